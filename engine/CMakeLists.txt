@@ -1,0 +1,2 @@
+# Each layer uses only those above it.
+loopwright_library(base base fmt::fmt)
