@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/base/source.h"
+
+#include <optional>
+#include <variant>
+
+namespace lw {
+
+/// The loop tree at given sizes, as plain data for people to read. Figures that differ from one iteration to the next
+/// are those of a typical one, away from the edges.
+struct Nest {
+    enum class LoopKind : uint8_t { Serial, Parallel, Vector, Unrolled };
+
+    /// Empty where it depends on the data or on a size that is not known.
+    using Count = std::optional<int64_t>;
+
+    struct Loop {
+        LoopKind kind = LoopKind::Serial;
+        std::string name;
+        Count trips;
+        /// How many points of its stage the whole loop computes.
+        Count points;
+        /// Such as "tiles of 256 × 64".
+        std::string remark;
+    };
+
+    struct Allocation {
+        /// Such as "f32".
+        std::string type;
+        std::vector<Count> extents;
+        Count bytes;
+        /// The extent that a folded dimension would otherwise have had.
+        bool folded = false;
+        Count folded_from;
+        /// An output, whose memory is not ours.
+        bool callers = false;
+    };
+
+    /// Where a stage's values are computed and stored: a leaf, inside all of that stage's loops.
+    struct Compute {
+        /// Such as "slides 1 row, keeps 3".
+        std::string remark;
+        /// The Funcs that are inlined here.
+        std::vector<std::string> inlined;
+    };
+
+    struct Node {
+        std::variant<Loop, Allocation, Compute> what;
+        PlaceId place;
+        StageId stage;
+        FuncId func;
+        /// The stage's name; for an allocation, the Func's.
+        std::string name;
+        /// The directive that made the node, or else the definition.
+        Span span;
+        /// Only loops have children. An allocation lives until the end of the list that it is in.
+        std::vector<Node> children;
+    };
+
+    std::vector<Node> roots;
+};
+
+/// The nest as indented text, one node to a line.
+std::string to_text(const Nest& nest);
+
+} // namespace lw

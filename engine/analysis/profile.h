@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/base/source.h"
+
+#include <map>
+
+namespace lw {
+
+/// Where the time of one run goes. Every figure is in milliseconds of wall time: a share of the samples of all threads,
+/// times the total. So the stages, `idle_ms` and `unattributed_ms` add up to `total_ms`.
+struct Profile {
+    /// A stage that is computed in loops of its own. An inlined Func counts toward its consumer.
+    struct Stage {
+        StageId stage;
+        FuncId func;
+        std::string name;
+        double ms = 0;
+    };
+
+    /// The part of some time that one stage takes.
+    struct Part {
+        StageId stage;
+        FuncId func;
+        double ms = 0;
+    };
+
+    struct Time {
+        double ms = 0;
+        /// In data-flow order.
+        std::vector<Part> parts;
+    };
+
+    struct SourceLine {
+        FileId file;
+        /// Counts from 1.
+        int line = 0;
+        Time time;
+    };
+
+    double total_ms = 0;
+    /// Threads waiting for work.
+    double idle_ms = 0;
+    double unattributed_ms = 0;
+    int64_t samples = 0;
+    int threads = 1;
+
+    /// In data-flow order, those that got no sample too.
+    std::vector<Stage> stages;
+    /// The time of each place together with everything inside it.
+    std::map<PlaceId, Time> places;
+    /// The time of each statement of the readable form, without what is inside it.
+    std::map<StmtId, double> statements;
+    /// By file, then line.
+    std::vector<SourceLine> lines;
+
+    /// From 0 to 1.
+    double share(double ms) const { return total_ms > 0 ? ms / total_ms : 0; }
+};
+
+/// A table of the stages with their times, shares and bars, then idle time and the total.
+std::string to_text(const Profile& profile);
+
+} // namespace lw
