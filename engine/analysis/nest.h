@@ -1,17 +1,20 @@
 #pragma once
 
 #include "engine/base/source.h"
+#include "engine/ir/stmt.h"
 
 #include <optional>
 #include <variant>
 
 namespace lw {
 
+class Evaluator;
+struct Lowered;
+struct Pipeline;
+
 /// The loop tree at given sizes, as plain data for people to read. Figures that differ from one iteration to the next
 /// are those of a typical one, away from the edges.
 struct Nest {
-    enum class LoopKind : uint8_t { Serial, Parallel, Vector, Unrolled };
-
     /// Empty where it depends on the data or on a size that is not known.
     using Count = std::optional<int64_t>;
 
@@ -60,6 +63,9 @@ struct Nest {
 
     std::vector<Node> roots;
 };
+
+/// `values` holds the current shapes of inputs and outputs, and the scalars.
+Nest summarise_nest(const Pipeline& pipeline, const Lowered& lowered, Evaluator& values);
 
 /// The nest as indented text, one node to a line.
 std::string to_text(const Nest& nest);
