@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Targets.cmake)
+include(cmake/Batches.cmake)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
