@@ -1,0 +1,152 @@
+#pragma once
+
+#include "engine/analysis/nest.h"
+#include "engine/analysis/profile.h"
+#include "engine/base/diagnostics.h"
+#include "engine/base/listing.h"
+#include "engine/live/array.h"
+
+namespace lw {
+
+struct Lowered;
+struct Pipeline;
+
+/// Counts the requests of one session from 1.
+using Revision = int64_t;
+
+/// What a user can bind, with the values that it has now. Each `name` is a key of Bindings.
+struct Parameters {
+    struct Buffer {
+        std::string name;
+        Type type;
+        int dimensions = 0;
+        /// Empty if no size could be found.
+        Shape shape;
+        /// The file, `noise:` or `values:` that it is bound to. Empty for an input that is generated.
+        std::string binding;
+        Span span;
+    };
+
+    struct ScalarParam {
+        std::string name;
+        /// Has the input's type.
+        Scalar value;
+        /// What it is when nothing is bound to it.
+        Scalar unbound;
+        std::optional<Scalar> min;
+        std::optional<Scalar> max;
+        Span span;
+    };
+
+    struct GeneratorParam {
+        enum class Kind : uint8_t { Bool, Integer, Float, Text };
+
+        std::string name;
+        Kind kind = Kind::Integer;
+        /// Both as they would be spelt in a binding.
+        std::string value;
+        std::string unbound;
+        std::optional<double> min;
+        std::optional<double> max;
+        Span span;
+    };
+
+    std::vector<Buffer> inputs;
+    std::vector<Buffer> outputs;
+    std::vector<ScalarParam> scalars;
+    std::vector<GeneratorParam> generator_params;
+};
+
+/// The text is a legal pipeline, and its sizes and inputs are settled.
+struct LoweredResult {
+    Revision revision = 0;
+    std::shared_ptr<const Sources> sources;
+    /// Warnings and notices.
+    std::vector<Diagnostic> diagnostics;
+    /// What the host code printed.
+    std::string printed;
+    std::shared_ptr<const Pipeline> pipeline;
+    std::shared_ptr<const Lowered> lowered;
+    /// In full, such as `x86-64-linux-avx2-fma`.
+    std::string target;
+    Parameters parameters;
+    Nest nest;
+    /// Empty unless SessionOptions::list_lowered is set.
+    Listing listing;
+    /// From text to lowered code.
+    double lower_ms = 0;
+};
+
+/// The very code that will be measured is linked.
+struct CompiledResult {
+    Revision revision = 0;
+    int units = 0;
+    /// The others came from the cache, or are equal to one of these.
+    int units_compiled = 0;
+    /// From text to runnable code, lowering included.
+    double compile_ms = 0;
+};
+
+struct NamedArray {
+    std::string name;
+    SharedArray array;
+};
+
+/// The pipeline has run. It comes several times for one revision, as the figures are refined.
+struct MeasuredResult {
+    Revision revision = 0;
+    /// The results of the same revision that came before.
+    std::shared_ptr<const LoweredResult> lowered;
+    CompiledResult compiled;
+
+    /// The median of the timed runs.
+    double run_ms = 0;
+    double best_ms = 0;
+    /// Half the distance between the quartiles, over the median: 0.02 is ±2%.
+    double spread = 0;
+    int runs = 0;
+    int threads = 1;
+    /// No further result follows for this revision.
+    bool settled = false;
+    Profile profile;
+    /// The same arrays in every result of a revision. An input that did not change stays the same array.
+    std::vector<NamedArray> inputs;
+    std::vector<NamedArray> outputs;
+};
+
+enum class ListingKind : uint8_t { Llvm, Assembly };
+
+struct ListingResult {
+    Revision revision = 0;
+    ListingKind kind = ListingKind::Llvm;
+    Listing listing;
+};
+
+/// The revision ends here. It may come after a LoweredResult, whose diagnostics it does not repeat.
+struct FailedResult {
+    enum class Phase : uint8_t {
+        /// The text is broken, or its schedule is illegal.
+        Text,
+        /// A binding or size does not suit the pipeline.
+        Bindings,
+        /// It could not be compiled or run to its end.
+        Run,
+    };
+
+    Revision revision = 0;
+    Phase phase = Phase::Text;
+    std::shared_ptr<const Sources> sources;
+    /// At least one is an error.
+    std::vector<Diagnostic> diagnostics;
+    std::string printed;
+    /// In Phase::Bindings, so that the user can be offered the binding to change.
+    std::optional<Parameters> parameters;
+    /// A fault of ours, not of the pipeline or its data.
+    bool internal = false;
+};
+
+using Result = std::variant<std::shared_ptr<const LoweredResult>, std::shared_ptr<const CompiledResult>,
+                            std::shared_ptr<const MeasuredResult>, std::shared_ptr<const ListingResult>,
+                            std::shared_ptr<const FailedResult>>;
+
+} // namespace lw

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/live/request.h"
+#include "engine/live/results.h"
+
+#include <chrono>
+
+namespace lw {
+
+struct SessionOptions {
+    /// Reads the file that is bound to an input, or throws DataError.
+    std::function<DataFile(const std::string& path)> read_data;
+    /// Fills an input that has no file. The default is seeded noise.
+    std::function<void(Array& input)> generate_input;
+    /// A program that calls `worker_main` when its first argument is `worker_argument`.
+    std::string worker_program = "/proc/self/exe";
+    /// The longest that one run, or one compilation, may take.
+    std::chrono::milliseconds time_limit{20'000};
+    /// The most memory that the worker may take, in bytes. With 0, half of the machine's.
+    int64_t memory_limit = 0;
+    /// Whether to fill in LoweredResult::listing.
+    bool list_lowered = true;
+    /// Makes a binding whose name the pipeline lacks a warning, as it should be while that name is being edited.
+    bool tolerate_unknown_names = false;
+};
+
+/// The live loop of one document: takes each request to its goal, off the caller's thread, and drops it for a newer
+/// one.
+///
+/// A revision gives a LoweredResult, a CompiledResult and then MeasuredResults, in this order, or stops with a
+/// FailedResult. The listener is called on the session's own thread, and never after the destructor has returned.
+/// A result may still be under way as `submit` returns, so drop those of older revisions.
+class Session {
+public:
+    using Listener = std::function<void(const Result&)>;
+
+    Session(SessionOptions options, Listener listener);
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+    ~Session();
+
+    /// Returns at once.
+    Revision submit(Request request);
+    /// Asks for a ListingResult of the latest revision, which comes once that is compiled. A newer revision drops it.
+    void request_listing(ListingKind kind);
+    /// The id of the worker's process, or 0 while there is none.
+    int worker_id() const;
+
+private:
+    class Driver;
+    std::unique_ptr<Driver> driver_;
+};
+
+} // namespace lw
