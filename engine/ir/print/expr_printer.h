@@ -1,0 +1,58 @@
+#pragma once
+
+#include "engine/ir/linear.h"
+#include "engine/ir/print/names.h"
+#include "engine/ir/print/phrase.h"
+
+namespace lw {
+
+/// Prints the expressions of one statement. The text grows with the number of nodes, not of paths, because a part that
+/// is shared and not short gets a name. So does a part that the user named, or that is too long to take in.
+class ExprPrinter {
+public:
+    struct Definition {
+        std::string name;
+        Phrase value;
+        OriginId origin;
+    };
+
+    /// Only `roots` and their parts may be printed.
+    ExprPrinter(const PrintedNames& names, std::span<const Expr> roots);
+
+    const Phrase& operator()(Expr e);
+    Phrase operator()(const Linear& sum);
+    /// Separated by commas.
+    Phrase list(std::span<const Expr> items);
+    /// `buffer[x :8, y]`.
+    Phrase access(std::string_view buffer, std::span<const Expr> coordinates);
+
+    /// The names that the phrases so far have used, each after those that it uses itself.
+    const std::vector<Definition>& definitions() const { return definitions_; }
+
+private:
+    struct Use {
+        int count = 0;
+        bool is_root = false;
+        /// It is on the way to a value that has the same name in the source.
+        bool is_step = false;
+    };
+
+    void count_uses(Expr e);
+    bool deserves_name(Expr e, const Phrase& phrase) const;
+    Phrase define(Expr e, Phrase value);
+    Phrase spell(Expr e);
+    Phrase infix(Expr left, std::string_view symbol, Expr right, Binding binding);
+    Phrase call(Phrase::Styled function, std::span<const Expr> arguments);
+    Phrase comparison(Expr e);
+    Phrase division(Expr e);
+    Phrase ramp(Expr e);
+
+    const PrintedNames& names_;
+    std::unordered_map<Expr, Use> uses_;
+    std::unordered_map<Expr, Phrase> phrases_;
+    std::unordered_set<std::string> taken_;
+    std::unordered_map<std::string, int> copies_;
+    std::vector<Definition> definitions_;
+};
+
+} // namespace lw
