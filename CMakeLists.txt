@@ -14,6 +14,14 @@ find_package(fmt REQUIRED)
 
 add_subdirectory(engine)
 
+option(LOOPWRIGHT_WINDOW "Build the IDE as well as the commands" ON)
+if(LOOPWRIGHT_WINDOW)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
+    # With the compiler's macros, moc 6.4 reads the C++20 parts of the standard library, which it cannot parse.
+    set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
+    add_subdirectory(views)
+endif()
+
 include(CTest)
 if(BUILD_TESTING)
     add_subdirectory(tests)

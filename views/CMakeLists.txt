@@ -1,0 +1,9 @@
+# A view uses `view_common` and the results that it shows, never another view.
+set(CMAKE_AUTOMOC ON)
+
+find_path(LOOPWRIGHT_ICON_DIR folder2-open.svg PATH_SUFFIXES share/bootstrap-icons/svg REQUIRED
+          PATHS ${CMAKE_SYSTEM_PREFIX_PATH})
+loopwright_library(view_common common lw_base Qt6::Widgets Qt6::Svg)
+target_compile_definitions(lw_view_common PRIVATE LOOPWRIGHT_ICON_DIR="${LOOPWRIGHT_ICON_DIR}")
+file(GLOB style_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/style/*)
+qt_add_resources(lw_view_common style PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${style_files})

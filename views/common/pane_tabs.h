@@ -1,0 +1,43 @@
+#pragma once
+
+#include "views/common/theme.h"
+
+#include <QWidget>
+
+class QStackedWidget;
+class QTabBar;
+class QToolButton;
+
+namespace lw {
+
+/// Pages under a strip of tabs. The right end of the strip shows the tools of the page in front.
+class PaneTabs : public QWidget {
+    Q_OBJECT
+
+public:
+    PaneTabs();
+
+    void add(const QString& title, QWidget* page, QWidget* tools = nullptr);
+    void set_title(QWidget* page, const QString& title);
+    /// A count after the title, in a pill of that colour. Zero shows none.
+    void set_badge(QWidget* page, int count, QColor Theme::* color);
+    void bring_forward(QWidget* page);
+    QWidget* current() const;
+
+signals:
+    void current_changed();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QTabBar* bar_;
+    QStackedWidget* pages_;
+    /// One for each page, null where it has none.
+    QList<QWidget*> tools_;
+};
+
+/// A flat button with an icon, for a tab strip or a bar. `label` is its tooltip and its accessible name.
+QToolButton* make_icon_button(const QString& icon_name, const QString& label);
+
+} // namespace lw
