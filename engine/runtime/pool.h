@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+namespace lw {
+
+/// How many threads run a pipeline: HL_NUM_THREADS if that is a positive number, else one for each core.
+int thread_count();
+
+/// Calls `work` on the calling thread and on idle threads of the pipelines' pool, `copies` times in all.
+/// It may be nested, and promises no concurrency.
+void run_on_pool(int copies, const std::function<void()>& work);
+
+int core_count();
+
+/// Calls `work` for 0 to `count - 1`, starting them in that order, on all cores whatever HL_NUM_THREADS says.
+/// An exception stops what has not started, and is rethrown.
+void for_each_on_all_cores(int count, const std::function<void(int)>& work);
+
+} // namespace lw
