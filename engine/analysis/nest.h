@@ -24,6 +24,8 @@ struct Nest {
         Count trips;
         /// How many points of its stage the whole loop computes.
         Count points;
+        /// The outermost of its stage's loops.
+        bool outermost = false;
         /// Such as "tiles of 256 × 64".
         std::string remark;
     };
@@ -33,8 +35,8 @@ struct Nest {
         std::string type;
         std::vector<Count> extents;
         Count bytes;
-        /// The extent that a folded dimension would otherwise have had.
         bool folded = false;
+        /// The extent that a folded dimension would otherwise have had.
         Count folded_from;
         /// An output, whose memory is not ours.
         bool callers = false;
@@ -51,6 +53,10 @@ struct Nest {
     struct Node {
         std::variant<Loop, Allocation, Compute> what;
         PlaceId place;
+        /// The place whose time is the node's: the outermost that holds nothing else.
+        PlaceId timed;
+        /// Unique in the nest, and the same after an edit that leaves the node alone.
+        std::string key;
         StageId stage;
         FuncId func;
         /// The stage's name; for an allocation, the Func's.

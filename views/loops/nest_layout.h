@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/analysis/nest.h"
+
+#include <QRect>
+
+#include <set>
+
+namespace lw {
+
+/// Where each node of a nest is drawn. It points into the nest.
+struct NestLayout {
+    enum class Kind : uint8_t {
+        /// A loop as an outline round what it runs, under a header.
+        Frame,
+        Allocation,
+        /// A stage, with room for its innermost loops.
+        Card,
+        /// A loop inside a card.
+        Chip,
+    };
+
+    struct Item {
+        Kind kind = Kind::Frame;
+        const Nest::Node* node = nullptr;
+        int parent = -1;
+        QRect box;
+        /// The part that holds the item's own words.
+        QRect header;
+        bool folded = false;
+
+        /// The part of a Frame's header that folds it.
+        QRect chevron() const { return {header.left(), header.top(), 22, header.height()}; }
+    };
+
+    /// Each before those inside it.
+    std::vector<Item> items;
+    /// Of the whole drawing. It is wider than was asked only if the nest cannot be drawn any narrower.
+    QSize size;
+    /// The column of times, from top to bottom.
+    QRect times;
+    /// Under the nest, for the time that no loop has.
+    QRect rest;
+
+    /// The innermost item at a point, or the one whose time stands there; else -1.
+    int item_at(QPoint point) const;
+};
+
+/// The keys of the loops that are folded.
+using FoldedLoops = std::set<std::string>;
+
+NestLayout lay_out(const Nest& nest, const FoldedLoops& folded, int width);
+
+/// The words of a loop's header: `for`, `xi`, `×32`. A vector loop has no name in a card.
+struct LoopWords {
+    QString keyword;
+    QString name;
+    QString trips;
+};
+
+LoopWords loop_words(const Nest::Loop& loop, NestLayout::Kind kind);
+
+} // namespace lw

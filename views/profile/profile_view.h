@@ -1,0 +1,62 @@
+#pragma once
+
+#include "views/profile/profile_rows.h"
+
+#include <QAbstractScrollArea>
+
+#include <memory>
+
+namespace lw {
+
+class Selection;
+
+/// The time of each stage as a table with bars, which a click on a heading sorts.
+class ProfileView : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    explicit ProfileView(Selection& selection);
+
+    /// It may be of an earlier revision than the selection's roster: stages are matched by name.
+    void set_profile(std::shared_ptr<const Profile> profile);
+    void set_order(ProfileOrder order);
+
+    const Profile* profile() const { return profile_.get(); }
+    const std::vector<ProfileRow>& rows() const { return rows_; }
+    /// In the viewport.
+    QRect row_rect(int row) const;
+
+    QSize sizeHint() const override { return {360, 280}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
+
+private:
+    struct Columns;
+
+    void arrange();
+    Columns columns() const;
+    QRect body() const;
+    int row_at(QPoint position) const;
+    StageId stage_of(const ProfileRow& row) const;
+    int selected_row() const;
+    void choose(int row);
+    void reveal(int row);
+    void paint_headings(QPainter& painter, const Columns& at) const;
+    void paint_row(QPainter& painter, const Columns& at, int index) const;
+    void paint_total(QPainter& painter, const Columns& at) const;
+
+    Selection& selection_;
+    std::shared_ptr<const Profile> profile_;
+    ProfileOrder order_ = ProfileOrder::DataFlow;
+    std::vector<ProfileRow> rows_;
+    int hovered_ = -1;
+};
+
+} // namespace lw
