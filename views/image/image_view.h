@@ -16,10 +16,8 @@ public:
 
     /// Returns at once, and costs nothing if the arrays are those already shown. The user's choices and zoom stay.
     void set_result(const MeasuredResult& result);
-    /// Forgets the arrays and the user's choices, and says why there is nothing to see.
-    void show_message(const QString& why);
-    /// Dims the last good picture while the text is broken.
-    void set_stale(bool stale);
+    /// Forgets the arrays and the user's choices, for another document.
+    void clear();
 
 private:
     struct Parts;

@@ -18,8 +18,6 @@ public:
     void set_parameters(const Parameters& parameters);
     /// Optional: gives the buffers' rows their thumbnails.
     void set_arrays(const std::vector<NamedArray>& inputs);
-    /// Removes the rows, and says why there are none.
-    void show_message(const QString& why);
 
 signals:
     /// The user set the binding `name`. An empty value removes it. A slider sends many as it is dragged.
