@@ -9,6 +9,7 @@ target_compile_options(loopwright_options INTERFACE -Wall -Wextra -Wno-missing-f
 function(loopwright_library name folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_library(lw_${name} STATIC ${sources})
+    set_target_properties(lw_${name} PROPERTIES LINKER_LANGUAGE CXX)
     target_link_libraries(lw_${name} PUBLIC loopwright_options ${ARGN})
 endfunction()
 

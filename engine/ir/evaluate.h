@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/ir/ir.h"
+
+#include <unordered_map>
+
+namespace lw {
+
+/// Gives values to scalar expressions that read no memory, such as bounds, extents and the conditions of checks.
+/// It only reads the Ir. A variable that was not set takes its definition, and a loop's the middle of its range.
+class Evaluator {
+public:
+    explicit Evaluator(const Ir& ir) : ir_(ir) {}
+
+    void set(VarId var, Scalar value);
+    /// Sets the Shape variables of one dimension of an input or output.
+    void set_shape(BufferId buffer, int dimension, int64_t min, int64_t extent, int64_t stride);
+
+    /// Nothing if it needs memory or a variable without a value.
+    std::optional<Scalar> value(Expr e);
+    std::optional<int64_t> integer(Expr e);
+
+private:
+    std::optional<Scalar> value_of_variable(VarId var);
+    std::optional<Scalar> value_of_operation(Expr e);
+
+    const Ir& ir_;
+    std::unordered_map<VarId, Scalar> given_;
+    std::unordered_map<Expr, std::optional<Scalar>> known_;
+};
+
+/// A Check's message with these numbers in it.
+std::string message_of(const Check& check, std::span<const int64_t> values);
+
+} // namespace lw

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "engine/lower/loop_tree.h"
+#include "engine/pipeline/pipeline.h"
+
+#include <stop_token>
+
+namespace lw {
+
+struct PassResult {
+    std::string_view name;
+    std::string_view summary;
+    double ms = 0;
+    /// The program after the pass. The first passes work on the loop tree, and have none.
+    StmtId program;
+};
+
+/// The part of an input or output that a run touches, in terms of the outputs' shapes, the inputs' and the scalars.
+struct Requirement {
+    BufferId buffer;
+    std::vector<Interval> region;
+};
+
+/// An optimisation that was not made, and why.
+struct Declined {
+    FuncId func;
+    DirectiveId directive;
+    std::string reason;
+};
+
+/// A pipeline as loops. Its nodes live in the pipeline's Ir.
+struct Lowered {
+    /// The Funcs that the outputs need, inlined ones too, producers first.
+    std::vector<FuncId> order;
+    LoopTree tree;
+    /// The form that people read: a Block with Serial and Parallel loops only, and no Call or Likely.
+    /// Its free variables are the scalar inputs and the Shape variables.
+    StmtId program;
+    /// One for each output, and for each input that is read.
+    std::vector<Requirement> requirements;
+    /// The Checks that `program` makes before it computes anything. An Evaluator can try them on a size beforehand.
+    std::vector<StmtId> prologue;
+    std::vector<PassResult> passes;
+    std::vector<Declined> declined;
+};
+
+struct LowerOptions {
+    /// Throws InternalError, naming the pass, if one leaves a malformed program.
+    bool verify = false;
+    /// Throws Cancelled.
+    std::stop_token stop;
+};
+
+/// Gives nothing if the schedule is illegal or a region is unbounded, and then reports why.
+std::optional<Lowered> lower(Pipeline& pipeline, Diagnostics& diagnostics, const LowerOptions& options = {});
+
+} // namespace lw

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "engine/base/diagnostics.h"
+#include "engine/ir/stmt.h"
+
+namespace lw {
+
+struct Pipeline;
+
+/// A Var or RVar as a directive names it.
+struct VarRef {
+    VarId var;
+    Span span;
+};
+
+enum class Tail : uint8_t { Auto, GuardWithIf, RoundUp, ShiftInwards };
+
+std::string_view to_string(Tail tail);
+
+/// Either new loop may keep the old name. The loops made from an RVar behave as RVars, whatever their variables' role.
+struct Split {
+    VarRef old;
+    VarRef outer;
+    VarRef inner;
+    /// An int32.
+    Expr factor;
+    Tail tail = Tail::Auto;
+};
+
+struct Fuse {
+    VarRef inner;
+    VarRef outer;
+    VarRef fused;
+};
+
+/// Innermost first.
+struct Reorder {
+    std::vector<VarRef> vars;
+};
+
+/// `parallel`, `vectorize`, `unroll` or `serial`, of a whole loop.
+struct Mark {
+    VarRef var;
+    LoopKind kind = LoopKind::Serial;
+};
+
+/// A loop of some Func, the root, or nowhere.
+struct LoopLevel {
+    enum class Kind : uint8_t { Inline, Root, Loop };
+
+    Kind kind = Kind::Inline;
+    FuncId func;
+    VarRef var;
+};
+
+/// Also `compute_root` and `compute_inline`.
+struct ComputeAt {
+    LoopLevel level;
+};
+
+/// Also `store_root`.
+struct StoreAt {
+    LoopLevel level;
+};
+
+/// An undefined min leaves the min to be inferred.
+struct Bound {
+    VarRef var;
+    Range range;
+};
+
+/// Says that an update is meant to keep its default loops.
+struct Unscheduled {};
+
+/// One primitive step of a schedule. `tile` and `vectorize(x, 8)` are several, with one origin.
+struct Directive {
+    /// The call, from the directive's name to its closing parenthesis.
+    OriginId origin;
+    /// For directives of a whole Func, its pure definition.
+    StageId stage;
+    std::variant<Split, Fuse, Reorder, Mark, ComputeAt, StoreAt, Bound, Unscheduled> action;
+};
+
+/// Checks a directive and, if it is legal, applies and records it. If not, it reports why and changes nothing.
+/// Whether a LoopLevel is legal depends on the whole schedule, so lowering checks that.
+bool schedule(Pipeline& pipeline, const Directive& directive, Diagnostics& diagnostics);
+
+} // namespace lw
