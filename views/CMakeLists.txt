@@ -7,3 +7,6 @@ loopwright_library(view_common common lw_base Qt6::Widgets Qt6::Svg)
 target_compile_definitions(lw_view_common PRIVATE LOOPWRIGHT_ICON_DIR="${LOOPWRIGHT_ICON_DIR}")
 file(GLOB style_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/style/*)
 qt_add_resources(lw_view_common style PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${style_files})
+
+loopwright_library(view_loops loops lw_view_common lw_analysis)
+loopwright_library(view_profile profile lw_view_common lw_analysis)

@@ -13,7 +13,8 @@ struct Lowered;
 struct Pipeline;
 
 /// The loop tree at given sizes, as plain data for people to read. Figures that differ from one iteration to the next
-/// are those of a typical one, away from the edges.
+/// are those of a typical one, away from the edges. Where a consumer needs a single row, say, the producer's loop over
+/// rows is left out.
 struct Nest {
     /// Empty where it depends on the data or on a size that is not known.
     using Count = std::optional<int64_t>;
@@ -50,28 +51,40 @@ struct Nest {
         std::vector<std::string> inlined;
     };
 
-    struct Node {
-        std::variant<Loop, Allocation, Compute> what;
-        PlaceId place;
-        /// The place whose time is the node's: the outermost that holds nothing else.
-        PlaceId timed;
-        /// Unique in the nest, and the same after an edit that leaves the node alone.
-        std::string key;
-        StageId stage;
-        FuncId func;
-        /// The stage's name; for an allocation, the Func's.
-        std::string name;
-        /// The directive that made the node, or else the definition.
-        Span span;
-        /// Only loops have children. An allocation lives until the end of the list that it is in.
-        std::vector<Node> children;
-    };
+    struct Node;
 
     std::vector<Node> roots;
 };
 
+struct Nest::Node {
+    std::variant<Loop, Allocation, Compute> what;
+    PlaceId place;
+    /// The place whose time is the node's: the outermost that holds nothing else.
+    PlaceId timed;
+    /// Unique in the nest, and the same after an edit that leaves the node alone.
+    std::string key;
+    StageId stage;
+    FuncId func;
+    /// The stage's name; for an allocation, the Func's.
+    std::string name;
+    /// The directive that made the node, or else the definition.
+    Span span;
+    /// Only loops have children. An allocation lives until the end of the list that it is in.
+    std::vector<Node> children;
+
+    template <typename Kind>
+    const Kind* as() const {
+        return std::get_if<Kind>(&what);
+    }
+};
+
 /// `values` holds the current shapes of inputs and outputs, and the scalars.
 Nest summarise_nest(const Pipeline& pipeline, const Lowered& lowered, Evaluator& values);
+
+/// "260×8", with "?" for what is not known.
+std::string extents_text(const std::vector<Nest::Count>& extents, std::string_view times = "×");
+/// `for`, `parallel`, `vector` or `unrolled`.
+std::string_view loop_word(LoopKind kind);
 
 /// The nest as indented text, one node to a line.
 std::string to_text(const Nest& nest);

@@ -6,6 +6,10 @@
 
 namespace lw {
 
+struct Lowered;
+struct Pipeline;
+struct Samples;
+
 /// Where the time of one run goes. Every figure is in milliseconds of wall time: a share of the samples of all threads,
 /// times the total. So the stages, `idle_ms` and `unattributed_ms` add up to `total_ms`.
 struct Profile {
@@ -50,12 +54,16 @@ struct Profile {
     std::map<PlaceId, Time> places;
     /// The time of each statement of the readable form, without what is inside it.
     std::map<StmtId, double> statements;
-    /// By file, then line.
+    /// By file, then line. A line that calls a helper has the time of that call too.
     std::vector<SourceLine> lines;
 
     /// From 0 to 1.
     double share(double ms) const { return total_ms > 0 ? ms / total_ms : 0; }
 };
+
+/// Shares out `total_ms`, the time of one run, as the samples fell.
+Profile make_profile(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, const Samples& samples,
+                     double total_ms);
 
 /// A table of the stages with their times, shares and bars, then idle time and the total.
 std::string to_text(const Profile& profile);

@@ -3,6 +3,7 @@
 #include "engine/analysis/nest.h"
 
 #include <QRect>
+#include <QString>
 
 #include <set>
 
@@ -23,11 +24,15 @@ struct NestLayout {
     struct Item {
         Kind kind = Kind::Frame;
         const Nest::Node* node = nullptr;
+        /// The node whose time stands beside the item: for a Card, its outermost loop. Null where none does.
+        const Nest::Node* timed = nullptr;
         int parent = -1;
         QRect box;
         /// The part that holds the item's own words.
         QRect header;
         bool folded = false;
+        /// Of a Card and its Chips: there is no room beside the name, so the loops stand under it.
+        bool stacked = false;
 
         /// The part of a Frame's header that folds it.
         QRect chevron() const { return {header.left(), header.top(), 22, header.height()}; }
@@ -39,9 +44,12 @@ struct NestLayout {
     QSize size;
     /// The column of times, from top to bottom.
     QRect times;
-    /// Under the nest, for the time that no loop has.
-    QRect rest;
+    /// Under the nest: one row each for the time that no loop has.
+    QRect idle;
+    QRect unattributed;
 
+    /// Where an item's time and bar stand.
+    QRect time_cell(const Item& item) const;
     /// The innermost item at a point, or the one whose time stands there; else -1.
     int item_at(QPoint point) const;
 };

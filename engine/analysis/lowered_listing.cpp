@@ -1,0 +1,120 @@
+#include "engine/analysis/lowered_listing.h"
+
+#include "engine/analysis/coverage.h"
+#include "engine/analysis/figures.h"
+#include "engine/ir/evaluate.h"
+#include "engine/ir/print.h"
+#include "engine/ir/print/phrase.h"
+
+namespace lw {
+
+namespace {
+
+PrintOptions names_in(const Pipeline& pipeline) {
+    PrintOptions options;
+    for (const Func& func : pipeline.funcs) {
+        options.func_names.push_back(func.name);
+        if (func.stages.size() == 1) {
+            for (const Expr value : pipeline.stages[func.stages[0]].values) {
+                options.value_names.emplace(value->origin, func.name);
+            }
+        }
+    }
+    options.value_names.erase(OriginId());
+    return options;
+}
+
+/// `pipeline corners(input, edge_penalty) -> output`
+Listing::Line signature(const Pipeline& pipeline) {
+    const Ir& ir = *pipeline.ir;
+    Phrase out;
+    out << Phrase::keyword("pipeline") << " " << pipeline.name << "(";
+    std::string_view separator;
+    for (const BufferInput& input : pipeline.buffer_inputs) {
+        out << std::exchange(separator, ", ") << Phrase::stage(ir.buffers[input.buffer].name);
+    }
+    for (const ScalarInput& input : pipeline.scalar_inputs) {
+        out << std::exchange(separator, ", ") << ir[input.var].name;
+    }
+    separator = ") -> ";
+    for (const Output& output : pipeline.outputs) {
+        out << std::exchange(separator, ", ") << Phrase::stage(pipeline.funcs[output.func].name);
+    }
+    return {.text = std::move(out.text), .tokens = std::move(out.tokens)};
+}
+
+/// The remark for each kind of statement.
+struct Remarks {
+    const Ir& ir;
+    const Sources& sources;
+    Evaluator& values;
+    const Place& place;
+    Span span;
+
+    std::string operator()(const For& loop) const { return "×" + extents_text({extent_value(loop.extent, values)}); }
+
+    std::string operator()(const Let& let) const {
+        const bool known_at_sight = let.value->op == Op::Constant;
+        if (known_at_sight || let.value->type.is_vector() || let.value->reads_memory) {
+            return known_at_sight ? "" : source_line();
+        }
+        const std::optional<Scalar> value = values.value(let.value);
+        if (!value) {
+            return "";
+        }
+        if (value->type.is_bool()) {
+            return value->payload != 0 ? "= true" : "= false";
+        }
+        return value->type.is_int() ? fmt::format("= {}", value->payload) : fmt::format("= {:.6g}", value->to_double());
+    }
+
+    std::string operator()(const Allocate& allocate) const {
+        const Nest::Count bytes = storage_bytes(ir, {&allocate.buffer, 1}, extent_values(allocate.shape, values));
+        std::string text = bytes ? bytes_text(*bytes) : "size depends on the data";
+        for (const Fold& fold : place.folds) {
+            const Nest::Count extent = extent_value(fold.unfolded_extent, values);
+            text += ", folded";
+            text += extent ? " from " + count_text(*extent, slice_noun(fold.dimension, allocate.shape.size())) : "";
+        }
+        return text;
+    }
+
+    std::string operator()(const Produce&) const {
+        return place.kind == PlaceKind::Production ? describe_production(place, "computes", values) : "";
+    }
+
+    std::string operator()(const Store&) const { return source_line(); }
+    std::string operator()(const auto&) const { return ""; }
+
+    std::string source_line() const {
+        return span ? fmt::format("line {}", sources[span.file].position(span.begin).line) : "";
+    }
+};
+
+} // namespace
+
+Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, Evaluator& values) {
+    const Ir& ir = *pipeline.ir;
+    Listing listing = print(ir, lowered.program, names_in(pipeline));
+    // Values inside a loop that has no turns would mean nothing.
+    int unreached_depth = std::numeric_limits<int>::max();
+    for (Listing::Line& line : listing.lines) {
+        if (++line.depth > unreached_depth) {
+            continue;
+        }
+        unreached_depth = std::numeric_limits<int>::max();
+        const Remarks remarks{ir, sources, values, lowered.tree[line.place ? line.place : root_place], line.span};
+        if (!line.stmt) {
+            line.remark = line.text.starts_with("let ") ? remarks.source_line() : "";
+            continue;
+        }
+        line.remark = std::visit(remarks, ir[line.stmt].node);
+        if (const For* loop = ir[line.stmt].as<For>(); loop != nullptr && extent_value(loop->extent, values) == 0) {
+            unreached_depth = line.depth;
+        }
+    }
+    listing.lines.insert(listing.lines.begin(), signature(pipeline));
+    return listing;
+}
+
+} // namespace lw

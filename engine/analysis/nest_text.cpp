@@ -1,0 +1,85 @@
+#include "engine/analysis/figures.h"
+#include "engine/analysis/nest.h"
+
+#include <fmt/core.h>
+
+namespace lw {
+
+namespace {
+
+struct NestLine {
+    std::string text;
+    std::string remark;
+
+    void add_remark(std::string_view more) { remark.append(remark.empty() || more.empty() ? "" : ", ").append(more); }
+};
+
+NestLine line_of(const Nest::Node& node, const Nest::Loop& loop) {
+    NestLine line{fmt::format("{} {} ×{}", loop_word(loop.kind), loop.name, extents_text({loop.trips}))};
+    line.add_remark(loop.outermost ? "of " + node.name : "");
+    line.add_remark(loop.remark);
+    return line;
+}
+
+NestLine line_of(const Nest::Node& node, const Nest::Allocation& storage) {
+    NestLine line{fmt::format("{} {}: {}", storage.callers ? "buffer" : "allocate", node.name, storage.type)};
+    line.text += storage.extents.empty() ? "" : " " + extents_text(storage.extents);
+    line.add_remark(storage.bytes ? bytes_text(*storage.bytes) : "");
+    line.add_remark(storage.callers ? "the caller's" : "");
+    if (storage.folded) {
+        line.add_remark(storage.folded_from ? fmt::format("folded from {}", *storage.folded_from) : "folded");
+    }
+    return line;
+}
+
+NestLine line_of(const Nest::Node& node, const Nest::Compute& compute) {
+    constexpr size_t most_named = 3;
+    NestLine line{"compute " + node.name, compute.remark};
+    if (compute.inlined.size() > most_named) {
+        line.add_remark(fmt::format("inlines {} Funcs", compute.inlined.size()));
+    } else {
+        for (const std::string& name : compute.inlined) {
+            line.add_remark(&name == compute.inlined.data() ? "inlines " + name : name);
+        }
+    }
+    return line;
+}
+
+void add_lines(const std::vector<Nest::Node>& nodes, size_t depth, std::vector<NestLine>& lines) {
+    for (const Nest::Node& node : nodes) {
+        lines.push_back(std::visit([&](const auto& what) { return line_of(node, what); }, node.what));
+        lines.back().text.insert(0, 2 * depth, ' ');
+        add_lines(node.children, depth + 1, lines);
+    }
+}
+
+} // namespace
+
+std::string extents_text(const std::vector<Nest::Count>& extents, std::string_view times) {
+    std::string text;
+    for (const Nest::Count& extent : extents) {
+        text.append(text.empty() ? "" : times).append(extent ? std::to_string(*extent) : "?");
+    }
+    return text;
+}
+
+std::string_view loop_word(LoopKind kind) {
+    constexpr std::string_view words[] = {"for", "parallel", "vector", "unrolled"};
+    return words[static_cast<int>(kind)];
+}
+
+std::string to_text(const Nest& nest) {
+    std::vector<NestLine> lines;
+    add_lines(nest.roots, 0, lines);
+    size_t width = 0;
+    for (const NestLine& line : lines) {
+        width = std::max(width, character_count(line.text));
+    }
+    std::string text;
+    for (const NestLine& line : lines) {
+        text += (line.remark.empty() ? line.text : padded(line.text, width + 3) + line.remark) + '\n';
+    }
+    return text;
+}
+
+} // namespace lw

@@ -1,0 +1,291 @@
+#include "views/loops/loops_view.h"
+
+#include "views/common/fonts.h"
+#include "views/common/format.h"
+#include "views/common/icons.h"
+#include "views/common/pane_tabs.h"
+#include "views/loops/nest_painter.h"
+
+#include <QClipboard>
+#include <QContextMenuEvent>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolButton>
+#include <QToolTip>
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+/// Of the headings, which stay in place while the nest scrolls under them.
+constexpr int headings_height = 30;
+
+template <typename Predicate>
+int first_item(const NestLayout& layout, Predicate fits) {
+    const auto found = std::ranges::find_if(layout.items, fits);
+    return found != layout.items.end() ? static_cast<int>(found - layout.items.begin()) : -1;
+}
+
+bool is_folded(const NestLayout::Item& item) {
+    return item.folded;
+}
+
+/// Opens the loops round the first node that fits. Says whether there is one.
+template <typename Predicate>
+bool unfold_to(const std::vector<Nest::Node>& nodes, FoldedLoops& folded, Predicate fits) {
+    for (const Nest::Node& node : nodes) {
+        if (fits(node)) {
+            return true;
+        }
+        if (unfold_to(node.children, folded, fits)) {
+            folded.erase(node.key);
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+LoopsView::LoopsView(Selection& selection)
+    : selection_(selection), fold_button_(make_icon_button("arrows-collapse", "Fold all loops")) {
+    setFrameShape(QFrame::NoFrame);
+    setAccessibleName("Loop nest");
+    viewport()->setMouseTracking(true);
+    verticalScrollBar()->setSingleStep(24);
+    horizontalScrollBar()->setSingleStep(24);
+    fold_button_->setParent(this);
+    fold_button_->setFocusPolicy(Qt::TabFocus);
+    connect(fold_button_, &QToolButton::clicked, this, [this] { fold_all(first_item(layout_, is_folded) < 0); });
+    connect(&selection, &Selection::changed, viewport(), qOverload<>(&QWidget::update));
+    connect(&selection, &Selection::chosen, this, [this](const QObject* by) {
+        if (by != this) {
+            follow_selection();
+        }
+    });
+}
+
+void LoopsView::set_nest(std::shared_ptr<const Nest> nest) {
+    nest_ = std::move(nest);
+    times_.stale = true;
+    arrange();
+}
+
+void LoopsView::set_profile(const std::shared_ptr<const Profile>& profile) {
+    times_ = profile && nest_ ? time_nest(*nest_, *profile) : NestTimes();
+    viewport()->update();
+}
+
+QPoint LoopsView::to_viewport(QPoint point) const {
+    return point + QPoint(-horizontalScrollBar()->value(), headings_height - verticalScrollBar()->value());
+}
+
+void LoopsView::arrange() {
+    layout_ = nest_ ? lay_out(*nest_, folded_, viewport()->width()) : NestLayout();
+    hovered_ = -1;
+    const QSize page = viewport()->size() - QSize(0, headings_height);
+    verticalScrollBar()->setPageStep(page.height());
+    verticalScrollBar()->setRange(0, layout_.size.height() - page.height());
+    horizontalScrollBar()->setPageStep(page.width());
+    horizontalScrollBar()->setRange(0, layout_.size.width() - page.width());
+
+    const bool unfolds = first_item(layout_, is_folded) >= 0;
+    fold_button_->setIcon(icon(unfolds ? "arrows-expand" : "arrows-collapse"));
+    fold_button_->setToolTip(unfolds ? "Unfold all loops" : "Fold all loops");
+    fold_button_->setAccessibleName(fold_button_->toolTip());
+    fold_button_->setVisible(
+        first_item(layout_, [](const auto& item) { return item.kind == NestLayout::Kind::Frame; }) >= 0);
+    fold_button_->move(page.width() - layout_.times.width() - 2 * metrics::padding - metrics::control, 2);
+    viewport()->update();
+}
+
+void LoopsView::resizeEvent(QResizeEvent*) {
+    arrange();
+}
+
+void LoopsView::paintEvent(QPaintEvent*) {
+    QPainter painter(viewport());
+    const QRect all = viewport()->rect();
+    const QPoint origin = to_viewport({});
+    painter.fillRect(all, theme().pane);
+    painter.translate(origin);
+    paint_nest(painter, {layout_, times_, selection_, hovered_}, all.translated(-origin));
+    painter.resetTransform();
+
+    const QRect headings(0, 0, all.width(), headings_height);
+    painter.fillRect(headings, theme().pane);
+    painter.fillRect(0, headings.bottom(), all.width(), 1, theme().line);
+    painter.setFont(ui_font(11));
+    painter.setPen(theme().faint);
+    const QRect times(layout_.times.left() + origin.x(), 0, layout_.times.width(), headings_height);
+    const int room = fold_button_->x() - metrics::padding;
+    painter.drawText(headings.adjusted(metrics::padding, 0, 0, 0), Qt::AlignVCenter,
+                     painter.fontMetrics().elidedText("Loop, trip count and storage", Qt::ElideRight, room));
+    painter.drawText(times, Qt::AlignVCenter, "Time");
+    painter.drawText(times, Qt::AlignVCenter | Qt::AlignRight, "Share");
+}
+
+int LoopsView::item_under(QPoint position) const {
+    return position.y() < headings_height ? -1 : layout_.item_at(position - to_viewport({}));
+}
+
+int LoopsView::current_item() const {
+    const Selected& selected = selection_.current();
+    int found = first_item(
+        layout_, [&](const auto& item) { return item.node->key == chosen_ && item.node->func == selected.func; });
+    if (found < 0) {
+        found = first_item(layout_, [&](const auto& item) { return item.node->place == selected.place; });
+    }
+    if (found < 0) {
+        found = first_item(layout_, [&](const auto& item) {
+            return item.kind == NestLayout::Kind::Card && selection_.covers(item.node->stage);
+        });
+    }
+    return found;
+}
+
+void LoopsView::choose(int item) {
+    if (item < 0 || item >= std::ssize(layout_.items)) {
+        return;
+    }
+    const Nest::Node& node = *layout_.items[item].node;
+    chosen_ = node.key;
+    reveal(item);
+    // A card stands for its whole stage, not for the one place where values are stored.
+    selection_.select({node.func, node.stage, node.as<Nest::Compute>() ? PlaceId() : node.place, node.span}, this);
+}
+
+void LoopsView::reveal(int item) {
+    if (item < 0) {
+        return;
+    }
+    const NestLayout::Item& shown = layout_.items[item];
+    const QRect box = shown.kind == NestLayout::Kind::Frame ? shown.header : shown.box;
+    QScrollBar& bar = *verticalScrollBar();
+    bar.setValue(std::min(std::max(bar.value(), box.bottom() + metrics::padding - bar.pageStep()),
+                          box.top() - metrics::padding));
+}
+
+void LoopsView::follow_selection() {
+    chosen_.clear();
+    if (!nest_) {
+        return;
+    }
+    const PlaceId place = selection_.current().place;
+    if (!unfold_to(nest_->roots, folded_, [&](const Nest::Node& node) { return node.place == place; })) {
+        unfold_to(nest_->roots, folded_,
+                  [&](const Nest::Node& node) { return node.as<Nest::Compute>() && selection_.covers(node.stage); });
+    }
+    arrange();
+    reveal(current_item());
+}
+
+void LoopsView::set_folded(int item, bool folded) {
+    if (item < 0 || layout_.items[item].kind != NestLayout::Kind::Frame) {
+        return;
+    }
+    if (folded) {
+        folded_.insert(layout_.items[item].node->key);
+    } else {
+        folded_.erase(layout_.items[item].node->key);
+    }
+    arrange();
+}
+
+void LoopsView::fold_all(bool folded) {
+    folded_.clear();
+    for (const NestLayout::Item& item : layout_.items) {
+        if (folded && item.kind == NestLayout::Kind::Frame && item.node->as<Nest::Loop>()->outermost) {
+            folded_.insert(item.node->key);
+        }
+    }
+    arrange();
+}
+
+void LoopsView::set_hovered(int item) {
+    if (std::exchange(hovered_, item) != item) {
+        viewport()->update();
+    }
+}
+
+void LoopsView::mousePressEvent(QMouseEvent* event) {
+    if (event->button() != Qt::LeftButton || event->pos().y() < headings_height) {
+        return;
+    }
+    const int item = item_under(event->pos());
+    if (item < 0) {
+        selection_.clear();
+    } else if (layout_.items[item].kind == NestLayout::Kind::Frame &&
+               layout_.items[item].chevron().contains(event->pos() - to_viewport({}))) {
+        set_folded(item, !layout_.items[item].folded);
+    } else {
+        choose(item);
+    }
+}
+
+void LoopsView::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (const int item = item_under(event->pos()); item >= 0 && event->button() == Qt::LeftButton) {
+        set_folded(item, !layout_.items[item].folded);
+    }
+}
+
+void LoopsView::mouseMoveEvent(QMouseEvent* event) {
+    set_hovered(item_under(event->pos()));
+}
+
+void LoopsView::keyPressEvent(QKeyEvent* event) {
+    const int item = current_item();
+    const bool is_frame = item >= 0 && layout_.items[item].kind == NestLayout::Kind::Frame;
+    const bool folded = is_frame && layout_.items[item].folded;
+    switch (event->key()) {
+    case Qt::Key_Down:
+        return choose(item + 1);
+    case Qt::Key_Up:
+        return choose(std::max(item - 1, 0));
+    case Qt::Key_Home:
+        return choose(0);
+    case Qt::Key_End:
+        return choose(static_cast<int>(layout_.items.size()) - 1);
+    case Qt::Key_Left:
+        return is_frame && !folded ? set_folded(item, true) : choose(item < 0 ? 0 : layout_.items[item].parent);
+    case Qt::Key_Right:
+        return folded ? set_folded(item, false) : choose(item + 1);
+    case Qt::Key_Space:
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+        return set_folded(item, !folded);
+    case Qt::Key_Escape:
+        return selection_.clear();
+    default:
+        QAbstractScrollArea::keyPressEvent(event);
+    }
+}
+
+void LoopsView::contextMenuEvent(QContextMenuEvent* event) {
+    QMenu menu(this);
+    menu.addAction("Fold all loops", this, [this] { fold_all(true); });
+    menu.addAction("Unfold all loops", this, [this] { fold_all(false); });
+    menu.addSeparator();
+    menu.addAction("Copy as text", this,
+                   [this] { QGuiApplication::clipboard()->setText(QString::fromStdString(to_text(*nest_))); })
+        ->setEnabled(nest_ != nullptr);
+    menu.exec(event->globalPos());
+}
+
+bool LoopsView::viewportEvent(QEvent* event) {
+    if (event->type() == QEvent::Leave) {
+        set_hovered(-1);
+    } else if (event->type() == QEvent::ToolTip) {
+        const auto* help = static_cast<QHelpEvent*>(event);
+        const int item = item_under(help->pos());
+        QToolTip::showText(help->globalPos(), item < 0 ? "" : plain_tooltip(describe_item(layout_.items[item], times_)),
+                           viewport());
+        return true;
+    }
+    return QAbstractScrollArea::viewportEvent(event);
+}
+
+} // namespace lw

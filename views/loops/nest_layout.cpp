@@ -1,0 +1,219 @@
+#include "views/loops/nest_layout.h"
+
+#include "views/common/theme.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lw {
+namespace {
+
+using Kind = NestLayout::Kind;
+
+constexpr int frame_header = 32;
+constexpr int allocation_height = 23;
+constexpr int card_height = 56;
+constexpr int card_title = 27;
+constexpr int stacked_chip = 36;
+constexpr int rest_row = 34;
+/// The two further outlines of a parallel loop stand out by this much.
+constexpr int stack_depth = 6;
+constexpr int narrowest_card = 170;
+constexpr size_t most_chips = 2;
+
+/// JetBrains Mono is 0.6 em wide, so the layout needs no font.
+int code_width(qsizetype characters, int pixels) {
+    return static_cast<int>(std::ceil(0.6 * pixels * static_cast<double>(characters)));
+}
+
+/// Of a Chip's own words, with their margins.
+int chip_header_width(const Nest::Loop& loop) {
+    const LoopWords words = loop_words(loop, Kind::Chip);
+    const qsizetype name = words.name.isEmpty() ? 0 : words.name.size() + 1;
+    const int icon = loop.kind == LoopKind::Serial ? 16 : 0;
+    return std::max(14 + icon + code_width(words.keyword.size() + name + words.trips.size(), 12) + 4, 84);
+}
+
+/// A stage and the loops round it that can be drawn inside its card.
+struct CardPlan {
+    const Nest::Node* top = nullptr;
+    const Nest::Node* compute = nullptr;
+    std::vector<const Nest::Node*> loops;
+
+    explicit operator bool() const { return compute != nullptr; }
+
+    int chips_width() const {
+        int width = loops.size() > 1 ? 4 : 0;
+        for (const Nest::Node* loop : loops) {
+            width += chip_header_width(*loop->as<Nest::Loop>());
+        }
+        return width;
+    }
+    /// Enough for the name, and for a remark such as "slides 1 row, keeps 3".
+    int title_width() const { return 18 + std::max(code_width(std::ssize(compute->name), 13), 114); }
+};
+
+CardPlan plan_card(const Nest::Node& top, int width) {
+    CardPlan plan{&top};
+    const Nest::Node* node = &top;
+    for (; const auto* loop = node->as<Nest::Loop>(); node = node->children.data()) {
+        if (loop->kind == LoopKind::Parallel || node->children.size() != 1 || plan.loops.size() == most_chips) {
+            return {};
+        }
+        plan.loops.push_back(node);
+    }
+    if (node->as<Nest::Compute>() && plan.chips_width() + 16 <= width) {
+        plan.compute = node;
+    }
+    return plan;
+}
+
+/// How many frames stand round the innermost card, at most.
+int frame_depth(const std::vector<Nest::Node>& nodes, const FoldedLoops& folded) {
+    int depth = 0;
+    for (const Nest::Node& node : nodes) {
+        if (node.as<Nest::Loop>() && !folded.contains(node.key) && !plan_card(node, narrowest_card)) {
+            depth = std::max(depth, 1 + frame_depth(node.children, folded));
+        }
+    }
+    return depth;
+}
+
+class NestArranger {
+public:
+    struct Indent {
+        int left = 0;
+        int right = 0;
+
+        int both() const { return left + right; }
+    };
+
+    NestArranger(NestLayout& layout, const FoldedLoops& folded, Indent indent)
+        : items_(layout.items), folded_(folded), indent_(indent) {}
+
+    /// Stacks the nodes from the top of `area` down, and gives the y at which they end.
+    int add_list(const std::vector<Nest::Node>& nodes, int parent, QRect area) {
+        // Cards in one list look alike, so that the eye can run down their loops.
+        int chips = 0;
+        int title = 0;
+        for (const Nest::Node& node : nodes) {
+            if (const CardPlan plan = plan_card(node, area.width())) {
+                chips = std::max(chips, plan.chips_width());
+                title = std::max(title, plan.title_width());
+            }
+        }
+        const bool stacked = title + chips + 6 > area.width();
+
+        int bottom = area.top();
+        for (const Nest::Node& node : nodes) {
+            if (node.as<Nest::Allocation>()) {
+                area.setHeight(allocation_height);
+                items_.push_back({Kind::Allocation, &node, nullptr, parent, area, area});
+                bottom = area.top() + allocation_height;
+            } else if (const CardPlan plan = plan_card(node, area.width())) {
+                bottom = add_card(plan, parent, area, chips, stacked);
+            } else {
+                bottom = add_frame(node, parent, area);
+            }
+            area.moveTop(bottom + (node.as<Nest::Allocation>() ? 4 : parent < 0 ? 10 : 7));
+        }
+        return bottom;
+    }
+
+private:
+    int add_frame(const Nest::Node& node, int parent, QRect box) {
+        const int stack = node.as<Nest::Loop>()->kind == LoopKind::Parallel ? stack_depth : 0;
+        // At the root the further outlines stand in the margin.
+        box.setWidth(box.width() - (parent < 0 ? 0 : stack));
+        box.setHeight(frame_header);
+        const int index = static_cast<int>(items_.size());
+        const bool folded = folded_.contains(node.key);
+        items_.push_back({Kind::Frame, &node, &node, parent, box, box, folded});
+        if (!folded) {
+            const int end = add_list(node.children, index, box.adjusted(indent_.left, frame_header, -indent_.right, 0));
+            items_[index].box.setHeight(end + indent_.right - box.top());
+        }
+        return box.top() + items_[index].box.height() + stack;
+    }
+
+    int add_card(const CardPlan& plan, int parent, QRect box, int chips_width, bool stacked) {
+        stacked = stacked && !plan.loops.empty();
+        box.setHeight(stacked ? card_title + stacked_chip + 5 : plan.loops.empty() ? 46 : card_height);
+        QRect title = box;
+        QRect chip = box.adjusted(box.width() - chips_width - 6, 6, -6, -6);
+        if (stacked) {
+            title.setHeight(card_title);
+            chip = box.adjusted(10, card_title, -5, -5);
+        } else if (!plan.loops.empty()) {
+            title.setRight(chip.left() - 1);
+        }
+        items_.push_back({Kind::Card, plan.compute, plan.top, parent, box, title, false, stacked});
+
+        for (const Nest::Node* loop : plan.loops) {
+            QRect header = chip;
+            QRect inner;
+            if (loop != plan.loops.back()) {
+                const int width = chip_header_width(*plan.loops.back()->as<Nest::Loop>());
+                const int margin = stacked ? 3 : 4;
+                inner = chip.adjusted(chip.width() - width - margin, margin, -margin, -margin);
+                header.setRight(inner.left() - 1);
+            }
+            const int outer = static_cast<int>(items_.size()) - 1;
+            items_.push_back({Kind::Chip, loop, nullptr, outer, chip, header, false, stacked});
+            chip = inner;
+        }
+        return box.top() + box.height();
+    }
+
+    std::vector<NestLayout::Item>& items_;
+    const FoldedLoops& folded_;
+    Indent indent_;
+};
+
+} // namespace
+
+LoopWords loop_words(const Nest::Loop& loop, NestLayout::Kind kind) {
+    const bool nameless = kind == Kind::Chip && loop.kind == LoopKind::Vector;
+    return {QString::fromStdString(std::string(loop_word(loop.kind))),
+            nameless ? QString() : QString::fromStdString(loop.name),
+            QString::fromStdString("×" + extents_text({loop.trips}))};
+}
+
+QRect NestLayout::time_cell(const Item& item) const {
+    const int top = item.kind == Kind::Card ? item.box.center().y() - frame_header / 2 + 1 : item.box.top();
+    return {times.left(), top, times.width(), frame_header};
+}
+
+int NestLayout::item_at(QPoint point) const {
+    for (int index = static_cast<int>(items.size()) - 1; index >= 0; index--) {
+        const Item& item = items[index];
+        if (item.box.contains(point) || (item.timed && time_cell(item).contains(point))) {
+            return index;
+        }
+    }
+    return -1;
+}
+
+NestLayout lay_out(const Nest& nest, const FoldedLoops& folded, int width) {
+    const bool roomy = width >= 560;
+    const int times_width = roomy ? 112 : 92;
+    const int margins = 2 * metrics::padding + (roomy ? 20 : 16) + times_width;
+    const int depth = frame_depth(nest.roots, folded);
+
+    NestArranger::Indent indent = roomy ? NestArranger::Indent{12, 6} : NestArranger::Indent{8, 5};
+    if (width - margins < depth * indent.both() + narrowest_card + 40) {
+        indent = {5, 3};
+    }
+    width = std::max(width, margins + depth * indent.both() + narrowest_card);
+
+    NestLayout layout;
+    const QRect area(metrics::padding, 10, width - margins, 0);
+    const int bottom = NestArranger(layout, folded, indent).add_list(nest.roots, -1, area);
+    layout.idle = QRect(area.left(), bottom + 4, area.width(), rest_row);
+    layout.unattributed = layout.idle.translated(0, rest_row);
+    layout.size = QSize(width, layout.unattributed.bottom() + 1);
+    layout.times = QRect(width - metrics::padding - times_width, 0, times_width, layout.size.height());
+    return layout;
+}
+
+} // namespace lw

@@ -1,0 +1,423 @@
+#include "views/loops/nest_painter.h"
+
+#include "views/common/fonts.h"
+#include "views/common/format.h"
+#include "views/common/icons.h"
+#include "views/common/paint.h"
+#include "views/common/theme.h"
+#include "views/loops/nest_marks.h"
+
+#include <QPainter>
+
+namespace lw {
+namespace {
+
+using Item = NestLayout::Item;
+
+QString qt(const std::string& text) {
+    return QString::fromStdString(text);
+}
+
+/// Sets words along one baseline, from either end, and never lets them run into each other.
+class TextRun {
+public:
+    TextRun(QPainter& painter, double left, double right, double middle)
+        : painter_(painter), left_(left), right_(right), baseline_(qRound(middle + 4)) {}
+
+    double left() const { return left_; }
+    double room() const { return right_ - left_; }
+    void skip(double width) { left_ += width; }
+    void skip_to(double x) { left_ = std::max(left_, x); }
+    static double width_of(const QString& text, const QFont& font) {
+        return QFontMetricsF(font).horizontalAdvance(text);
+    }
+    bool fits(const QString& text, const QFont& font, double extra = 0) const {
+        return width_of(text, font) + extra <= room();
+    }
+
+    /// Cuts the text short if it must, and leaves it out if too little would be left.
+    void add(QString text, const QFont& font, const QColor& color, double gap = 0) {
+        if (!fits(text, font)) {
+            text = room() < 36 ? QString() : QFontMetricsF(font).elidedText(text, Qt::ElideRight, room());
+        }
+        draw(left_, text, font, color);
+        left_ += text.isEmpty() ? 0 : width_of(text, font) + gap;
+    }
+
+    /// Leaves the text out unless all of it fits.
+    bool add_right(const QString& text, const QFont& font, const QColor& color, double gap = 8) {
+        if (text.isEmpty() || !fits(text, font)) {
+            return false;
+        }
+        right_ -= width_of(text, font);
+        draw(right_, text, font, color);
+        right_ -= gap;
+        return true;
+    }
+
+private:
+    void draw(double x, const QString& text, const QFont& font, const QColor& color) {
+        painter_.setFont(font);
+        painter_.setPen(color);
+        painter_.drawText(QPointF(x, baseline_), text);
+    }
+
+    QPainter& painter_;
+    double left_;
+    double right_;
+    int baseline_;
+};
+
+void add_stages_in(const Nest::Node& node, std::vector<const Nest::Node*>& stages) {
+    if (node.as<Nest::Compute>()) {
+        stages.push_back(&node);
+    }
+    for (const Nest::Node& child : node.children) {
+        add_stages_in(child, stages);
+    }
+}
+
+QString fold_text(const Nest::Allocation& storage) {
+    return storage.folded_from ? QString("folded from %1").arg(*storage.folded_from) : "folded";
+}
+
+QString shape_text(const Nest::Allocation& storage) {
+    return qt(storage.type + " " + extents_text(storage.extents)).trimmed();
+}
+
+class NestPainter {
+public:
+    NestPainter(QPainter& painter, const NestScene& scene)
+        : painter_(painter), layout_(scene.layout), times_(scene.times), selection_(scene.selection),
+          hovered_(scene.hovered < 0 ? nullptr : &layout_.items[scene.hovered]) {
+        for (const Item& item : layout_.items) {
+            frame_is_selected_ |= item.kind == NestLayout::Kind::Frame && is_place_selected(item);
+        }
+    }
+
+    void item(const Item& item) {
+        switch (item.kind) {
+        case NestLayout::Kind::Frame:
+            return frame(item);
+        case NestLayout::Kind::Allocation:
+            return allocation(item);
+        case NestLayout::Kind::Card:
+            return card(item);
+        case NestLayout::Kind::Chip:
+            return chip(item);
+        }
+    }
+
+    void rest() {
+        QRect row = layout_.idle;
+        if (times_.idle.ms > 0) {
+            rest_row(row, "hourglass-split", "idle", "threads waiting for work", times_.idle, theme().warn);
+            row = layout_.unattributed;
+        }
+        // A few stray samples are not worth a row here. The profile lists them.
+        if (times_.unattributed.share >= 0.01) {
+            rest_row(row, "three-dots", "other", "checks, calls and set-up", times_.unattributed, theme().edge);
+        }
+    }
+
+private:
+    bool is_place_selected(const Item& item) const { return selection_.current().place == item.node->place; }
+    QColor color_of(const Item& item) const { return selection_.roster().color(item.node->func); }
+
+    void outline(const QRectF& box, const QPen& pen, double radius) {
+        const double inset = pen.widthF() / 2;
+        painter_.setPen(pen);
+        painter_.setBrush(Qt::NoBrush);
+        painter_.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), radius, radius);
+    }
+
+    void frame(const Item& item) {
+        const Nest::Loop& loop = *item.node->as<Nest::Loop>();
+        const bool selected = is_place_selected(item);
+        const bool parallel = loop.kind == LoopKind::Parallel;
+        if (parallel) {
+            paint_box(painter_, item.box.translated(6, 6), theme().pane, theme().tint(theme().edge, 0.55), 5);
+            paint_box(painter_, item.box.translated(3, 3), theme().pane, theme().edge, 5);
+        }
+        const QColor edge = parallel ? theme().muted : theme().edge;
+        paint_box(painter_, item.box, theme().tint(theme().raised, 0.45), edge, 5);
+        if (selected || &item == hovered_) {
+            paint_box(painter_, item.header.adjusted(1, 1, -1, item.folded ? -1 : -3),
+                      selected ? theme().selection : theme().tint(theme().edge, 0.16), Qt::transparent, 4);
+        }
+        if (selected) {
+            outline(item.box, QPen(theme().accent, 2), 5);
+        }
+        frame_header(item, loop);
+        time(item, selected);
+    }
+
+    void frame_header(const Item& item, const Nest::Loop& loop) {
+        const double middle = item.header.top() + (item.folded ? 16 : 15.5);
+        paint_chevron(painter_, {item.header.left() + 12.0, middle}, item.folded);
+        paint_loop_icon(painter_, {item.header.left() + 30.0, middle}, loop.kind);
+
+        const LoopWords words = loop_words(loop, item.kind);
+        const QFont trips_font = ui_font(12, QFont::DemiBold);
+        const double pill = std::ceil(TextRun::width_of(words.trips, trips_font)) + 12;
+        TextRun title(painter_, item.header.left() + 43, item.header.right() - pill - 6, middle + 0.5);
+        title.add(words.keyword, code_font(13), theme().keyword, 6);
+        title.add(words.name, code_font(13, QFont::Bold), theme().text, 7);
+        const QRectF trips(qRound(title.left()), qRound(middle - 9.5), pill, 19);
+        paint_box(painter_, trips, theme().tint(theme().edge, 0.28), Qt::transparent, 3);
+        TextRun(painter_, trips.left() + 6, trips.right(), middle).add(words.trips, trips_font, theme().text);
+
+        TextRun run(painter_, trips.right() + 9, item.header.right() - 9, middle);
+        if (loop.kind == LoopKind::Unrolled && run.room() > 48) {
+            const double width = std::min(4.0 * static_cast<double>(loop.trips.value_or(0)), 48.0);
+            paint_ticks(painter_, QRectF(run.left(), qRound(middle - 4), width, 8), loop.trips.value_or(0),
+                        color_of(item));
+            run.skip(width + 8);
+        }
+        if (item.folded) {
+            folded_stages(item, run, middle);
+        } else {
+            if (loop.outermost && run.fits(qt(item.node->name), code_font(11), 14)) {
+                paint_swatch(painter_, {run.left() + 4.5, middle}, color_of(item));
+                run.skip(14);
+                run.add(qt(item.node->name), code_font(11), theme().muted, 10);
+            }
+            frame_remark(loop, run);
+        }
+    }
+
+    void frame_remark(const Nest::Loop& loop, TextRun& run) {
+        const QString remark = qt(loop.remark);
+        if (loop.kind == LoopKind::Parallel && times_.threads > 0) {
+            const QString threads = "on " + format_count(times_.threads, "thread");
+            if (run.add_right(remark.isEmpty() ? threads : remark + ", " + threads, ui_font(11), theme().muted)) {
+                return;
+            }
+        }
+        run.add_right(remark, ui_font(11), theme().muted);
+    }
+
+    /// What a folded loop hides: a swatch for each stage, then the name of the loop's own.
+    void folded_stages(const Item& item, TextRun& run, double middle) {
+        std::vector<const Nest::Node*> stages;
+        add_stages_in(*item.node, stages);
+        for (const Nest::Node* stage : stages) {
+            if (run.room() >= 9) {
+                paint_swatch(painter_, {run.left() + 4.5, middle}, selection_.roster().color(stage->func));
+                run.skip(11);
+            }
+        }
+        run.skip(3);
+        run.add(qt(item.node->name), code_font(11), theme().muted, 6);
+        const QString more = QString("and %1 more").arg(stages.size() - 1);
+        if (stages.size() > 1 && run.fits(more, ui_font(11))) {
+            run.add(more, ui_font(11), theme().faint);
+        }
+    }
+
+    void allocation(const Item& item) {
+        const Nest::Allocation& storage = *item.node->as<Nest::Allocation>();
+        const bool selected = selection_.current().func == item.node->func && !frame_is_selected_;
+        if (selected || &item == hovered_) {
+            paint_box(painter_, item.box, selected ? theme().selection : theme().tint(color_of(item)), Qt::transparent,
+                      3);
+        }
+        QPen pen(selected ? theme().accent : theme().tint(color_of(item), 0.75));
+        if (!storage.callers) {
+            pen.setDashPattern({3, 2});
+            pen.setCapStyle(Qt::FlatCap);
+        }
+        outline(item.box, pen, 3);
+
+        const double middle = QRectF(item.box).center().y();
+        paint_rows(painter_, {item.box.left() + 16.0, middle}, storage, color_of(item));
+        TextRun run(painter_, item.box.left() + 31, item.box.right() - 7, middle - 0.5);
+        run.add_right(storage.bytes ? format_bytes(*storage.bytes) : "size varies", ui_font(11, QFont::Medium),
+                      theme().text);
+        const bool roomy = item.box.width() >= 340;
+        run.add(qt(item.node->name), code_font(12, selected ? QFont::Bold : QFont::Medium), theme().text, 9);
+        run.skip_to(roomy ? item.box.left() + 106 : 0);
+        if (run.fits(shape_text(storage), code_font(11))) {
+            run.add(shape_text(storage), code_font(11), theme().muted, 8);
+        }
+        run.skip_to(roomy ? item.box.left() + 186 : 0);
+        if (storage.folded && run.room() >= 10) {
+            paint_icon(painter_, QRect(qRound(run.left()), qRound(middle - 6), 12, 12), "arrow-clockwise",
+                       theme().muted);
+            run.skip(15);
+        }
+        const QString note = storage.folded ? fold_text(storage) : storage.callers ? "the caller's" : "";
+        for (const QString& text : {note, QString(storage.folded ? "folded" : "")}) {
+            if (run.fits(text, ui_font(11))) {
+                run.add(text, ui_font(11), theme().muted);
+                break;
+            }
+        }
+    }
+
+    void card(const Item& item) {
+        const bool selected = selection_.covers(item.node->stage) && !frame_is_selected_;
+        const QColor color = color_of(item);
+        const QColor fill = selected ? theme().selection : theme().tint(color, &item == hovered_ ? 0.17 : 0.1);
+        paint_box(painter_, item.box, fill, theme().tint(color, 0.3), 4);
+        if (selected) {
+            outline(item.box, QPen(theme().accent, 2), 4);
+        }
+        painter_.save();
+        painter_.setClipRect(QRect(item.box.topLeft(), QSize(metrics::stripe, item.box.height())), Qt::IntersectClip);
+        paint_box(painter_, item.box, color, Qt::transparent, 3);
+        painter_.restore();
+
+        const QString remark = qt(item.node->as<Nest::Compute>()->remark);
+        const double middle = QRectF(item.header).center().y();
+        const double offset = item.stacked || remark.isEmpty() ? 0 : 9;
+        const double left = item.header.left() + 13;
+        TextRun title(painter_, left, item.header.right() - 3, middle - offset + 0.5);
+        title.add(qt(item.node->name), code_font(13, QFont::Bold), theme().text, 9);
+        TextRun below(painter_, left, item.header.right() - 2, middle + offset);
+        (item.stacked ? title : below).add(remark, ui_font(11), theme().muted);
+        time(item, selected);
+    }
+
+    void chip(const Item& item) {
+        const Nest::Loop& loop = *item.node->as<Nest::Loop>();
+        const bool vector = loop.kind == LoopKind::Vector;
+        const QColor color = color_of(item);
+        const QColor edge = vector ? theme().tint(color, 0.7) : theme().edge;
+        paint_box(painter_, item.box, vector ? theme().tint(color, 0.12) : theme().pane,
+                  &item == hovered_ ? theme().text : edge, vector ? 3 : 4);
+        if (is_place_selected(item)) {
+            outline(item.box, QPen(theme().accent, 2), 4);
+        }
+
+        const bool serial = loop.kind == LoopKind::Serial;
+        const double middle = QRectF(item.header).center().y();
+        const double first = middle - (!item.stacked ? (serial ? 8.5 : 6.5) : serial ? 0 : 5);
+        TextRun run(painter_, item.header.left() + 8, item.header.right(), first);
+        if (serial) {
+            paint_icon(painter_, QRect(qRound(run.left()) - 1, qRound(first) - 6, 12, 12), "arrow-repeat",
+                       theme().muted);
+            run.skip(15);
+        }
+        const LoopWords words = loop_words(loop, item.kind);
+        run.add(words.keyword, code_font(), theme().keyword, 5);
+        run.add(words.name, code_font(12, QFont::Bold), theme().text, 5);
+        run.add(words.trips, code_font(12, QFont::Bold), theme().text, 8);
+
+        const QRectF strip(item.header.left() + 8, qRound(middle + (item.stacked ? 5 : 4)), item.header.width() - 16,
+                           item.stacked ? 5 : 7);
+        const int64_t trips = loop.trips.value_or(0);
+        const QString points = loop.points ? format_count(*loop.points, "point") : "";
+        if (vector) {
+            paint_lanes(painter_, strip, trips, loop.points.value_or(trips), color);
+        } else if (!serial) {
+            paint_ticks(painter_, strip, trips, color);
+        } else if (item.stacked) {
+            TextRun(painter_, run.left(), item.header.right() - 7, first).add_right(points, ui_font(11), theme().faint);
+        } else {
+            TextRun(painter_, strip.left(), item.header.right() - 2, middle + 9)
+                .add(points, ui_font(11), theme().muted);
+        }
+    }
+
+    void time(const Item& item, bool selected) {
+        const NestTimes::Row* row = times_.find(*item.timed);
+        if (!row) {
+            return;
+        }
+        const QRect cell = layout_.time_cell(item);
+        if (selected) {
+            const bool is_card = item.kind == NestLayout::Kind::Card;
+            const QRect plate = cell.adjusted(-7, is_card ? -5 : 0, 7, is_card ? 5 : 0);
+            paint_box(painter_, plate, theme().selection, Qt::transparent, 4);
+            painter_.fillRect(item.box.right(), cell.center().y(), plate.left() - item.box.right(), 1, theme().accent);
+        }
+        const bool strong = item.kind == NestLayout::Kind::Card || item.folded;
+        const QRectF bar = figures(cell, *row, strong);
+        for (const NestTimes::Segment& segment : row->segments) {
+            const QColor color = times_.stale ? theme().edge : selection_.roster().color(segment.func);
+            paint_box(painter_, span_of(bar, segment), theme().tint(color, strong && !times_.stale ? 1 : 0.68),
+                      Qt::transparent, 1.5);
+        }
+    }
+
+    /// Draws the time, the share and an empty bar, which it returns.
+    QRectF figures(const QRect& cell, const NestTimes::Row& row, bool strong) {
+        const QFont font = ui_font(12, strong ? QFont::DemiBold : QFont::Normal);
+        const QColor color = times_.stale ? theme().edge : strong ? theme().text : theme().muted;
+        TextRun run(painter_, cell.left(), cell.right() + 1, cell.top() + 9);
+        run.add_right(format_share(row.share), font, color, 0);
+        run.add(format_time(row.ms), font, color);
+        const QRectF bar(cell.left(), cell.top() + 19, cell.width(), 8);
+        paint_box(painter_, bar, theme().tint(theme().line, 0.8), Qt::transparent, 2);
+        return bar;
+    }
+
+    /// In whole pixels, with a gap before the next segment where it can spare one.
+    static QRectF span_of(const QRectF& bar, const NestTimes::Segment& segment) {
+        const double left = std::min(std::round(segment.begin * bar.width()), bar.width() - 1);
+        const double width = std::round(segment.end * bar.width()) - left;
+        return {bar.left() + left, bar.top(), width > 3 ? width - 1 : std::max(width, 1.0), bar.height()};
+    }
+
+    void rest_row(const QRect& row, const QString& icon_name, const QString& name, const QString& remark,
+                  const NestTimes::Row& time, const QColor& color) {
+        const double middle = row.top() + 16;
+        paint_icon(painter_, QRect(row.left() + 7, row.top() + 9, 14, 14), icon_name, color);
+        TextRun run(painter_, row.left() + 29, row.right(), middle);
+        run.add(name, code_font(13, QFont::Bold), theme().text, 10);
+        run.add(remark, ui_font(11), theme().muted);
+        const QRectF bar = figures({layout_.times.left(), row.top(), layout_.times.width(), row.height()}, time, true);
+        paint_hatched(painter_, span_of(bar, time.segments[0]), times_.stale ? theme().edge : color);
+    }
+
+    QPainter& painter_;
+    const NestLayout& layout_;
+    const NestTimes& times_;
+    const Selection& selection_;
+    const Item* hovered_;
+    /// Then the stage's card stays plain, so that it is clear which of the two was chosen.
+    bool frame_is_selected_ = false;
+};
+
+} // namespace
+
+void paint_nest(QPainter& painter, const NestScene& scene, const QRect& exposed) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    NestPainter nest(painter, scene);
+    for (const Item& item : scene.layout.items) {
+        if (item.box.bottom() + metrics::gap >= exposed.top() && item.box.top() <= exposed.bottom()) {
+            nest.item(item);
+        }
+    }
+    nest.rest();
+}
+
+QString describe_item(const Item& item, const NestTimes& times) {
+    const Nest::Node& node = *item.node;
+    QStringList lines;
+    if (const auto* loop = node.as<Nest::Loop>()) {
+        const LoopWords words = loop_words(*loop, NestLayout::Kind::Frame);
+        lines << QString("%1 %2 %3, a loop of %4").arg(words.keyword, words.name, words.trips, qt(node.name));
+        lines << (loop->trips ? qt(loop->remark) : "the trip count depends on the data");
+        lines << (loop->points ? format_count(*loop->points, "point") + " in all" : "");
+    } else if (const auto* storage = node.as<Nest::Allocation>()) {
+        lines << QString("Storage of %1: %2").arg(qt(node.name), shape_text(*storage));
+        lines << (storage->bytes ? format_bytes(*storage->bytes) : "the size depends on the data");
+        lines << (storage->folded ? "a ring, " + fold_text(*storage) : storage->callers ? "the caller's buffer" : "");
+    } else if (const auto* compute = node.as<Nest::Compute>()) {
+        lines << qt(node.name) + " " + qt(compute->remark);
+        QStringList inlined;
+        for (const std::string& name : compute->inlined) {
+            inlined << qt(name);
+        }
+        lines << (inlined.isEmpty() ? "" : "inlined here: " + inlined.join(", "));
+    }
+    if (const NestTimes::Row* row = times.find(item.timed ? *item.timed : node); row && !times.stale) {
+        lines << QString("%1, %2 of the run").arg(format_time(row->ms), format_share(row->share));
+    }
+    lines.removeAll("");
+    return lines.join('\n');
+}
+
+} // namespace lw

@@ -1,0 +1,297 @@
+#include "views/profile/profile_view.h"
+
+#include "views/common/fonts.h"
+#include "views/common/format.h"
+#include "views/common/icons.h"
+#include "views/common/paint.h"
+#include "views/common/selection.h"
+
+#include <QClipboard>
+#include <QContextMenuEvent>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+constexpr int headings_row = 28;
+constexpr int total_row = 30;
+
+void write_cell(QPainter& painter, const QRect& cell, Qt::Alignment side, const QString& text, const QFont& font,
+                const QColor& color) {
+    painter.setFont(font);
+    painter.setPen(color);
+    painter.drawText(cell, static_cast<int>(side | Qt::AlignVCenter),
+                     painter.fontMetrics().elidedText(text, Qt::ElideMiddle, cell.width()));
+}
+
+QString explain_row(const ProfileRow& row) {
+    switch (row.kind) {
+    case ProfileRow::Kind::Idle:
+        return "Threads waiting for work: during serial stages, and for the last tasks of a parallel loop";
+    case ProfileRow::Kind::Unattributed:
+        return "Time that belongs to no stage: checks, calls and set-up";
+    default:
+        return QString::fromStdString(row.name) + ", with the Funcs that are inlined into it";
+    }
+}
+
+} // namespace
+
+/// Only their horizontal extents count.
+struct ProfileView::Columns {
+    QRect name;
+    QRect time;
+    QRect bar;
+    QRect share;
+
+    Columns in(const QRect& row) const {
+        const auto cell = [&](const QRect& column) { return QRect(column.x(), row.y(), column.width(), row.height()); };
+        return {cell(name), cell(time), cell(bar), cell(share)};
+    }
+};
+
+ProfileView::ProfileView(Selection& selection) : selection_(selection) {
+    setFrameShape(QFrame::NoFrame);
+    setAccessibleName("Time per stage");
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    viewport()->setMouseTracking(true);
+    verticalScrollBar()->setSingleStep(metrics::table_row);
+    connect(&selection, &Selection::changed, viewport(), qOverload<>(&QWidget::update));
+    connect(&selection, &Selection::chosen, this, [this] { reveal(selected_row()); });
+}
+
+void ProfileView::set_profile(std::shared_ptr<const Profile> profile) {
+    profile_ = std::move(profile);
+    arrange();
+}
+
+void ProfileView::set_order(ProfileOrder order) {
+    order_ = order;
+    arrange();
+}
+
+void ProfileView::arrange() {
+    rows_ = profile_ ? profile_rows(*profile_, order_) : std::vector<ProfileRow>();
+    verticalScrollBar()->setPageStep(body().height());
+    verticalScrollBar()->setRange(0, static_cast<int>(rows_.size()) * metrics::table_row + 4 - body().height());
+    viewport()->update();
+}
+
+void ProfileView::resizeEvent(QResizeEvent*) {
+    arrange();
+}
+
+QRect ProfileView::body() const {
+    return viewport()->rect().adjusted(0, headings_row, 0, -total_row);
+}
+
+QRect ProfileView::row_rect(int row) const {
+    const int top = headings_row + 2 + row * metrics::table_row - verticalScrollBar()->value();
+    return {0, top, viewport()->width(), metrics::table_row};
+}
+
+int ProfileView::row_at(QPoint position) const {
+    const int row = (position.y() - row_rect(0).top()) / metrics::table_row;
+    return body().contains(position) && row < std::ssize(rows_) ? row : -1;
+}
+
+ProfileView::Columns ProfileView::columns() const {
+    constexpr int time_width = 60;
+    constexpr int share_width = 48;
+    constexpr int shortest_bar = 40;
+    const QFontMetrics names(code_font(12, QFont::Bold));
+    int name_width = 64;
+    for (const ProfileRow& row : rows_) {
+        name_width = std::max(name_width, 20 + names.horizontalAdvance(QString::fromStdString(row.name)));
+    }
+    const int right = viewport()->width() - metrics::padding;
+    name_width = std::min(name_width, right - metrics::padding - time_width - shortest_bar - share_width);
+    Columns at;
+    at.name = QRect(metrics::padding, 0, std::max(name_width, 48), 0);
+    at.time = QRect(at.name.right() + 1, 0, time_width, 0);
+    at.share = QRect(right - share_width, 0, share_width, 0);
+    at.bar = QRect(at.time.right() + 11, 0, std::max(at.share.left() - at.time.right() - 11, 0), 0);
+    return at;
+}
+
+StageId ProfileView::stage_of(const ProfileRow& row) const {
+    const auto& stages = selection_.roster().stages;
+    if (!row.stage || (row.stage.index < stages.size() && stages[row.stage].name == row.name)) {
+        return row.stage;
+    }
+    const auto found = std::ranges::find(stages, row.name, &Roster::Stage::name);
+    return found != stages.end() ? StageId{static_cast<int32_t>(found - stages.begin())} : StageId();
+}
+
+int ProfileView::selected_row() const {
+    const auto found = std::ranges::find_if(rows_, [&](const auto& row) { return selection_.covers(stage_of(row)); });
+    return found != rows_.end() ? static_cast<int>(found - rows_.begin()) : -1;
+}
+
+void ProfileView::choose(int row) {
+    if (row >= 0 && row < std::ssize(rows_) && stage_of(rows_[row])) {
+        selection_.select({.stage = stage_of(rows_[row])}, this);
+    }
+}
+
+void ProfileView::reveal(int row) {
+    if (row >= 0) {
+        const int below = std::max(row_rect(row).bottom() - body().bottom(), 0);
+        const int above = std::max(body().top() - row_rect(row).top(), 0);
+        verticalScrollBar()->setValue(verticalScrollBar()->value() + below - above);
+    }
+}
+
+void ProfileView::paintEvent(QPaintEvent*) {
+    QPainter painter(viewport());
+    painter.fillRect(viewport()->rect(), theme().pane);
+    if (!profile_) {
+        return;
+    }
+    const Columns at = columns();
+    paint_headings(painter, at.in({0, 0, 0, headings_row}));
+    paint_total(painter, at.in({0, body().bottom() + 1, 0, total_row}));
+    painter.setClipRect(body());
+    for (int row = 0; row < std::ssize(rows_); row++) {
+        if (row_rect(row).intersects(body())) {
+            paint_row(painter, at.in(row_rect(row)), row);
+        }
+    }
+}
+
+void ProfileView::paint_headings(QPainter& painter, const Columns& at) const {
+    const bool by_name = order_ == ProfileOrder::Name || order_ == ProfileOrder::NameReversed;
+    const bool by_time = order_ == ProfileOrder::Slowest || order_ == ProfileOrder::Fastest;
+    write_cell(painter, at.name, Qt::AlignLeft, "Stage", ui_font(11), by_name ? theme().text : theme().faint);
+    write_cell(painter, at.time, Qt::AlignRight, "Time", ui_font(11), by_time ? theme().text : theme().faint);
+    write_cell(painter, at.share, Qt::AlignRight, "Share", ui_font(11), theme().faint);
+    if (by_name || by_time) {
+        const int left = by_name ? at.name.left() + painter.fontMetrics().horizontalAdvance("Stage") : at.time.right();
+        const bool rising = order_ == ProfileOrder::Name || order_ == ProfileOrder::Fastest;
+        paint_icon(painter, QRect(left + 5, at.name.center().y() - 3, 9, 9),
+                   rising ? "caret-up-fill" : "caret-down-fill", theme().accent);
+    }
+    painter.fillRect(0, at.name.bottom(), viewport()->width(), 1, theme().line);
+}
+
+void ProfileView::paint_row(QPainter& painter, const Columns& at, int index) const {
+    const ProfileRow& row = rows_[index];
+    const bool is_stage = row.kind == ProfileRow::Kind::Stage;
+    const bool selected = is_stage && selection_.covers(stage_of(row));
+    if (selected) {
+        paint_selected_row(painter, row_rect(index));
+    } else if (is_stage && index == hovered_) {
+        painter.fillRect(row_rect(index), theme().raised);
+    }
+
+    const QColor ink = is_stage ? theme().text : theme().muted;
+    const QFont::Weight weight = selected ? QFont::Bold : QFont::Normal;
+    write_cell(painter, at.name.adjusted(16, 0, 0, 0), Qt::AlignLeft, QString::fromStdString(row.name),
+               code_font(12, weight), ink);
+    write_cell(painter, at.time, Qt::AlignRight, format_time(row.ms), ui_font(12, weight), ink);
+    write_cell(painter, at.share, Qt::AlignRight, format_share(row.share), ui_font(), theme().muted);
+
+    const int middle = at.name.top() + at.name.height() / 2;
+    const QRectF bar(at.bar.left(), middle - 5, std::max(qRound(row.bar * at.bar.width()), row.ms > 0 ? 2 : 0), 10);
+    if (is_stage) {
+        const QColor color = selection_.roster().color(stage_of(row));
+        paint_swatch(painter, QPointF(at.name.left() + 4.5, middle), color);
+        paint_box(painter, bar, color, Qt::transparent, 2);
+    } else {
+        const QColor color = row.kind == ProfileRow::Kind::Idle ? theme().warn : theme().edge;
+        paint_box(painter, QRectF(at.name.left(), middle - 4, 9, 9), Qt::transparent, color, 2);
+        paint_hatched(painter, bar, color);
+    }
+}
+
+void ProfileView::paint_total(QPainter& painter, const Columns& at) const {
+    painter.fillRect(0, at.name.top(), viewport()->width(), 1, theme().line);
+    const QFont font = ui_font(12, QFont::DemiBold);
+    write_cell(painter, at.name, Qt::AlignLeft, "Total", font, theme().text);
+    write_cell(painter, at.time, Qt::AlignRight, format_time(profile_->total_ms), font, theme().text);
+    const QRect rest = at.bar.united(at.share);
+    const QString threads = "on " + format_count(profile_->threads, "thread");
+    const QString both = threads + ", " + format_count(profile_->samples, "sample");
+    const bool roomy = QFontMetrics(ui_font(11)).horizontalAdvance(both) < rest.width();
+    write_cell(painter, rest, Qt::AlignLeft, roomy ? both : threads, ui_font(11), theme().faint);
+}
+
+void ProfileView::mousePressEvent(QMouseEvent* event) {
+    if (event->button() != Qt::LeftButton) {
+        return;
+    }
+    if (event->pos().y() < headings_row) {
+        const bool on_name = event->pos().x() <= columns().name.right();
+        set_order(on_name ? after_click_on_name(order_) : after_click_on_time(order_));
+    } else {
+        choose(row_at(event->pos()));
+    }
+}
+
+void ProfileView::mouseMoveEvent(QMouseEvent* event) {
+    hovered_ = row_at(event->pos());
+    viewport()->setCursor(event->pos().y() < headings_row ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    viewport()->update();
+}
+
+void ProfileView::keyPressEvent(QKeyEvent* event) {
+    switch (event->key()) {
+    case Qt::Key_Down:
+        return choose(selected_row() + 1);
+    case Qt::Key_Up:
+        return choose(std::max(selected_row() - 1, 0));
+    case Qt::Key_Home:
+        return choose(0);
+    case Qt::Key_End:
+        return choose(profile_ ? static_cast<int>(profile_->stages.size()) - 1 : -1);
+    case Qt::Key_Left:
+        return set_order(after_click_on_name(order_));
+    case Qt::Key_Right:
+        return set_order(after_click_on_time(order_));
+    case Qt::Key_Escape:
+        return selection_.clear();
+    default:
+        QAbstractScrollArea::keyPressEvent(event);
+    }
+}
+
+void ProfileView::contextMenuEvent(QContextMenuEvent* event) {
+    QMenu menu(this);
+    const auto offer = [&](const QString& text, ProfileOrder order) {
+        QAction* action = menu.addAction(text, this, [this, order] { set_order(order); });
+        action->setCheckable(true);
+        action->setChecked(order == order_);
+    };
+    offer("In data-flow order", ProfileOrder::DataFlow);
+    offer("Slowest first", ProfileOrder::Slowest);
+    offer("By name", ProfileOrder::Name);
+    if (profile_) {
+        menu.addSeparator();
+        menu.addAction("Copy as text", this, [text = QString::fromStdString(to_text(*profile_))] {
+            QGuiApplication::clipboard()->setText(text);
+        });
+    }
+    menu.exec(event->globalPos());
+}
+
+bool ProfileView::viewportEvent(QEvent* event) {
+    if (event->type() == QEvent::Leave) {
+        hovered_ = -1;
+        viewport()->update();
+    } else if (event->type() == QEvent::ToolTip) {
+        const auto* help = static_cast<QHelpEvent*>(event);
+        const int row = row_at(help->pos());
+        const QString elsewhere = help->pos().y() < headings_row ? "Click to sort, or press ← or →" : "";
+        QToolTip::showText(help->globalPos(), plain_tooltip(row < 0 ? elsewhere : explain_row(rows_[row])), viewport());
+        return true;
+    }
+    return QAbstractScrollArea::viewportEvent(event);
+}
+
+} // namespace lw
