@@ -1,0 +1,109 @@
+#include "views/editor/annotations.h"
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+/// Of equally narrow ones, the first that names a place.
+const Annotations::Placed<Selected>* narrowest(const std::vector<Annotations::Placed<Selected>>& links) {
+    const auto found = std::ranges::min_element(links, {}, [](const Annotations::Placed<Selected>& link) {
+        return std::pair(link.range.end - link.range.begin, !link.what.place);
+    });
+    return found == links.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+void Annotations::follow(const QString& now, int position) {
+    text_ = now;
+    for (TrackedText* tracked : {&links_text_, &heat_text_, &problems_text_}) {
+        tracked->follow(now, position);
+    }
+}
+
+void Annotations::clear() {
+    set_links({}, {});
+    set_heat({}, {});
+    set_problems({}, {});
+}
+
+void Annotations::set_links(const std::string& read, SourceLinks links) {
+    links_text_ = TrackedText(read, text_);
+    links_ = std::move(links);
+}
+
+void Annotations::set_heat(const std::string& read, std::vector<LineHeat> heat) {
+    heat_text_ = TrackedText(read, text_);
+    heat_ = std::move(heat);
+}
+
+void Annotations::set_problems(const std::string& read, std::vector<Diagnostic> problems) {
+    problems_text_ = TrackedText(read, text_);
+    problems_ = std::move(problems);
+}
+
+std::vector<Annotations::Placed<Selected>> Annotations::place(const std::vector<Selected>& links,
+                                                              TextRange within) const {
+    std::vector<Placed<Selected>> placed;
+    for (const Selected& link : links) {
+        if (const auto range = links_text_.find(link.span); range && range->meets(within)) {
+            placed.push_back({*range, link});
+        }
+    }
+    return placed;
+}
+
+std::vector<Annotations::Placed<Selected>> Annotations::mentions(TextRange within) const {
+    return place(links_.mentions, within);
+}
+
+std::vector<Annotations::Placed<Selected>> Annotations::statements(TextRange within) const {
+    return place(links_.statements, within);
+}
+
+std::vector<Annotations::Placed<const Diagnostic*>> Annotations::problems(TextRange within) const {
+    std::vector<Placed<const Diagnostic*>> placed;
+    for (const Diagnostic& problem : problems_) {
+        if (const auto range = problems_text_.find(problem.span); range && range->meets(within)) {
+            placed.push_back({*range, &problem});
+        }
+    }
+    return placed;
+}
+
+const LineHeat* Annotations::heat(TextRange line) const {
+    const auto found = std::ranges::find_if(heat_, [&](const LineHeat& heat) {
+        const std::optional<TextRange> range = heat_text_.find(heat_text_.line(heat.line));
+        return range && line.touches(range->begin);
+    });
+    return found == heat_.end() ? nullptr : &*found;
+}
+
+Selected Annotations::meaning_at(int position, TextRange line) const {
+    const TextRange point{position, position};
+    for (const auto& candidates : {mentions(point), statements(point), statements(line)}) {
+        if (const Placed<Selected>* link = narrowest(candidates)) {
+            return link->what;
+        }
+    }
+    if (const LineHeat* hot = heat(line); hot && !hot->funcs.empty()) {
+        return {.func = hot->funcs.front(), .span = heat_text_.line(hot->line)};
+    }
+    return {};
+}
+
+std::optional<TextRange> Annotations::find(const Selected& selected) const {
+    if (const auto range = links_text_.find(selected.span)) {
+        return range;
+    }
+    const auto& all = links_.statements;
+    auto found = selected.place ? std::ranges::find(all, selected.place, &Selected::place) : all.end();
+    if (found == all.end()) {
+        found = selected.stage ? std::ranges::find(all, selected.stage, &Selected::stage)
+                               : std::ranges::find(all, selected.func, &Selected::func);
+    }
+    return found == all.end() ? std::nullopt : links_text_.find(found->span);
+}
+
+} // namespace lw

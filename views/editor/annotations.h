@@ -1,0 +1,71 @@
+#pragma once
+
+#include "engine/base/diagnostics.h"
+#include "views/common/selection.h"
+#include "views/editor/tracked_text.h"
+
+namespace lw {
+
+/// Which words of the source stand for what in the pipeline.
+struct SourceLinks {
+    /// Each is a Func's name, with `func` and `span` set.
+    std::vector<Selected> mentions;
+    /// The definitions and then the directives. Each has its stage, and a directive the place that it made.
+    std::vector<Selected> statements;
+};
+
+struct LineHeat {
+    /// Counts from 1.
+    int line = 0;
+    double share = 0;
+    double ms = 0;
+    /// Those in whose loops the time is spent.
+    std::vector<FuncId> funcs;
+};
+
+/// What the engine has said about the text, kept in place while the text is edited.
+class Annotations {
+public:
+    template <typename What>
+    struct Placed {
+        TextRange range;
+        What what;
+    };
+
+    /// The text as it is now.
+    const QString& text() const { return text_; }
+    void follow(const QString& now, int position);
+    void clear();
+
+    /// Each comes with the text that its spans and line numbers refer to.
+    void set_links(const std::string& read, SourceLinks links);
+    void set_heat(const std::string& read, std::vector<LineHeat> heat);
+    void set_problems(const std::string& read, std::vector<Diagnostic> problems);
+
+    /// Those that touch a range of the text.
+    std::vector<Placed<Selected>> mentions(TextRange within) const;
+    std::vector<Placed<Selected>> statements(TextRange within) const;
+    std::vector<Placed<const Diagnostic*>> problems(TextRange within) const;
+    /// That which belongs to a line, if any.
+    const LineHeat* heat(TextRange line) const;
+
+    /// What a user means who points at a position of a line: a name, else the statement there, else the line's.
+    Selected meaning_at(int position, TextRange line) const;
+    /// Where a selection is: at its span, else where its place was made, else at its definition.
+    std::optional<TextRange> find(const Selected& selected) const;
+    /// Where a span of one of the problems is.
+    std::optional<TextRange> find_problem(Span span) const { return problems_text_.find(span); }
+
+private:
+    std::vector<Placed<Selected>> place(const std::vector<Selected>& links, TextRange within) const;
+
+    QString text_;
+    SourceLinks links_;
+    std::vector<LineHeat> heat_;
+    std::vector<Diagnostic> problems_;
+    TrackedText links_text_;
+    TrackedText heat_text_;
+    TrackedText problems_text_;
+};
+
+} // namespace lw

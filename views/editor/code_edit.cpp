@@ -1,0 +1,300 @@
+#include "views/editor/code_edit.h"
+
+#include "views/common/fonts.h"
+#include "views/common/format.h"
+#include "views/common/theme.h"
+#include "views/editor/code_layout.h"
+#include "views/editor/decorator.h"
+#include "views/editor/editing.h"
+#include "views/editor/gutter.h"
+#include "views/editor/syntax.h"
+
+#include <QMimeData>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+
+namespace lw {
+
+TextRange range_of(const QTextBlock& block) {
+    return {block.position(), block.position() + block.length() - 1};
+}
+
+CodeEdit::CodeEdit(Selection& selection) : selection_(selection) {
+    auto* code = new QTextDocument(this);
+    layout_ = new CodeLayout(code);
+    code->setDocumentLayout(layout_);
+    setDocument(code);
+    highlighter_ = new Highlighter(code);
+    gutter_ = new Gutter(*this, selection_);
+    setAccessibleName("Source");
+    setFrameShape(QFrame::NoFrame);
+    setCursorWidth(2);
+    set_font_size(12);
+
+    connect(code, &QTextDocument::contentsChange, this, [this](int position) { follow_edit(position); });
+    connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEdit::place_gutter);
+    connect(this, &QPlainTextEdit::cursorPositionChanged, this, &CodeEdit::repaint_all);
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &CodeEdit::repaint_all);
+    connect(&selection_, &Selection::changed, this, &CodeEdit::repaint_all);
+    connect(&selection_, &Selection::chosen, this, [this](const QObject* by) {
+        if (const std::optional<TextRange> range = selected_range(); range && by != this) {
+            reveal(range->begin);
+        }
+    });
+}
+
+void CodeEdit::load(const QString& text) {
+    annotations_.clear();
+    setPlainText(text);
+    follow_edit(0);
+    document()->setModified(false);
+}
+
+void CodeEdit::follow_edit(int position) {
+    const QString now = document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
+    if (now != text()) {
+        annotations_.follow(now, position);
+        repaint_all();
+        emit edited();
+    }
+}
+
+void CodeEdit::set_font_size(int pixels) {
+    setFont(code_font(pixels));
+    document()->setDefaultFont(font());
+    setTabStopDistance(indent_width * QFontMetricsF(font()).horizontalAdvance(' '));
+    place_gutter();
+}
+
+void CodeEdit::set_wrapping(bool wrap) {
+    setLineWrapMode(wrap ? WidgetWidth : NoWrap);
+}
+
+void CodeEdit::set_links(const std::string& read, SourceLinks links) {
+    annotations_.set_links(read, std::move(links));
+    QSet<QString> names;
+    for (const Roster::Func& func : selection_.roster().funcs) {
+        names.insert(QString::fromStdString(func.name));
+    }
+    highlighter_->set_func_names(names);
+    repaint_all();
+}
+
+void CodeEdit::set_heat(const std::string& read, std::vector<LineHeat> heat) {
+    annotations_.set_heat(read, std::move(heat));
+    gutter_->update();
+}
+
+void CodeEdit::set_heat_stale(bool stale) {
+    gutter_->set_heat_stale(stale);
+}
+
+void CodeEdit::set_problems(const std::string& read, std::vector<Diagnostic> problems) {
+    annotations_.set_problems(read, std::move(problems));
+    repaint_all();
+}
+
+void CodeEdit::set_matches(std::vector<TextRange> matches) {
+    matches_ = std::move(matches);
+    viewport()->update();
+}
+
+void CodeEdit::go_to(TextRange range) {
+    reveal(range.begin);
+    QTextCursor cursor(document());
+    cursor.setPosition(range.begin);
+    cursor.setPosition(range.end, QTextCursor::KeepAnchor);
+    setTextCursor(cursor);
+}
+
+void CodeEdit::reveal(int position) {
+    QTextCursor cursor(document());
+    cursor.setPosition(position);
+    const QRect spot = cursorRect(cursor);
+    if (spot.top() < 0 || spot.bottom() >= viewport()->height()) {
+        // The scroll bar counts rows.
+        verticalScrollBar()->setValue(cursor.block().firstLineNumber() - viewport()->height() / row_height() / 2);
+    }
+}
+
+std::optional<std::pair<int, int>> CodeEdit::bracket_pair() const {
+    for (const int position : {textCursor().position(), textCursor().position() - 1}) {
+        if (const std::optional<int> partner = matching_bracket(*document(), position)) {
+            return std::pair(position, *partner);
+        }
+    }
+    return std::nullopt;
+}
+
+void CodeEdit::go_to_matching_bracket() {
+    if (const auto pair = bracket_pair()) {
+        go_to({pair->second, pair->second});
+    }
+}
+
+void CodeEdit::toggle_comment() {
+    QTextCursor cursor = textCursor();
+    lw::toggle_comment(cursor);
+}
+
+void CodeEdit::choose_at(int position) {
+    if (const Selected meant = annotations_.meaning_at(position, range_of(document()->findBlock(position)))) {
+        selection_.select(meant, this);
+    }
+}
+
+std::optional<TextRange> CodeEdit::selected_range() const {
+    return selection_.current() ? annotations_.find(selection_.current()) : std::nullopt;
+}
+
+int CodeEdit::row_height() const {
+    return layout_->row_height();
+}
+
+std::vector<CodeEdit::Line> CodeEdit::visible_lines() const {
+    std::vector<Line> lines;
+    QTextBlock block = firstVisibleBlock();
+    int top = qRound(blockBoundingGeometry(block).top() + contentOffset().y());
+    for (; block.isValid() && top < viewport()->height(); block = block.next()) {
+        const int height = qRound(blockBoundingRect(block).height());
+        lines.push_back({block, range_of(block), QRect(0, top, viewport()->width(), height)});
+        top += height;
+    }
+    return lines;
+}
+
+bool CodeEdit::edit_with_key(const QKeyEvent& event) {
+    QTextCursor cursor = textCursor();
+    const bool control = event.modifiers().testFlag(Qt::ControlModifier);
+    const bool shift = event.modifiers().testFlag(Qt::ShiftModifier);
+    const int key = control ? 0 : event.key();
+    if (key == Qt::Key_Return || key == Qt::Key_Enter) {
+        break_line(cursor);
+    } else if (key == Qt::Key_Backtab) {
+        unindent(cursor);
+    } else if (key == Qt::Key_Tab) {
+        indent(cursor);
+    } else if (key == Qt::Key_Home) {
+        go_home(cursor, shift ? QTextCursor::KeepAnchor : QTextCursor::MoveAnchor);
+    } else if (event.text() == "}") {
+        close_brace(cursor);
+    } else if (key != Qt::Key_Backspace || !delete_indent(cursor)) {
+        return false;
+    }
+    cursor.setVerticalMovementX(-1);
+    setTextCursor(cursor);
+    return true;
+}
+
+void CodeEdit::keyPressEvent(QKeyEvent* event) {
+    if (!edit_with_key(*event)) {
+        QPlainTextEdit::keyPressEvent(event);
+    }
+    const bool navigates = event->key() >= Qt::Key_Home && event->key() <= Qt::Key_PageDown;
+    if (navigates && !textCursor().hasSelection()) {
+        choose_at(textCursor().position());
+    }
+}
+
+void CodeEdit::mouseReleaseEvent(QMouseEvent* event) {
+    QPlainTextEdit::mouseReleaseEvent(event);
+    if (event->button() == Qt::LeftButton && !textCursor().hasSelection()) {
+        choose_at(textCursor().position());
+    }
+}
+
+bool CodeEdit::viewportEvent(QEvent* event) {
+    if (event->type() != QEvent::ToolTip) {
+        return QPlainTextEdit::viewportEvent(event);
+    }
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const int position = cursorForPosition(help->pos()).position();
+    QStringList messages;
+    for (const auto& problem : annotations_.problems({position, position})) {
+        messages << QString::fromStdString(problem.what->message);
+    }
+    QToolTip::showText(help->globalPos(), plain_tooltip(messages.join('\n')), this);
+    return true;
+}
+
+bool CodeEdit::canInsertFromMimeData(const QMimeData* data) const {
+    // A dropped file is for the window to open.
+    return !data->hasUrls() && QPlainTextEdit::canInsertFromMimeData(data);
+}
+
+void CodeEdit::paintEvent(QPaintEvent* event) {
+    QPainter painter(viewport());
+    const std::optional<TextRange> selected = selected_range();
+    const auto brackets = hasFocus() ? bracket_pair() : std::nullopt;
+    for (const Line& line : visible_lines()) {
+        if (!line.box.intersects(event->rect())) {
+            continue;
+        }
+        if (selected && selected->meets(line.range)) {
+            painter.fillRect(line.box, theme().selection);
+        } else if (line.range.touches(textCursor().position())) {
+            painter.fillRect(line.box, theme().raised);
+        }
+        const Decorator decorator(painter, line, contentOffset().x(), row_height());
+        decorator.mark_wraps(layout_->hang());
+        decorate_names(decorator, line.range);
+        for (auto match = std::ranges::lower_bound(matches_, line.range.begin, {}, &TextRange::begin);
+             match != matches_.end() && match->begin <= line.range.end; ++match) {
+            decorator.box(*match, theme().tint(theme().warn, 0.2), theme().tint(theme().warn, 0.6));
+        }
+        if (brackets) {
+            for (const int position : {brackets->first, brackets->second}) {
+                decorator.box({position, position + 1}, theme().line, theme().edge);
+            }
+        }
+        decorate_problems(decorator, line.range);
+    }
+    painter.end();
+    QPlainTextEdit::paintEvent(event);
+}
+
+void CodeEdit::decorate_names(const Decorator& decorator, TextRange line) const {
+    const auto statements = annotations_.statements(line);
+    for (const auto& [range, mention] : annotations_.mentions(line)) {
+        const auto is_about_it = [func = mention.func](const auto& statement) { return statement.what.func == func; };
+        if (mention.func == selection_.current().func) {
+            decorator.box(range, theme().tint(theme().accent, 0.22), theme().tint(theme().accent, 0.7));
+        } else if (std::ranges::any_of(statements, is_about_it)) {
+            decorator.underline(range, selection_.roster().color(mention.func));
+        }
+    }
+}
+
+void CodeEdit::decorate_problems(const Decorator& decorator, TextRange line) const {
+    for (const auto& [range, problem] : annotations_.problems(line)) {
+        if (problem->severity != Severity::Notice) {
+            decorator.squiggle(range, problem->severity == Severity::Error ? theme().bad : theme().warn);
+        }
+    }
+}
+
+void CodeEdit::resizeEvent(QResizeEvent* event) {
+    QPlainTextEdit::resizeEvent(event);
+    place_gutter();
+}
+
+void CodeEdit::changeEvent(QEvent* event) {
+    QPlainTextEdit::changeEvent(event);
+    if (event->type() == QEvent::StyleChange && highlighter_) {
+        highlighter_->rehighlight();
+    }
+}
+
+void CodeEdit::place_gutter() {
+    const int width = gutter_->sizeHint().width();
+    setViewportMargins(width, 0, 0, 0);
+    gutter_->setGeometry(0, viewport()->y(), width, viewport()->height());
+}
+
+void CodeEdit::repaint_all() {
+    viewport()->update();
+    gutter_->update();
+}
+
+} // namespace lw

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "views/editor/annotations.h"
+
+#include <QPlainTextEdit>
+#include <QTextBlock>
+
+namespace lw {
+
+class CodeLayout;
+class Decorator;
+class Gutter;
+class Highlighter;
+
+/// Without its line break.
+TextRange range_of(const QTextBlock& block);
+
+/// The text of the document, with what the engine has said about it drawn in and beside it.
+class CodeEdit : public QPlainTextEdit {
+    Q_OBJECT
+
+public:
+    /// A line of the text that is in sight.
+    struct Line {
+        QTextBlock block;
+        TextRange range;
+        /// In the viewport, across its whole width.
+        QRect box;
+    };
+
+    explicit CodeEdit(Selection& selection);
+
+    /// Exactly as typed, with `\n` between lines. (`toPlainText` turns no-break spaces into spaces.)
+    const QString& text() const { return annotations_.text(); }
+    /// Starts on another document: no undo and no annotations.
+    void load(const QString& text);
+    void set_font_size(int pixels);
+    void set_wrapping(bool wrap);
+
+    const Annotations& annotations() const { return annotations_; }
+    void set_links(const std::string& read, SourceLinks links);
+    void set_heat(const std::string& read, std::vector<LineHeat> heat);
+    void set_heat_stale(bool stale);
+    void set_problems(const std::string& read, std::vector<Diagnostic> problems);
+    void set_matches(std::vector<TextRange> matches);
+
+    /// Selects a range, and scrolls to it if it is out of sight.
+    void go_to(TextRange range);
+    void go_to_matching_bracket();
+    void toggle_comment();
+    /// Makes what stands at a position the one selection.
+    void choose_at(int position);
+
+    std::vector<Line> visible_lines() const;
+    int row_height() const;
+    /// Where the one selection is.
+    std::optional<TextRange> selected_range() const;
+
+signals:
+    /// Unlike `textChanged`, not for a change of colours.
+    void edited();
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    bool canInsertFromMimeData(const QMimeData* data) const override;
+
+private:
+    void follow_edit(int position);
+    bool edit_with_key(const QKeyEvent& event);
+    void reveal(int position);
+    void place_gutter();
+    void repaint_all();
+    void decorate_names(const Decorator& decorator, TextRange line) const;
+    void decorate_problems(const Decorator& decorator, TextRange line) const;
+    /// The bracket at the cursor and its partner.
+    std::optional<std::pair<int, int>> bracket_pair() const;
+
+    Selection& selection_;
+    Annotations annotations_;
+    std::vector<TextRange> matches_;
+    CodeLayout* layout_ = nullptr;
+    Highlighter* highlighter_ = nullptr;
+    Gutter* gutter_ = nullptr;
+};
+
+} // namespace lw

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "views/editor/code_edit.h"
+
+class QLineEdit;
+class QToolButton;
+
+namespace lw {
+
+class FindBar;
+
+/// The source, under a bar for finding and replacing.
+class Editor : public QWidget {
+public:
+    explicit Editor(Selection& selection);
+
+    CodeEdit& code() const { return *code_; }
+
+    void show_find();
+    void show_replace();
+    /// Selects the next match or the one before, going round at the ends.
+    void step(bool forward);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    QWidget* make_replace_row();
+    void open_bar(bool with_replace);
+    void search();
+    void count_matches();
+    void go_to_first_match_from(int position);
+    TextRange selected_text() const;
+    void replace_one();
+    void replace_all();
+
+    Selection& selection_;
+    CodeEdit* code_;
+    FindBar* bar_;
+    QToolButton* match_case_;
+    QToolButton* whole_words_;
+    QLineEdit* replacement_;
+    QWidget* replace_row_;
+    std::vector<TextRange> matches_;
+};
+
+} // namespace lw

@@ -1,0 +1,154 @@
+#include "views/editor/gutter.h"
+
+#include "views/common/fonts.h"
+#include "views/common/format.h"
+#include "views/common/icons.h"
+#include "views/common/paint.h"
+
+#include <QCoreApplication>
+#include <QHelpEvent>
+#include <QPainter>
+#include <QToolTip>
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+/// Below this, a cell would print a zero.
+constexpr double least_heat = 0.0005;
+constexpr int gutter_gap = 4;
+
+} // namespace
+
+Gutter::Gutter(CodeEdit& edit, const Selection& selection) : QWidget(&edit), edit_(edit), selection_(selection) {}
+
+int Gutter::numbers_width() const {
+    const QString widest = QString::number(std::max(edit_.blockCount(), 10));
+    return metrics::gap + QFontMetrics(edit_.font()).horizontalAdvance(widest);
+}
+
+QSize Gutter::sizeHint() const {
+    return {numbers_width() + metrics::heat_cell + metrics::stripe + 4 * gutter_gap, 0};
+}
+
+void Gutter::set_heat_stale(bool stale) {
+    heat_stale_ = stale;
+    update();
+}
+
+std::vector<FuncId> Gutter::funcs_of(TextRange line) const {
+    std::vector<FuncId> funcs;
+    for (const auto& statement : edit_.annotations().statements(line)) {
+        funcs.push_back(statement.what.func);
+    }
+    if (const LineHeat* heat = edit_.annotations().heat(line)) {
+        funcs.insert(funcs.end(), heat->funcs.begin(), heat->funcs.end());
+    }
+    const Roster& roster = selection_.roster();
+    std::erase_if(funcs, [&](FuncId func) { return !func || func.index >= roster.funcs.size(); });
+    const auto slot = [&](FuncId func) { return roster.funcs[func].slot; };
+    std::ranges::sort(funcs, {}, slot);
+    funcs.erase(std::ranges::unique(funcs, {}, slot).begin(), funcs.end());
+    // An inlined Func takes the colours of those that it is computed in, once they are known.
+    if (funcs.size() > 1 && slot(funcs.front()) < 0) {
+        funcs.erase(funcs.begin());
+    }
+    return funcs;
+}
+
+void Gutter::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    painter.fillRect(rect(), theme().pane);
+    const std::optional<TextRange> selected = edit_.selected_range();
+    for (const CodeEdit::Line& line : edit_.visible_lines()) {
+        const QRect row(0, line.box.top(), width(), line.box.height());
+        const bool is_selected = selected && selected->meets(line.range);
+        const bool is_current = line.range.touches(edit_.textCursor().position());
+        if (is_selected) {
+            paint_selected_row(painter, row);
+        } else if (is_current) {
+            painter.fillRect(row, theme().raised);
+        }
+        painter.setFont(code_font(edit_.font().pixelSize() - 1));
+        painter.setPen(is_selected || is_current ? theme().text : theme().faint);
+        painter.drawText(QRect(0, row.top(), numbers_width(), edit_.row_height()), Qt::AlignRight | Qt::AlignVCenter,
+                         QString::number(line.block.blockNumber() + 1));
+        paint_sign(painter, line);
+        paint_stripe(painter, line);
+    }
+}
+
+void Gutter::paint_sign(QPainter& painter, const CodeEdit::Line& line) const {
+    const QRect cell(numbers_width() + gutter_gap + 1, line.box.top() + (edit_.row_height() - 16) / 2,
+                     metrics::heat_cell, 16);
+    Severity worst = Severity::Notice;
+    for (const auto& problem : edit_.annotations().problems(line.range)) {
+        if (line.range.touches(problem.range.begin)) {
+            worst = std::min(worst, problem.what->severity);
+        }
+    }
+    const LineHeat* heat = edit_.annotations().heat(line.range);
+    const QRect sign(cell.right() - 15, cell.top() + 2, 12, 12);
+    if (worst == Severity::Error) {
+        paint_icon(painter, sign, "x-circle-fill", theme().bad);
+    } else if (heat && heat->share >= least_heat) {
+        painter.setOpacity(heat_stale_ ? 0.4 : 1);
+        paint_heat_cell(painter, cell, heat->share);
+        painter.setOpacity(1);
+    } else if (worst == Severity::Warning) {
+        paint_icon(painter, sign, "exclamation-triangle-fill", theme().warn);
+    }
+}
+
+void Gutter::paint_stripe(QPainter& painter, const CodeEdit::Line& line) const {
+    const std::vector<FuncId> funcs = funcs_of(line.range);
+    const int parts = std::min(static_cast<int>(funcs.size()), line.box.height() / 2);
+    const int left = width() - gutter_gap - metrics::stripe;
+    for (int part = 0; part < parts; part++) {
+        const int top = line.box.height() * part / parts;
+        const int bottom = line.box.height() * (part + 1) / parts;
+        painter.fillRect(left, line.box.top() + top, metrics::stripe, bottom - top,
+                         selection_.roster().color(funcs[part]));
+    }
+}
+
+QString Gutter::tooltip_for(TextRange line) const {
+    QStringList rows;
+    for (const auto& problem : edit_.annotations().problems(line)) {
+        rows << QString::fromStdString(problem.what->message);
+    }
+    QStringList names;
+    for (const FuncId func : funcs_of(line)) {
+        const Roster::Func& entry = selection_.roster().funcs[func];
+        names << QString::fromStdString(entry.name) + (entry.slot < 0 ? " (inlined)" : "");
+    }
+    if (const LineHeat* heat = edit_.annotations().heat(line)) {
+        rows << QString("%1, %2 of the time, in %3").arg(format_time(heat->ms), format_share(heat->share), names.join(", "));
+    } else if (!names.empty()) {
+        rows << names.join(", ");
+    }
+    return plain_tooltip(rows.join('\n'));
+}
+
+bool Gutter::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip) {
+        return QWidget::event(event);
+    }
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const QTextBlock block = edit_.cursorForPosition({0, help->y()}).block();
+    QToolTip::showText(help->globalPos(), tooltip_for(range_of(block)), this);
+    return true;
+}
+
+void Gutter::mousePressEvent(QMouseEvent* event) {
+    const int position = edit_.cursorForPosition({0, event->pos().y()}).block().position();
+    edit_.go_to({position, position});
+    edit_.choose_at(position);
+}
+
+void Gutter::wheelEvent(QWheelEvent* event) {
+    QCoreApplication::sendEvent(edit_.viewport(), event);
+}
+
+} // namespace lw

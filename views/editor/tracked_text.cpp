@@ -1,0 +1,67 @@
+#include "views/editor/tracked_text.h"
+
+#include <algorithm>
+
+namespace lw {
+
+TrackedText::TrackedText(const std::string& read, const QString& now)
+    : read_(SourceFile({}, read)), now_(QString::fromStdString(read)) {
+    int position = 0;
+    positions_.reserve(read.size() + 1);
+    for (const unsigned char byte : read) {
+        positions_.push_back(position);
+        const bool continues = (byte & 0xC0) == 0x80;
+        const int units = byte >= 0xF0 ? 2 : 1;
+        position += continues ? 0 : units;
+    }
+    positions_.push_back(position);
+    follow(now, position);
+}
+
+void TrackedText::follow(const QString& now, int position) {
+    if (!read_ || now == now_) {
+        return;
+    }
+    const auto same_start = std::mismatch(now.begin(), now.end(), now_.cbegin(), now_.cend()).first - now.begin();
+    const int start = std::min(static_cast<int>(same_start), position);
+    const auto [after, before] = std::mismatch(now.rbegin(), now.rend() - start, now_.crbegin(), now_.crend() - start);
+    edits_.push_back({start, static_cast<int>(now_.crend() - before) - start, static_cast<int>(now.rend() - after) - start});
+    now_ = now;
+}
+
+int TrackedText::position_of(uint32_t offset) const {
+    return positions_[std::min<size_t>(offset, positions_.size() - 1)];
+}
+
+std::optional<TextRange> TrackedText::find(Span span) const {
+    if (!read_ || span.file != FileId{0}) {
+        return std::nullopt;
+    }
+    TextRange range{position_of(span.begin), position_of(span.end)};
+    for (const Edit& edit : edits_) {
+        const int edit_end = edit.position + edit.removed;
+        const int growth = edit.added - edit.removed;
+        if (range.begin >= edit_end) {
+            range = {range.begin + growth, range.end + growth};
+        } else if (range.end > edit.position) {
+            range.begin = range.begin < edit.position ? range.begin : edit.position + edit.added;
+            range.end = range.end > edit_end ? range.end + growth : edit.position;
+            if (range.begin >= range.end) {
+                return std::nullopt;
+            }
+        }
+    }
+    return range;
+}
+
+Span TrackedText::line(int number) const {
+    const std::string_view text = read_ ? read_->line(number) : std::string_view();
+    const size_t indent = text.find_first_not_of(" \t");
+    if (indent == std::string_view::npos) {
+        return {};
+    }
+    const auto begin = static_cast<uint32_t>(text.data() - read_->text().data());
+    return {FileId{0}, begin + static_cast<uint32_t>(indent), begin + static_cast<uint32_t>(text.size())};
+}
+
+} // namespace lw

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/base/source.h"
+
+#include <QString>
+
+#include <optional>
+
+namespace lw {
+
+/// The positions [begin, end) of the editor's text, in UTF-16 units.
+struct TextRange {
+    int begin = 0;
+    int end = 0;
+
+    bool touches(int position) const { return begin <= position && position <= end; }
+    bool meets(TextRange other) const { return begin <= other.end && other.begin <= end; }
+    bool operator==(const TextRange&) const = default;
+};
+
+/// A text that the engine read, and the edits made since. It carries the engine's spans over to the editor's text.
+class TrackedText {
+public:
+    TrackedText() = default;
+    TrackedText(const std::string& read, const QString& now);
+
+    /// Takes in an edit, which began at `position` at the latest.
+    void follow(const QString& now, int position);
+
+    /// Nothing if the span is in another file or its words were deleted.
+    std::optional<TextRange> find(Span span) const;
+    /// The words of a line, counted from 1, without its indentation.
+    Span line(int number) const;
+
+private:
+    struct Edit {
+        int position = 0;
+        int removed = 0;
+        int added = 0;
+    };
+
+    int position_of(uint32_t offset) const;
+
+    std::optional<SourceFile> read_;
+    /// The position of each byte of the text that was read, and of its end.
+    std::vector<int> positions_;
+    std::vector<Edit> edits_;
+    QString now_;
+};
+
+} // namespace lw

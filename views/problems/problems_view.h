@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/base/diagnostics.h"
+
+#include <QListWidget>
+
+namespace lw {
+
+/// Errors, warnings and notices, each followed by its notes and its fix.
+class ProblemsView : public QListWidget {
+    Q_OBJECT
+
+public:
+    ProblemsView();
+
+    /// `printed` is what the document's host code wrote.
+    void set_problems(const std::vector<Diagnostic>& problems, const Sources& sources, const std::string& printed);
+
+signals:
+    void span_chosen(lw::Span span);
+    void fix_chosen(const lw::Diagnostic::Fix& fix);
+
+private:
+    void choose(const QModelIndex& index);
+
+    /// What a click on each row leads to.
+    struct Target {
+        Span span;
+        std::optional<Diagnostic::Fix> fix;
+    };
+    std::vector<Target> targets_;
+};
+
+} // namespace lw
