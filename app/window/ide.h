@@ -1,8 +1,11 @@
 #pragma once
 
-#include "engine/live/request.h"
+#include "engine/live/session.h"
 
 namespace lw {
+
+/// How the window reads data files, and fills an input that has none.
+SessionOptions ide_session_options();
 
 /// Opens the window on `request.path`, whose text it reads itself, or with an empty path on an example.
 /// Returns the exit status once the window is closed.

@@ -4,6 +4,7 @@
 #include "views/common/theme.h"
 
 #include <QBoxLayout>
+#include <QFocusEvent>
 #include <QPainter>
 
 namespace lw {
@@ -27,7 +28,6 @@ Pane::Pane(QWidget* view) : view_(view), veil_(new Veil(this)) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(view_);
-    setFocusProxy(view_);
     veil_->raise();
     veil_->hide();
 }
@@ -59,6 +59,18 @@ void Pane::paintEvent(QPaintEvent*) {
     painter.fillRect(rect(), theme().pane);
     if (view_->isHidden()) {
         paint_empty_message(painter, rect(), icon_name_, heading_, detail_);
+    }
+}
+
+void Pane::focusInEvent(QFocusEvent* event) {
+    // The view's first control that takes the keyboard, which may be the view itself.
+    QList<QWidget*> candidates = view_->findChildren<QWidget*>();
+    candidates.prepend(view_->focusProxy() ? view_->focusProxy() : view_);
+    for (QWidget* widget : candidates) {
+        if (widget->isVisibleTo(this) && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus) != 0) {
+            widget->setFocus(event->reason());
+            return;
+        }
     }
 }
 

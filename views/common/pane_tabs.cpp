@@ -87,37 +87,29 @@ private:
 
 } // namespace
 
-PaneTabs::PaneTabs() : bar_(new TabStrip), pages_(new QStackedWidget) {
-    auto* strip = new QHBoxLayout;
-    strip->setContentsMargins(0, 0, metrics::gap, 0);
-    strip->addWidget(bar_);
-    strip->addStretch();
+PaneTabs::PaneTabs() : bar_(new TabStrip), pages_(new QStackedWidget), strip_(new QHBoxLayout) {
+    strip_->setContentsMargins(0, 0, 4, 0);
+    strip_->addWidget(bar_);
+    strip_->addStretch();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addLayout(strip);
+    layout->addLayout(strip_);
     layout->addWidget(pages_, 1);
 
     connect(bar_, &QTabBar::currentChanged, this, [this](int front) {
         pages_->setCurrentIndex(front);
-        for (int index = 0; index < tools_.size(); index++) {
-            if (tools_[index]) {
-                tools_[index]->setVisible(index == front);
-            }
-        }
         emit current_changed();
     });
 }
 
-void PaneTabs::add(const QString& title, QWidget* page, QWidget* tools) {
-    if (tools) {
-        tools->setMaximumHeight(metrics::tabs - 2);
-        static_cast<QBoxLayout*>(layout()->itemAt(0))->addWidget(tools);
-        tools->hide();
-    }
-    tools_.append(tools);
+void PaneTabs::add(const QString& title, QWidget* page) {
     pages_->addWidget(page);
     bar_->addTab(title);
+}
+
+void PaneTabs::set_corner(QWidget* widget) {
+    strip_->addWidget(widget);
 }
 
 void PaneTabs::set_title(QWidget* page, const QString& title) {

@@ -4,20 +4,23 @@
 
 #include <QWidget>
 
+class QBoxLayout;
 class QStackedWidget;
 class QTabBar;
 class QToolButton;
 
 namespace lw {
 
-/// Pages under a strip of tabs. The right end of the strip shows the tools of the page in front.
+/// Pages under a strip of tabs.
 class PaneTabs : public QWidget {
     Q_OBJECT
 
 public:
     PaneTabs();
 
-    void add(const QString& title, QWidget* page, QWidget* tools = nullptr);
+    void add(const QString& title, QWidget* page);
+    /// Goes at the right end of the strip.
+    void set_corner(QWidget* widget);
     void set_title(QWidget* page, const QString& title);
     /// A count after the title, in a pill of that colour. Zero shows none.
     void set_badge(QWidget* page, int count, QColor Theme::* color);
@@ -33,8 +36,7 @@ protected:
 private:
     QTabBar* bar_;
     QStackedWidget* pages_;
-    /// One for each page, null where it has none.
-    QList<QWidget*> tools_;
+    QBoxLayout* strip_;
 };
 
 /// A flat button with an icon, for a tab strip or a bar. `label` is its tooltip and its accessible name.

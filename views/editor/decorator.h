@@ -4,7 +4,6 @@
 
 namespace lw {
 
-
 /// Paints behind the text of a line.
 class Decorator {
 public:

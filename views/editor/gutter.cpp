@@ -124,7 +124,8 @@ QString Gutter::tooltip_for(TextRange line) const {
         names << QString::fromStdString(entry.name) + (entry.slot < 0 ? " (inlined)" : "");
     }
     if (const LineHeat* heat = edit_.annotations().heat(line)) {
-        rows << QString("%1, %2 of the time, in %3").arg(format_time(heat->ms), format_share(heat->share), names.join(", "));
+        rows << QString("%1, %2 of the time, in %3")
+                    .arg(format_time(heat->ms), format_share(heat->share), names.join(", "));
     } else if (!names.empty()) {
         rows << names.join(", ");
     }

@@ -25,7 +25,8 @@ void TrackedText::follow(const QString& now, int position) {
     const auto same_start = std::mismatch(now.begin(), now.end(), now_.cbegin(), now_.cend()).first - now.begin();
     const int start = std::min(static_cast<int>(same_start), position);
     const auto [after, before] = std::mismatch(now.rbegin(), now.rend() - start, now_.crbegin(), now_.crend() - start);
-    edits_.push_back({start, static_cast<int>(now_.crend() - before) - start, static_cast<int>(now.rend() - after) - start});
+    edits_.push_back(
+        {start, static_cast<int>(now_.crend() - before) - start, static_cast<int>(now.rend() - after) - start});
     now_ = now;
 }
 

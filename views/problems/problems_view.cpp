@@ -21,8 +21,8 @@ constexpr int longest_printout = 4000;
 
 struct RowLook {
     const char* icon_name;
-    QColor Theme::*icon_color;
-    QColor Theme::*text_color;
+    QColor Theme::* icon_color;
+    QColor Theme::* text_color;
     int indent;
 };
 

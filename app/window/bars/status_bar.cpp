@@ -1,0 +1,101 @@
+#include "app/window/bars/status_bar.h"
+
+#include "views/common/fonts.h"
+#include "views/common/format.h"
+#include "views/common/icons.h"
+
+#include <QPainter>
+
+#include <algorithm>
+
+namespace lw {
+
+StatusBar::StatusBar(LiveLink& link) {
+    setAccessibleName("Status");
+    setFixedHeight(24);
+    connect(&link, &LiveLink::submitted, this, [this] { set_state(Mood::Busy, "Lowering…"); });
+    connect(&link, &LiveLink::lowered, this, [this](const auto& result) {
+        lowering_ = "lowered in " + format_time(result->lower_ms);
+        compiling_ = timing_ = sampling_ = QString();
+        set_state(Mood::Busy, "Compiling…");
+    });
+    connect(&link, &LiveLink::compiled, this, [this](const auto& result) {
+        compiling_ = QString("compiled %1 of %2 in %3")
+                         .arg(format_count(result->units_compiled), format_count(result->units, "unit"),
+                              format_time(result->compile_ms));
+        set_state(Mood::Busy, "Running…");
+    });
+    connect(&link, &LiveLink::measured, this, [this](const auto& result) { show_measured(*result); });
+    connect(&link, &LiveLink::failed, this, [this](const auto& result) { show_failure(*result); });
+}
+
+void StatusBar::show_measured(const MeasuredResult& result) {
+    const Profile& profile = result.profile;
+    timing_ = "median of " + format_count(result.runs, "run");
+    if (profile.samples > 0) {
+        sampling_ =
+            QString("%1, %2 unattributed")
+                .arg(format_count(profile.samples, "sample"), format_share(profile.share(profile.unattributed_ms)));
+    }
+    set_state(result.settled ? Mood::Good : Mood::Busy, result.settled ? "Up to date" : "Measuring…");
+}
+
+void StatusBar::show_failure(const FailedResult& result) {
+    const auto first = std::ranges::find(result.diagnostics, Severity::Error, &Diagnostic::severity);
+    lowering_ = first == result.diagnostics.end() ? QString() : QString::fromStdString(first->message).simplified();
+    compiling_ = timing_ = sampling_ = QString();
+    set_state(Mood::Bad,
+              format_count(std::ranges::count(result.diagnostics, Severity::Error, &Diagnostic::severity), "error"));
+}
+
+void StatusBar::set_state(Mood mood, const QString& state) {
+    mood_ = mood;
+    state_ = state;
+    setAccessibleDescription(state);
+    update();
+}
+
+void StatusBar::set_selected(const QString& name) {
+    selected_ = name.isEmpty() ? name : name + " selected";
+    update();
+}
+
+void StatusBar::set_cursor(int line, int column) {
+    cursor_ = QString("Ln %1, Col %2").arg(line).arg(column);
+    update();
+}
+
+void StatusBar::paintEvent(QPaintEvent*) {
+    constexpr int gap = 20;
+    QPainter painter(this);
+    painter.fillRect(rect(), theme().window);
+    painter.fillRect(0, 0, width(), 1, theme().line);
+    painter.setFont(ui_font(11));
+    const QFontMetrics measure = painter.fontMetrics();
+    QRect room = rect().adjusted(28, 1, -metrics::padding, 0);
+
+    painter.setPen(theme().faint);
+    for (const QString& text : {cursor_, selected_}) {
+        painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, text);
+        room.setRight(room.right() - std::max(measure.horizontalAdvance(text), 72) - gap);
+    }
+
+    if (mood_ == Mood::Bad) {
+        paint_icon(painter, QRect(11, 7, 11, 11), "x-circle-fill", theme().bad);
+    } else {
+        const bool good = mood_ == Mood::Good;
+        paint_icon(painter, QRect(13, 9, 7, 7), good ? "circle-fill" : "circle-half",
+                   good ? theme().good : theme().accent);
+    }
+    painter.setPen(mood_ == Mood::Bad ? theme().bad : theme().muted);
+    painter.drawText(room, Qt::AlignVCenter, state_);
+    // A fixed place, so that the figures do not jump as the state changes.
+    room.setLeft(room.left() + 84);
+    painter.setPen(theme().faint);
+    for (const QString& text : {lowering_, compiling_, timing_, sampling_}) {
+        painter.drawText(room, Qt::AlignVCenter, measure.elidedText(text, Qt::ElideRight, std::max(room.width(), 0)));
+        room.setLeft(room.left() + measure.horizontalAdvance(text) + gap);
+    }
+}
+
+} // namespace lw

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/window/live_link.h"
+
+#include <QWidget>
+
+namespace lw {
+
+/// Where the live loop is and what its steps took; at the right, the selection and the cursor.
+class StatusBar : public QWidget {
+public:
+    explicit StatusBar(LiveLink& link);
+
+    /// Such as "Compiling…" or "Up to date".
+    const QString& state() const { return state_; }
+    void set_selected(const QString& name);
+    void set_cursor(int line, int column);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    enum class Mood : uint8_t { Busy, Good, Bad };
+
+    void set_state(Mood mood, const QString& state);
+    void show_measured(const MeasuredResult& result);
+    void show_failure(const FailedResult& result);
+
+    Mood mood_ = Mood::Busy;
+    QString state_;
+    QString lowering_;
+    QString compiling_;
+    QString timing_;
+    QString sampling_;
+    QString selected_;
+    QString cursor_;
+};
+
+} // namespace lw

@@ -1,0 +1,184 @@
+#include "app/window/bars/top_bar.h"
+
+#include "views/common/fonts.h"
+#include "views/common/format.h"
+#include "views/common/theme.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QMenuBar>
+#include <QPainter>
+
+namespace lw {
+namespace {
+
+constexpr int menu_row_height = 30;
+constexpr int top_bar_height = 72;
+constexpr int brand_width = 114;
+
+QString rate_of(const MeasuredResult& result) {
+    if (result.outputs.empty() || result.run_ms <= 0) {
+        return {};
+    }
+    const double millions = static_cast<double>(result.outputs.front().array->count()) / result.run_ms / 1e3;
+    return millions < 999.5 ? format_significant(millions) + " M points/s"
+                            : format_significant(millions / 1e3) + " G points/s";
+}
+
+QToolButton* button_for(QAction* action) {
+    auto* button = new QToolButton;
+    action->setToolTip(QString("%1 (%2)").arg(action->iconText().remove("…"), action->shortcut().toString()));
+    button->setDefaultAction(action);
+    button->setIconSize({metrics::icon, metrics::icon});
+    button->setFixedSize(metrics::control, metrics::control);
+    button->setFocusPolicy(Qt::NoFocus);
+    return button;
+}
+
+QLabel* caption(const QString& text) {
+    auto* label = new QLabel(text);
+    label->setProperty("role", "muted");
+    label->setContentsMargins(metrics::gap, 0, 0, 0);
+    return label;
+}
+
+} // namespace
+
+/// As wide as it is asked to be, unless its controls need more or the window has less.
+class TopBar::Controls : public QWidget {
+public:
+    void set_preferred_width(int width) {
+        preferred_width_ = width;
+        updateGeometry();
+    }
+    QSize sizeHint() const override { return QWidget::sizeHint().expandedTo({preferred_width_, 0}); }
+
+private:
+    int preferred_width_ = 0;
+};
+
+TotalTime::TotalTime(LiveLink& link) {
+    setAccessibleName("Total time");
+    setToolTip("The median of the timed runs, and half the distance between their quartiles");
+    setMinimumSize(160, metrics::control);
+    patience_.setSingleShot(true);
+    connect(&patience_, &QTimer::timeout, this, &TotalTime::dim);
+    connect(&link, &LiveLink::submitted, this, [this] { patience_.start(stale_after); });
+    connect(&link, &LiveLink::failed, this, &TotalTime::dim);
+    connect(&link, &LiveLink::measured, this, [this](const auto& result) { show_time(*result); });
+}
+
+void TotalTime::forget() {
+    run_ms_ = 0;
+    update();
+}
+
+void TotalTime::dim() {
+    stale_ = true;
+    update();
+}
+
+void TotalTime::show_time(const MeasuredResult& result) {
+    patience_.stop();
+    stale_ = false;
+    run_ms_ = result.run_ms;
+    spread_ = result.runs > 1 ? "±" + format_heat(result.spread) : QString();
+    details_ = "best " + format_time(result.best_ms) + "  ·  " + rate_of(result);
+    setAccessibleDescription(format_time(run_ms_) + ' ' + spread_);
+    update();
+}
+
+void TotalTime::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    painter.fillRect(0, height() / 2 - 10, 1, 20, theme().line);
+    int x = 15;
+    const auto write = [&](const QString& text, const QFont& font, const QColor& color, int gap) {
+        painter.setFont(font);
+        painter.setPen(color);
+        const int width = painter.fontMetrics().horizontalAdvance(text);
+        if (x + width <= this->width()) {
+            painter.drawText(x, height() / 2 + 8, text);
+        }
+        x += width + gap;
+    };
+    if (run_ms_ <= 0) {
+        painter.setPen(theme().faint);
+        painter.drawText(rect().adjusted(x, 0, 0, 0), Qt::AlignVCenter, "Not measured yet");
+        return;
+    }
+    painter.setOpacity(stale_ ? 0.45 : 1);
+    const Quantity time = time_quantity(run_ms_);
+    write(time.figure, ui_font(22, QFont::DemiBold), theme().text, 5);
+    write(time.unit, ui_font(13), theme().muted, 8);
+    write(spread_, ui_font(12), theme().faint, 20);
+    write(details_, ui_font(12), theme().faint, 0);
+}
+
+TopBar::TopBar(LiveLink& link)
+    : menus_(new QMenuBar), target_(new TargetBox), size_(new SizeBox), total_(new TotalTime(link)),
+      controls_(new Controls), buttons_(new QHBoxLayout), tools_(new QHBoxLayout) {
+    setFixedHeight(top_bar_height);
+    menus_->setFixedHeight(menu_row_height);
+    auto* menu_row = new QHBoxLayout;
+    menu_row->addSpacing(brand_width);
+    menu_row->addWidget(menus_);
+    menu_row->addStretch(1);
+
+    buttons_->setSpacing(2);
+    auto* controls = new QHBoxLayout(controls_);
+    controls->setContentsMargins(metrics::gap, 0, 16, 0);
+    controls->setSpacing(metrics::gap);
+    controls->addLayout(buttons_);
+    for (QWidget* widget : std::initializer_list<QWidget*>{caption("Target"), target_, caption("Size"), size_}) {
+        controls->addWidget(widget);
+    }
+    controls->addStretch(1);
+    tools_->setContentsMargins(0, 0, metrics::gap, 3);
+    tools_->addWidget(controls_);
+    tools_->addWidget(total_, 1);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(menu_row);
+    layout->addLayout(tools_);
+
+    connect(&link, &LiveLink::lowered, this,
+            [this](const auto& result) { size_->set_outputs(result->parameters.outputs); });
+    connect(&link, &LiveLink::measured, this, [this](const auto& result) { target_->set_threads(result->threads); });
+}
+
+void TopBar::add_button(QAction* action) {
+    buttons_->addWidget(button_for(action));
+}
+
+void TopBar::add_end_button(QAction* action) {
+    tools_->addWidget(button_for(action));
+}
+
+void TopBar::set_title(const QString& title) {
+    title_ = title;
+    update();
+}
+
+void TopBar::align_total(int x) {
+    controls_->set_preferred_width(x);
+}
+
+void TopBar::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    painter.fillRect(rect(), theme().window);
+    painter.fillRect(0, height() - 1, width(), 1, theme().line);
+    QIcon(":/icons/loopwright.svg").paint(&painter, QRect(metrics::padding, 7, 18, 18));
+    painter.setFont(ui_font(12, QFont::DemiBold));
+    painter.setPen(theme().text);
+    painter.drawText(QRect(37, 2, brand_width, menu_row_height), Qt::AlignVCenter, "Loopwright");
+
+    const int margin = menus_->geometry().right() + 16;
+    const QRect room(margin, 2, width() - 2 * margin, menu_row_height);
+    painter.setFont(ui_font());
+    painter.setPen(theme().faint);
+    painter.drawText(room, Qt::AlignCenter, painter.fontMetrics().elidedText(title_, Qt::ElideLeft, room.width()));
+}
+
+} // namespace lw

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "app/window/bars/choices.h"
+#include "app/window/live_link.h"
+
+class QBoxLayout;
+class QMenuBar;
+
+namespace lw {
+
+/// The median time of a run, large, with its spread and the rate that it comes to.
+class TotalTime : public QWidget {
+public:
+    explicit TotalTime(LiveLink& link);
+
+    void forget();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void show_time(const MeasuredResult& result);
+    void dim();
+
+    /// Zero while there is none.
+    double run_ms_ = 0;
+    QString spread_;
+    QString details_;
+    bool stale_ = false;
+    QTimer patience_;
+};
+
+/// The menus, and under them the toolbar.
+class TopBar : public QWidget {
+public:
+    explicit TopBar(LiveLink& link);
+
+    QMenuBar& menus() const { return *menus_; }
+    TargetBox& target_box() const { return *target_; }
+    SizeBox& size_box() const { return *size_; }
+    TotalTime& total() const { return *total_; }
+
+    /// Buttons at the left end and at the right.
+    void add_button(QAction* action);
+    void add_end_button(QAction* action);
+    void set_title(const QString& title);
+    /// Lines the total up with a column below, where there is room.
+    void align_total(int x);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    class Controls;
+
+    QMenuBar* menus_;
+    TargetBox* target_;
+    SizeBox* size_;
+    TotalTime* total_;
+    Controls* controls_;
+    QBoxLayout* buttons_;
+    QBoxLayout* tools_;
+    QString title_;
+};
+
+} // namespace lw

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/window/documents/text_file.h"
+
+#include <QObject>
+
+namespace lw {
+
+class CodeEdit;
+
+/// Ties the editor's text to a file, and asks the user before any of it would be lost.
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Document(CodeEdit& edit);
+
+    /// Absolute. Empty for a new document or an example, until it is saved.
+    const QString& path() const { return path_; }
+    const QString& name() const { return name_; }
+    bool is_modified() const;
+
+    /// These replace the text without asking.
+    void load(const QString& path, const TextFile& file);
+    void load_unsaved(const QString& name, const QString& text);
+
+    // These may ask, and they report a failure. Those with a result give whether they went ahead.
+    void start_from(const QString& name, const QString& text);
+    bool open(const QString& path);
+    void choose_and_open();
+    bool save();
+    bool save_as();
+    /// Offers to save changes.
+    bool may_discard();
+
+signals:
+    /// Another text is in the editor.
+    void replaced();
+    /// The name, the path or whether it is modified is another.
+    void status_changed();
+    /// It was opened from a file or saved to one.
+    void file_used(const QString& path);
+
+private:
+    bool load_or_report(const QString& path);
+    bool write_to(const QString& path);
+    void replace(const QString& path, const QString& name, const TextFile& file);
+
+    CodeEdit& edit_;
+    QString path_;
+    QString name_;
+    /// Where the file dialogs start.
+    QString folder_;
+    TextForm form_;
+};
+
+} // namespace lw

@@ -1,0 +1,81 @@
+#include "app/window/documents/settings.h"
+
+#include "app/window/documents/text_file.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QStandardPaths>
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+constexpr int settings_version = 1;
+constexpr int most_recent_files = 10;
+
+QJsonObject read_object(const QString& path) {
+    QFile file(path);
+    return file.open(QFile::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).object() : QJsonObject();
+}
+
+QByteArray from_base64(const QJsonValue& value) {
+    return QByteArray::fromBase64(value.toString().toLatin1());
+}
+
+} // namespace
+
+void Settings::add_recent_file(const QString& path) {
+    recent_files.removeAll(path);
+    recent_files.prepend(path);
+    recent_files = recent_files.mid(0, most_recent_files);
+}
+
+QString default_settings_path() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/loopwright/settings.json";
+}
+
+Settings load_settings(const QString& path) {
+    const QJsonObject stored = read_object(path);
+    Settings settings;
+    if (stored["version"] != settings_version) {
+        return settings;
+    }
+    settings.theme = stored["theme"] == "light" ? ThemeKind::Light : ThemeKind::Dark;
+    settings.font_size = std::clamp(stored["font_size"].toInt(settings.font_size), Settings::least_font_size,
+                                    Settings::greatest_font_size);
+    settings.wrap_lines = stored["wrap_lines"].toBool(settings.wrap_lines);
+    for (const QJsonValue file : stored["recent_files"].toArray()) {
+        if (file.isString()) {
+            settings.recent_files << file.toString();
+        }
+    }
+    settings.geometry = from_base64(stored["geometry"]);
+    for (const QJsonValue splitter : stored["splitters"].toArray()) {
+        settings.splitters << from_base64(splitter);
+    }
+    return settings;
+}
+
+void save_settings(const QString& path, const Settings& settings) {
+    if (read_object(path).value("version").toInt() > settings_version) {
+        return;
+    }
+    QJsonArray splitters;
+    for (const QByteArray& state : settings.splitters) {
+        splitters << QString::fromLatin1(state.toBase64());
+    }
+    const QJsonObject stored{{"version", settings_version},
+                             {"theme", settings.theme == ThemeKind::Light ? "light" : "dark"},
+                             {"font_size", settings.font_size},
+                             {"wrap_lines", settings.wrap_lines},
+                             {"recent_files", QJsonArray::fromStringList(settings.recent_files)},
+                             {"geometry", QString::fromLatin1(settings.geometry.toBase64())},
+                             {"splitters", splitters}};
+    QDir().mkpath(QFileInfo(path).path());
+    write_text_file(path, {QString::fromUtf8(QJsonDocument(stored).toJson())});
+}
+
+} // namespace lw

@@ -1,0 +1,36 @@
+#include "app/window/ide.h"
+
+#include "app/files/data_files.h"
+#include "app/window/documents/text_file.h"
+#include "app/window/main_window.h"
+#include "engine/live/test_picture.h"
+
+#include <QApplication>
+#include <QIcon>
+
+namespace lw {
+
+SessionOptions ide_session_options() {
+    return {.read_data = read_data_file, .generate_input = fill_test_picture, .tolerate_unknown_names = true};
+}
+
+int run_ide(int argc, char** argv, const Request& request) {
+    TextFile file;
+    try {
+        file = request.path.empty() ? TextFile() : read_text_file(QString::fromStdString(request.path));
+    } catch (const FileError& error) {
+        fmt::print(stderr, "{}: error: {}\n", request.path, error.what());
+        return 1;
+    }
+    // The arguments are ours, and Qt is to take none of them for its own.
+    argc = 1;
+    const QApplication application(argc, argv);
+    QApplication::setApplicationName("loopwright");
+    QApplication::setWindowIcon(QIcon(":/icons/loopwright.svg"));
+    MainWindow window(ide_session_options(), default_settings_path());
+    window.start(request, file);
+    window.show();
+    return QApplication::exec();
+}
+
+} // namespace lw

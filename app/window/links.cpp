@@ -1,0 +1,80 @@
+#include "app/window/links.h"
+
+#include "engine/lower/lower.h"
+
+#include <algorithm>
+#include <set>
+
+namespace lw {
+namespace {
+
+/// The place that shows what a directive did: the loop that it marked or made, or where it put a Func.
+PlaceId place_made_by(OriginId origin, StageId stage, const LoopTree& tree) {
+    for (PlaceId place{0}; place.index < tree.size(); place.index++) {
+        if (tree[place].origin == origin && tree[place].stage == stage) {
+            const bool is_drawn = tree[place].kind == PlaceKind::Loop || tree[place].kind == PlaceKind::Storage;
+            return is_drawn ? place : PlaceId();
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Roster roster_of(const LoweredResult& result) {
+    const Pipeline& pipeline = *result.pipeline;
+    Roster roster;
+    for (const Func& func : pipeline.funcs) {
+        roster.funcs.add({func.name});
+    }
+    for (StageId stage{0}; stage.index < pipeline.stages.size(); stage.index++) {
+        roster.stages.add({pipeline.name_of(stage), pipeline.stages[stage].func});
+    }
+    std::set<FuncId> with_loops;
+    for (const Place& place : result.lowered->tree) {
+        const std::string loop = place.kind == PlaceKind::Loop ? (*pipeline.ir)[place.name].name : "";
+        roster.places.add({fmt::format("{} {}", static_cast<int>(place.kind), loop), place.stage});
+        with_loops.insert(place.func);
+    }
+    int slot = 0;
+    for (const FuncId func : result.lowered->order) {
+        if (with_loops.contains(func)) {
+            roster.funcs[func].slot = slot++;
+        }
+    }
+    return roster;
+}
+
+SourceLinks source_links_of(const LoweredResult& result) {
+    const Pipeline& pipeline = *result.pipeline;
+    SourceLinks links;
+    for (FuncId func{0}; func.index < pipeline.funcs.size(); func.index++) {
+        for (const Span span : pipeline.funcs[func].mentions) {
+            links.mentions.push_back({.func = func, .span = span});
+        }
+    }
+    for (StageId id{0}; id.index < pipeline.stages.size(); id.index++) {
+        const Stage& stage = pipeline.stages[id];
+        links.statements.push_back({.func = stage.func, .stage = id, .span = pipeline.ir->span(stage.origin)});
+    }
+    for (const Directive& directive : pipeline.directives) {
+        links.statements.push_back({.func = pipeline.stages[directive.stage].func,
+                                    .stage = directive.stage,
+                                    .place = place_made_by(directive.origin, directive.stage, result.lowered->tree),
+                                    .span = pipeline.ir->span(directive.origin)});
+    }
+    return links;
+}
+
+std::vector<LineHeat> line_heat_of(const Profile& profile) {
+    std::vector<LineHeat> heat;
+    for (const Profile::SourceLine& line : profile.lines) {
+        if (line.file == FileId{0}) {
+            heat.push_back({line.line, profile.share(line.time.ms), line.time.ms});
+            std::ranges::transform(line.time.parts, std::back_inserter(heat.back().funcs), &Profile::Part::func);
+        }
+    }
+    return heat;
+}
+
+} // namespace lw

@@ -1,0 +1,58 @@
+#include "app/window/live_link.h"
+
+namespace lw {
+namespace {
+
+constexpr std::chrono::milliseconds longest_turn{300};
+
+} // namespace
+
+LiveLink::LiveLink(SessionOptions options)
+    : session_(std::move(options), [this](const Result& result) {
+          QMetaObject::invokeMethod(this, [this, result] { receive(result); }, Qt::QueuedConnection);
+      }) {
+    turn_.setSingleShot(true);
+    connect(&turn_, &QTimer::timeout, this, &LiveLink::end_turn);
+}
+
+void LiveLink::submit(Request request) {
+    waiting_.reset();
+    revision_ = session_.submit(std::move(request));
+    turn_.start(longest_turn);
+    emit submitted();
+}
+
+void LiveLink::submit_in_turn(Request request) {
+    waiting_ = std::move(request);
+    if (!turn_.isActive()) {
+        end_turn();
+    }
+}
+
+void LiveLink::end_turn() {
+    turn_.stop();
+    if (waiting_) {
+        submit(std::move(*waiting_));
+    }
+}
+
+void LiveLink::receive(const Result& result) {
+    if (std::visit([](const auto& any) { return any->revision; }, result) != revision_) {
+        return;
+    }
+    if (const auto* as_lowered = std::get_if<std::shared_ptr<const LoweredResult>>(&result)) {
+        emit lowered(*as_lowered);
+    } else if (const auto* as_compiled = std::get_if<std::shared_ptr<const CompiledResult>>(&result)) {
+        emit compiled(*as_compiled);
+    } else if (const auto* as_listing = std::get_if<std::shared_ptr<const ListingResult>>(&result)) {
+        emit listed(*as_listing);
+    } else if (const auto* as_measured = std::get_if<std::shared_ptr<const MeasuredResult>>(&result)) {
+        emit measured(*as_measured);
+        end_turn();
+    } else {
+        emit failed(std::get<std::shared_ptr<const FailedResult>>(result));
+        end_turn();
+    }
+}
+
+} // namespace lw

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/live/session.h"
+
+#include <QTimer>
+
+namespace lw {
+
+/// When the results of the revision before are dimmed. Most revisions take less, and dimming would only flicker.
+constexpr std::chrono::milliseconds stale_after{500};
+
+/// Brings a Session's results to the window's thread, and drops those that a newer request has superseded.
+class LiveLink : public QObject {
+    Q_OBJECT
+
+public:
+    explicit LiveLink(SessionOptions options);
+
+    void submit(Request request);
+    /// For a stream of requests, as from a slider: first gives the one under way a moment to yield a picture.
+    void submit_in_turn(Request request);
+    void request_listing(ListingKind kind) { session_.request_listing(kind); }
+    Revision revision() const { return revision_; }
+    int worker_id() const { return session_.worker_id(); }
+
+signals:
+    void submitted();
+    void lowered(const std::shared_ptr<const lw::LoweredResult>& result);
+    void compiled(const std::shared_ptr<const lw::CompiledResult>& result);
+    void measured(const std::shared_ptr<const lw::MeasuredResult>& result);
+    void listed(const std::shared_ptr<const lw::ListingResult>& result);
+    void failed(const std::shared_ptr<const lw::FailedResult>& result);
+
+private:
+    void receive(const Result& result);
+    void end_turn();
+
+    Revision revision_ = 0;
+    std::optional<Request> waiting_;
+    QTimer turn_;
+    /// Last, so that its thread ends before the rest goes.
+    Session session_;
+};
+
+} // namespace lw

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "app/window/documents/settings.h"
+#include "app/window/live_link.h"
+#include "views/common/selection.h"
+
+#include <QWidget>
+
+namespace lw {
+
+class Document;
+class StatusBar;
+class TopBar;
+class Workbench;
+struct TextFile;
+
+/// The IDE: one document, which every pause in typing sends round the live loop.
+class MainWindow : public QWidget {
+public:
+    MainWindow(SessionOptions options, QString settings_path);
+    ~MainWindow() override;
+
+    /// Starts on the file that a request names, or without one on the default example, with the request's choices.
+    void start(const Request& request, const TextFile& file);
+    /// Sends the text and the choices as they are now.
+    void submit();
+
+    const Settings& settings() const { return settings_; }
+    /// Applies and stores them.
+    void set_settings(const Settings& settings);
+
+    LiveLink& link() { return link_; }
+    Selection& selection() { return selection_; }
+    Document& document() const { return *document_; }
+    Workbench& workbench() const { return *workbench_; }
+    TopBar& top_bar() const { return *top_bar_; }
+    StatusBar& status_bar() const { return *status_bar_; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void connect_parts();
+    Request request() const;
+    void begin_document();
+    void bind(const QString& name, const QString& value);
+    void show_document_status();
+    void show_selection();
+    void show_cursor();
+    void apply_editor_settings();
+
+    QString settings_path_;
+    Settings settings_;
+    LiveLink link_;
+    Selection selection_;
+    TopBar* top_bar_ = nullptr;
+    Workbench* workbench_ = nullptr;
+    StatusBar* status_bar_ = nullptr;
+    std::unique_ptr<Document> document_;
+    QTimer typing_pause_;
+    /// The bindings and the choice of pipeline. The rest of a request comes from the editor and the toolbar.
+    Request choices_;
+    /// The choices that the command line made for the first document.
+    std::optional<Request> first_choices_;
+    /// The first buffer input, which a dropped picture is bound to.
+    QString first_input_;
+};
+
+} // namespace lw

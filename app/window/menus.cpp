@@ -1,0 +1,183 @@
+#include "app/window/menus.h"
+
+#include "app/window/bars/top_bar.h"
+#include "app/window/dialogs.h"
+#include "app/window/documents/document.h"
+#include "app/window/documents/examples.h"
+#include "app/window/main_window.h"
+#include "app/window/workbench.h"
+#include "views/common/icons.h"
+#include "views/common/pane.h"
+#include "views/editor/editor.h"
+
+#include <QFileInfo>
+#include <QMenuBar>
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+/// `keys` may hold several shortcuts, with "; " between them.
+QAction* add_item(QMenu& menu, const QString& text, const QString& keys, const std::function<void()>& act) {
+    QAction* action = menu.addAction(text, &menu, act);
+    action->setShortcuts(keys.isEmpty() ? QList<QKeySequence>() : QKeySequence::listFromString(keys));
+    action->setIconVisibleInMenu(false);
+    return action;
+}
+
+QAction* with_icon(QAction* action, const QString& icon_name) {
+    action->setIcon(icon(icon_name));
+    return action;
+}
+
+void change_settings(MainWindow& window, const std::function<void(Settings&)>& change) {
+    Settings settings = window.settings();
+    change(settings);
+    window.set_settings(settings);
+}
+
+void fill_recent_menu(QMenu& menu, MainWindow& window) {
+    menu.clear();
+    for (const QString& path : window.settings().recent_files) {
+        add_item(menu, QString(path).replace('&', "&&"), {}, [&window, path] { window.document().open(path); });
+    }
+    if (menu.isEmpty()) {
+        menu.addAction("No Files Yet")->setEnabled(false);
+        return;
+    }
+    menu.addSeparator();
+    add_item(menu, "&Clear the List", {},
+             [&window] { change_settings(window, [](Settings& settings) { settings.recent_files.clear(); }); });
+}
+
+void add_file_menu(QMenu& menu, MainWindow& window) {
+    Document& document = window.document();
+    add_item(menu, "&New", "Ctrl+N", [&] { document.start_from("untitled.cpp", example_text(starter_example)); });
+    QAction* open = add_item(menu, "&Open…", "Ctrl+O", [&] { document.choose_and_open(); });
+    QMenu* recent = menu.addMenu("Open &Recent");
+    QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &window] { fill_recent_menu(*recent, window); });
+    QMenu* examples = menu.addMenu("&Examples");
+    for (const QString& name : example_names()) {
+        add_item(*examples, name, {}, [&document, name] { document.start_from(name, example_text(name)); });
+    }
+    menu.addSeparator();
+    QAction* save = add_item(menu, "&Save", "Ctrl+S", [&] { document.save(); });
+    add_item(menu, "Save &As…", "Ctrl+Shift+S", [&] { document.save_as(); });
+    menu.addSeparator();
+    add_item(menu, "&Quit", "Ctrl+Q", [&] { window.close(); });
+    window.top_bar().add_button(with_icon(open, "folder2-open"));
+    window.top_bar().add_button(with_icon(save, "save"));
+}
+
+void ask_for_line(Workbench& bench) {
+    CodeEdit& code = bench.code();
+    const QString hint = QString("A line from 1 to %1.").arg(code.blockCount());
+    const auto fault_of = [&](const QString& text) {
+        return text.toInt() >= 1 && text.toInt() <= code.blockCount() ? QString() : hint;
+    };
+    const QString current = QString::number(code.textCursor().blockNumber() + 1);
+    if (const std::optional<QString> answer = ask(bench.window(), {"Go to Line", hint, current, fault_of})) {
+        const int position = code.document()->findBlockByNumber(answer->toInt() - 1).position();
+        bench.focus(&bench.pane(PaneKind::Source));
+        code.go_to({position, position});
+    }
+}
+
+void add_text_items(QMenu& menu, MainWindow& window) {
+    CodeEdit& code = window.workbench().code();
+    const auto while_available = [&](QAction* action, void (QPlainTextEdit::*signal)(bool)) {
+        action->setEnabled(false);
+        QObject::connect(&code, signal, action, &QAction::setEnabled);
+        return action;
+    };
+    QAction* undo = while_available(add_item(menu, "&Undo", "Ctrl+Z", [&] { code.undo(); }), &CodeEdit::undoAvailable);
+    QAction* redo = while_available(add_item(menu, "&Redo", "Ctrl+Shift+Z; Ctrl+Y", [&] { code.redo(); }),
+                                    &CodeEdit::redoAvailable);
+    window.top_bar().add_button(with_icon(undo, "arrow-counterclockwise"));
+    window.top_bar().add_button(with_icon(redo, "arrow-clockwise"));
+    menu.addSeparator();
+    // Each view has these keys for itself, so the menu only names them.
+    while_available(add_item(menu, "Cu&t\tCtrl+X", {}, [&] { code.cut(); }), &CodeEdit::copyAvailable);
+    while_available(add_item(menu, "&Copy\tCtrl+C", {}, [&] { code.copy(); }), &CodeEdit::copyAvailable);
+    add_item(menu, "&Paste\tCtrl+V", {}, [&] { code.paste(); });
+    add_item(menu, "Select &All\tCtrl+A", {}, [&] { code.selectAll(); });
+    add_item(menu, "Toggle Co&mment", "Ctrl+/", [&] { code.toggle_comment(); });
+}
+
+void add_edit_menu(QMenu& menu, MainWindow& window) {
+    Workbench& bench = window.workbench();
+    add_text_items(menu, window);
+    menu.addSeparator();
+    add_item(menu, "&Find…", "Ctrl+F", [&] { bench.show_find(); });
+    add_item(menu, "Find &Next", "F3", [&] { bench.find_next(true); });
+    add_item(menu, "Find Pre&vious", "Shift+F3", [&] { bench.find_next(false); });
+    add_item(menu, "R&eplace…", "Ctrl+H", [&] {
+        bench.focus(&bench.pane(PaneKind::Source));
+        bench.editor().show_replace();
+    });
+    menu.addSeparator();
+    add_item(menu, "Go to &Line…", "Ctrl+G", [&] { ask_for_line(bench); });
+    add_item(menu, "Go to Matching &Bracket", "Ctrl+]", [&] { bench.code().go_to_matching_bracket(); });
+    add_item(menu, "Go to Next Pr&oblem", "F8", [&] { bench.go_to_next_problem(); });
+}
+
+void add_pipeline_menu(QMenu& menu, MainWindow& window) {
+    TopBar& bar = window.top_bar();
+    add_item(menu, "&Target…", "Ctrl+T", [&] { bar.target_box().showMenu(); });
+    add_item(menu, "&Size…", "Ctrl+E", [&] { bar.size_box().showMenu(); });
+    menu.addSeparator();
+    add_item(menu, "&Measure Again", "F5", [&] { window.submit(); });
+}
+
+void add_look_items(QMenu& menu, MainWindow& window) {
+    const auto set_font_size = [&window](int size) {
+        change_settings(window, [size](Settings& settings) {
+            settings.font_size = std::clamp(size, Settings::least_font_size, Settings::greatest_font_size);
+        });
+    };
+    add_item(menu, "Lar&ger Source Text",
+             "Ctrl++; Ctrl+=", [=, &window] { set_font_size(window.settings().font_size + 1); });
+    add_item(menu, "S&maller Source Text", "Ctrl+-", [=, &window] { set_font_size(window.settings().font_size - 1); });
+    add_item(menu, "&Usual Source Text", "Ctrl+0", [=] { set_font_size(Settings::default_font_size); });
+    QAction* wrap = add_item(menu, "&Wrap Source Lines", "Alt+Z", [&window] {
+        change_settings(window, [](Settings& settings) { settings.wrap_lines = !settings.wrap_lines; });
+    });
+    wrap->setCheckable(true);
+    wrap->setChecked(window.settings().wrap_lines);
+    menu.addSeparator();
+    QAction* switch_theme = add_item(menu, "Switch &Theme", "Ctrl+Shift+T", [&window] {
+        change_settings(window, [](Settings& settings) {
+            settings.theme = settings.theme == ThemeKind::Dark ? ThemeKind::Light : ThemeKind::Dark;
+        });
+    });
+    window.top_bar().add_end_button(with_icon(switch_theme, "circle-half"));
+}
+
+void add_view_menu(QMenu& menu, MainWindow& window) {
+    Workbench& bench = window.workbench();
+    for (const PaneInfo& info : pane_infos()) {
+        add_item(menu, info.title, QString("Ctrl+%1").arg(static_cast<int>(info.kind) + 1),
+                 [&bench, kind = info.kind] { bench.focus(&bench.pane(kind)); });
+    }
+    menu.addSeparator();
+    add_item(menu, "&Next Pane", "F6", [&] { bench.focus_next_group(true); });
+    add_item(menu, "&Previous Pane", "Shift+F6", [&] { bench.focus_next_group(false); });
+    add_item(menu, "Ma&ximise or Restore Pane", "Ctrl+M", [&] { bench.toggle_maximised(); });
+    add_item(menu, "&Reset Layout", {}, [&] { bench.reset(); });
+    menu.addSeparator();
+    add_look_items(menu, window);
+}
+
+} // namespace
+
+void add_menus(MainWindow& window) {
+    QMenuBar& bar = window.top_bar().menus();
+    add_file_menu(*bar.addMenu("&File"), window);
+    add_edit_menu(*bar.addMenu("&Edit"), window);
+    add_pipeline_menu(*bar.addMenu("&Pipeline"), window);
+    add_view_menu(*bar.addMenu("&View"), window);
+    add_item(*bar.addMenu("&Help"), "&About Loopwright", {}, [&] { show_about(&window); });
+}
+
+} // namespace lw
