@@ -7,16 +7,13 @@
 
 #include <memory>
 
-class QLabel;
-class QLineEdit;
-class QToolButton;
-
 namespace lw {
 
+class FindBar;
 class ListingArea;
 class Selection;
 
-/// Lowered code, LLVM or assembly, under a bar that says where the reader is and holds the search field.
+/// Lowered code, LLVM or assembly, under a bar that says where the reader is.
 class ListingView : public QWidget {
     Q_OBJECT
 
@@ -27,25 +24,23 @@ public:
     void set_listing(std::shared_ptr<const Listing> listing);
     /// For the lowered code, whose lines are the statements that a profile times. May be null.
     void set_profile(const std::shared_ptr<const Profile>& profile);
-    /// Puts the keyboard in the search field.
+    /// Opens the search field and puts the keyboard in it.
     void show_search();
     void find_next(bool backwards = false);
 
-    const Listing* listing() const;
+    const Listing& listing() const;
     ListingArea& area() const { return *area_; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void show_match_count();
+    QString path() const;
 
     ListingArea* area_;
-    QWidget* bar_;
-    QLabel* count_;
-    QLineEdit* field_;
-    QToolButton* wrap_;
+    FindBar* find_bar_;
+    /// Holds the place in the bar where the path is drawn.
+    QWidget* path_;
 };
 
 } // namespace lw

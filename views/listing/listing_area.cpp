@@ -1,0 +1,472 @@
+#include "views/listing/listing_area.h"
+
+#include "views/common/format.h"
+#include "views/common/theme.h"
+
+#include <QClipboard>
+#include <QContextMenuEvent>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+constexpr int row_height = metrics::listing_line;
+
+/// The line that best shows a selection: one of its place, else the hottest or innermost of its stage. -1 if none does.
+int line_to_show(const ListingPage& page, const Selection& selection) {
+    const Outline& outline = page.outline;
+    int best = -1;
+    std::tuple<bool, bool, double, int> best_rank;
+    for (int line = 0; line < outline.size(); line++) {
+        const bool exact = selection.current().place && outline[line].place == selection.current().place;
+        if (exact || selection.covers(outline[line].stage)) {
+            const bool shows = outline.shown_for(line) == line;
+            const auto rank = exact ? std::tuple(true, shows, 0.0, -outline[line].depth)
+                                    : std::tuple(false, shows, page.heat(line), outline[line].depth);
+            if (best < 0 || rank > best_rank) {
+                best = line;
+                best_rank = rank;
+            }
+        }
+    }
+    return best;
+}
+
+/// The Func whose name stands at a point, if one does.
+FuncId func_named_at(const Listing::Line& line, int byte, const Roster& roster) {
+    for (const Listing::Token& token : line.tokens) {
+        if (token.style == Listing::Style::Stage && std::cmp_less(token.begin, byte) &&
+            std::cmp_less(byte, token.end)) {
+            const auto found = std::ranges::find(roster.funcs, line.text.substr(token.begin, token.end - token.begin),
+                                                 &Roster::Func::name);
+            return found != roster.funcs.end() ? FuncId{static_cast<int32_t>(found - roster.funcs.begin())} : FuncId();
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+ListingArea::ListingArea(Selection& selection) : selection_(selection) {
+    setFrameShape(QFrame::NoFrame);
+    viewport()->setMouseTracking(true);
+    verticalScrollBar()->setSingleStep(row_height);
+    horizontalScrollBar()->setSingleStep(row_height);
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &ListingArea::moved);
+    connect(&selection, &Selection::changed, viewport(), qOverload<>(&QWidget::update));
+    connect(&selection, &Selection::chosen, this, [this](const QObject* by) {
+        if (by != this) {
+            follow_selection();
+        }
+    });
+}
+
+void ListingArea::set_listing(std::shared_ptr<const Listing> listing) {
+    Outline& outline = page_.outline;
+    const int scroll = verticalScrollBar()->value();
+    // The first line on the screen that is still there afterwards stays where it is.
+    std::vector<std::pair<Outline::Key, int>> on_screen;
+    for (int row = row_at(0); scroll > 0 && row <= row_at(viewport()->height()); row++) {
+        if (page_.rows[row].first()) {
+            on_screen.emplace_back(outline.key(page_.rows[row].line), scroll - row * row_height);
+        }
+    }
+    const std::optional<Outline::Key> cursor =
+        page_.cursor < 0 ? std::nullopt : std::optional(outline.key(page_.cursor));
+
+    outline.set_listing(std::move(listing));
+    page_.heat_before.clear();
+    page_.cursor = cursor ? outline.line_with(*cursor) : -1;
+    page_.hovered = -1;
+    page_.marked = {};
+    anchor_ = {std::max(page_.cursor, 0), 0};
+    page_.matches = find_all(outline.listing(), needle_);
+    page_.current_match = -1;
+    for (const auto& [key, offset] : on_screen) {
+        if (const int line = outline.line_with(key); line >= 0) {
+            return arrange_from(line, offset);
+        }
+    }
+    arrange_from(-1, scroll);
+}
+
+void ListingArea::set_profile(const Profile* profile) {
+    page_.heat_before.clear();
+    if (profile) {
+        page_.heat_before.push_back(0);
+        for (const Listing::Line& line : page_.outline.listing().lines) {
+            const auto time = profile->statements.find(line.stmt);
+            const double share = time != profile->statements.end() ? profile->share(time->second) : 0;
+            page_.heat_before.push_back(page_.heat_before.back() + share);
+        }
+        if (!std::exchange(page_.has_heat_column, true)) {
+            arrange();
+        }
+    }
+    viewport()->update();
+}
+
+void ListingArea::set_wrapping(bool wrapping) {
+    wrapping_ = wrapping;
+    arrange();
+}
+
+void ListingArea::reset_folds(bool all_open) {
+    page_.outline.reset_folds(all_open);
+    arrange();
+}
+
+void ListingArea::toggle(int line) {
+    if (line >= 0) {
+        page_.outline.set_folded(line, !page_.outline.is_folded(line));
+        arrange();
+    }
+}
+
+void ListingArea::arrange() {
+    const int top = top_line();
+    arrange_from(top, top < 0 ? 0 : -line_rect(top).top());
+}
+
+void ListingArea::arrange_from(int top, int offset) {
+    const Outline& outline = page_.outline;
+    const int room = viewport()->width() - page_.text_left() - metrics::gap;
+    page_.rows = lay_out_rows(outline, wrapping_ ? static_cast<int>(room / column_width()) : no_wrapping);
+    page_.cursor = page_.cursor < 0 ? -1 : outline.shown_for(page_.cursor);
+    int widest = 0;
+    for (const ListingRow& row : page_.rows) {
+        const Listing::Line& line = outline[row.line];
+        const int notes = wrapping_ ? 0 : columns_in(line.label) + columns_in(line.remark) + 4;
+        const int text = columns_in(std::string_view(line.text).substr(row.begin, row.end - row.begin));
+        widest = std::max(widest, row.column + text + notes - 1);
+    }
+    const int scroll = offset + (top < 0 ? 0 : first_row_of(page_.rows, outline.shown_for(top)) * row_height);
+    const int height = static_cast<int>(page_.rows.size()) * row_height + metrics::gap;
+    horizontalScrollBar()->setPageStep(room);
+    horizontalScrollBar()->setRange(0, static_cast<int>(widest * column_width()) - room);
+    verticalScrollBar()->setPageStep(viewport()->height());
+    verticalScrollBar()->setRange(0, height - viewport()->height());
+    verticalScrollBar()->setValue(scroll);
+    viewport()->update();
+    emit moved();
+}
+
+int ListingArea::row_at(int y) const {
+    return std::min(std::max(y + verticalScrollBar()->value(), 0) / row_height,
+                    static_cast<int>(page_.rows.size()) - 1);
+}
+
+int ListingArea::top_line() const {
+    return page_.rows.empty() ? -1 : page_.rows[row_at(0)].line;
+}
+
+QRect ListingArea::line_rect(int line) const {
+    const int top = first_row_of(page_.rows, line) * row_height - verticalScrollBar()->value();
+    return {0, top, viewport()->width(), row_height};
+}
+
+TextPoint ListingArea::point_at(QPoint position) const {
+    const ListingRow& row = page_.rows[row_at(position.y())];
+    const int column = qRound((position.x() + horizontalScrollBar()->value() - page_.text_left()) / column_width());
+    const auto text = std::string_view(page_.outline[row.line].text).substr(row.begin, row.end - row.begin);
+    return {row.line, row.begin + byte_at_column(text, column - row.column)};
+}
+
+bool ListingArea::is_on_chevron(QPoint position) const {
+    const ListingRow& row = page_.rows[row_at(position.y())];
+    const double x = position.x() + horizontalScrollBar()->value() - page_.text_left() - row.column * column_width();
+    // A line that is only a label does nothing but fold.
+    return row.first() && page_.outline.can_fold(row.line) && x >= -20 && (x < 0 || row.begin == row.end);
+}
+
+void ListingArea::reveal(TextPoint point) {
+    if (page_.outline.shown_for(point.line) != point.line) {
+        page_.outline.expose(point.line);
+        arrange();
+    }
+    int row = first_row_of(page_.rows, point.line);
+    while (!page_.rows[row].last && page_.rows[row].end <= point.byte) {
+        row++;
+    }
+    QScrollBar& down = *verticalScrollBar();
+    const int top = row * row_height;
+    if (top < down.value() - row_height || top > down.value() + down.pageStep()) {
+        down.setValue(top - down.pageStep() / 3);
+    } else {
+        down.setValue(std::min(std::max(down.value(), top + row_height - down.pageStep()), top));
+    }
+    QScrollBar& across = *horizontalScrollBar();
+    const int x = qRound((page_.rows[row].column + point.byte - page_.rows[row].begin) * column_width());
+    if (x < across.value() || x > across.value() + across.pageStep() - 40) {
+        across.setValue(x - across.pageStep() / 2);
+    }
+    viewport()->update();
+    emit moved();
+}
+
+void ListingArea::search(const QString& needle) {
+    TextPoint from{std::max(top_line(), 0), 0};
+    if (page_.current_match >= 0) {
+        from = page_.matches[page_.current_match].begin;
+    }
+    needle_ = needle.toStdString();
+    page_.matches = find_all(page_.outline.listing(), needle_);
+    // Half a word matches much, so typing opens no fold while a match is to be seen without.
+    const auto shows = [&](const TextRange& match) {
+        return page_.outline.shown_for(match.begin.line) == match.begin.line;
+    };
+    const auto next = std::ranges::lower_bound(page_.matches, from, {}, &TextRange::begin);
+    auto found = std::find_if(next, page_.matches.end(), shows);
+    if (found == page_.matches.end()) {
+        found = std::ranges::find_if(page_.matches, shows);
+    }
+    go_to_match(static_cast<int>(found - page_.matches.begin()));
+}
+
+void ListingArea::step_match(bool forward) {
+    const int count = static_cast<int>(page_.matches.size());
+    go_to_match(forward ? page_.current_match + 1 : std::max(page_.current_match, 0) + count - 1);
+}
+
+void ListingArea::go_to_match(int match) {
+    page_.current_match = page_.matches.empty() ? -1 : match % static_cast<int>(page_.matches.size());
+    if (page_.current_match >= 0) {
+        reveal(page_.matches[page_.current_match].begin);
+    }
+    viewport()->update();
+    emit moved();
+}
+
+void ListingArea::choose(TextPoint point) {
+    const Listing::Line& line = page_.outline[point.line];
+    page_.cursor = point.line;
+    page_.cursor_is_selection = true;
+    page_.marked = {point, point};
+    anchor_ = point;
+    const FuncId named = func_named_at(line, point.byte, selection_.roster());
+    if (named && named != selection_.roster().func_of(line.stage)) {
+        selection_.select({.func = named}, this);
+    } else {
+        selection_.select({.stage = line.stage, .place = line.place, .span = line.span}, this);
+    }
+    viewport()->update();
+    emit moved();
+}
+
+void ListingArea::move_cursor(int rows, bool extend) {
+    const int last = static_cast<int>(page_.rows.size()) - 1;
+    int line = top_line();
+    if (page_.cursor >= 0) {
+        const int next = first_row_of(page_.rows, page_.outline.next_shown(page_.cursor));
+        const int from = rows > 0 ? next - 1 : first_row_of(page_.rows, page_.cursor);
+        line = page_.rows[std::clamp(from + rows, 0, last)].line;
+    }
+    const int anchor = extend && page_.cursor >= 0 ? anchor_.line : line;
+    choose({line, 0});
+    if (anchor != line) {
+        const int bottom = page_.outline.next_shown(std::max(anchor, line)) - 1;
+        page_.marked = {{std::min(anchor, line), 0}, {bottom, static_cast<int>(page_.outline[bottom].text.size())}};
+        anchor_ = {anchor, 0};
+    }
+    reveal({line, 0});
+}
+
+void ListingArea::follow_selection() {
+    page_.cursor = -1;
+    page_.cursor_is_selection = false;
+    behind_selection_ = !isVisible();
+    if (const int line = behind_selection_ ? -1 : line_to_show(page_, selection_); line >= 0) {
+        reveal({line, 0});
+    }
+    viewport()->update();
+}
+
+QString ListingArea::text_to_copy() const {
+    if (!page_.marked.empty()) {
+        return QString::fromStdString(text_in(page_.outline.listing(), page_.marked));
+    }
+    return page_.cursor < 0 ? QString() : QString::fromStdString(page_.outline[page_.cursor].text);
+}
+
+void ListingArea::copy() const {
+    if (const QString text = text_to_copy(); !text.isEmpty()) {
+        QGuiApplication::clipboard()->setText(text);
+    }
+}
+
+void ListingArea::select_all() {
+    if (const int last = page_.outline.size() - 1; last >= 0) {
+        page_.marked = {{}, {last, static_cast<int>(page_.outline[last].text.size())}};
+        viewport()->update();
+    }
+}
+
+bool ListingArea::event(QEvent* event) {
+    // The window's actions for these keys are meant for the editor.
+    if (event->type() == QEvent::ShortcutOverride) {
+        const auto* key = static_cast<QKeyEvent*>(event);
+        if (key->matches(QKeySequence::Copy) || key->matches(QKeySequence::SelectAll)) {
+            event->accept();
+            return true;
+        }
+    }
+    return QAbstractScrollArea::event(event);
+}
+
+bool ListingArea::viewportEvent(QEvent* event) {
+    if (event->type() == QEvent::Leave) {
+        page_.hovered = -1;
+        viewport()->update();
+    } else if (event->type() == QEvent::ToolTip && page_.hovered >= 0) {
+        const auto* help = static_cast<QHelpEvent*>(event);
+        QString text = QString::fromStdString(page_.outline[page_.hovered].remark);
+        if (help->pos().x() < page_.text_left()) {
+            const StageId stage = page_.outline[page_.hovered].stage;
+            const bool known = static_cast<bool>(selection_.roster().func_of(stage));
+            text = known ? QString::fromStdString(selection_.roster().stages[stage].name) : "";
+            if (const double heat = page_.heat(page_.hovered); heat > 0) {
+                text += (known ? ": " : "") + format_share(heat) + " of the run";
+            }
+        }
+        QToolTip::showText(help->globalPos(), plain_tooltip(text), viewport());
+        return true;
+    }
+    return QAbstractScrollArea::viewportEvent(event);
+}
+
+void ListingArea::paintEvent(QPaintEvent*) {
+    QPainter painter(viewport());
+    paint_page(painter, page_, selection_, viewport()->rect(),
+               {horizontalScrollBar()->value(), verticalScrollBar()->value()});
+}
+
+void ListingArea::resizeEvent(QResizeEvent*) {
+    arrange();
+}
+
+void ListingArea::showEvent(QShowEvent*) {
+    if (behind_selection_) {
+        follow_selection();
+    }
+}
+
+void ListingArea::mousePressEvent(QMouseEvent* event) {
+    dragging_ = false;
+    if (event->button() != Qt::LeftButton || page_.rows.empty()) {
+        return;
+    }
+    const TextPoint point = point_at(event->pos());
+    if (is_on_chevron(event->pos())) {
+        return toggle(point.line);
+    }
+    dragging_ = true;
+    if (event->modifiers().testFlag(Qt::ShiftModifier) && page_.cursor >= 0) {
+        mouseMoveEvent(event);
+    } else {
+        choose(point);
+    }
+}
+
+void ListingArea::mouseMoveEvent(QMouseEvent* event) {
+    if (page_.rows.empty()) {
+        return;
+    }
+    const TextPoint point = point_at(event->pos());
+    const bool dragged = dragging_ && event->buttons().testFlag(Qt::LeftButton);
+    if (dragged) {
+        page_.marked = {std::min(anchor_, point), std::max(anchor_, point)};
+        reveal(point);
+    }
+    if (std::exchange(page_.hovered, point.line) != point.line) {
+        viewport()->update();
+    }
+    viewport()->setCursor(is_on_chevron(event->pos()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+}
+
+void ListingArea::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (event->button() != Qt::LeftButton || page_.rows.empty()) {
+        return;
+    }
+    dragging_ = false;
+    const TextPoint point = point_at(event->pos());
+    if (is_on_chevron(event->pos())) {
+        toggle(point.line);
+    } else {
+        page_.marked = word_at(page_.outline.listing(), point);
+        viewport()->update();
+    }
+}
+
+void ListingArea::keyPressEvent(QKeyEvent* event) {
+    if (page_.rows.empty()) {
+        return event->ignore();
+    }
+    if (event->matches(QKeySequence::Copy)) {
+        return copy();
+    }
+    if (event->matches(QKeySequence::SelectAll)) {
+        return select_all();
+    }
+    const bool extend = event->modifiers().testFlag(Qt::ShiftModifier);
+    const int page = viewport()->height() / row_height;
+    const int all = static_cast<int>(page_.rows.size());
+    const int line = page_.cursor;
+    const bool folded = line >= 0 && page_.outline.is_folded(line);
+    switch (event->key()) {
+    case Qt::Key_Down:
+        return move_cursor(1, extend);
+    case Qt::Key_Up:
+        return move_cursor(-1, extend);
+    case Qt::Key_PageDown:
+        return move_cursor(page, extend);
+    case Qt::Key_PageUp:
+        return move_cursor(-page, extend);
+    case Qt::Key_Home:
+    case Qt::Key_End:
+        page_.cursor = std::max(line, 0);
+        return move_cursor(event->key() == Qt::Key_End ? all : -all, extend);
+    case Qt::Key_Left:
+        if (line >= 0 && page_.outline.can_fold(line) && !folded) {
+            toggle(line);
+        } else if (line >= 0 && page_.outline.parent(line) >= 0) {
+            choose({page_.outline.parent(line), 0});
+            reveal({page_.cursor, 0});
+        }
+        return;
+    case Qt::Key_Right:
+        return folded ? toggle(line) : QAbstractScrollArea::keyPressEvent(event);
+    case Qt::Key_Space:
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+        return toggle(line);
+    case Qt::Key_Escape:
+        page_.marked = {};
+        return selection_.clear();
+    default:
+        QAbstractScrollArea::keyPressEvent(event);
+    }
+}
+
+void ListingArea::contextMenuEvent(QContextMenuEvent* event) {
+    QMenu menu(this);
+    menu.addAction("Copy\tCtrl+C", this, &ListingArea::copy)->setEnabled(!text_to_copy().isEmpty());
+    menu.addAction("Select all\tCtrl+A", this, &ListingArea::select_all);
+    menu.addSeparator();
+    menu.addAction("Fold all", this, [this] {
+        page_.outline.fold_all(true);
+        arrange();
+    });
+    menu.addAction("Unfold all", this, [this] {
+        page_.outline.fold_all(false);
+        arrange();
+    });
+    menu.exec(event->globalPos());
+}
+
+} // namespace lw

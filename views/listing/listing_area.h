@@ -1,0 +1,77 @@
+#pragma once
+
+#include "engine/analysis/profile.h"
+#include "views/listing/page.h"
+
+#include <QAbstractScrollArea>
+
+namespace lw {
+
+/// The lines of a listing, with mouse and keyboard. Painting costs what the screen holds, however long the listing is.
+class ListingArea : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    explicit ListingArea(Selection& selection);
+
+    void set_listing(std::shared_ptr<const Listing> listing);
+    void set_profile(const Profile* profile);
+    void set_wrapping(bool wrapping);
+    void reset_folds(bool all_open);
+
+    /// Marks every match and goes to the first from the reader's position on.
+    void search(const QString& needle);
+    void step_match(bool forward);
+    /// The marked text, else the cursor's line.
+    QString text_to_copy() const;
+
+    const ListingPage& page() const { return page_; }
+    /// -1 if the listing is empty.
+    int top_line() const;
+    /// Of the first row of a line that shows, in the viewport.
+    QRect line_rect(int line) const;
+
+signals:
+    /// The cursor, the scrolling or the matches changed.
+    void moved();
+
+protected:
+    bool event(QEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    /// Lays the rows out again, with the line that was at the top still there.
+    void arrange();
+    void arrange_from(int top, int offset);
+    int row_at(int y) const;
+    TextPoint point_at(QPoint position) const;
+    bool is_on_chevron(QPoint position) const;
+    void toggle(int line);
+    void reveal(TextPoint point);
+    void go_to_match(int match);
+    void choose(TextPoint point);
+    void move_cursor(int rows, bool extend);
+    void follow_selection();
+    void copy() const;
+    void select_all();
+
+    Selection& selection_;
+    ListingPage page_;
+    bool wrapping_ = true;
+    std::string needle_;
+    /// Where marking text began.
+    TextPoint anchor_;
+    bool dragging_ = false;
+    /// Something was chosen while this was behind another tab.
+    bool behind_selection_ = false;
+};
+
+} // namespace lw

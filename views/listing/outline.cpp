@@ -1,0 +1,114 @@
+#include "views/listing/outline.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace lw {
+namespace {
+
+/// The first two words, which say what a line is and seldom change with an edit: `for x`, `produce grey`.
+std::string_view head_of(std::string_view text) {
+    const size_t space = text.find(' ');
+    const size_t end = space == std::string_view::npos ? space : text.find(' ', space + 1);
+    return text.substr(0, std::min(end, text.find_first_of("([")));
+}
+
+bool names_a_stage(const Listing::Line& line) {
+    return std::ranges::find(line.tokens, Listing::Style::Stage, &Listing::Token::style) != line.tokens.end();
+}
+
+size_t mixed(size_t seed, size_t value) {
+    return (seed ^ value) * 0x9E3779B97F4A7C15U + (seed >> 29);
+}
+
+} // namespace
+
+void Outline::set_listing(std::shared_ptr<const Listing> listing) {
+    listing_ = listing ? std::move(listing) : std::make_shared<Listing>();
+    nodes_.assign(listing_->lines.size(), {});
+    link_lines();
+    assign_keys();
+    for (int line = 0; line < size(); line++) {
+        const auto chosen = user_folds_.find(key(line));
+        nodes_[line].folded =
+            can_fold(line) &&
+            (chosen != user_folds_.end() ? chosen->second : !all_open_ && (*this)[line].starts_folded);
+    }
+}
+
+void Outline::link_lines() {
+    int open = -1;
+    for (int line = 0; line < size(); line++) {
+        for (; open >= 0 && (*this)[open].depth >= (*this)[line].depth; open = parent(open)) {
+            nodes_[open].end = line;
+        }
+        nodes_[line] = {.parent = open, .end = size()};
+        open = line;
+    }
+}
+
+void Outline::assign_keys() {
+    // Only the nearest line that names a stage counts as context, so that a new outer loop changes no key inside it.
+    std::vector<Key> contexts(nodes_.size());
+    std::unordered_map<Key, size_t> earlier;
+    for (int line = 0; line < size(); line++) {
+        const Listing::Line& text = (*this)[line];
+        const bool is_context = can_fold(line) && names_a_stage(text);
+        const Key outer = parent(line) < 0 ? 0 : contexts[parent(line)];
+        std::string name(head_of(text.text));
+        std::ranges::copy_if(text.label, std::back_inserter(name), [](unsigned char c) { return !std::isdigit(c); });
+        const Key kind = mixed(is_context ? 0 : outer, std::hash<std::string>()(name));
+        nodes_[line].key = mixed(kind, earlier[kind]++);
+        contexts[line] = is_context ? key(line) : outer;
+    }
+}
+
+int Outline::shown_for(int line) const {
+    for (int outer = parent(line); outer >= 0; outer = parent(outer)) {
+        line = is_folded(outer) ? outer : line;
+    }
+    return line;
+}
+
+int Outline::line_with(Key key) const {
+    const auto found = std::ranges::find(nodes_, key, &Node::key);
+    return found != nodes_.end() ? static_cast<int>(found - nodes_.begin()) : -1;
+}
+
+void Outline::set_folded(int line, bool folded) {
+    if (can_fold(line) && is_folded(line) != folded) {
+        nodes_[line].folded = folded;
+        user_folds_[key(line)] = folded;
+    }
+}
+
+void Outline::expose(int line) {
+    for (int outer = parent(line); outer >= 0; outer = parent(outer)) {
+        set_folded(outer, false);
+    }
+}
+
+void Outline::fold_all(bool folded) {
+    for (int line = 0; line < size(); line++) {
+        set_folded(line, folded && (line > 0 || end(line) < size()));
+    }
+}
+
+void Outline::reset_folds(bool all_open) {
+    all_open_ = all_open;
+    user_folds_.clear();
+    set_listing(listing_);
+}
+
+std::vector<std::string> Outline::path_to(int line) const {
+    std::vector<std::string> path;
+    for (int outer = parent(line); outer >= 0; outer = parent(outer)) {
+        const Listing::Line& text = (*this)[outer];
+        const bool conditional = text.text.starts_with("if ");
+        path.emplace_back(conditional ? "if" : text.text.empty() ? std::string_view(text.label) : head_of(text.text));
+    }
+    std::ranges::reverse(path);
+    return path;
+}
+
+} // namespace lw

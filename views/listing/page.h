@@ -1,0 +1,44 @@
+#pragma once
+
+#include "views/common/selection.h"
+#include "views/listing/rows.h"
+#include "views/listing/text_range.h"
+
+#include <QRect>
+
+class QPainter;
+
+namespace lw {
+
+/// All that decides how a listing looks.
+struct ListingPage {
+    Outline outline;
+    std::vector<ListingRow> rows;
+    /// For each line, the share of the time that the lines before it take, and then the sum. Empty without a profile.
+    std::vector<double> heat_before;
+    /// The gutter keeps room for heat from the first profile on, so that the code does not jump with each edit.
+    bool has_heat_column = false;
+    /// The line that the keyboard is on, or -1.
+    int cursor = -1;
+    /// The selection was made on the cursor's line, which is therefore the only one to be filled.
+    bool cursor_is_selection = false;
+    int hovered = -1;
+    TextRange marked;
+    std::vector<TextRange> matches;
+    int current_match = -1;
+
+    /// A folded line has the time of all that it hides.
+    double heat(int line) const;
+    /// The x of the stages' stripe, and of column 0.
+    int stripe_left() const { return has_heat_column ? 42 : 6; }
+    int text_left() const { return stripe_left() + 24; }
+};
+
+/// Of one character of code.
+double column_width();
+
+/// Draws the rows that fall in `area`, which is scrolled by `scroll` pixels.
+void paint_page(QPainter& painter, const ListingPage& page, const Selection& selection, const QRect& area,
+                QPoint scroll);
+
+} // namespace lw

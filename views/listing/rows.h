@@ -1,0 +1,33 @@
+#pragma once
+
+#include "views/listing/outline.h"
+
+namespace lw {
+
+/// One row of the screen: the bytes [begin, end) of a line, set from `column` on. Columns count characters.
+struct ListingRow {
+    int line = 0;
+    int begin = 0;
+    int end = 0;
+    int column = 0;
+    /// The line's label follows this row's text.
+    bool last = true;
+
+    bool first() const { return begin == 0; }
+};
+
+constexpr int columns_per_level = 2;
+constexpr int no_wrapping = 1 << 28;
+
+/// The lines that show, each broken at its loosest joints to fit so many columns with its label and remark.
+std::vector<ListingRow> lay_out_rows(const Outline& outline, int columns);
+
+/// The first row of a line that shows.
+int first_row_of(const std::vector<ListingRow>& rows, int line);
+
+/// Of UTF-8 text.
+int columns_in(std::string_view text);
+/// The byte at which so many columns end, or the text's size.
+int byte_at_column(std::string_view text, int column);
+
+} // namespace lw
