@@ -85,4 +85,8 @@ struct Directive {
 /// Whether a LoopLevel is legal depends on the whole schedule, so lowering checks that.
 bool schedule(Pipeline& pipeline, const Directive& directive, Diagnostics& diagnostics);
 
+/// Says that none of these stages of one Func has the loop, what became of it, and which loops there are.
+void report_missing_loop(const Pipeline& pipeline, const std::vector<StageId>& stages, VarRef var,
+                         Diagnostics& diagnostics);
+
 } // namespace lw

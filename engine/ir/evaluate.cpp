@@ -1,0 +1,88 @@
+#include "engine/ir/evaluate.h"
+
+#include <array>
+
+namespace lw {
+
+void Evaluator::set(VarId var, Scalar value) {
+    given_[var] = value;
+    known_.clear();
+}
+
+void Evaluator::set_shape(BufferId buffer, int dimension, int64_t min, int64_t extent, int64_t stride) {
+    const BufferInfo::Dimension& shape = ir_.buffers[buffer].dimensions[dimension];
+    for (const auto& [symbol, value] : {std::pair(shape.min, min), {shape.extent, extent}, {shape.stride, stride}}) {
+        if (symbol->op == Op::Var) {
+            set(symbol->var(), Scalar::from_int(Type::index(), value));
+        }
+    }
+}
+
+std::optional<Scalar> Evaluator::value(Expr e) {
+    if (!e || e->reads_memory || e->type.is_vector()) {
+        return {};
+    }
+    if (e->op == Op::Constant) {
+        return e->scalar();
+    }
+    if (const auto found = known_.find(e); found != known_.end()) {
+        return found->second;
+    }
+    const auto result = e->op == Op::Var ? value_of_variable(e->var()) : value_of_operation(e);
+    known_.emplace(e, result);
+    return result;
+}
+
+std::optional<int64_t> Evaluator::integer(Expr e) {
+    const auto found = value(e);
+    return found && !found->type.is_float() ? std::optional(found->payload) : std::nullopt;
+}
+
+std::optional<Scalar> Evaluator::value_of_variable(VarId var) {
+    if (const auto found = given_.find(var); found != given_.end()) {
+        return found->second;
+    }
+    const Variable& variable = ir_[var];
+    if (variable.role != VarRole::Loop || variable.definition) {
+        return value(variable.definition);
+    }
+    const auto first = integer(variable.range.min);
+    const auto last = integer(variable.range.max);
+    if (!first || !last) {
+        return {};
+    }
+    return Scalar::from_int(variable.type, euclidean_div(*first + *last, 2));
+}
+
+std::optional<Scalar> Evaluator::value_of_operation(Expr e) {
+    std::array<Scalar, 3> operands;
+    int64_t sum = e->payload;
+    for (size_t i = 0; i < e->args.size(); i++) {
+        const auto operand = value(e->args[i]);
+        if (!operand) {
+            return {};
+        }
+        if (e->op == Op::Linear) {
+            sum = static_cast<int32_t>(sum + operand->payload * e->coefficients[i]);
+        } else {
+            operands[i] = *operand;
+        }
+    }
+    return e->op == Op::Linear ? Scalar{e->type, sum}
+                               : compute(e->op, e->type, std::span(operands).first(e->args.size()));
+}
+
+std::string message_of(const Check& check, std::span<const int64_t> values) {
+    std::string text = check.message;
+    size_t at = 0;
+    for (const int64_t value : values) {
+        at = text.find("{}", at);
+        if (at == std::string::npos) {
+            break;
+        }
+        text.replace(at, 2, std::to_string(value));
+    }
+    return text;
+}
+
+} // namespace lw

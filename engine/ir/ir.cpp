@@ -1,0 +1,165 @@
+#include "engine/ir/ir.h"
+
+#include "engine/ir/facts.h"
+#include "engine/ir/fold.h"
+#include "engine/ir/operators.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory_resource>
+#include <unordered_set>
+
+namespace lw {
+namespace {
+
+struct StructureHash {
+    size_t operator()(const ExprNode* node) const {
+        auto hash = static_cast<uint64_t>(node->op);
+        const auto mix = [&](int64_t word) { hash = (hash ^ (hash >> 29) ^ word) * 0x9E3779B97F4A7C15; };
+        mix(node->type.lanes << 16 | node->type.bits << 8 | static_cast<int>(node->type.code));
+        mix(node->payload);
+        for (const Expr arg : node->args) {
+            mix(arg->id.index);
+        }
+        for (const int64_t coefficient : node->coefficients) {
+            mix(coefficient);
+        }
+        return hash;
+    }
+};
+
+struct SameStructure {
+    bool operator()(const ExprNode* a, const ExprNode* b) const {
+        return a->op == b->op && a->type == b->type && a->payload == b->payload &&
+               std::ranges::equal(a->args, b->args) && std::ranges::equal(a->coefficients, b->coefficients);
+    }
+};
+
+} // namespace
+
+struct Ir::Storage {
+    template <typename Item>
+    std::span<const Item> keep(std::span<const Item> items) {
+        if (items.empty()) {
+            return {};
+        }
+        Item* copy = std::pmr::polymorphic_allocator<Item>(&memory).allocate(items.size());
+        std::uninitialized_copy(items.begin(), items.end(), copy);
+        return {copy, items.size()};
+    }
+
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_set<const ExprNode*, StructureHash, SameStructure> shared{&memory};
+};
+
+std::optional<int64_t> as_int(Expr e) {
+    if (e->op == Op::Broadcast) {
+        e = e->args[0];
+    }
+    return e->op == Op::Constant && !e->type.is_float() ? std::optional(e->payload) : std::nullopt;
+}
+
+Ir::Ir() : storage_(std::make_unique<Storage>()) {}
+
+Ir::~Ir() = default;
+
+VarId Ir::add(Variable variable) {
+    return variables_.add(std::move(variable));
+}
+
+VarId Ir::define(std::string name, VarRole role, Expr value) {
+    return add(
+        {.name = std::move(name), .type = value->type, .role = role, .origin = value->origin, .definition = value});
+}
+
+BufferId Ir::add_external(std::string name, Type type, int dimensions, BufferKind kind, OriginId origin) {
+    BufferInfo buffer{std::move(name), type, kind, origin};
+    for (int d = 0; d < dimensions; d++) {
+        const auto shape = [&](std::string_view what, Expr least = {}) {
+            return var(add({.name = fmt::format("{}.{}.{}", buffer.name, what, d),
+                            .role = VarRole::Shape,
+                            .origin = origin,
+                            .range = {least, {}},
+                            .dimension = d}));
+        };
+        buffer.dimensions.push_back({shape("min"), shape("extent", index(1)), d == 0 ? index(1) : shape("stride")});
+    }
+    return buffers.add(std::move(buffer));
+}
+
+StmtId Ir::add(const Site& site, Stmt::Node node) {
+    return statements_.add({site, std::move(node)});
+}
+
+StmtId Ir::block(const Site& site, const std::vector<StmtId>& body) {
+    Block flat;
+    for (const StmtId stmt : body) {
+        if (const Block* inner = stmt ? statements_[stmt].as<Block>() : nullptr) {
+            flat.body.insert(flat.body.end(), inner->body.begin(), inner->body.end());
+        } else if (stmt) {
+            flat.body.push_back(stmt);
+        }
+    }
+    return add(site, std::move(flat));
+}
+
+Expr Ir::var(VarId id) {
+    return intern(Op::Var, variables_[id].type, {}, id.index);
+}
+
+Expr Ir::constant(Scalar value) {
+    return intern(Op::Constant, value.type, {}, value.payload);
+}
+
+Expr Ir::constant(Type type, int64_t value) {
+    return broadcast(constant(Scalar::from_int(type.element(), value)), type.lanes);
+}
+
+Expr Ir::written(OriginId origin, Op op, Type type, std::span<const Expr> args, int64_t payload) {
+    return allocate({.origin = origin, .op = op, .type = type, .payload = payload, .args = args});
+}
+
+Expr Ir::make(Op op, Type type, std::span<const Expr> args, int64_t payload) {
+    const ExprNode wanted{.ir = this, .op = op, .type = type, .payload = payload, .args = args};
+    // Only what would not fold gets shared, so finding it saves trying the rules again.
+    const auto found = storage_->shared.find(&wanted);
+    Expr e = found != storage_->shared.end() ? Expr(*found) : fold(wanted);
+    if (!e) {
+        e = intern(op, type, args, payload);
+    }
+    return e->facts.low == e->facts.high ? constant(type, e->facts.low) : e;
+}
+
+Expr Ir::intern(Op op, Type type, std::span<const Expr> args, int64_t payload, std::span<const int64_t> coefficients) {
+    const ExprNode wanted{.origin = current_origin_,
+                          .op = op,
+                          .type = type,
+                          .payload = payload,
+                          .args = args,
+                          .coefficients = coefficients};
+    if (const auto found = storage_->shared.find(&wanted); found != storage_->shared.end()) {
+        return Expr(*found);
+    }
+    const Expr e = allocate(wanted);
+    storage_->shared.insert(e.operator->());
+    return e;
+}
+
+Expr Ir::allocate(ExprNode node) {
+    node.ir = this;
+    node.id = {expressions_.size()};
+    node.args = storage_->keep(node.args);
+    node.coefficients = storage_->keep(node.coefficients);
+    node.reads_memory = node.op == Op::Call || node.is_load();
+    node.youngest = node.op == Op::Var ? node.var() : VarId{};
+    for (const Expr arg : node.args) {
+        node.reads_memory |= arg->reads_memory;
+        node.youngest = std::max(node.youngest, arg->youngest);
+        node.height = std::max(node.height, arg->height + 1);
+    }
+    node.facts = derive_facts(node);
+    return (*this)[expressions_.add(node)];
+}
+
+} // namespace lw

@@ -1,0 +1,157 @@
+#include "engine/ir/stmt_rewriter.h"
+
+#include "engine/ir/linear.h"
+#include "engine/ir/operators.h"
+
+#include <algorithm>
+
+namespace lw {
+
+StmtId StmtRewriter::operator()(StmtId stmt) {
+    if (!stmt) {
+        return {};
+    }
+    const OriginScope scope(ir_, ir_[stmt].site.origin);
+    return rewrite(stmt);
+}
+
+Expr StmtRewriter::operator()(Expr e) {
+    if (!e) {
+        return {};
+    }
+    if (const auto found = done_.find(e); found != done_.end()) {
+        return found->second;
+    }
+    const OriginScope scope(ir_, e->origin);
+    const Expr result = rewrite(e);
+    done_.emplace(e, result);
+    return result;
+}
+
+void StmtRewriter::bind(VarId var, Expr value) {
+    const auto remembered = done_.find(ir_.var(var));
+    if (remembered != done_.end() && remembered->second != value) {
+        forget();
+    }
+    values_[var] = value;
+}
+
+Expr StmtRewriter::copy(Expr e) {
+    if (e->op == Op::Var) {
+        const auto found = values_.find(e->var());
+        return found != values_.end() ? found->second : e;
+    }
+    const std::vector<Expr> args = rewrite_all(e->args);
+    return std::ranges::equal(args, e->args) ? e : rebuild(e, args);
+}
+
+std::vector<Expr> StmtRewriter::rewrite_all(std::span<const Expr> list) {
+    std::vector<Expr> results(list.size());
+    std::ranges::transform(list, results.begin(), [this](Expr e) { return (*this)(e); });
+    return results;
+}
+
+StmtId StmtRewriter::copy(StmtId stmt) {
+    StmtRewriter& self = *this;
+    const Stmt& old = ir_[stmt];
+    if (const auto* block = old.as<Block>()) {
+        std::vector<StmtId> body(block->body.size());
+        std::ranges::transform(block->body, body.begin(), [&](StmtId inner) { return self(inner); });
+        const bool acts = std::ranges::any_of(body, [&](StmtId inner) { return inner && !ir_[inner].as<Let>(); });
+        return acts ? ir_.block(after(stmt), body) : StmtId();
+    }
+    if (const auto* let = old.as<Let>()) {
+        return copy_let(stmt, self(let->value));
+    }
+    if (const auto* loop = old.as<For>()) {
+        return copy_loop(stmt, {loop->var, self(loop->min), self(loop->extent), loop->kind, {}, loop->part});
+    }
+    if (old.as<If>()) {
+        return copy_if(stmt);
+    }
+    if (const auto* store = old.as<Store>()) {
+        return ir_.add(after(stmt),
+                       Store{store->buffer, rewrite_all(store->coordinates), self(store->value), self(store->mask)});
+    }
+    if (const auto* allocate = old.as<Allocate>()) {
+        Allocate result = *allocate;
+        for (Range& range : result.shape) {
+            range = {self(range.min), self(range.extent)};
+        }
+        return ir_.add(after(stmt), std::move(result));
+    }
+    if (const auto* produce = old.as<Produce>()) {
+        const StmtId body = self(produce->body);
+        return body ? ir_.add(after(stmt), Produce{produce->func, body}) : StmtId();
+    }
+    if (const auto* check = old.as<Check>()) {
+        const Expr condition = self(check->condition);
+        return as_int(condition) == 1
+                   ? StmtId()
+                   : ir_.add(after(stmt), Check{condition, check->message, rewrite_all(check->values)});
+    }
+    return ir_.add(after(stmt), old.node);
+}
+
+Site StmtRewriter::after(StmtId stmt) const {
+    Site site = ir_[stmt].site;
+    site.replaces = stmt;
+    return site;
+}
+
+StmtId StmtRewriter::copy_let(StmtId stmt, Expr value) {
+    const VarId old = ir_[stmt].as<Let>()->var;
+    if (value->op == Op::Constant || value->op == Op::Var) {
+        bind(old, value);
+        return {};
+    }
+    const VarId var = renew(old, value);
+    bind(old, ir_.var(var));
+    return ir_.add(after(stmt), Let{var, value});
+}
+
+StmtId StmtRewriter::copy_loop(StmtId stmt, For header) {
+    const For& old = *ir_[stmt].as<For>();
+    const auto extent = as_int(expand_sums(header.extent));
+    if (extent && *extent <= 0) {
+        return {};
+    }
+    if (extent == 1) {
+        bind(old.var, header.min);
+        return (*this)(old.body);
+    }
+    if (extent) {
+        header.extent = ir_.index(*extent);
+    }
+    header.var = renew(old.var, {}, to_interval({header.min, header.extent}));
+    bind(old.var, ir_.var(header.var));
+    header.body = (*this)(old.body);
+    return header.body ? ir_.add(after(stmt), header) : StmtId();
+}
+
+StmtId StmtRewriter::copy_if(StmtId stmt) {
+    const If& old = *ir_[stmt].as<If>();
+    const Expr condition = (*this)(old.condition);
+    if (const auto known = as_int(condition)) {
+        return (*this)(*known != 0 ? old.then : old.otherwise);
+    }
+    const StmtId then = (*this)(old.then);
+    const StmtId otherwise = (*this)(old.otherwise);
+    if (then) {
+        return ir_.add(after(stmt), If{condition, then, otherwise});
+    }
+    return otherwise ? ir_.add(after(stmt), If{negation(condition), otherwise}) : StmtId();
+}
+
+VarId StmtRewriter::renew(VarId old, Expr definition, Interval range) {
+    if (ir_[old].definition == definition && ir_[old].range == range) {
+        return old;
+    }
+    Variable variable = ir_[old];
+    variable.type = definition ? definition->type : variable.type;
+    variable.definition = definition;
+    variable.range = range;
+    return ir_.add(std::move(variable));
+}
+
+} // namespace lw

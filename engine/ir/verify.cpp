@@ -1,0 +1,147 @@
+#include "engine/ir/verify.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace lw {
+namespace {
+
+class Verifier {
+public:
+    explicit Verifier(const Ir& ir) : ir_(ir) {}
+
+    std::optional<std::string> fault_in(StmtId root) {
+        visit(root);
+        return fault_;
+    }
+
+private:
+    void require(bool holds, std::string_view what, std::string_view name = {}) {
+        if (!holds && !fault_) {
+            fault_ = name.empty() ? std::string(what) : fmt::format("{}: {}", what, name);
+        }
+    }
+
+    void visit(StmtId id) {
+        const Stmt& stmt = ir_[id];
+        require(statements_.insert(id).second, "a statement stands in two places");
+        std::unordered_set<Expr> seen;
+        for (const Expr operand : operands(stmt)) {
+            visit(operand, seen);
+        }
+        check_node(stmt);
+
+        const size_t outer = scope_.size();
+        if (const auto* loop = stmt.as<For>()) {
+            scope_.push_back(loop->var);
+        }
+        const size_t allocated = live_.size();
+        for (const StmtId child : children(stmt)) {
+            require(!stmt.as<Block>() || !ir_[child].as<Block>(), "a block stands in a block");
+            visit(child);
+        }
+        require(live_.size() == allocated, "an allocation is not freed in its block");
+        scope_.resize(outer);
+        if (const auto* let = stmt.as<Let>()) {
+            scope_.push_back(let->var);
+        }
+    }
+
+    void check_node(const Stmt& stmt) {
+        if (const auto* let = stmt.as<Let>()) {
+            require(ir_[let->var].definition == let->value, "a let differs from its definition", ir_[let->var].name);
+        } else if (const auto* loop = stmt.as<For>()) {
+            require(loop->min->type == Type::index() && loop->extent->type == Type::index(), "a range is not int32");
+        } else if (const auto* branch = stmt.as<If>()) {
+            require(branch->condition->type == Type::boolean(), "a condition is not a scalar bool");
+        } else if (const auto* check = stmt.as<Check>()) {
+            require(check->condition->type == Type::boolean(), "a check is not a scalar bool");
+        } else if (const auto* store = stmt.as<Store>()) {
+            check_access(store->buffer, store->coordinates, store->value->type, store->mask);
+        } else if (const auto* allocate = stmt.as<Allocate>()) {
+            require(live_.emplace(allocate->buffer, allocate->shape.size()).second, "a buffer is allocated twice");
+        } else if (const auto* free = stmt.as<Free>()) {
+            require(live_.erase(free->buffer) == 1, "a buffer is freed but not allocated");
+        }
+    }
+
+    void check_access(BufferId id, std::span<const Expr> coordinates, Type type, Expr mask) {
+        const BufferInfo& buffer = ir_.buffers[id];
+        const auto live = live_.find(id);
+        require(buffer.kind != BufferKind::Internal || live != live_.end(), "a buffer is not allocated", buffer.name);
+        require(coordinates.size() == (live != live_.end() ? live->second : buffer.dimensions.size()),
+                "an access has the wrong number of coordinates", buffer.name);
+        require(type.element() == buffer.type, "an access has the wrong type", buffer.name);
+        require(!mask || mask->type == Type::boolean().with_lanes(type.lanes), "a mask has the wrong type",
+                buffer.name);
+        for (const Expr coordinate : coordinates) {
+            require(coordinate->type == Type::index() || coordinate->type == Type::index().with_lanes(type.lanes),
+                    "a coordinate has the wrong type", buffer.name);
+        }
+    }
+
+    void visit(Expr e, std::unordered_set<Expr>& seen) {
+        if (!seen.insert(e).second) {
+            return;
+        }
+        for (const Expr arg : e->args) {
+            visit(arg, seen);
+        }
+        if (e->op == Op::Var) {
+            const Variable& variable = ir_[e->var()];
+            const bool is_argument = variable.role == VarRole::Scalar || variable.role == VarRole::Shape;
+            require(is_argument || std::ranges::count(scope_, e->var()) > 0, "a variable is not in scope",
+                    variable.name);
+        } else if (e->is_load()) {
+            check_access(e->buffer(), e->coordinates(), e->type, e->op == Op::MaskedLoad ? e->args.back() : Expr());
+        } else {
+            require(e->op != Op::Call, "a call is left");
+            require(has_right_operands(e), "operands have the wrong types", spelling(e->op));
+        }
+    }
+
+    static bool has_right_operands(Expr e) {
+        const auto all = [](std::span<const Expr> args, Type type) {
+            return std::ranges::all_of(args, [&](Expr arg) { return arg->type == type; });
+        };
+        switch (e->op) {
+        case Op::Ramp:
+        case Op::Broadcast:
+            return all(e->args, e->type.element());
+        case Op::Select:
+            return e->args[0]->type == Type::boolean().with_lanes(e->type.lanes) && all(e->args.last(2), e->type);
+        case Op::ShiftLeft:
+        case Op::ShiftRight:
+            return e->args[0]->type == e->type && e->args[1]->type.lanes == e->type.lanes;
+        case Op::Cast:
+        case Op::Reinterpret:
+        case Op::Equal:
+        case Op::NotEqual:
+        case Op::Less:
+        case Op::LessEqual:
+        case Op::Abs:
+        case Op::AbsDiff:
+            return all(e->args, e->args[0]->type.with_lanes(e->type.lanes));
+        default:
+            return all(e->args, e->type);
+        }
+    }
+
+    const Ir& ir_;
+    std::optional<std::string> fault_;
+    std::unordered_set<StmtId> statements_;
+    std::vector<VarId> scope_;
+    /// With the number of dimensions of each.
+    std::unordered_map<BufferId, size_t> live_;
+};
+
+} // namespace
+
+std::optional<std::string> find_fault(const Ir& ir, StmtId root) {
+    return Verifier(ir).fault_in(root);
+}
+
+} // namespace lw
