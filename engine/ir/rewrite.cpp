@@ -98,6 +98,10 @@ std::vector<Expr> ExprRewriter::rewrite_all(std::span<const Expr> list) {
     return results;
 }
 
+Expr Opener::rewrite(Expr e) {
+    return e->op == Op::Var && is_chosen_(e->var()) ? (*this)((*e->ir)[e->var()].definition) : rewrite_operands(e);
+}
+
 Expr substitute(Expr e, const Substitution& values) {
     return Substituter(values)(e);
 }
@@ -114,6 +118,26 @@ void for_each_stmt(const Ir& ir, StmtId root, const std::function<void(StmtId)>&
     for (const StmtId child : children(ir[root])) {
         for_each_stmt(ir, child, visit);
     }
+}
+
+StmtId map_children(Ir& ir, StmtId stmt, Stmt::Node node, const std::function<StmtId(StmtId)>& map) {
+    Site site = ir[stmt].site;
+    site.replaces = stmt;
+    if (auto* block = std::get_if<Block>(&node)) {
+        for (StmtId& inner : block->body) {
+            inner = map(inner);
+        }
+        return ir.block(site, block->body);
+    }
+    if (auto* loop = std::get_if<For>(&node)) {
+        loop->body = map(loop->body);
+    } else if (auto* produce = std::get_if<Produce>(&node)) {
+        produce->body = map(produce->body);
+    } else if (auto* branch = std::get_if<If>(&node)) {
+        branch->then = map(branch->then);
+        branch->otherwise = branch->otherwise ? map(branch->otherwise) : StmtId();
+    }
+    return ir.add(site, std::move(node));
 }
 
 bool Dependence::operator()(Expr e) {

@@ -26,6 +26,17 @@ private:
     std::unordered_map<Expr, Expr> done_;
 };
 
+/// Replaces the chosen variables by their definitions, and so on inside those.
+class Opener : public ExprRewriter {
+public:
+    explicit Opener(std::function<bool(VarId)> is_chosen) : is_chosen_(std::move(is_chosen)) {}
+
+private:
+    Expr rewrite(Expr e) override;
+
+    std::function<bool(VarId)> is_chosen_;
+};
+
 using Substitution = std::unordered_map<VarId, Expr>;
 
 /// Folds and shares all of `e`, so it also serves for what the user wrote. It does not look into definitions.
@@ -42,6 +53,10 @@ inline void for_each_node(Expr root, const std::function<void(Expr)>& visit) {
 
 /// Calls `visit` for a statement and all inside it, outermost first.
 void for_each_stmt(const Ir& ir, StmtId root, const std::function<void(StmtId)>& visit);
+
+/// Adds `node` as the replacement of `stmt`, with `map` applied to the statements directly inside it. Unlike a
+/// StmtRewriter it neither folds nor renames, so it must not change what a let or a loop binds.
+StmtId map_children(Ir& ir, StmtId stmt, Stmt::Node node, const std::function<StmtId(StmtId)>& map);
 
 /// Whether expressions change with one variable, directly or through the definitions of others.
 class Dependence {

@@ -136,7 +136,13 @@ StmtId StmtRewriter::copy_if(StmtId stmt) {
         return (*this)(*known != 0 ? old.then : old.otherwise);
     }
     const StmtId then = (*this)(old.then);
-    const StmtId otherwise = (*this)(old.otherwise);
+    return choose(stmt, condition, then, (*this)(old.otherwise));
+}
+
+StmtId StmtRewriter::choose(StmtId stmt, Expr condition, StmtId then, StmtId otherwise) {
+    if (const auto known = as_int(condition)) {
+        return *known != 0 ? then : otherwise;
+    }
     if (then) {
         return ir_.add(after(stmt), If{condition, then, otherwise});
     }

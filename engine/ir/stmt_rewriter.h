@@ -13,6 +13,8 @@ public:
 
     /// Gives no statement if nothing is left to do.
     StmtId operator()(StmtId stmt);
+    /// The same, but always a Block.
+    StmtId program(StmtId root) { return ir_.block(after(root), {(*this)(root)}); }
     Expr operator()(Expr e);
     /// From here on, until `var` is bound again, it reads as `value`.
     void bind(VarId var, Expr value);
@@ -30,6 +32,8 @@ protected:
     StmtId copy_let(StmtId stmt, Expr value);
     /// Copies the body of the For `stmt` under `header`, whose range is already rewritten.
     StmtId copy_loop(StmtId stmt, For header);
+    /// Takes the place of the If `stmt`, given its already rewritten parts. Either branch may be absent.
+    StmtId choose(StmtId stmt, Expr condition, StmtId then, StmtId otherwise);
     /// A variable like `old` that stands for `definition`, or lies in `range`.
     VarId renew(VarId old, Expr definition, Interval range = {});
     /// For a subclass whose mapping of expressions has changed.

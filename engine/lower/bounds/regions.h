@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/lower/bounds/slide.h"
+
+namespace lw {
+
+/// What the Funcs that are computed at one level must cover.
+struct LevelRegions {
+    /// The lets that name the regions, and the checks of `bound`.
+    std::vector<StmtId> statements;
+    /// For each Production of the level, the region of each of its stages.
+    std::unordered_map<PlaceId, std::vector<Box>> stages;
+};
+
+/// Works back from what is asked of a level, through every consumer inside it. At the root the outputs are asked for;
+/// at a Loop or Point, `domain` of the stage that it belongs to.
+///
+/// As in Halide, a producer covers what its consumer is asked for, not what the consumer's tails add to that. Those
+/// points read storage that is allocated but was never computed, and nothing uses them.
+LevelRegions infer_regions(Lowering& cx, PlaceId level, const Box& domain, const std::vector<Guard>& guards);
+
+} // namespace lw

@@ -1,0 +1,151 @@
+#include "engine/ir/linear.h"
+#include "engine/ir/operators.h"
+#include "engine/ir/prove.h"
+#include "engine/ir/rewrite.h"
+#include "engine/lower/passes.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace lw {
+namespace {
+
+/// Works out what each statement touches, from the inside out. Taking one loop at a time keeps the result exact where
+/// an inner loop's range depends on an outer loop.
+class FootprintFinder {
+public:
+    explicit FootprintFinder(Lowering& cx) : cx_(cx), ir_(cx.ir) {}
+
+    /// Stops at the lets of the root, so that the checks can speak in their names.
+    Footprints of_program(StmtId program) { return of_statements(children(ir_[program])); }
+
+private:
+    Footprints of(StmtId id) {
+        const Stmt& stmt = ir_[id];
+        if (const auto* store = stmt.as<Store>()) {
+            return of_store(*store, stmt.site.origin);
+        }
+        Footprints inside = of_statements(children(stmt));
+        if (const auto* loop = stmt.as<For>()) {
+            cx_.check_budget(stmt.site.origin);
+            cx_.touched[stmt.site.place] = inside;
+            IntervalFinder over_loop({{loop->var, ir_[loop->var].range}});
+            for_each_interval(inside, [&](Interval& interval) { interval = over_loop(interval); });
+            for (const auto& [buffer, box] : inside) {
+                require_bounded(cx_, box, ir_.buffers[buffer].name, stmt.site.origin);
+            }
+        } else if (const auto* block = stmt.as<Block>()) {
+            open_lets(*block, inside);
+        }
+        return inside;
+    }
+
+    /// A Block's lets stand before its allocations, so a shape may use them.
+    Footprints of_statements(const std::vector<StmtId>& statements) {
+        Footprints all;
+        for (const StmtId stmt : statements) {
+            for (const auto& [buffer, box] : of(stmt)) {
+                include(all[buffer], box);
+            }
+        }
+        for (const StmtId stmt : statements) {
+            if (const auto* allocate = ir_[stmt].as<Allocate>()) {
+                record_shape(ir_[stmt].site.place, all.at(allocate->buffer));
+                all.erase(allocate->buffer);
+            }
+        }
+        return all;
+    }
+
+    Footprints of_store(const Store& store, OriginId origin) {
+        Footprints all;
+        IntervalFinder any_data({});
+        const auto add = [&](BufferId buffer, std::span<const Expr> coordinates) {
+            Box box;
+            std::ranges::transform(coordinates, std::back_inserter(box), [&](Expr e) { return any_data(e); });
+            require_bounded(cx_, box, ir_.buffers[buffer].name, origin);
+            include(all[buffer], box);
+        };
+        add(store.buffer, store.coordinates);
+        std::vector<Expr> roots = store.coordinates;
+        roots.push_back(store.value);
+        for_each_node(roots, [&](Expr e) {
+            if (e->is_load()) {
+                add(e->buffer(), e->args);
+            }
+        });
+        return all;
+    }
+
+    static void for_each_interval(Footprints& footprints, const std::function<void(Interval&)>& change) {
+        for (auto& [buffer, box] : footprints) {
+            std::ranges::for_each(box, change);
+        }
+    }
+
+    void open_lets(const Block& block, Footprints& footprints) const {
+        std::unordered_set<VarId> lets;
+        for (const StmtId stmt : block.body) {
+            if (const auto* let = ir_[stmt].as<Let>()) {
+                lets.insert(let->var);
+            }
+        }
+        if (!lets.empty()) {
+            Opener open([&](VarId var) { return lets.contains(var); });
+            for_each_interval(footprints,
+                              [&](Interval& interval) { interval = {open(interval.min), open(interval.max)}; });
+        }
+    }
+
+    void record_shape(PlaceId storage, const Box& box) {
+        std::vector<Range>& shape = cx_.place(storage).region;
+        for (size_t d = 0; d < box.size(); d++) {
+            // The buffers of a Tuple share one shape.
+            const Interval all = d < shape.size() ? unite(to_interval(shape[d]), box[d]) : box[d];
+            shape.resize(std::max(shape.size(), d + 1));
+            shape[d] = {all.min, expand_sums(all.max - all.min + 1)};
+        }
+    }
+
+    Lowering& cx_;
+    Ir& ir_;
+};
+
+/// A constant extent gives constant strides, and lets a small buffer live on the stack or in registers. That is worth
+/// some waste, but not much.
+void prefer_constant_extents(Ir& ir, std::vector<Range>& shape) {
+    constexpr int64_t longest = 4096;
+    constexpr int64_t most_elements = int64_t{1} << 22;
+    int64_t elements = 1;
+    for (Range& range : shape) {
+        const int64_t extent = std::max<int64_t>(constant_high(range.extent).value_or(longest + 1), 1);
+        if (extent <= longest && elements * extent <= most_elements) {
+            range.extent = ir.index(extent);
+            elements *= extent;
+        }
+    }
+}
+
+/// Changes nothing else, so that the variables that the loop tree and the footprints speak of stay as they are.
+StmtId with_shapes(Lowering& cx, StmtId id) {
+    const Stmt& stmt = cx.ir[id];
+    Stmt::Node node = stmt.node;
+    if (auto* allocate = std::get_if<Allocate>(&node)) {
+        allocate->shape = cx.place(stmt.site.place).region;
+    }
+    return map_children(cx.ir, id, std::move(node), [&](StmtId child) { return with_shapes(cx, child); });
+}
+
+} // namespace
+
+StmtId size_storage(Lowering& cx, StmtId program) {
+    cx.touched[root_place] = FootprintFinder(cx).of_program(program);
+    for (PlaceId id{0}; id.index < cx.result.tree.size(); id.index++) {
+        if (cx.place(id).kind == PlaceKind::Storage && !cx.pipeline.output_of(cx.place(id).func)) {
+            prefer_constant_extents(cx.ir, cx.place(id).region);
+        }
+    }
+    return with_shapes(cx, program);
+}
+
+} // namespace lw

@@ -1,0 +1,228 @@
+#include "engine/lower/bounds/slide.h"
+
+#include "engine/ir/linear.h"
+#include "engine/ir/operators.h"
+#include "engine/ir/prove.h"
+#include "engine/ir/rewrite.h"
+
+#include <algorithm>
+#include <set>
+
+namespace lw {
+namespace {
+
+/// Whether tails may store below or above the region that is asked for.
+struct Spill {
+    bool down = false;
+    bool up = false;
+};
+
+bool tail_stays_inside(const Split& split, std::optional<int64_t> extent) {
+    const auto factor = as_int(split.factor);
+    if (split.tail == Tail::GuardWithIf || factor == 1) {
+        return true;
+    }
+    return factor && extent && (split.tail == Tail::RoundUp ? *extent % *factor == 0 : *extent >= *factor);
+}
+
+/// Adds what one stage's tails do along a Var, whose extent may be known.
+void add_spill(Spill& spill, const LoopOrder& order, VarId var, std::optional<int64_t> extent) {
+    std::map<VarId, std::optional<int64_t>> descendants{{var, extent}};
+    for (const LoopOrder::Step& step : order.steps) {
+        if (const auto* fuse = std::get_if<Fuse>(&step.action)) {
+            if (descendants.erase(fuse->inner.var) + descendants.erase(fuse->outer.var) > 0) {
+                descendants[fuse->fused.var] = {};
+            }
+            continue;
+        }
+        const auto& split = std::get<Split>(step.action);
+        if (const auto old = descendants.extract(split.old.var)) {
+            if (!tail_stays_inside(split, old.mapped())) {
+                (split.tail == Tail::RoundUp ? spill.up : spill.down) = true;
+            }
+            descendants[split.outer.var] = {};
+            descendants[split.inner.var] = as_int(split.factor);
+        }
+    }
+}
+
+bool never_falls(Trend trend) {
+    return trend == Trend::Constant || trend == Trend::Rising;
+}
+
+class Slider {
+public:
+    Slider(Lowering& cx, PlaceId production, const Box& needed, const std::vector<Guard>& guards)
+        : cx_(cx), production_(cx.place(production)), func_(cx.func_at(production)), needed_(needed), guards_(guards),
+          window_{needed} {
+        const PlaceId store_level = cx.place(production_.storage).parent;
+        for (PlaceId at = production_.parent; at != store_level; at = cx.place(at).parent) {
+            if (cx.place(at).kind == PlaceKind::Loop) {
+                loops_.push_back(at);
+            }
+        }
+    }
+
+    Window run() {
+        // A loop that does not move the region can take any dimension, so those loops choose last.
+        for (const bool moves : {true, false}) {
+            for (size_t loop = 0; loop < loops_.size(); loop++) {
+                const std::vector<size_t> dimensions = dimensions_moved_by(var_of(loop));
+                if (dimensions.empty() != moves && as_int(cx_.place(loops_[loop]).range.extent) != 1) {
+                    try_loop(loop, dimensions);
+                }
+            }
+        }
+        return window_;
+    }
+
+private:
+    VarId var_of(size_t loop) const { return cx_.place(loops_[loop]).var; }
+    bool is_slid(size_t dimension) const { return window_.fresh[dimension] != needed_[dimension]; }
+
+    std::vector<size_t> dimensions_moved_by(VarId var) const {
+        Dependence moves(var);
+        std::vector<size_t> dimensions;
+        for (size_t d = 0; d < needed_.size(); d++) {
+            if (moves(needed_[d].min) || moves(needed_[d].max)) {
+                dimensions.push_back(d);
+            }
+        }
+        return dimensions;
+    }
+
+    bool is_pure(size_t dimension) const {
+        return std::ranges::all_of(func_.stages, [&](StageId stage) {
+            const Expr arg = cx_.pipeline.stages[stage].args[dimension];
+            return arg->op == Op::Var && arg->var() == func_.args[dimension];
+        });
+    }
+
+    std::optional<size_t> spare_dimension() const {
+        for (size_t d = needed_.size(); d-- > 0;) {
+            if (!is_slid(d) && is_pure(d)) {
+                return d;
+            }
+        }
+        return {};
+    }
+
+    void try_loop(size_t loop, const std::vector<size_t>& dimensions) {
+        const auto dimension = dimensions.empty() ? spare_dimension() : dimensions.front();
+        if (!dimension || (dimensions.size() == 1 && is_slid(*dimension))) {
+            return;
+        }
+        std::string reason = dimensions.size() > 1 ? "its region moves in more than one dimension" : obstacle(loop);
+        if (reason.empty()) {
+            reason = try_dimension(loop, *dimension);
+        }
+        if (!reason.empty()) {
+            cx_.decline(production_.func, func_.store.directive,
+                        fmt::format("'{}' does not slide along '{}': {}", func_.name,
+                                    cx_.ir[cx_.place(loops_[loop]).name].name, reason));
+        }
+    }
+
+    /// Why the turn before might not have computed what it needed, if it might not.
+    std::string obstacle(size_t loop) const {
+        const VarId var = var_of(loop);
+        Dependence moves(var);
+        for (const PlaceId inner : std::span(loops_).first(loop)) {
+            if (moves(cx_.place(inner).range.min) || moves(cx_.place(inner).range.extent)) {
+                return fmt::format("the range of the loop '{}' inside it changes from turn to turn",
+                                   cx_.ir[cx_.place(inner).name].name);
+            }
+        }
+        for (const Guard& guard : guards_) {
+            const Expr condition = guard.condition;
+            if (cx_.is_inside(guard.level, loops_[loop]) && moves(condition) &&
+                !never_falls(trend(expand_sums(condition->args[0] - condition->args[1]), var))) {
+                return "a guard may skip a turn in the middle";
+            }
+        }
+        const auto is_in_loop = [&](PlaceId writer) { return cx_.is_inside(writer, loops_[loop]); };
+        if (std::ranges::count_if(cx_.writers.at(production_.storage), is_in_loop) > 1) {
+            return "it is computed in more than one place inside that loop";
+        }
+        return {};
+    }
+
+    Spill spill_of(size_t dimension, bool slides) const {
+        const Interval& needed = needed_[dimension];
+        const auto extent =
+            slides || !is_pure(dimension) ? std::nullopt : as_int(expand_sums(needed.max - needed.min + 1));
+        Spill spill;
+        for (const StageId stage : func_.stages) {
+            add_spill(spill, cx_.pipeline.stages[stage].order, func_.args[dimension], extent);
+        }
+        return spill;
+    }
+
+    /// A tail stores wrong values if it reads what was not computed, or if it resets a point that was updated.
+    bool tails_can_be_wrong() const {
+        return func_.stages.size() > 1 || !cx_.bodies.at(func_.stages.front()).reads.empty();
+    }
+
+    /// Whether a tail could spoil what another turn of an inner loop has left for the next turn of this one.
+    bool tails_cross_inner_turns(size_t loop, size_t dimension) const {
+        for (size_t inner = 0; inner < loop && tails_can_be_wrong(); inner++) {
+            for (const size_t d : dimensions_moved_by(var_of(inner))) {
+                const Spill spill = spill_of(d, d == dimension || is_slid(d));
+                if (spill.down || spill.up) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /// Slides, or says why not.
+    std::string try_dimension(size_t loop, size_t dimension) {
+        const Place& place = cx_.place(loops_[loop]);
+        const auto [low, high] = needed_[dimension];
+        const std::string& name = cx_.dimension_name(production_.func, dimension);
+        if (!is_pure(dimension)) {
+            return fmt::format("an update reaches across '{}'", name);
+        }
+        const bool upward = never_falls(trend(low, place.var));
+        if (const Trend top = trend(high, place.var); !upward && top != Trend::Falling && top != Trend::Constant) {
+            return fmt::format("its region does not move steadily one way in '{}'", name);
+        }
+        const Expr turn = cx_.ir.var(place.var);
+        const Interval before = IntervalFinder({{place.var, {turn - 1, turn - 1}}})(needed_[dimension]);
+        if (upward ? proves_at_most(before.max, low, 1) : proves_at_most(high, before.min, 1)) {
+            return "one turn needs nothing that the turn before computed";
+        }
+        const Spill spill = spill_of(dimension, true);
+        const bool reaches_back = upward ? spill.down : spill.up;
+        if ((reaches_back && func_.stages.size() > 1) || tails_cross_inner_turns(loop, dimension)) {
+            return "its tails would overwrite values that are still needed; TailStrategy::GuardWithIf would not";
+        }
+        window_.recomputes |= reaches_back;
+        const Expr is_first = less_equal(turn, place.range.min);
+        if (upward) {
+            window_.fresh[dimension].min = select(is_first, low, max(low, before.max + 1));
+        } else {
+            window_.fresh[dimension].max = select(is_first, high, min(high, before.min - 1));
+        }
+        production_.slides.push_back({loops_[loop], static_cast<int>(dimension), expand_sums(high - low + 1)});
+        return {};
+    }
+
+    Lowering& cx_;
+    Place& production_;
+    const Func& func_;
+    const Box& needed_;
+    const std::vector<Guard>& guards_;
+    /// Between the storage and the production, innermost first.
+    std::vector<PlaceId> loops_;
+    Window window_;
+};
+
+} // namespace
+
+Window slide(Lowering& cx, PlaceId production, const Box& needed, const std::vector<Guard>& guards) {
+    return Slider(cx, production, needed, guards).run();
+}
+
+} // namespace lw

@@ -1,0 +1,125 @@
+#include "engine/ir/linear.h"
+#include "engine/ir/operators.h"
+#include "engine/ir/prove.h"
+#include "engine/ir/stmt_rewriter.h"
+#include "engine/lower/loops/steady_state.h"
+#include "engine/lower/passes.h"
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+class Partitioner : public StmtRewriter {
+public:
+    explicit Partitioner(Lowering& cx) : StmtRewriter(cx.ir), cx_(cx) {}
+
+private:
+    Expr rewrite(Expr e) override {
+        if (const auto choice = choices_.find(e); choice != choices_.end()) {
+            return (*this)(choice->second);
+        }
+        return e->op == Op::Likely ? (*this)(e->args[0]) : copy(e);
+    }
+
+    StmtId rewrite(StmtId stmt) override {
+        const auto* loop = ir_[stmt].as<For>();
+        if (!loop || copies_left_ <= 0) {
+            return copy(stmt);
+        }
+        cx_.check_budget(ir_[stmt].site.origin);
+        const SteadyState state = find_steady_state(ir_, *loop);
+        return state.choices.empty() ? copy(stmt) : partition(stmt, state);
+    }
+
+    StmtId partition(StmtId stmt, const SteadyState& state) {
+        StmtRewriter& self = *this;
+        const For& loop = *ir_[stmt].as<For>();
+        const Expr first = self(loop.min);
+        const Expr end = first + self(loop.extent);
+        std::vector<StmtId> parts;
+        const auto [low, high] = state.range.turns;
+        const Expr steady_first = low ? name(stmt, "first", min(max(self(low), first), max(end, first)), parts) : first;
+        Expr steady_end = high ? max(min(self(high) + 1, end), steady_first) : max(end, steady_first);
+        if (state.range.provided) {
+            steady_end = select(self(state.range.provided), steady_end, steady_first);
+        }
+        steady_end = name(stmt, "end", steady_end, parts);
+        if (proves_at_most(steady_end, steady_first)) {
+            return copy(stmt);
+        }
+        if (loop.kind == LoopKind::Parallel) {
+            parts.push_back(branching_loop(stmt, state, {first, end - first}, {steady_first, steady_end - 1}));
+            return ir_.block(after(stmt), parts);
+        }
+        const auto part = [&](Expr from, Expr to, LoopPart kind) {
+            return proves_at_most(to, from) ? StmtId()
+                                            : copy_loop(stmt, {loop.var, from, to - from, loop.kind, {}, kind});
+        };
+        parts.push_back(at_edge(state, [&] { return part(first, steady_first, LoopPart::LeadingEdge); }));
+        parts.push_back(in_steady_state(state, [&] { return part(steady_first, steady_end, LoopPart::Steady); }));
+        parts.push_back(at_edge(state, [&] { return part(steady_end, end, LoopPart::Tail); }));
+        return ir_.block(after(stmt), parts);
+    }
+
+    /// Three parallel loops would each wait for their slowest task, so one loop chooses in every turn instead.
+    StmtId branching_loop(StmtId stmt, const SteadyState& state, const Range& range, const Interval& steady) {
+        const For& loop = *ir_[stmt].as<For>();
+        const VarId var = renew(loop.var, {}, to_interval(range));
+        const Expr turn = ir_.var(var);
+        bind(loop.var, turn);
+        const auto body = [&] { return ir_.block(after(loop.body), {(*this)(loop.body)}); };
+        const StmtId steady_body = in_steady_state(state, body);
+        const StmtId branch = ir_.add(after(stmt), If{both(less_equal(steady.min, turn), less_equal(turn, steady.max)),
+                                                      steady_body, at_edge(state, body)});
+        return ir_.add(after(stmt), For{var, range.min, range.extent, loop.kind, ir_.block(after(stmt), {branch})});
+    }
+
+    Expr name(StmtId stmt, std::string_view end, Expr value, std::vector<StmtId>& lets) {
+        if (const auto constant = constant_value(value)) {
+            return ir_.index(*constant);
+        }
+        const Variable& loop = ir_[ir_[stmt].as<For>()->var];
+        const VarId var = ir_.add({fmt::format("{}.steady.{}", loop.name, end),
+                                   Type::index(),
+                                   VarRole::Bound,
+                                   loop.origin,
+                                   value,
+                                   {},
+                                   loop.func,
+                                   loop.stage});
+        lets.push_back(ir_.add(after(stmt), Let{var, value}));
+        return ir_.var(var);
+    }
+
+    StmtId in_steady_state(const SteadyState& state, const std::function<StmtId()>& make) {
+        const auto outer = choices_;
+        choices_.insert(state.choices.begin(), state.choices.end());
+        forget();
+        const StmtId result = make();
+        choices_ = outer;
+        forget();
+        return result;
+    }
+
+    /// Partitioning inside edges multiplies the code. A guarded tail can be a good part of the work, so it gets one
+    /// more level; the border of an image gets none.
+    StmtId at_edge(const SteadyState& state, const std::function<StmtId()>& make) {
+        const int outer = std::exchange(copies_left_, state.drops_guard ? copies_left_ - 1 : 0);
+        const StmtId result = make();
+        copies_left_ = outer;
+        return result;
+    }
+
+    Lowering& cx_;
+    std::unordered_map<Expr, Expr> choices_;
+    int copies_left_ = 2;
+};
+
+} // namespace
+
+StmtId partition_loops(Lowering& cx, StmtId program) {
+    return Partitioner(cx).program(program);
+}
+
+} // namespace lw

@@ -1,0 +1,185 @@
+#include "engine/lower/loops/steady_state.h"
+
+#include "engine/ir/interval.h"
+#include "engine/ir/linear.h"
+#include "engine/ir/operators.h"
+#include "engine/ir/rewrite.h"
+
+#include <algorithm>
+#include <ranges>
+#include <unordered_set>
+
+namespace lw {
+namespace {
+
+/// Writes an expression as it is in the steady state, in terms of loop variables and of what is known outside.
+class SteadyForm : public ExprRewriter {
+public:
+    SteadyForm(const std::unordered_set<VarId>& lets, const SteadyState& state) : lets_(lets), state_(state) {}
+
+private:
+    Expr rewrite(Expr e) override {
+        if (const auto choice = state_.choices.find(e); choice != state_.choices.end()) {
+            return (*this)(choice->second);
+        }
+        return e->op == Op::Var && lets_.contains(e->var()) ? (*this)((*e->ir)[e->var()].definition)
+                                                            : rewrite_operands(e);
+    }
+
+    const std::unordered_set<VarId>& lets_;
+    const SteadyState& state_;
+};
+
+/// Halide partitions only where the source says `likely`. Here the side of a min or max that moves with the loop is
+/// taken to be the likely one, so a clamp that the user wrote by hand goes too.
+class SteadyStateFinder {
+public:
+    SteadyStateFinder(Ir& ir, const For& loop) : ir_(ir), loop_(loop), varies_(loop.var) {
+        for_each_stmt(ir, loop.body, [&](StmtId stmt) {
+            const auto* inner = ir[stmt].as<For>();
+            is_innermost_ &= !inner || is_short(*inner);
+        });
+    }
+
+    SteadyState find() {
+        visit(loop_.body);
+        return std::move(state_);
+    }
+
+private:
+    void visit(StmtId id) {
+        const Stmt& stmt = ir_[id];
+        if (const auto* let = stmt.as<Let>()) {
+            lets_.insert(let->var);
+            if (ir_[let->var].role == VarRole::Coordinate) {
+                visit_coordinate(let->value);
+            }
+        } else if (const auto* branch = stmt.as<If>()) {
+            if (is_worthwhile(branch->condition, true) && assume(branch->condition, true)) {
+                state_.choices[branch->condition] = ir_.constant(Type::boolean(), 1);
+                state_.drops_guard = true;
+            }
+        } else if (stmt.as<Store>()) {
+            visit_store(stmt);
+        }
+        const auto* loop = stmt.as<For>();
+        if (loop) {
+            inner_.push_back(loop);
+        }
+        for (const StmtId child : children(stmt)) {
+            visit(child);
+        }
+        if (loop) {
+            inner_.pop_back();
+        }
+    }
+
+    void visit_store(const Stmt& stmt) {
+        for (const Expr coordinate : stmt.as<Store>()->coordinates) {
+            visit_coordinate(coordinate);
+        }
+        for_each_node(operands(stmt), [&](Expr e) {
+            if (e->is_load()) {
+                std::ranges::for_each(e->args, [&](Expr coordinate) { visit_coordinate(coordinate); });
+            } else if (e->op == Op::Select) {
+                visit_select(e);
+            }
+        });
+    }
+
+    void visit_select(Expr e) {
+        const bool then_is_likely = e->args[1]->op == Op::Likely;
+        if (then_is_likely != (e->args[2]->op == Op::Likely) && is_worthwhile(e->args[0], true) &&
+            assume(e->args[0], then_is_likely)) {
+            state_.choices[e] = e->args[then_is_likely ? 1 : 2];
+        }
+    }
+
+    void visit_coordinate(Expr e) {
+        if (e->args.empty() || e->is_load() || !varies_(e) || !seen_.insert(e).second) {
+            return;
+        }
+        std::ranges::for_each(e->args, [&](Expr arg) { visit_coordinate(arg); });
+        if ((e->op != Op::Min && e->op != Op::Max) || !is_index(e) || varies_(e->args[0]) == varies_(e->args[1])) {
+            return;
+        }
+        const Expr moving = e->args[varies_(e->args[0]) ? 0 : 1];
+        const Expr fixed = e->args[varies_(e->args[0]) ? 1 : 0];
+        if (is_worthwhile(e, false) && assume_at_most(e->op == Op::Min ? moving - fixed : fixed - moving)) {
+            state_.choices[e] = moving;
+        }
+    }
+
+    /// Whether this loop is the one to decide `e`, and `e` would otherwise cost something in an innermost loop.
+    bool is_worthwhile(Expr e, bool is_condition) {
+        bool costs = is_innermost_;
+        for (const For* inner : inner_) {
+            if (Dependence(inner->var)(e)) {
+                if (!is_short(*inner)) {
+                    return false;
+                }
+                // Once a loop is unrolled, a clamp of its variable can be hoisted.
+                costs |= is_condition || inner->kind != LoopKind::Unrolled;
+            }
+        }
+        return costs && varies_(e);
+    }
+
+    /// Narrows the steady state to turns in which the condition has this value, or changes nothing.
+    bool assume(Expr condition, bool value) {
+        if (condition->op == Op::Not) {
+            return assume(condition->args[0], !value);
+        }
+        if (condition->op == (value ? Op::And : Op::Or)) {
+            const SteadyRange before = state_.range;
+            const bool holds = assume(condition->args[0], value) && assume(condition->args[1], value);
+            state_.range = holds ? state_.range : before;
+            return holds;
+        }
+        if ((condition->op != Op::Less && condition->op != Op::LessEqual) ||
+            !std::ranges::all_of(condition->args, is_index)) {
+            return false;
+        }
+        const Expr excess = condition->args[0] - condition->args[1] + (condition->op == Op::Less ? 1 : 0);
+        return assume_at_most(value ? excess : excess * -1 + 1);
+    }
+
+    bool assume_at_most(Expr excess) {
+        SteadyForm steady(lets_, state_);
+        excess = steady(excess);
+        for (const For* inner : std::views::reverse(inner_)) {
+            const Interval range = ir_[inner->var].range;
+            excess = IntervalFinder({{inner->var, {steady(range.min), steady(range.max)}}})(excess).max;
+            if (!excess) {
+                return false;
+            }
+        }
+        const auto range = narrowed(state_.range, loop_.var, expand_sums(excess));
+        state_.range = range.value_or(state_.range);
+        return range.has_value();
+    }
+
+    Ir& ir_;
+    const For& loop_;
+    Dependence varies_;
+    bool is_innermost_ = true;
+    /// The loops between this one and the statement being visited.
+    std::vector<const For*> inner_;
+    std::unordered_set<VarId> lets_;
+    std::unordered_set<Expr> seen_;
+    SteadyState state_;
+};
+
+} // namespace
+
+bool is_short(const For& loop) {
+    constexpr int64_t few_turns = 8;
+    return loop.kind == LoopKind::Vector || loop.kind == LoopKind::Unrolled ||
+           (loop.kind == LoopKind::Serial && as_int(loop.extent).value_or(few_turns + 1) <= few_turns);
+}
+
+SteadyState find_steady_state(Ir& ir, const For& loop) {
+    return is_short(loop) ? SteadyState{} : SteadyStateFinder(ir, loop).find();
+}
+
+} // namespace lw

@@ -1,0 +1,67 @@
+#include "engine/lower/lower.h"
+
+#include "engine/base/cancel.h"
+#include "engine/ir/verify.h"
+#include "engine/lower/passes.h"
+
+#include <chrono>
+
+namespace lw {
+namespace {
+
+struct Pass {
+    std::string_view name;
+    std::string_view summary;
+    StmtId (*run)(Lowering&, StmtId);
+};
+
+constexpr Pass pass_table[] = {
+    {"inline", "Writes each inlined Func out in its consumers.", inline_funcs},
+    {"loop-tree", "Puts each Func where the schedule computes and stores it.", build_loop_tree},
+    {"bounds", "Works out the region of each Func that is needed, and slides windows.", infer_bounds},
+    {"storage", "Sizes each allocation to hold all that is touched.", size_storage},
+    {"fold", "Turns storage of which only a window is live into a ring.", fold_storage},
+    {"checks", "Checks that the inputs and outputs are large enough.", add_checks},
+    {"simplify", "Drops what only bounds inference needed, and loops of one turn.", drop_promises},
+    {"partition", "Splits edges and tails from the steady state, so that the hot loop has no clamps.", partition_loops},
+    {"unroll", "Replaces each unrolled loop by copies of its body.", unroll_loops},
+    {"vectorize", "Replaces each vector loop by operations on all its lanes.", vectorize_loops},
+    {"hoist", "Moves clamps that a loop does not change out of it.", hoist_clamps},
+    {"tidy", "Removes names that nothing uses.", remove_unused_lets},
+};
+
+void run_pass(Lowering& cx, const Pass& pass) {
+    throw_if_stopped(cx.options.stop);
+    const auto start = std::chrono::steady_clock::now();
+    const StmtId program = pass.run(cx, cx.result.program);
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+    cx.result.passes.push_back({pass.name, pass.summary, time.count(), program});
+    cx.result.program = program;
+    if (cx.options.verify && program) {
+        if (const auto fault = find_fault(cx.ir, program)) {
+            throw InternalError(fmt::format("after the pass '{}', {}", pass.name, *fault));
+        }
+    }
+}
+
+} // namespace
+
+std::optional<Lowered> lower(Pipeline& pipeline, Diagnostics& diagnostics, const LowerOptions& options) {
+    Lowering cx{pipeline, *pipeline.ir, diagnostics, options};
+    cx.result.order = data_flow_order(pipeline);
+    try {
+        for (const Pass& pass : pass_table) {
+            run_pass(cx, pass);
+        }
+    } catch (const Rejected&) {
+        return {};
+    }
+    for (const StmtId stmt : children(cx.ir[cx.result.program])) {
+        if (cx.ir[stmt].as<Check>()) {
+            cx.result.prologue.push_back(stmt);
+        }
+    }
+    return std::move(cx.result);
+}
+
+} // namespace lw

@@ -1,0 +1,55 @@
+#include "engine/lower/lowering.h"
+
+#include "engine/base/cancel.h"
+
+#include <algorithm>
+
+namespace lw {
+
+bool Lowering::is_inside(PlaceId inner, PlaceId outer) const {
+    while (inner && inner != outer) {
+        inner = place(inner).parent;
+    }
+    return inner == outer;
+}
+
+bool Lowering::is_inlined(FuncId id) const {
+    const Func& func = pipeline.funcs[id];
+    return func.compute.level.kind == LoopLevel::Kind::Inline && func.stages.size() == 1 && !pipeline.output_of(id);
+}
+
+const std::string& Lowering::dimension_name(FuncId func, size_t dimension) const {
+    return ir[pipeline.funcs[func].args[dimension]].name;
+}
+
+void Lowering::decline(FuncId func, DirectiveId directive, std::string reason) {
+    const auto is_same = [&](const Declined& known) { return known.func == func && known.reason == reason; };
+    if (std::ranges::none_of(result.declined, is_same)) {
+        result.declined.push_back({func, directive, std::move(reason)});
+    }
+}
+
+void Lowering::check_budget(OriginId origin) {
+    constexpr int32_t most_nodes = 1'500'000;
+    throw_if_stopped(options.stop);
+    if (ir.expr_count() + ir.stmt_count() > most_nodes) {
+        diagnostics.error(ir.span(origin), "the lowered code grows past the limit of {} nodes here", most_nodes)
+            .note({}, "unroll less, or give some inlined Funcs a compute_at or compute_root");
+        throw Rejected();
+    }
+}
+
+void require_bounded(Lowering& cx, const Box& box, const std::string& name, OriginId origin) {
+    const auto unbounded = std::ranges::find_if_not(box, &Interval::bounded);
+    if (unbounded == box.end()) {
+        return;
+    }
+    cx.diagnostics
+        .error(cx.ir.span(origin), "'{}' is used at a coordinate that could be anything, in dimension {}", name,
+               unbounded - box.begin())
+        .note({}, "the region of '{}' must be known before the run: wrap the coordinate in clamp(..., low, high)",
+              name);
+    throw Rejected();
+}
+
+} // namespace lw

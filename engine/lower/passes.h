@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/lower/lowering.h"
+
+namespace lw {
+
+// Each pass takes the program so far and gives the next. Those before infer_bounds take and give none.
+
+/// Leaves a StageBody for each stage that is not inlined, with every coordinate bounded.
+StmtId inline_funcs(Lowering& cx, StmtId program);
+
+/// Needs the StageBodies. Leaves the loop tree, without its ranges, or rejects an illegal compute or store level.
+StmtId build_loop_tree(Lowering& cx, StmtId program);
+
+/// Needs the loop tree. Leaves a program with every loop's range, in which windows slide. Vector and unrolled loops
+/// start at zero and have constant extents. Allocations have no shape yet.
+StmtId infer_bounds(Lowering& cx, StmtId program);
+
+/// Gives each allocation the shape of all that is touched in it, and leaves `Lowering::touched`.
+StmtId size_storage(Lowering& cx, StmtId program);
+
+/// Needs `Lowering::touched`. Turns storage of which only a window is live at a time into a ring.
+StmtId fold_storage(Lowering& cx, StmtId program);
+
+/// Needs `Lowering::touched`. Checks, before anything is computed, that the caller's buffers hold all that is touched.
+StmtId add_checks(Lowering& cx, StmtId program);
+
+/// Leaves no promises, so no pass after it may work out a region. Also removes loops of one turn.
+StmtId drop_promises(Lowering& cx, StmtId program);
+
+/// Splits edges and tails off loops, so that the steady state has no clamps, shifts or guards. Leaves no Likely.
+StmtId partition_loops(Lowering& cx, StmtId program);
+
+/// Leaves no unrolled loops, and no vector loop inside another.
+StmtId unroll_loops(Lowering& cx, StmtId program);
+
+/// Needs what unroll_loops leaves. Leaves no vector loops.
+StmtId vectorize_loops(Lowering& cx, StmtId program);
+
+/// Moves the clamps that an innermost loop does not change out of it.
+StmtId hoist_clamps(Lowering& cx, StmtId program);
+
+/// Leaves no let that nothing reads.
+StmtId remove_unused_lets(Lowering& cx, StmtId program);
+
+} // namespace lw

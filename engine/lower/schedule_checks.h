@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/lower/lowering.h"
+
+namespace lw {
+
+/// Reports directives that contradict each other or can have no effect, such as a vector loop of an inlined Func.
+void check_directives(Lowering& cx);
+
+/// Reports why a level is not around `place`, where the Func is needed (or, for a store level, computed).
+void report_illegal_level(Lowering& cx, FuncId func, const Func::Placement& placement, PlaceId place,
+                          const std::vector<PlaceId>& all_uses);
+
+/// Reports a parallel or vector loop between where a Func is stored and where it is computed.
+void check_for_races(Lowering& cx, PlaceId production);
+
+} // namespace lw
