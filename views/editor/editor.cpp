@@ -23,6 +23,7 @@ QToolButton* make_option(const QString& text, const QString& label, const QKeySe
     button->setFixedHeight(metrics::control);
     button->setShortcut(keys);
     button->setAccessibleName(label);
+    button->setObjectName(label);
     button->setToolTip(QString("%1 (%2)").arg(label, keys.toString()));
     return button;
 }

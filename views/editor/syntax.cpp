@@ -144,7 +144,7 @@ void Highlighter::highlightBlock(const QString& text) {
         const bool is_func = func_names_.contains(text.sliced(token.begin, token.length));
         QTextCharFormat format;
         format.setForeground(is_func ? theme().text : color_of(token.kind));
-        format.setFontWeight(is_func ? QFont::DemiBold : QFont::Normal);
+        format.setFontWeight(is_func ? QFont::Bold : QFont::Normal);
         setFormat(token.begin, token.length, format);
     }
     setCurrentBlockState(in_comment ? 1 : 0);
