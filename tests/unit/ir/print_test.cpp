@@ -87,7 +87,8 @@ TEST_F(Printing, ChecksAndBoundsFoldAwayAndCopiesOfALoopAreLabelled) {
     const VarId last = ir.define("grey.x.max", VarRole::Bound, high - 1);
     const Expr inner = variable("x", Type::index(), VarRole::Loop);
     const StmtId store = ir.add({}, Store{grey, {inner, x}, a});
-    const StmtId steady = ir.add({}, For{inner->var(), low, ir.var(last) - low + 1, LoopKind::Serial, store, LoopPart::Steady});
+    const StmtId steady =
+        ir.add({}, For{inner->var(), low, ir.var(last) - low + 1, LoopKind::Serial, store, LoopPart::Steady});
     const StmtId body = ir.block({}, {ir.add({}, Check{less(low, high)}), ir.add({}, Let{last, high - 1}), steady});
     const StmtId root = ir.add({}, For{x->var(), ir.index(0), ir.index(4), LoopKind::Parallel, body});
 

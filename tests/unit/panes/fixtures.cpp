@@ -25,11 +25,17 @@ private:
     std::unique_ptr<QApplication> application_;
 };
 
-[[maybe_unused]] const testing::Environment* const application = testing::AddGlobalTestEnvironment(new OffscreenApplication);
+[[maybe_unused]] const testing::Environment* const application =
+    testing::AddGlobalTestEnvironment(new OffscreenApplication);
 
 Nest::Node node_of(int place, StageId stage, const std::string& role) {
     const std::string name = stage == BlurFixture::blur_x ? "blur_x" : "blur_y";
-    return {.place = {place}, .timed = {place}, .key = name + " " + role, .stage = stage, .func = {stage.index}, .name = name};
+    return {.place = {place},
+            .timed = {place},
+            .key = name + " " + role,
+            .stage = stage,
+            .func = {stage.index},
+            .name = name};
 }
 
 } // namespace
@@ -59,12 +65,14 @@ BlurFixture::BlurFixture() {
 
     const Profile::Part first{blur_x, {0}, 2};
     const Profile::Part second{blur_y, {1}, 6};
-    *profile = {.total_ms = 10,
-                .idle_ms = 2,
-                .samples = 1000,
-                .threads = 2,
-                .stages = {{blur_x, {0}, "blur_x", 2}, {blur_y, {1}, "blur_y", 6}},
-                .places = {{{0}, {8, {first, second}}}, {{2}, {8, {first, second}}}, {{3}, {2, {first}}}, {{6}, {6, {second}}}}};
+    *profile = {
+        .total_ms = 10,
+        .idle_ms = 2,
+        .samples = 1000,
+        .threads = 2,
+        .stages = {{blur_x, {0}, "blur_x", 2}, {blur_y, {1}, "blur_y", 6}},
+        .places = {
+            {{0}, {8, {first, second}}}, {{2}, {8, {first, second}}}, {{3}, {2, {first}}}, {{6}, {6, {second}}}}};
 
     Roster roster;
     for (const Profile::Stage& stage : profile->stages) {

@@ -18,7 +18,12 @@ struct Listings : BlurFixture {
             {.depth = 2, .text = "check input.width >= 3"},
             {.depth = 2, .text = "check input.height >= 3"},
             {.depth = 1, .text = "for y in [0, 8)", .stmt = {1}, .place = {2}, .stage = blur_y},
-            {.depth = 2, .text = "for x in [0, 8)", .label = "steady state", .stmt = {2}, .place = {3}, .stage = blur_x},
+            {.depth = 2,
+             .text = "for x in [0, 8)",
+             .label = "steady state",
+             .stmt = {2},
+             .place = {3},
+             .stage = blur_x},
             {.depth = 3, .text = "blur_x[x] = input[x]", .stmt = {3}, .place = {5}, .stage = blur_x},
             {.depth = 2, .text = "blur_y[y] = blur_x[y]", .stmt = {4}, .place = {8}, .stage = blur_y},
         };
@@ -51,7 +56,8 @@ std::vector<std::string> wrapped(const std::string& text, int columns) {
 std::shared_ptr<Listing> long_listing(int first) {
     auto listing = std::make_shared<Listing>();
     for (int number = first; number < 50'000; number++) {
-        listing->lines.push_back({.depth = number % 10 == 0 ? 0 : 1, .text = "let v" + std::to_string(number) + " = 0"});
+        listing->lines.push_back(
+            {.depth = number % 10 == 0 ? 0 : 1, .text = "let v" + std::to_string(number) + " = 0"});
     }
     return listing;
 }
