@@ -122,6 +122,17 @@ Nest::Count Coverage::points(size_t loop) const {
     return product;
 }
 
+std::string Coverage::describe_loop(size_t loop) const {
+    if (extent(mixed, loop) != 1) {
+        return points(loop) ? count_text(*points(loop), "point") : "";
+    }
+    std::vector<Nest::Count> extents(region_.size());
+    for (int axis = 0; axis < std::ssize(region_); axis++) {
+        extents[axis] = extent(axis, loop);
+    }
+    return describe_region(std::move(extents));
+}
+
 std::string Coverage::describe_turn(size_t loop) const {
     const size_t inner = loop + 1;
     const int axis = axis_of(loop);

@@ -33,6 +33,8 @@ public:
     Nest::Count points(size_t loop) const;
     /// What one turn of it computes: "strips of 64 rows". May be empty.
     std::string describe_turn(size_t loop) const;
+    /// What all its turns compute: "1 row", "24 × 4". May be empty.
+    std::string describe_loop(size_t loop) const;
 
 private:
     static constexpr int reduction = -1;

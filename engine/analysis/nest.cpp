@@ -90,12 +90,14 @@ private:
                 continue;
             }
             const std::string& name = ir_[place.name].name;
+            const std::string part = level > 0 && production.slides.empty() ? coverage.describe_loop(level) : "";
             Nest::Node loop = node(loops[level], pipeline_.name_of(stage.stage), name);
             loop.what = Nest::Loop{.kind = place.loop_kind,
                                    .name = name,
                                    .trips = trips[level].trips,
                                    .points = coverage.points(level),
-                                   .remark = coverage.describe_turn(level)};
+                                   .remark = coverage.describe_turn(level),
+                                   .work = part.empty() ? part : fmt::format("{} {}", verb_of(stage.stage), part)};
             loop.children = producers_in(loops[level]);
             std::ranges::move(body, std::back_inserter(loop.children));
             body.clear();
@@ -119,13 +121,17 @@ private:
                !scheduled->made_by && !scheduled->marked_by && !scheduled->exact;
     }
 
+    std::string_view verb_of(StageId stage) const {
+        return pipeline_.stages[stage].number > 0 ? "updates" : "computes";
+    }
+
     Nest::Node compute(PlaceId point, const Place& production) {
         const StageId id = tree_[point].stage;
         const Stage& stage = pipeline_.stages[id];
-        const std::string_view verb = stage.number > 0 ? "updates" : "computes";
+
         Nest::Node result = node(point, pipeline_.name_of(id), "(values)");
         result.span = ir_.span(stage.origin);
-        result.what = Nest::Compute{describe_production(production, verb, values_), inlined_into(stage)};
+        result.what = Nest::Compute{describe_production(production, verb_of(id), values_), inlined_into(stage)};
         return result;
     }
 

@@ -27,8 +27,10 @@ struct Nest {
         Count points;
         /// The outermost of its stage's loops.
         bool outermost = false;
-        /// Such as "tiles of 256 × 64".
+        /// What one turn does, such as "tiles of 256 × 64".
         std::string remark;
+        /// What all turns do, such as "computes 1 row", where that says more than the remark of the stage's Compute.
+        std::string work;
     };
 
     struct Allocation {

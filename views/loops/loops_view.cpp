@@ -58,7 +58,7 @@ LoopsView::LoopsView(Selection& selection)
     verticalScrollBar()->setSingleStep(24);
     horizontalScrollBar()->setSingleStep(24);
     fold_button_->setParent(this);
-    fold_button_->setFocusPolicy(Qt::TabFocus);
+    fold_button_->setFocusPolicy(Qt::NoFocus);
     connect(fold_button_, &QToolButton::clicked, this, [this] { fold_all(first_item(layout_, is_folded) < 0); });
     connect(&selection, &Selection::changed, viewport(), qOverload<>(&QWidget::update));
     connect(&selection, &Selection::chosen, this, [this](const QObject* by) {

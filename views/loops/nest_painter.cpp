@@ -268,7 +268,8 @@ private:
         paint_box(painter_, item.box, color, Qt::transparent, 3);
         painter_.restore();
 
-        const QString remark = qt(item.node->as<Nest::Compute>()->remark);
+        const auto* top = item.timed->as<Nest::Loop>();
+        const QString remark = qt(top && !top->work.empty() ? top->work : item.node->as<Nest::Compute>()->remark);
         const double middle = QRectF(item.header).center().y();
         const double offset = item.stacked || remark.isEmpty() ? 0 : 9;
         const double left = item.header.left() + 13;
