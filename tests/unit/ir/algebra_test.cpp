@@ -11,6 +11,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <random>
 #include <set>
 
@@ -39,7 +41,9 @@ public:
             return pick(0, 3) == 0 ? ir.index(pick(-9, 9)) : ir.var(vars[pick(0, 3)]);
         }
         const Expr a = integer(depth - 1);
-        switch (pick(0, 10)) {
+        switch (pick(0, 12)) {
+        case 11:
+            return node(Op::Div, a->type, {node(Op::Mul, a->type, {a, ir.index(pick(2, 6))}), ir.index(pick(2, 8))});
         case 0:
             return node(Op::Mul, a->type, {a, ir.index(pick(-4, 8))});
         case 1:
@@ -130,7 +134,8 @@ TEST(Algebra, FoldingKeepsValuesAndFactsAndProofsHold) {
             ASSERT_EQ(at.integer(folded), value) << to_string(written) << " became " << to_string(folded);
             ASSERT_EQ(at.integer(expanded), value) << to_string(folded);
             ASSERT_TRUE(std::max(low, facts.low) <= value && value <= std::min(high, facts.high)) << to_string(folded);
-            ASSERT_EQ(facts.modulus == 0 ? value : euclidean_mod(value, facts.modulus), facts.remainder) << to_string(folded);
+            ASSERT_EQ(facts.modulus == 0 ? value : euclidean_mod(value, facts.modulus), facts.remainder)
+                << to_string(folded);
         }
     }
 }
@@ -139,13 +144,15 @@ TEST(Algebra, FoldingKeepsEveryLaneOfAVector) {
     for (int seed = 0; seed < rounds; seed++) {
         RandomAlgebra algebra(seed);
         const VarId lane = algebra.ir.add({.name = "lane"});
-        const Expr step = algebra.ir.var(algebra.outer) * algebra.pick(0, 8) + algebra.ir.var(lane) * algebra.pick(-2, 2);
+        const Expr step =
+            algebra.ir.var(algebra.outer) * algebra.pick(0, 8) + algebra.ir.var(lane) * algebra.pick(-2, 2);
         const Expr scalar = substitute(algebra.integer(algebra.pick(1, 3)), {{algebra.free, step}});
         const Expr vector = substitute(scalar, {{lane, ramp(algebra.ir.index(0), algebra.ir.index(1), 4)}});
         Evaluator at = algebra.any_point();
         for (int i = 0; i < 4; i++) {
             at.set(lane, {Type::index(), i});
-            ASSERT_EQ(at.integer(lane_of(vector, i)), at.integer(scalar)) << to_string(scalar) << " became " << to_string(vector);
+            ASSERT_EQ(at.integer(lane_of(vector, i)), at.integer(scalar))
+                << to_string(scalar) << " became " << to_string(vector);
         }
     }
 }
@@ -165,14 +172,17 @@ TEST(Algebra, IntervalsHoldEveryValueAndTrendsHold) {
             ASSERT_LE(at.integer(interval.min), value) << to_string(e);
             ASSERT_GE(at.integer(interval.max), value) << to_string(e);
             const int64_t change = value - *algebra.point(n, i, std::max(offset - 1, 0)).integer(e);
-            ASSERT_TRUE(change == 0 || moves == Trend::Unknown || moves == (change > 0 ? Trend::Rising : Trend::Falling)) << to_string(e);
+            ASSERT_TRUE(change == 0 || moves == Trend::Unknown ||
+                        moves == (change > 0 ? Trend::Rising : Trend::Falling))
+                << to_string(e);
         }
     }
 }
 
 TEST(Algebra, EveryRuleIsReachedByTheseExpressions) {
     // The rules for floats and for ramps have tests of their own.
-    std::set<std::string_view> reached = {"divide-by-reciprocal", "ramp-arithmetic", "ramp-division", "flat-ramp", "needless-cast"};
+    std::set<std::string_view> reached = {"divide-by-reciprocal", "ramp-arithmetic", "ramp-division", "flat-ramp",
+                                          "needless-cast"};
     for (int seed = 0; seed < rounds; seed++) {
         RandomAlgebra algebra(seed);
         for_each_node(algebra.integer(algebra.pick(1, 4)), [&](Expr e) {
@@ -219,7 +229,8 @@ TEST(Algebra, TheProverKeepsTrackOfTermsThatCancel) {
     const Expr extent = min(base + 7, last) - base + 1;
     EXPECT_EQ(constant_high(extent), 8);
     EXPECT_EQ(constant_low(extent), 1);
-    EXPECT_EQ(min(clamp(base - 1, ir.index(3), last), clamp(base + 1, ir.index(3), last)), clamp(base - 1, ir.index(3), last));
+    EXPECT_EQ(min(clamp(base - 1, ir.index(3), last), clamp(base + 1, ir.index(3), last)),
+              clamp(base - 1, ir.index(3), last));
 }
 
 TEST(Scalars, MeanWhatTheyMeanInHalide) {
@@ -234,7 +245,9 @@ TEST(Scalars, MeanWhatTheyMeanInHalide) {
     EXPECT_EQ(of(Op::Add, Type::unsigned_int(8), 200, 100), 44);
     EXPECT_EQ(of(Op::ShiftLeft, Type::signed_int(16), -9, -1), -5);
     EXPECT_EQ(of(Op::Mod, Type::floating(32), 7, -2), -1);
-    EXPECT_EQ(compute(Op::Round, Type::floating(32), std::array{Scalar::from_double(Type::floating(32), 2.5)}).to_double(), 2);
+    EXPECT_EQ(
+        compute(Op::Round, Type::floating(32), std::array{Scalar::from_double(Type::floating(32), 2.5)}).to_double(),
+        2);
 }
 
 } // namespace
