@@ -19,6 +19,7 @@ if(LOOPWRIGHT_WINDOW)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
     # With the compiler's macros, moc 6.4 reads the C++20 parts of the standard library, which it cannot parse.
     set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
+    add_subdirectory(shaders)
     add_subdirectory(views)
 endif()
 
