@@ -18,9 +18,14 @@ public:
     void set_result(const MeasuredResult& result);
     /// Forgets the arrays and the user's choices, for another document.
     void clear();
+    /// Buttons for the pane's tab strip.
+    QWidget* tools();
+
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
-    struct Parts;
+    class Parts;
     std::unique_ptr<Parts> parts_;
 };
 

@@ -2,30 +2,41 @@
 
 #include "engine/live/results.h"
 
-#include <QWidget>
+#include <QScrollArea>
+
+class QVBoxLayout;
 
 namespace lw {
 
-/// The Inputs pane: a row for each input buffer, scalar and GeneratorParam. It scrolls by itself.
-class InputsView : public QWidget {
+namespace inputs {
+class Row;
+}
+
+/// The Inputs pane: a row for each input buffer, scalar and GeneratorParam.
+class InputsView : public QScrollArea {
     Q_OBJECT
 
 public:
     explicit InputsView(QWidget* parent = nullptr);
-    ~InputsView() override;
 
     /// Call with every LoweredResult's or FailedResult's parameters. A control that is being dragged or typed in stays.
     void set_parameters(const Parameters& parameters);
-    /// Optional: gives the buffers' rows their thumbnails.
-    void set_arrays(const std::vector<NamedArray>& inputs);
+    /// Gives the buffers' rows their thumbnails.
+    void set_arrays(const std::vector<NamedArray>& arrays);
 
 signals:
     /// The user set the binding `name`. An empty value removes it. A slider sends many as it is dragged.
     void binding_changed(const QString& name, const QString& value);
 
 private:
-    struct Parts;
-    std::unique_ptr<Parts> parts_;
+    /// Appends to `rows_` the row of that kind and name from `earlier`, or a new one.
+    template <typename Kind>
+    Kind& next_row(const std::string& name, QList<inputs::Row*>& earlier);
+    void add_generator_param(const Parameters::GeneratorParam& param, QList<inputs::Row*>& earlier);
+    void arrange();
+
+    QVBoxLayout* column_;
+    QList<inputs::Row*> rows_;
 };
 
 } // namespace lw

@@ -1,0 +1,117 @@
+#include "views/image/controls/slice_popup.h"
+
+#include "views/common/fonts.h"
+#include "views/common/theme.h"
+
+#include <QComboBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QSlider>
+#include <QSpinBox>
+
+namespace lw::image {
+
+SlicePopup::SlicePopup(const Plane& plane, std::function<void(const Slice&)> choose, QWidget* parent)
+    : Popup(parent), choose_(std::move(choose)), shape_(plane.array->shape()), slice_(plane.slice) {
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(QMargins() + metrics::padding);
+    grid->setHorizontalSpacing(metrics::gap);
+    grid->setVerticalSpacing(4);
+    for (int dimension = 0; dimension < std::ssize(shape_); ++dimension) {
+        add_row(*grid, dimension);
+    }
+    show_slice();
+}
+
+void SlicePopup::add_row(QGridLayout& grid, int dimension) {
+    const Axis axis = shape_[dimension];
+    const QString name = QString("Dimension %1").arg(dimension);
+    const Row row = rows_.emplace_back(Row{new QComboBox, new QSlider(Qt::Horizontal), new QSpinBox});
+    auto* label = new QLabel(QString("dim %1").arg(dimension));
+    label->setProperty("role", "muted");
+    auto* extent = new QLabel(QString("×%1").arg(axis.extent));
+    extent->setProperty("role", "faint");
+    row.part->setAccessibleName(name);
+    row.part->setFixedWidth(88);
+    row.slider->setAccessibleName(name + " slider");
+    row.slider->setRange(int(axis.min), int(axis.min + axis.extent - 1));
+    row.slider->setPageStep(1);
+    row.slider->setMinimumWidth(84);
+    row.coordinate->setAccessibleName(name + " coordinate");
+    row.coordinate->setRange(row.slider->minimum(), row.slider->maximum());
+    row.coordinate->setFont(code_font());
+    row.coordinate->setAlignment(Qt::AlignRight);
+    row.coordinate->setKeyboardTracking(false);
+    int column = 0;
+    for (QWidget* widget : std::initializer_list<QWidget*>{label, extent, row.part, row.slider, row.coordinate}) {
+        QSizePolicy policy = widget->sizePolicy();
+        policy.setRetainSizeWhenHidden(true);
+        widget->setSizePolicy(policy);
+        grid.addWidget(widget, dimension, column++);
+    }
+    connect(row.part, &QComboBox::activated, this,
+            [this, dimension] { give_part(dimension, Part(rows_[dimension].part->currentData().toInt())); });
+    connect(row.slider, &QSlider::valueChanged, this, [this, dimension](int to) { move_to(dimension, to); });
+    connect(row.coordinate, &QSpinBox::valueChanged, this, [this, dimension](int to) { move_to(dimension, to); });
+}
+
+void SlicePopup::give_part(int dimension, Part part) {
+    PictureAxes& axes = slice_.axes;
+    if (part == Across || part == Down) {
+        int& wanted = part == Across ? axes.across : axes.down;
+        int& other = part == Across ? axes.down : axes.across;
+        if (other == dimension) {
+            other = wanted;
+        }
+        wanted = dimension;
+    } else if (dimension == colour_dimension(slice_, shape_)) {
+        axes.colour = part == Colour ? dimension : -1;
+    }
+    if (axes.colour != colour_dimension(slice_, shape_)) {
+        axes.colour = -1;
+    }
+    show_slice();
+    choose_(slice_);
+}
+
+void SlicePopup::move_to(int dimension, int coordinate) {
+    slice_.position[dimension] = coordinate - shape_[dimension].min;
+    give_part(dimension, Fixed);
+}
+
+void SlicePopup::show_slice() {
+    for (int dimension = 0; dimension < std::ssize(shape_); ++dimension) {
+        const Row& row = rows_[dimension];
+        const PictureAxes& axes = slice_.axes;
+        const bool is_axis = dimension == axes.across || dimension == axes.down;
+        row.part->clear();
+        // A picture needs both its axes, so one gives up its part only to another dimension.
+        if (is_axis || axes.down >= 0) {
+            row.part->addItem("Across", Across);
+        }
+        if (axes.down >= 0) {
+            row.part->addItem("Down", Down);
+        }
+        if (dimension == colour_dimension(slice_, shape_)) {
+            row.part->addItem("RGB", Colour);
+        }
+        if (!is_axis) {
+            row.part->addItem("Slice", Fixed);
+        }
+        const Part part = dimension == axes.across   ? Across
+                          : dimension == axes.down   ? Down
+                          : dimension == axes.colour ? Colour
+                                                     : Fixed;
+        row.part->setCurrentIndex(row.part->findData(part));
+
+        const QSignalBlocker quiet_slider(row.slider);
+        const QSignalBlocker quiet_coordinate(row.coordinate);
+        const auto coordinate = int(shape_[dimension].min + slice_.position[dimension]);
+        row.slider->setValue(coordinate);
+        row.slider->setVisible(part == Fixed);
+        row.coordinate->setValue(coordinate);
+        row.coordinate->setVisible(part == Fixed);
+    }
+}
+
+} // namespace lw::image

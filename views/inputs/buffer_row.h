@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/live/results.h"
+#include "views/inputs/row.h"
+
+namespace lw::inputs {
+
+class SourceCard;
+
+/// Where an input buffer's values come from: the test picture, or a file that is chosen or dropped here.
+class BufferRow : public Row {
+public:
+    explicit BufferRow(const QString& name);
+
+    void set(const Parameters::Buffer& buffer);
+    void set_array(const SharedArray& array);
+
+protected:
+    void show_value(const QString& value) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dragLeaveEvent(QDragLeaveEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void pick_file();
+
+    QString binding_;
+    bool is_picture_ = true;
+    std::weak_ptr<const Array> thumbnail_of_;
+    SourceCard* card_;
+};
+
+} // namespace lw::inputs

@@ -1,0 +1,186 @@
+#include "views/inputs/value_rows.h"
+
+#include "engine/live/array.h"
+#include "engine/live/bindings/numbers.h"
+#include "views/common/fonts.h"
+#include "views/common/theme.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSlider>
+#include <QStyle>
+
+namespace lw::inputs {
+namespace {
+
+constexpr const char* back_to_default = "Back to the value in the source";
+
+QString spelt(Scalar value) {
+    return QString::fromStdString(to_binding(value));
+}
+
+QLabel* make_end_label(Qt::Alignment side) {
+    auto* label = new QLabel;
+    label->setProperty("role", "faint");
+    label->setAlignment(side | Qt::AlignVCenter);
+    label->setMinimumWidth(28);
+    return label;
+}
+
+void set_invalid(QLineEdit* field, bool invalid) {
+    field->setProperty("invalid", invalid);
+    field->style()->polish(field);
+}
+
+} // namespace
+
+NumberRow::NumberRow(const QString& name)
+    : Row(name, back_to_default), low_(make_end_label(Qt::AlignRight)), slider_(new QSlider(Qt::Horizontal)),
+      high_(make_end_label(Qt::AlignLeft)), field_(new QLineEdit) {
+    slider_->setAccessibleName(name);
+    slider_->setFocusPolicy(Qt::StrongFocus);
+    slider_->setMinimumWidth(48);
+    slider_->installEventFilter(this);
+    field_->setAccessibleName(name);
+    field_->setFont(code_font());
+    field_->setAlignment(Qt::AlignRight);
+    field_->setFixedWidth(104);
+    field_->installEventFilter(this);
+    controls().addWidget(low_);
+    controls().addWidget(slider_, 1);
+    controls().addWidget(high_);
+    controls().addWidget(field_);
+
+    connect(slider_, &QSlider::valueChanged, this, [this](int position) {
+        forget_typed();
+        choose(spelt(scale_->value_at(position)));
+    });
+    connect(field_, &QLineEdit::editingFinished, this, &NumberRow::take_typed);
+    connect(this, &Row::chosen, this, &NumberRow::forget_typed);
+}
+
+void NumberRow::set(const NumberSetting& setting, const QString& type) {
+    if (slider_->isSliderDown()) {
+        return;
+    }
+    set_type(type);
+    const bool is_another =
+        !scale_ || setting.unbound != setting_.unbound || setting.min != setting_.min || setting.max != setting_.max;
+    if (is_another) {
+        setting_ = setting;
+        rescale();
+        stop_ignoring_results();
+    }
+    follow(spelt(setting.value), spelt(setting.unbound));
+}
+
+void NumberRow::rescale() {
+    scale_.emplace(setting_);
+    const QSignalBlocker quiet(slider_);
+    slider_->setRange(0, scale_->last());
+    slider_->setPageStep(std::max(1, scale_->last() / 10));
+    low_->setText(spelt(scale_->value_at(0)).replace('-', "−"));
+    high_->setText(spelt(scale_->value_at(scale_->last())).replace('-', "−"));
+}
+
+void NumberRow::show_value(const QString& value) {
+    setting_.value = parse_scalar(setting_.unbound.type, value.toStdString());
+    const bool is_off_scale =
+        is_below(setting_.value, scale_->value_at(0)) || is_below(scale_->value_at(scale_->last()), setting_.value);
+    if (is_off_scale || (setting_.value == setting_.unbound && !slider_->hasFocus())) {
+        rescale();
+    }
+    const QSignalBlocker quiet(slider_);
+    slider_->setValue(scale_->position_of(setting_.value));
+    if (!field_->isModified() && field_->text() != value) {
+        field_->setText(value);
+        field_->setCursorPosition(0);
+    }
+}
+
+void NumberRow::take_typed() {
+    if (!field_->isModified()) {
+        return;
+    }
+    try {
+        const Scalar value = setting_.read(field_->text().trimmed().replace("−", "-").toStdString());
+        forget_typed();
+        choose(spelt(value));
+    } catch (const DataError& error) {
+        set_invalid(field_, true);
+        show_problem(error.what());
+    }
+}
+
+void NumberRow::forget_typed() {
+    if (field_->isModified()) {
+        field_->setText(spelt(setting_.value));
+        set_invalid(field_, false);
+        show_problem({});
+    }
+}
+
+bool NumberRow::eventFilter(QObject* watched, QEvent* event) {
+    // A wheel that scrolls the pane must not change each value that passes under it.
+    if (watched == slider_ && event->type() == QEvent::Wheel && !slider_->hasFocus()) {
+        event->ignore();
+        return true;
+    }
+    if (watched == field_ && event->type() == QEvent::KeyPress) {
+        const int key = static_cast<QKeyEvent*>(event)->key();
+        if (key == Qt::Key_Escape) {
+            forget_typed();
+        } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
+            slider_->triggerAction(key == Qt::Key_Up ? QSlider::SliderSingleStepAdd : QSlider::SliderSingleStepSub);
+            return true;
+        }
+    }
+    return false;
+}
+
+SwitchRow::SwitchRow(const QString& name) : Row(name, back_to_default), box_(new QCheckBox) {
+    set_type("bool");
+    box_->setAccessibleName(name);
+    box_->setFont(code_font());
+    box_->setFixedHeight(metrics::control);
+    controls().addWidget(box_, 1);
+    connect(box_, &QCheckBox::clicked, this, [this](bool on) { choose(on ? "true" : "false"); });
+}
+
+void SwitchRow::set(bool value, bool unbound) {
+    follow(value ? "true" : "false", unbound ? "true" : "false");
+}
+
+void SwitchRow::show_value(const QString& value) {
+    box_->setChecked(value == "true");
+    box_->setText(value);
+}
+
+TextRow::TextRow(const QString& name) : Row(name, back_to_default), field_(new QLineEdit) {
+    set_type("param");
+    field_->setAccessibleName(name);
+    field_->setFont(code_font());
+    controls().addWidget(field_, 1);
+    connect(field_, &QLineEdit::editingFinished, this, [this] {
+        if (field_->isModified()) {
+            field_->setModified(false);
+            choose(field_->text().isEmpty() ? field_->placeholderText() : field_->text());
+        }
+    });
+}
+
+void TextRow::set(const QString& value, const QString& unbound) {
+    field_->setPlaceholderText(unbound);
+    follow(value, unbound);
+}
+
+void TextRow::show_value(const QString& value) {
+    if (!field_->isModified() && field_->text() != value) {
+        field_->setText(value);
+    }
+}
+
+} // namespace lw::inputs

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "views/inputs/number_setting.h"
+#include "views/inputs/row.h"
+
+class QCheckBox;
+class QLineEdit;
+class QSlider;
+
+namespace lw::inputs {
+
+/// A slider, and a field for a value that it does not reach.
+class NumberRow : public Row {
+public:
+    explicit NumberRow(const QString& name);
+
+    void set(const NumberSetting& setting, const QString& type);
+
+protected:
+    void show_value(const QString& value) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void take_typed();
+    void forget_typed();
+    void rescale();
+
+    NumberSetting setting_;
+    std::optional<SliderScale> scale_;
+    QLabel* low_;
+    QSlider* slider_;
+    QLabel* high_;
+    QLineEdit* field_;
+};
+
+class SwitchRow : public Row {
+public:
+    explicit SwitchRow(const QString& name);
+
+    void set(bool value, bool unbound);
+
+protected:
+    void show_value(const QString& value) override;
+
+private:
+    QCheckBox* box_;
+};
+
+/// For a GeneratorParam that is neither a number nor a switch.
+class TextRow : public Row {
+public:
+    explicit TextRow(const QString& name);
+
+    void set(const QString& value, const QString& unbound);
+
+protected:
+    void show_value(const QString& value) override;
+
+private:
+    QLineEdit* field_;
+};
+
+} // namespace lw::inputs
