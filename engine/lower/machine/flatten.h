@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/lower/machine/sum.h"
+
+#include <map>
+
+namespace lw::machine {
+
+/// Where a buffer's elements lie.
+struct Layout {
+    struct Dimension {
+        Sum min;
+        Sum stride;
+    };
+
+    BufferId buffer;
+    Type type;
+    /// Of the element at the mins.
+    Value address = 0;
+    std::vector<Dimension> dimensions;
+};
+
+/// Lane i is at base + i * step, or if there is an `irregular` vector of int32, at that.
+struct Coordinate {
+    Sum base;
+    Sum step;
+    std::optional<Value> irregular;
+};
+
+/// Turns accesses by coordinates into accesses by address, of the most regular kind that fits.
+class Flattener {
+public:
+    explicit Flattener(Builder& builder) : builder_(builder) {}
+
+    Value load(const Layout& layout, std::span<const Coordinate> point, int lanes, std::optional<Value> mask);
+    void store(const Layout& layout, std::span<const Coordinate> point, Value value, std::optional<Value> mask);
+
+private:
+    /// An access with its pointer, and either a constant stride in its payload or offsets.
+    Instruction access(const Layout& layout, std::span<const Coordinate> point, Type type, bool writes);
+    Sum scale(const Sum& coordinate, const Sum& stride);
+    Value irregular_offsets(Value coordinates, const Sum& min, const Sum& stride);
+    void set_address(Instruction& access, const Layout& layout, const Sum& offset);
+    Value advance(Value pointer, const Sum& offset, Type element);
+
+    Builder& builder_;
+    /// For each unit and pointer from outside it, the constant offset of its first use there.
+    std::map<std::pair<int, Value>, int64_t> anchors_;
+};
+
+} // namespace lw::machine

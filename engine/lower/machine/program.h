@@ -1,0 +1,142 @@
+#pragma once
+
+// The machine form: what is left of the readable form once coordinates are addresses, equal values are computed once,
+// invariants stand outside their loops, and the nests are cut into units. It refers to no variable or buffer by id, so
+// that a unit's structure is all there is to compile, and stages that are alike are equal.
+
+#include "engine/ir/ir.h"
+
+#include <unordered_map>
+
+namespace lw::machine {
+
+/// The result of an instruction, named by the instruction's position in its list.
+using Value = int32_t;
+
+/// Index arithmetic is as wide as an address, so that no loop has to extend its counter.
+constexpr Type wide = Type::signed_int(64);
+
+/// Comments list the operands. `?` marks one that may be absent.
+enum class Code : uint8_t {
+    /// The payload is that of `Scalar`.
+    Constant,
+    /// A value from the caller, at byte `payload` of the frame.
+    Argument,
+    /// Which task of a parallel loop this is.
+    Task,
+    /// In a launch only: the variable, or the address of the buffer, whose id is the payload.
+    Variable,
+    Address,
+    /// In a launch only: (constant). It reaches units as an argument, and so stays out of their structure.
+    Pinned,
+    /// (operands...) of `op`, which is one from Cast to Tanh, or Broadcast.
+    Compute,
+    /// (stride): lane i is i * stride.
+    Steps,
+    /// (vectors...): the first lane of each, then the second of each, and so on.
+    Interleave,
+    /// (pointer, count) steps over elements of `payload` bytes.
+    Offset,
+    /// (pointer, mask?) and (pointer, value, mask?). Lanes lie `payload` elements apart.
+    Load,
+    Store,
+    /// (pointer, offsets, mask?) and (pointer, offsets, value, mask?). Offsets are int32, in elements.
+    /// A payload of 1 says that it seldom runs, so that short code is better than fast code.
+    Gather,
+    Scatter,
+    /// `payload` bytes on the stack.
+    Stack,
+    /// (count) elements of `payload` bytes on the heap. The unit fails if there is no room.
+    Allocate,
+    /// (pointer).
+    Free,
+    /// (frame, value) puts an argument at byte `payload` of a frame.
+    Pass,
+    /// (frame) and (frame, first, end) run the instance's callee number `payload`, and fail if it does.
+    Call,
+    Parallel,
+    /// (condition, values...) fails unless the condition holds.
+    Check,
+    /// (condition), then the branch, perhaps Else and another, and EndIf.
+    If,
+    Else,
+    EndIf,
+    /// (first, end), with first < end. It is the counter of the instructions up to EndLoop.
+    Loop,
+    EndLoop,
+};
+
+struct Instruction {
+    Code code = Code::Constant;
+    Op op = Op::Constant;
+    /// Of the result, or of the value that is stored. A pointer is `wide`.
+    Type type = wide;
+    bool is_pointer = false;
+    std::vector<Value> operands;
+    int64_t payload = 0;
+    /// Of an access to memory. Accesses with different numbers never touch the same bytes.
+    int32_t memory = -1;
+    /// Of an access to memory: elements to add to its pointer.
+    int64_t displacement = 0;
+
+    bool operator==(const Instruction&) const = default;
+    bool reads() const { return code == Code::Load || code == Code::Gather; }
+    bool writes() const { return code == Code::Store || code == Code::Scatter; }
+    /// Whether time may be spent for it in the runtime or the C library.
+    bool calls_out() const {
+        return code == Code::Allocate || code == Code::Free ||
+               (code == Code::Compute && op >= Op::Exp && op <= Op::Tanh);
+    }
+    /// Whether it must run even if nothing uses its result.
+    bool has_effect() const { return writes() || code >= Code::Allocate; }
+};
+
+/// What an instruction was made for.
+struct Source {
+    StmtId stmt;
+    ExprId expr;
+    /// The variable that it computes, and the buffer that it points into or touches.
+    VarId var;
+    BufferId buffer;
+};
+
+/// A function, and a unit of compilation.
+struct Unit {
+    std::vector<Instruction> instructions;
+    /// Bytes that are equal exactly if the instructions are.
+    std::string structure;
+};
+
+/// One use of a unit.
+struct Instance {
+    int unit = 0;
+    /// The production, loop or first statement that it runs.
+    StmtId stmt;
+    /// One for each of the unit's instructions.
+    std::vector<Source> sources;
+    /// Indices of earlier instances, each of which has this one caller.
+    std::vector<int> callees;
+};
+
+/// How the interpreter enters a root nest: scalar instructions that fill a frame, and last one Call or Parallel,
+/// whose payload is the index of an instance.
+using Launch = std::vector<Instruction>;
+
+struct Program {
+    /// The readable form, which is interpreted but for the statements in `launches`.
+    StmtId root;
+    std::unordered_map<StmtId, Launch> launches;
+    /// No two are equal.
+    std::vector<Unit> units;
+    std::vector<Instance> instances;
+};
+
+struct Options {
+    /// Keeps every floating-point operation as it was written.
+    bool strict_float = false;
+};
+
+/// Needs the readable form. It may add expressions to the Ir, but no statements.
+Program translate(const Ir& ir, StmtId root, const Options& options = {});
+
+} // namespace lw::machine

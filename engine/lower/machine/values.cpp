@@ -1,0 +1,323 @@
+#include "engine/lower/machine/values.h"
+
+#include "engine/base/diagnostics.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace lw::machine {
+
+namespace {
+
+/// While it lives, new instructions are made for one expression.
+class MadeFor {
+public:
+    MadeFor(Builder& builder, Expr e) : builder_(builder), outer_(builder.source) {
+        builder.source = {outer_.stmt, e->id};
+    }
+    MadeFor(const MadeFor&) = delete;
+    MadeFor& operator=(const MadeFor&) = delete;
+    ~MadeFor() { builder_.source = outer_; }
+
+private:
+    Builder& builder_;
+    Source outer_;
+};
+
+/// Overflow of int32 is undefined, so these may be done in 64 bits.
+bool is_wide_arithmetic(Expr e) {
+    return e->type == Type::index() && !e->reads_memory &&
+           (e->op == Op::Linear || e->op == Op::Min || e->op == Op::Max);
+}
+
+bool is_comparison_of_indices(Expr e) {
+    const bool compares = e->op == Op::Equal || e->op == Op::NotEqual || e->op == Op::Less || e->op == Op::LessEqual;
+    return compares && e->args[0]->type == Type::index() && !e->reads_memory;
+}
+
+/// One over a float constant, or a broadcast of one, if that is an ordinary number.
+std::optional<Scalar> reciprocal_of(Expr e) {
+    if (e->op == Op::Broadcast) {
+        return reciprocal_of(e->args[0]);
+    }
+    if (e->op != Op::Constant || !e->type.is_float()) {
+        return std::nullopt;
+    }
+    const Scalar reciprocal = Scalar::from_double(e->type, 1 / e->scalar().to_double());
+    return std::isnormal(static_cast<float>(reciprocal.to_double())) ? std::optional(reciprocal) : std::nullopt;
+}
+
+} // namespace
+
+Values::Values(const Ir& ir, Builder& builder, const Options& options)
+    : ir_(ir), builder_(builder), options_(options), flattener_(builder) {}
+
+Value Values::value(Expr e) {
+    if (const auto found = known_.find(e); found != known_.end() && found->second.value) {
+        return *found->second.value;
+    }
+    const MadeFor made_for(builder_, e);
+    const Value made = make_value(e);
+    known_[e].value = made;
+    return made;
+}
+
+Sum Values::index(Expr e) {
+    if (const auto found = known_.find(e); found != known_.end() && found->second.sum) {
+        return *found->second.sum;
+    }
+    const MadeFor made_for(builder_, e);
+    Sum made = make_index(e);
+    known_[e].sum = made;
+    return made;
+}
+
+void Values::store(const Store& store) {
+    const Value stored = value(store.value);
+    const std::optional<Value> mask = store.mask ? std::optional(value(store.mask)) : std::nullopt;
+    const std::vector<Coordinate> where = point(store.coordinates);
+    flattener_.store(layout(store.buffer), where, stored, mask);
+}
+
+void Values::bind(const Let& let) {
+    if (!let.value->reads_memory) {
+        definitions_[let.var] = let.value;
+        return;
+    }
+    computed_[let.var] = value(let.value);
+    builder_.name(computed_[let.var], let.var);
+}
+
+void Values::bind_at_root(const Let& let) {
+    // A sum is opened so that it can cancel. Anything else is fetched, which keeps launches short.
+    const Op op = let.value->op;
+    if (let.value->type == Type::index() && (op == Op::Linear || op == Op::Var || op == Op::Constant)) {
+        sums_[let.var] = index(let.value);
+    }
+}
+
+void Values::bind_counter(VarId var, const Sum& counter) {
+    sums_[var] = counter;
+}
+
+void Values::place(BufferId buffer, std::span<const Range> shape, std::span<const Sum> extents, Value address) {
+    Layout placed{buffer, ir_.buffers[buffer].type, address};
+    for (size_t i = 0; i < shape.size(); ++i) {
+        Sum stride = i == 0 ? Sum{1} : product(builder_, placed.dimensions.back().stride, extents[i - 1]);
+        placed.dimensions.push_back({index(shape[i].min), std::move(stride)});
+    }
+    layouts_[buffer] = std::move(placed);
+}
+
+Value Values::address_at_root(BufferId buffer) {
+    builder_.source.buffer = buffer;
+    return builder_.pure({.code = Code::Address, .is_pointer = true, .payload = buffer.index});
+}
+
+void Values::begin_statement(StmtId stmt) {
+    builder_.source = {stmt};
+    known_.clear();
+}
+
+Value Values::make_value(Expr e) {
+    if (is_wide_arithmetic(e)) {
+        return narrow_total(builder_, index(e));
+    }
+    switch (e->op) {
+    case Op::Constant:
+        return builder_.constant(e->scalar());
+    case Op::Var:
+        return make_variable(e);
+    case Op::Load:
+    case Op::MaskedLoad:
+        return make_load(e);
+    case Op::Ramp: {
+        const Value base = builder_.compute(Op::Broadcast, e->type, {value(e->args[0])});
+        const Value steps = builder_.pure({.code = Code::Steps, .type = e->type, .operands = {value(e->args[1])}});
+        return builder_.compute(Op::Add, e->type, {base, steps});
+    }
+    case Op::Likely:
+        return value(e->args[0]);
+    case Op::Call:
+    case Op::Linear:
+        throw InternalError("the back end met an expression that lowering should have removed");
+    default:
+        return make_operation(e);
+    }
+}
+
+Value Values::make_operation(Expr e) {
+    if (is_comparison_of_indices(e)) {
+        const Value left = total(builder_, pin(builder_, index(e->args[0])));
+        return builder_.compute(e->op, e->type, {left, total(builder_, pin(builder_, index(e->args[1])))});
+    }
+    if (const auto reciprocal = e->op == Op::Div && !options_.strict_float ? reciprocal_of(e->args[1]) : std::nullopt) {
+        Value factor = builder_.constant(*reciprocal);
+        factor = e->type.is_vector() ? builder_.compute(Op::Broadcast, e->type, {factor}) : factor;
+        return builder_.compute(Op::Mul, e->type, {value(e->args[0]), factor});
+    }
+    std::vector<Value> operands;
+    operands.reserve(e->args.size());
+    for (const Expr arg : e->args) {
+        operands.push_back(value(arg));
+    }
+    return builder_.compute(e->op, e->type, std::move(operands));
+}
+
+Value Values::make_variable(Expr e) {
+    const VarId var = e->var();
+    if (const auto found = computed_.find(var); found != computed_.end()) {
+        return found->second;
+    }
+    Value made = 0;
+    if (const auto definition = definitions_.find(var); definition != definitions_.end()) {
+        made = is_wide_arithmetic(definition->second) ? narrow_total(builder_, index(e)) : value(definition->second);
+    } else if (const auto sum = sums_.find(var); sum != sums_.end()) {
+        made = narrow_total(builder_, sum->second);
+    } else {
+        made = builder_.pure({.code = Code::Variable, .type = e->type, .payload = var.index});
+    }
+    builder_.name(made, var);
+    return made;
+}
+
+Value Values::make_load(Expr e) {
+    const std::optional<Value> mask = e->op == Op::MaskedLoad ? std::optional(value(e->args.back())) : std::nullopt;
+    const std::vector<Coordinate> where = point(e->coordinates());
+    return flattener_.load(layout(e->buffer()), where, e->type.lanes, mask);
+}
+
+Sum Values::make_index(Expr e) {
+    switch (e->op) {
+    case Op::Constant:
+        return {e->payload};
+    case Op::Var:
+        return index_of_variable(e);
+    case Op::Linear: {
+        Sum sum{e->payload};
+        for (size_t i = 0; i < e->args.size(); ++i) {
+            sum = sum + index(e->args[i]) * e->coefficients[i];
+        }
+        return sum;
+    }
+    case Op::Add:
+    case Op::Sub:
+    case Op::Mul:
+    case Op::Min:
+    case Op::Max: {
+        const Sum a = index(e->args[0]);
+        const Sum b = index(e->args[1]);
+        if (e->op == Op::Min || e->op == Op::Max) {
+            return extreme(builder_, e->op, a, b);
+        }
+        return e->op == Op::Mul ? product(builder_, a, b) : e->op == Op::Add ? a + b : a - b;
+    }
+    default: {
+        const std::optional<Sum> divided = divide_by_power_of_two(e);
+        return divided ? *divided : widen(value(e));
+    }
+    }
+}
+
+Sum Values::index_of_variable(Expr e) {
+    const auto in_scope = [&](const Sum::Term& term) { return builder_.in_scope(term.value); };
+    if (const auto sum = sums_.find(e->var()); sum != sums_.end() && std::ranges::all_of(sum->second.terms, in_scope)) {
+        return sum->second;
+    }
+    const auto definition = definitions_.find(e->var());
+    if (definition == definitions_.end()) {
+        return widen(value(e));
+    }
+    Sum sum = index(definition->second);
+    sums_[e->var()] = sum;
+    if (sum.constant == 0 && sum.terms.size() == 1 && sum.terms[0].coefficient == 1) {
+        builder_.name(sum.terms[0].value, e->var());
+    }
+    return sum;
+}
+
+std::optional<Sum> Values::divide_by_power_of_two(Expr e) {
+    const int64_t divisor = e->op == Op::Div || e->op == Op::Mod ? as_int(e->args[1]).value_or(0) : 0;
+    if (divisor <= 0 || !std::has_single_bit(static_cast<uint64_t>(divisor))) {
+        return std::nullopt;
+    }
+    const Value dividend = total(builder_, index(e->args[0]));
+    const Value operand =
+        builder_.index(e->op == Op::Mod ? divisor - 1 : std::countr_zero(static_cast<uint64_t>(divisor)));
+    return sum_of(builder_,
+                  builder_.compute(e->op == Op::Mod ? Op::BitAnd : Op::ShiftRight, wide, {dividend, operand}));
+}
+
+Sum Values::widen(Value value) {
+    return sum_of(builder_, builder_.compute(Op::Cast, wide, {value}));
+}
+
+std::optional<Coordinate> Values::as_ramp(Expr e) {
+    if (!e->type.is_vector()) {
+        return Coordinate{index(e)};
+    }
+    if (const auto found = known_.find(e); found != known_.end() && found->second.ramp) {
+        return *found->second.ramp;
+    }
+    std::optional<Coordinate> made = make_ramp(e);
+    known_[e].ramp.emplace(made);
+    return made;
+}
+
+std::optional<Coordinate> Values::make_ramp(Expr e) {
+    if (e->op == Op::Broadcast) {
+        return as_ramp(e->args[0]);
+    }
+    if (e->op == Op::Ramp) {
+        return Coordinate{index(e->args[0]), index(e->args[1])};
+    }
+    if (e->op == Op::Var) {
+        const auto definition = definitions_.find(e->var());
+        return definition != definitions_.end() ? as_ramp(definition->second) : std::nullopt;
+    }
+    if (e->op != Op::Add && e->op != Op::Sub && e->op != Op::Mul) {
+        return std::nullopt;
+    }
+    const std::optional<Coordinate> a = as_ramp(e->args[0]);
+    const std::optional<Coordinate> b = a ? as_ramp(e->args[1]) : std::nullopt;
+    if (!b) {
+        return std::nullopt;
+    }
+    if (e->op != Op::Mul) {
+        const int sign = e->op == Op::Add ? 1 : -1;
+        return Coordinate{a->base + b->base * sign, a->step + b->step * sign};
+    }
+    if (!a->step.is(0) && !b->step.is(0)) {
+        return std::nullopt;
+    }
+    return Coordinate{product(builder_, a->base, b->base),
+                      product(builder_, a->base, b->step) + product(builder_, a->step, b->base)};
+}
+
+std::vector<Coordinate> Values::point(std::span<const Expr> coordinates) {
+    std::vector<Coordinate> result;
+    result.reserve(coordinates.size());
+    for (const Expr coordinate : coordinates) {
+        std::optional<Coordinate> ramp = as_ramp(coordinate);
+        result.push_back(ramp ? std::move(*ramp) : Coordinate{.irregular = value(coordinate)});
+    }
+    return result;
+}
+
+const Layout& Values::layout(BufferId buffer) {
+    if (const auto found = layouts_.find(buffer); found != layouts_.end()) {
+        return found->second;
+    }
+    const BufferInfo& info = ir_.buffers[buffer];
+    if (info.kind == BufferKind::Internal) {
+        throw InternalError("'" + info.name + "' is used where it is not allocated");
+    }
+    Layout given{buffer, info.type, address_at_root(buffer)};
+    for (const BufferInfo::Dimension& dimension : info.dimensions) {
+        given.dimensions.push_back({index(dimension.min), index(dimension.stride)});
+    }
+    return layouts_[buffer] = std::move(given);
+}
+
+} // namespace lw::machine
