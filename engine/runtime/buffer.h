@@ -40,7 +40,7 @@ private:
     Type type_;
     std::vector<Dimension> dimensions_;
     std::byte* data_ = nullptr;
-    std::shared_ptr<std::byte> owned_;
+    std::shared_ptr<void> owner_;
 };
 
 /// Gives the dimensions the strides of dense storage, and returns how many elements that takes.

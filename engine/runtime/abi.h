@@ -1,0 +1,38 @@
+#pragma once
+
+// What generated code and the runtime know of each other. A unit names nothing outside itself but the C library's
+// mathematics, so its object code serves any program.
+
+#include <atomic>
+#include <cstdint>
+
+namespace lw::abi {
+
+struct Thread;
+
+/// An instance of a unit.
+struct Callable {
+    /// Gives zero, or else has failed, and so must its caller. `task` counts only for the body of a parallel loop.
+    int32_t (*code)(const void* frame, Thread* thread, const Callable* self, int64_t task) = nullptr;
+    /// An array.
+    const Callable* callees = nullptr;
+    int64_t instance = 0;
+};
+
+/// One for each thread.
+struct Thread {
+    /// Equal units share their addresses, so the sampler needs this to know whose time it is. The caller sets it and
+    /// sets it back. It is null while the thread is in no unit.
+    std::atomic<const Callable*> running = nullptr;
+    /// The instruction that last called the runtime or the C library.
+    std::atomic<int64_t> calling = 0;
+
+    /// Null for a failure.
+    void* (*allocate)(Thread* thread, int64_t count, int64_t element_bytes) = nullptr;
+    void (*free)(Thread* thread, void* address) = nullptr;
+    int32_t (*parallel)(Thread* thread, const Callable* body, const void* frame, int64_t first, int64_t end) = nullptr;
+    /// A Check has failed, with these values for its message.
+    void (*fail)(Thread* thread, const int32_t* values, int64_t count) = nullptr;
+};
+
+} // namespace lw::abi

@@ -1,0 +1,212 @@
+#include "engine/runtime/executable.h"
+
+#include "engine/base/cancel.h"
+#include "engine/ir/evaluate.h"
+#include "engine/lower/machine/program.h"
+#include "engine/runtime/interpreter.h"
+#include "engine/runtime/pool.h"
+#include "engine/runtime/team.h"
+
+#include <array>
+
+namespace lw {
+
+using machine::Code;
+
+struct Executable::State {
+    State(const Ir& arena, machine::Program translated, std::vector<std::shared_ptr<const UnitCode>> compiled);
+
+    void run(const Arguments& arguments, const std::stop_token& stop);
+    bool launch(StmtId stmt);
+    Scalar step(const machine::Instruction& instruction);
+    void enter(const machine::Instruction& call);
+    [[noreturn]] void report_failure() const;
+    Samples collect_samples();
+    std::optional<machine::Source> source_of(const Tick& tick) const;
+
+    abi::Callable callable(int instance) const {
+        using Entry = decltype(abi::Callable::code);
+        return {reinterpret_cast<Entry>(code[program.instances[instance].unit]->entry()), callees[instance].data(),
+                instance};
+    }
+
+    const Ir& ir;
+    machine::Program program;
+    std::vector<std::shared_ptr<const UnitCode>> code;
+    /// By instance: itself as a launch calls it, what it calls, and its caller or -1.
+    std::vector<abi::Callable> launched;
+    std::vector<std::vector<abi::Callable>> callees;
+    std::vector<int> callers;
+    Team team;
+    Interpreter interpreter;
+    /// The member that runs the interpreter, and the values and frame of its current launch.
+    Team::Member* leader = nullptr;
+    std::vector<Scalar> values;
+    std::vector<int64_t> frame;
+};
+
+Executable::State::State(const Ir& arena, machine::Program translated,
+                         std::vector<std::shared_ptr<const UnitCode>> compiled)
+    : ir(arena), program(std::move(translated)), code(std::move(compiled)), callees(program.instances.size()),
+      callers(program.instances.size(), -1), interpreter(ir, [this](StmtId stmt) { return launch(stmt); }) {
+    // An instance comes after all that it calls.
+    for (int instance = 0; instance < std::ssize(program.instances); ++instance) {
+        for (const int callee : program.instances[instance].callees) {
+            callees[instance].push_back(callable(callee));
+            callers[callee] = instance;
+        }
+        launched.push_back(callable(instance));
+    }
+}
+
+void Executable::State::run(const Arguments& arguments, const std::stop_token& stop) {
+    leader = &team.calling_member();
+    team.begin_run(stop);
+    const Sampler::Scope scope(leader->sampler, team.is_sampling());
+    leader->sampler.interpreting = program.root;
+    interpreter.run(program.root, arguments, stop);
+    leader->sampler.interpreting = StmtId{};
+}
+
+bool Executable::State::launch(StmtId stmt) {
+    leader->sampler.interpreting.store(stmt, std::memory_order_relaxed);
+    const auto found = program.launches.find(stmt);
+    if (found == program.launches.end()) {
+        return false;
+    }
+    values.clear();
+    for (const machine::Instruction& instruction : found->second) {
+        values.push_back(step(instruction));
+    }
+    leader->sampler.interpreting = stmt;
+    return true;
+}
+
+Scalar Executable::State::step(const machine::Instruction& instruction) {
+    const auto operand = [&](size_t i) { return values[instruction.operands[i]]; };
+    const auto id = static_cast<int32_t>(instruction.payload);
+    switch (instruction.code) {
+    case Code::Constant:
+        return {instruction.type, instruction.payload};
+    case Code::Pinned:
+        return operand(0);
+    case Code::Variable:
+        return interpreter.variable({id});
+    case Code::Address:
+        return {machine::wide, reinterpret_cast<intptr_t>(interpreter.buffer({id}).data())};
+    case Code::Offset:
+        return {machine::wide, operand(0).payload + operand(1).payload * instruction.payload};
+    case Code::Compute: {
+        std::array<Scalar, 3> operands;
+        for (size_t i = 0; i < instruction.operands.size(); ++i) {
+            operands.at(i) = operand(i);
+        }
+        return compute(instruction.op, instruction.type, {operands.data(), instruction.operands.size()});
+    }
+    case Code::Stack:
+        frame.resize(instruction.payload / sizeof(int64_t));
+        return {};
+    case Code::Pass:
+        write_element(operand(1), reinterpret_cast<std::byte*>(frame.data()) + instruction.payload);
+        return {};
+    default:
+        enter(instruction);
+        return {};
+    }
+}
+
+void Executable::State::enter(const machine::Instruction& call) {
+    const abi::Callable* unit = &launched[call.payload];
+    leader->sampler.interpreting = StmtId{};
+    int32_t status = 0;
+    if (call.code == Code::Parallel) {
+        status = leader->parallel(leader, unit, frame.data(), values[call.operands[1]].payload,
+                                  values[call.operands[2]].payload);
+    } else {
+        leader->running = unit;
+        status = unit->code(frame.data(), leader, unit, 0);
+        leader->running = nullptr;
+    }
+    if (status != 0) {
+        report_failure();
+    }
+}
+
+void Executable::State::report_failure() const {
+    const std::optional<Team::Failure>& failure = team.failure();
+    if (!failure) {
+        throw Cancelled();
+    }
+    const StmtId stmt = program.instances[failure->running->instance].sources[failure->instruction].stmt;
+    if (const auto* check = ir[stmt].as<Check>()) {
+        throw RunError(stmt, message_of(*check, failure->values));
+    }
+    throw allocation_error(ir, stmt, failure->values[0]);
+}
+
+std::optional<machine::Source> Executable::State::source_of(const Tick& tick) const {
+    if (!tick.running) {
+        return machine::Source{tick.interpreting};
+    }
+    // Around a call, the word already or still names the callee.
+    const int running = static_cast<int>(tick.running->instance);
+    for (const int candidate : {running, callers[running]}) {
+        if (candidate >= 0) {
+            const machine::Instance& instance = program.instances[candidate];
+            if (const int at = code[instance.unit]->instruction_at(tick.address); at >= 0) {
+                return instance.sources[at];
+            }
+        }
+    }
+    // So it is in the runtime or the C library, on behalf of an instruction that calls them, or taking a task.
+    const machine::Instance& instance = program.instances[running];
+    const std::vector<machine::Instruction>& instructions = program.units[instance.unit].instructions;
+    if (tick.calling < std::ssize(instructions) && instructions[tick.calling].calls_out()) {
+        return instance.sources[tick.calling];
+    }
+    const auto* loop = ir[instance.stmt].as<For>();
+    return loop && loop->kind == LoopKind::Parallel ? std::optional(machine::Source{instance.stmt}) : std::nullopt;
+}
+
+Samples Executable::State::collect_samples() {
+    Samples found{.threads = thread_count()};
+    for (Team::Member* member : team.members()) {
+        for (const Tick& tick : member->sampler.ticks()) {
+            found.total += tick.weight;
+            if (const std::optional<machine::Source> source = source_of(tick)) {
+                found.counts.push_back({source->stmt, source->expr, tick.weight});
+            } else {
+                found.unattributed += tick.weight;
+            }
+        }
+    }
+    // Threads that never joined, or had left, took no ticks, so idle time is what the others leave over.
+    found.idle = std::max<int64_t>(leader->sampler.periods() * found.threads - found.total, 0);
+    found.total += found.idle;
+    Samples pooled;
+    pooled.add(found);
+    return pooled;
+}
+
+Executable::Executable(const Ir& ir, machine::Program program, std::vector<std::shared_ptr<const UnitCode>> code)
+    : state_(std::make_unique<State>(ir, std::move(program), std::move(code))) {}
+
+Executable::~Executable() = default;
+
+void Executable::run(const Arguments& arguments, const std::stop_token& stop) {
+    state_->run(arguments, stop);
+}
+
+Samples Executable::sample(const Arguments& arguments, std::chrono::duration<double> duration,
+                           const std::stop_token& stop) {
+    {
+        const Team::Sampling sampling(state_->team);
+        const auto start = std::chrono::steady_clock::now();
+        do {
+            state_->run(arguments, stop);
+        } while (std::chrono::steady_clock::now() - start < duration);
+    }
+    return state_->collect_samples();
+}
+
+} // namespace lw
