@@ -4,4 +4,14 @@ loopwright_library(ir ir lw_base)
 loopwright_library(target target lw_base)
 loopwright_library(pipeline pipeline lw_ir)
 loopwright_library(lower lower lw_pipeline)
-loopwright_library(analysis analysis lw_lower)
+
+find_package(TBB REQUIRED)
+loopwright_library(runtime runtime lw_lower)
+target_link_libraries(lw_runtime PRIVATE TBB::tbb)
+
+find_package(LLVM 19.1 REQUIRED CONFIG)
+loopwright_library(llvm backend/llvm lw_runtime lw_target)
+target_include_directories(lw_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(lw_llvm PRIVATE LLVM xxhash)
+
+loopwright_library(analysis analysis lw_runtime)

@@ -1,0 +1,208 @@
+#include "engine/backend/llvm/code_generator.h"
+
+#include "engine/backend/llvm/emitter.h"
+#include "engine/base/diagnostics.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ModuleSlotTracker.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/Transforms/Scalar.h>
+
+#include <mutex>
+#include <set>
+
+namespace lw {
+
+namespace {
+
+void start_llvm() {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    std::vector<const char*> options{"loopwright"};
+#if defined(__x86_64__)
+    options.push_back("-x86-asm-syntax=intel");
+#endif
+    llvm::cl::ParseCommandLineOptions(static_cast<int>(options.size()), options.data(), "", nullptr, "LW_LLVM");
+}
+
+std::unique_ptr<llvm::TargetMachine> make_target_machine(const Target& target) {
+    static std::once_flag started;
+    std::call_once(started, start_llvm);
+    const std::string triple = llvm::sys::getProcessTriple();
+    std::string error;
+    const llvm::Target* back_end = llvm::TargetRegistry::lookupTarget(triple, error);
+    if (!back_end) {
+        throw InternalError(error);
+    }
+    std::string features = llvm_features(target);
+    if (target.implies("avx2")) {
+        // Without this LLVM takes gathers apart, into code that is no faster and takes far longer to compile.
+        features += ",+fast-gather";
+    }
+    const char* processor = target.arch == "x86" ? "x86-64" : "generic";
+    return std::unique_ptr<llvm::TargetMachine>(back_end->createTargetMachine(
+        triple, processor, features, {}, llvm::Reloc::PIC_, llvm::CodeModel::Small,
+        getenv("LW_O") ? (llvm::CodeGenOptLevel)atoi(getenv("LW_O")) : llvm::CodeGenOptLevel::Default));
+}
+
+/// Whether it reads what it writes. Only then is there anything for LLVM's own passes to do.
+bool reads_back(const machine::Unit& unit) {
+    std::set<int32_t> written;
+    for (const machine::Instruction& instruction : unit.instructions) {
+        if (instruction.writes()) {
+            written.insert(instruction.memory);
+        }
+    }
+    return std::ranges::any_of(unit.instructions, [&](const machine::Instruction& instruction) {
+        return instruction.reads() && written.contains(instruction.memory);
+    });
+}
+
+/// Passes that write into a string. They serve module after module, as setting them up costs as much as a small unit.
+class Printer {
+public:
+    Printer(llvm::TargetMachine& machine, llvm::CodeGenFileType kind) {
+        passes_.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+        passes_.add(llvm::createTargetTransformInfoWrapperPass(machine.getTargetIRAnalysis()));
+        if (machine.addPassesToEmitFile(passes_, stream_, nullptr, kind)) {
+            throw InternalError("LLVM cannot write code for this machine");
+        }
+    }
+
+    std::string print(llvm::Module& module) {
+        bytes_.clear();
+        passes_.run(module);
+        return std::string(bytes_);
+    }
+
+private:
+    llvm::SmallString<0> bytes_;
+    llvm::raw_svector_ostream stream_{bytes_};
+    llvm::legacy::PassManager passes_;
+};
+
+std::vector<CodeGenerator::TextLine> parse_assembly(llvm::StringRef text) {
+    std::vector<CodeGenerator::TextLine> lines;
+    int instruction = -1;
+    for (llvm::StringRef line : llvm::split(text.substr(0, text.find(".Lfunc_end")), '\n')) {
+        line = line.trim();
+        std::string spaced = line.str();
+        std::ranges::replace(spaced, '\t', ' ');
+        const auto starts_with_any = [&](std::initializer_list<llvm::StringRef> prefixes) {
+            return std::ranges::any_of(prefixes, [&](llvm::StringRef prefix) { return line.starts_with(prefix); });
+        };
+        if (line.consume_front(".loc")) {
+            // `.loc FILE LINE COLUMN`. Line 0 is LLVM's own code, which goes with what came before it.
+            int number = 0;
+            line.trim().split(' ').second.split(' ').first.getAsInteger(10, number);
+            instruction = number > 0 ? number - 1 : instruction;
+        } else if (starts_with_any({".LBB", ".LCPI", unit_symbol})) {
+            if (!line.contains('$')) {
+                lines.push_back({spaced, true});
+            }
+        } else if (starts_with_any({".byte", ".short", ".long", ".quad", ".zero"})) {
+            lines.push_back({spaced});
+        } else if (!line.empty() && !line.starts_with(".")) {
+            lines.push_back({spaced, false, instruction});
+        }
+    }
+    return lines;
+}
+
+} // namespace
+
+struct CodeGenerator::State {
+    explicit State(const Target& chosen) : target(chosen), machine(make_target_machine(chosen)) {
+        // The machine form has hoisted and shared all that it could, so what is left is to keep values out of memory:
+        // small buffers, values that were just stored, and elements that a loop accumulates into.
+        promotion.add(llvm::createTypeBasedAAWrapperPass());
+        promotion.add(llvm::createSROAPass());
+        promotion.add(llvm::createEarlyCSEPass(true));
+        promotion.add(llvm::createLICMPass());
+    }
+
+    std::unique_ptr<llvm::Module> make_module(llvm::LLVMContext& context, const machine::Unit& unit,
+                                              std::span<const std::string> names = {}) {
+        context.setDiscardValueNames(names.empty());
+        auto module = std::make_unique<llvm::Module>(unit_symbol, context);
+        module->setTargetTriple(machine->getTargetTriple().str());
+        module->setDataLayout(machine->createDataLayout());
+        llvm::Function* function = emit_unit(*module, unit, target, names);
+        function->addFnAttr("tune-cpu", getenv("LW_TUNE") ? getenv("LW_TUNE") : "generic");
+        std::string fault;
+        if (llvm::raw_string_ostream stream(fault); llvm::verifyFunction(*function, &stream)) {
+            throw InternalError("malformed LLVM IR: " + fault);
+        }
+        if (reads_back(unit)) {
+            promotion.run(*module);
+        }
+        return module;
+    }
+
+    Target target;
+    std::unique_ptr<llvm::TargetMachine> machine;
+    llvm::legacy::PassManager promotion;
+    std::optional<Printer> object_printer;
+};
+
+CodeGenerator::CodeGenerator(const Target& target) : state_(std::make_unique<State>(target)) {}
+
+CodeGenerator::~CodeGenerator() = default;
+
+const Target& CodeGenerator::target() const {
+    return state_->target;
+}
+
+std::string CodeGenerator::identity() {
+    return LLVM_VERSION_STRING " " + llvm::sys::getHostCPUName().str();
+}
+
+std::string CodeGenerator::object(const machine::Unit& unit) {
+    if (!state_->object_printer) {
+        state_->object_printer.emplace(*state_->machine, llvm::CodeGenFileType::ObjectFile);
+    }
+    llvm::LLVMContext context;
+    return state_->object_printer->print(*state_->make_module(context, unit));
+}
+
+std::vector<CodeGenerator::TextLine> CodeGenerator::llvm_text(const machine::Unit& unit,
+                                                              std::span<const std::string> names) {
+    llvm::LLVMContext context;
+    const std::unique_ptr<llvm::Module> module = state_->make_module(context, unit, names);
+    llvm::Function& function = *module->getFunction(unit_symbol);
+    llvm::ModuleSlotTracker slots(module.get(), false);
+    slots.incorporateFunction(function);
+    std::vector<TextLine> lines;
+    for (const llvm::BasicBlock& block : function) {
+        lines.push_back({block.getName().str() + ":", true});
+        for (const llvm::Instruction& instruction : block) {
+            std::string text;
+            llvm::raw_string_ostream stream(text);
+            instruction.print(stream, slots);
+            const llvm::DebugLoc& location = instruction.getDebugLoc();
+            // Metadata means nothing without the rest of the module.
+            lines.push_back({llvm::StringRef(text).split(", !").first.trim().str(), false,
+                             location ? static_cast<int>(location.getLine()) - 1 : -1});
+        }
+    }
+    return lines;
+}
+
+std::vector<CodeGenerator::TextLine> CodeGenerator::assembly(const machine::Unit& unit) {
+    llvm::LLVMContext context;
+    const std::unique_ptr<llvm::Module> module = state_->make_module(context, unit);
+    return parse_assembly(Printer(*state_->machine, llvm::CodeGenFileType::AssemblyFile).print(*module));
+}
+
+} // namespace lw

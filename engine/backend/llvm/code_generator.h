@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/lower/machine/program.h"
+#include "engine/target/target.h"
+
+#include <memory>
+
+namespace lw {
+
+/// Turns units into object code or text. Making one takes milliseconds, so keep it. For one thread at a time.
+class CodeGenerator {
+public:
+    struct TextLine {
+        std::string text;
+        bool is_label = false;
+        /// The unit's instruction that it was made for, or -1.
+        int instruction = -1;
+    };
+
+    explicit CodeGenerator(const Target& target);
+    CodeGenerator(const CodeGenerator&) = delete;
+    CodeGenerator& operator=(const CodeGenerator&) = delete;
+    ~CodeGenerator();
+
+    const Target& target() const;
+    /// What its code depends on besides the unit, the target and this executable: LLVM's version and the processor.
+    static std::string identity();
+
+    /// An ELF object with a line table, which defines `unit_symbol`.
+    std::string object(const machine::Unit& unit);
+    /// The labels and instructions of the function. `names` has a name or an empty string for each instruction.
+    std::vector<TextLine> llvm_text(const machine::Unit& unit, std::span<const std::string> names);
+    /// The same, and first the constants that it loads.
+    std::vector<TextLine> assembly(const machine::Unit& unit);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// The one function of a unit's object.
+constexpr const char* unit_symbol = "unit";
+
+} // namespace lw

@@ -1,0 +1,198 @@
+#include "engine/backend/llvm/emitter.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+#include <algorithm>
+
+namespace lw {
+
+namespace {
+
+/// Up to this stride, whole vectors and shuffles are quicker than a load for each lane.
+constexpr int64_t widest_shuffled_stride = 4;
+
+class AccessEmitter {
+public:
+    using Value = llvm::Value*;
+
+    AccessEmitter(llvm::IRBuilder<>& builder, const Target& target, const MemoryAccess& access)
+        : b_(builder), target_(target), access_(access), lanes_(access.type.lanes), align_(access.type.bytes()) {
+        const Type in_memory = access.type.is_bool() ? Type::unsigned_int(8).with_lanes(lanes_) : access.type;
+        type_ = llvm_type(b_.getContext(), in_memory);
+        element_ = type_->getScalarType();
+        stored_ = access.stored && access.type.is_bool() ? b_.CreateZExt(access.stored, type_) : access.stored;
+    }
+
+    Value emit() {
+        Value result = choose_method();
+        if (stored_) {
+            return nullptr;
+        }
+        return access_.type.is_bool() ? b_.CreateIsNotNull(result) : result;
+    }
+
+private:
+    Value choose_method() {
+        if (lanes_ == 1) {
+            return transfer(type_, access_.pointer, stored_);
+        }
+        const auto* constant = llvm::dyn_cast_or_null<llvm::ConstantInt>(access_.stride);
+        const int64_t stride = constant ? constant->getSExtValue() : 0;
+        const bool has_wide_lanes = access_.type.bytes() >= 4;
+        const bool can_mask = target_.implies("avx512_skylake") || (target_.implies("avx") && has_wide_lanes);
+        if (std::abs(stride) == 1 && (!access_.mask || can_mask)) {
+            return dense(stride < 0);
+        }
+        if (!stored_ && !access_.mask && stride != 0 && std::abs(stride) <= widest_shuffled_stride) {
+            return load_and_shuffle(stride);
+        }
+        const bool can_gather = target_.implies("avx2") && has_wide_lanes && lanes_ >= 4;
+        if (!stored_ && can_gather && (access_.offsets || access_.mask)) {
+            Value pointers = b_.CreateGEP(element_, access_.pointer, offsets());
+            return tagged(b_.CreateMaskedGather(type_, pointers, align_, access_.mask, zeros()));
+        }
+        return access_.mask || access_.seldom ? loop_over_lanes() : lane_by_lane();
+    }
+
+    Value zeros() const { return llvm::Constant::getNullValue(type_); }
+    Value element_at(Value base, Value index) { return b_.CreateGEP(element_, base, index); }
+    Value element_at(int64_t index) {
+        return index == 0 ? access_.pointer : element_at(access_.pointer, b_.getInt64(index));
+    }
+
+    Value tagged(llvm::Instruction* instruction) const {
+        instruction->setMetadata(llvm::LLVMContext::MD_tbaa, access_.tag);
+        return instruction;
+    }
+
+    /// Stores the value if there is one, and else loads.
+    Value transfer(llvm::Type* type, Value pointer, Value value) {
+        return value ? tagged(b_.CreateAlignedStore(value, pointer, align_))
+                     : tagged(b_.CreateAlignedLoad(type, pointer, align_));
+    }
+
+    Value offsets() {
+        if (access_.offsets) {
+            return access_.offsets;
+        }
+        Value stride = b_.CreateVectorSplat(lanes_, b_.CreateTrunc(access_.stride, b_.getInt32Ty()));
+        return b_.CreateMul(b_.CreateStepVector(stride->getType()), stride);
+    }
+
+    Value dense(bool reversed) {
+        const auto in_memory_order = [&](Value value) {
+            return value && reversed ? b_.CreateVectorReverse(value) : value;
+        };
+        Value pointer = element_at(reversed ? 1 - lanes_ : 0);
+        Value value = in_memory_order(stored_);
+        Value mask = in_memory_order(access_.mask);
+        if (value) {
+            return mask ? tagged(b_.CreateMaskedStore(value, pointer, align_, mask)) : transfer(type_, pointer, value);
+        }
+        return in_memory_order(mask ? tagged(b_.CreateMaskedLoad(type_, pointer, align_, mask, zeros()))
+                                    : transfer(type_, pointer, nullptr));
+    }
+
+    /// The last vector is moved back to end on the last lane, since what lies beyond may be outside the buffer.
+    Value load_and_shuffle(int64_t stride) {
+        const int64_t span = (lanes_ - 1) * std::abs(stride) + 1;
+        const int64_t lowest = std::min<int64_t>((lanes_ - 1) * stride, 0);
+        const auto start_of = [&](int64_t piece) { return std::min(piece * lanes_, span - lanes_); };
+        std::vector<Value> pieces;
+        for (int64_t piece = 0; piece * lanes_ < span; ++piece) {
+            pieces.push_back(transfer(type_, element_at(lowest + start_of(piece)), nullptr));
+        }
+        std::vector<int> picks;
+        for (int lane = 0; lane < lanes_; ++lane) {
+            const int64_t position = lane * stride - lowest;
+            const int64_t piece = position / lanes_;
+            picks.push_back(static_cast<int>(piece * lanes_ + position - start_of(piece)));
+        }
+        return b_.CreateShuffleVector(llvm::concatenateVectors(b_, pieces), picks);
+    }
+
+    Value lane_by_lane() {
+        Value result = llvm::PoisonValue::get(type_);
+        for (int lane = 0; lane < lanes_; ++lane) {
+            Value offset = access_.offsets ? b_.CreateExtractElement(access_.offsets, lane)
+                                           : b_.CreateMul(access_.stride, b_.getInt64(lane));
+            Value pointer = element_at(access_.pointer, offset);
+            Value moved = transfer(element_, pointer, stored_ ? b_.CreateExtractElement(stored_, lane) : nullptr);
+            result = stored_ ? result : b_.CreateInsertElement(result, moved, lane);
+        }
+        return result;
+    }
+
+    Value spill(Value vector) {
+        Value slot = emit_stack_slot(b_, vector->getType());
+        b_.CreateAlignedStore(vector, slot, llvm::Align(16));
+        return slot;
+    }
+
+    /// Goes through the stack, in code whose size does not grow with the lanes. LLVM would write a branch for each.
+    Value loop_over_lanes() {
+        Value values = spill(stored_ ? stored_ : zeros());
+        Value offsets = access_.offsets ? spill(access_.offsets) : nullptr;
+        Value mask = access_.mask ? spill(b_.CreateSExt(access_.mask, type_->getWithNewType(b_.getInt8Ty()))) : nullptr;
+
+        llvm::BasicBlock* before = b_.GetInsertBlock();
+        llvm::BasicBlock* loop = go_to(new_block("lane"));
+        llvm::PHINode* lane = b_.CreatePHI(b_.getInt64Ty(), 2, "lane");
+        lane->addIncoming(b_.getInt64(0), before);
+        const auto in_lane = [&](llvm::Type* type, Value array) {
+            return b_.CreateLoad(type, b_.CreateGEP(type, array, lane));
+        };
+        const auto move_lane = [&] {
+            Value offset = offsets ? in_lane(b_.getInt32Ty(), offsets) : b_.CreateMul(lane, access_.stride);
+            Value pointer = element_at(access_.pointer, offset);
+            Value moved = transfer(element_, pointer, stored_ ? in_lane(element_, values) : nullptr);
+            if (!stored_) {
+                b_.CreateStore(moved, element_at(values, lane));
+            }
+        };
+        if (mask) {
+            llvm::BasicBlock* on = new_block("lane.on");
+            llvm::BasicBlock* latch = new_block("lane.next");
+            b_.CreateCondBr(b_.CreateIsNotNull(in_lane(b_.getInt8Ty(), mask)), on, latch);
+            b_.SetInsertPoint(on);
+            move_lane();
+            go_to(latch);
+        } else {
+            move_lane();
+        }
+        Value next = b_.CreateNSWAdd(lane, b_.getInt64(1));
+        lane->addIncoming(next, b_.GetInsertBlock());
+        llvm::BasicBlock* done = new_block("lanes.done");
+        b_.CreateCondBr(b_.CreateICmpNE(next, b_.getInt64(lanes_)), loop, done);
+        b_.SetInsertPoint(done);
+        return stored_ ? nullptr : b_.CreateAlignedLoad(type_, values, llvm::Align(16));
+    }
+
+    llvm::BasicBlock* new_block(const char* name) {
+        return llvm::BasicBlock::Create(b_.getContext(), name, b_.GetInsertBlock()->getParent());
+    }
+
+    llvm::BasicBlock* go_to(llvm::BasicBlock* block) {
+        b_.CreateBr(block);
+        b_.SetInsertPoint(block);
+        return block;
+    }
+
+    llvm::IRBuilder<>& b_;
+    const Target& target_;
+    const MemoryAccess& access_;
+    int lanes_;
+    llvm::Align align_;
+    /// As they are in memory, where a bool is a byte.
+    llvm::Type* type_ = nullptr;
+    llvm::Type* element_ = nullptr;
+    Value stored_ = nullptr;
+};
+
+} // namespace
+
+llvm::Value* emit_access(llvm::IRBuilder<>& builder, const Target& target, const MemoryAccess& access) {
+    return AccessEmitter(builder, target, access).emit();
+}
+
+} // namespace lw

@@ -1,0 +1,403 @@
+#include "engine/backend/llvm/emitter.h"
+#include "engine/base/diagnostics.h"
+#include "engine/runtime/abi.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+
+namespace lw {
+
+namespace {
+
+using machine::Code;
+using machine::Instruction;
+
+class UnitEmitter {
+public:
+    UnitEmitter(llvm::Module& module, const machine::Unit& unit, const Target& target)
+        : module_(module), context_(module.getContext()), unit_(unit), target_(target), builder_(context_) {}
+
+    llvm::Function* emit(std::span<const std::string> names) {
+        begin_function();
+        for (const Instruction& instruction : unit_.instructions) {
+            const size_t position = values_.size();
+            name_ = names.empty() ? "" : names[position];
+            builder_.SetCurrentDebugLocation(
+                llvm::DILocation::get(context_, position + 1, 0, function_->getSubprogram()));
+            if (instruction.calls_out() && !is_inline_math(instruction)) {
+                announce_call();
+            }
+            llvm::Value* value = emit(instruction);
+            if (llvm::isa_and_present<llvm::Instruction>(value) && !value->hasName()) {
+                value->setName(name_);
+            }
+            values_.push_back(value);
+        }
+        builder_.CreateRet(builder_.getInt32(0));
+        if (failed_) {
+            builder_.SetInsertPoint(place(failed_));
+            builder_.CreateRet(builder_.getInt32(1));
+        }
+        return function_;
+    }
+
+private:
+    /// A loop or branch that has begun. `next` is the block that its Else or its end leads to.
+    struct Open {
+        llvm::BasicBlock* next = nullptr;
+        llvm::PHINode* counter = nullptr;
+        llvm::Value* end = nullptr;
+    };
+
+    static bool is_inline_math(const Instruction& instruction) {
+        return instruction.code == Code::Compute && instruction.op <= Op::Pow && instruction.type.bits == 32;
+    }
+
+    llvm::FunctionType* unit_type() {
+        llvm::Type* pointer = builder_.getPtrTy();
+        return llvm::FunctionType::get(builder_.getInt32Ty(), {pointer, pointer, pointer, builder_.getInt64Ty()},
+                                       false);
+    }
+
+    void begin_function() {
+        function_ = llvm::Function::Create(unit_type(), llvm::Function::ExternalLinkage, unit_symbol, module_);
+        function_->setDoesNotThrow();
+        function_->setDSOLocal(true);
+        // Else copies of a few elements become calls of memcpy.
+        function_->addFnAttr("no-builtins");
+        frame_ = parameter(0, "frame");
+        thread_ = parameter(1, "thread");
+        self_ = parameter(2, "self");
+        task_ = parameter(3, "task");
+        function_->addParamAttr(0, llvm::Attribute::NoAlias);
+        add_line_table();
+        builder_.SetInsertPoint(place(block("entry")));
+        if (!target_.has("strict_float")) {
+            // NaN and infinity are left to behave, so that they show in the picture and never make an index poison.
+            llvm::FastMathFlags flags;
+            flags.setAllowContract();
+            flags.setNoSignedZeros();
+            builder_.setFastMathFlags(flags);
+        }
+    }
+
+    llvm::Value* parameter(unsigned position, const char* name) {
+        function_->getArg(position)->setName(name);
+        return function_->getArg(position);
+    }
+
+    void add_line_table() {
+        module_.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
+        llvm::DIBuilder debug(module_);
+        llvm::DIFile* file = debug.createFile(unit_symbol, "");
+        debug.createCompileUnit(llvm::dwarf::DW_LANG_C, file, "", true, "", 0, "", llvm::DICompileUnit::LineTablesOnly,
+                                0, true, false, llvm::DICompileUnit::DebugNameTableKind::None);
+        function_->setSubprogram(debug.createFunction(file, unit_symbol, "", file, 1,
+                                                      debug.createSubroutineType(debug.getOrCreateTypeArray({})), 1,
+                                                      llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagDefinition));
+        debug.finalize();
+    }
+
+    llvm::BasicBlock* block(const llvm::Twine& name) { return llvm::BasicBlock::Create(context_, name); }
+
+    llvm::BasicBlock* place(llvm::BasicBlock* block) {
+        block->insertInto(function_);
+        return block;
+    }
+
+    llvm::Value* operand(const Instruction& instruction, size_t position) const {
+        return position < instruction.operands.size() ? values_[instruction.operands[position]] : nullptr;
+    }
+
+    std::vector<llvm::Value*> operands(const Instruction& instruction) const {
+        std::vector<llvm::Value*> all;
+        all.reserve(instruction.operands.size());
+        for (const machine::Value value : instruction.operands) {
+            all.push_back(values_[value]);
+        }
+        return all;
+    }
+
+    llvm::Value* field(llvm::Value* pointer, size_t bytes) {
+        return bytes == 0 ? pointer : builder_.CreateConstGEP1_64(builder_.getInt8Ty(), pointer, bytes);
+    }
+
+    llvm::Value* emit(const Instruction& instruction) {
+        llvm::Type* type = instruction.is_pointer ? builder_.getPtrTy() : llvm_type(context_, instruction.type);
+        switch (instruction.code) {
+        case Code::Constant:
+            return instruction.type.is_float()
+                       ? llvm::ConstantFP::get(type, Scalar{instruction.type, instruction.payload}.to_double())
+                       : llvm::ConstantInt::get(type, instruction.payload, instruction.type.is_int());
+        case Code::Argument:
+            return fetch(type, frame_, instruction.payload);
+        case Code::Task:
+            return task_;
+        case Code::Compute:
+            return compute(instruction);
+        case Code::Steps:
+            return builder_.CreateMul(builder_.CreateStepVector(type),
+                                      builder_.CreateVectorSplat(instruction.type.lanes, operand(instruction, 0)));
+        case Code::Interleave:
+            return interleave(operands(instruction), instruction.type.lanes);
+        case Code::Offset:
+            return builder_.CreateGEP(builder_.getIntNTy(8 * instruction.payload), operand(instruction, 0),
+                                      operand(instruction, 1));
+        case Code::Load:
+        case Code::Store:
+        case Code::Gather:
+        case Code::Scatter:
+            return emit_access(builder_, target_, access_of(instruction));
+        case Code::Stack:
+            return stack(instruction.payload);
+        case Code::Allocate:
+            return allocate(instruction);
+        default:
+            emit_effect(instruction);
+            return instruction.code == Code::Loop ? open_.back().counter : nullptr;
+        }
+    }
+
+    void emit_effect(const Instruction& instruction) {
+        llvm::Value* first = operand(instruction, 0);
+        llvm::Value* second = operand(instruction, 1);
+        switch (instruction.code) {
+        case Code::Free:
+            service(offsetof(abi::Thread, free), builder_.getVoidTy(), {thread_, first});
+            break;
+        case Code::Pass:
+            builder_.CreateAlignedStore(second, field(first, instruction.payload), llvm::Align(8));
+            break;
+        case Code::Call:
+        case Code::Parallel:
+            call(instruction);
+            break;
+        case Code::Check:
+            check(instruction);
+            break;
+        case Code::If:
+            begin_branch(first);
+            break;
+        case Code::Else:
+            end_branch(block("join"));
+            break;
+        case Code::EndIf:
+            end_branch(nullptr);
+            break;
+        case Code::Loop:
+            begin_loop(first, second);
+            break;
+        case Code::EndLoop:
+            end_loop();
+            break;
+        default:
+            throw InternalError("a unit holds an instruction that only a launch may have");
+        }
+    }
+
+    llvm::Value* compute(const Instruction& instruction) {
+        llvm::SmallVector<Type, 3> types;
+        for (const machine::Value value : instruction.operands) {
+            types.push_back(unit_.instructions[value].type);
+        }
+        return emit_operation(builder_, instruction.op, instruction.type, types, operands(instruction));
+    }
+
+    /// From memory that does not change while the unit runs.
+    llvm::Value* fetch(llvm::Type* type, llvm::Value* pointer, size_t offset) {
+        llvm::LoadInst* load = builder_.CreateAlignedLoad(type, field(pointer, offset), llvm::Align(8));
+        load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(context_, {}));
+        return load;
+    }
+
+    llvm::Value* interleave(const std::vector<llvm::Value*>& vectors, unsigned lanes) {
+        return builder_.CreateShuffleVector(llvm::concatenateVectors(builder_, vectors),
+                                            llvm::createInterleaveMask(lanes / vectors.size(), vectors.size()));
+    }
+
+    llvm::Value* stack(int64_t bytes) {
+        llvm::AllocaInst* slot = emit_stack_slot(builder_, llvm::ArrayType::get(builder_.getInt8Ty(), bytes));
+        // Frames and scalars are not worth realigning the stack for.
+        slot->setAlignment(llvm::Align(bytes >= 512 ? 64 : 16));
+        return slot;
+    }
+
+    MemoryAccess access_of(const Instruction& instruction) {
+        MemoryAccess access{.type = instruction.type, .tag = tag(instruction.memory)};
+        size_t next = 0;
+        access.pointer = operand(instruction, next++);
+        if (instruction.displacement != 0) {
+            access.pointer = builder_.CreateConstGEP1_64(builder_.getIntNTy(8 * instruction.type.bytes()),
+                                                         access.pointer, instruction.displacement);
+        }
+        if (instruction.code == Code::Load || instruction.code == Code::Store) {
+            access.stride = builder_.getInt64(instruction.payload);
+        } else if (const Instruction& offsets = unit_.instructions[instruction.operands[next++]];
+                   offsets.code == Code::Steps) {
+            access.stride = builder_.CreateSExt(operand(offsets, 0), builder_.getInt64Ty());
+        } else {
+            access.offsets = operand(instruction, 1);
+            access.seldom = instruction.payload == 1;
+        }
+        access.stored = instruction.writes() ? operand(instruction, next++) : nullptr;
+        access.mask = operand(instruction, next);
+        return access;
+    }
+
+    llvm::MDNode* tag(int memory) {
+        llvm::MDBuilder metadata(context_);
+        while (std::ssize(tags_) <= memory) {
+            llvm::MDNode* kind = metadata.createTBAAScalarTypeNode("buffer" + std::to_string(tags_.size()),
+                                                                   metadata.createTBAARoot("memory"));
+            tags_.push_back(metadata.createTBAAStructTagNode(kind, kind, 0));
+        }
+        return tags_[memory];
+    }
+
+    void announce_call() {
+        builder_.CreateStore(builder_.getInt64(values_.size()), field(thread_, offsetof(abi::Thread, calling)), true);
+    }
+
+    llvm::Value* service(size_t offset, llvm::Type* result, llvm::ArrayRef<llvm::Value*> arguments) {
+        std::vector<llvm::Type*> types;
+        for (llvm::Value* argument : arguments) {
+            types.push_back(argument->getType());
+        }
+        return builder_.CreateCall(llvm::FunctionType::get(result, types, false),
+                                   fetch(builder_.getPtrTy(), thread_, offset), arguments);
+    }
+
+    llvm::BasicBlock* failed() {
+        failed_ = failed_ ? failed_ : block("failed");
+        return failed_;
+    }
+
+    void go_on_if(llvm::Value* condition, llvm::BasicBlock* otherwise) {
+        llvm::BasicBlock* next = block("ok");
+        builder_.CreateCondBr(condition, next, otherwise, llvm::MDBuilder(context_).createLikelyBranchWeights());
+        builder_.SetInsertPoint(place(next));
+    }
+
+    llvm::Value* allocate(const Instruction& instruction) {
+        llvm::Value* address = service(offsetof(abi::Thread, allocate), builder_.getPtrTy(),
+                                       {thread_, operand(instruction, 0), builder_.getInt64(instruction.payload)});
+        go_on_if(builder_.CreateIsNotNull(address), failed());
+        return address;
+    }
+
+    void call(const Instruction& instruction) {
+        llvm::Value* callee = field(fetch(builder_.getPtrTy(), self_, offsetof(abi::Callable, callees)),
+                                    instruction.payload * sizeof(abi::Callable));
+        llvm::Value* frame = operand(instruction, 0);
+        llvm::Value* status = nullptr;
+        if (instruction.code == Code::Parallel) {
+            status = service(offsetof(abi::Thread, parallel), builder_.getInt32Ty(),
+                             {thread_, callee, frame, operand(instruction, 1), operand(instruction, 2)});
+        } else {
+            llvm::Value* running = field(thread_, offsetof(abi::Thread, running));
+            llvm::Value* code = fetch(builder_.getPtrTy(), callee, offsetof(abi::Callable, code));
+            builder_.CreateStore(callee, running, true);
+            status = builder_.CreateCall(unit_type(), code,
+                                         {frame, thread_, callee, llvm::PoisonValue::get(builder_.getInt64Ty())});
+            builder_.CreateStore(self_, running, true);
+        }
+        status->setName(name_);
+        go_on_if(builder_.CreateIsNull(status), failed());
+    }
+
+    void check(const Instruction& instruction) {
+        llvm::BasicBlock* report = place(block("report"));
+        go_on_if(operand(instruction, 0), report);
+        const llvm::IRBuilderBase::InsertPointGuard guard(builder_);
+        builder_.SetInsertPoint(report);
+        const size_t count = instruction.operands.size() - 1;
+        llvm::Value* values = emit_stack_slot(builder_, llvm::ArrayType::get(builder_.getInt32Ty(), count));
+        for (size_t i = 0; i < count; ++i) {
+            builder_.CreateStore(operand(instruction, i + 1), field(values, i * sizeof(int32_t)));
+        }
+        announce_call();
+        service(offsetof(abi::Thread, fail), builder_.getVoidTy(), {thread_, values, builder_.getInt64(count)});
+        builder_.CreateBr(failed());
+    }
+
+    void begin_branch(llvm::Value* condition) {
+        llvm::BasicBlock* then = block("then");
+        open_.push_back({block("after")});
+        builder_.CreateCondBr(condition, then, open_.back().next);
+        builder_.SetInsertPoint(place(then));
+    }
+
+    /// With a `join`, the other side follows.
+    void end_branch(llvm::BasicBlock* join) {
+        builder_.CreateBr(join ? join : open_.back().next);
+        builder_.SetInsertPoint(place(open_.back().next));
+        if (join) {
+            open_.back().next->setName("else");
+            open_.back().next = join;
+        } else {
+            open_.pop_back();
+        }
+    }
+
+    void begin_loop(llvm::Value* first, llvm::Value* end) {
+        llvm::BasicBlock* before = builder_.GetInsertBlock();
+        llvm::BasicBlock* body = block("for." + name_);
+        builder_.CreateBr(body);
+        builder_.SetInsertPoint(place(body));
+        llvm::PHINode* counter = builder_.CreatePHI(builder_.getInt64Ty(), 2);
+        counter->addIncoming(first, before);
+        open_.push_back({block("done." + name_), counter, end});
+    }
+
+    void end_loop() {
+        const auto [done, counter, end] = open_.back();
+        open_.pop_back();
+        llvm::Value* next = builder_.CreateNSWAdd(counter, builder_.getInt64(1), counter->getName() + ".next");
+        counter->addIncoming(next, builder_.GetInsertBlock());
+        builder_.CreateCondBr(builder_.CreateICmpNE(next, end), counter->getParent(), done);
+        builder_.SetInsertPoint(place(done));
+    }
+
+    llvm::Module& module_;
+    llvm::LLVMContext& context_;
+    const machine::Unit& unit_;
+    const Target& target_;
+    llvm::IRBuilder<> builder_;
+    llvm::Function* function_ = nullptr;
+    llvm::Value* frame_ = nullptr;
+    llvm::Value* thread_ = nullptr;
+    llvm::Value* self_ = nullptr;
+    llvm::Value* task_ = nullptr;
+    llvm::BasicBlock* failed_ = nullptr;
+    /// Of the current instruction.
+    std::string name_;
+    std::vector<llvm::Value*> values_;
+    std::vector<Open> open_;
+    std::vector<llvm::MDNode*> tags_;
+};
+
+} // namespace
+
+llvm::Function* emit_unit(llvm::Module& module, const machine::Unit& unit, const Target& target,
+                          std::span<const std::string> names) {
+    return UnitEmitter(module, unit, target).emit(names);
+}
+
+llvm::Type* llvm_type(llvm::LLVMContext& context, Type type) {
+    llvm::Type* element = llvm::Type::getIntNTy(context, type.bits);
+    if (type.is_float()) {
+        element = type.bits == 32 ? llvm::Type::getFloatTy(context) : llvm::Type::getDoubleTy(context);
+    }
+    return type.is_vector() ? llvm::FixedVectorType::get(element, type.lanes) : element;
+}
+
+llvm::AllocaInst* emit_stack_slot(llvm::IRBuilder<>& builder, llvm::Type* type) {
+    llvm::BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
+    llvm::AllocaInst* slot = llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+    slot->setAlignment(llvm::Align(16));
+    return slot;
+}
+
+} // namespace lw

@@ -1,0 +1,49 @@
+#pragma once
+
+// Private to the files that write LLVM IR.
+
+#include "engine/backend/llvm/code_generator.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace lw {
+
+/// Writes a unit as a function that fits `abi::Callable`. Instruction i stands on line i + 1 of the line table.
+/// `names` is empty, or has a name or an empty string for each instruction.
+llvm::Function* emit_unit(llvm::Module& module, const machine::Unit& unit, const Target& target,
+                          std::span<const std::string> names = {});
+
+/// As in registers, where a bool has one bit.
+llvm::Type* llvm_type(llvm::LLVMContext& context, Type type);
+
+/// An operator from Op::Cast to Op::Tanh, or Op::Broadcast. `types` are those of its operands.
+llvm::Value* emit_operation(llvm::IRBuilder<>& builder, Op op, Type type, std::span<const Type> types,
+                            std::span<llvm::Value* const> operands);
+
+// Of float32, in any number of lanes. The first two are within a few units in the last place.
+llvm::Value* emit_exp(llvm::IRBuilder<>& builder, llvm::Value* x);
+llvm::Value* emit_log(llvm::IRBuilder<>& builder, llvm::Value* x);
+llvm::Value* emit_pow(llvm::IRBuilder<>& builder, llvm::Value* x, llvm::Value* y);
+
+/// A load, store, gather or scatter, with its operands by name.
+struct MemoryAccess {
+    Type type;
+    llvm::Value* pointer = nullptr;
+    /// Lane i is `offsets[i]` elements from the pointer, or without offsets, `i * stride` (an int64).
+    llvm::Value* offsets = nullptr;
+    llvm::Value* stride = nullptr;
+    llvm::Value* mask = nullptr;
+    /// Absent for a read.
+    llvm::Value* stored = nullptr;
+    bool seldom = false;
+    /// Tells it from accesses to other buffers.
+    llvm::MDNode* tag = nullptr;
+};
+
+/// Gives what is read. It touches nothing outside the span from the lowest lane that is on to the highest.
+llvm::Value* emit_access(llvm::IRBuilder<>& builder, const Target& target, const MemoryAccess& access);
+
+/// In the function's entry block, where it costs nothing.
+llvm::AllocaInst* emit_stack_slot(llvm::IRBuilder<>& builder, llvm::Type* type);
+
+} // namespace lw

@@ -1,0 +1,207 @@
+#include "engine/backend/llvm/listings.h"
+
+#include "engine/backend/llvm/code_generator.h"
+#include "engine/base/cancel.h"
+#include "engine/ir/rewrite.h"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+#include <utility>
+
+namespace lw {
+
+namespace {
+
+using TextLines = std::vector<CodeGenerator::TextLine>;
+
+bool is_word_character(char c) {
+    const auto byte = static_cast<unsigned char>(c);
+    return std::isalnum(byte) != 0 || std::string_view("_.%@-").find(c) != std::string_view::npos;
+}
+
+bool is_type_word(std::string_view word) {
+    static const std::set<std::string_view> types{"float", "double", "ptr",   "void",    "label",   "byte",
+                                                  "word",  "dword",  "qword", "xmmword", "ymmword", "zmmword"};
+    return types.contains(word) || (word.size() > 1 && word[0] == 'i' && std::isdigit(word[1]) != 0);
+}
+
+/// Serves both languages: the first word that is not a value is the operation.
+std::vector<Listing::Token> tokens_of(std::string_view text) {
+    std::vector<Listing::Token> tokens;
+    bool has_operation = false;
+    for (size_t begin = 0, end = 0; begin < text.size(); begin = std::max(end, begin + 1)) {
+        end = std::find_if_not(text.begin() + begin, text.end(), is_word_character) - text.begin();
+        const std::string_view word = text.substr(begin, end - begin);
+        const auto mark = [&](Listing::Style style) {
+            tokens.push_back({static_cast<uint32_t>(begin), static_cast<uint32_t>(end), style});
+        };
+        if (word.empty() || word[0] == '%' || word == "-") {
+            continue;
+        }
+        if (!std::exchange(has_operation, true)) {
+            mark(Listing::Style::Keyword);
+        } else if (word[0] == '@' || word.starts_with(".L")) {
+            mark(Listing::Style::Call);
+        } else if (std::isdigit(word[word[0] == '-' ? 1 : 0]) != 0) {
+            mark(Listing::Style::Number);
+        } else if (is_type_word(word)) {
+            mark(Listing::Style::Type);
+        }
+    }
+    return tokens;
+}
+
+/// Lists the instances of a program, callers first.
+class InstanceLister {
+public:
+    InstanceLister(const Pipeline& pipeline, const Lowered& lowered, const Target& target, std::stop_token stop)
+        : pipeline_(pipeline), ir_(*pipeline.ir), stop_(std::move(stop)),
+          program_(machine::translate(ir_, lowered.program, {target.has("strict_float")})), generator_(target) {
+        for_each_stmt(ir_, program_.root, [&](StmtId stmt) {
+            if (const auto launch = program_.launches.find(stmt); launch != program_.launches.end()) {
+                add_in_order(static_cast<int>(launch->second.back().payload));
+            }
+        });
+    }
+
+    Listing llvm() {
+        for (const int index : order_) {
+            const machine::Instance& instance = program_.instances[index];
+            const std::string head = "define i32 @";
+            add_heading(index, head, "(ptr %frame, ptr %thread, ptr %self, i64 %task) {");
+            add_body(instance, generator_.llvm_text(program_.units[instance.unit], value_names(instance)), false);
+            add({.text = "}"}, {instance.stmt});
+        }
+        return std::move(listing_);
+    }
+
+    Listing assembly() {
+        std::unordered_map<int, TextLines> by_unit;
+        for (const int index : order_) {
+            const machine::Instance& instance = program_.instances[index];
+            add_heading(index, "", ":");
+            if (!by_unit.contains(instance.unit)) {
+                by_unit[instance.unit] = generator_.assembly(program_.units[instance.unit]);
+            }
+            add_body(instance, by_unit[instance.unit], true);
+        }
+        return std::move(listing_);
+    }
+
+private:
+    void add_in_order(int index) {
+        const machine::Instance& instance = program_.instances[index];
+        const Stmt& stmt = ir_[instance.stmt];
+        std::string name = stmt.site.stage ? pipeline_.name_of(stmt.site.stage) : pipeline_.name;
+        if (const auto* produce = stmt.as<Produce>()) {
+            name = pipeline_.funcs[produce->func].name;
+        } else if (const auto* loop = stmt.as<For>()) {
+            const std::string& var = ir_[loop->var].name;
+            name = var.starts_with(name) ? var : name + "." + var;
+        }
+        const int copy = ++copies_[name];
+        titles_[index] = copy == 1 ? name : name + "." + std::to_string(copy);
+        order_.push_back(index);
+        for (const int callee : instance.callees) {
+            add_in_order(callee);
+        }
+    }
+
+    /// What the user calls the result of an instruction, or what it touches or calls.
+    std::string name_of(const machine::Instance& instance, size_t position) const {
+        const machine::Instruction& instruction = program_.units[instance.unit].instructions[position];
+        const machine::Source& source = instance.sources[position];
+        if (instruction.code == machine::Code::Call || instruction.code == machine::Code::Parallel) {
+            return titles_.at(instance.callees[instruction.payload]);
+        }
+        if (source.var) {
+            return ir_[source.var].name;
+        }
+        if (source.buffer && (instruction.is_pointer || instruction.memory >= 0)) {
+            return ir_.buffers[source.buffer].name;
+        }
+        const OriginId origin = source.expr ? ir_[source.expr]->origin : OriginId{};
+        return origin ? ir_.origins[origin].name : "";
+    }
+
+    std::vector<std::string> value_names(const machine::Instance& instance) const {
+        std::vector<std::string> names;
+        for (size_t i = 0; i < instance.sources.size(); ++i) {
+            names.push_back(name_of(instance, i));
+            if (program_.units[instance.unit].instructions[i].is_pointer) {
+                names.back() = names.back().empty() ? "arguments" : names.back() + ".at";
+            }
+        }
+        return names;
+    }
+
+    void add_heading(int index, const std::string& before, const std::string& after) {
+        throw_if_stopped(stop_);
+        const machine::Instance& instance = program_.instances[index];
+        const std::string& title = titles_.at(index);
+        Listing::Line line{.text = before + title + after, .tokens = tokens_of(before)};
+        std::erase_if(line.tokens, [](const Listing::Token& token) { return token.style == Listing::Style::Call; });
+        line.tokens.push_back({static_cast<uint32_t>(before.size()),
+                               static_cast<uint32_t>(before.size() + title.size()), Listing::Style::Stage});
+        if (const auto* loop = ir_[instance.stmt].as<For>(); loop && loop->kind == LoopKind::Parallel) {
+            line.label = "parallel task";
+        }
+        if (const auto [first, is_new] = first_use_.try_emplace(instance.unit, index); !is_new) {
+            line.remark = "same code as " + titles_.at(first->second);
+        }
+        add(std::move(line), {instance.stmt});
+    }
+
+    void add_body(const machine::Instance& instance, const TextLines& lines, bool with_remarks) {
+        for (auto at = lines.begin(); at != lines.end(); ++at) {
+            // A label goes with what follows it.
+            const int position = at->is_label && at + 1 != lines.end() ? at[1].instruction : at->instruction;
+            Listing::Line line{.depth = at->is_label ? 1 : 2, .text = at->text};
+            if (at->is_label) {
+                line.text = line.text == unit_symbol + std::string(":") ? ".Lentry:" : line.text;
+                line.tokens = {{0, static_cast<uint32_t>(line.text.size() - 1), Listing::Style::Call}};
+                line.starts_folded = line.text.starts_with(".LCPI");
+            } else {
+                line.tokens = tokens_of(line.text);
+                line.remark = with_remarks && position >= 0 ? name_of(instance, position) : "";
+            }
+            add(std::move(line), position >= 0 ? instance.sources[position] : machine::Source{instance.stmt});
+        }
+    }
+
+    void add(Listing::Line line, const machine::Source& source) {
+        const Site& site = ir_[source.stmt].site;
+        line.stmt = source.stmt;
+        line.place = site.place;
+        line.stage = site.stage;
+        const Span span = source.expr ? ir_.span(ir_[source.expr]->origin) : Span{};
+        line.span = span ? span : ir_.span(site.origin);
+        listing_.lines.push_back(std::move(line));
+    }
+
+    const Pipeline& pipeline_;
+    const Ir& ir_;
+    std::stop_token stop_;
+    machine::Program program_;
+    CodeGenerator generator_;
+    std::vector<int> order_;
+    std::unordered_map<int, std::string> titles_;
+    std::unordered_map<std::string, int> copies_;
+    /// By unit, the instance that is listed first.
+    std::unordered_map<int, int> first_use_;
+    Listing listing_;
+};
+
+} // namespace
+
+Listing list_llvm(const Pipeline& pipeline, const Lowered& lowered, const Target& target, const std::stop_token& stop) {
+    return InstanceLister(pipeline, lowered, target, stop).llvm();
+}
+
+Listing list_assembly(const Pipeline& pipeline, const Lowered& lowered, const Target& target,
+                      const std::stop_token& stop) {
+    return InstanceLister(pipeline, lowered, target, stop).assembly();
+}
+
+} // namespace lw
