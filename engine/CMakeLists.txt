@@ -15,3 +15,9 @@ target_include_directories(lw_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(lw_llvm PRIVATE LLVM xxhash)
 
 loopwright_library(analysis analysis lw_runtime)
+loopwright_library(analysis analysis lw_lower)
+
+find_package(cereal REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+loopwright_library(live live lw_front lw_lower lw_runtime lw_llvm lw_analysis cereal::cereal PkgConfig::xxhash Threads::Threads)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/ir/scalar.h"
+#include "engine/live/system/descriptor.h"
 
 #include <cstddef>
 #include <memory>
@@ -29,13 +30,34 @@ struct DataError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// Throws DataError if no buffer can be this large.
+void check_array_size(Type type, const Shape& shape);
+
+/// Calls `visit` with a zero of the C++ type that holds one element.
+template <typename Visit>
+auto visit_type(Type type, const Visit& visit) {
+    if (type.is_float()) {
+        return type.bits == 32 ? visit(float{}) : visit(double{});
+    }
+    switch (type.bytes()) {
+    case 1:
+        return type.is_int() ? visit(int8_t{}) : visit(uint8_t{});
+    case 2:
+        return type.is_int() ? visit(int16_t{}) : visit(uint16_t{});
+    case 4:
+        return type.is_int() ? visit(int32_t{}) : visit(uint32_t{});
+    default:
+        return type.is_int() ? visit(int64_t{}) : visit(uint64_t{});
+    }
+}
+
 /// The values of an input or output, dense with dimension 0 innermost, in memory that the worker can map too.
 class Array {
 public:
     /// Filled with zeros. Throws DataError if it is too large.
     Array(Type type, Shape shape);
-    /// Maps the memory of another process's array, and takes over the descriptor.
-    Array(Type type, Shape shape, int descriptor);
+    /// Maps the memory of another process's array.
+    Array(Type type, Shape shape, Descriptor memory);
     Array(const Array&) = delete;
     Array& operator=(const Array&) = delete;
     ~Array();
@@ -49,7 +71,15 @@ public:
     size_t bytes() const { return static_cast<size_t>(count()) * type_.bytes(); }
     std::byte* data() { return data_; }
     const std::byte* data() const { return data_; }
-    int descriptor() const { return descriptor_; }
+    template <typename Element>
+    Element* elements() {
+        return reinterpret_cast<Element*>(data_);
+    }
+    template <typename Element>
+    const Element* elements() const {
+        return reinterpret_cast<const Element*>(data_);
+    }
+    int descriptor() const { return descriptor_.get(); }
 
     /// The element at an offset from the first.
     Scalar get(int64_t offset) const;
@@ -61,7 +91,7 @@ private:
 
     Type type_;
     Shape shape_;
-    int descriptor_ = -1;
+    Descriptor descriptor_;
     std::byte* data_ = nullptr;
 };
 

@@ -81,7 +81,7 @@ struct LoweredResult {
 struct CompiledResult {
     Revision revision = 0;
     int units = 0;
-    /// The others came from the cache, or are equal to one of these.
+    /// The others came from the cache.
     int units_compiled = 0;
     /// From text to runnable code, lowering included.
     double compile_ms = 0;

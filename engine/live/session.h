@@ -34,7 +34,7 @@ class Session {
 public:
     using Listener = std::function<void(const Result&)>;
 
-    Session(SessionOptions options, Listener listener);
+    Session(const SessionOptions& options, Listener listener);
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
     ~Session();

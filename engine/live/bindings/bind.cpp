@@ -1,0 +1,201 @@
+#include "engine/live/bindings/bind.h"
+
+#include "engine/live/bindings/numbers.h"
+#include "engine/live/bindings/sizes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace lw {
+namespace {
+
+Parameters::GeneratorParam::Kind kind_of(GeneratorParamInfo::Kind kind) {
+    using Kind = Parameters::GeneratorParam::Kind;
+    switch (kind) {
+    case GeneratorParamInfo::Kind::Bool:
+        return Kind::Bool;
+    case GeneratorParamInfo::Kind::Int:
+        return Kind::Integer;
+    case GeneratorParamInfo::Kind::Float:
+        return Kind::Float;
+    default:
+        return Kind::Text;
+    }
+}
+
+std::vector<Parameters::GeneratorParam> describe_generator_params(const FrontResult& front) {
+    std::vector<Parameters::GeneratorParam> params;
+    params.reserve(front.generator_params.size());
+    for (const GeneratorParamInfo& param : front.generator_params) {
+        params.push_back(
+            {param.name, kind_of(param.kind), param.value, param.initial, param.min, param.max, param.span});
+    }
+    return params;
+}
+
+class Binder {
+public:
+    Binder(Program& program, const Request& request, InputStore& store)
+        : program_(program), pipeline_(program.pipeline()), ir_(*pipeline_.ir), request_(request), store_(store),
+          diagnostics_(program.front.diagnostics) {}
+
+    Setup bind(Severity unknown_names) {
+        report_unknown_names(unknown_names);
+        setup_.parameters.generator_params = describe_generator_params(program_.front);
+        for (const ScalarInput& scalar : pipeline_.scalar_inputs) {
+            bind_scalar(scalar);
+        }
+        SizeProblem problem{pipeline_, *program_.lowered, setup_.scalars};
+        for (const BufferInput& input : pipeline_.buffer_inputs) {
+            problem.inputs.push_back(bind_input(input));
+        }
+        store_.keep_only(argument_names(pipeline_));
+        if (!diagnostics_.has_errors()) {
+            setup_.sizes = choose_sizes(problem, request_.size, diagnostics_);
+        }
+        describe_buffers();
+        return std::move(setup_);
+    }
+
+private:
+    const std::string* binding_of(const std::string& name) const {
+        const auto found = request_.bindings.find(name);
+        return found == request_.bindings.end() ? nullptr : &found->second;
+    }
+
+    void report_unknown_names(Severity severity) {
+        std::vector<std::string> names = argument_names(pipeline_);
+        for (const GeneratorParamInfo& param : program_.front.generator_params) {
+            names.push_back(param.name);
+        }
+        for (const auto& [name, value] : request_.bindings) {
+            if (std::ranges::find(names, name) != names.end()) {
+                continue;
+            }
+            std::string message = fmt::format("'{}' is not an input, output or parameter of this pipeline", name);
+            if (const std::optional<std::string> nearest = nearest_name(name, names)) {
+                message += fmt::format("; did you mean '{}'?", *nearest);
+            }
+            diagnostics_.add({severity, {}, message}).note({}, "the names are {}", fmt::join(names, ", "));
+        }
+    }
+
+    void bind_scalar(const ScalarInput& input) {
+        const Variable& var = ir_[input.var];
+        const Span span = ir_.span(var.origin);
+        const Scalar unbound = input.estimate.value_or(input.initial.value_or(Scalar{})).cast_to(var.type);
+        Scalar value = unbound;
+        if (const std::string* binding = binding_of(var.name)) {
+            try {
+                value = parse_scalar(var.type, *binding);
+                require_in_range(input, value);
+            } catch (const DataError& error) {
+                diagnostics_.error(span, "cannot bind '{}': {}", var.name, error.what());
+                value = unbound;
+            }
+        } else {
+            if (!input.estimate && !input.initial) {
+                diagnostics_.warning(span, "'{}' has no value, estimate or default, so it is zero", var.name);
+            }
+            try {
+                require_in_range(input, value);
+            } catch (const DataError& error) {
+                diagnostics_.error(span, "'{}' needs a value: {}", var.name, error.what());
+            }
+        }
+        setup_.scalars.push_back(value);
+        setup_.parameters.scalars.push_back({var.name, value, unbound, input.min, input.max, span});
+    }
+
+    static void require_in_range(const ScalarInput& input, Scalar value) {
+        if (input.min && is_below(value, input.min->cast_to(value.type))) {
+            throw DataError(fmt::format("{} is below its minimum, {}", to_binding(value), to_binding(*input.min)));
+        }
+        if (input.max && is_below(input.max->cast_to(value.type), value)) {
+            throw DataError(fmt::format("{} is above its maximum, {}", to_binding(value), to_binding(*input.max)));
+        }
+        if ((input.min || input.max) && std::isnan(value.to_double())) {
+            throw DataError("NaN lies outside its range");
+        }
+    }
+
+    std::optional<GivenInput> bind_input(const BufferInput& input) {
+        SharedArray& array = setup_.inputs.emplace_back();
+        const BufferInfo& buffer = ir_.buffers[input.buffer];
+        const std::string* binding = binding_of(buffer.name);
+        if (binding == nullptr) {
+            return std::nullopt;
+        }
+        const InputForm form{buffer.type, static_cast<int>(buffer.dimensions.size()),
+                             estimate_of(input.estimates, 2).value_or(Axis{}).extent >= 3};
+        try {
+            const BoundInput bound = store_.bound(buffer.name, *binding, form);
+            if (!bound.conversion.empty()) {
+                diagnostics_.notice(ir_.span(buffer.origin), "to suit '{}', '{}' is converted {}", buffer.name,
+                                    *binding, bound.conversion);
+            }
+            array = bound.array;
+            return GivenInput{array->shape(), bound.suggests_size};
+        } catch (const DataError& error) {
+            diagnostics_.error(ir_.span(buffer.origin), "cannot bind '{}': {}", buffer.name, error.what());
+            return std::nullopt;
+        }
+    }
+
+    Parameters::Buffer describe(BufferId id, Shape shape) const {
+        const BufferInfo& buffer = ir_.buffers[id];
+        const std::string* binding = binding_of(buffer.name);
+        return {buffer.name,
+                buffer.type,
+                static_cast<int>(buffer.dimensions.size()),
+                std::move(shape),
+                binding != nullptr ? *binding : "",
+                ir_.span(buffer.origin)};
+    }
+
+    void describe_buffers() {
+        const std::optional<Sizes>& sizes = setup_.sizes;
+        for (size_t input = 0; input < pipeline_.buffer_inputs.size(); input++) {
+            const Shape given = setup_.inputs[input] ? setup_.inputs[input]->shape() : Shape{};
+            setup_.parameters.inputs.push_back(
+                describe(pipeline_.buffer_inputs[input].buffer, sizes ? sizes->inputs[input] : given));
+        }
+        for (size_t output = 0; output < pipeline_.outputs.size(); output++) {
+            for (const BufferId buffer : pipeline_.outputs[output].buffers) {
+                setup_.parameters.outputs.push_back(describe(buffer, sizes ? sizes->outputs[output] : Shape{}));
+            }
+        }
+    }
+
+    const Program& program_;
+    const Pipeline& pipeline_;
+    const Ir& ir_;
+    const Request& request_;
+    InputStore& store_;
+    Diagnostics& diagnostics_;
+    Setup setup_;
+};
+
+} // namespace
+
+Setup bind_request(Program& program, const Request& request, InputStore& store, Severity unknown_names) {
+    return Binder(program, request, store).bind(unknown_names);
+}
+
+std::vector<std::string> argument_names(const Pipeline& pipeline) {
+    const Ir& ir = *pipeline.ir;
+    std::vector<std::string> names;
+    for (const BufferInfo& buffer : ir.buffers) {
+        if (buffer.kind != BufferKind::Internal) {
+            names.push_back(buffer.name);
+        }
+    }
+    for (const ScalarInput& scalar : pipeline.scalar_inputs) {
+        names.push_back(ir[scalar.var].name);
+    }
+    return names;
+}
+
+} // namespace lw

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/live/bindings/input_store.h"
+#include "engine/live/bindings/size_trial.h"
+#include "engine/live/program.h"
+#include "engine/live/results.h"
+
+namespace lw {
+
+/// What a lowered pipeline is run on.
+struct Setup {
+    /// Filled in as far as possible after an error too.
+    Parameters parameters;
+    /// In the order of the pipeline's. An input that is to be generated has no array.
+    std::vector<Scalar> scalars;
+    std::vector<SharedArray> inputs;
+    /// Absent after an error.
+    std::optional<Sizes> sizes;
+};
+
+/// Gives the request's bindings and size their meaning, and adds what there is to say to the program's diagnostics.
+Setup bind_request(Program& program, const Request& request, InputStore& store, Severity unknown_names);
+
+/// The names of the inputs, scalars and outputs.
+std::vector<std::string> argument_names(const Pipeline& pipeline);
+
+} // namespace lw

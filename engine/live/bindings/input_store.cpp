@@ -1,0 +1,99 @@
+#include "engine/live/bindings/input_store.h"
+
+#include "engine/live/bindings/made_inputs.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+constexpr std::string_view noise_prefix = "noise:";
+constexpr std::string_view values_prefix = "values:";
+
+std::string stamped(const std::string& binding) {
+    struct stat status{};
+    stat(binding.c_str(), &status);
+    return fmt::format("{} {} {} {}.{}", binding, status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                       status.st_mtim.tv_nsec);
+}
+
+std::string dimensions_text(int count) {
+    return fmt::format("{} dimension{}", count, count == 1 ? "" : "s");
+}
+
+void require_form(const Array& array, const std::string& binding, const InputForm& form) {
+    if (array.type() != form.type) {
+        throw DataError(
+            fmt::format("its type is {}, but '{}' holds {}", to_string(form.type), binding, to_string(array.type())));
+    }
+    if (array.dimensions() != form.dimensions) {
+        throw DataError(fmt::format("it has {}, but '{}' has {} ({})", dimensions_text(form.dimensions), binding,
+                                    array.dimensions(), to_string(array.shape())));
+    }
+    if (array.count() == 0) {
+        throw DataError(fmt::format("'{}' is empty ({})", binding, to_string(array.shape())));
+    }
+}
+
+} // namespace
+
+BoundInput InputStore::bound(const std::string& name, const std::string& binding, const InputForm& form) {
+    const std::string source = stamped(binding);
+    Entry& entry = entries_[name];
+    if (entry.source != source || entry.form != form) {
+        entry = Entry{source, form, load(name, binding, form)};
+    }
+    return entry.input;
+}
+
+SharedArray InputStore::generated(const std::string& name, Type type, const Shape& shape) {
+    Entry& entry = entries_[name];
+    const SharedArray& old = entry.input.array;
+    if (!entry.source.empty() || !old || old->type() != type || old->shape() != shape) {
+        auto array = std::make_shared<Array>(type, shape);
+        if (generate_) {
+            generate_(*array);
+        } else {
+            fill_noise(*array, name);
+        }
+        entry = Entry{.input = {array}};
+    }
+    return entry.input.array;
+}
+
+void InputStore::keep_only(const std::vector<std::string>& names) {
+    std::erase_if(entries_, [&](const auto& entry) { return std::ranges::find(names, entry.first) == names.end(); });
+}
+
+BoundInput InputStore::load(const std::string& name, const std::string& binding, const InputForm& form) const {
+    const std::string_view text = binding;
+    BoundInput input;
+    if (text.starts_with(noise_prefix)) {
+        input.array = make_noise(form.type, name, text.substr(noise_prefix.size()));
+    } else if (text.starts_with(values_prefix)) {
+        input.array = make_values(form.type, form.dimensions, text.substr(values_prefix.size()));
+        input.suggests_size = false;
+    } else {
+        input = load_file(binding, form);
+    }
+    require_form(*input.array, binding, form);
+    return input;
+}
+
+BoundInput InputStore::load_file(const std::string& path, const InputForm& form) const {
+    const DataFile file = read_(path);
+    if (!file.is_picture) {
+        return {file.array};
+    }
+    if (form.dimensions != 2 && form.dimensions != 3) {
+        throw DataError(
+            fmt::format("it has {}, but '{}' is a picture, which has 2 or 3", dimensions_text(form.dimensions), path));
+    }
+    ConvertedPicture converted = convert_picture(file.array, form);
+    return {std::move(converted.array), std::move(converted.conversion)};
+}
+
+} // namespace lw

@@ -1,0 +1,25 @@
+#pragma once
+
+// Inputs that need no file. All throw DataError.
+
+#include "engine/live/array.h"
+
+#include <optional>
+
+namespace lw {
+
+struct NoiseRange {
+    Scalar low;
+    Scalar high;
+};
+
+/// The same name always gives the same noise. Without a range, floats lie in [0, 1) and integers take any value.
+void fill_noise(Array& array, std::string_view name, const std::optional<NoiseRange>& range = std::nullopt);
+
+/// From what follows `noise:`, as in `640,480` or `640,480:0..255`.
+SharedArray make_noise(Type type, std::string_view name, std::string_view description);
+
+/// From what follows `values:`, as in `1,0,-1/2,0,-2`. Dimensions that the text does not reach have one element.
+SharedArray make_values(Type type, int dimensions, std::string_view description);
+
+} // namespace lw

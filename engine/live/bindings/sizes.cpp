@@ -1,0 +1,264 @@
+#include "engine/live/bindings/sizes.h"
+
+#include "engine/live/bindings/size_search.h"
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+class SizeChooser {
+public:
+    SizeChooser(const SizeProblem& problem, const SizeChoice& choice, Diagnostics& diagnostics)
+        : problem_(problem), pipeline_(problem.pipeline), ir_(*problem.pipeline.ir), choice_(choice),
+          diagnostics_(diagnostics) {}
+
+    std::optional<Sizes> choose() {
+        if (!given_size_has_a_use()) {
+            return std::nullopt;
+        }
+        for (size_t output = 0; output < pipeline_.outputs.size(); output++) {
+            propose(output);
+        }
+        prefer_estimates_to_unrelated_inputs();
+        obey_bounds();
+        const std::vector<Shape> proposed = outputs_;
+        shrink_to_inputs(problem_, movable_, outputs_);
+        move_to_runnable(problem_, movable_, outputs_, std::ranges::count(bases_, Basis::Data) > 0);
+        if (!SizeTrial(problem_, outputs_).failed_checks().empty()) {
+            // What the search left behind would only confuse the message.
+            outputs_ = proposed;
+        }
+        SizeTrial trial(problem_, outputs_);
+        if (!fits_in_buffers(trial.sizes()) || !passes_checks(trial)) {
+            return std::nullopt;
+        }
+        report_choices(proposed, trial.sizes());
+        return trial.sizes();
+    }
+
+private:
+    /// Where an output's size comes from.
+    enum class Basis : uint8_t { Stated, Data, Estimates, Default };
+
+    const Func& func_of(size_t output) const { return pipeline_.funcs[pipeline_.outputs[output].func]; }
+    Span span_of(size_t output) const { return ir_.span(func_of(output).origin); }
+
+    bool given_size_has_a_use() {
+        const auto takes_it = [&](const Output& output) {
+            return pipeline_.funcs[output.func].args.size() == choice_.shape.size();
+        };
+        if (choice_.kind != SizeChoice::Kind::Given || std::ranges::any_of(pipeline_.outputs, takes_it)) {
+            return true;
+        }
+        diagnostics_.error(span_of(0), "the size {} does not suit '{}', which is {}-dimensional",
+                           to_string(choice_.shape), func_of(0).name, func_of(0).args.size());
+        return false;
+    }
+
+    std::optional<Shape> stated_shape(size_t index) const {
+        const Output& output = pipeline_.outputs[index];
+        const size_t dimensions = func_of(index).args.size();
+        if (choice_.kind == SizeChoice::Kind::Given && choice_.shape.size() == dimensions) {
+            return choice_.shape;
+        }
+        Shape estimated;
+        while (const std::optional<Axis> axis = estimate_of(output.estimates, estimated.size())) {
+            estimated.push_back(*axis);
+        }
+        if (choice_.kind == SizeChoice::Kind::Estimates && estimated.size() == dimensions) {
+            return estimated;
+        }
+        Shape realized;
+        for (const int64_t extent : output.realized) {
+            realized.push_back({0, extent});
+        }
+        return realized.size() == dimensions ? std::optional(realized) : std::nullopt;
+    }
+
+    /// The most that any given input has along a dimension. A table with one dimension does not size a picture.
+    std::optional<Axis> axis_of_data(size_t dimensions, size_t dimension) const {
+        std::optional<Axis> longest;
+        for (const std::optional<GivenInput>& input : problem_.inputs) {
+            if (input && input->suggests_size && input->shape.size() >= std::min<size_t>(dimensions, 2) &&
+                dimension < input->shape.size() && (!longest || input->shape[dimension].extent > longest->extent)) {
+                longest = input->shape[dimension];
+            }
+        }
+        return longest;
+    }
+
+    void propose(size_t output) {
+        if (std::optional<Shape> stated = stated_shape(output)) {
+            outputs_.push_back(std::move(*stated));
+            bases_.push_back(Basis::Stated);
+            return;
+        }
+        const size_t dimensions = func_of(output).args.size();
+        Shape& shape = outputs_.emplace_back();
+        Basis& basis = bases_.emplace_back(Basis::Estimates);
+        for (size_t dimension = 0; dimension < dimensions; dimension++) {
+            const std::optional<Axis> data = axis_of_data(dimensions, dimension);
+            const std::optional<Axis> estimate = estimate_of(pipeline_.outputs[output].estimates, dimension);
+            shape.push_back(data.value_or(estimate.value_or(Axis{0, default_extent(dimension)})));
+            if (data) {
+                basis = Basis::Data;
+            } else if (!estimate && basis != Basis::Data && !bound_of({output, dimension})) {
+                basis = Basis::Default;
+            }
+            movable_.push_back({output, dimension});
+        }
+    }
+
+    /// The bins of a histogram have nothing to do with the width of its picture.
+    void prefer_estimates_to_unrelated_inputs() {
+        for (const OutputAxis& place : movable_) {
+            const std::optional<Axis> estimate =
+                estimate_of(pipeline_.outputs[place.output].estimates, place.dimension);
+            const auto has_like_dimensions = [&](const std::optional<GivenInput>& input) {
+                return input && input->suggests_size && input->shape.size() == outputs_[place.output].size();
+            };
+            if (estimate && bases_[place.output] == Basis::Data &&
+                std::ranges::none_of(problem_.inputs, has_like_dimensions) && !decides_what_is_read(place)) {
+                outputs_[place.output][place.dimension] = *estimate;
+            }
+        }
+    }
+
+    bool decides_what_is_read(OutputAxis place) const {
+        std::vector<Shape> narrow = outputs_;
+        narrow[place.output][place.dimension].extent = 1;
+        SizeTrial before(problem_, outputs_);
+        SizeTrial after(problem_, narrow);
+        for (size_t input = 0; input < problem_.inputs.size(); input++) {
+            if (problem_.inputs[input] && before.needed(input) != after.needed(input)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    const Range* bound_of(OutputAxis place) const {
+        const std::vector<Func::FixedBound>& bounds = func_of(place.output).bounds;
+        const auto found = std::ranges::find(bounds, static_cast<int>(place.dimension), &Func::FixedBound::dimension);
+        return found == bounds.end() ? nullptr : &found->range;
+    }
+
+    void obey_bounds() {
+        SizeTrial trial(problem_, outputs_);
+        std::erase_if(movable_, [&](OutputAxis place) {
+            const Range* bound = bound_of(place);
+            if (bound == nullptr) {
+                return false;
+            }
+            Axis& axis = outputs_[place.output][place.dimension];
+            axis.min = (bound->min ? trial.values().integer(bound->min) : std::nullopt).value_or(axis.min);
+            axis.extent = std::max<int64_t>(trial.values().integer(bound->extent).value_or(axis.extent), 1);
+            return true;
+        });
+    }
+
+    bool fits_in_buffer(BufferId id, const Shape& shape) {
+        const BufferInfo& buffer = ir_.buffers[id];
+        try {
+            check_array_size(buffer.type, shape);
+            return true;
+        } catch (const DataError& error) {
+            diagnostics_.error(ir_.span(buffer.origin), "'{}' is too large: {}", buffer.name, error.what());
+            return false;
+        }
+    }
+
+    bool fits_in_buffers(const Sizes& sizes) {
+        for (size_t output = 0; output < sizes.outputs.size(); output++) {
+            const auto fits = [&](BufferId buffer) { return fits_in_buffer(buffer, sizes.outputs[output]); };
+            if (!std::ranges::all_of(pipeline_.outputs[output].buffers, fits)) {
+                return false;
+            }
+        }
+        for (size_t input = 0; input < sizes.inputs.size(); input++) {
+            if (!fits_in_buffer(pipeline_.buffer_inputs[input].buffer, sizes.inputs[input])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    bool passes_checks(SizeTrial& trial) {
+        const std::vector<StmtId> failed = trial.failed_checks();
+        if (failed.empty()) {
+            return true;
+        }
+        const Stmt& stmt = ir_[failed.front()];
+        std::vector<int64_t> values;
+        for (const Expr value : stmt.as<Check>()->values) {
+            values.push_back(trial.values().integer(value).value_or(0));
+        }
+        Diagnostic& error = diagnostics_.error(ir_.span(stmt.site.origin), "{}", message_of(*stmt.as<Check>(), values));
+        for (size_t input = 0; input < problem_.inputs.size(); input++) {
+            if (problem_.inputs[input]) {
+                error.note({}, "'{}' is {}", ir_.buffers[pipeline_.buffer_inputs[input].buffer].name,
+                           to_string(problem_.inputs[input]->shape));
+            }
+        }
+        for (size_t output = 0; output < outputs_.size(); output++) {
+            error.note({}, "'{}' is {}{}", func_of(output).name, to_string(outputs_[output]),
+                       bases_[output] == Basis::Stated ? ", as asked" : ", and no size near that can run either");
+        }
+        return false;
+    }
+
+    void report_choices(const std::vector<Shape>& proposed, const Sizes& sizes) {
+        for (size_t output = 0; output < outputs_.size(); output++) {
+            report_output(output, proposed[output]);
+        }
+        for (size_t input = 0; input < sizes.inputs.size(); input++) {
+            const BufferInput& declared = pipeline_.buffer_inputs[input];
+            const Shape& shape = sizes.inputs[input];
+            bool outgrown = false;
+            for (size_t dimension = 0; dimension < shape.size(); dimension++) {
+                outgrown |= estimate_of(declared.estimates, dimension).value_or(shape[dimension]) != shape[dimension];
+            }
+            if (outgrown && !problem_.inputs[input]) {
+                const BufferInfo& buffer = ir_.buffers[declared.buffer];
+                diagnostics_.notice(ir_.span(buffer.origin),
+                                    "'{}' is generated at {}, since more is read than its estimates hold", buffer.name,
+                                    to_string(shape));
+            }
+        }
+    }
+
+    void report_output(size_t output, const Shape& proposed) {
+        const std::string& name = func_of(output).name;
+        const std::string size = to_string(outputs_[output]);
+        const bool moved = outputs_[output] != proposed;
+        if (bases_[output] == Basis::Default) {
+            diagnostics_.notice(span_of(output), "'{}' has no estimates, so it is computed at {}, {}", name, size,
+                                moved ? "the nearest to the default size that can run" : "the default size");
+        } else if (moved) {
+            diagnostics_.notice(span_of(output), "'{}' is computed at {}, the nearest size to {} ({}) that can run",
+                                name, size, bases_[output] == Basis::Data ? "the input's" : "its estimates",
+                                to_string(proposed));
+        } else if (choice_.kind == SizeChoice::Kind::Estimates && bases_[output] == Basis::Data) {
+            diagnostics_.notice(span_of(output), "'{}' has no estimates, so it is computed at the input's size, {}",
+                                name, size);
+        }
+    }
+
+    const SizeProblem& problem_;
+    const Pipeline& pipeline_;
+    const Ir& ir_;
+    const SizeChoice& choice_;
+    Diagnostics& diagnostics_;
+    std::vector<Shape> outputs_;
+    std::vector<Basis> bases_;
+    std::vector<OutputAxis> movable_;
+};
+
+} // namespace
+
+std::optional<Sizes> choose_sizes(const SizeProblem& problem, const SizeChoice& choice, Diagnostics& diagnostics) {
+    return SizeChooser(problem, choice, diagnostics).choose();
+}
+
+} // namespace lw

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/base/diagnostics.h"
+#include "engine/live/bindings/size_trial.h"
+#include "engine/live/request.h"
+
+namespace lw {
+
+/// Sizes the outputs, and the inputs that have no data. A size that the user stated is kept or refused, and one that
+/// we chose gives way to the nearest that can run. Gives nothing if there is none, and then reports why.
+std::optional<Sizes> choose_sizes(const SizeProblem& problem, const SizeChoice& choice, Diagnostics& diagnostics);
+
+} // namespace lw

@@ -1,0 +1,288 @@
+#include "engine/live/job.h"
+
+#include "engine/analysis/lowered_listing.h"
+#include "engine/base/cancel.h"
+#include "engine/live/system/files.h"
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+/// A worker that is killed once is simply replaced. If the next meets the same end, the pipeline is the likely cause.
+constexpr int most_kills = 2;
+
+std::string target_or_default(const std::string& target) {
+    const char* preset = std::getenv("HL_TARGET");
+    return !target.empty() ? target : preset != nullptr && preset[0] != '\0' ? preset : "host";
+}
+
+} // namespace
+
+Job::Job(Workshop& workshop, Revision revision, Request request, std::stop_token stop)
+    : workshop_(workshop), revision_(revision), request_(std::move(request)), stop_(std::move(stop)),
+      running_(request_.goal >= Goal::RunOnce ? Progress::Wanted : Progress::Over) {}
+
+void Job::start() {
+    step([&] { read_and_lower(); });
+}
+
+void Job::want_listing(ListingKind kind) {
+    step([&] {
+        Progress& progress = listings_[kind];
+        progress = progress == Progress::Over ? Progress::Wanted : progress;
+    });
+}
+
+void Job::handle(const Supervisor::Event& event) {
+    const auto take_news = [&](const auto& news) {
+        if constexpr (requires { take(news); }) {
+            take(news);
+        }
+    };
+    if (const auto* reply = std::get_if<Reply>(&event)) {
+        step([&] { std::visit(take_news, reply->news); });
+    } else if (const auto* lost = std::get_if<WorkerLost>(&event)) {
+        step([&] { take(*lost); });
+    }
+}
+
+void Job::step(const std::function<void()>& work) {
+    if (is_dead_) {
+        return;
+    }
+    try {
+        throw_if_stopped(stop_);
+        work();
+        assign_due_tasks();
+        return;
+    } catch (const Cancelled&) {
+        is_dead_ = true;
+    } catch (const DataError& error) {
+        fail({.message = error.what()}, false);
+    } catch (const std::bad_alloc&) {
+        fail({.message = "there is not enough memory for this pipeline and its data"}, false);
+    } catch (const std::exception& error) {
+        fail({.message = error.what()}, true);
+    }
+    is_dead_ = true;
+}
+
+void Job::read_and_lower() {
+    const bool compiles = request_.goal > Goal::Lower;
+    if (compiles) {
+        workshop_.supervisor.start();
+    }
+    const Stopwatch watch;
+    read();
+    if (program_->front.pipeline && compiles && !why_cannot_run(program_->target)) {
+        workshop_.supervisor.assign(CompileTask{recipe_});
+        compiling_ = Progress::Assigned;
+    }
+    if (!program_->front.pipeline || !lower_program(*program_, stop_)) {
+        fail_early(FailedResult::Phase::Text, std::nullopt);
+        return;
+    }
+    const double lower_ms = watch.ms();
+    const Severity unknown_names = workshop_.options.tolerate_unknown_names ? Severity::Warning : Severity::Error;
+    setup_ = bind_request(*program_, request_, workshop_.inputs, unknown_names);
+    if (!setup_.sizes) {
+        fail_early(FailedResult::Phase::Bindings, setup_.parameters);
+        return;
+    }
+    publish_lowered(lower_ms);
+}
+
+void Job::read() {
+    recipe_ = {request_.path,      request_.text,    {}, request_.bindings, target_or_default(request_.target),
+               request_.generator, request_.pipeline};
+    const FileReader recording_reader = [&](const std::string& path) -> std::optional<std::string> {
+        try {
+            return recipe_.files[path] = read_file(path);
+        } catch (const DataError&) {
+            return std::nullopt;
+        }
+    };
+    program_ = read_program(recipe_, recording_reader, stop_);
+    if (program_->front.pipeline) {
+        recipe_.target = to_string(program_->target);
+        for (const std::string& name : argument_names(program_->pipeline())) {
+            recipe_.bindings.erase(name);
+        }
+    }
+}
+
+void Job::publish_lowered(double lower_ms) {
+    const Program& program = *program_;
+    Evaluator values = evaluator_for(program.pipeline(), setup_.scalars, *setup_.sizes);
+    LoweredResult result{.revision = revision_,
+                         .sources = {program_, &program.front.sources},
+                         .diagnostics = program.front.diagnostics.all(),
+                         .printed = program.front.printed,
+                         .pipeline = {program_, &program.pipeline()},
+                         .lowered = {program_, &*program.lowered},
+                         .target = recipe_.target,
+                         .parameters = setup_.parameters,
+                         .nest = summarise_nest(program.pipeline(), *program.lowered, values),
+                         .lower_ms = lower_ms};
+    if (workshop_.options.list_lowered) {
+        result.listing = list_lowered(program.pipeline(), *program.lowered, program.front.sources, values);
+    }
+    lowered_ = publish(std::move(result));
+}
+
+void Job::assign_due_tasks() {
+    const auto is_wanted = [](const auto& listing) { return listing.second == Progress::Wanted; };
+    const bool needs_code = running_ == Progress::Wanted || std::ranges::any_of(listings_, is_wanted) ||
+                            (request_.goal == Goal::Compile && !compiled_);
+    if (is_dead_ || !needs_code || compiling_ == Progress::Assigned) {
+        return;
+    }
+    Supervisor& supervisor = workshop_.supervisor;
+    if (compiling_ == Progress::Wanted) {
+        if (const std::optional<std::string> reason = why_cannot_run(program_->target)) {
+            throw DataError(*reason);
+        }
+        supervisor.start();
+        supervisor.assign(CompileTask{recipe_});
+        compiling_ = Progress::Assigned;
+        return;
+    }
+    if (running_ == Progress::Wanted) {
+        supervisor.assign(prepare_run());
+        running_ = Progress::Assigned;
+    }
+    // A listing takes as long as compiling from nothing, and the first figure should not wait for that.
+    for (auto& [kind, progress] : listings_) {
+        if (progress == Progress::Wanted && (has_figures_ || running_ == Progress::Over)) {
+            supervisor.assign(ListTask{kind});
+            progress = Progress::Assigned;
+        }
+    }
+}
+
+RunTask Job::prepare_run() {
+    RunTask task{.scalars = setup_.scalars, .measure = request_.goal == Goal::Measure, .runs = request_.runs};
+    inputs_.clear();
+    for (size_t index = 0; index < setup_.inputs.size(); index++) {
+        const Parameters::Buffer& input = setup_.parameters.inputs[index];
+        const SharedArray& given = setup_.inputs[index];
+        task.inputs.push_back(given ? given : workshop_.inputs.generated(input.name, input.type, input.shape));
+        inputs_.push_back({input.name, task.inputs.back()});
+        throw_if_stopped(stop_);
+    }
+    outputs_.clear();
+    for (const Parameters::Buffer& output : setup_.parameters.outputs) {
+        task.outputs.push_back(std::make_shared<Array>(output.type, output.shape));
+        outputs_.push_back({output.name, task.outputs.back()});
+    }
+    return task;
+}
+
+void Job::take(const CompiledReply& reply) {
+    if (reply.fingerprint != program_->fingerprint) {
+        throw InternalError("the worker lowered the same text to different code");
+    }
+    compiling_ = Progress::Over;
+    if (!compiled_) {
+        compiled_ = publish(CompiledResult{revision_, reply.units, reply.units_compiled, reply.compile_ms});
+    }
+}
+
+void Job::take(const MeasuredReply& reply) {
+    has_figures_ = true;
+    running_ = reply.settled ? Progress::Over : running_;
+    const Timing& timing = reply.timing;
+    publish(MeasuredResult{.revision = revision_,
+                           .lowered = lowered_,
+                           .compiled = *compiled_,
+                           .run_ms = timing.median_ms,
+                           .best_ms = timing.best_ms,
+                           .spread = timing.spread,
+                           .runs = timing.runs,
+                           .threads = reply.samples.threads,
+                           .settled = reply.settled,
+                           .profile = make_profile(program_->pipeline(), *program_->lowered, program_->front.sources,
+                                                   reply.samples, timing.median_ms),
+                           .inputs = inputs_,
+                           .outputs = outputs_});
+}
+
+void Job::take(const ListedReply& reply) {
+    listings_[reply.kind] = Progress::Over;
+    publish(ListingResult{revision_, reply.kind, reply.listing});
+}
+
+void Job::take(const FailedReply& reply) {
+    fail({.span = reply.span, .message = reply.message}, reply.internal);
+}
+
+void Job::take(const WorkerLost& lost) {
+    const bool was_running = running_ == Progress::Assigned;
+    const std::string_view work = was_running ? "a run" : "compiling";
+    const Span output = setup_.parameters.outputs.front().span;
+    if (lost.cause == WorkerLost::Cause::TimedOut) {
+        Diagnostic error{.span = output,
+                         .message = fmt::format("{} did not end within {:g} s, and was stopped", work,
+                                                std::chrono::duration<double>(workshop_.options.time_limit).count())};
+        fail(error.note({}, "{}",
+                        was_running ? "compute stages that are used many times once, with compute_root or compute_at, "
+                                      "or try a smaller size"
+                                    : "inline and unroll less, so that there is less code"),
+             false);
+    } else if (lost.cause == WorkerLost::Cause::Crashed) {
+        fail({.span = output, .message = fmt::format("{} crashed ({})", work, lost.detail)}, true);
+    } else if (lost.cause == WorkerLost::Cause::Killed && ++kills_ >= most_kills) {
+        fail({.span = output, .message = fmt::format("{} was killed again, most likely for want of memory", work)},
+             false);
+    }
+    compiling_ = Progress::Wanted;
+    running_ = running_ == Progress::Assigned ? Progress::Wanted : running_;
+    for (auto& [kind, progress] : listings_) {
+        progress = progress == Progress::Assigned ? Progress::Wanted : progress;
+    }
+}
+
+template <typename Kind>
+std::shared_ptr<const Kind> Job::publish(Kind result) {
+    auto shared = std::make_shared<const Kind>(std::move(result));
+    if (!stop_.stop_requested()) {
+        workshop_.listener(shared);
+    }
+    return shared;
+}
+
+void Job::fail_early(FailedResult::Phase phase, std::optional<Parameters> parameters) {
+    has_failed_ = true;
+    is_dead_ = true;
+    const FrontResult& front = program_->front;
+    publish(FailedResult{
+        revision_, phase, {program_, &front.sources}, front.diagnostics.all(), front.printed, std::move(parameters)});
+}
+
+void Job::fail(Diagnostic error, bool internal) {
+    // The code of a run that failed can still be listed.
+    is_dead_ = running_ != Progress::Assigned;
+    running_ = Progress::Over;
+    if (std::exchange(has_failed_, true)) {
+        return;
+    }
+    if (internal) {
+        error.note({}, "this is a fault of Loopwright, not of the pipeline");
+    }
+    std::shared_ptr<const Sources> sources;
+    if (program_) {
+        sources = {program_, &program_->front.sources};
+    } else {
+        auto own = std::make_shared<Sources>();
+        own->add(SourceFile(request_.path, request_.text));
+        sources = own;
+    }
+    publish(FailedResult{.revision = revision_,
+                         .phase = lowered_ ? FailedResult::Phase::Run : FailedResult::Phase::Text,
+                         .sources = sources,
+                         .diagnostics = {std::move(error)},
+                         .internal = internal});
+}
+
+} // namespace lw

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "engine/live/bindings/bind.h"
+#include "engine/live/session.h"
+#include "engine/live/worker/supervisor.h"
+
+namespace lw {
+
+/// What the jobs of one session share.
+struct Workshop {
+    SessionOptions options;
+    Session::Listener listener;
+    InputStore inputs;
+    Supervisor supervisor;
+};
+
+/// The way of one revision from its text to its goal. Faults of any kind end as a FailedResult.
+class Job {
+public:
+    Job(Workshop& workshop, Revision revision, Request request, std::stop_token stop);
+
+    /// Reads and lowers the text on this thread, while the worker starts to compile it.
+    void start();
+    void want_listing(ListingKind kind);
+    void handle(const Supervisor::Event& event);
+
+private:
+    enum class Progress : uint8_t { Wanted, Assigned, Over };
+
+    void step(const std::function<void()>& work);
+    void read_and_lower();
+    void read();
+    void publish_lowered(double lower_ms);
+    void assign_due_tasks();
+    RunTask prepare_run();
+
+    void take(const CompiledReply& reply);
+    void take(const MeasuredReply& reply);
+    void take(const ListedReply& reply);
+    void take(const FailedReply& reply);
+    void take(const WorkerLost& lost);
+
+    template <typename Kind>
+    std::shared_ptr<const Kind> publish(Kind result);
+    void fail_early(FailedResult::Phase phase, std::optional<Parameters> parameters);
+    void fail(Diagnostic error, bool internal);
+
+    Workshop& workshop_;
+    Revision revision_;
+    Request request_;
+    std::stop_token stop_;
+
+    Recipe recipe_;
+    std::shared_ptr<Program> program_;
+    Setup setup_;
+    std::shared_ptr<const LoweredResult> lowered_;
+    std::shared_ptr<const CompiledResult> compiled_;
+    std::vector<NamedArray> inputs_;
+    std::vector<NamedArray> outputs_;
+
+    /// In the present worker.
+    Progress compiling_ = Progress::Wanted;
+    Progress running_ = Progress::Wanted;
+    std::map<ListingKind, Progress> listings_;
+    bool has_figures_ = false;
+    bool has_failed_ = false;
+    /// Nothing more can come of this revision, not even a listing.
+    bool is_dead_ = false;
+    int kills_ = 0;
+};
+
+} // namespace lw

@@ -1,0 +1,53 @@
+#include "engine/live/program.h"
+
+#include <xxhash.h>
+
+namespace lw {
+namespace {
+
+uint64_t fingerprint_of(const Ir& ir) {
+    std::vector<int64_t> words{ir.var_count(), ir.buffers.size(), ir.origins.size()};
+    for (ExprId id{0}; id.index < ir.expr_count(); id.index++) {
+        const Expr e = ir[id];
+        words.insert(words.end(), {static_cast<int64_t>(e->op), e->type.bits, e->type.lanes, e->payload});
+        for (const Expr arg : e->args) {
+            words.push_back(arg->id.index);
+        }
+    }
+    for (StmtId id{0}; id.index < ir.stmt_count(); id.index++) {
+        const Stmt& stmt = ir[id];
+        words.insert(words.end(),
+                     {static_cast<int64_t>(stmt.node.index()), stmt.site.place.index, stmt.site.stage.index});
+    }
+    return XXH3_64bits(words.data(), words.size() * sizeof(int64_t));
+}
+
+} // namespace
+
+std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& read_file, const std::stop_token& stop) {
+    auto program = std::make_shared<Program>();
+    const ParsedTarget parsed = parse_target(recipe.target);
+    if (!parsed.target) {
+        program->front.sources.add(SourceFile(recipe.path, recipe.text));
+        program->front.diagnostics.error({}, "{}", parsed.error);
+        return program;
+    }
+    program->target = *parsed.target;
+    program->front = read_document({.path = recipe.path,
+                                    .text = recipe.text,
+                                    .target = program->target,
+                                    .bindings = recipe.bindings,
+                                    .generator = recipe.generator,
+                                    .pipeline = recipe.pipeline,
+                                    .read_file = read_file,
+                                    .stop = stop});
+    return program;
+}
+
+bool lower_program(Program& program, const std::stop_token& stop) {
+    program.lowered = lower(*program.front.pipeline, program.front.diagnostics, {.stop = stop});
+    program.fingerprint = fingerprint_of(*program.pipeline().ir);
+    return program.lowered.has_value();
+}
+
+} // namespace lw

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/front/front.h"
+#include "engine/live/request.h"
+#include "engine/lower/lower.h"
+
+namespace lw {
+
+/// All that decides the code. From it the worker makes the same IR as the session, without touching a file.
+struct Recipe {
+    std::string path;
+    std::string text;
+    /// The other files that were read, by path.
+    std::map<std::string, std::string> files;
+    /// Without those of inputs and outputs, which change no code.
+    Bindings bindings;
+    /// In full.
+    std::string target;
+    std::string generator;
+    int pipeline = 0;
+
+    bool operator==(const Recipe&) const = default;
+};
+
+/// One revision's text, on its way to lowered code.
+struct Program {
+    Target target;
+    /// Its diagnostics grow as the work goes on.
+    FrontResult front;
+    std::optional<Lowered> lowered;
+    /// The same wherever the same IR was made, so that ids mean the same on both sides.
+    uint64_t fingerprint = 0;
+
+    const Pipeline& pipeline() const { return *front.pipeline; }
+};
+
+/// Runs the front end. It has no pipeline if the text or the target is at fault. Throws Cancelled.
+std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& read_file, const std::stop_token& stop);
+/// Gives false if the schedule is at fault. Throws Cancelled.
+bool lower_program(Program& program, const std::stop_token& stop);
+
+} // namespace lw

@@ -1,0 +1,126 @@
+#include "engine/live/session.h"
+
+#include "engine/live/job.h"
+
+#include <sys/eventfd.h>
+
+#include <mutex>
+#include <set>
+#include <thread>
+
+namespace lw {
+namespace {
+
+int64_t memory_limit_of(const SessionOptions& options) {
+    return options.memory_limit > 0 ? options.memory_limit : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
+}
+
+} // namespace
+
+/// The session's thread, and the mailbox through which other threads reach it.
+class Session::Driver {
+public:
+    Driver(const SessionOptions& options, Listener listener)
+        : workshop_{options, std::move(listener), InputStore(options.read_data, options.generate_input),
+                    Supervisor(options.worker_program, static_cast<double>(options.time_limit.count()),
+                               memory_limit_of(options))},
+          thread_([this] { drive(); }) {}
+
+    ~Driver() {
+        post([&] {
+            mail_.closing = true;
+            stop_.request_stop();
+        });
+    }
+
+    Revision submit(Request request) {
+        Revision revision = 0;
+        post([&] {
+            std::exchange(stop_, {}).request_stop();
+            revision = ++revision_;
+            mail_ = {revision, std::move(request), stop_.get_token()};
+        });
+        return revision;
+    }
+
+    void request_listing(ListingKind kind) {
+        post([&] { mail_.listings.insert(kind); });
+    }
+
+    int worker_id() const { return workshop_.supervisor.worker_id(); }
+
+private:
+    struct Mail {
+        Revision revision = 0;
+        std::optional<Request> request;
+        std::stop_token stop;
+        std::set<ListingKind> listings;
+        bool closing = false;
+    };
+
+    void post(const std::function<void()>& write) {
+        {
+            const std::scoped_lock lock(mutex_);
+            write();
+        }
+        eventfd_write(bell_.get(), 1);
+    }
+
+    Mail collect() {
+        eventfd_t rings = 0;
+        eventfd_read(bell_.get(), &rings);
+        const std::scoped_lock lock(mutex_);
+        return std::exchange(mail_, {});
+    }
+
+    void drive() {
+        std::unique_ptr<Job> job;
+        for (Mail mail = collect(); !mail.closing; mail = collect()) {
+            if (mail.request) {
+                workshop_.supervisor.begin(mail.revision);
+                // Freeing the old revision can wait until the new one is lowered.
+                const auto old = std::exchange(
+                    job, std::make_unique<Job>(workshop_, mail.revision, std::move(*mail.request), mail.stop));
+                job->start();
+            }
+            for (const ListingKind kind : mail.listings) {
+                if (job) {
+                    job->want_listing(kind);
+                }
+            }
+            const Supervisor::Event event = workshop_.supervisor.wait(bell_.get());
+            if (job) {
+                job->handle(event);
+            }
+        }
+        workshop_.supervisor.shut_down();
+    }
+
+    Workshop workshop_;
+    Descriptor bell_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+    std::mutex mutex_;
+    Mail mail_;
+    Revision revision_ = 0;
+    std::stop_source stop_;
+    /// Last, so that it starts after all the rest and is joined before.
+    std::jthread thread_;
+};
+
+Session::Session(const SessionOptions& options, Listener listener)
+    : driver_(std::make_unique<Driver>(options, std::move(listener))) {}
+
+Session::~Session() = default;
+
+Revision Session::submit(Request request) {
+    return driver_->submit(std::move(request));
+}
+
+void Session::request_listing(ListingKind kind) {
+    driver_->request_listing(kind);
+}
+
+int Session::worker_id() const {
+    return driver_->worker_id();
+}
+
+} // namespace lw

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace lw {
+
+/// Throws DataError, with the path and the cause.
+std::string read_file(const std::string& path);
+
+/// Whether a write must reach the disk before it counts. A cache can do without.
+enum class Durability { Synced, Unsynced };
+
+/// Replaces a file with these parts, so that a reader sees all of the old or all of the new. It keeps the file's
+/// permissions and writes through a link. Throws DataError.
+void write_atomically(const std::string& path, std::initializer_list<std::string_view> parts,
+                      Durability durability = Durability::Synced);
+
+} // namespace lw

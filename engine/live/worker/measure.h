@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/live/worker/protocol.h"
+
+namespace lw {
+
+/// The pipeline that is measured. Any of these may throw to end the measuring.
+class Subject {
+public:
+    virtual ~Subject() = default;
+    /// Runs once with the sampler off, and gives the time that it took.
+    virtual double timed_run() = 0;
+    /// Runs with the sampler on, at least once and for this long.
+    virtual Samples sampled_runs(double ms) = 0;
+    virtual void report(const MeasuredReply& figures) = 0;
+};
+
+/// Reports a first figure within a few runs, then refines it twice. The total comes only from runs without the sampler.
+/// `runs` fixes the number of timed runs, unless it is 0.
+void measure(Subject& subject, int runs);
+
+/// Of one time or more.
+Timing summarise_times(std::vector<double> ms);
+
+} // namespace lw

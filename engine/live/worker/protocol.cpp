@@ -1,0 +1,116 @@
+#include "engine/live/worker/protocol.h"
+
+// cereal keeps the adapter that gives an archive a context behind this switch.
+#define CEREAL_FUTURE_EXPERIMENTAL
+#include <cereal/archives/adapters.hpp>
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <sstream>
+
+namespace lw {
+
+// cereal finds these by argument-dependent lookup, so they stand in the namespace of their types.
+
+template <typename Archive, typename Tag>
+void serialize(Archive& archive, Id<Tag>& id) {
+    archive(id.index);
+}
+
+template <typename Archive, typename Empty>
+    requires std::is_empty_v<Empty>
+void serialize(Archive&, Empty&) {}
+
+#define LW_FIELDS(Struct, ...)                                                                                         \
+    template <typename Archive>                                                                                        \
+    void serialize(Archive& archive, std::type_identity_t<Struct>& value) {                                            \
+        /* A field that is missing from the list does not compile. */                                                  \
+        auto& [__VA_ARGS__] = value;                                                                                   \
+        archive(__VA_ARGS__);                                                                                          \
+    }
+
+LW_FIELDS(Span, file, begin, end)
+LW_FIELDS(Type, code, bits, lanes)
+LW_FIELDS(Scalar, type, payload)
+LW_FIELDS(Axis, min, extent)
+LW_FIELDS(Recipe, path, text, files, bindings, target, generator, pipeline)
+LW_FIELDS(CompileTask, recipe)
+LW_FIELDS(RunTask, scalars, inputs, outputs, measure, runs)
+LW_FIELDS(ListTask, kind)
+LW_FIELDS(Task, revision, work)
+LW_FIELDS(CompiledReply, fingerprint, units, units_compiled, compile_ms)
+LW_FIELDS(Timing, median_ms, best_ms, spread, runs)
+LW_FIELDS(Samples::Count, stmt, expr, count)
+LW_FIELDS(Samples, counts, idle, unattributed, total, threads)
+LW_FIELDS(MeasuredReply, timing, samples, settled)
+LW_FIELDS(Listing::Token, begin, end, style)
+LW_FIELDS(Listing::Line, depth, text, tokens, label, remark, starts_folded, stmt, place, stage, span)
+LW_FIELDS(Listing, lines)
+LW_FIELDS(ListedReply, kind, listing)
+LW_FIELDS(FailedReply, span, message, internal)
+LW_FIELDS(Reply, revision, news)
+
+#undef LW_FIELDS
+
+/// An array's elements stay where they are: its memory goes with the message as an attachment.
+void save(cereal::BinaryOutputArchive& archive, const SharedArray& array) {
+    auto& attachments = cereal::get_user_data<std::vector<int>>(archive);
+    archive(array->type(), array->shape(), attachments.size());
+    attachments.push_back(array->descriptor());
+}
+
+void load(cereal::BinaryInputArchive& archive, SharedArray& array) {
+    Type type;
+    Shape shape;
+    size_t attachment = 0;
+    archive(type, shape, attachment);
+    Descriptor& memory = cereal::get_user_data<std::vector<Descriptor>>(archive).at(attachment);
+    array = std::make_shared<Array>(type, std::move(shape), std::move(memory));
+}
+
+namespace {
+
+template <typename Message>
+bool send_message(Channel& channel, const Message& message) {
+    std::ostringstream stream;
+    std::vector<int> attachments;
+    cereal::UserDataAdapter<std::vector<int>, cereal::BinaryOutputArchive> archive(attachments, stream);
+    archive(message);
+    return channel.send(stream.view(), attachments);
+}
+
+template <typename Message>
+std::optional<Message> receive_message(Channel& channel) {
+    std::optional<Channel::Frame> frame = channel.receive();
+    if (!frame) {
+        return std::nullopt;
+    }
+    std::istringstream stream(std::move(frame->bytes));
+    cereal::UserDataAdapter<std::vector<Descriptor>, cereal::BinaryInputArchive> archive(frame->attachments, stream);
+    Message message;
+    archive(message);
+    return message;
+}
+
+} // namespace
+
+bool send(Channel& channel, const Task& task) {
+    return send_message(channel, task);
+}
+
+bool send(Channel& channel, const Reply& reply) {
+    return send_message(channel, reply);
+}
+
+std::optional<Task> receive_task(Channel& channel) {
+    return receive_message<Task>(channel);
+}
+
+std::optional<Reply> receive_reply(Channel& channel) {
+    return receive_message<Reply>(channel);
+}
+
+} // namespace lw

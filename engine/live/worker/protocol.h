@@ -1,0 +1,91 @@
+#pragma once
+
+// What a session and its worker say to each other. The worker does its tasks in order, and ends each with a Done.
+
+#include "engine/live/program.h"
+#include "engine/live/results.h"
+#include "engine/live/system/channel.h"
+#include "engine/runtime/samples.h"
+
+namespace lw {
+
+/// Where the worker finds its end of the channel.
+constexpr int worker_channel_number = 3;
+
+struct CompileTask {
+    Recipe recipe;
+};
+
+/// Runs what was last compiled.
+struct RunTask {
+    /// All in the order of the pipeline's. The first run fills the outputs, and no later one touches them.
+    std::vector<Scalar> scalars;
+    std::vector<SharedArray> inputs;
+    std::vector<SharedArray> outputs;
+    bool measure = false;
+    /// As in Request.
+    int runs = 0;
+};
+
+/// Lists what was last compiled. It is also done between the runs of a RunTask.
+struct ListTask {
+    ListingKind kind = ListingKind::Llvm;
+};
+
+/// Has nothing to do but supersede.
+struct DropTask {};
+
+/// A task of a newer revision stops those of older ones.
+struct Task {
+    Revision revision = 0;
+    std::variant<DropTask, CompileTask, RunTask, ListTask> work;
+};
+
+/// Start-up is over, or a run has ended and another begins.
+struct AliveReply {};
+
+struct CompiledReply {
+    uint64_t fingerprint = 0;
+    int units = 0;
+    int units_compiled = 0;
+    double compile_ms = 0;
+};
+
+struct Timing {
+    double median_ms = 0;
+    double best_ms = 0;
+    double spread = 0;
+    int runs = 0;
+};
+
+struct MeasuredReply {
+    Timing timing;
+    Samples samples;
+    bool settled = false;
+};
+
+struct ListedReply {
+    ListingKind kind = ListingKind::Llvm;
+    Listing listing;
+};
+
+struct FailedReply {
+    Span span;
+    std::string message;
+    bool internal = false;
+};
+
+struct DoneReply {};
+
+struct Reply {
+    Revision revision = 0;
+    std::variant<AliveReply, CompiledReply, MeasuredReply, ListedReply, FailedReply, DoneReply> news;
+};
+
+/// Each gives false, or nothing, if the other side is gone.
+bool send(Channel& channel, const Task& task);
+bool send(Channel& channel, const Reply& reply);
+std::optional<Task> receive_task(Channel& channel);
+std::optional<Reply> receive_reply(Channel& channel);
+
+} // namespace lw

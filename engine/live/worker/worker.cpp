@@ -1,0 +1,240 @@
+#include "engine/live/worker/worker.h"
+
+#include "engine/backend/llvm/listings.h"
+#include "engine/base/cancel.h"
+#include "engine/live/stopwatch.h"
+#include "engine/live/worker/measure.h"
+#include "engine/live/worker/object_cache.h"
+#include "engine/live/worker/task_queue.h"
+#include "engine/runtime/pool.h"
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <fstream>
+#include <thread>
+
+namespace lw {
+namespace {
+
+/// After a first run that is slower than this, the picture and a rough time are worth showing before the next.
+constexpr double slow_run_ms = 100;
+/// In a run this long, cold caches and fresh pages count for nothing.
+constexpr double needs_no_warm_up_ms = 1000;
+constexpr double heartbeat_ms = 100;
+
+Buffer view_of(const Array& array) {
+    std::vector<Buffer::Dimension> dimensions;
+    for (const Axis& axis : array.shape()) {
+        dimensions.push_back({axis.min, axis.extent});
+    }
+    make_dense(dimensions);
+    return {array.type(), dimensions, const_cast<std::byte*>(array.data())};
+}
+
+Arguments arguments_of(const Pipeline& pipeline, const RunTask& task) {
+    Arguments arguments;
+    for (size_t scalar = 0; scalar < task.scalars.size(); scalar++) {
+        arguments.scalars[pipeline.scalar_inputs[scalar].var] = task.scalars[scalar];
+    }
+    for (size_t input = 0; input < task.inputs.size(); input++) {
+        arguments.buffers[pipeline.buffer_inputs[input].buffer] = view_of(*task.inputs[input]);
+    }
+    auto array = task.outputs.begin();
+    for (const Output& output : pipeline.outputs) {
+        for (const BufferId buffer : output.buffers) {
+            arguments.buffers[buffer] = view_of(**array++);
+        }
+    }
+    return arguments;
+}
+
+/// The session reads the shared outputs while later runs go on, and must not see them half written.
+void make_outputs_private(const Pipeline& pipeline, Arguments& arguments) {
+    for (auto& [id, buffer] : arguments.buffers) {
+        if (pipeline.ir->buffers[id].kind == BufferKind::Output) {
+            buffer = Buffer::allocate(buffer.type(), buffer.dimensions());
+        }
+    }
+}
+
+class Worker : private Subject {
+public:
+    Worker(Channel& channel, TaskQueue& queue) : channel_(channel), queue_(queue) {}
+
+    [[noreturn]] void serve() {
+        warm_up();
+        reply(AliveReply{});
+        while (true) {
+            TaskQueue::Entry entry = queue_.pop();
+            revision_ = entry.task.revision;
+            stop_ = entry.stop;
+            attempt(entry.task);
+            cache_.flush();
+        }
+    }
+
+private:
+    /// The front end builds its tables at their first use, which no edit should wait for.
+    static void warm_up() {
+        const auto program = read_program({.text = "Var x; Func f; f(x) = x;", .target = "host"}, {}, {});
+        if (program->front.pipeline) {
+            lower_program(*program, {});
+        }
+    }
+
+    void reply(decltype(Reply::news) news) {
+        send(channel_, Reply{revision_, std::move(news)});
+        silence_ = {};
+    }
+
+    void attempt(const Task& task) {
+        try {
+            throw_if_stopped(stop_);
+            std::visit([&](const auto& work) { perform(work); }, task.work);
+        } catch (const Cancelled&) {
+            // The session waits for nothing but the Done of a task that it has superseded.
+            arguments_ = {};
+        } catch (const RunError& error) {
+            const Ir& ir = *program_->pipeline().ir;
+            reply(FailedReply{error.stmt ? ir.span(ir[error.stmt].site.origin) : Span{}, error.what()});
+        } catch (const std::bad_alloc&) {
+            reply(FailedReply{{}, "there is not enough memory to compile and run this pipeline"});
+        } catch (const std::exception& error) {
+            reply(FailedReply{{}, error.what(), true});
+        }
+        reply(DoneReply{});
+    }
+
+    void perform(const DropTask&) {}
+
+    void perform(const CompileTask& task) {
+        const Stopwatch watch;
+        int units_compiled = 0;
+        // It is destroyed once the reply is out.
+        std::shared_ptr<Program> old_program;
+        Compiled old_code;
+        if (!code_.executable || task.recipe != recipe_) {
+            old_program = std::exchange(program_, nullptr);
+            old_code = std::exchange(code_, {});
+            build(task.recipe);
+            units_compiled = code_.units_compiled;
+        }
+        reply(CompiledReply{program_ ? program_->fingerprint : 0, code_.units, units_compiled, watch.ms()});
+    }
+
+    /// Leaves no program if the text is at fault, which the session finds for itself.
+    void build(const Recipe& recipe) {
+        const FileReader sent_files = [&](const std::string& path) {
+            const auto found = recipe.files.find(path);
+            return found == recipe.files.end() ? std::nullopt : std::optional(found->second);
+        };
+        const std::shared_ptr<Program> program = read_program(recipe, sent_files, stop_);
+        if (program->front.pipeline && lower_program(*program, stop_)) {
+            program_ = program;
+            recipe_ = recipe;
+            shared_expressions_ = program->pipeline().ir->expr_count();
+            code_ = jit_.compile(program->pipeline(), *program->lowered, program->target, stop_);
+        }
+    }
+
+    void perform(const ListTask& task) {
+        if (program_) {
+            const auto list = task.kind == ListingKind::Llvm ? list_llvm : list_assembly;
+            reply(ListedReply{task.kind, list(program_->pipeline(), *program_->lowered, program_->target, stop_)});
+        }
+    }
+
+    void perform(const RunTask& task) {
+        arguments_ = arguments_of(program_->pipeline(), task);
+        const Stopwatch watch;
+        code_.executable->run(arguments_, stop_);
+        const double first_ms = watch.ms();
+        if (!task.measure || first_ms > slow_run_ms) {
+            report({summarise_times({first_ms}), {.threads = thread_count()}, !task.measure});
+        }
+        if (task.measure) {
+            make_outputs_private(program_->pipeline(), arguments_);
+            if (first_ms < needs_no_warm_up_ms) {
+                timed_run();
+            }
+            measure(*this, task.runs);
+        }
+        arguments_ = {};
+    }
+
+    void between_runs() {
+        while (const std::optional<TaskQueue::Entry> listing = queue_.pop_listing()) {
+            attempt(listing->task);
+        }
+        throw_if_stopped(stop_);
+        if (silence_.ms() > heartbeat_ms) {
+            reply(AliveReply{});
+        }
+    }
+
+    double timed_run() override {
+        between_runs();
+        const Stopwatch watch;
+        code_.executable->run(arguments_, stop_);
+        return watch.ms();
+    }
+
+    Samples sampled_runs(double ms) override {
+        between_runs();
+        Samples samples = code_.executable->sample(arguments_, std::chrono::duration<double, std::milli>(ms), stop_);
+        // The session's IR lacks what compiling has added to this one.
+        for (Samples::Count& count : samples.counts) {
+            count.expr = count.expr.index < shared_expressions_ ? count.expr : ExprId{};
+        }
+        return samples;
+    }
+
+    void report(const MeasuredReply& figures) override { reply(figures); }
+
+    Channel& channel_;
+    TaskQueue& queue_;
+    ObjectCache cache_{ObjectCache::default_folder()};
+    Jit jit_{&cache_};
+
+    Revision revision_ = 0;
+    std::stop_token stop_;
+    Stopwatch silence_;
+
+    Recipe recipe_;
+    std::shared_ptr<Program> program_;
+    int32_t shared_expressions_ = 0;
+    Compiled code_;
+    Arguments arguments_;
+};
+
+/// A pipeline that is too greedy must fail to allocate, or failing that be the system's first victim.
+void limit_own_memory([[maybe_unused]] int64_t bytes) {
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+    const rlimit data{static_cast<rlim_t>(bytes), static_cast<rlim_t>(bytes)};
+    setrlimit(RLIMIT_DATA, &data);
+#endif
+    std::ofstream("/proc/self/oom_score_adj") << 1000;
+}
+
+} // namespace
+
+void worker_main(int64_t memory_limit) {
+    prctl(PR_SET_NAME, "loopwright-work");
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    limit_own_memory(memory_limit);
+
+    Channel channel{Descriptor(worker_channel_number)};
+    TaskQueue queue;
+    // This thread is never busy, so that even a run without an end cannot keep the process from ending.
+    std::thread([&] {
+        while (std::optional<Task> task = receive_task(channel)) {
+            queue.push(std::move(*task));
+        }
+        std::_Exit(0);
+    }).detach();
+    Worker(channel, queue).serve();
+}
+
+} // namespace lw
