@@ -23,6 +23,8 @@ if(LOOPWRIGHT_WINDOW)
     add_subdirectory(views)
 endif()
 
+add_subdirectory(app)
+
 include(CTest)
 if(BUILD_TESTING)
     add_subdirectory(tests)

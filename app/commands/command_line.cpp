@@ -1,0 +1,239 @@
+#include "app/commands/command_line.h"
+
+#include "engine/target/target.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <filesystem>
+
+namespace lw {
+namespace {
+
+constexpr std::string_view bindings_help = R"(Bindings:
+  input=photo.png             An input from a .npy, PNG or JPEG file
+  input=noise:640,480:0..99   Seeded noise of this size, and if given in this range
+  taps=values:1,0,-1/2,0,-2   These values; a slash ends a row
+  radius=3                    A scalar input or a GeneratorParam
+  output=result.npy           The file that run writes an output to
+)";
+
+constexpr std::string_view window_examples = R"(  loopwright blur.cpp input=photo.png
+  loopwright run blur.cpp input=photo.png output=blurred.png
+  loopwright show blur.cpp --view loops
+  loopwright bench blur.cpp --extents 1920,1080
+  loopwright watch blur.cpp
+
+Exit status: 0 done, 1 the pipeline or its data is at fault, 2 wrong usage, 3 a fault of Loopwright.
+'loopwright COMMAND --help' says more about a command.)";
+
+struct CommandInfo {
+    const char* name;
+    int (*function)(const Invocation&);
+    const char* summary;
+    const char* examples;
+};
+
+constexpr std::array<CommandInfo, 4> command_table{{
+    {"run", run_command, "Run the pipeline once, and write the outputs that are named",
+     "  loopwright run blur.cpp input=photo.png output=blurred.png\n"
+     "  loopwright run blur.cpp input=noise:642,482 radius=1 output=out.npy --extents 640,480"},
+    {"show", show_command, "Print the loop nest, the lowered code, LLVM IR, assembly or the passes",
+     "  loopwright show blur.cpp --view loops\n"
+     "  loopwright show blur.cpp --view asm --target x86-64-linux-avx2"},
+    {"bench", bench_command, "Measure the total time and that of each stage",
+     "  loopwright bench blur.cpp --extents 1920,1080\n"
+     "  HL_NUM_THREADS=1 loopwright bench blur.cpp --runs 200 --json"},
+    {"watch", watch_command, "Lower, compile and measure again at each save of the file",
+     "  loopwright watch blur.cpp input=photo.png\n"
+     "  loopwright watch blur.cpp --json"},
+}};
+
+/// What needs more reading after CLI11 has had its turn.
+struct RawWords {
+    std::vector<std::string> positionals;
+    std::optional<std::string> extents;
+    std::optional<double> time_limit;
+    std::string view;
+};
+
+const std::vector<std::string>& view_names() {
+    static const std::vector<std::string> names{"loops", "stmt", "llvm", "asm", "passes"};
+    return names;
+}
+
+/// CLI11's own lists the words as one argument, and says nothing of their order.
+class HelpFormatter : public CLI::Formatter {
+public:
+    HelpFormatter() { column_width(30); }
+
+    std::string make_usage(const CLI::App* app, std::string) const override {
+        return app->get_name() == "loopwright"
+                   ? "\nUsage: loopwright [FILE] [NAME=VALUE...] [OPTIONS]           open the IDE\n"
+                     "       loopwright COMMAND FILE [NAME=VALUE...] [OPTIONS]\n"
+                   : fmt::format("\nUsage: loopwright {} FILE [NAME=VALUE...] [OPTIONS]\n", app->get_name());
+    }
+    std::string make_positionals(const CLI::App*) const override { return {}; }
+    std::string make_option_opts(const CLI::Option* option) const override {
+        const std::string type = option->get_type_name();
+        return type.empty() ? type : " " + type.substr(0, type.find(':'));
+    }
+};
+
+void add_pipeline_options(CLI::App& app, Request& request, RawWords& words) {
+    app.add_option("WORDS", words.positionals);
+    app.add_option("--target", request.target, "A Halide target; by default HL_TARGET, else host")->type_name("TARGET");
+    app.add_option("--extents", words.extents, "The outputs' size: 640,480,3, with MIN:EXTENT entries, or estimate")
+        ->type_name("SIZE");
+    CLI::Option* generator = app.add_option("--generator", request.generator, "Which of the file's generators to take");
+    generator->type_name("NAME");
+    app.add_option("--pipeline", request.pipeline, "Which of the file's pipelines to take, counted from 1")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1'000'000))
+        ->excludes(generator);
+}
+
+void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words) {
+    app.add_option("--time-limit", words.time_limit,
+                   fmt::format("Give up on a run or compilation after this long; by default {}",
+                               invocation.time_limit.count() / 1000))
+        ->type_name("SECONDS");
+    if (invocation.command == show_command) {
+        app.add_option("--view", words.view, "loops, stmt, llvm, asm or passes")
+            ->type_name("VIEW")
+            ->required()
+            ->check(CLI::IsMember(view_names()));
+    }
+    if (invocation.command == bench_command) {
+        app.add_option("--runs", invocation.request.runs, "How many runs to time; by default enough for half a second")
+            ->type_name("N")
+            ->check(CLI::Range(1, 100'000'000));
+        app.add_flag("--json", invocation.json, "Print one JSON object");
+    }
+    if (invocation.command == watch_command) {
+        app.add_flag("--json", invocation.json, "Print each event as a line of JSON");
+    }
+}
+
+bool is_binding(const std::string& word) {
+    const size_t name_end =
+        word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$[]");
+    return name_end != 0 && name_end != std::string::npos && word[name_end] == '=';
+}
+
+bool names_a_file(const std::string& word) {
+    std::error_code error;
+    return std::filesystem::exists(word, error);
+}
+
+void read_positionals(std::span<const std::string> words, Request& request) {
+    if (!words.empty() && (!is_binding(words.front()) || names_a_file(words.front()))) {
+        request.path = words.front();
+        words = words.subspan(1);
+    }
+    for (const std::string& word : words) {
+        const size_t equals = word.find('=');
+        if (equals == 0 || equals == std::string::npos) {
+            throw UsageError(fmt::format("'{}' is not a binding: after the file, write NAME=VALUE", word));
+        }
+        if (!request.bindings.emplace(word.substr(0, equals), word.substr(equals + 1)).second) {
+            throw UsageError(fmt::format("'{}' is bound twice", word.substr(0, equals)));
+        }
+    }
+}
+
+/// Otherwise a slip in a command's name would be taken for a file to open.
+void refuse_unknown_command(const std::string& word) {
+    if (word.empty() || word.find_first_of("./=-") != std::string::npos || names_a_file(word)) {
+        return;
+    }
+    std::vector<std::string> names;
+    names.reserve(command_table.size());
+    for (const CommandInfo& command : command_table) {
+        names.emplace_back(command.name);
+    }
+    const std::optional<std::string> nearest = nearest_name(word, names);
+    throw UsageError(fmt::format("'{}' is neither a command nor a file{}", word,
+                                 nearest ? fmt::format("; did you mean '{}'?", *nearest) : ""));
+}
+
+void check_target(const std::string& given) {
+    const char* preset = std::getenv("HL_TARGET");
+    const std::string target = given.empty() && preset != nullptr ? preset : given;
+    if (const ParsedTarget parsed = parse_target(target); !target.empty() && !parsed.target) {
+        throw UsageError(fmt::format("{}: {}", given.empty() ? "HL_TARGET" : "--target", parsed.error));
+    }
+}
+
+void read_raw_words(const RawWords& words, Invocation& invocation) {
+    read_positionals(words.positionals, invocation.request);
+    if (invocation.command != nullptr && invocation.request.path.empty()) {
+        throw UsageError("no FILE is given");
+    }
+    check_target(invocation.request.target);
+    if (words.extents) {
+        const std::optional<SizeChoice> size = parse_size(*words.extents);
+        if (!size) {
+            throw UsageError(fmt::format("--extents: '{}' is not a size: write extents of 1 or more, as in 640,480 or "
+                                         "640,-4:480, or the word estimate",
+                                         *words.extents));
+        }
+        invocation.request.size = *size;
+    }
+    if (words.time_limit) {
+        if (!(*words.time_limit > 0 && *words.time_limit <= 1e9)) {
+            throw UsageError("--time-limit: write a number of seconds above zero");
+        }
+        invocation.time_limit =
+            std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*words.time_limit));
+    }
+    if (!words.view.empty()) {
+        invocation.view = static_cast<View>(std::ranges::find(view_names(), words.view) - view_names().begin());
+    }
+}
+
+std::string window_footer() {
+    std::string text = "Commands:\n";
+    for (const CommandInfo& command : command_table) {
+        text += fmt::format("  {:28}{}\n", command.name, command.summary);
+    }
+    return fmt::format("{}\n{}\nExamples:\n{}", text, bindings_help, window_examples);
+}
+
+} // namespace
+
+std::optional<Invocation> parse_command_line(int argc, char** argv) {
+    // Only the first word can be a command, so that a file or value may have a command's name.
+    const std::string first = argc > 1 ? argv[1] : "";
+    const auto* command = std::ranges::find(command_table, first, &CommandInfo::name);
+    const bool has_command = command != command_table.end();
+    Invocation invocation;
+    RawWords words;
+    CLI::App app(has_command ? command->summary
+                             : "Loopwright: a workbench for tuning and learning Halide loop schedules",
+                 has_command ? command->name : "loopwright");
+    app.formatter(std::make_shared<HelpFormatter>());
+    add_pipeline_options(app, invocation.request, words);
+    if (has_command) {
+        invocation.command = command->function;
+        add_command_options(app, invocation, words);
+        app.footer(fmt::format("{}\nExamples:\n{}", bindings_help, command->examples));
+    } else {
+        refuse_unknown_command(first);
+        app.set_version_flag("--version", "loopwright " LOOPWRIGHT_VERSION);
+        app.footer(window_footer());
+    }
+    try {
+        app.parse(has_command ? argc - 1 : argc, has_command ? argv + 1 : argv);
+    } catch (const CLI::Success& answered) {
+        app.exit(answered);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(error.what());
+    }
+    read_raw_words(words, invocation);
+    return invocation;
+}
+
+} // namespace lw

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/live/session.h"
+
+namespace lw {
+
+constexpr int exit_done = 0;
+/// The pipeline or its data is at fault.
+constexpr int exit_bad_input = 1;
+constexpr int exit_wrong_usage = 2;
+constexpr int exit_our_fault = 3;
+
+struct UsageError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+enum class View : uint8_t { Loops, Stmt, Llvm, Assembly, Passes };
+
+/// What the command line asks for.
+struct Invocation {
+    /// Null for the IDE.
+    int (*command)(const Invocation&) = nullptr;
+    /// Without its text and goal.
+    Request request;
+    std::chrono::milliseconds time_limit = SessionOptions().time_limit;
+    View view = View::Loops;
+    bool json = false;
+};
+
+// Each gives the exit status, or throws DataError or UsageError.
+int run_command(const Invocation& invocation);
+int show_command(const Invocation& invocation);
+int bench_command(const Invocation& invocation);
+int watch_command(const Invocation& invocation);
+
+/// What `work` gives, unless it throws: then the message goes to standard error, and the status tells whose fault it
+/// is.
+int exit_status_of(const std::function<int()>& work);
+
+} // namespace lw

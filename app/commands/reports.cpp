@@ -1,0 +1,118 @@
+#include "app/commands/reports.h"
+
+#include "engine/analysis/figures.h"
+
+#include <nlohmann/json.hpp>
+
+namespace lw {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// JSON must be UTF-8, which a path or a name from the user's file need not be.
+std::string json_line(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+void add_figures(Json& json, const MeasuredResult& result) {
+    json["lower_ms"] = result.lowered->lower_ms;
+    json["compile_ms"] = result.compiled.compile_ms;
+    json["run_ms"] = result.run_ms;
+    json["best_ms"] = result.best_ms;
+    json["spread"] = result.spread;
+    json["runs"] = result.runs;
+    json["threads"] = result.threads;
+    Json& stages = json["stages"] = Json::array();
+    for (const Profile::Stage& stage : result.profile.stages) {
+        Json& row = stages.emplace_back();
+        row["name"] = stage.name;
+        row["ms"] = stage.ms;
+    }
+    json["idle_ms"] = result.profile.idle_ms;
+    json["unattributed_ms"] = result.profile.unattributed_ms;
+}
+
+/// One that points nowhere is put at the start of the document.
+Json diagnostics_json(const std::vector<Diagnostic>& diagnostics, const Sources& sources) {
+    Json list = Json::array();
+    for (const Diagnostic& diagnostic : diagnostics) {
+        const SourceFile& file = sources[diagnostic.span ? diagnostic.span.file : FileId{0}];
+        const Position position = file.position(diagnostic.span.begin);
+        Json& entry = list.emplace_back();
+        entry["file"] = file.path();
+        entry["line"] = position.line;
+        entry["column"] = position.column;
+        entry["severity"] = to_string(diagnostic.severity);
+        entry["message"] = diagnostic.message;
+    }
+    return list;
+}
+
+Json event_named(std::string_view name, Revision revision) {
+    Json json;
+    json["event"] = name;
+    json["revision"] = revision;
+    return json;
+}
+
+Json event_of(const LoweredResult& result) {
+    Json json = event_named("lowered", result.revision);
+    json["lower_ms"] = result.lower_ms;
+    json["diagnostics"] = diagnostics_json(result.diagnostics, *result.sources);
+    return json;
+}
+
+Json event_of(const CompiledResult& result) {
+    Json json = event_named("compiled", result.revision);
+    json["compile_ms"] = result.compile_ms;
+    json["units"] = result.units;
+    json["units_compiled"] = result.units_compiled;
+    return json;
+}
+
+Json event_of(const MeasuredResult& result) {
+    Json json = event_named("measured", result.revision);
+    add_figures(json, result);
+    json["settled"] = result.settled;
+    return json;
+}
+
+Json event_of(const FailedResult& result) {
+    Json json = event_named("error", result.revision);
+    json["diagnostics"] = diagnostics_json(result.diagnostics, *result.sources);
+    return json;
+}
+
+Json event_of(const ListingResult&) {
+    return {};
+}
+
+} // namespace
+
+std::string bench_text(const MeasuredResult& result) {
+    const LoweredResult& lowered = *result.lowered;
+    std::string text;
+    for (const Parameters::Buffer& output : lowered.parameters.outputs) {
+        text += fmt::format("{}: {}, {}\n", output.name, to_string(output.type), to_string(output.shape));
+    }
+    text +=
+        fmt::format("{} ±{:.1f}%, the median of {} on {}; best {}\n\n", time_text(result.run_ms), result.spread * 100,
+                    count_text(result.runs, "run"), count_text(result.threads, "thread"), time_text(result.best_ms));
+    text += to_text(result.profile);
+    return text + fmt::format("\nlowered in {}; compiled {} of {} in {}\n", time_text(lowered.lower_ms),
+                              result.compiled.units_compiled, count_text(result.compiled.units, "unit"),
+                              time_text(result.compiled.compile_ms));
+}
+
+std::string bench_json(const MeasuredResult& result) {
+    Json json;
+    add_figures(json, result);
+    return json_line(json);
+}
+
+std::string event_json(const Result& result) {
+    const Json json = std::visit([](const auto& kind) { return event_of(*kind); }, result);
+    return json.is_null() ? "" : json_line(json);
+}
+
+} // namespace lw
