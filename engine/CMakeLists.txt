@@ -15,7 +15,6 @@ target_include_directories(lw_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(lw_llvm PRIVATE LLVM xxhash)
 
 loopwright_library(analysis analysis lw_runtime)
-loopwright_library(analysis analysis lw_lower)
 
 find_package(cereal REQUIRED)
 find_package(PkgConfig REQUIRED)

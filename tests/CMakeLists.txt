@@ -6,3 +6,16 @@ if(LOOPWRIGHT_WINDOW)
 endif()
 loopwright_test(base unit/base lw_base)
 loopwright_test(ir unit/ir lw_ir)
+
+# For tests that start the program, as a command or as a worker.
+loopwright_library(test_support support lw_files)
+target_compile_definitions(lw_test_support PUBLIC LOOPWRIGHT_PROGRAM="$<TARGET_FILE:loopwright>"
+                           PRIVATE LOOPWRIGHT_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/bench/workloads")
+loopwright_test(files unit/files lw_test_support)
+loopwright_test(live unit/live lw_test_support)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+find_package(nlohmann_json REQUIRED)
+loopwright_test(commands commands lw_test_support PkgConfig::zip nlohmann_json::nlohmann_json)
+add_dependencies(live_tests loopwright)
+add_dependencies(commands_tests loopwright)

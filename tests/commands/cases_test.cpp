@@ -1,0 +1,153 @@
+// Runs every pipeline under tests/cases and tests/bench/workloads through the program. A case has Halide's inputs and
+// outputs in a .npz beside it, or an `// error: word` mark on the line to blame. `// args:` gives its command line.
+
+#include "app/files/data_files.h"
+#include "app/files/npy.h"
+#include "engine/live/bindings/numbers.h"
+#include "engine/live/system/files.h"
+#include "tests/commands/process.h"
+
+#include <gtest/gtest.h>
+#include <zip.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace lw {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Of the largest expected magnitude: it leaves room for fused and reordered arithmetic.
+constexpr double float_tolerance = 1e-4;
+
+std::vector<fs::path> pipelines_under(const char* folder) {
+    std::vector<fs::path> found;
+    for (const fs::path path : fs::recursive_directory_iterator(fs::path(LOOPWRIGHT_SOURCE_DIR) / folder)) {
+        if (path.extension() == ".cpp") {
+            found.push_back(path);
+        }
+    }
+    std::ranges::sort(found);
+    return found;
+}
+
+/// The .npy files beside a pipeline, by names such as `in.input` and `out.result`.
+std::map<std::string, std::string> stored_arrays(fs::path source) {
+    const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(
+        zip_open(source.replace_extension(".npz").c_str(), ZIP_RDONLY, nullptr), zip_discard);
+    std::map<std::string, std::string> arrays;
+    for (zip_int64_t index = 0; archive && index < zip_get_num_entries(archive.get(), 0); index++) {
+        zip_stat_t entry;
+        zip_stat_index(archive.get(), index, 0, &entry);
+        std::string& bytes = arrays[fs::path(entry.name).stem()] = std::string(entry.size, '\0');
+        zip_file_t* file = zip_fopen_index(archive.get(), index, 0);
+        EXPECT_EQ(zip_fread(file, bytes.data(), bytes.size()), std::ssize(bytes));
+        zip_fclose(file);
+    }
+    return arrays;
+}
+
+struct Mark {
+    int line = 0;
+    std::string text;
+};
+
+std::optional<Mark> find_mark(const std::string& source, std::string_view mark) {
+    const size_t at = source.find(mark);
+    if (at == std::string::npos) {
+        return std::nullopt;
+    }
+    const std::string_view before = std::string_view(source).substr(0, at);
+    return Mark{static_cast<int>(std::ranges::count(before, '\n')) + 1,
+                std::string(split_at(std::string_view(source).substr(at + mark.size()), "\n").front())};
+}
+
+void expect_same(const std::string& name, const Array& got, const Array& want) {
+    ASSERT_EQ(to_string(got.type()), to_string(want.type())) << name;
+    ASSERT_EQ(to_string(got.shape()), to_string(want.shape())) << name;
+    double largest = 0;
+    for (const double value : values_of(want)) {
+        largest = std::isfinite(value) ? std::max(largest, std::abs(value)) : largest;
+    }
+    for (int64_t offset = 0; offset < want.count(); offset++) {
+        const Scalar a = got.get(offset);
+        const Scalar b = want.get(offset);
+        const bool close = b.type.is_float() && (std::abs(a.to_double() - b.to_double()) <= float_tolerance * largest ||
+                                                 (std::isnan(a.to_double()) && std::isnan(b.to_double())));
+        ASSERT_TRUE(a == b || close) << "element " << offset << " of " << name << " is " << to_binding(a) << ", not "
+                                     << to_binding(b);
+    }
+}
+
+void expect_stored_result(const fs::path& source, std::vector<std::string> words) {
+    const Scratch scratch;
+    words.insert(words.begin(), {"run", source});
+    std::map<std::string, SharedArray> expected;
+    for (const auto& [key, bytes] : stored_arrays(source)) {
+        const std::string name = key.substr(key.find('.') + 1);
+        words.push_back(name + "=" + scratch.path(name + ".npy"));
+        if (key.starts_with("in.")) {
+            scratch.write(name + ".npy", bytes);
+        } else {
+            expected[name] = decode_npy(bytes);
+        }
+    }
+    ASSERT_FALSE(expected.empty()) << "no stored result";
+    const Outcome outcome = run_loopwright(scratch, words);
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    for (const auto& [name, want] : expected) {
+        expect_same(name, *read_data_file(scratch.path(name + ".npy")).array, *want);
+    }
+}
+
+void expect_marked_error(const fs::path& source, const Mark& mark) {
+    const Scratch scratch;
+    const Outcome outcome = run_loopwright(scratch, {"run", source});
+    EXPECT_EQ(outcome.status, 1);
+    const std::string place = source.string() + ":" + std::to_string(mark.line) + ":";
+    const auto blames_it = [&](std::string_view line) {
+        const size_t message = line.find(": error: ");
+        return line.starts_with(place) && line.find(mark.text, message) != std::string_view::npos;
+    };
+    EXPECT_TRUE(std::ranges::any_of(split_at(outcome.err, "\n"), blames_it))
+        << "no error on line " << mark.line << " names '" << mark.text << "':\n"
+        << outcome.err;
+}
+
+std::string case_name(const testing::TestParamInfo<fs::path>& info) {
+    return info.param.parent_path().filename().string() + "_" + info.param.stem().string();
+}
+
+using Case = testing::TestWithParam<fs::path>;
+
+TEST_P(Case, AgreesWithHalide) {
+    const std::string text = read_file(GetParam());
+    if (const std::optional<Mark> error = find_mark(text, "// error:")) {
+        expect_marked_error(GetParam(), *error);
+        return;
+    }
+    const std::string arguments = find_mark(text, "// args:").value_or(Mark{0, "--extents estimate"}).text;
+    std::vector<std::string> words;
+    for (const std::string_view word : split_at(arguments, " ")) {
+        if (!word.empty()) {
+            words.emplace_back(word);
+        }
+    }
+    expect_stored_result(GetParam(), words);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Case, testing::ValuesIn(pipelines_under("tests/cases")), case_name);
+
+using Workload = testing::TestWithParam<fs::path>;
+
+// Its stored result is of a small, awkward size, which must follow from that of its inputs.
+TEST_P(Workload, AgreesWithHalide) {
+    expect_stored_result(GetParam(), {});
+}
+
+INSTANTIATE_TEST_SUITE_P(, Workload, testing::ValuesIn(pipelines_under("tests/bench/workloads")), case_name);
+
+} // namespace
+} // namespace lw

@@ -1,0 +1,185 @@
+#include "engine/live/bindings/made_inputs.h"
+#include "engine/live/bindings/numbers.h"
+#include "engine/live/bindings/pictures.h"
+#include "tests/unit/live/recorder.h"
+
+#include <gmock/gmock.h>
+
+#include <set>
+
+namespace lw {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr Type u8 = Type::unsigned_int(8);
+constexpr Type f32 = Type::floating(32);
+
+TEST(Numbers, AreReadBackExactly) {
+    const std::vector<std::pair<Type, std::string>> examples{{Type::unsigned_int(64), "18446744073709551615"},
+                                                             {Type::signed_int(64), "-9223372036854775807"},
+                                                             {Type::signed_int(8), "-128"},
+                                                             {f32, "0.1"},
+                                                             {Type::floating(64), "1e-300"},
+                                                             {Type::boolean(), "true"}};
+    for (const auto& [type, text] : examples) {
+        EXPECT_EQ(to_binding(parse_scalar(type, text)), text);
+    }
+}
+
+TEST(Numbers, ThatDoNotFitAreRefused) {
+    for (const char* text : {"256", "-1", "1.5", "", "1x", "0x10", "1,5"}) {
+        EXPECT_THROW(parse_scalar(u8, text), DataError) << text;
+    }
+    EXPECT_THROW(parse_scalar(f32, "1e39"), DataError);
+    EXPECT_THROW(parse_scalar(f32, "0,5"), DataError);
+    EXPECT_THROW(parse_scalar(Type::boolean(), "2"), DataError);
+}
+
+TEST(SizeText, HasExtentsWithOptionalMins) {
+    EXPECT_EQ(parse_size("21, -4:11")->shape, (Shape{{0, 21}, {-4, 11}}));
+    EXPECT_EQ(parse_size("estimate")->kind, SizeChoice::Kind::Estimates);
+    for (const char* text : {"", "4,", "0", "-3", "1:2:3", "4x4", "3000000000", "2147483647:2"}) {
+        EXPECT_FALSE(parse_size(text)) << text;
+    }
+}
+
+TEST(MadeInputs, NoiseCoversItsRangeAndDependsOnItsName) {
+    const std::vector<double> noise = values_of(*make_noise(Type::signed_int(16), "a", "40,10:-2..1"));
+    EXPECT_THAT(std::set(noise.begin(), noise.end()), ElementsAre(-2, -1, 0, 1));
+    EXPECT_NE(values_of(*make_noise(Type::signed_int(16), "b", "40,10:-2..1")), noise);
+    EXPECT_THAT(values_of(*make_noise(f32, "a", "100:0.5..0.75")),
+                testing::Each(testing::AllOf(testing::Ge(0.5), testing::Le(0.75))));
+    for (const char* text : {"", "4:", "4:9..1", "4:0..256", "4:1", "estimate"}) {
+        EXPECT_THROW(make_noise(u8, "a", text), DataError) << text;
+    }
+}
+
+TEST(MadeInputs, ValuesFillRows) {
+    const SharedArray kernel = make_values(f32, 2, "1,0,-1/2,0,-2");
+    EXPECT_EQ(kernel->shape(), (Shape{{0, 3}, {0, 2}}));
+    EXPECT_THAT(values_of(*kernel), ElementsAre(1, 0, -1, 2, 0, -2));
+    EXPECT_EQ(make_values(u8, 1, "1,2")->shape(), (Shape{{0, 2}}));
+    EXPECT_EQ(make_values(u8, 0, "7")->shape(), Shape{});
+    EXPECT_THROW(make_values(u8, 2, "1,2/3"), DataError);
+}
+
+TEST(Pictures, AreConvertedToSuitAnInput) {
+    const SharedArray colour = array_of(u8, {{0, 2}, {0, 1}, {0, 3}}, {255, 0, 255, 255, 255, 0});
+    EXPECT_EQ(convert_picture(colour, {u8, 3}).array, colour);
+    EXPECT_THAT(values_of(*convert_picture(colour, {u8, 2}).array), ElementsAre(255, 150));
+    EXPECT_THAT(values_of(*convert_picture(colour, {f32, 3}).array), ElementsAre(1, 0, 1, 1, 1, 0));
+    EXPECT_EQ(values_of(*convert_picture(colour, {Type::unsigned_int(16), 3}).array).front(), 65535);
+    EXPECT_EQ(values_of(*convert_picture(colour, {Type::signed_int(32), 3}).array).front(), 255);
+    EXPECT_EQ(convert_picture(colour, {f32, 2}).conversion, "to grey, and from uint8 (0 to 255) to float32 (0 to 1)");
+
+    const SharedArray grey = array_of(u8, {{0, 1}, {0, 1}, {0, 1}}, {9});
+    EXPECT_EQ(convert_picture(grey, {u8, 2}).conversion, "");
+    EXPECT_THAT(values_of(*convert_picture(grey, {u8, 3, true}).array), ElementsAre(9, 9, 9));
+}
+
+/// Lowers sketches that define `out` from `in`, and looks at the sizes.
+class Sizing : public testing::Test {
+protected:
+    void submit(const std::string& body, const Bindings& bindings, const std::string& size) {
+        recorder_.submit(
+            {.text = "ImageParam in(Int(32), 2, \"in\"); Var x, y, xo, xi, yi; Func out(\"out\");\n" + body,
+             .bindings = bindings,
+             .size = size.empty() ? SizeChoice{} : *parse_size(size),
+             .goal = Goal::Lower});
+    }
+
+    /// As "input -> output".
+    std::string sizes(const std::string& body, const Bindings& bindings = {}, const std::string& size = "") {
+        submit(body, bindings, size);
+        const auto lowered = recorder_.await<LoweredResult>();
+        messages_ = Recorder::messages_of(*lowered);
+        return to_string(lowered->parameters.inputs.at(0).shape) + " -> " +
+               to_string(lowered->parameters.outputs.at(0).shape);
+    }
+
+    std::string refusal(const std::string& body, const Bindings& bindings, const std::string& size = "") {
+        submit(body, bindings, size);
+        const auto failed = recorder_.await<FailedResult>();
+        EXPECT_EQ(failed->phase, FailedResult::Phase::Bindings);
+        EXPECT_EQ(failed->parameters.value().inputs.at(0).name, "in");
+        return Recorder::messages_of(*failed);
+    }
+
+    const Bindings data_{{"in", "noise:100,50"}};
+    const std::string copy_ = "out(x, y) = in(x, y);";
+    const std::string estimates_ = "in.set_estimates({{0, 30}, {0, 20}}); out.set_estimates({{0, 30}, {0, 20}});";
+    Recorder recorder_;
+    std::string messages_;
+};
+
+TEST_F(Sizing, TheRulesApplyInTheirOrder) {
+    const std::string realized = copy_ + estimates_ + "out.realize({7, 5});";
+    EXPECT_EQ(sizes(realized, data_, "3,1:2"), "100 × 50 -> 3 × 1:2");
+    EXPECT_EQ(sizes(realized, data_, "estimate"), "100 × 50 -> 30 × 20");
+    EXPECT_EQ(sizes(realized, data_), "100 × 50 -> 7 × 5");
+    EXPECT_EQ(sizes(copy_ + estimates_, data_), "100 × 50 -> 100 × 50");
+    EXPECT_EQ(sizes(copy_ + estimates_), "30 × 20 -> 30 × 20");
+    EXPECT_EQ(messages_, "");
+    EXPECT_EQ(sizes(copy_), "1024 × 768 -> 1024 × 768");
+    EXPECT_THAT(messages_, HasSubstr("default size"));
+}
+
+TEST_F(Sizing, AsMuchOfAnInputAsCanBeComputed) {
+    EXPECT_EQ(sizes("out(x, y) = in(x - 1, y) + in(x + 2, y + 3);", data_), "100 × 50 -> 1:97 × 47");
+    EXPECT_THAT(messages_, HasSubstr("notice"));
+    EXPECT_EQ(sizes("out(x, y) = in(8 * x + 7, 2 * y); out.vectorize(x, 8);", data_), "100 × 50 -> 12 × 25");
+    EXPECT_EQ(sizes("out(x, y) = in(x / 2, y / 2);", data_), "100 × 50 -> 100 × 50");
+    EXPECT_EQ(sizes("out(x, y) = in(y, x);", data_), "100 × 50 -> 50 × 50");
+    EXPECT_EQ(sizes("out(x, y) = BoundaryConditions::repeat_edge(in)(x - 9, y + 9);", data_), "100 × 50 -> 100 × 50");
+}
+
+TEST_F(Sizing, AChosenSizeGivesWayToTheSchedule) {
+    const std::string edged = "out(x, y) = BoundaryConditions::repeat_edge(in)(x, y);";
+    EXPECT_EQ(
+        sizes(edged + "out.split(x, xo, xi, 48, TailStrategy::RoundUp).split(y, y, yi, 8, TailStrategy::RoundUp);",
+              data_),
+        "100 × 50 -> 96 × 48");
+    EXPECT_EQ(sizes(edged + "out.split(x, xo, xi, 300);", data_), "100 × 50 -> 300 × 50");
+    EXPECT_THAT(messages_, HasSubstr("nearest"));
+    EXPECT_EQ(sizes(edged + "out.bound(y, 2, 3);", data_), "100 × 50 -> 100 × 2:3");
+    EXPECT_EQ(sizes(edged + estimates_ + "out.split(x, xo, xi, 16, TailStrategy::RoundUp);"), "30 × 20 -> 32 × 20");
+}
+
+TEST_F(Sizing, AnOutputOfAnotherKindKeepsItsEstimates) {
+    EXPECT_EQ(sizes("RDom r(0, in.width(), 0, in.height()); out(x) = 0; out(clamp(in(r.x, r.y), 0, 255)) += 1;"
+                    "out.set_estimates({{0, 256}});",
+                    data_),
+              "100 × 50 -> 256");
+}
+
+TEST_F(Sizing, AGeneratedInputCoversWhatIsRead) {
+    const std::string stencil = "out(x, y) = in(x - 1, y / 2) + in(2 * x, y / 2);";
+    EXPECT_EQ(sizes(stencil, {}, "10,10"), "-1:20 × 5 -> 10 × 10");
+    EXPECT_EQ(sizes(stencil + estimates_), "-1:60 × 20 -> 30 × 20");
+    EXPECT_THAT(messages_, HasSubstr("estimates"));
+}
+
+TEST_F(Sizing, AStatedSizeIsNeverChanged) {
+    EXPECT_THAT(refusal("out(x, y) = in(x + 1, y);", data_, "100,50"), HasSubstr("'in' is 100 × 50"));
+    EXPECT_THAT(refusal(copy_ + "out.realize({101, 50});", data_), HasSubstr("as asked"));
+    EXPECT_THAT(refusal("out(x, y) = in(x, y) + in(x + 100, y);", data_), HasSubstr("no size near"));
+}
+
+TEST_F(Sizing, AScalarTakesItsBindingEstimateDefaultOrZero) {
+    submit(R"(Param<int> a("a", 1), b("b", 1), c("c", 1), d("d"); a.set_estimate(2); b.set_estimate(2);
+              out(x, y) = in(x, y) + a + b + c + d;)",
+           {{"a", "3"}}, "4,4");
+    const auto lowered = recorder_.await<LoweredResult>();
+    std::map<std::string, int64_t> values;
+    for (const Parameters::ScalarParam& scalar : lowered->parameters.scalars) {
+        values[scalar.name] = scalar.value.payload;
+    }
+    EXPECT_EQ(values, (std::map<std::string, int64_t>{{"a", 3}, {"b", 2}, {"c", 1}, {"d", 0}}));
+    ASSERT_EQ(lowered->diagnostics.size(), 1);
+    EXPECT_THAT(Recorder::messages_of(*lowered), HasSubstr("warning: 'd' has no value"));
+}
+
+} // namespace
+} // namespace lw
