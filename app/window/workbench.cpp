@@ -76,6 +76,7 @@ void Workbench::add_panes() {
         views.at(index)->setObjectName(info.title);
         (*this)[info.group].add(info.title, panes_.at(index));
     }
+    (*this)[Group::Picture].set_tools(&pane(PaneKind::Image), image_->tools());
 }
 
 CodeEdit& Workbench::code() const {

@@ -108,6 +108,14 @@ void PaneTabs::add(const QString& title, QWidget* page) {
     bar_->addTab(title);
 }
 
+void PaneTabs::set_tools(QWidget* page, QWidget* tools) {
+    constexpr int after_stretch = 2;
+    strip_->insertWidget(after_stretch, tools);
+    tools->setMaximumHeight(metrics::tabs - 2);
+    tools->setVisible(current() == page);
+    connect(this, &PaneTabs::current_changed, tools, [this, page, tools] { tools->setVisible(current() == page); });
+}
+
 void PaneTabs::set_corner(QWidget* widget) {
     strip_->addWidget(widget);
 }

@@ -19,7 +19,8 @@ public:
     PaneTabs();
 
     void add(const QString& title, QWidget* page);
-    /// Goes at the right end of the strip.
+    /// At the right end of the strip: tools while their page is in front, and beyond them one widget for all pages.
+    void set_tools(QWidget* page, QWidget* tools);
     void set_corner(QWidget* widget);
     void set_title(QWidget* page, const QString& title);
     /// A count after the title, in a pill of that colour. Zero shows none.
