@@ -16,7 +16,7 @@ using picture::Colour;
 
 /// Stores levels from 0 to 1 as elements of the array's type.
 void store_levels(Array& array, int64_t offset, int64_t stride, std::span<const float> levels) {
-    with_element_type(array.type(), [&]<typename T>(T) {
+    visit_type(array.type(), [&]<typename T>(T) {
         T* next = reinterpret_cast<T*>(array.data()) + offset;
         // Wide integers are mostly summed, multiplied or used as indices, which large values would overflow.
         const float white = array.type().is_bool() ? 1 : sizeof(T) > 2 ? 255 : float(std::numeric_limits<T>::max());
