@@ -50,7 +50,7 @@ void draw_values(Drawing& drawing, const Picture& picture, const Viewport& viewp
         return;
     }
     const QFont font = code_font(11);
-    const auto characters = qsizetype((viewport.zoom() - 4) / QFontMetricsF(font).horizontalAdvance('0'));
+    const auto characters = qsizetype((0.85 * viewport.zoom() - 2) / QFontMetricsF(font).horizontalAdvance('0'));
     for (int row = cells.top(); row <= cells.bottom(); ++row) {
         for (int column = cells.left(); column <= cells.right(); ++column) {
             const QRgb under = picture.pyramid.front().pixel(column, row);

@@ -28,12 +28,25 @@ QString legend_label(const Picture& picture, bool high) {
            (levels.diverging && value > 0 ? "+" : "") + format_number(value, digits);
 }
 
+/// "f32 640×480", and "at (−2, −2)" if it does not start at zero.
+QString type_and_size(const Array& array) {
+    QStringList extents;
+    QStringList mins;
+    for (const Axis& axis : array.shape()) {
+        extents << QString::number(axis.extent);
+        mins << format_number(double(axis.min), 10);
+    }
+    const QString start = mins.count("0") == mins.size() ? QString() : " at (" + mins.join(", ") + ")";
+    return QString::fromStdString(short_name(array.type())) + " " + extents.join("×") + start;
+}
+
 } // namespace
 
 void paint_ramp(QPainter& painter, const QRectF& box, const Levels& levels) {
     QLinearGradient ramp(box.topLeft(), box.topRight());
-    for (const double position : {0.0, 0.5, 1.0}) {
-        ramp.setColorAt(position, levels.colour_at(position));
+    constexpr int stops = 32;
+    for (int stop = 0; stop <= stops; ++stop) {
+        ramp.setColorAt(double(stop) / stops, levels.colour_at(double(stop) / stops));
     }
     painter.fillRect(box.adjusted(1, 1, -1, -1), ramp);
     paint_box(painter, box, Qt::transparent, theme().edge, 2);
@@ -91,9 +104,7 @@ void Footer::show_buffer(const Picture* picture) {
         return;
     }
     legend_->show_levels_of(*picture);
-    const Array& array = *picture->plane.array;
-    const QString size = QString::fromStdString(to_string(array.shape())).remove(' ');
-    set_text(QString::fromStdString(short_name(array.type())) + " " + size, {});
+    set_text(type_and_size(*picture->plane.array), {});
 }
 
 void Footer::show_element(const Picture& picture, int64_t column, int64_t row) {

@@ -41,7 +41,7 @@ bool is_signed_data(const Statistics& data) {
 
 Levels without_outliers(const Statistics& data) {
     if (data.sample.size() >= 1000) {
-        const size_t skipped = data.sample.size() / 100;
+        const size_t skipped = data.sample.size() / 50;
         const Levels inner{data.sample[skipped], data.sample[data.sample.size() - 1 - skipped]};
         const double kept = half_span(inner.low, inner.high);
         if (kept > 0 && kept < half_span(data.min, data.max) / 2) {
@@ -119,7 +119,8 @@ double Levels::position(double value) const {
 QRgb Levels::colour_at(double position) const {
     const QRgb from = diverging ? 0x101217 : 0x000000;
     const QRgb to = !diverging ? 0xFFFFFF : position < 0.5 ? 0xFFA45C : 0x8CDBFF;
-    const double amount = diverging ? std::abs(2 * position - 1) : position;
+    // Signed data is mostly near zero, where a straight ramp would be too dark to read.
+    const double amount = diverging ? std::pow(std::abs(2 * position - 1), 0.7) : position;
     const auto mix = [&](auto part) { return int(std::lround(part(from) + (part(to) - part(from)) * amount)); };
     return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
 }
@@ -139,6 +140,10 @@ Levels fit_levels(const Plane& plane, const Statistics& statistics, const LevelC
     const bool has_outliers = choice.fit == Fit::Data && type.bits > 8 && !plane.is_graph();
     Levels levels = has_outliers ? without_outliers(statistics) : Levels{statistics.min, statistics.max};
     levels.diverging = diverging;
+    if (plane.is_graph() && choice.fit == Fit::Data && levels.low > 0 && levels.low < levels.high / 2) {
+        // Bars stand on zero.
+        levels.low = 0;
+    }
     if (diverging && statistics.min < 0) {
         levels.high = std::max(-levels.low, levels.high);
         levels.low = -levels.high;
@@ -149,7 +154,7 @@ Levels fit_levels(const Plane& plane, const Statistics& statistics, const LevelC
         const bool is_within = only >= whole.low && only <= whole.high && half_span(whole.low, whole.high) < 1e5;
         return is_within ? whole : Levels{std::min(only, 0.0), only == 0 ? 1 : std::max(only, 0.0), diverging};
     }
-    return choice.fit == Fit::Data && type.is_float() ? rounded(levels) : levels;
+    return choice.fit == Fit::Data && (type.is_float() || plane.is_graph()) ? rounded(levels) : levels;
 }
 
 std::optional<Levels> common_levels(const Levels& a, const Levels& b) {
