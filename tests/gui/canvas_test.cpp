@@ -103,7 +103,8 @@ class CanvasRendering : public GuiTest {
 protected:
     QRgb draw_texture(CanvasRenderer& renderer) {
         const auto draw = [&](Drawing& drawing) { drawing.image({0, 0, 8, 8}, texture, {0, 0, 1, 1}); };
-        return scene.render({8, 8}, 1, Qt::black, draw, [&](const CanvasFrame& frame) { return renderer.render(frame); })
+        return scene
+            .render({8, 8}, 1, Qt::black, draw, [&](const CanvasFrame& frame) { return renderer.render(frame); })
             .pixel(4, 4);
     }
 

@@ -19,6 +19,7 @@ protected:
         view.resize(400, 328);
         show_and_activate(view);
         view.setFocus();
+        EXPECT_TRUE(eventually([&] { return canvas.drawn_by().startsWith("Vulkan"); }));
     }
 
     void show(std::vector<NamedArray> inputs, const SharedArray& output) {
@@ -28,7 +29,8 @@ protected:
 
     /// 200 × 150, so each element takes 2 × 2 pixels.
     static SharedArray floats(const std::function<double(int64_t x, int64_t y)>& value) {
-        return array_of(Type::floating(32), {{0, 200}, {0, 150}}, [&](int64_t at) { return value(at % 200, at / 200); });
+        return array_of(Type::floating(32), {{0, 200}, {0, 150}},
+                        [&](int64_t at) { return value(at % 200, at / 200); });
     }
 
     const image::Picture& shown() const { return *canvas.pictures().back(); }
@@ -54,7 +56,8 @@ protected:
 };
 
 TEST_F(ImagePane, ShowsInputAndOutputOnEitherSideOfADividerThatMoves) {
-    show({{"input", floats([](int64_t, int64_t y) { return y > 0; })}}, floats([](int64_t, int64_t y) { return y == 0; }));
+    show({{"input", floats([](int64_t, int64_t y) { return y > 0; })}},
+         floats([](int64_t, int64_t y) { return y == 0; }));
     EXPECT_EQ(label_of("compared"), "input");
     EXPECT_EQ(label_of("shown"), "output");
     EXPECT_EQ(pixel_at(150, 100), white);
@@ -102,7 +105,8 @@ TEST_F(ImagePane, GivesEachElementOnePixelAtActualSize) {
 }
 
 TEST_F(ImagePane, StepsFromColourThroughTheChannels) {
-    show({}, array_of(Type::unsigned_int(8), {{0, 100}, {0, 75}, {0, 3}}, [](int64_t at) { return at < 7500 ? 255 : 0; }));
+    show({},
+         array_of(Type::unsigned_int(8), {{0, 100}, {0, 75}, {0, 3}}, [](int64_t at) { return at < 7500 ? 255 : 0; }));
     EXPECT_EQ(label_of("slice"), "RGB");
     EXPECT_EQ(pixel_at(200, 150), qRgb(255, 0, 0));
     press("PgDown");

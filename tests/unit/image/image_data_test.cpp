@@ -118,14 +118,17 @@ TEST(Levels, KeepAWidthForConstantAndExtremeData) {
 }
 
 TEST(Levels, AreSharedSoThatADarkerCopyLooksDarker) {
-    const auto scaled = [](int by) { return wish_for(array_of(u8, square, [=](int64_t at) { return at % 201 / by; })); };
+    const auto scaled = [](int by) {
+        return wish_for(array_of(u8, square, [=](int64_t at) { return at % 201 / by; }));
+    };
     EXPECT_EQ(prepare({scaled(1), scaled(2)})[1]->levels, (Levels{0, 200}));
     EXPECT_EQ(prepare({scaled(1), scaled(20)})[1]->levels, (Levels{0, 10}));
 }
 
 TEST(Picture, ShowsPlanarAndInterleavedChannelsAsColour) {
     const auto planar = picture_of(array_of(u8, {{0, 8}, {0, 8}, {0, 3}}, [](int64_t at) { return at / 64 * 100; }));
-    const auto interleaved = picture_of(array_of(u8, {{0, 3}, {0, 8}, {0, 8}}, [](int64_t at) { return at % 3 * 100; }));
+    const auto interleaved =
+        picture_of(array_of(u8, {{0, 3}, {0, 8}, {0, 8}}, [](int64_t at) { return at % 3 * 100; }));
     EXPECT_EQ(pixel_of(*planar, 5, 6), 0x0080FF);
     EXPECT_EQ(pixel_of(*interleaved, 5, 6), 0x0080FF);
 }
