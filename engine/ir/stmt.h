@@ -10,8 +10,8 @@ namespace lw {
 
 enum class LoopKind : uint8_t { Serial, Parallel, Vector, Unrolled };
 
-/// Which part of a partitioned loop a copy runs.
-enum class LoopPart : uint8_t { Whole, LeadingEdge, Steady, Tail };
+/// Which part of a partitioned loop a copy runs. A WarmUp loop starts early once, to fill sliding windows.
+enum class LoopPart : uint8_t { Whole, LeadingEdge, Steady, Tail, WarmUp };
 
 /// Runs its statements in order. No Block stands directly in another.
 struct Block {

@@ -22,8 +22,12 @@ enum class PlaceKind : uint8_t {
 struct Slide {
     PlaceId loop;
     int dimension = 0;
-    /// The extent that a turn needs, and so the extent that the first turn computes.
+    /// The extent that must be kept for a turn.
     Expr window;
+    /// Whether tails may store outside the region along this dimension.
+    bool has_tails = false;
+    /// Whether the window is filled by running some turns early, and not all at once in the first turn.
+    bool warms_up = false;
 };
 
 /// One dimension of a buffer is a ring.

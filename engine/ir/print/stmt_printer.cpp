@@ -17,7 +17,8 @@ std::string_view loop_keyword(LoopKind kind) {
 }
 
 std::string_view part_label(LoopPart part) {
-    constexpr std::string_view labels[] = {"", "leading edge", "steady state", "tail"};
+    constexpr std::string_view labels[] = {"", "leading edge", "steady state", "tail",
+                                           "starts early once, to fill the windows"};
     return labels[static_cast<int>(part)];
 }
 

@@ -24,13 +24,13 @@ std::vector<PlaceId> loops_between(const Lowering& cx, PlaceId storage, PlaceId 
 }
 
 /// A ring must hold all that one turn touches. Its size is a power of two, which makes the remainder cheap.
-void try_fold(Lowering& cx, Place& storage, PlaceId loop, size_t dimension, const Interval& touched) {
+void try_fold(Lowering& cx, Place& storage, PlaceId loop, size_t dimension, const Interval& touched, Expr kept) {
     const Func& func = cx.pipeline.funcs[storage.func];
     Dependence moves(cx.place(loop).var);
     if (!moves(touched.min) && !moves(touched.max)) {
         return;
     }
-    const int64_t window = constant_high(touched.max - touched.min + 1).value_or(largest_fold + 1);
+    const int64_t window = constant_high(kept).value_or(largest_fold + 1);
     if (window > largest_fold) {
         cx.decline(
             storage.func, func.store.directive,
@@ -67,11 +67,14 @@ void choose_folds(Lowering& cx, PlaceId id) {
         for (const BufferId buffer : storage.buffers) {
             include(touched, cx.touched.at(loop).at(buffer));
         }
+        const std::vector<Slide>& slides = cx.place(writers.front()).slides;
+        const auto slide = std::ranges::find(slides, loop, &Slide::loop);
         for (size_t d = 0; d < touched.size(); d++) {
-            try_fold(cx, storage, loop, d, touched[d]);
+            const bool warms_up = slide != slides.end() && slide->warms_up && slide->dimension == static_cast<int>(d);
+            try_fold(cx, storage, loop, d, touched[d], warms_up ? slide->window : touched[d].max - touched[d].min + 1);
         }
         // The next turn needs what this one leaves, so the loops inside must not reuse any of it.
-        if (std::ranges::count(cx.place(writers.front()).slides, loop, &Slide::loop) > 0) {
+        if (slide != slides.end()) {
             break;
         }
     }

@@ -86,6 +86,9 @@ private:
         const std::vector<PlaceId>& children = cx_.place(level).children;
         LevelRegions regions = computes_anything(level) ? infer_regions(cx_, level, domain, guards_) : LevelRegions{};
         std::vector<StmtId> body = std::move(regions.statements);
+        if (regions.warm_up) {
+            body.push_back(warm_up(level, regions));
+        }
         std::multimap<size_t, StmtId> frees;
         const auto free_up_to = [&](size_t child) {
             while (!frees.empty() && frees.begin()->first <= child) {
@@ -94,7 +97,7 @@ private:
         };
         for (size_t i = 0; i < children.size(); i++) {
             const Place& child = cx_.place(children[i]);
-            if (child.kind == PlaceKind::Production) {
+            if (child.kind == PlaceKind::Production && regions.stages.contains(children[i])) {
                 body.push_back(production(children[i], regions.stages.at(children[i])));
                 free_up_to(i);
             } else if (child.kind == PlaceKind::Storage && !cx_.pipeline.output_of(child.func)) {
@@ -111,6 +114,21 @@ private:
         }
         free_up_to(children.size());
         return body;
+    }
+
+    /// Takes the members out of `regions`, since this computes them.
+    StmtId warm_up(PlaceId level, LevelRegions& regions) {
+        const WarmUp& plan = *regions.warm_up;
+        std::vector<StmtId> turn;
+        for (const WarmUp::Member& member : plan.members) {
+            const Site site = cx_.site(member.production);
+            std::vector<StmtId> body = member.lets;
+            body.push_back(production(member.production, regions.stages.extract(member.production).mapped()));
+            turn.push_back(ir_.add(site, If{member.guard, ir_.block(site, body)}));
+        }
+        const Site site = cx_.site(level);
+        return ir_.add(site, For{plan.turn, plan.range.min, plan.range.extent, LoopKind::Serial, ir_.block(site, turn),
+                                 LoopPart::WarmUp});
     }
 
     StmtId production(PlaceId id, const std::vector<Box>& regions) {

@@ -36,12 +36,43 @@ public:
         // Consumers have lower ids, so the first in the map has heard from all of its own.
         while (!demands_.empty()) {
             auto next = demands_.extract(demands_.begin());
-            meet(next.key(), std::move(next.mapped()));
+            meet(next.key(), next.mapped());
+        }
+        flow_.reads_of = [this](PlaceId production, const Box& region) {
+            return RegionFinder(cx_, level_, guards_).reads_of(production, region);
+        };
+        regions_.warm_up = plan_warm_up(cx_, level_, flow_);
+        if (regions_.warm_up) {
+            for (const WarmUp::Member& member : regions_.warm_up->members) {
+                record(member.production, stage_regions(member.production, member.region));
+            }
         }
         return std::move(regions_);
     }
 
 private:
+    std::map<PlaceId, Box> reads_of(PlaceId production, const Box& region) {
+        const std::vector<Box> regions = stage_regions(production, region);
+        pass_on_stages(production, regions, regions);
+        std::map<PlaceId, Box> reads;
+        while (!demands_.empty()) {
+            auto next = demands_.extract(demands_.begin());
+            if (cx_.place(next.key()).parent == level_) {
+                reads[next.key()] = next.mapped().whole;
+            } else {
+                meet(next.key(), next.mapped());
+            }
+        }
+        return reads;
+    }
+
+    /// The production of this level that a place is in, if there is one.
+    PlaceId production_around(PlaceId place) const {
+        while (place != level_ && cx_.place(place).parent != level_) {
+            place = cx_.place(place).parent;
+        }
+        return cx_.place(place).kind == PlaceKind::Production ? place : PlaceId();
+    }
     void ask_for_outputs() {
         for (const PlaceId child : cx_.place(root_place).children) {
             const Place& place = cx_.place(child);
@@ -88,12 +119,15 @@ private:
             const Box read = footprint(stage, whole, callee);
             Demand& demand = demands_[production];
             include(demand.whole, read);
+            if (cx_.place(production).parent == level_) {
+                flow_.reads[production].push_back({production_around(point), read});
+            }
             include(demand.fresh, fresh == whole ? read : footprint(stage, fresh, callee));
         }
     }
 
-    void meet(PlaceId production, Demand demand) {
-        Place& place = cx_.place(production);
+    void meet(PlaceId production, const Demand& demand) {
+        const Place& place = cx_.place(production);
         cx_.check_budget(place.origin);
         const OriginScope scope(cx_.ir, place.origin);
         const bool is_here = place.parent == level_;
@@ -108,16 +142,27 @@ private:
 
         const std::vector<Box> wholes = stage_regions(production, whole);
         const std::vector<Box> freshes = fresh == whole ? wholes : stage_regions(production, fresh);
-        for (size_t i = 0; i < place.children.size(); i++) {
-            const StageId stage = cx_.place(place.children[i]).stage;
-            pass_on(point_under(place.children[i]), domain_of(cx_, stage, wholes[i]),
-                    domain_of(cx_, stage, window.recomputes ? wholes[i] : freshes[i]));
-        }
+        pass_on_stages(production, wholes, window.recomputes ? wholes : freshes);
         if (is_here) {
-            regions_.stages[production] = freshes;
-            for (const auto& [low, high] : freshes.front()) {
-                place.region.push_back({low, expand_sums(high - low + 1)});
-            }
+            flow_.needed[production] = whole;
+            record(production, freshes);
+        }
+    }
+
+    void pass_on_stages(PlaceId production, const std::vector<Box>& wholes, const std::vector<Box>& freshes) {
+        const std::vector<PlaceId>& stages = cx_.place(production).children;
+        for (size_t i = 0; i < stages.size(); i++) {
+            const StageId stage = cx_.place(stages[i]).stage;
+            pass_on(point_under(stages[i]), domain_of(cx_, stage, wholes[i]), domain_of(cx_, stage, freshes[i]));
+        }
+    }
+
+    void record(PlaceId production, const std::vector<Box>& stages) {
+        regions_.stages[production] = stages;
+        std::vector<Range>& region = cx_.place(production).region;
+        region.clear();
+        for (const auto& [low, high] : stages.front()) {
+            region.push_back({low, expand_sums(high - low + 1)});
         }
     }
 
@@ -195,6 +240,7 @@ private:
     /// No production with a higher id reads one of this level's.
     PlaceId last_;
     std::map<PlaceId, Demand> demands_;
+    LevelFlow flow_;
     LevelRegions regions_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/lower/bounds/slide.h"
+#include "engine/lower/bounds/warm_up.h"
 
 namespace lw {
 
@@ -10,6 +11,8 @@ struct LevelRegions {
     std::vector<StmtId> statements;
     /// For each Production of the level, the region of each of its stages.
     std::unordered_map<PlaceId, std::vector<Box>> stages;
+    /// The productions that are members of it run first, in its loop.
+    std::optional<WarmUp> warm_up;
 };
 
 /// Works back from what is asked of a level, through every consumer inside it. At the root the outputs are asked for;

@@ -205,7 +205,8 @@ private:
         } else {
             window_.fresh[dimension].max = select(is_first, high, min(high, before.min - 1));
         }
-        production_.slides.push_back({loops_[loop], static_cast<int>(dimension), expand_sums(high - low + 1)});
+        production_.slides.push_back(
+            {loops_[loop], static_cast<int>(dimension), expand_sums(high - low + 1), spill.down || spill.up});
         return {};
     }
 

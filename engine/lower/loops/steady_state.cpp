@@ -179,7 +179,7 @@ bool is_short(const For& loop) {
 }
 
 SteadyState find_steady_state(Ir& ir, const For& loop) {
-    return is_short(loop) ? SteadyState{} : SteadyStateFinder(ir, loop).find();
+    return is_short(loop) || loop.part == LoopPart::WarmUp ? SteadyState{} : SteadyStateFinder(ir, loop).find();
 }
 
 } // namespace lw
