@@ -89,6 +89,9 @@ Result OneShot::next() {
     }
     if (const auto* failed = std::get_if<std::shared_ptr<const FailedResult>>(&result)) {
         print_messages((*failed)->printed, (*failed)->diagnostics, *(*failed)->sources);
+        if ((*failed)->timed_out) {
+            print_to_standard_error("      = note: --time-limit SECONDS allows more\n");
+        }
         throw CommandFailed((*failed)->internal ? exit_our_fault : exit_bad_input);
     }
     return result;

@@ -59,11 +59,11 @@ void Job::step(const std::function<void()>& work) {
     } catch (const Cancelled&) {
         is_dead_ = true;
     } catch (const DataError& error) {
-        fail({.message = error.what()}, false);
+        fail({.message = error.what()}, Blame::Pipeline);
     } catch (const std::bad_alloc&) {
-        fail({.message = "there is not enough memory for this pipeline and its data"}, false);
+        fail({.message = "there is not enough memory for this pipeline and its data"}, Blame::Pipeline);
     } catch (const std::exception& error) {
-        fail({.message = error.what()}, true);
+        fail({.message = error.what()}, Blame::Ours);
     }
     is_dead_ = true;
 }
@@ -73,6 +73,7 @@ void Job::read_and_lower() {
     if (compiles) {
         workshop_.supervisor.start();
     }
+    warm_up_lowering();
     const Stopwatch watch;
     read();
     if (program_->front.pipeline && compiles && !why_cannot_run(program_->target)) {
@@ -185,7 +186,9 @@ void Job::take(const CompiledReply& reply) {
     }
     compiling_ = Progress::Over;
     if (!compiled_) {
-        compiled_ = publish(CompiledResult{revision_, reply.units, reply.units_compiled, reply.compile_ms});
+        // The two sides work at once, and the code can run when the slower is done.
+        const double compile_ms = std::max(reply.compile_ms, lowered_->lower_ms);
+        compiled_ = publish(CompiledResult{revision_, reply.units, reply.units_compiled, compile_ms});
     }
 }
 
@@ -214,28 +217,31 @@ void Job::take(const ListedReply& reply) {
 }
 
 void Job::take(const FailedReply& reply) {
-    fail({.span = reply.span, .message = reply.message}, reply.internal);
+    fail({.span = reply.span, .message = reply.message}, reply.internal ? Blame::Ours : Blame::Pipeline);
+}
+
+void Job::report(const WorkerLost& lost) {
+    const bool was_running = running_ == Progress::Assigned;
+    const auto error = [&](const std::string& fate) {
+        return Diagnostic{.span = setup_.parameters.outputs.front().span,
+                          .message = (was_running ? "a run " : "compiling ") + fate};
+    };
+    if (lost.cause == WorkerLost::Cause::TimedOut) {
+        const std::chrono::duration<double> limit = workshop_.options.time_limit;
+        const std::string_view advice =
+            was_running ? "try a smaller size, or compute_root on the stages whose values are used many times"
+                        : "inline and unroll less, so that there is less code";
+        fail(error(fmt::format("did not end within {:g} s, and was stopped", limit.count())).note({}, "{}", advice),
+             Blame::TimeLimit);
+    } else if (lost.cause == WorkerLost::Cause::Crashed) {
+        fail(error(fmt::format("crashed ({})", lost.detail)), Blame::Ours);
+    } else if (lost.cause == WorkerLost::Cause::Killed && ++kills_ >= most_kills) {
+        fail(error("was killed twice, most likely for want of memory"), Blame::Pipeline);
+    }
 }
 
 void Job::take(const WorkerLost& lost) {
-    const bool was_running = running_ == Progress::Assigned;
-    const std::string_view work = was_running ? "a run" : "compiling";
-    const Span output = setup_.parameters.outputs.front().span;
-    if (lost.cause == WorkerLost::Cause::TimedOut) {
-        Diagnostic error{.span = output,
-                         .message = fmt::format("{} did not end within {:g} s, and was stopped", work,
-                                                std::chrono::duration<double>(workshop_.options.time_limit).count())};
-        fail(error.note({}, "{}",
-                        was_running ? "compute stages that are used many times once, with compute_root or compute_at, "
-                                      "or try a smaller size"
-                                    : "inline and unroll less, so that there is less code"),
-             false);
-    } else if (lost.cause == WorkerLost::Cause::Crashed) {
-        fail({.span = output, .message = fmt::format("{} crashed ({})", work, lost.detail)}, true);
-    } else if (lost.cause == WorkerLost::Cause::Killed && ++kills_ >= most_kills) {
-        fail({.span = output, .message = fmt::format("{} was killed again, most likely for want of memory", work)},
-             false);
-    }
+    report(lost);
     compiling_ = Progress::Wanted;
     running_ = running_ == Progress::Assigned ? Progress::Wanted : running_;
     for (auto& [kind, progress] : listings_) {
@@ -260,14 +266,14 @@ void Job::fail_early(FailedResult::Phase phase, std::optional<Parameters> parame
         revision_, phase, {program_, &front.sources}, front.diagnostics.all(), front.printed, std::move(parameters)});
 }
 
-void Job::fail(Diagnostic error, bool internal) {
+void Job::fail(Diagnostic error, Blame blame) {
     // The code of a run that failed can still be listed.
     is_dead_ = running_ != Progress::Assigned;
     running_ = Progress::Over;
     if (std::exchange(has_failed_, true)) {
         return;
     }
-    if (internal) {
+    if (blame == Blame::Ours) {
         error.note({}, "this is a fault of Loopwright, not of the pipeline");
     }
     std::shared_ptr<const Sources> sources;
@@ -282,7 +288,8 @@ void Job::fail(Diagnostic error, bool internal) {
                          .phase = lowered_ ? FailedResult::Phase::Run : FailedResult::Phase::Text,
                          .sources = sources,
                          .diagnostics = {std::move(error)},
-                         .internal = internal});
+                         .internal = blame == Blame::Ours,
+                         .timed_out = blame == Blame::TimeLimit});
 }
 
 } // namespace lw

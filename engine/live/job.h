@@ -26,6 +26,7 @@ public:
 
 private:
     enum class Progress : uint8_t { Wanted, Assigned, Over };
+    enum class Blame : uint8_t { Pipeline, TimeLimit, Ours };
 
     void step(const std::function<void()>& work);
     void read_and_lower();
@@ -43,7 +44,8 @@ private:
     template <typename Kind>
     std::shared_ptr<const Kind> publish(Kind result);
     void fail_early(FailedResult::Phase phase, std::optional<Parameters> parameters);
-    void fail(Diagnostic error, bool internal);
+    void fail(Diagnostic error, Blame blame);
+    void report(const WorkerLost& lost);
 
     Workshop& workshop_;
     Revision revision_;

@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <mutex>
+
 namespace lw {
 namespace {
 
@@ -48,6 +50,16 @@ bool lower_program(Program& program, const std::stop_token& stop) {
     program.lowered = lower(*program.front.pipeline, program.front.diagnostics, {.stop = stop});
     program.fingerprint = fingerprint_of(*program.pipeline().ir);
     return program.lowered.has_value();
+}
+
+void warm_up_lowering() {
+    static std::once_flag once;
+    std::call_once(once, [] {
+        const auto program = read_program({.text = "Var x; Func f; f(x) = x;", .target = "host"}, {}, {});
+        if (program->front.pipeline) {
+            lower_program(*program, {});
+        }
+    });
 }
 
 } // namespace lw

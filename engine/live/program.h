@@ -38,5 +38,7 @@ struct Program {
 std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& read_file, const std::stop_token& stop);
 /// Gives false if the schedule is at fault. Throws Cancelled.
 bool lower_program(Program& program, const std::stop_token& stop);
+/// Pays the one-off costs of the two above, such as building the tables of the API, unless they are paid.
+void warm_up_lowering();
 
 } // namespace lw

@@ -143,6 +143,8 @@ struct FailedResult {
     std::optional<Parameters> parameters;
     /// A fault of ours, not of the pipeline or its data.
     bool internal = false;
+    /// It passed SessionOptions::time_limit.
+    bool timed_out = false;
 };
 
 using Result = std::variant<std::shared_ptr<const LoweredResult>, std::shared_ptr<const CompiledResult>,

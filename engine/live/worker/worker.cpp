@@ -64,7 +64,7 @@ public:
     Worker(Channel& channel, TaskQueue& queue) : channel_(channel), queue_(queue) {}
 
     [[noreturn]] void serve() {
-        warm_up();
+        warm_up_lowering();
         reply(AliveReply{});
         while (true) {
             TaskQueue::Entry entry = queue_.pop();
@@ -76,14 +76,6 @@ public:
     }
 
 private:
-    /// The front end builds its tables at their first use, which no edit should wait for.
-    static void warm_up() {
-        const auto program = read_program({.text = "Var x; Func f; f(x) = x;", .target = "host"}, {}, {});
-        if (program->front.pipeline) {
-            lower_program(*program, {});
-        }
-    }
-
     void reply(decltype(Reply::news) news) {
         send(channel_, Reply{revision_, std::move(news)});
         silence_ = {};
