@@ -112,7 +112,7 @@ TEST_F(DocumentsTest, OpensADroppedFile) {
     QDropEvent drop({}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(code().viewport(), &enter);
     QApplication::sendEvent(code().viewport(), &drop);
-    EXPECT_TRUE(eventually([&] { return window->document().name() == "other é.cpp"; }));
+    EXPECT_TRUE(wait_until([&] { return window->document().name() == "other é.cpp"; }));
     EXPECT_EQ(code().text(), "// other\n");
 }
 

@@ -97,12 +97,12 @@ TEST_F(EditorTest, ReplacesWholeWordsAsOneUndoStep) {
     type("x");
     press("Alt+W");
     press("Alt+C");
-    ASSERT_TRUE(eventually([&] { return editor.findChild<QAbstractButton*>("Match case")->isChecked(); }));
-    ASSERT_TRUE(eventually([&] { return editor.findChild<QAbstractButton*>("Whole words only")->isChecked(); }));
+    ASSERT_TRUE(wait_until([&] { return editor.findChild<QAbstractButton*>("Match case")->isChecked(); }));
+    ASSERT_TRUE(wait_until([&] { return editor.findChild<QAbstractButton*>("Whole words only")->isChecked(); }));
     press("Tab");
     type("x.x");
     press("Alt+A");
-    ASSERT_TRUE(eventually([&] { return code.document()->isModified(); }));
+    ASSERT_TRUE(wait_until([&] { return code.document()->isModified(); }));
     EXPECT_EQ(code.text(), "x.x + xi + max(x.x, X)");
     code.undo();
     EXPECT_EQ(code.text(), "x + xi + max(x, X)");

@@ -63,7 +63,7 @@ QByteArray GuiTest::read_file(const QString& name) const {
     return file.readAll();
 }
 
-bool eventually(const std::function<bool()>& condition) {
+bool wait_until(const std::function<bool()>& condition) {
     constexpr int patience_ms = 60'000;
     return QTest::qWaitFor(condition, patience_ms);
 }

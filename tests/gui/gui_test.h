@@ -26,7 +26,7 @@ private:
 };
 
 /// Runs the event loop until a condition holds. False if it never does.
-bool eventually(const std::function<bool()>& condition);
+bool wait_until(const std::function<bool()>& condition);
 void show_and_activate(QWidget& widget);
 
 /// These go to the widget that has the keyboard. `keys` is such as "Ctrl+S".

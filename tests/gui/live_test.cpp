@@ -169,8 +169,8 @@ TEST_F(LiveTest, AKilledWorkerComesBack) {
 TEST_F(LiveTest, AnEditEndsARunThatWouldNever) {
     start_on_blur();
     type_over(code(), "// schedule", "RDom r(0, 2000000000);\ndown(x, y) = sqrt(down(x, y) + r);");
-    ASSERT_TRUE(eventually([&] { return window->status_bar().state() == "Running…"; })) << problems();
-    ASSERT_TRUE(eventually([&] { return pane(PaneKind::Profile).is_stale(); }));
+    ASSERT_TRUE(wait_until([&] { return window->status_bar().state() == "Running…"; })) << problems();
+    ASSERT_TRUE(wait_until([&] { return pane(PaneKind::Profile).is_stale(); }));
 
     type_over(code(), "2000000000", "2");
     ASSERT_TRUE(settle()) << problems();
@@ -206,14 +206,14 @@ TEST_F(LiveTest, OneSelectionRunsThroughTheViewsAndOutlivesAnEdit) {
 TEST_F(LiveTest, LlvmAndAssemblyComeWhenTheirTabsDo) {
     start_on_blur();
     press("Ctrl+4");
-    ASSERT_TRUE(eventually([&] { return pane(PaneKind::Llvm).message().isEmpty(); }));
+    ASSERT_TRUE(wait_until([&] { return pane(PaneKind::Llvm).message().isEmpty(); }));
     EXPECT_THAT(listing(PaneKind::Llvm), Not(HasSubstr("<8 x float>")));
     type_over(code(), "// schedule", "down.vectorize(x, 8);");
     ASSERT_TRUE(settle()) << problems();
-    EXPECT_TRUE(eventually([&] { return listing(PaneKind::Llvm).find("<8 x float>") != std::string::npos; }));
+    EXPECT_TRUE(wait_until([&] { return listing(PaneKind::Llvm).find("<8 x float>") != std::string::npos; }));
 
     press("Ctrl+5");
-    ASSERT_TRUE(eventually([&] { return pane(PaneKind::Assembly).message().isEmpty(); }));
+    ASSERT_TRUE(wait_until([&] { return pane(PaneKind::Assembly).message().isEmpty(); }));
     EXPECT_THAT(listing(PaneKind::Assembly), HasSubstr("sqrt"));
 }
 

@@ -27,7 +27,7 @@ void WindowTest::start(const QString& name, const QByteArray& bytes) {
 }
 
 bool WindowTest::settle() {
-    EXPECT_TRUE(eventually([this] { return !awaits_submission_ && (failed || (measured && measured->settled)); }));
+    EXPECT_TRUE(wait_until([this] { return !awaits_submission_ && (failed || (measured && measured->settled)); }));
     return measured && !failed;
 }
 
