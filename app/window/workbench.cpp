@@ -249,7 +249,7 @@ void Workbench::find_next(bool forward) {
 }
 
 void Workbench::go_to_problem(Span span) {
-    if (const std::optional<TextRange> range = code().annotations().find_problem(span)) {
+    if (const std::optional<CodeRange> range = code().annotations().find_problem(span)) {
         focus(&pane(PaneKind::Source));
         code().go_to({range->begin, range->begin});
     }
@@ -268,7 +268,7 @@ void Workbench::go_to_next_problem() {
 }
 
 void Workbench::apply_fix(const Diagnostic::Fix& fix) {
-    if (const std::optional<TextRange> range = code().annotations().find_problem(fix.span)) {
+    if (const std::optional<CodeRange> range = code().annotations().find_problem(fix.span)) {
         focus(&pane(PaneKind::Source));
         code().go_to(*range);
         code().insertPlainText(QString::fromStdString(fix.replacement));

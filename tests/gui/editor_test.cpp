@@ -21,8 +21,8 @@ protected:
         editor.setFocus();
     }
 
-    TextRange line(int number) const { return range_of(code.document()->findBlockByNumber(number - 1)); }
-    QString words_in(TextRange range) const { return code.text().sliced(range.begin, range.end - range.begin); }
+    CodeRange line(int number) const { return range_of(code.document()->findBlockByNumber(number - 1)); }
+    QString words_in(CodeRange range) const { return code.text().sliced(range.begin, range.end - range.begin); }
 
     Selection selection;
     Editor editor{selection};

@@ -72,7 +72,7 @@ protected:
 
     /// The line of the source that is marked as selected.
     std::string selected_line() const {
-        const std::optional<TextRange> range = code().selected_range();
+        const std::optional<CodeRange> range = code().selected_range();
         return range ? code().document()->findBlock(range->begin).text().toStdString() : "";
     }
 

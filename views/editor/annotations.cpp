@@ -44,7 +44,7 @@ void Annotations::set_problems(const std::string& read, std::vector<Diagnostic> 
 }
 
 std::vector<Annotations::Placed<Selected>> Annotations::place(const std::vector<Selected>& links,
-                                                              TextRange within) const {
+                                                              CodeRange within) const {
     std::vector<Placed<Selected>> placed;
     for (const Selected& link : links) {
         if (const auto range = links_text_.find(link.span); range && range->meets(within)) {
@@ -54,15 +54,15 @@ std::vector<Annotations::Placed<Selected>> Annotations::place(const std::vector<
     return placed;
 }
 
-std::vector<Annotations::Placed<Selected>> Annotations::mentions(TextRange within) const {
+std::vector<Annotations::Placed<Selected>> Annotations::mentions(CodeRange within) const {
     return place(links_.mentions, within);
 }
 
-std::vector<Annotations::Placed<Selected>> Annotations::statements(TextRange within) const {
+std::vector<Annotations::Placed<Selected>> Annotations::statements(CodeRange within) const {
     return place(links_.statements, within);
 }
 
-std::vector<Annotations::Placed<const Diagnostic*>> Annotations::problems(TextRange within) const {
+std::vector<Annotations::Placed<const Diagnostic*>> Annotations::problems(CodeRange within) const {
     std::vector<Placed<const Diagnostic*>> placed;
     for (const Diagnostic& problem : problems_) {
         if (const auto range = problems_text_.find(problem.span); range && range->meets(within)) {
@@ -72,16 +72,16 @@ std::vector<Annotations::Placed<const Diagnostic*>> Annotations::problems(TextRa
     return placed;
 }
 
-const LineHeat* Annotations::heat(TextRange line) const {
+const LineHeat* Annotations::heat(CodeRange line) const {
     const auto found = std::ranges::find_if(heat_, [&](const LineHeat& heat) {
-        const std::optional<TextRange> range = heat_text_.find(heat_text_.line(heat.line));
+        const std::optional<CodeRange> range = heat_text_.find(heat_text_.line(heat.line));
         return range && line.touches(range->begin);
     });
     return found == heat_.end() ? nullptr : &*found;
 }
 
-Selected Annotations::meaning_at(int position, TextRange line) const {
-    const TextRange point{position, position};
+Selected Annotations::meaning_at(int position, CodeRange line) const {
+    const CodeRange point{position, position};
     for (const auto& candidates : {mentions(point), statements(point), statements(line)}) {
         if (const Placed<Selected>* link = narrowest(candidates)) {
             return link->what;
@@ -93,7 +93,7 @@ Selected Annotations::meaning_at(int position, TextRange line) const {
     return {};
 }
 
-std::optional<TextRange> Annotations::find(const Selected& selected) const {
+std::optional<CodeRange> Annotations::find(const Selected& selected) const {
     if (const auto range = links_text_.find(selected.span)) {
         return range;
     }

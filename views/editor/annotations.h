@@ -28,7 +28,7 @@ class Annotations {
 public:
     template <typename What>
     struct Placed {
-        TextRange range;
+        CodeRange range;
         What what;
     };
 
@@ -43,21 +43,21 @@ public:
     void set_problems(const std::string& read, std::vector<Diagnostic> problems);
 
     /// Those that touch a range of the text.
-    std::vector<Placed<Selected>> mentions(TextRange within) const;
-    std::vector<Placed<Selected>> statements(TextRange within) const;
-    std::vector<Placed<const Diagnostic*>> problems(TextRange within) const;
+    std::vector<Placed<Selected>> mentions(CodeRange within) const;
+    std::vector<Placed<Selected>> statements(CodeRange within) const;
+    std::vector<Placed<const Diagnostic*>> problems(CodeRange within) const;
     /// That which belongs to a line, if any.
-    const LineHeat* heat(TextRange line) const;
+    const LineHeat* heat(CodeRange line) const;
 
     /// What a user means who points at a position of a line: a name, else the statement there, else the line's.
-    Selected meaning_at(int position, TextRange line) const;
+    Selected meaning_at(int position, CodeRange line) const;
     /// Where a selection is: at its span, else where its place was made, else at its definition.
-    std::optional<TextRange> find(const Selected& selected) const;
+    std::optional<CodeRange> find(const Selected& selected) const;
     /// Where a span of one of the problems is.
-    std::optional<TextRange> find_problem(Span span) const { return problems_text_.find(span); }
+    std::optional<CodeRange> find_problem(Span span) const { return problems_text_.find(span); }
 
 private:
-    std::vector<Placed<Selected>> place(const std::vector<Selected>& links, TextRange within) const;
+    std::vector<Placed<Selected>> place(const std::vector<Selected>& links, CodeRange within) const;
 
     QString text_;
     SourceLinks links_;

@@ -16,7 +16,7 @@
 
 namespace lw {
 
-TextRange range_of(const QTextBlock& block) {
+CodeRange range_of(const QTextBlock& block) {
     return {block.position(), block.position() + block.length() - 1};
 }
 
@@ -38,7 +38,7 @@ CodeEdit::CodeEdit(Selection& selection) : selection_(selection) {
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &CodeEdit::repaint_all);
     connect(&selection_, &Selection::changed, this, &CodeEdit::repaint_all);
     connect(&selection_, &Selection::chosen, this, [this](const QObject* by) {
-        if (const std::optional<TextRange> range = selected_range(); range && by != this) {
+        if (const std::optional<CodeRange> range = selected_range(); range && by != this) {
             reveal(range->begin);
         }
     });
@@ -95,12 +95,12 @@ void CodeEdit::set_problems(const std::string& read, std::vector<Diagnostic> pro
     repaint_all();
 }
 
-void CodeEdit::set_matches(std::vector<TextRange> matches) {
+void CodeEdit::set_matches(std::vector<CodeRange> matches) {
     matches_ = std::move(matches);
     viewport()->update();
 }
 
-void CodeEdit::go_to(TextRange range) {
+void CodeEdit::go_to(CodeRange range) {
     reveal(range.begin);
     QTextCursor cursor(document());
     cursor.setPosition(range.begin);
@@ -144,7 +144,7 @@ void CodeEdit::choose_at(int position) {
     }
 }
 
-std::optional<TextRange> CodeEdit::selected_range() const {
+std::optional<CodeRange> CodeEdit::selected_range() const {
     return selection_.current() ? annotations_.find(selection_.current()) : std::nullopt;
 }
 
@@ -225,7 +225,7 @@ bool CodeEdit::canInsertFromMimeData(const QMimeData* data) const {
 
 void CodeEdit::paintEvent(QPaintEvent* event) {
     QPainter painter(viewport());
-    const std::optional<TextRange> selected = selected_range();
+    const std::optional<CodeRange> selected = selected_range();
     const auto brackets = hasFocus() ? bracket_pair() : std::nullopt;
     for (const Line& line : visible_lines()) {
         if (!line.box.intersects(event->rect())) {
@@ -239,7 +239,7 @@ void CodeEdit::paintEvent(QPaintEvent* event) {
         const Decorator decorator(painter, line, contentOffset().x(), row_height());
         decorator.mark_wraps(layout_->hang());
         decorate_names(decorator, line.range);
-        for (auto match = std::ranges::lower_bound(matches_, line.range.begin, {}, &TextRange::begin);
+        for (auto match = std::ranges::lower_bound(matches_, line.range.begin, {}, &CodeRange::begin);
              match != matches_.end() && match->begin <= line.range.end; ++match) {
             decorator.box(*match, theme().tint(theme().warn, 0.2), theme().tint(theme().warn, 0.6));
         }
@@ -254,7 +254,7 @@ void CodeEdit::paintEvent(QPaintEvent* event) {
     QPlainTextEdit::paintEvent(event);
 }
 
-void CodeEdit::decorate_names(const Decorator& decorator, TextRange line) const {
+void CodeEdit::decorate_names(const Decorator& decorator, CodeRange line) const {
     const auto statements = annotations_.statements(line);
     for (const auto& [range, mention] : annotations_.mentions(line)) {
         const auto is_about_it = [func = mention.func](const auto& statement) { return statement.what.func == func; };
@@ -266,7 +266,7 @@ void CodeEdit::decorate_names(const Decorator& decorator, TextRange line) const 
     }
 }
 
-void CodeEdit::decorate_problems(const Decorator& decorator, TextRange line) const {
+void CodeEdit::decorate_problems(const Decorator& decorator, CodeRange line) const {
     for (const auto& [range, problem] : annotations_.problems(line)) {
         if (problem->severity != Severity::Notice) {
             decorator.squiggle(range, problem->severity == Severity::Error ? theme().bad : theme().warn);

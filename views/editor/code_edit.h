@@ -13,7 +13,7 @@ class Gutter;
 class Highlighter;
 
 /// Without its line break.
-TextRange range_of(const QTextBlock& block);
+CodeRange range_of(const QTextBlock& block);
 
 /// The text of the document, with what the engine has said about it drawn in and beside it.
 class CodeEdit : public QPlainTextEdit {
@@ -23,7 +23,7 @@ public:
     /// A line of the text that is in sight.
     struct Line {
         QTextBlock block;
-        TextRange range;
+        CodeRange range;
         /// In the viewport, across its whole width.
         QRect box;
     };
@@ -42,10 +42,10 @@ public:
     void set_heat(const std::string& read, std::vector<LineHeat> heat);
     void set_heat_stale(bool stale);
     void set_problems(const std::string& read, std::vector<Diagnostic> problems);
-    void set_matches(std::vector<TextRange> matches);
+    void set_matches(std::vector<CodeRange> matches);
 
     /// Selects a range, and scrolls to it if it is out of sight.
-    void go_to(TextRange range);
+    void go_to(CodeRange range);
     void go_to_matching_bracket();
     void toggle_comment();
     /// Makes what stands at a position the one selection.
@@ -54,7 +54,7 @@ public:
     std::vector<Line> visible_lines() const;
     int row_height() const;
     /// Where the one selection is.
-    std::optional<TextRange> selected_range() const;
+    std::optional<CodeRange> selected_range() const;
 
 signals:
     /// Unlike `textChanged`, not for a change of colours.
@@ -75,14 +75,14 @@ private:
     void reveal(int position);
     void place_gutter();
     void repaint_all();
-    void decorate_names(const Decorator& decorator, TextRange line) const;
-    void decorate_problems(const Decorator& decorator, TextRange line) const;
+    void decorate_names(const Decorator& decorator, CodeRange line) const;
+    void decorate_problems(const Decorator& decorator, CodeRange line) const;
     /// The bracket at the cursor and its partner.
     std::optional<std::pair<int, int>> bracket_pair() const;
 
     Selection& selection_;
     Annotations annotations_;
-    std::vector<TextRange> matches_;
+    std::vector<CodeRange> matches_;
     CodeLayout* layout_ = nullptr;
     Highlighter* highlighter_ = nullptr;
     Gutter* gutter_ = nullptr;

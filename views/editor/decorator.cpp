@@ -12,7 +12,7 @@ namespace lw {
 Decorator::Decorator(QPainter& painter, const CodeEdit::Line& line, double left, int row_height)
     : painter_(painter), line_(line), left_(left), row_height_(row_height) {}
 
-std::vector<QRectF> Decorator::boxes_of(TextRange range) const {
+std::vector<QRectF> Decorator::boxes_of(CodeRange range) const {
     std::vector<QRectF> boxes;
     const QTextLayout& layout = *line_.block.layout();
     for (int index = 0; index < layout.lineCount(); index++) {
@@ -28,19 +28,19 @@ std::vector<QRectF> Decorator::boxes_of(TextRange range) const {
     return boxes;
 }
 
-void Decorator::box(TextRange range, const QColor& fill, const QColor& outline) const {
+void Decorator::box(CodeRange range, const QColor& fill, const QColor& outline) const {
     for (const QRectF& box : boxes_of(range)) {
         paint_box(painter_, box.adjusted(-1, 0, 1, 0), fill, outline, 2);
     }
 }
 
-void Decorator::underline(TextRange range, const QColor& color) const {
+void Decorator::underline(CodeRange range, const QColor& color) const {
     for (const QRectF& box : boxes_of(range)) {
         painter_.fillRect(QRectF(box.left(), box.bottom() - 2, box.width(), 1), color);
     }
 }
 
-void Decorator::squiggle(TextRange range, const QColor& color) const {
+void Decorator::squiggle(CodeRange range, const QColor& color) const {
     painter_.save();
     painter_.setRenderHint(QPainter::Antialiasing);
     painter_.setPen(QPen(color, 1.1));

@@ -10,16 +10,16 @@ public:
     /// `left` is where the text's own coordinates start in the viewport.
     Decorator(QPainter& painter, const CodeEdit::Line& line, double left, int row_height);
 
-    void box(TextRange range, const QColor& fill, const QColor& outline) const;
-    void underline(TextRange range, const QColor& color) const;
+    void box(CodeRange range, const QColor& fill, const QColor& outline) const;
+    void underline(CodeRange range, const QColor& color) const;
     /// An empty range gets the width of one character.
-    void squiggle(TextRange range, const QColor& color) const;
+    void squiggle(CodeRange range, const QColor& color) const;
     /// An arrow before each continuation of a wrapped line.
     void mark_wraps(double hang) const;
 
 private:
     /// One for each row that the range reaches.
-    std::vector<QRectF> boxes_of(TextRange range) const;
+    std::vector<QRectF> boxes_of(CodeRange range) const;
 
     QPainter& painter_;
     const CodeEdit::Line& line_;

@@ -90,7 +90,7 @@ void Editor::open_bar(bool with_replace) {
     bar_->open(selected.contains(QChar::ParagraphSeparator) ? QString() : selected);
 }
 
-TextRange Editor::selected_text() const {
+CodeRange Editor::selected_text() const {
     return {code_->textCursor().selectionStart(), code_->textCursor().selectionEnd()};
 }
 
@@ -117,7 +117,7 @@ void Editor::count_matches() {
 
 void Editor::go_to_first_match_from(int position) {
     if (!matches_.empty()) {
-        const auto next = std::ranges::lower_bound(matches_, position, {}, &TextRange::begin);
+        const auto next = std::ranges::lower_bound(matches_, position, {}, &CodeRange::begin);
         code_->go_to(next == matches_.end() ? matches_.front() : *next);
     }
 }
@@ -128,7 +128,7 @@ void Editor::step(bool forward) {
     } else if (forward) {
         go_to_first_match_from(selected_text().end);
     } else if (!matches_.empty()) {
-        const auto next = std::ranges::lower_bound(matches_, selected_text().begin, {}, &TextRange::begin);
+        const auto next = std::ranges::lower_bound(matches_, selected_text().begin, {}, &CodeRange::begin);
         code_->go_to(next == matches_.begin() ? matches_.back() : *std::prev(next));
     }
 }

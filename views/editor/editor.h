@@ -30,7 +30,7 @@ private:
     void search();
     void count_matches();
     void go_to_first_match_from(int position);
-    TextRange selected_text() const;
+    CodeRange selected_text() const;
     void replace_one();
     void replace_all();
 
@@ -41,7 +41,7 @@ private:
     QToolButton* whole_words_;
     QLineEdit* replacement_;
     QWidget* replace_row_;
-    std::vector<TextRange> matches_;
+    std::vector<CodeRange> matches_;
 };
 
 } // namespace lw

@@ -37,7 +37,7 @@ void Gutter::set_heat_stale(bool stale) {
     update();
 }
 
-std::vector<FuncId> Gutter::funcs_of(TextRange line) const {
+std::vector<FuncId> Gutter::funcs_of(CodeRange line) const {
     std::vector<FuncId> funcs;
     for (const auto& statement : edit_.annotations().statements(line)) {
         funcs.push_back(statement.what.func);
@@ -60,7 +60,7 @@ std::vector<FuncId> Gutter::funcs_of(TextRange line) const {
 void Gutter::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     painter.fillRect(rect(), theme().pane);
-    const std::optional<TextRange> selected = edit_.selected_range();
+    const std::optional<CodeRange> selected = edit_.selected_range();
     for (const CodeEdit::Line& line : edit_.visible_lines()) {
         const QRect row(0, line.box.top(), width(), line.box.height());
         const bool is_selected = selected && selected->meets(line.range);
@@ -113,7 +113,7 @@ void Gutter::paint_stripe(QPainter& painter, const CodeEdit::Line& line) const {
     }
 }
 
-QString Gutter::tooltip_for(TextRange line) const {
+QString Gutter::tooltip_for(CodeRange line) const {
     QStringList rows;
     for (const auto& problem : edit_.annotations().problems(line)) {
         rows << QString::fromStdString(problem.what->message);

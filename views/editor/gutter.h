@@ -12,7 +12,7 @@ public:
     QSize sizeHint() const override;
     void set_heat_stale(bool stale);
     /// The Funcs whose colours stand beside a line.
-    std::vector<FuncId> funcs_of(TextRange line) const;
+    std::vector<FuncId> funcs_of(CodeRange line) const;
 
 protected:
     bool event(QEvent* event) override;
@@ -24,7 +24,7 @@ private:
     int numbers_width() const;
     void paint_sign(QPainter& painter, const CodeEdit::Line& line) const;
     void paint_stripe(QPainter& painter, const CodeEdit::Line& line) const;
-    QString tooltip_for(TextRange line) const;
+    QString tooltip_for(CodeRange line) const;
 
     CodeEdit& edit_;
     const Selection& selection_;

@@ -34,11 +34,11 @@ int TrackedText::position_of(uint32_t offset) const {
     return positions_[std::min<size_t>(offset, positions_.size() - 1)];
 }
 
-std::optional<TextRange> TrackedText::find(Span span) const {
+std::optional<CodeRange> TrackedText::find(Span span) const {
     if (!read_ || span.file != FileId{0}) {
         return std::nullopt;
     }
-    TextRange range{position_of(span.begin), position_of(span.end)};
+    CodeRange range{position_of(span.begin), position_of(span.end)};
     for (const Edit& edit : edits_) {
         const int edit_end = edit.position + edit.removed;
         const int growth = edit.added - edit.removed;

@@ -9,13 +9,13 @@
 namespace lw {
 
 /// The positions [begin, end) of the editor's text, in UTF-16 units.
-struct TextRange {
+struct CodeRange {
     int begin = 0;
     int end = 0;
 
     bool touches(int position) const { return begin <= position && position <= end; }
-    bool meets(TextRange other) const { return begin <= other.end && other.begin <= end; }
-    bool operator==(const TextRange&) const = default;
+    bool meets(CodeRange other) const { return begin <= other.end && other.begin <= end; }
+    bool operator==(const CodeRange&) const = default;
 };
 
 /// A text that the engine read, and the edits made since. It carries the engine's spans over to the editor's text.
@@ -28,7 +28,7 @@ public:
     void follow(const QString& now, int position);
 
     /// Nothing if the span is in another file or its words were deleted.
-    std::optional<TextRange> find(Span span) const;
+    std::optional<CodeRange> find(Span span) const;
     /// The words of a line, counted from 1, without its indentation.
     Span line(int number) const;
 
