@@ -7,8 +7,8 @@ constexpr std::chrono::milliseconds longest_turn{300};
 
 } // namespace
 
-LiveLink::LiveLink(SessionOptions options)
-    : session_(std::move(options), [this](const Result& result) {
+LiveLink::LiveLink(const SessionOptions& options)
+    : session_(options, [this](const Result& result) {
           QMetaObject::invokeMethod(this, [this, result] { receive(result); }, Qt::QueuedConnection);
       }) {
     turn_.setSingleShot(true);

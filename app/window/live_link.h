@@ -14,7 +14,7 @@ class LiveLink : public QObject {
     Q_OBJECT
 
 public:
-    explicit LiveLink(SessionOptions options);
+    explicit LiveLink(const SessionOptions& options);
 
     void submit(Request request);
     /// For a stream of requests, as from a slider: first gives the one under way a moment to yield a picture.

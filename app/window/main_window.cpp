@@ -30,8 +30,8 @@ bool is_data_file(const QString& path) {
 
 } // namespace
 
-MainWindow::MainWindow(SessionOptions options, QString settings_path)
-    : settings_path_(std::move(settings_path)), settings_(load_settings(settings_path_)), link_(std::move(options)) {
+MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
+    : settings_path_(std::move(settings_path)), settings_(load_settings(settings_path_)), link_(options) {
     apply_theme(settings_.theme);
     top_bar_ = new TopBar(link_);
     workbench_ = new Workbench(link_, selection_);

@@ -17,7 +17,7 @@ struct TextFile;
 /// The IDE: one document, which every pause in typing sends round the live loop.
 class MainWindow : public QWidget {
 public:
-    MainWindow(SessionOptions options, QString settings_path);
+    MainWindow(const SessionOptions& options, QString settings_path);
     ~MainWindow() override;
 
     /// Starts on the file that a request names, or without one on the default example, with the request's choices.

@@ -115,7 +115,7 @@ protected:
 TEST_F(CanvasRendering, DrawsWhileVulkanStartsAndThenFollowsAChangedTexture) {
     CanvasRenderer renderer;
     EXPECT_EQ(draw_texture(renderer), qRgb(255, 0, 0));
-    ASSERT_TRUE(eventually([&] { return renderer.start_has_ended(); }));
+    ASSERT_TRUE(wait_until([&] { return renderer.start_has_ended(); }));
     EXPECT_EQ(draw_texture(renderer), qRgb(255, 0, 0));
     texture->pixels.fill(Qt::green);
     EXPECT_EQ(draw_texture(renderer), qRgb(0, 255, 0));
@@ -125,7 +125,7 @@ TEST_F(CanvasRendering, DrawsWhileVulkanStartsAndThenFollowsAChangedTexture) {
 TEST_F(CanvasRendering, DrawsWithoutADriver) {
     qputenv("VK_DRIVER_FILES", path_of("no_driver.json").toUtf8());
     CanvasRenderer renderer;
-    EXPECT_TRUE(eventually([&] { return renderer.start_has_ended(); }));
+    EXPECT_TRUE(wait_until([&] { return renderer.start_has_ended(); }));
     qunsetenv("VK_DRIVER_FILES");
     EXPECT_EQ(draw_texture(renderer), qRgb(255, 0, 0));
     EXPECT_TRUE(renderer.description().startsWith("software, since ")) << renderer.description().toStdString();

@@ -19,12 +19,12 @@ protected:
         view.resize(400, 328);
         show_and_activate(view);
         view.setFocus();
-        EXPECT_TRUE(eventually([&] { return canvas.drawn_by().startsWith("Vulkan"); }));
+        EXPECT_TRUE(wait_until([&] { return canvas.drawn_by().startsWith("Vulkan"); }));
     }
 
     void show(std::vector<NamedArray> inputs, const SharedArray& output) {
         view.set_result({.inputs = std::move(inputs), .outputs = {{"output", output}}});
-        ASSERT_TRUE(eventually([&] { return !canvas.pictures().empty() && shown().plane.array == output; }));
+        ASSERT_TRUE(wait_until([&] { return !canvas.pictures().empty() && shown().plane.array == output; }));
     }
 
     /// 200 × 150, so each element takes 2 × 2 pixels.
@@ -68,9 +68,9 @@ TEST_F(ImagePane, ShowsInputAndOutputOnEitherSideOfADividerThatMoves) {
     EXPECT_EQ(pixel_at(350, 100), black);
 
     press("C");
-    EXPECT_TRUE(eventually([&] { return pixel_at(150, 100) == black; }));
+    EXPECT_TRUE(wait_until([&] { return pixel_at(150, 100) == black; }));
     press("B");
-    EXPECT_TRUE(eventually([&] { return label_of("shown") == "input"; }));
+    EXPECT_TRUE(wait_until([&] { return label_of("shown") == "input"; }));
     EXPECT_EQ(pixel_at(350, 100), white);
 }
 
@@ -110,9 +110,9 @@ TEST_F(ImagePane, StepsFromColourThroughTheChannels) {
     EXPECT_EQ(label_of("slice"), "RGB");
     EXPECT_EQ(pixel_at(200, 150), qRgb(255, 0, 0));
     press("PgDown");
-    EXPECT_TRUE(eventually([&] { return pixel_at(200, 150) == white; }));
+    EXPECT_TRUE(wait_until([&] { return pixel_at(200, 150) == white; }));
     press("PgDown");
-    EXPECT_TRUE(eventually([&] { return label_of("slice") == "(x, y, 1)"; }));
+    EXPECT_TRUE(wait_until([&] { return label_of("slice") == "(x, y, 1)"; }));
     EXPECT_EQ(pixel_at(200, 150), black);
 }
 
@@ -127,7 +127,7 @@ TEST_F(ImagePane, TakesTypedBlackAndWhitePointsAndRefusesCrossedOnes) {
     EXPECT_TRUE(white_point->property("invalid").toBool());
     white_point->selectAll();
     type("50\n");
-    EXPECT_TRUE(eventually([&] { return label_of("legend") == "0 to ≥ 50"; }));
+    EXPECT_TRUE(wait_until([&] { return label_of("legend") == "0 to ≥ 50"; }));
     EXPECT_EQ(pixel_at(20, 150), qRgb(51, 51, 51));
     EXPECT_EQ(pixel_at(120, 150), white);
 }

@@ -43,7 +43,7 @@ protected:
     }
 
     std::string loops() const { return to_text(*view<LoopsView>(PaneKind::Loops).nest()); }
-    std::string listing(PaneKind kind) const { return to_text(*view<ListingView>(kind).listing()); }
+    std::string listing(PaneKind kind) const { return to_text(view<ListingView>(kind).listing()); }
 
     /// The stages to which the Profile pane gives some time.
     std::vector<std::string> timed_stages() const {
