@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace lw {
@@ -56,27 +57,40 @@ std::vector<int64_t> slice_offsets(const Array& array, const PictureAxes& axes) 
     return offsets;
 }
 
-/// What each channel takes from red, green, blue, and from the constant 1.
+/// What each channel takes from red, green, blue, and a constant, which keeps alpha opaque whatever the grain.
 std::vector<Colour> channel_weights(const Array& array, const PictureAxes& axes) {
     if (axes.colour < 0) {
         return {Colour{0.3f, 0.59f, 0.11f, 0}};
     }
-    std::vector<Colour> weights{Colour{1, 0, 0, 0}, Colour{0, 1, 0, 0}, Colour{0, 0, 1, 0}, Colour{0, 0, 0, 1}};
+    std::vector<Colour> weights{Colour{1, 0, 0, 0}, Colour{0, 1, 0, 0}, Colour{0, 0, 1, 0}, Colour{0, 0, 0, 2}};
     weights.resize(array.shape()[axes.colour].extent);
     return weights;
 }
 
+/// Each row takes its grain from one of this many places in a single run of noise.
+constexpr int64_t grain_period = 8192;
+
 /// As in a photograph, no two neighbours are quite alike.
-void add_grain(std::span<Colour> row, int64_t y) {
-    for (size_t x = 0; x < row.size(); ++x) {
-        row[x] += 0.016f * (picture::scatter(int(x), int(y)) - 0.5f);
+std::vector<float> make_grain(int64_t width) {
+    std::vector<float> grain(width + grain_period);
+    for (size_t index = 0; index < grain.size(); ++index) {
+        grain[index] = 0.016f * (picture::scatter(int(index)) - 0.5f);
     }
+    return grain;
 }
 
-void take_channel(std::span<const Colour> row, Colour weights, std::span<float> levels) {
-    for (size_t x = 0; x < row.size(); ++x) {
-        const Colour parts = row[x] * weights;
-        levels[x] = std::min(std::max(parts[0] + parts[1] + parts[2] + weights[3], 0.0f), 1.0f);
+/// Four pixels at a time, so the rows must be padded to a multiple of four.
+void take_channel(std::span<const Colour> row, const float* grain, Colour weights, float* levels) {
+    constexpr Colour black{};
+    for (size_t x = 0; x < row.size(); x += 4) {
+        const auto part = [&](int of) {
+            return weights[of] * Colour{row[x][of], row[x + 1][of], row[x + 2][of], row[x + 3][of]};
+        };
+        Colour four =
+            part(0) + part(1) + part(2) + weights[3] + Colour{grain[x], grain[x + 1], grain[x + 2], grain[x + 3]};
+        four = four < black ? black : four;
+        four = four > black + 1 ? black + 1 : four;
+        std::memcpy(levels + x, &four, sizeof four);
     }
 }
 
@@ -87,16 +101,19 @@ void fill_town(Array& array, const PictureAxes& axes) {
     const std::vector<int64_t> slices = slice_offsets(array, axes);
     const std::vector<Colour> channels = channel_weights(array, axes);
     const picture::Town town(width, height);
+    const int64_t padded = (width + 3) / 4 * 4;
+    const std::vector<float> grain = make_grain(padded);
 
     tbb::parallel_for(tbb::blocked_range<int64_t>(0, height, 32), [&](const tbb::blocked_range<int64_t>& rows) {
-        std::vector<Colour> row(width);
+        std::vector<Colour> row(padded);
         std::vector<Colour> scratch(width);
-        std::vector<float> levels(width);
+        std::vector<float> padded_levels(padded);
+        const std::span levels(padded_levels.data(), width);
         for (int64_t y = rows.begin(); y < rows.end(); ++y) {
-            town.render_row(y, row, scratch);
-            add_grain(row, y);
+            town.render_row(y, std::span(row).first(width), scratch);
+            const float* row_grain = &grain[size_t(picture::scatter(int(y), 1) * grain_period)];
             for (int64_t channel = 0; channel < std::ssize(channels); ++channel) {
-                take_channel(row, channels[channel], levels);
+                take_channel(row, row_grain, channels[channel], levels.data());
                 for (const int64_t slice : slices) {
                     store_levels(array, slice + y * array.stride(axes.down) + channel * channel_stride,
                                  array.stride(axes.across), levels);

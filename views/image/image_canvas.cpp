@@ -22,6 +22,11 @@ QPointF arrow_direction(int key) {
             double((key == Qt::Key_Down) - (key == Qt::Key_Up))};
 }
 
+QPointF within(const QRectF& box, double margin, QPointF point) {
+    return {std::max(box.left() + margin, std::min(point.x(), box.right() - margin)),
+            std::max(box.top() + margin, std::min(point.y(), box.bottom() - margin))};
+}
+
 } // namespace
 
 ImageCanvas::ImageCanvas(QWidget* parent) : Canvas(parent) {
@@ -102,10 +107,15 @@ void ImageCanvas::zoom_step(bool in) {
 void ImageCanvas::go_to(const Probe& element) {
     const QPointF corner = pictures_[element.side]->plane.bounds().topLeft();
     viewport_.set_zoom(std::max(viewport_.zoom(), 48.0), viewport_.area().center());
-    viewport_.centre_on(corner + QPointF(double(element.column) + 0.5, double(element.row) + 0.5));
-    divider_ = element.side == 0 ? std::max(divider_, 0.8) : std::min(divider_, 0.2);
+    const QPointF middle =
+        corner + QPointF(double(element.column) + 0.5, shows_graph() ? 0 : double(element.row) + 0.5);
+    viewport_.centre_on(middle);
+    const QPointF on_screen = viewport_.to_screen(middle);
+    const double clear_of_it = (on_screen.x() + (element.side == 0 ? 56 : -56)) / width();
+    divider_ =
+        std::clamp(element.side == 0 ? std::max(divider_, clear_of_it) : std::min(divider_, clear_of_it), 0.0, 1.0);
     setFocus();
-    point_at(viewport_.area().center(), true);
+    point_at(on_screen, true);
     changed();
 }
 
@@ -257,12 +267,9 @@ void ImageCanvas::keyPressEvent(QKeyEvent* event) {
     const double zoom = viewport_.zoom();
     const double elements = event->modifiers() & Qt::ShiftModifier ? 1 : std::max(1.0, std::round(24 / zoom));
     const QPointF wanted = pointer_.value_or(viewport_.area().center()) + direction * elements * zoom;
-    const double margin = viewport_.is_fitted() ? 0.01 : 32;
-    const QRectF room = viewport_.area().adjusted(margin, margin, -margin, -margin);
-    const QPointF reached(std::max(room.left(), std::min(wanted.x(), room.right())),
-                          std::max(room.top(), std::min(wanted.y(), room.bottom())));
-    viewport_.pan(reached - wanted);
-    point_at(reached, true);
+    const QPointF in_data = viewport_.to_data(wanted);
+    viewport_.pan(within(viewport_.area(), 32, wanted) - wanted);
+    point_at(within(viewport_.area(), 0.01, viewport_.to_screen(in_data)), true);
 }
 
 void ImageCanvas::leaveEvent(QEvent*) {

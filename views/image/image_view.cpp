@@ -127,7 +127,7 @@ private:
     void add_actions() {
         view_.setContextMenuPolicy(Qt::ActionsContextMenu);
         fit_ = add_action("Fit", {Qt::Key_F, Qt::Key_0}, [this] { canvas_->fit(); });
-        fit_->setIcon(icon("arrows-angle-contract"));
+        fit_->setIcon(icon("aspect-ratio"));
         zooms_ = {add_action("Actual size", {Qt::Key_1}, [this] { canvas_->set_magnification(1); }),
                   add_action("Zoom in", {Qt::Key_Plus, Qt::Key_Equal}, [this] { canvas_->zoom_step(true); }),
                   add_action("Zoom out", {Qt::Key_Minus}, [this] { canvas_->zoom_step(false); })};

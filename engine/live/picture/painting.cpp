@@ -13,7 +13,17 @@ int column_within(float x, std::span<Colour> row) {
     return int(std::clamp(x, 0.0f, float(row.size())));
 }
 
-/// The brightness along one row of a wall: each brick has its own, and the joints are darker.
+void cover(int begin, int end, Colour colour, float opacity, std::span<Colour> row) {
+    if (opacity >= 1) {
+        std::fill(row.begin() + begin, row.begin() + std::max(begin, end), colour);
+        return;
+    }
+    for (int x = begin; x < end; ++x) {
+        row[x] = mix(row[x], colour, opacity);
+    }
+}
+
+/// One row of pixels of a wall: each brick has its own brightness, and the joints are darker.
 class BrickRow {
 public:
     BrickRow(Point brick, float y) : width_(brick.x) {
@@ -28,11 +38,22 @@ public:
 
     bool is_plain() const { return strength_ == 0; }
 
-    float brightness(int x) const {
-        const float along = float(x) / width_ + 0.5f * float(course_ & 1);
-        const int brick = int(along);
-        const float mortar = std::max(bed_, std::min(joint_ - (along - float(brick)) * width_, 1.0f));
-        return 1 + strength_ * (0.13f * (scatter(brick, course_) - 0.4f) - 0.15f * mortar);
+    /// Brick by brick: first the columns that its joint crosses, then the rest in one shade.
+    void render(int begin, int end, Colour colour, float opacity, std::span<Colour> row) const {
+        const float shift = 0.5f * float(course_ & 1);
+        for (int x = begin, brick = int(float(begin) / width_ + shift); x < end; ++brick) {
+            const float start = (float(brick) - shift) * width_;
+            const int next = std::min(end, int(std::ceil(start + width_)));
+            const float own = 1 + strength_ * 0.13f * (scatter(brick, course_) - 0.4f);
+            const auto shade = [&](float mortar) {
+                return colour * (own - strength_ * 0.15f * std::max(bed_, mortar));
+            };
+            for (; x < next && float(x) < start + joint_; ++x) {
+                row[x] = mix(row[x], shade(std::min(start + joint_ - float(x), 1.0f)), opacity);
+            }
+            cover(x, next, shade(0), opacity, row);
+            x = std::max(x, next);
+        }
     }
 
 private:
@@ -58,6 +79,9 @@ Paint Paint::masonry(float width, float height) const {
 }
 
 void Painting::add(Figure figure, Rows rows) {
+    if (rows.top >= rows.bottom) {
+        return;
+    }
     figure.paint.brick = {figure.paint.brick.x * scale_.x, figure.paint.brick.y * scale_.y};
     figures_.push_back(figure);
     rows_.push_back(rows);
@@ -138,8 +162,12 @@ void Painting::render_solid(const Figure& figure, Rows rows, float y, std::span<
     std::array<std::pair<float, float>, 4> lines;
     std::pair any{nowhere, -nowhere};
     std::pair all{-nowhere, nowhere};
+    const auto& [a, b, c, d] = figure.points;
+    const bool is_upright =
+        figure.outline == Outline::Quad && a.x == d.x && b.x == c.x && a.y == b.y && c.y == d.y && a.x < b.x;
     for (size_t index = 0; index < lines.size(); ++index) {
-        const auto [left, right] = lines[index] = crossing(figure, top + height * (float(index) + 0.5f) / 4);
+        const auto [left, right] = lines[index] =
+            is_upright ? std::pair(a.x, b.x) : crossing(figure, top + height * (float(index) + 0.5f) / 4);
         any = {std::min(any.first, left), std::max(any.second, right)};
         all = {std::max(all.first, left), std::min(all.second, right)};
     }
@@ -162,21 +190,17 @@ void Painting::render_solid(const Figure& figure, Rows rows, float y, std::span<
     const int inner_end = std::max(inner_begin, column_within(all.second, row));
     render_edge(column_within(any.first, row), inner_begin);
     render_edge(inner_end, end);
-    if (!bricks.is_plain()) {
-        for (int x = inner_begin; x < inner_end; ++x) {
-            row[x] = mix(row[x], colour * bricks.brightness(x), opacity);
-        }
+    if (bricks.is_plain()) {
+        cover(inner_begin, inner_end, colour, opacity, row);
     } else {
-        for (int x = inner_begin; x < inner_end; ++x) {
-            row[x] = mix(row[x], colour, opacity);
-        }
+        bricks.render(inner_begin, inner_end, colour, opacity, row);
     }
 }
 
 void Painting::render_row(float y, std::span<Colour> row) const {
     for (size_t index = 0; index < rows_.size(); ++index) {
         const Rows rows = rows_[index];
-        if (std::min(y + 1, rows.bottom) <= std::max(y, rows.top)) {
+        if (rows.bottom <= y || rows.top >= y + 1) {
             continue;
         }
         if (figures_[index].outline == Outline::Glow) {

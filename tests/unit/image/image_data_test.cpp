@@ -44,8 +44,8 @@ TEST(Plane, ReadsTheChosenSliceInTheArraysOwnCoordinates) {
     EXPECT_EQ(plane.bounds(), QRectF(-2, 10, 6, 5));
 
     plane.slice.axes = {.across = 2, .down = 0};
-    std::vector<double> row(3);
-    plane.read(1, 5, 0, row);
+    std::vector<double> row;
+    plane.visit_row(1, 4, 5, 0, [&](int64_t, auto value) { row.push_back(double(value)); });
     EXPECT_THAT(row, ElementsAre(35, 65, 95));
 }
 
@@ -215,7 +215,7 @@ TEST(Viewport, FitsThenZoomsAboutThePointerAndKeepsThePictureInSight) {
     viewport.set_zoom(8, {300, 150});
     EXPECT_EQ(viewport.to_screen(held), QPointF(300, 150));
     viewport.pan({1e7, 1e7});
-    EXPECT_EQ(viewport.to_screen(content.topLeft()), QPointF(200, 200));
+    EXPECT_EQ(viewport.to_screen(content.topLeft()), QPointF(40, 40));
 
     viewport.set_geometry({0, 0, 500, 500}, content.adjusted(1, 1, -1, -1));
     EXPECT_EQ(viewport.zoom(), 8);

@@ -23,8 +23,8 @@ std::vector<double> take_sample(const Plane& plane) {
         // Steps of the golden ratio fall in with no pattern of the data.
         const auto index = count <= most ? taken : int64_t(std::fmod(double(taken) * 0.6180339887, 1) * double(count));
         const int64_t pixel = index / plane.channels();
-        double value = 0;
-        plane.read(pixel % plane.width(), pixel / plane.width(), int(index % plane.channels()), {&value, 1});
+        const double value =
+            plane.at(pixel % plane.width(), pixel / plane.width(), int(index % plane.channels())).to_double();
         if (std::isfinite(value)) {
             sample.push_back(value);
         }
@@ -74,31 +74,26 @@ double round_step(double least) {
 }
 
 Statistics survey(const Plane& plane, const std::stop_token& stop) {
-    constexpr int64_t longest_run = 4096;
     Statistics data;
     double min = largest;
     double max = -largest;
-    std::vector<double> values;
     for (int64_t row = 0; row < plane.height(); ++row) {
-        for (int64_t start = 0; start < plane.width(); start += longest_run) {
-            throw_if_stopped(stop);
-            values.resize(std::min(longest_run, plane.width() - start));
-            for (int channel = 0; channel < plane.channels(); ++channel) {
-                plane.read(start, row, channel, values);
-                for (const double& value : values) {
-                    // Rarely false, and false for NaN.
-                    if (value >= min && value <= max) {
-                        continue;
-                    }
-                    if (std::isfinite(value)) {
-                        min = std::min(min, value);
-                        max = std::max(max, value);
-                    } else if (Statistics::Marked& marked = data.marked[mark_of(value)]; marked.count++ == 0) {
-                        marked.column = start + (&value - values.data());
-                        marked.row = row;
-                    }
-                }
+        throw_if_stopped(stop);
+        const auto take = [&](int64_t column, auto element) {
+            const auto value = double(element);
+            // Nearly always true, and never for NaN.
+            if (value >= min && value <= max) [[likely]] {
+                return;
             }
+            if (std::isfinite(value)) {
+                min = std::min(min, value);
+                max = std::max(max, value);
+            } else if (Statistics::Marked& marked = data.marked[mark_of(value)]; marked.count++ == 0) {
+                marked = {1, column, row};
+            }
+        };
+        for (int channel = 0; channel < plane.channels(); ++channel) {
+            plane.visit_row(0, plane.width(), row, channel, take);
         }
     }
     if (min <= max) {

@@ -32,17 +32,29 @@ QRgb* line_of(QImage& level, int64_t row) {
 /// Levels::colour_at, looked up.
 class Palette {
 public:
-    explicit Palette(const Levels& levels) : centre_(centre_of(levels)) {
+    Palette(const Levels& levels, Type type) : centre_(centre_of(levels)) {
         below_ = half / (centre_ / 2 - levels.low / 2);
         above_ = half / (levels.high / 2 - centre_ / 2);
         for (size_t index = 0; index < colours_.size(); ++index) {
             colours_[index] = levels.colour_at(double(index) / (2 * half));
         }
+        if (type.bytes() <= 2) {
+            const int lowest = int(Scalar::lowest(type).payload);
+            by_value_.resize(1 << 16);
+            for (int value = lowest; value < lowest + (1 << 8 * type.bytes()); ++value) {
+                by_value_[uint16_t(value)] = (*this)(double(value));
+            }
+        }
     }
 
-    QRgb operator()(double finite) const {
-        const double distance = finite / 2 - centre_ / 2;
-        const double index = std::max(distance, 0.0) * above_ + std::min(distance, 0.0) * below_ + half + 0.5;
+    template <typename T>
+    QRgb operator()(T finite) const {
+        if constexpr (sizeof(T) <= 2) {
+            return by_value_[uint16_t(finite)];
+        }
+        const double distance = double(finite) / 2 - centre_ / 2;
+        // No branch on the sign, which in noise would be mispredicted half of the time.
+        const double index = distance * std::array{above_, below_}[distance < 0] + (half + 0.5);
         return colours_[int(std::min(2.0 * half, std::max(0.0, index)))];
     }
 
@@ -57,26 +69,27 @@ private:
     double below_;
     double above_;
     std::array<QRgb, 2 * half + 1> colours_;
+    /// For narrow integers.
+    std::vector<QRgb> by_value_;
 };
 
 QImage colour_plane(const Plane& plane, const Levels& levels, const std::stop_token& stop) {
     QImage level = make_level(plane.width(), plane.height());
-    const Palette palette(levels);
-    std::vector<double> values(plane.width());
+    const Palette palette(levels, plane.array->type());
     for (int64_t row = 0; row < plane.height(); ++row) {
         throw_if_stopped(stop);
         QRgb* line = line_of(level, row);
-        std::fill_n(line, values.size(), unmarked);
+        std::fill_n(line, plane.width(), unmarked);
         for (int channel = 0; channel < plane.channels(); ++channel) {
             const QRgb mask = plane.channels() == 1 ? 0xFFFFFF : 0xFF0000 >> 8 * channel;
-            plane.read(0, row, channel, values);
-            for (size_t column = 0; column < values.size(); ++column) {
-                if (!std::isfinite(values[column])) {
-                    line[column] = marked_pixel(values[column]);
-                } else if (line[column] >= unmarked) {
-                    line[column] |= palette(values[column]) & mask;
-                }
-            }
+            plane.visit_row(0, plane.width(), row, channel,
+                            [&palette, line, mask]<typename T>(int64_t column, T value) {
+                                if (std::is_integral_v<T> || (std::isfinite(value) && line[column] >= unmarked)) {
+                                    line[column] |= palette(value) & mask;
+                                } else if (!std::isfinite(value)) {
+                                    line[column] = marked_pixel(double(value));
+                                }
+                            });
         }
     }
     return level;
@@ -84,20 +97,34 @@ QImage colour_plane(const Plane& plane, const Levels& levels, const std::stop_to
 
 /// Averages light, not codes, so thin bright lines keep their weight. A square is close enough to the screen's curve.
 QRgb blend_four(const std::array<QRgb, 4>& pixels) {
-    const auto part = [&](int shift) {
-        const auto square = [&](int index) {
-            return int((pixels[index] >> shift & 255) * (pixels[index] >> shift & 255));
-        };
-        return int(std::sqrt(float(square(0) + square(1) + square(2) + square(3))) / 2 + 0.5f);
+    // Looked up, since millions are taken.
+    static const std::vector<uint8_t> roots = [] {
+        std::vector<uint8_t> table(255 * 255 + 1);
+        for (size_t square = 0; square < table.size(); ++square) {
+            table[square] = uint8_t(std::lround(std::sqrt(square)));
+        }
+        return table;
+    }();
+    const auto part = [&](int shift) -> QRgb {
+        const auto square = [&](int index) { return (pixels[index] >> shift & 255) * (pixels[index] >> shift & 255); };
+        return roots[(square(0) + square(1) + square(2) + square(3)) / 4] << shift;
     };
-    return qRgb(part(16), part(8), part(0));
+    return unmarked | part(16) | part(8) | part(0);
 }
 
-/// Orange and blue would blend to grey, so the strongest pixel leads.
+/// Orange and blue would blend to grey, so the strongest pixel gives the hue, and half of the brightness.
 QRgb blend_signed(const std::array<QRgb, 4>& pixels) {
-    const QRgb strongest = std::ranges::max(pixels, {}, [](QRgb pixel) { return std::max(qRed(pixel), qBlue(pixel)); });
-    const QRgb mean = blend_four(pixels);
-    return unmarked | (((strongest & 0xFEFEFE) + (mean & 0xFEFEFE)) / 2);
+    uint64_t strongest = 0;
+    int sum = 0;
+    for (const QRgb pixel : pixels) {
+        const int strength = std::max(qRed(pixel), qBlue(pixel));
+        // Of two that are both off the scale, the positive one wins: peaks are what detectors look for.
+        strongest = std::max(strongest, uint64_t(strength) << 40 | uint64_t(qBlue(pixel)) << 32 | pixel);
+        sum += strength;
+    }
+    const auto hue = QRgb(strongest);
+    const auto scale = QRgb(128 + 32 * float(sum) / float(strongest >> 40));
+    return unmarked | ((hue & 0xFF00FF) * scale >> 8 & 0xFF00FF) | ((hue & 0xFF00) * scale >> 8 & 0xFF00);
 }
 
 QImage halve(const QImage& level, bool diverging, const std::stop_token& stop) {
@@ -127,12 +154,8 @@ void build_pyramid(Picture& picture, const std::stop_token& stop) {
 }
 
 Envelope read_envelope(const Plane& plane, int64_t begin, int64_t end) {
-    std::vector<double> values(end - begin);
-    plane.read(begin, 0, 0, values);
     Envelope envelope;
-    for (const double value : values) {
-        envelope.add(value);
-    }
+    plane.visit_row(begin, end, 0, 0, [&](int64_t, auto value) { envelope.add(double(value)); });
     return envelope;
 }
 

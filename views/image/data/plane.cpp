@@ -93,16 +93,6 @@ int64_t Plane::offset(int64_t column, int64_t row, int channel) const {
     return sum;
 }
 
-void Plane::read(int64_t column, int64_t row, int channel, std::span<double> values) const {
-    const int64_t stride = slice.axes.across < 0 ? 1 : array->stride(slice.axes.across);
-    visit_type(array->type(), [&]<typename T>(T) {
-        const T* first = reinterpret_cast<const T*>(array->data()) + offset(column, row, channel);
-        for (int64_t index = 0; index < std::ssize(values); ++index) {
-            values[index] = double(first[index * stride]);
-        }
-    });
-}
-
 Scalar Plane::at(int64_t column, int64_t row, int channel) const {
     return array->get(offset(column, row, channel));
 }

@@ -5,8 +5,6 @@
 #include <QRectF>
 #include <QString>
 
-#include <span>
-
 namespace lw::image {
 
 /// The part of an array that is on show.
@@ -44,7 +42,17 @@ struct Plane {
     /// In the array's own coordinates, in which an element is a unit square. A graph has no height.
     QRectF bounds() const;
 
-    void read(int64_t column, int64_t row, int channel, std::span<double> values) const;
+    /// Calls `visit` with each column in [begin, end) of a row and its value, in the array's own type.
+    template <typename Visit>
+    void visit_row(int64_t begin, int64_t end, int64_t row, int channel, const Visit& visit) const {
+        const int64_t stride = slice.axes.across < 0 ? 1 : array->stride(slice.axes.across);
+        visit_type(array->type(), [&]<typename T>(T) {
+            const T* first = reinterpret_cast<const T*>(array->data()) + offset(0, row, channel);
+            for (int64_t column = begin; column < end; ++column) {
+                visit(column, first[column * stride]);
+            }
+        });
+    }
     Scalar at(int64_t column, int64_t row, int channel) const;
     /// "(2032, 804)", in the array's own coordinates.
     QString coordinates(int64_t column, int64_t row) const;

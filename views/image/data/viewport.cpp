@@ -6,6 +6,8 @@ namespace lw::image {
 namespace {
 
 constexpr double largest_zoom = 128;
+/// How far a picture's edge can be pulled in, to get it out from under the buttons.
+constexpr double overshoot = 40;
 
 } // namespace
 
@@ -45,14 +47,16 @@ void Viewport::set_zoom(double zoom, QPointF anchor) {
 }
 
 void Viewport::pan(QPointF on_screen) {
-    if (!fitted_) {
-        centre_on(centre_ - on_screen / zoom_);
-    }
+    centre_on(centre_ - on_screen / zoom_);
 }
 
 void Viewport::centre_on(QPointF in_data) {
-    centre_ = {std::clamp(in_data.x(), content_.left(), content_.right()),
-               std::clamp(in_data.y(), content_.top(), content_.bottom())};
+    const auto keep = [&](double wanted, double low, double high, double on_screen) {
+        const double half = (on_screen / 2 - (content_.height() > 0 ? overshoot : 0)) / zoom_;
+        return (high - low) * zoom_ <= on_screen + 0.5 ? (low + high) / 2 : std::clamp(wanted, low + half, high - half);
+    };
+    centre_ = {keep(in_data.x(), content_.left(), content_.right(), area_.width()),
+               keep(in_data.y(), content_.top(), content_.bottom(), area_.height())};
 }
 
 } // namespace lw::image
