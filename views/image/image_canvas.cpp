@@ -187,8 +187,12 @@ void ImageCanvas::draw_probe(Drawing& drawing) const {
 
 void ImageCanvas::draw_divider(Drawing& drawing) const {
     const double x = divider_x();
-    drawing.fill({x - 1, 0, 3, double(height())}, QColor(0, 0, 0, 70));
-    drawing.fill({x, 0, 1, double(height())}, overlay_light);
+    if (shows_graph()) {
+        drawing.fill({x, 0, 1, viewport_.area().bottom()}, theme().edge);
+    } else {
+        drawing.fill({x - 1, 0, 3, double(height())}, QColor(0, 0, 0, 70));
+        drawing.fill({x, 0, 1, double(height())}, overlay_light);
+    }
     const QPointF centre(x + 0.5, std::floor(height() / 2.0) + 0.5);
     const QRectF handle = QRectF(centre, QSizeF(0, 0)) + (QMarginsF() + (handle_size + 1) / 2);
     drawing.fill(handle, overlay_dark, 5);

@@ -296,7 +296,20 @@ private:
             choices_.set_slice(name, slice);
             refresh();
         };
-        (new SlicePopup(active()->plane, choose, &view_))->open_at(*slice_, Qt::AlignLeft);
+        const Plane plane = active()->plane;
+        const auto open_all = [this, plane, choose] {
+            (new SlicePopup(plane, choose, &view_))->open_at(*slice_, Qt::AlignLeft);
+        };
+        if (plane.array->dimensions() != 3 || colour_dimension(plane.slice, plane.array->shape()) < 0) {
+            open_all();
+            return;
+        }
+        auto* menu = new QMenu(&view_);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        add_channel_actions(*menu, plane, choose);
+        menu->addSeparator();
+        menu->addAction("Other axes…", this, open_all);
+        menu->popup(slice_->mapToGlobal(QPoint(0, slice_->height() + 4)));
     }
 
     void open_levels() {

@@ -6,10 +6,29 @@
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLabel>
+#include <QMenu>
 #include <QSlider>
 #include <QSpinBox>
 
 namespace lw::image {
+
+void add_channel_actions(QMenu& menu, const Plane& plane, const std::function<void(const Slice&)>& choose) {
+    const auto add = [&](const QString& title, const Slice& slice, bool is_current) {
+        QAction* action = menu.addAction(title, [=] { choose(slice); });
+        action->setCheckable(true);
+        action->setChecked(is_current);
+    };
+    Slice slice = plane.slice;
+    const int colour = slice.axes.colour = colour_dimension(slice, plane.array->shape());
+    add("RGB", slice, plane.channels() == 3);
+    slice.axes.colour = -1;
+    const Axis channels = plane.array->shape()[colour];
+    constexpr std::array names{"Red", "Green", "Blue", "Alpha"};
+    for (int64_t channel = 0; channel < channels.extent; ++channel) {
+        slice.position[colour] = channel;
+        add(QString("%1\t%2").arg(names[channel]).arg(channels.min + channel), slice, slice == plane.slice);
+    }
+}
 
 SlicePopup::SlicePopup(const Plane& plane, std::function<void(const Slice&)> choose, QWidget* parent)
     : Popup(parent), choose_(std::move(choose)), shape_(plane.array->shape()), slice_(plane.slice) {
@@ -26,11 +45,13 @@ SlicePopup::SlicePopup(const Plane& plane, std::function<void(const Slice&)> cho
 void SlicePopup::add_row(QGridLayout& grid, int dimension) {
     const Axis axis = shape_[dimension];
     const QString name = QString("Dimension %1").arg(dimension);
-    const Row row = rows_.emplace_back(Row{new QComboBox, new QSlider(Qt::Horizontal), new QSpinBox});
+    const Row row = rows_.emplace_back(Row{new QComboBox, new QSlider(Qt::Horizontal), new QSpinBox, new QLabel});
     auto* label = new QLabel(QString("dim %1").arg(dimension));
     label->setProperty("role", "muted");
-    auto* extent = new QLabel(QString("×%1").arg(axis.extent));
-    extent->setProperty("role", "faint");
+    row.range->setText(format_number(double(axis.min), 10) + " to " +
+                       format_number(double(axis.min + axis.extent - 1), 10));
+    row.range->setProperty("role", "faint");
+    grid.addWidget(row.range, dimension, 2, 1, 2);
     row.part->setAccessibleName(name);
     row.part->setFixedWidth(88);
     row.slider->setAccessibleName(name + " slider");
@@ -43,7 +64,7 @@ void SlicePopup::add_row(QGridLayout& grid, int dimension) {
     row.coordinate->setAlignment(Qt::AlignRight);
     row.coordinate->setKeyboardTracking(false);
     int column = 0;
-    for (QWidget* widget : std::initializer_list<QWidget*>{label, extent, row.part, row.slider, row.coordinate}) {
+    for (QWidget* widget : std::initializer_list<QWidget*>{label, row.part, row.slider, row.coordinate}) {
         QSizePolicy policy = widget->sizePolicy();
         policy.setRetainSizeWhenHidden(true);
         widget->setSizePolicy(policy);
@@ -108,9 +129,10 @@ void SlicePopup::show_slice() {
         const QSignalBlocker quiet_coordinate(row.coordinate);
         const auto coordinate = int(shape_[dimension].min + slice_.position[dimension]);
         row.slider->setValue(coordinate);
-        row.slider->setVisible(part == Fixed);
+        row.slider->setVisible(!is_axis);
         row.coordinate->setValue(coordinate);
         row.coordinate->setVisible(part == Fixed);
+        row.range->setVisible(is_axis);
     }
 }
 

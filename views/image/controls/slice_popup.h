@@ -7,10 +7,15 @@
 
 class QComboBox;
 class QGridLayout;
+class QLabel;
+class QMenu;
 class QSlider;
 class QSpinBox;
 
 namespace lw::image {
+
+/// The quick way for a colour picture: RGB, or one of its channels.
+void add_channel_actions(QMenu& menu, const Plane& plane, const std::function<void(const Slice&)>& choose);
 
 /// Gives each dimension of a buffer its part: across, down, colour, or fixed at a coordinate.
 class SlicePopup : public Popup {
@@ -23,6 +28,8 @@ private:
         QComboBox* part;
         QSlider* slider;
         QSpinBox* coordinate;
+        /// Stands in for the slider of an axis.
+        QLabel* range;
     };
 
     void add_row(QGridLayout& grid, int dimension);

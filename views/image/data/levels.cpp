@@ -116,7 +116,7 @@ QRgb Levels::colour_at(double position) const {
     const QRgb to = !diverging ? 0xFFFFFF : position < 0.5 ? 0xFFA45C : 0x8CDBFF;
     // Signed data is mostly near zero, where a straight ramp would be too dark to read.
     const double amount = diverging ? std::pow(std::abs(2 * position - 1), 0.7) : position;
-    const auto mix = [&](auto part) { return int(std::lround(part(from) + (part(to) - part(from)) * amount)); };
+    const auto mix = [&](int (*part)(QRgb)) { return int(std::lround(part(from) + (part(to) - part(from)) * amount)); };
     return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
 }
 

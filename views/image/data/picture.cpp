@@ -112,7 +112,7 @@ QRgb blend_four(const std::array<QRgb, 4>& pixels) {
     return unmarked | part(16) | part(8) | part(0);
 }
 
-/// Orange and blue would blend to grey, so the strongest pixel gives the hue, and half of the brightness.
+/// Orange and blue would blend to grey, so the strongest pixel gives the hue, and most of the brightness.
 QRgb blend_signed(const std::array<QRgb, 4>& pixels) {
     uint64_t strongest = 0;
     int sum = 0;
@@ -123,7 +123,7 @@ QRgb blend_signed(const std::array<QRgb, 4>& pixels) {
         sum += strength;
     }
     const auto hue = QRgb(strongest);
-    const auto scale = QRgb(128 + 32 * float(sum) / float(strongest >> 40));
+    const auto scale = QRgb(176 + 20 * float(sum) / float(strongest >> 40));
     return unmarked | ((hue & 0xFF00FF) * scale >> 8 & 0xFF00FF) | ((hue & 0xFF00) * scale >> 8 & 0xFF00);
 }
 
