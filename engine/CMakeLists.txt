@@ -3,6 +3,7 @@ loopwright_library(base base fmt::fmt)
 loopwright_library(ir ir lw_base)
 loopwright_library(target target lw_base)
 loopwright_library(pipeline pipeline lw_ir)
+loopwright_library(front front lw_pipeline lw_target)
 loopwright_library(lower lower lw_pipeline)
 
 find_package(TBB REQUIRED)

@@ -1,0 +1,119 @@
+#include "engine/front/front.h"
+
+#include "engine/front/host/interpreter.h"
+#include "engine/front/library/api.h"
+#include "engine/front/library/builder.h"
+#include "engine/front/syntax/preprocessor.h"
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+using front::Builder;
+using front::Interpreter;
+
+/// For errors of the document as a whole.
+constexpr Span start_of_document{FileId{0}, 0, 0};
+
+Rejection no_such_pipeline(int wanted, size_t count) {
+    return {{}, "there is no pipeline {}: the document has {}", wanted, count};
+}
+
+const Interpreter::Registered& chosen_generator(const Interpreter& interpreter, const Builder& builder) {
+    const FrontRequest& request = builder.request;
+    const std::vector<std::string>& names = builder.result.generators;
+    size_t index = std::max(request.pipeline, 1) - 1;
+    if (!request.generator.empty()) {
+        index = std::ranges::find(names, request.generator) - names.begin();
+    }
+    if (index < names.size()) {
+        return interpreter.generators()[index];
+    }
+    if (request.generator.empty()) {
+        throw no_such_pipeline(request.pipeline, names.size());
+    }
+    std::string list;
+    for (const std::string& name : names) {
+        list.append(list.empty() ? "" : ", ").append(name);
+    }
+    throw Rejection({}, "no generator is registered as '{}'; the document has {}", request.generator,
+                    list.empty() ? "none" : list);
+}
+
+void run_generator(Interpreter& interpreter, Builder& builder) {
+    const auto& [type, name] = chosen_generator(interpreter, builder);
+    const front::Value generator = interpreter.construct(type, {}, name.span);
+    for (const std::string_view method : {"configure", "build"}) {
+        const front::Entity found = type->definition->scope.find(method);
+        if (!found.functions.empty() && (method == "configure" || !interpreter.has_method(generator, "generate"))) {
+            throw unsupported(found.span, fmt::format("a generator's '{}()'", method));
+        }
+    }
+    if (!interpreter.has_method(generator, "generate")) {
+        throw Rejection(name.span, "the generator '{}' has no method 'generate'", type->name);
+    }
+    if (builder.outputs.empty()) {
+        throw Rejection(name.span, "the generator '{}' has no Output", type->name);
+    }
+    for (const std::string_view method : {"generate", "schedule"}) {
+        if (interpreter.has_method(generator, method)) {
+            interpreter.call_method(generator, {method, type->definition->scope.find(method).span}, {}, {});
+        }
+    }
+    builder.finish(std::string(name.text));
+}
+
+/// For a sketch or a `main` that ran to its end.
+void take_last_func(const Interpreter& interpreter, Builder& builder) {
+    const int wanted = std::max(builder.request.pipeline, 1);
+    if (builder.pipelines_passed() > 0 || wanted > 1) {
+        throw no_such_pipeline(wanted, std::max(builder.pipelines_passed(), 1));
+    }
+    if (const FuncId func = builder.last_unconsumed()) {
+        builder.reach(func, {}, start_of_document);
+    }
+    if (const front::NamePart* generator = interpreter.first_generator_class()) {
+        throw Rejection(generator->span, "the generator '{}' is never registered", generator->text)
+            .note({}, fmt::format("add HALIDE_REGISTER_GENERATOR({}, name) after its class", generator->text));
+    }
+    throw Rejection(start_of_document, "there is no pipeline here yet: define a Func, or register a generator");
+}
+
+void interpret(const front::Syntax& syntax, Builder& builder) {
+    Interpreter interpreter(builder, builder.request.stop);
+    try {
+        interpreter.run(syntax);
+        for (const Interpreter::Registered& generator : interpreter.generators()) {
+            builder.result.generators.emplace_back(generator.name.text);
+        }
+        if (!builder.result.generators.empty() || !builder.request.generator.empty()) {
+            run_generator(interpreter, builder);
+            return;
+        }
+        interpreter.run_main();
+        take_last_func(interpreter, builder);
+    } catch (const front::PipelineReached&) {
+        return;
+    } catch (Rejection& rejection) {
+        builder.add_call_chain(rejection.diagnostic);
+        throw;
+    }
+}
+
+} // namespace
+
+FrontResult read_document(const FrontRequest& request) {
+    FrontResult result;
+    try {
+        front::Syntax syntax;
+        front::parse(front::preprocess(request, result.sources, syntax.spellings), front::is_library_type, syntax);
+        Builder builder(request, result);
+        interpret(syntax, builder);
+    } catch (const Rejection& rejection) {
+        result.diagnostics.add(rejection.diagnostic);
+    }
+    return result;
+}
+
+} // namespace lw

@@ -1,0 +1,180 @@
+// What names and written types mean.
+
+#include "engine/front/host/interpreter.h"
+#include "engine/front/library/api.h"
+
+namespace lw::front {
+
+Rejection Interpreter::unknown_name(const NamePart& name) const {
+    for (const std::string_view owner : {"std", "BoundaryConditions", "ConciseCasts", "TailStrategy"}) {
+        if (find_api({&owner, 1}, name.text)) {
+            const std::string qualified = fmt::format("{}::{}", owner, name.text);
+            return Rejection(name.span, "'{}' is not declared; did you mean '{}'?", name.text, qualified)
+                .fix(name.span, qualified);
+        }
+    }
+    std::vector<std::string> names;
+    scope_->list_names(names, true);
+    // Any short name is near any other.
+    names.resize(name.text.size() > 2 ? names.size() : 0);
+    return Rejection(name.span, "'{}' is not declared", name.text).suggest(name.text, names);
+}
+
+Rejection Interpreter::unknown_member(const HostType* type, const NamePart& name) const {
+    if (type->is_sequence() || type->is(Kind::String) || type->is(Kind::Buffer) || type->is(Kind::Limits)) {
+        std::vector<std::string> names;
+        list_api(type->owners, names);
+        return Rejection(name.span, "'{}' of '{}' does not exist or is not supported yet", name.text, type->name)
+            .suggest(name.text, names);
+    }
+    if (type->is(Kind::Stage) && find_api(plain_type(Kind::Func)->owners, name.text)) {
+        return {name.span, "'{}' applies to a whole Func, not to one of its updates", name.text};
+    }
+    std::vector<std::string> names;
+    list_api(type->owners, names);
+    if (type->definition) {
+        type->definition->scope.list_names(names, false);
+    }
+    return Rejection(name.span, "'{}' has no member '{}'", type->name, name.text).suggest(name.text, names);
+}
+
+Entity Interpreter::find_member(const Entity& owner, const NamePart& name) {
+    if (owner.is == Entity::Is::Namespace) {
+        Entity entity = owner.scope->find(name.text);
+        if (entity.is != Entity::Is::Nothing) {
+            return entity;
+        }
+        std::vector<std::string> names;
+        owner.scope->list_names(names, false);
+        if (!owner.scope->libraries.empty() && owner.scope->libraries[0] == "std") {
+            throw Rejection(name.span, "'std::{}' does not exist or is not supported yet", name.text)
+                .suggest(name.text, names);
+        }
+        throw Rejection(name.span, "this namespace has no '{}'", name.text).suggest(name.text, names);
+    }
+    const HostType* type = owner.type.type;
+    Entity entity = type->definition ? type->definition->scope.find(name.text) : Entity{};
+    if (const ApiName* api = find_api(type->owners, name.text)) {
+        entity = {.is = Entity::Is::Library, .type = {type}, .api = api};
+    }
+    if (entity.is == Entity::Is::Nothing) {
+        throw unknown_member(type, name);
+    }
+    return entity;
+}
+
+Entity Interpreter::resolve_qualifier(const Name& name) {
+    Entity owner;
+    for (const NamePart& part : std::span(name.parts).first(name.parts.size() - 1)) {
+        const Scope* from = name.global ? global_ : scope_;
+        owner = owner.is == Entity::Is::Nothing ? from->look_up(part.text) : find_member(owner, part);
+        if (owner.is == Entity::Is::Nothing) {
+            throw unknown_name(part);
+        }
+        if (owner.is != Entity::Is::Namespace) {
+            owner = {.is = Entity::Is::Type, .type = as_type(owner, part)};
+        }
+    }
+    return owner;
+}
+
+Entity Interpreter::resolve(const Name& name) {
+    const NamePart& last = name.last();
+    Entity entity = name.parts.size() > 1 ? find_member(resolve_qualifier(name), last)
+                                          : (name.global ? global_ : scope_)->look_up(last.text);
+    if (entity.is == Entity::Is::Nothing) {
+        throw unknown_name(last);
+    }
+    if (entity.is == Entity::Is::Library) {
+        require_supported(*entity.api, last.span);
+    }
+    return entity;
+}
+
+DeclaredType Interpreter::as_type(const Entity& entity, const NamePart& name) {
+    if (entity.is == Entity::Is::Template) {
+        throw unsupported(name.span, fmt::format("the class or alias template '{}'", name.text));
+    }
+    if (entity.is == Entity::Is::Library) {
+        require_supported(*entity.api, name.span);
+        if (entity.api->type) {
+            return {make_library_type(*entity.api->type, types_, evaluate_template_arguments(name), name.span)};
+        }
+    }
+    if (entity.is != Entity::Is::Type) {
+        throw Rejection(name.span, "'{}' is not a type", name.text);
+    }
+    if (name.has_arguments) {
+        throw Rejection(name.span, "'{}' is not a template", name.text);
+    }
+    return entity.type;
+}
+
+TemplateArgument Interpreter::evaluate_template_argument(const TemplateArgumentSyntax& syntax) {
+    if (syntax.value) {
+        return {.number = to_integer(evaluate(*syntax.value))};
+    }
+    if (syntax.type->kind == TypeSyntax::Kind::Named && resolve(syntax.type->name).is == Entity::Is::Variable) {
+        return {.number = to_integer(evaluate_name(syntax.type->name))};
+    }
+    return {concrete_type(*syntax.type)};
+}
+
+TemplateArguments Interpreter::evaluate_template_arguments(const NamePart& name) {
+    TemplateArguments arguments;
+    for (const TemplateArgumentSyntax& syntax : name.arguments) {
+        arguments.push_back(evaluate_template_argument(syntax));
+    }
+    return arguments;
+}
+
+const HostType* Interpreter::concrete_type(const TypeSyntax& syntax) {
+    const HostType* type = resolve_type(syntax).type;
+    if (!type) {
+        throw Rejection(syntax.span, "'auto' cannot stand here");
+    }
+    return type;
+}
+
+DeclaredType Interpreter::resolve_type(const TypeSyntax& syntax) {
+    spend(syntax.span);
+    DeclaredType declared;
+    switch (syntax.kind) {
+    case TypeSyntax::Kind::Named:
+        declared = as_type(resolve(syntax.name), syntax.name.last());
+        break;
+    case TypeSyntax::Kind::Auto:
+        break;
+    case TypeSyntax::Kind::Decltype:
+        declared.type = static_type(*syntax.operand);
+        if (!declared.type) {
+            throw unsupported(syntax.span, "'decltype' of such an expression");
+        }
+        break;
+    case TypeSyntax::Kind::Pointer:
+        declared.type = resolve_type(*syntax.element).type;
+        declared.type = declared.type ? types_.pointer_to(declared.type) : nullptr;
+        break;
+    case TypeSyntax::Kind::Array: {
+        const int64_t length = syntax.operand ? to_integer(evaluate(*syntax.operand)) : -1;
+        if (syntax.operand && length < 0) {
+            throw Rejection(syntax.operand->span, "an array cannot have {} elements", length);
+        }
+        declared.type = types_.array_of(concrete_type(*syntax.element), length, false);
+        break;
+    }
+    case TypeSyntax::Kind::Function: {
+        HostType type{.kind = Kind::Callable, .name = "function", .arguments = {concrete_type(*syntax.element)}};
+        for (const TypeSyntax* parameter : syntax.parameters) {
+            type.arguments.push_back(concrete_type(*parameter));
+        }
+        declared.type = types_.intern(std::move(type));
+        break;
+    }
+    }
+    declared.is_const = declared.is_const || syntax.is_const;
+    declared.is_reference = declared.is_reference || syntax.is_reference;
+    return declared;
+}
+
+} // namespace lw::front

@@ -1,0 +1,184 @@
+#include "engine/front/host/types.h"
+
+#include "engine/base/diagnostics.h"
+
+#include <array>
+
+namespace lw::front {
+namespace {
+
+HostType vector_type(const HostType* element) {
+    return {.kind = Kind::Vector,
+            .name = "vector<" + element->name + ">",
+            .arguments = {element},
+            .owners = {"vector", "sequence"}};
+}
+
+/// The types that every document shares.
+class SharedTypes {
+public:
+    SharedTypes() {
+        add_plain(Kind::Void, "void");
+        add_plain(Kind::Null, "nullptr_t");
+        add_plain(Kind::Text, "const char*");
+        add_plain(Kind::String, "string", {"string"});
+        add_plain(Kind::Callable, "function");
+        add_plain(Kind::Braces, "a braced list");
+        add_plain(Kind::Stream, "ostream");
+        add_plain(Kind::Expr, "Expr", {"Expr"});
+        add_plain(Kind::Var, "Var", {"Var"});
+        add_plain(Kind::RVar, "RVar", {"RVar"});
+        add_plain(Kind::VarOrRVar, "VarOrRVar", {"VarOrRVar"});
+        add_plain(Kind::RDom, "RDom", {"RDom"});
+        add_plain(Kind::Func, "Func", {"Func", "Stage"});
+        add_plain(Kind::FuncRef, "FuncRef");
+        add_plain(Kind::Stage, "Stage", {"Stage"});
+        add_plain(Kind::Type, "Type", {"Type"});
+        add_plain(Kind::Target, "Target", {"Target"});
+        add_plain(Kind::LoopLevel, "LoopLevel", {"LoopLevel"});
+        add_plain(Kind::Range, "Range", {"Range"}).arguments = {plain(Kind::Expr), plain(Kind::Expr)};
+        add_plain(Kind::Dimension, "Dimension", {"Dimension"});
+        add_plain(Kind::ImageParam, "ImageParam", {"ImageParam", "OutputImageParam"});
+        add_plain(Kind::Buffer, "Buffer", {"Buffer"});
+        add_plain(Kind::Generator, "Generator");
+        add_plain(Kind::Any, "any");
+        add_plain(Kind::AnyNumber, "number");
+        add_plain(Kind::Operand, "Expr|int");
+        add_numbers();
+        all.push_back({.kind = Kind::Enum, .name = "TailStrategy", .owners = {"TailStrategy"}, .is_scoped = true});
+        for (const char* name : {"Feature", "Arch", "OS", "halide_type_code_t"}) {
+            all.push_back({.kind = Kind::Enum, .name = name, .owners = {"Target"}});
+        }
+        for (const Kind element : {Kind::Expr, Kind::Var, Kind::RVar, Kind::VarOrRVar, Kind::Range}) {
+            all.push_back(vector_type(plain(element)));
+        }
+        all.push_back(vector_type(numbers[slot(Type::index())]));
+    }
+
+    const HostType* plain(Kind kind) const { return plain_[static_cast<size_t>(kind)]; }
+    static size_t slot(Type type) { return static_cast<size_t>(type.code) * 9 + type.bits / 8; }
+
+    std::deque<HostType> all;
+    std::array<const HostType*, 36> numbers{};
+    const HostType* character = nullptr;
+
+private:
+    HostType& add_plain(Kind kind, const char* name, std::vector<std::string_view> owners = {}) {
+        all.push_back({.kind = kind, .name = name, .owners = std::move(owners)});
+        plain_[static_cast<size_t>(kind)] = &all.back();
+        return all.back();
+    }
+
+    void add_numbers() {
+        const auto add = [&](Type type, std::string name) {
+            return &all.emplace_back(HostType{Kind::Number, std::move(name), type});
+        };
+        for (const int bits : {8, 16, 32, 64}) {
+            for (const Type type : {Type::signed_int(bits), Type::unsigned_int(bits)}) {
+                numbers[slot(type)] = add(type, type == Type::index() ? "int" : to_string(type) + "_t");
+            }
+        }
+        numbers[slot(Type::floating(32))] = add(Type::floating(32), "float");
+        numbers[slot(Type::floating(64))] = add(Type::floating(64), "double");
+        numbers[slot(Type::boolean())] = add(Type::boolean(), "bool");
+        character = add(Type::signed_int(8), "char");
+    }
+
+    std::array<const HostType*, static_cast<size_t>(Kind::Operand) + 1> plain_{};
+};
+
+const SharedTypes& shared_types() {
+    static const SharedTypes types;
+    return types;
+}
+
+} // namespace
+
+const HostType* plain_type(Kind kind) {
+    return shared_types().plain(kind);
+}
+
+const HostType* number_type(Type type) {
+    return shared_types().numbers[SharedTypes::slot(type)];
+}
+
+const HostType* char_type() {
+    return shared_types().character;
+}
+
+const HostType* type_named(std::string_view name) {
+    name = name == "Region" ? "vector<Range>" : name == "size_t" ? "uint64_t" : name;
+    for (const HostType& type : shared_types().all) {
+        if (type.name == name) {
+            return &type;
+        }
+    }
+    return nullptr;
+}
+
+const HostType* promoted_type(const HostType* type) {
+    return type->number.bits < 32 ? int_type() : number_type(type->number);
+}
+
+const HostType* common_type(const HostType* a, const HostType* b) {
+    a = promoted_type(a);
+    b = promoted_type(b);
+    if (a->number.is_float() != b->number.is_float()) {
+        return a->number.is_float() ? a : b;
+    }
+    if (a->number.bits != b->number.bits) {
+        return a->number.bits > b->number.bits ? a : b;
+    }
+    return a->number.is_uint() ? a : b;
+}
+
+const HostType* TypeTable::intern(HostType type) {
+    // Names only serve messages, and those of nested types would grow without limit.
+    constexpr size_t longest_name = 200;
+    if (type.name.size() > longest_name) {
+        type.name.replace(longest_name, std::string::npos, "...");
+    }
+    for (const std::deque<HostType>* list : {&shared_types().all, &std::as_const(structural_)}) {
+        for (const HostType& known : *list) {
+            if (known.kind == type.kind && known.arguments == type.arguments && known.name == type.name) {
+                return &known;
+            }
+        }
+    }
+    return &structural_.emplace_back(std::move(type));
+}
+
+const HostType* TypeTable::pointer_to(const HostType* element) {
+    if (element == char_type()) {
+        return plain_type(Kind::Text);
+    }
+    return intern({.kind = Kind::Pointer, .name = element->name + "*", .arguments = {element}});
+}
+
+const HostType* TypeTable::vector_of(const HostType* element) {
+    return intern(vector_type(element));
+}
+
+const HostType* TypeTable::array_of(const HostType* element, int64_t length, bool is_standard) {
+    HostType type{.kind = Kind::Array, .arguments = {element}, .length = length};
+    if (is_standard) {
+        type.name = fmt::format("array<{}, {}>", element->name, length);
+        type.owners = {"array", "sequence"};
+    } else {
+        type.name = length < 0 ? element->name + "[]" : fmt::format("{}[{}]", element->name, length);
+    }
+    return intern(std::move(type));
+}
+
+const HostType* TypeTable::tuple_of(std::string_view name, std::vector<const HostType*> elements) {
+    std::string list;
+    for (const HostType* element : elements) {
+        list.append(list.empty() ? "" : ", ").append(element->name);
+    }
+    return intern({.kind = Kind::Pair,
+                   .name = fmt::format("{}<{}>", name, list),
+                   .arguments = std::move(elements),
+                   .owners = {name}});
+}
+
+} // namespace lw::front

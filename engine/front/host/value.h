@@ -1,0 +1,74 @@
+#pragma once
+
+#include "engine/base/source.h"
+#include "engine/front/host/types.h"
+#include "engine/ir/expr.h"
+
+#include <any>
+#include <memory>
+
+namespace lw::front {
+
+struct Object;
+/// Whatever refers to an object keeps it alive, so no mistake in host code can reach freed memory.
+using Ref = std::shared_ptr<Object>;
+
+/// A C++ object. Its type says which members are in use.
+struct Object {
+    /// Counts itself in `live` for as long as it exists.
+    Object(const HostType* type, int& live) : type(type), number{type->number}, live_(live) { live_++; }
+    Object(const Object&) = delete;
+    Object& operator=(const Object&) = delete;
+    ~Object();
+
+    const HostType* type;
+    /// Of a Number or Enum. A Halide `Type` is that of this scalar.
+    Scalar number;
+    /// What a handle such as a Var or Func stands for, or where in a sequence a Pointer points.
+    int32_t index = -1;
+    Expr expr;
+    std::string text;
+    /// Elements or fields, which it owns.
+    std::vector<Ref> parts;
+    /// What else a type needs.
+    std::any extra;
+
+    template <typename Extra>
+    const Extra& as() const {
+        return *std::any_cast<Extra>(&extra);
+    }
+
+private:
+    int& live_;
+};
+
+/// What an expression gives.
+struct Value {
+    Ref object;
+    Span span;
+    /// It can be assigned to, and storing it takes a copy.
+    bool is_lvalue = false;
+    bool is_const = false;
+
+    Object* operator->() const { return object.get(); }
+    Kind kind() const { return object->type->kind; }
+    /// An element or field.
+    Value part(size_t index, Span at) const { return {object->parts[index], at, is_lvalue, is_const}; }
+};
+
+using Values = std::vector<Value>;
+
+/// The extra of a Pointer. With an index, the target is the sequence that it points into.
+struct Pointee {
+    std::weak_ptr<Object> target;
+};
+
+/// A type, or else a number.
+struct TemplateArgument {
+    const HostType* type = nullptr;
+    int64_t number = 0;
+};
+
+using TemplateArguments = std::vector<TemplateArgument>;
+
+} // namespace lw::front

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "engine/front/front.h"
+#include "engine/front/host/value.h"
+#include "engine/pipeline/algorithm/writer.h"
+
+#include <set>
+
+namespace lw::front {
+
+/// Thrown to stop the host code at the pipeline that was asked for.
+struct PipelineReached : std::exception {};
+
+/// The Pipeline that host code is building, with all that is known of it only until it is finished.
+class Builder {
+public:
+    /// An `Output<...>` of the generator.
+    struct DeclaredOutput {
+        std::string name;
+        FuncId func;
+        Signature signature;
+        Span span;
+        /// Made when its shape is first needed.
+        BufferId buffer;
+    };
+    using Action = decltype(Directive::action);
+
+    Builder(const FrontRequest& request, FrontResult& result) : request(request), result(result) {}
+
+    const FrontRequest& request;
+    FrontResult& result;
+    Pipeline pipeline;
+    Algorithm algorithm{pipeline};
+    std::deque<DeclaredOutput> outputs;
+
+    Ir& ir() const { return *pipeline.ir; }
+    /// With the chain of helper calls and loop turns that is running.
+    OriginId origin(Span span);
+    Writer writer(Span span) { return {algorithm, origin(span)}; }
+    /// A helper call, or a turn of a host loop, begins or ends.
+    void enter(Span span, int turn = -1) { contexts_.push_back({span, turn}); }
+    void leave() { contexts_.pop_back(); }
+    /// Adds notes for the innermost calls and turns, which an error leaves unfinished.
+    void add_call_chain(Diagnostic& diagnostic) const;
+
+    /// Marks a new Func, Var, RDom or input as one that will take the name of the first variable to hold it.
+    void await_name(const Object& object) { unnamed_.emplace(object.type->kind, object.index); }
+    bool lacks_name(const Object& object) const { return unnamed_.contains({object.type->kind, object.index}); }
+    /// The object has been stored in a variable of this name.
+    void name(Object& object, std::string_view name, Span span);
+    /// If the object is a Func, the source names it here.
+    void mention(const Object& object, Span span);
+
+    /// Of a Func, an Output, or an input buffer, which is then wrapped in one.
+    FuncId func_of(const Value& value);
+    /// Of an input buffer or an Output.
+    BufferId buffer_of(const Value& value);
+    /// Of an input buffer, an Output or a Func.
+    Estimates& estimates_of(const Value& value);
+    /// To be called after each definition.
+    void defined(FuncId func);
+    void direct(const Directive& directive);
+    /// A directive for a whole Func, which may come before its definition.
+    void direct(FuncId func, OriginId origin, const Action& action);
+
+    /// A `realize` or `compile_to_*` is executed. Throws PipelineReached if it is the one that was asked for.
+    void reach(FuncId func, std::vector<int64_t> extents, Span span);
+    int pipelines_passed() const { return pipelines_passed_; }
+    /// The last Func that the user defined and that nothing consumes, if there is one.
+    FuncId last_unconsumed() const;
+    /// Takes `outputs` as the pipeline's, and hands it over to the result.
+    void finish(std::string name);
+
+    void print(std::string_view text);
+
+private:
+    struct Context {
+        Span span;
+        int turn = -1;
+        /// Made only if something is built in it.
+        OriginId origin;
+    };
+
+    void name_expr(Object& object, std::string_view name);
+    void rename_input(BufferId buffer, std::string_view name);
+    BufferId buffer_of(DeclaredOutput& output, Span span);
+    void check_output(const DeclaredOutput& output) const;
+    void require_distinct_parameter_names() const;
+    void tell_funcs_apart();
+
+    std::vector<Context> contexts_;
+    std::set<std::pair<Kind, int32_t>> unnamed_;
+    std::set<std::tuple<FuncId, FileId, uint32_t>> mentioned_;
+    std::unordered_map<BufferId, FuncId> wrappers_;
+    std::unordered_map<FuncId, Estimates> estimates_;
+    std::unordered_map<FuncId, std::vector<Directive>> waiting_;
+    /// In the order of their pure definitions, those of the library aside.
+    std::vector<FuncId> user_funcs_;
+    std::vector<int64_t> realized_;
+    int pipelines_passed_ = 0;
+};
+
+} // namespace lw::front

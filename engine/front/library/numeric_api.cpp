@@ -1,0 +1,220 @@
+// The numbers of C++: their types, <cmath>, numeric_limits, min and max.
+
+#include "engine/front/host/interpreter.h"
+#include "engine/front/library/api.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace lw::front {
+namespace {
+
+struct RealFunction {
+    std::string_view name;
+    /// That of C's function for floats.
+    std::string_view single_name;
+    double (*of_one)(double) = nullptr;
+    double (*of_two)(double, double) = nullptr;
+};
+
+constexpr RealFunction real_functions[] = {{"sqrt", "sqrtf", ::sqrt},
+                                           {"cbrt", "cbrtf", ::cbrt},
+                                           {"exp", "expf", ::exp},
+                                           {"exp2", "exp2f", ::exp2},
+                                           {"log", "logf", ::log},
+                                           {"log2", "log2f", ::log2},
+                                           {"log10", "log10f", ::log10},
+                                           {"sin", "sinf", ::sin},
+                                           {"cos", "cosf", ::cos},
+                                           {"tan", "tanf", ::tan},
+                                           {"asin", "asinf", ::asin},
+                                           {"acos", "acosf", ::acos},
+                                           {"atan", "atanf", ::atan},
+                                           {"sinh", "sinhf", ::sinh},
+                                           {"cosh", "coshf", ::cosh},
+                                           {"tanh", "tanhf", ::tanh},
+                                           {"erf", "erff", ::erf},
+                                           {"floor", "floorf", ::floor},
+                                           {"ceil", "ceilf", ::ceil},
+                                           {"round", "roundf", ::round},
+                                           {"trunc", "truncf", ::trunc},
+                                           {"fabs", "fabsf", ::fabs},
+                                           {"pow", "powf", nullptr, ::pow},
+                                           {"fmod", "fmodf", nullptr, ::fmod},
+                                           {"atan2", "atan2f", nullptr, ::atan2},
+                                           {"hypot", "hypotf", nullptr, ::hypot},
+                                           {"fmin", "fminf", nullptr, ::fmin},
+                                           {"fmax", "fmaxf", nullptr, ::fmax}};
+
+struct NumericConstant {
+    std::string_view name;
+    Type type;
+    double value = 0;
+};
+
+constexpr NumericConstant numeric_constants[] = {
+    {"M_PI", Type::floating(64), std::numbers::pi},
+    {"M_PI_2", Type::floating(64), std::numbers::pi / 2},
+    {"M_PI_4", Type::floating(64), std::numbers::pi / 4},
+    {"M_E", Type::floating(64), std::numbers::e},
+    {"M_LN2", Type::floating(64), std::numbers::ln2},
+    {"M_SQRT2", Type::floating(64), std::numbers::sqrt2},
+    {"M_SQRT1_2", Type::floating(64), std::numbers::sqrt2 / 2},
+    {"INFINITY", Type::floating(32), std::numeric_limits<double>::infinity()},
+    {"NAN", Type::floating(32), std::numeric_limits<double>::quiet_NaN()},
+    {"FLT_MAX", Type::floating(32), std::numeric_limits<float>::max()},
+    {"FLT_MIN", Type::floating(32), std::numeric_limits<float>::min()},
+    {"FLT_EPSILON", Type::floating(32), std::numeric_limits<float>::epsilon()},
+    {"INT_MAX", Type::index(), INT32_MAX},
+    {"INT_MIN", Type::index(), INT32_MIN},
+    {"INT32_MAX", Type::index(), INT32_MAX},
+    {"INT32_MIN", Type::index(), INT32_MIN},
+    {"INT16_MAX", Type::index(), INT16_MAX},
+    {"INT16_MIN", Type::index(), INT16_MIN},
+    {"INT8_MAX", Type::index(), INT8_MAX},
+    {"INT8_MIN", Type::index(), INT8_MIN},
+    {"UINT8_MAX", Type::index(), UINT8_MAX},
+    {"UINT16_MAX", Type::index(), UINT16_MAX},
+    {"UINT32_MAX", Type::unsigned_int(32), UINT32_MAX},
+    {"EXIT_SUCCESS", Type::index(), 0},
+    {"EXIT_FAILURE", Type::index(), 1}};
+
+/// The result is a float only if every argument is.
+Value real_function(Call& c) {
+    const RealFunction& function = *std::ranges::find_if(real_functions, [&](const RealFunction& known) {
+        return known.name == c.entry.name || known.single_name == c.entry.name;
+    });
+    const bool is_single =
+        std::ranges::all_of(c.args, [](const Value& arg) { return arg->number.type == Type::floating(32); });
+    const double result = function.of_one ? function.of_one(c.real(0)) : function.of_two(c.real(0), c.real(1));
+    return c.give(Scalar::from_double(Type::floating(is_single ? 32 : 64), result));
+}
+
+Value numeric_constant(Call& c) {
+    const NumericConstant& constant = *std::ranges::find(numeric_constants, c.entry.name, &NumericConstant::name);
+    return c.give(Scalar::from_double(constant.type, constant.value));
+}
+
+Value magnitude(Call& c) {
+    if (c.entry.owner == "C" && c.args[0]->number.type.is_float()) {
+        throw Rejection(c.name_span, "with g++ a plain 'abs' cuts a C++ float to an integer; write 'std::abs'")
+            .fix(c.name_span, "std::abs");
+    }
+    const Scalar sign{Type::index(), c.real(0) < 0 ? -1 : 1};
+    return c.interpreter.binary("*", c.args[0], c.give(sign), c.span);
+}
+
+/// The arguments of `std::min` and its kin, which must have one type unless it is given.
+Values of_one_type(const Call& c) {
+    Values values = c.args;
+    if (values.size() == 1) {
+        values = values[0].kind() == Kind::Braces ? Values(values[0]->as<Values>()) : Values{};
+    }
+    if (values.empty()) {
+        throw Rejection(c.span, "'std::{}' takes two values, or a braced list of them", c.entry.name);
+    }
+    for (Value& value : values) {
+        value = c.template_arguments.empty() ? Interpreter::decay(value)
+                                             : c.interpreter.convert(value, number_type(c.template_type()));
+        if (value.kind() != Kind::Number || value->type != values[0]->type) {
+            throw Rejection(c.span, "'std::{}' needs C++ numbers of one type, but is given '{}' and '{}'", c.entry.name,
+                            values[0]->type->name, value->type->name);
+        }
+    }
+    return values;
+}
+
+bool is_less(const Call& c, const Value& a, const Value& b) {
+    return c.interpreter.truth(c.interpreter.binary("<", a, b, c.span));
+}
+
+Value least_or_greatest(Call& c) {
+    const Values values = of_one_type(c);
+    const auto less = [&](const Value& a, const Value& b) { return is_less(c, a, b); };
+    return c.entry.name == "min" ? *std::ranges::min_element(values, less) : *std::ranges::max_element(values, less);
+}
+
+Value clamp_number(Call& c) {
+    const Values values = of_one_type(c);
+    return is_less(c, values[0], values[1]) ? values[1] : is_less(c, values[2], values[0]) ? values[2] : values[0];
+}
+
+const HostType* limits_type(const TypeRequest& r) {
+    if (!r.type_at(0)->is(Kind::Number)) {
+        throw Rejection(r.span, "'numeric_limits' needs a type of number, not '{}'", r.type_at(0)->name);
+    }
+    return r.types.intern(
+        {.kind = Kind::Limits, .name = "numeric_limits", .arguments = {r.type_at(0)}, .owners = {"limits"}});
+}
+
+template <typename Float>
+double float_limit(std::string_view name) {
+    using Limits = std::numeric_limits<Float>;
+    if (name == "max" || name == "lowest") {
+        return name == "max" ? Limits::max() : Limits::lowest();
+    }
+    return name == "min" ? Limits::min() : name == "epsilon" ? Limits::epsilon() : Limits::infinity();
+}
+
+Value numeric_limit(Call& c) {
+    const Type type = c.type->element()->number;
+    const std::string_view name = c.entry.name;
+    if (type.is_float()) {
+        return c.give(
+            Scalar::from_double(type, type.bits == 32 ? float_limit<float>(name) : float_limit<double>(name)));
+    }
+    return c.give(name == "max"                       ? Scalar::highest(type)
+                  : name == "min" || name == "lowest" ? Scalar::lowest(type)
+                                                      : Scalar{type});
+}
+
+Value check_assertion(Call& c) {
+    if (!c.interpreter.truth(c.args[0])) {
+        throw Rejection(c.span, "this assertion fails");
+    }
+    return c.give_nothing();
+}
+
+constexpr ApiEntry numeric_rows[] = {
+    {"C", "int32_t", "", "", nullptr, [](const TypeRequest&) { return int_type(); }},
+    {"C", "ptrdiff_t", "", "", nullptr, [](const TypeRequest&) { return type_named("int64_t"); }},
+    {"C", "abs", "(number x)", "", magnitude},
+    {"std", "abs", "(number x)", "", magnitude},
+    {"C", "lround", "(double x)", "",
+     [](Call& c) { return c.give(Scalar::from_double(Type::signed_int(64), std::round(c.real(0)))); }},
+    {"C", "assert", "(any condition)", "", check_assertion},
+    {"std", "min", "<T?>(number a, number b)", "", least_or_greatest},
+    {"std", "max", "<T?>(number a, number b)", "", least_or_greatest},
+    {"std", "min", "<T?>(any list)", "", least_or_greatest},
+    {"std", "max", "<T?>(any list)", "", least_or_greatest},
+    {"std", "clamp", "<T?>(number value, number low, number high)", "", clamp_number},
+    {"std", "numeric_limits", "<T>", "", nullptr, limits_type},
+};
+
+} // namespace
+
+ApiRows numeric_api() {
+    static const std::vector<ApiEntry> rows = [] {
+        std::vector<ApiEntry> all(std::begin(numeric_rows), std::end(numeric_rows));
+        for (const std::string_view name : {"void", "bool", "char", "float", "double", "size_t", "int8_t", "int16_t",
+                                            "int64_t", "uint8_t", "uint16_t", "uint32_t", "uint64_t"}) {
+            all.push_back({"C", name, "", "", nullptr, type_of_that_name});
+        }
+        for (const RealFunction& f : real_functions) {
+            all.push_back({"C", f.name, f.of_one ? "(double x)" : "(double x, double y)", "", real_function});
+            all.push_back({"C", f.single_name, f.of_one ? "(float x)" : "(float x, float y)", "", real_function});
+            all.push_back({"std", f.name, f.of_one ? "(number x)" : "(number x, number y)", "", real_function});
+        }
+        for (const NumericConstant& constant : numeric_constants) {
+            all.push_back({"C", constant.name, "", "", numeric_constant});
+        }
+        for (const std::string_view name : {"min", "max", "lowest", "epsilon", "infinity"}) {
+            all.push_back({"limits", name, "static ()", "", numeric_limit});
+        }
+        return all;
+    }();
+    return rows;
+}
+
+} // namespace lw::front

@@ -1,0 +1,289 @@
+#pragma once
+
+// C++ as it was written. Nothing here is resolved: what a name means is found when it is executed.
+
+#include "engine/front/syntax/token.h"
+
+#include <variant>
+
+namespace lw::front {
+
+struct TypeSyntax;
+struct Expression;
+struct Statement;
+struct FunctionSyntax;
+
+/// One of the two. A bare name is parsed as a type, though it may turn out to name a value.
+struct TemplateArgumentSyntax {
+    const TypeSyntax* type = nullptr;
+    const Expression* value = nullptr;
+};
+
+struct NamePart {
+    /// An operator is spelt as one word: `operator+=`.
+    std::string_view text;
+    Span span;
+    bool has_arguments = false;
+    std::vector<TemplateArgumentSyntax> arguments;
+};
+
+/// `x`, `std::vector<int>` or `::Halide::Func`.
+struct Name {
+    std::vector<NamePart> parts;
+    bool global = false;
+    Span span;
+
+    const NamePart& last() const { return parts.back(); }
+};
+
+struct TypeSyntax {
+    enum class Kind : uint8_t { Named, Auto, Decltype, Pointer, Array, Function };
+
+    Kind kind = Kind::Named;
+    Span span;
+    bool is_const = false;
+    bool is_reference = false;
+    /// A type made of keywords is named as `<cstdint>` would: `unsigned short` is `uint16_t`.
+    Name name;
+    /// What is pointed to, held or returned.
+    const TypeSyntax* element = nullptr;
+    /// The operand of `decltype`, or an array's length if it is given.
+    const Expression* operand = nullptr;
+    std::vector<const TypeSyntax*> parameters;
+};
+
+struct Expression {
+    enum class Kind : uint8_t {
+        Number,
+        Character,
+        String,
+        /// `true`, `false`, `nullptr` or `this`.
+        Keyword,
+        Name,
+        /// The first operand is called with the rest.
+        Call,
+        /// `operand.name` or `operand->name`.
+        Member,
+        Index,
+        Prefix,
+        Postfix,
+        /// Assignments and the comma too.
+        Binary,
+        Conditional,
+        /// `(type)operand` or `static_cast<type>(operand)`.
+        Cast,
+        /// `type(operands)`, where the type is made of keywords.
+        Construct,
+        /// `{operands}`, or `type{operands}`.
+        Braces,
+        Lambda,
+        /// Of a type or an operand.
+        Sizeof,
+        Throw,
+    };
+
+    Kind kind = Kind::Name;
+    Span span;
+    /// The operator or keyword, or the contents of a literal.
+    std::string_view text;
+    NumberLiteral number;
+    Name name;
+    const TypeSyntax* type = nullptr;
+    std::vector<const Expression*> operands;
+    const FunctionSyntax* lambda = nullptr;
+};
+
+struct Initializer {
+    enum class Form : uint8_t { None, Equals, Parentheses, Braces };
+
+    Form form = Form::None;
+    /// With Equals or Braces, the one expression, which for Braces is the whole list.
+    std::vector<const Expression*> arguments;
+    Span span;
+};
+
+/// A variable, field or parameter.
+struct Declarator {
+    const TypeSyntax* type = nullptr;
+    /// Empty for an unnamed parameter or a structured binding.
+    Name name;
+    std::vector<NamePart> bindings;
+    Initializer initializer;
+    Span span;
+};
+
+struct TemplateParameter {
+    NamePart name;
+    /// Absent if the parameter is itself a type.
+    const TypeSyntax* type = nullptr;
+    TemplateArgumentSyntax fallback;
+};
+
+struct Capture {
+    NamePart name;
+    bool by_reference = false;
+    const Expression* value = nullptr;
+};
+
+/// A function, method, constructor or lambda.
+struct FunctionSyntax {
+    struct MemberInitializer {
+        Name name;
+        Initializer initializer;
+    };
+
+    Name name;
+    /// Absent for a constructor.
+    const TypeSyntax* result = nullptr;
+    std::vector<Declarator> parameters;
+    std::vector<TemplateParameter> template_parameters;
+    std::vector<MemberInitializer> member_initializers;
+    /// Absent where it is only declared.
+    const Statement* body = nullptr;
+    bool is_static = false;
+    bool is_explicit = false;
+    bool is_const = false;
+    /// `= default`.
+    bool is_defaulted = false;
+    /// `template <>`.
+    bool is_specialisation = false;
+
+    // Of a lambda.
+    bool is_mutable = false;
+    /// `&`, `=` or empty.
+    std::string_view default_capture;
+    std::vector<Capture> captures;
+    /// Every word in its body, each once: all that it could capture.
+    std::vector<std::string_view> words;
+};
+
+/// The name of every conversion operator. Its result says what it converts to.
+constexpr std::string_view conversion_name = "operator T";
+
+using Statements = std::vector<const Statement*>;
+
+/// A declaration is a statement too, since a sketch mixes them as the body of a function does.
+struct Statement {
+    struct Block {
+        Statements body;
+    };
+    struct Evaluate {
+        const Expression* expression = nullptr;
+    };
+    /// An expression, or a declaration whose variable is then tested.
+    struct Condition {
+        const Statement* declaration = nullptr;
+        const Expression* test = nullptr;
+    };
+    struct If {
+        const Statement* init = nullptr;
+        Condition condition;
+        const Statement* then = nullptr;
+        const Statement* otherwise = nullptr;
+    };
+    /// `for`, `while` and `do`.
+    struct Loop {
+        const Statement* init = nullptr;
+        Condition condition;
+        const Expression* step = nullptr;
+        const Statement* body = nullptr;
+        bool tests_first = true;
+        Span header;
+    };
+    struct RangeLoop {
+        Declarator variable;
+        const Expression* range = nullptr;
+        const Statement* body = nullptr;
+        Span header;
+    };
+    struct Switch {
+        const Expression* value = nullptr;
+        Statements body;
+    };
+    /// Without a value, `default`.
+    struct Case {
+        const Expression* value = nullptr;
+    };
+    struct Break {};
+    struct Continue {};
+    struct Return {
+        const Expression* value = nullptr;
+    };
+    struct StaticAssert {
+        const Expression* condition = nullptr;
+        std::string_view message;
+    };
+    struct Variables {
+        std::vector<Declarator> declarators;
+        bool is_static = false;
+        bool is_extern = false;
+    };
+    struct Function {
+        const FunctionSyntax* syntax = nullptr;
+    };
+    struct Class {
+        NamePart name;
+        std::vector<const TypeSyntax*> bases;
+        Statements members;
+        bool is_defined = false;
+        bool is_template = false;
+    };
+    struct Enum {
+        NamePart name;
+        bool is_scoped = false;
+        std::vector<std::pair<NamePart, const Expression*>> enumerators;
+    };
+    /// `using name = type` or a typedef.
+    struct Alias {
+        NamePart name;
+        const TypeSyntax* type = nullptr;
+        bool is_template = false;
+    };
+    /// `using a::b`, `using namespace a` or `namespace alias = a`.
+    struct Using {
+        Name target;
+        /// Empty for `using namespace`.
+        NamePart as;
+    };
+    /// Without a name its contents belong to the enclosing scope.
+    struct Namespace {
+        std::vector<NamePart> path;
+        Statements body;
+    };
+    /// `HALIDE_REGISTER_GENERATOR`.
+    struct Registration {
+        const TypeSyntax* type = nullptr;
+        NamePart name;
+    };
+    using Node = std::variant<Block, Evaluate, If, Loop, RangeLoop, Switch, Case, Break, Continue, Return, StaticAssert,
+                              Variables, Function, Class, Enum, Alias, Using, Namespace, Registration>;
+
+    Span span;
+    Node node;
+
+    template <typename Kind>
+    const Kind* as() const {
+        return std::get_if<Kind>(&node);
+    }
+};
+
+/// A parsed document, which owns its nodes.
+struct Syntax {
+    Statements top;
+    /// Whether it registers a generator or defines `main`. If not, it is a sketch.
+    bool is_program = false;
+
+    std::deque<TypeSyntax> types;
+    std::deque<Expression> expressions;
+    std::deque<Statement> statements;
+    std::deque<FunctionSyntax> functions;
+    std::deque<std::string> spellings;
+};
+
+/// Says whether the library has a type of this name, which C++ cannot be parsed without knowing.
+using IsLibraryType = bool (*)(std::string_view name);
+
+/// `tokens` end in an End. Throws a Rejection at the first syntax error.
+void parse(const std::vector<Token>& tokens, IsLibraryType is_library_type, Syntax& syntax);
+
+} // namespace lw::front

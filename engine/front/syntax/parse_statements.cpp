@@ -1,0 +1,211 @@
+#include "engine/front/syntax/parser.h"
+
+namespace lw::front {
+
+const Statement* Parser::add(Span first, Statement::Node node) {
+    return &syntax_.statements.emplace_back(Statement{since(first), std::move(node)});
+}
+
+void Parser::parse_statement_into(Statements& list) {
+    const Nested nested(*this);
+    skip_attributes();
+    if (accept(";") || parse_declaration_into(list)) {
+        return;
+    }
+    if (!class_name_.empty()) {
+        throw expected(fmt::format("a member of '{}'", class_name_));
+    }
+    const Statement* control = parse_control();
+    list.push_back(control ? control : parse_simple());
+}
+
+Statements Parser::parse_statements() {
+    const Token& open = peek();
+    expect("{");
+    Statements body;
+    while (!peek().is("}") && peek().kind != Token::Kind::End) {
+        parse_statement_into(body);
+    }
+    close(open);
+    return body;
+}
+
+const Statement* Parser::parse_block() {
+    const Span first = peek().span;
+    const std::string_view outer = std::exchange(class_name_, {});
+    Statements body = parse_statements();
+    class_name_ = outer;
+    return add(first, Statement::Block{std::move(body)});
+}
+
+const Statement* Parser::parse_branch() {
+    if (peek().is("{")) {
+        return parse_block();
+    }
+    const Span first = peek().span;
+    Statements body;
+    parse_statement_into(body);
+    return add(first, Statement::Block{std::move(body)});
+}
+
+/// Gives nothing if none starts here.
+const Statement* Parser::parse_control() {
+    const Token& word = peek();
+    if (word.is("{")) {
+        return parse_block();
+    }
+    if (word.is("if")) {
+        return parse_if();
+    }
+    if (word.is("for")) {
+        return parse_for();
+    }
+    if (word.is("while")) {
+        return parse_while();
+    }
+    if (word.is("do")) {
+        return parse_do();
+    }
+    if (word.is("switch")) {
+        return parse_switch();
+    }
+    if (word.is("return") || word.is("break") || word.is("continue")) {
+        return parse_jump();
+    }
+    if (word.is("goto") || word.is("try")) {
+        throw unsupported(word.span, fmt::format("'{}'", word.text));
+    }
+    if (word.is("case") || word.is("default")) {
+        throw Rejection(word.span, "'{}' is supported only directly inside the braces of a 'switch'", word.text);
+    }
+    if (word.is("}") || word.is("else")) {
+        throw Rejection(word.span, "this '{}' has no '{}' before it", word.text, word.is("}") ? "{" : "if");
+    }
+    return nullptr;
+}
+
+/// Variables or an expression, with the semicolon.
+const Statement* Parser::parse_simple() {
+    const Span first = peek().span;
+    if (starts_declaration()) {
+        return parse_typed(first, {});
+    }
+    const Expression* expression = parse_expression();
+    expect(";", "after this statement");
+    return add(first, Statement::Evaluate{expression});
+}
+
+Statement::Condition Parser::parse_condition() {
+    const Span first = peek().span;
+    if (!starts_declaration()) {
+        return {.test = parse_expression()};
+    }
+    Declarator variable = parse_declarator(parse_base_type(), true);
+    if (variable.name.parts.empty()) {
+        throw Rejection(variable.span, "a structured binding cannot be a condition");
+    }
+    variable.initializer = parse_initializer();
+    const Expression* test = add({.kind = Expression::Kind::Name, .span = variable.span, .name = variable.name});
+    return {add(first, Statement::Variables{{variable}}), test};
+}
+
+const Statement* Parser::parse_if() {
+    const Span first = take().span;
+    accept("constexpr");
+    const Token& open = peek();
+    expect("(", "after 'if'");
+    Statement::If node{.condition = parse_condition()};
+    if (accept(";")) {
+        const Statement::Condition init = std::exchange(node.condition, parse_condition());
+        node.init = init.declaration ? init.declaration : add(first, Statement::Evaluate{init.test});
+    }
+    close(open);
+    node.then = parse_branch();
+    node.otherwise = accept("else") ? parse_branch() : nullptr;
+    return add(first, node);
+}
+
+const Statement* Parser::parse_for() {
+    const Span first = take().span;
+    const Token& open = peek();
+    expect("(", "after 'for'");
+    Statement::Loop loop;
+    if (starts_declaration()) {
+        const TypeSyntax* base = parse_base_type();
+        Declarator variable = parse_declarator(base, true);
+        if (accept(":")) {
+            const Expression* range = parse_assignment();
+            close(open);
+            const Span header = since(first);
+            const Statement* body = parse_branch();
+            return add(first, Statement::RangeLoop{std::move(variable), range, body, header});
+        }
+        loop.init = parse_variables(base->span, {}, base, std::move(variable));
+    } else if (!accept(";")) {
+        loop.init = parse_simple();
+    }
+    loop.condition = peek().is(";") ? Statement::Condition{} : parse_condition();
+    expect(";", "after the loop's condition");
+    loop.step = peek().is(")") ? nullptr : parse_expression();
+    close(open);
+    loop.header = since(first);
+    loop.body = parse_branch();
+    return add(first, loop);
+}
+
+const Statement* Parser::parse_while() {
+    const Span first = take().span;
+    const Token& open = peek();
+    expect("(", "after 'while'");
+    Statement::Loop loop{.condition = parse_condition()};
+    close(open);
+    loop.header = since(first);
+    loop.body = parse_branch();
+    return add(first, loop);
+}
+
+const Statement* Parser::parse_do() {
+    const Span first = take().span;
+    Statement::Loop loop{.body = parse_branch(), .tests_first = false, .header = first};
+    expect("while", "after the body of 'do'");
+    expect("(", "after 'while'");
+    loop.condition.test = parse_expression();
+    expect(")");
+    expect(";", "after this statement");
+    return add(first, loop);
+}
+
+const Statement* Parser::parse_switch() {
+    const Span first = take().span;
+    expect("(", "after 'switch'");
+    Statement::Switch node{parse_expression()};
+    expect(")");
+    const Token& open = peek();
+    expect("{");
+    while (!peek().is("}") && peek().kind != Token::Kind::End) {
+        if (peek().is("case") || peek().is("default")) {
+            const Token& word = take();
+            const Expression* value = word.is("case") ? parse_binary(1) : nullptr;
+            expect(":");
+            node.body.push_back(add(word.span, Statement::Case{value}));
+        } else {
+            parse_statement_into(node.body);
+        }
+    }
+    close(open);
+    return add(first, std::move(node));
+}
+
+const Statement* Parser::parse_jump() {
+    const Token& word = take();
+    Statement::Node node = Statement::Break{};
+    if (word.is("continue")) {
+        node = Statement::Continue{};
+    } else if (word.is("return")) {
+        node = Statement::Return{peek().is(";") ? nullptr : parse_expression()};
+    }
+    expect(";", fmt::format("after '{}'", word.text));
+    return add(word.span, std::move(node));
+}
+
+} // namespace lw::front

@@ -1,0 +1,206 @@
+// Names, types and declarators.
+
+#include "engine/front/syntax/parser.h"
+
+namespace lw::front {
+
+Name Parser::parse_name(bool is_type) {
+    const Nested nested(*this);
+    const Span first = peek().span;
+    Name name{.global = accept("::")};
+    do {
+        const bool is_template = accept("template");
+        if (peek().is("~")) {
+            throw unsupported(peek().span, "a destructor");
+        }
+        name.parts.push_back(peek().is("operator") ? parse_operator_name() : expect_identifier("a name"));
+        if (peek().is("<") && (is_type || is_template || starts_template_arguments(name))) {
+            const Token& open = take();
+            const bool outer = std::exchange(in_template_arguments_, true);
+            NamePart& part = name.parts.back();
+            part.has_arguments = true;
+            while (!peek().is(">") && (part.arguments.empty() || accept(","))) {
+                part.arguments.push_back(parse_template_argument());
+            }
+            in_template_arguments_ = outer;
+            close(open);
+        }
+    } while (accept("::"));
+    name.span = since(first);
+    return name;
+}
+
+NamePart Parser::parse_operator_name() {
+    const Span first = take().span;
+    if (peek().kind != Token::Kind::Punctuation) {
+        throw unsupported(first, "naming a conversion operator outside its class");
+    }
+    std::string& text = syntax_.spellings.emplace_back("operator");
+    text += take().text;
+    if ((text.back() == '(' && peek().is(")")) || (text.back() == '[' && peek().is("]")) ||
+        (text.back() == '>' && peek().is(">"))) {
+        text += take().text;
+    }
+    return {text, since(first)};
+}
+
+TemplateArgumentSyntax Parser::parse_template_argument() {
+    bool known = false;
+    size_t end = skip_type(at_, &known);
+    if (end != 0 && known) {
+        end = skip_pointers(end);
+        end = token(end).is("[") || (token(end).is("(") && starts_parameters(end)) ? skip_brackets(end) : end;
+    }
+    if (end != 0 && (token(end).is(",") || token(end).is(">"))) {
+        return {.type = parse_type()};
+    }
+    return {.value = parse_binary(1)};
+}
+
+std::string_view Parser::parse_type_keywords() {
+    std::unordered_set<std::string_view> words;
+    const Span first = peek().span;
+    while (is_type_keyword(peek())) {
+        words.insert(take().text);
+    }
+    const bool is_unsigned = words.contains("unsigned");
+    for (const std::string_view alone : {"void", "bool", "float", "double"}) {
+        if (words.contains(alone) && words.size() > 1) {
+            throw Rejection(since(first), "this combination of type keywords is not supported");
+        }
+        if (words.contains(alone)) {
+            return alone;
+        }
+    }
+    if (words.contains("char")) {
+        return is_unsigned ? "uint8_t" : words.contains("signed") ? "int8_t" : "char";
+    }
+    if (words.contains("short")) {
+        return is_unsigned ? "uint16_t" : "int16_t";
+    }
+    if (words.contains("long")) {
+        return is_unsigned ? "uint64_t" : "int64_t";
+    }
+    return is_unsigned ? "uint32_t" : "int32_t";
+}
+
+TypeSyntax* Parser::parse_base_type() {
+    const Span first = peek().span;
+    TypeSyntax type;
+    while (peek().is("const") || peek().is("typename") || peek().is("struct") || peek().is("volatile")) {
+        type.is_const = take().is("const") || type.is_const;
+    }
+    if (accept("auto")) {
+        type.kind = TypeSyntax::Kind::Auto;
+    } else if (accept("decltype")) {
+        expect("(");
+        type.kind = TypeSyntax::Kind::Decltype;
+        type.operand = parse_expression();
+        expect(")");
+    } else if (is_type_keyword(peek())) {
+        const std::string_view name = parse_type_keywords();
+        type.name = {{{name, since(first)}}, true, since(first)};
+    } else if (is_identifier(peek()) || peek().is("::")) {
+        type.name = parse_name(true);
+    } else {
+        throw expected("a type");
+    }
+    type.is_const = accept("const") || type.is_const;
+    type.span = since(first);
+    return add(std::move(type));
+}
+
+const TypeSyntax* Parser::parse_pointers(const TypeSyntax* type) {
+    const Nested nested(*this);
+    if (accept("*")) {
+        const bool is_const = accept("const");
+        return parse_pointers(
+            add({.kind = TypeSyntax::Kind::Pointer, .span = since(type->span), .is_const = is_const, .element = type}));
+    }
+    if (!accept("&") && !accept("&&")) {
+        return type;
+    }
+    TypeSyntax* reference = add(*type);
+    reference->is_reference = true;
+    return reference;
+}
+
+const TypeSyntax* Parser::parse_array_lengths(const TypeSyntax* element) {
+    if (!peek().is("[")) {
+        return element;
+    }
+    const Nested nested(*this);
+    const Token& open = take();
+    const Expression* length = peek().is("]") ? nullptr : parse_assignment();
+    close(open);
+    return add({.kind = TypeSyntax::Kind::Array,
+                .span = element->span,
+                .is_const = element->is_const,
+                .element = parse_array_lengths(element),
+                .operand = length});
+}
+
+const TypeSyntax* Parser::parse_function_type(const TypeSyntax* result) {
+    TypeSyntax type{.kind = TypeSyntax::Kind::Function, .element = result};
+    for (const Declarator& parameter : parse_parameters()) {
+        type.parameters.push_back(parameter.type);
+    }
+    type.span = since(result->span);
+    return add(std::move(type));
+}
+
+const TypeSyntax* Parser::parse_type() {
+    const TypeSyntax* type = parse_pointers(parse_base_type());
+    if (peek().is("(") && peek(1).is("*") && peek(2).is(")")) {
+        at_ += 3;
+    }
+    return peek().is("(") ? parse_function_type(type) : parse_array_lengths(type);
+}
+
+Declarator Parser::parse_declarator(const TypeSyntax* base, bool needs_name) {
+    Declarator declarator{.type = parse_pointers(base)};
+    const Span first = peek().span;
+    if (peek().is("(") && peek(1).is("*")) {
+        // A pointer to a function is treated as any other callable.
+        at_ += 2;
+        declarator.name = peek().is(")") && !needs_name ? Name{} : parse_name(false);
+        expect(")");
+        declarator.type = parse_function_type(declarator.type);
+    } else if (base->kind == TypeSyntax::Kind::Auto && accept("[")) {
+        do {
+            declarator.bindings.push_back(expect_identifier("a name"));
+        } while (accept(","));
+        expect("]");
+    } else {
+        declarator.name = needs_name || is_identifier(peek()) ? parse_name(true) : Name{};
+        declarator.type = parse_array_lengths(declarator.type);
+    }
+    declarator.span = declarator.name.parts.empty() ? since(first) : declarator.name.span;
+    return declarator;
+}
+
+std::vector<Declarator> Parser::parse_parameters() {
+    const Nested nested(*this);
+    const Token& open = peek();
+    expect("(");
+    const bool outer = std::exchange(in_template_arguments_, false);
+    at_ += peek().is("void") && peek(1).is(")") ? 1 : 0;
+    std::vector<Declarator> parameters;
+    while (!peek().is(")") && (parameters.empty() || accept(","))) {
+        skip_attributes();
+        Declarator parameter = parse_declarator(parse_base_type(), false);
+        if (parameter.type->kind == TypeSyntax::Kind::Array) {
+            const TypeSyntax& array = *parameter.type;
+            parameter.type = add({.kind = TypeSyntax::Kind::Pointer, .span = array.span, .element = array.element});
+        }
+        if (peek().is("=")) {
+            parameter.initializer = parse_initializer();
+        }
+        parameters.push_back(std::move(parameter));
+    }
+    in_template_arguments_ = outer;
+    close(open);
+    return parameters;
+}
+
+} // namespace lw::front

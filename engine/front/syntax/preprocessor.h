@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/front/front.h"
+#include "engine/front/syntax/token.h"
+
+namespace lw::front {
+
+/// Owns the text of tokens that no file holds: pasted, quoted by `#`, or given with `-D`.
+using Spellings = std::deque<std::string>;
+
+/// The document's tokens after includes, conditionals and macros, with an End last. Adds each file read to `sources`.
+std::vector<Token> preprocess(const FrontRequest& request, Sources& sources, Spellings& spellings);
+
+/// The truth of what follows `#if`, once its macros and `defined` have been replaced.
+bool evaluate_condition(std::span<const Token> tokens, Span directive);
+
+/// How tightly a binary operator binds, from 1 for `||` up, or 0 if the token is none.
+int precedence(const Token& token);
+
+} // namespace lw::front
