@@ -5,6 +5,8 @@
 #include "engine/front/library/halide_values.h"
 #include "engine/front/library/standard.h"
 
+#include <algorithm>
+
 namespace lw::front {
 namespace {
 

@@ -199,7 +199,7 @@ const Expression* Parser::parse_word() {
     if (is_identifier(first) || first.is("::") || first.is("operator")) {
         Name name = parse_name(false);
         if (peek().is("{") && (is_type_name(name.last().text) || name.last().has_arguments)) {
-            return parse_braces(add({.span = name.span, .name = name}));
+            return parse_braces(add(TypeSyntax{.span = name.span, .name = name}));
         }
         return add({.kind = Expression::Kind::Name, .span = name.span, .name = std::move(name)});
     }
