@@ -121,18 +121,18 @@ TEST_F(ImagePane, StepsFromColourThroughTheChannels) {
 
     press("S");
     view.findChild<QMenu*>()->actions().front()->trigger();
-    EXPECT_TRUE(eventually([&] { return label_of("slice") == "RGB"; }));
+    EXPECT_TRUE(wait_until([&] { return label_of("slice") == "RGB"; }));
 }
 
 TEST_F(ImagePane, TakesAnySliceAlongAnyAxes) {
     show({}, array_of(Type::signed_int(32), {{0, 20}, {0, 10}, {100, 7}}, own_offset));
     press("S");
     view.findChildren<QSlider*>().at(2)->setValue(105);
-    ASSERT_TRUE(eventually([&] { return label_of("slice") == "(x, y, 105)"; }));
+    ASSERT_TRUE(wait_until([&] { return label_of("slice") == "(x, y, 105)"; }));
     EXPECT_EQ(shown().levels, (image::Levels{1000, 1199}));
 
     QTest::keyClick(view.findChildren<QComboBox*>().at(2), Qt::Key_Up);
-    ASSERT_TRUE(eventually([&] { return label_of("slice") == "(x, 0, y)"; }));
+    ASSERT_TRUE(wait_until([&] { return label_of("slice") == "(x, 0, y)"; }));
     EXPECT_EQ(shown().pyramid.front().size(), QSize(20, 7));
 }
 
