@@ -61,10 +61,10 @@ SizeTrial::SizeTrial(const SizeProblem& problem, std::vector<Shape> outputs)
     for (size_t input = 0; input < problem.inputs.size(); input++) {
         sizes_.inputs.push_back(problem.inputs[input] ? problem.inputs[input]->shape : first_guess(input));
     }
-    int round = 0;
-    do {
+    values_.emplace(evaluator_for(problem.pipeline, problem.scalars, sizes_));
+    for (int round = 0; round < most_fitting_rounds && fit_generated_inputs(round == 0); round++) {
         values_.emplace(evaluator_for(problem.pipeline, problem.scalars, sizes_));
-    } while (round++ < most_fitting_rounds && fit_generated_inputs(round == 1));
+    }
 }
 
 Shape SizeTrial::first_guess(size_t input) const {
