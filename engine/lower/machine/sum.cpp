@@ -104,6 +104,25 @@ Sum product(Builder& builder, const Sum& a, const Sum& b) {
     return sum_of(builder, builder.compute(Op::Mul, wide, {total(builder, a), total(builder, b)}));
 }
 
+Sum divide(Builder& builder, Op op, const Sum& sum, int64_t divisor) {
+    // Whole multiples need no dividing. What is left is often invariant, or the same for neighbouring taps.
+    Sum quotient{euclidean_div(sum.constant, divisor)};
+    Sum rest{euclidean_mod(sum.constant, divisor)};
+    for (const auto& [value, coefficient] : sum.terms) {
+        if (coefficient % divisor == 0) {
+            quotient.terms.push_back({value, coefficient / divisor});
+        } else {
+            rest.terms.push_back({value, coefficient});
+        }
+    }
+    if (rest.is_constant()) {
+        return op == Op::Div ? quotient : rest;
+    }
+    const Value dividend = total(builder, rest);
+    const Sum result = sum_of(builder, builder.compute(op, wide, {dividend, builder.index(divisor)}));
+    return op == Op::Div ? quotient + result : result;
+}
+
 Sum extreme(Builder& builder, Op op, const Sum& a, const Sum& b) {
     if (const Sum difference = a - b; difference.is_constant()) {
         return (difference.constant < 0) == (op == Op::Min) ? a : b;

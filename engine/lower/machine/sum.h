@@ -31,6 +31,8 @@ Value total(Builder& builder, const Sum& sum);
 /// Computes it, and narrows it to int32.
 Value narrow_total(Builder& builder, const Sum& sum);
 Sum product(Builder& builder, const Sum& a, const Sum& b);
+/// Op::Div or Op::Mod, by a positive number.
+Sum divide(Builder& builder, Op op, const Sum& sum, int64_t divisor);
 /// Op::Min or Op::Max.
 Sum extreme(Builder& builder, Op op, const Sum& a, const Sum& b);
 /// A constant that is large enough to be a size becomes an argument, so that units do not differ by their sizes.

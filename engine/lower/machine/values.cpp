@@ -3,12 +3,14 @@
 #include "engine/base/diagnostics.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace lw::machine {
 
 namespace {
+
+/// The greatest factor of upsampling whose loads are kept from being gathers.
+constexpr int longest_period = 4;
 
 /// While it lives, new instructions are made for one expression.
 class MadeFor {
@@ -185,7 +187,35 @@ Value Values::make_variable(Expr e) {
 Value Values::make_load(Expr e) {
     const std::optional<Value> mask = e->op == Op::MaskedLoad ? std::optional(value(e->args.back())) : std::nullopt;
     const std::vector<Coordinate> where = point(e->coordinates());
+    if (!mask && std::ranges::any_of(where, [](const Coordinate& each) { return each.irregular.has_value(); })) {
+        for (int period = 2; period <= longest_period; ++period) {
+            if (const std::optional<Value> loaded = load_in_phases(e, period)) {
+                return *loaded;
+            }
+        }
+    }
     return flattener_.load(layout(e->buffer()), where, e->type.lanes, mask);
+}
+
+/// `f(x / 2)` is no gather: its even lanes are one dense load, and its odd lanes another.
+std::optional<Value> Values::load_in_phases(Expr e, int period) {
+    if (e->type.lanes % period != 0 || e->type.lanes == period) {
+        return std::nullopt;
+    }
+    std::vector<Value> phases;
+    for (int first = 0; first < period; ++first) {
+        Lanes lanes{first, period};
+        std::vector<Coordinate> where;
+        for (const Expr coordinate : e->coordinates()) {
+            std::optional<Coordinate> ramp = as_ramp(coordinate, lanes);
+            if (!ramp) {
+                return std::nullopt;
+            }
+            where.push_back(std::move(*ramp));
+        }
+        phases.push_back(flattener_.load(layout(e->buffer()), where, e->type.lanes / period, std::nullopt));
+    }
+    return builder_.pure({.code = Code::Interleave, .type = e->type, .operands = std::move(phases)});
 }
 
 Sum Values::make_index(Expr e) {
@@ -213,10 +243,14 @@ Sum Values::make_index(Expr e) {
         }
         return e->op == Op::Mul ? product(builder_, a, b) : e->op == Op::Add ? a + b : a - b;
     }
-    default: {
-        const std::optional<Sum> divided = divide_by_power_of_two(e);
-        return divided ? *divided : widen(value(e));
-    }
+    case Op::Div:
+    case Op::Mod:
+        if (const std::optional<int64_t> divisor = as_int(e->args[1]); divisor > 0) {
+            return divide(builder_, e->op, index(e->args[0]), *divisor);
+        }
+        return widen(value(e));
+    default:
+        return widen(value(e));
     }
 }
 
@@ -237,69 +271,69 @@ Sum Values::index_of_variable(Expr e) {
     return sum;
 }
 
-std::optional<Sum> Values::divide_by_power_of_two(Expr e) {
-    const int64_t divisor = e->op == Op::Div || e->op == Op::Mod ? as_int(e->args[1]).value_or(0) : 0;
-    if (divisor <= 0 || !std::has_single_bit(static_cast<uint64_t>(divisor))) {
-        return std::nullopt;
-    }
-    const Value dividend = total(builder_, index(e->args[0]));
-    const Value operand =
-        builder_.index(e->op == Op::Mod ? divisor - 1 : std::countr_zero(static_cast<uint64_t>(divisor)));
-    return sum_of(builder_,
-                  builder_.compute(e->op == Op::Mod ? Op::BitAnd : Op::ShiftRight, wide, {dividend, operand}));
-}
-
 Sum Values::widen(Value value) {
     return sum_of(builder_, builder_.compute(Op::Cast, wide, {value}));
 }
 
-std::optional<Coordinate> Values::as_ramp(Expr e) {
+std::optional<Coordinate> Values::as_ramp(Expr e, Lanes& lanes) {
     if (!e->type.is_vector()) {
         return Coordinate{index(e)};
     }
-    if (const auto found = known_.find(e); found != known_.end() && found->second.ramp) {
-        return *found->second.ramp;
+    if (const auto found = lanes.ramps.find(e); found != lanes.ramps.end()) {
+        return found->second;
     }
-    std::optional<Coordinate> made = make_ramp(e);
-    known_[e].ramp.emplace(made);
-    return made;
+    std::optional<Coordinate> made = make_ramp(e, lanes);
+    return lanes.ramps[e] = std::move(made);
 }
 
-std::optional<Coordinate> Values::make_ramp(Expr e) {
-    if (e->op == Op::Broadcast) {
-        return as_ramp(e->args[0]);
+std::optional<Coordinate> Values::make_ramp(Expr e, Lanes& lanes) {
+    switch (e->op) {
+    case Op::Broadcast:
+        return as_ramp(e->args[0], lanes);
+    case Op::Ramp: {
+        const Sum step = index(e->args[1]);
+        return Coordinate{index(e->args[0]) + step * lanes.first, step * lanes.period};
     }
-    if (e->op == Op::Ramp) {
-        return Coordinate{index(e->args[0]), index(e->args[1])};
-    }
-    if (e->op == Op::Var) {
+    case Op::Var: {
         const auto definition = definitions_.find(e->var());
-        return definition != definitions_.end() ? as_ramp(definition->second) : std::nullopt;
+        return definition != definitions_.end() ? as_ramp(definition->second, lanes) : std::nullopt;
     }
-    if (e->op != Op::Add && e->op != Op::Sub && e->op != Op::Mul) {
+    case Op::Add:
+    case Op::Sub:
+    case Op::Mul:
+    case Op::Div:
+    case Op::Mod: {
+        const std::optional<Coordinate> a = as_ramp(e->args[0], lanes);
+        const std::optional<Coordinate> b = a ? as_ramp(e->args[1], lanes) : std::nullopt;
+        return b ? combine_ramps(e->op, *a, *b) : std::nullopt;
+    }
+    default:
         return std::nullopt;
     }
-    const std::optional<Coordinate> a = as_ramp(e->args[0]);
-    const std::optional<Coordinate> b = a ? as_ramp(e->args[1]) : std::nullopt;
-    if (!b) {
+}
+
+std::optional<Coordinate> Values::combine_ramps(Op op, const Coordinate& a, const Coordinate& b) {
+    if (op == Op::Add || op == Op::Sub) {
+        const int sign = op == Op::Add ? 1 : -1;
+        return Coordinate{a.base + b.base * sign, a.step + b.step * sign};
+    }
+    if (op == Op::Mul && (a.step.is(0) || b.step.is(0))) {
+        return Coordinate{product(builder_, a.base, b.base),
+                          product(builder_, a.base, b.step) + product(builder_, a.step, b.base)};
+    }
+    const int64_t divisor = op != Op::Mul && b.step.is(0) && b.base.is_constant() ? b.base.constant : 0;
+    if (divisor <= 0 || !a.step.is_constant() || a.step.constant % divisor != 0) {
         return std::nullopt;
     }
-    if (e->op != Op::Mul) {
-        const int sign = e->op == Op::Add ? 1 : -1;
-        return Coordinate{a->base + b->base * sign, a->step + b->step * sign};
-    }
-    if (!a->step.is(0) && !b->step.is(0)) {
-        return std::nullopt;
-    }
-    return Coordinate{product(builder_, a->base, b->base),
-                      product(builder_, a->base, b->step) + product(builder_, a->step, b->base)};
+    return Coordinate{divide(builder_, op, a.base, divisor), {op == Op::Div ? a.step.constant / divisor : 0}};
 }
 
 std::vector<Coordinate> Values::point(std::span<const Expr> coordinates) {
+    Lanes all;
     std::vector<Coordinate> result;
     result.reserve(coordinates.size());
     for (const Expr coordinate : coordinates) {
-        std::optional<Coordinate> ramp = as_ramp(coordinate);
+        std::optional<Coordinate> ramp = as_ramp(coordinate, all);
         result.push_back(ramp ? std::move(*ramp) : Coordinate{.irregular = value(coordinate)});
     }
     return result;

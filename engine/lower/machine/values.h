@@ -31,8 +31,13 @@ private:
     struct Known {
         std::optional<Value> value;
         std::optional<Sum> sum;
-        /// Of a vector of int32 that has been looked at as a coordinate. It is irregular if there is none.
-        std::optional<std::optional<Coordinate>> ramp;
+    };
+
+    /// Every `period`th lane from `first` on, and what is known of vectors in those lanes.
+    struct Lanes {
+        int first = 0;
+        int period = 1;
+        std::unordered_map<Expr, std::optional<Coordinate>> ramps;
     };
 
     Value make_value(Expr e);
@@ -41,10 +46,11 @@ private:
     Value make_load(Expr e);
     Sum make_index(Expr e);
     Sum index_of_variable(Expr e);
-    std::optional<Sum> divide_by_power_of_two(Expr e);
     Sum widen(Value value);
-    std::optional<Coordinate> as_ramp(Expr e);
-    std::optional<Coordinate> make_ramp(Expr e);
+    std::optional<Value> load_in_phases(Expr e, int period);
+    std::optional<Coordinate> as_ramp(Expr e, Lanes& lanes);
+    std::optional<Coordinate> make_ramp(Expr e, Lanes& lanes);
+    std::optional<Coordinate> combine_ramps(Op op, const Coordinate& a, const Coordinate& b);
     std::vector<Coordinate> point(std::span<const Expr> coordinates);
     const Layout& layout(BufferId buffer);
 

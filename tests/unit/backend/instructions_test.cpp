@@ -103,9 +103,9 @@ constexpr int64_t edge_count = 24;
 std::vector<Scalar> edge_values(Type type) {
     std::vector<Scalar> values;
     if (type.is_float()) {
-        for (const double value :
-             {0.0,   1.0,    -1.0,  0.5,   -0.5,    1.5,     2.5,          -2.5,          2.0,          3.0, -3.0, 0.1,
-              127.9, -128.9, 255.5, 256.0, 32768.0, 65535.9, 2147483648.0, -2147483904.0, 4294967296.0, 3e9, 1e19, -1e19}) {
+        for (const double value : {0.0,     1.0,     -1.0,         0.5,           -0.5,         1.5,    2.5,   -2.5,
+                                   2.0,     3.0,     -3.0,         0.1,           127.9,        -128.9, 255.5, 256.0,
+                                   32768.0, 65535.9, 2147483648.0, -2147483904.0, 4294967296.0, 3e9,    1e19,  -1e19}) {
             values.push_back(Scalar::from_double(type, value));
         }
         return values;
@@ -115,7 +115,7 @@ std::vector<Scalar> edge_values(Type type) {
     const int64_t bits = type.bits;
     const auto half = static_cast<int64_t>(static_cast<uint64_t>(high) / 2);
     for (const int64_t value : std::initializer_list<int64_t>{
-             0,   1,       -1,   2,        -2,   3,        -3,   7,        -7,   8,        -8,    9,
+             0,   1,       -1,   2,        -2,   3,        -3,   7,        -7,    8,        -8,  9,
              low, low + 1, high, high - 1, half, half + 1, bits, bits - 1, -bits, 1 - bits, 100, -100}) {
         values.push_back(Scalar::from_int(type, value));
     }
@@ -167,7 +167,10 @@ TEST_P(Operators, AgreeOnEveryPairOfEdgeValues) {
     for (const Type to : all_types) {
         add(Op::Cast, to, {a}, " to " + to_string(to));
         if (to.bits == type.bits && to != type) {
-            add(Op::Reinterpret, to, {type.is_float() ? a : program.node(Op::BitAnd, type, {a, program.constant(Scalar::from_int(type, 0x3fffffff))})});
+            add(Op::Reinterpret, to,
+                {type.is_float()
+                     ? a
+                     : program.node(Op::BitAnd, type, {a, program.constant(Scalar::from_int(type, 0x3fffffff))})});
         }
     }
     if (type.is_bool()) {
@@ -194,8 +197,8 @@ TEST_P(Operators, AgreeOnEveryPairOfEdgeValues) {
 }
 
 TEST_P(Operators, AgreeWithAConstantOnTheRight) {
-    const std::vector<Op> operators =
-        type.is_integer() ? std::vector{Op::Div, Op::Mod, Op::ShiftLeft, Op::ShiftRight} : std::vector{Op::Min, Op::Max};
+    const std::vector<Op> operators = type.is_integer() ? std::vector{Op::Div, Op::Mod, Op::ShiftLeft, Op::ShiftRight}
+                                                        : std::vector{Op::Min, Op::Max};
     for (const Scalar value : edges) {
         for (const Op op : operators) {
             add(op, type, {a, program.constant(value)}, std::to_string(value.payload));
@@ -282,10 +285,25 @@ TEST_P(Accesses, StridedOnesStayInsideBuffersThatFitExactly) {
     });
 }
 
+TEST_P(Accesses, UpsamplingReadsNoMoreThanItNeeds) {
+    check_everywhere([&](Handmade& program) {
+        for (const int64_t factor : {2, 3, 4}) {
+            for (const int64_t shift : {0, 1}) {
+                const Expr fine = program.x() + program.scalar(shift);
+                const int64_t extent = (count - 1 + shift) / factor + 1;
+                const BufferId source = program.buffer(BufferKind::Input, type, extent, "source");
+                program.output("quotient", program.node(Op::Load, type, {fine / factor}, source.index));
+                program.output("remainder", program.node(Op::Load, type, {fine % 2}, source.index));
+            }
+        }
+    });
+}
+
 TEST_P(Accesses, LanesThatAreOffTouchNothing) {
     check_everywhere([&](Handmade& program) {
         // The first and the last lane of all lie outside.
-        const Expr inside = both(less(program.ir.index(0), program.x()), less(program.x(), program.ir.index(count - 1)));
+        const Expr inside =
+            both(less(program.ir.index(0), program.x()), less(program.x(), program.ir.index(count - 1)));
         for (const int64_t stride : {-1, 1, 2}) {
             const int64_t extent = (count - 3) * std::abs(stride) + 1;
             const Expr where = program.x(stride, stride < 0 ? extent : -stride);

@@ -55,7 +55,8 @@ TEST(Programs, CompiledSchedulesAgreeWithTheInterpreter) {
              "across.compute_root().vectorize(x, 16); down.parallel(y).vectorize(x, 8, TailStrategy::GuardWithIf);",
              "across.store_root().compute_at(down, y);",
              "across.compute_at(down, x).unroll(y);",
-             "down.tile(x, y, xo, yo, xi, yi, 8, 4).parallel(yo).parallel(xo); across.compute_at(down, xo).parallel(y);",
+             "down.tile(x, y, xo, yo, xi, yi, 8, 4).parallel(yo).parallel(xo); across.compute_at(down, "
+             "xo).parallel(y);",
              "down.split(y, yo, yi, 4).vectorize(yi).parallel(x);",
              "down.split(x, xo, xi, 4).reorder(y, xi, xo).vectorize(xi); across.compute_at(down, xi);",
              "down.fuse(x, y, xo).vectorize(xo, 8); across.compute_root().vectorize(y, 4);",
@@ -84,8 +85,8 @@ TEST(Failures, ArgumentsThatDoNotFitAreNamed) {
 }
 
 TEST(Failures, ABufferThatIsTooLargeIsNamedAndTheNextRunWorks) {
-    for (const std::string schedule : {"table.compute_root();", "table.compute_at(f, y);",
-                                       "f.parallel(y); table.compute_at(f, y);"}) {
+    for (const std::string schedule :
+         {"table.compute_root();", "table.compute_at(f, y);", "f.parallel(y); table.compute_at(f, y);"}) {
         Document document(R"(
             Param<int> reach("reach", 1 << 30);
             Var x, y, z;
@@ -177,8 +178,8 @@ TEST(Units, EqualStagesCompileOnce) {
 TEST(Units, NamesAndScalarsAreNoPartOfThem) {
     const std::string text = workload("sharpen");
     Document(text).compile();
-    EXPECT_EQ(Document(replaced(replaced(text, "\"luma\"", "\"grey\""), "\", 0.8f", "\", 2.0f")).compile().units_compiled,
-              0);
+    EXPECT_EQ(
+        Document(replaced(replaced(text, "\"luma\"", "\"grey\""), "\", 0.8f", "\", 2.0f")).compile().units_compiled, 0);
 }
 
 struct MapStore : ObjectStore {
