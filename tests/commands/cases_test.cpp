@@ -24,9 +24,10 @@ constexpr double float_tolerance = 1e-4;
 
 std::vector<fs::path> pipelines_under(const char* folder) {
     std::vector<fs::path> found;
-    for (const fs::path path : fs::recursive_directory_iterator(fs::path(LOOPWRIGHT_SOURCE_DIR) / folder)) {
-        if (path.extension() == ".cpp") {
-            found.push_back(path);
+    for (const fs::directory_entry& entry :
+         fs::recursive_directory_iterator(fs::path(LOOPWRIGHT_SOURCE_DIR) / folder)) {
+        if (entry.path().extension() == ".cpp") {
+            found.push_back(entry.path());
         }
     }
     std::ranges::sort(found);
