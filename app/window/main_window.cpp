@@ -20,6 +20,9 @@ namespace {
 /// Longer than the gap between two keys of a word, and short enough to feel immediate.
 constexpr std::chrono::milliseconds typing_pause{150};
 
+/// On a screen without room for this, the window starts maximised.
+constexpr QSize first_window_size(1600, 980);
+
 QString dropped_file(const QMimeData& data) {
     return data.urls().size() == 1 ? data.urls().constFirst().toLocalFile() : QString();
 }
@@ -50,7 +53,11 @@ MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
     apply_editor_settings();
     workbench_->restore(settings_.splitters);
     if (!restoreGeometry(settings_.geometry)) {
-        resize(screen()->availableSize().boundedTo({1600, 1000}));
+        const QSize roomy = screen()->availableSize() * 0.92;
+        resize(roomy.boundedTo(first_window_size));
+        if (size() != first_window_size) {
+            setWindowState(Qt::WindowMaximized);
+        }
     }
 }
 

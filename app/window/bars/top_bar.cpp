@@ -118,15 +118,16 @@ TopBar::TopBar(LiveLink& link)
     : menus_(new QMenuBar), target_(new TargetBox), size_(new SizeBox), total_(new TotalTime(link)),
       controls_(new Controls), buttons_(new QHBoxLayout), tools_(new QHBoxLayout) {
     setFixedHeight(top_bar_height);
-    menus_->setFixedHeight(menu_row_height);
+    menus_->setFixedHeight(metrics::control);
     auto* menu_row = new QHBoxLayout;
+    menu_row->setContentsMargins(0, 4, 0, 0);
     menu_row->addSpacing(brand_width);
     menu_row->addWidget(menus_);
     menu_row->addStretch(1);
 
-    buttons_->setSpacing(2);
+    buttons_->setSpacing(0);
     auto* controls = new QHBoxLayout(controls_);
-    controls->setContentsMargins(metrics::gap, 0, 16, 0);
+    controls->setContentsMargins(4, 0, metrics::gap, 0);
     controls->setSpacing(metrics::gap);
     controls->addLayout(buttons_);
     for (QWidget* widget : std::initializer_list<QWidget*>{caption("Target"), target_, caption("Size"), size_}) {
@@ -169,10 +170,10 @@ void TopBar::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     painter.fillRect(rect(), theme().window);
     painter.fillRect(0, height() - 1, width(), 1, theme().line);
-    QIcon(":/icons/loopwright.svg").paint(&painter, QRect(metrics::padding, 7, 18, 18));
+    QIcon(":/icons/loopwright.svg").paint(&painter, QRect(9, 8, 18, 18));
     painter.setFont(ui_font(12, QFont::DemiBold));
     painter.setPen(theme().text);
-    painter.drawText(QRect(37, 2, brand_width, menu_row_height), Qt::AlignVCenter, "Loopwright");
+    painter.drawText(QRect(34, 2, brand_width, menu_row_height), Qt::AlignVCenter, "Loopwright");
 
     const int margin = menus_->geometry().right() + 16;
     const QRect room(margin, 2, width() - 2 * margin, menu_row_height);
