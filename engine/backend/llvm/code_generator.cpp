@@ -29,7 +29,9 @@ namespace {
 void start_llvm() {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
-    std::vector<const char*> options{"loopwright"};
+    // The order of an unrolled tile is the schedule's, and often fills the registers exactly. LLVM's scheduler spills
+    // such tiles, and gains nothing on a processor that reorders by itself.
+    std::vector<const char*> options{"loopwright", "-enable-misched=false"};
 #if defined(__x86_64__)
     options.push_back("-x86-asm-syntax=intel");
 #endif
@@ -52,8 +54,7 @@ std::unique_ptr<llvm::TargetMachine> make_target_machine(const Target& target) {
     }
     const char* processor = target.arch == "x86" ? "x86-64" : "generic";
     return std::unique_ptr<llvm::TargetMachine>(back_end->createTargetMachine(
-        triple, processor, features, {}, llvm::Reloc::PIC_, llvm::CodeModel::Small,
-        getenv("LW_O") ? (llvm::CodeGenOptLevel)atoi(getenv("LW_O")) : llvm::CodeGenOptLevel::Default));
+        triple, processor, features, {}, llvm::Reloc::PIC_, llvm::CodeModel::Small, llvm::CodeGenOptLevel::Default));
 }
 
 /// Whether it reads what it writes. Only then is there anything for LLVM's own passes to do.
@@ -139,7 +140,7 @@ struct CodeGenerator::State {
         module->setTargetTriple(machine->getTargetTriple().str());
         module->setDataLayout(machine->createDataLayout());
         llvm::Function* function = emit_unit(*module, unit, target, names);
-        function->addFnAttr("tune-cpu", getenv("LW_TUNE") ? getenv("LW_TUNE") : "generic");
+        function->addFnAttr("tune-cpu", "generic");
         std::string fault;
         if (llvm::raw_string_ostream stream(fault); llvm::verifyFunction(*function, &stream)) {
             throw InternalError("malformed LLVM IR: " + fault);

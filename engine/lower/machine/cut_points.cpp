@@ -11,13 +11,15 @@ namespace {
 /// A call with its arguments costs about as much as a few turns of a small loop.
 constexpr double turns_worth_a_call = 24;
 
-bool stores_outside_loops(const Ir& ir, StmtId id, FuncId func) {
+/// The stages of a Func that store, in order, each time with whether the store stands in a loop.
+void list_stores(const Ir& ir, StmtId id, FuncId func, bool in_loop, std::vector<std::pair<StageId, bool>>& found) {
     const Stmt& stmt = ir[id];
-    if (const auto* store = stmt.as<Store>()) {
-        return ir.buffers[store->buffer].func == func;
+    if (const auto* store = stmt.as<Store>(); store && ir.buffers[store->buffer].func == func) {
+        found.emplace_back(stmt.site.stage, in_loop);
     }
-    return !stmt.as<For>() &&
-           std::ranges::any_of(children(stmt), [&](StmtId child) { return stores_outside_loops(ir, child, func); });
+    for (const StmtId child : children(stmt)) {
+        list_stores(ir, child, func, in_loop || stmt.as<For>(), found);
+    }
 }
 
 /// Whether the statements after it need what it makes. Other lets are computed where they are used.
@@ -74,7 +76,9 @@ double CutPoints::turns(StmtId id, double around) const {
 }
 
 bool CutPoints::is_register_sized(const Produce& produce) const {
-    return stores_outside_loops(ir_, produce.body, produce.func);
+    std::vector<std::pair<StageId, bool>> stores;
+    list_stores(ir_, produce.body, produce.func, false, stores);
+    return stores.empty() || std::ranges::count(stores, std::pair(stores[0].first, true)) == 0;
 }
 
 } // namespace lw::machine

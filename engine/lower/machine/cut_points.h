@@ -23,7 +23,7 @@ public:
 private:
     /// About how many stores it makes inside loops.
     double turns(StmtId stmt, double around = 1) const;
-    /// Whether the Func has a store that stands in no loop, so that its values can live in registers.
+    /// Whether the Func's first stage has no loops left, so that its values can live in registers.
     bool is_register_sized(const Produce& produce) const;
 
     const Ir& ir_;

@@ -88,24 +88,20 @@ Value Flattener::irregular_offsets(Value coordinates, const Sum& min, const Sum&
 
 /// Steps through the offset outermost part first, and leaves the constant for the addressing mode.
 void Flattener::set_address(Instruction& access, const Layout& layout, const Sum& offset) {
-    Value at = layout.address;
-    access.displacement = offset.constant;
-    Sum inside{0, offset.terms};
-    if (builder_.is_outside(at)) {
-        std::erase_if(inside.terms, [&](const Sum::Term& term) { return builder_.is_outside(term.value); });
-        at = advance(at, Sum{0, offset.terms} - inside, layout.type);
+    Sum steps{0, offset.terms};
+    if (builder_.is_outside(layout.address)) {
         // Stages that are alike but for the width of their halo read at the same distances from their first tap.
-        const int64_t anchor = anchors_.try_emplace({builder_.unit(), at}, offset.constant).first->second;
-        at = advance(at, pin(builder_, {anchor}), layout.type);
-        access.displacement -= anchor;
+        steps.constant =
+            anchors_.try_emplace({builder_.unit(), layout.address, offset.terms}, offset.constant).first->second;
     }
-    access.operands = {advance(at, inside, layout.type)};
+    access.displacement = offset.constant - steps.constant;
+    access.operands = {advance(layout.address, pin(builder_, steps), layout.type)};
 }
 
 Value Flattener::advance(Value pointer, const Sum& offset, Type element) {
     std::vector<Sum> steps = by_depth(builder_, offset, builder_.depth_of(pointer));
     if (offset.constant != 0) {
-        steps.push_back({offset.constant});
+        steps.insert(steps.begin(), {offset.constant});
     }
     for (const Sum& step : steps) {
         pointer = builder_.pure({.code = Code::Offset,

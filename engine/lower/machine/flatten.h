@@ -44,8 +44,8 @@ private:
     Value advance(Value pointer, const Sum& offset, Type element);
 
     Builder& builder_;
-    /// For each unit and pointer from outside it, the constant offset of its first use there.
-    std::map<std::pair<int, Value>, int64_t> anchors_;
+    /// For a unit, a buffer from outside it and the terms of an offset, the constant that first came with them.
+    std::map<std::tuple<int, Value, std::vector<Sum::Term>>, int64_t> anchors_;
 };
 
 } // namespace lw::machine

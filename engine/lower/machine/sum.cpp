@@ -123,6 +123,16 @@ Sum divide(Builder& builder, Op op, const Sum& sum, int64_t divisor) {
     return op == Op::Div ? quotient + result : result;
 }
 
+Value compare(Builder& builder, Op op, const Sum& a, const Sum& b) {
+    // What varies fastest stands alone on its side, so that all the rest is hoisted.
+    const Sum difference = a - b;
+    const Sum fastest = difference.is_constant() ? Sum{} : by_depth(builder, difference).back();
+    const bool on_left = fastest.is_constant() || fastest.terms[0].coefficient > 0;
+    const Value varying = total(builder, fastest * (on_left ? 1 : -1));
+    const Value rest = total(builder, pin(builder, (difference - fastest) * (on_left ? -1 : 1)));
+    return builder.compute(op, Type::boolean(), {on_left ? varying : rest, on_left ? rest : varying});
+}
+
 Sum extreme(Builder& builder, Op op, const Sum& a, const Sum& b) {
     if (const Sum difference = a - b; difference.is_constant()) {
         return (difference.constant < 0) == (op == Op::Min) ? a : b;

@@ -10,6 +10,8 @@ struct Sum {
     struct Term {
         Value value = 0;
         int64_t coefficient = 0;
+
+        auto operator<=>(const Term&) const = default;
     };
 
     int64_t constant = 0;
@@ -33,6 +35,8 @@ Value narrow_total(Builder& builder, const Sum& sum);
 Sum product(Builder& builder, const Sum& a, const Sum& b);
 /// Op::Div or Op::Mod, by a positive number.
 Sum divide(Builder& builder, Op op, const Sum& sum, int64_t divisor);
+/// Op::Equal, Op::NotEqual, Op::Less or Op::LessEqual.
+Value compare(Builder& builder, Op op, const Sum& a, const Sum& b);
 /// Op::Min or Op::Max.
 Sum extreme(Builder& builder, Op op, const Sum& a, const Sum& b);
 /// A constant that is large enough to be a size becomes an argument, so that units do not differ by their sizes.

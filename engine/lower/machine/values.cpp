@@ -151,8 +151,7 @@ Value Values::make_value(Expr e) {
 
 Value Values::make_operation(Expr e) {
     if (is_comparison_of_indices(e)) {
-        const Value left = total(builder_, pin(builder_, index(e->args[0])));
-        return builder_.compute(e->op, e->type, {left, total(builder_, pin(builder_, index(e->args[1])))});
+        return compare(builder_, e->op, index(e->args[0]), index(e->args[1]));
     }
     if (const auto reciprocal = e->op == Op::Div && !options_.strict_float ? reciprocal_of(e->args[1]) : std::nullopt) {
         Value factor = builder_.constant(*reciprocal);
