@@ -93,6 +93,11 @@ TEST(Levels, DivergeAboutZeroForSignedDataButNotForAnUndershoot) {
     EXPECT_EQ(pixel_of(*gradient, 0, 1), 0x101217);
     EXPECT_GT(qBlue(pixel_of(*gradient, 1, 1)), qRed(pixel_of(*gradient, 1, 1)));
 
+    const SharedArray peaks = array_of(f32, square, [](int64_t at) {
+        return at % 50 == 0 ? 9 : at % 50 == 1 ? -1 : 0;
+    });
+    EXPECT_TRUE(picture_of(peaks)->levels.diverging);
+
     const SharedArray sharpened = array_of(f32, square, [](int64_t at) { return double(at - 100) / 1e4; });
     EXPECT_FALSE(picture_of(sharpened)->levels.diverging);
     EXPECT_TRUE(picture_of(sharpened, {.diverging = true})->levels.diverging);

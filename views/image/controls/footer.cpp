@@ -74,6 +74,10 @@ QSize Legend::sizeHint() const {
     return {words + 4 * legend_padding + (has_ramp_ ? ramp_width : metrics.horizontalAdvance("to") - 4), 22};
 }
 
+QSize Legend::minimumSizeHint() const {
+    return sizeHint() - QSize(has_ramp_ ? 2 * ramp_width / 3 : 0, 0);
+}
+
 void Legend::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     if (underMouse() || hasFocus()) {
@@ -89,7 +93,7 @@ void Legend::paintEvent(QPaintEvent*) {
     painter.drawText(words, Qt::AlignVCenter | Qt::AlignLeft, low_);
     painter.drawText(words, Qt::AlignVCenter | Qt::AlignRight, high_);
     const int left = painter.fontMetrics().horizontalAdvance(low_) + 2 * legend_padding;
-    paint_ramp(painter, QRect(left, height() / 2 - 5, ramp_width, 10), levels_);
+    paint_ramp(painter, QRect(left, height() / 2 - 5, ramp_width - (sizeHint().width() - width()), 10), levels_);
 }
 
 Footer::Footer(QWidget* parent) : QWidget(parent), legend_(new Legend(this)) {
@@ -126,11 +130,13 @@ void Footer::set_text(const QString& place, const QString& value) {
     update();
 }
 
-/// In a narrow pane, the legend makes way for a value.
+/// In a narrow pane the ramp shortens, and then the legend makes way for a value.
 void Footer::place_legend() {
-    const QSize size = legend_->sizeHint();
-    legend_->setGeometry(QRect(QPoint(width() - size.width() - legend_padding, 4), size));
     const int words = QFontMetrics(code_font(11)).horizontalAdvance(place_ + value_);
+    const int room = width() - metrics::padding - words - legend_padding;
+    const QSize size(std::clamp(room, legend_->minimumSizeHint().width(), legend_->sizeHint().width()),
+                     legend_->sizeHint().height());
+    legend_->setGeometry(QRect(QPoint(width() - size.width() - legend_padding, 4), size));
     legend_->setVisible(has_legend_ && (value_.isEmpty() || metrics::padding + words <= legend_->x()));
 }
 

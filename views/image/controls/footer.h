@@ -16,6 +16,7 @@ public:
 
     void show_levels_of(const Picture& picture);
     QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;

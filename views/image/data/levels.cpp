@@ -36,7 +36,9 @@ std::vector<double> take_sample(const Plane& plane) {
 /// A filter's slight undershoot does not make a picture signed.
 bool is_signed_data(const Statistics& data) {
     const auto negative = std::ranges::lower_bound(data.sample, 0.0) - data.sample.begin();
-    return data.min < 0 && data.max > 0 && (-data.min > data.max / 2 || negative * 8 > std::ssize(data.sample));
+    const bool rests_at_zero = !data.sample.empty() && std::abs(data.sample[data.sample.size() / 2]) < data.max / 1000;
+    return data.min < 0 && data.max > 0 &&
+           (rests_at_zero || -data.min > data.max / 2 || negative * 8 > std::ssize(data.sample));
 }
 
 Levels without_outliers(const Statistics& data) {
