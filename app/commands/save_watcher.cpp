@@ -1,6 +1,7 @@
 #include "app/commands/save_watcher.h"
 
 #include "engine/live/array.h"
+#include "engine/live/system/files.h"
 
 #include <fmt/core.h>
 #include <sys/inotify.h>
@@ -30,7 +31,22 @@ void SaveWatcher::watch_name(const std::filesystem::path& file) {
         throw DataError(fmt::format("cannot watch '{}': {}", file.string(), std::generic_category().message(errno)));
     }
     const std::scoped_lock lock(mutex_);
-    files_.emplace(watch, file.filename());
+    files_.try_emplace({watch, file.filename()}, File{file});
+}
+
+bool SaveWatcher::is_save(const inotify_event& event) {
+    if ((event.mask & IN_IGNORED) != 0) {
+        throw DataError("a folder that was being watched is gone");
+    }
+    const auto found = event.len > 0 ? files_.find({event.wd, event.name}) : files_.end();
+    if (found == files_.end()) {
+        return (event.mask & IN_Q_OVERFLOW) != 0;
+    }
+    // An editor that renames its draft before it closes it has still saved only once.
+    File& file = found->second;
+    const bool renamed = (event.mask & IN_MOVED_TO) != 0;
+    const std::string version = version_of_file(file.path);
+    return std::exchange(file.renamed_as, renamed ? version : "") != version || renamed;
 }
 
 void SaveWatcher::wait() {
@@ -44,11 +60,7 @@ void SaveWatcher::wait() {
         for (const char* next = bytes.data(); next < bytes.data() + size;) {
             const auto* event = reinterpret_cast<const inotify_event*>(next);
             next += sizeof(inotify_event) + event->len;
-            if ((event->mask & IN_IGNORED) != 0) {
-                throw DataError("a folder that was being watched is gone");
-            }
-            saved |=
-                (event->mask & IN_Q_OVERFLOW) != 0 || (event->len > 0 && files_.contains({event->wd, event->name}));
+            saved |= is_save(*event);
         }
     }
 }

@@ -3,8 +3,10 @@
 #include "engine/live/system/descriptor.h"
 
 #include <filesystem>
+#include <map>
 #include <mutex>
-#include <set>
+
+struct inotify_event;
 
 namespace lw {
 
@@ -19,12 +21,19 @@ public:
     void wait();
 
 private:
+    struct File {
+        std::filesystem::path path;
+        /// Its version when it was renamed into place, if that was the last to happen to it.
+        std::string renamed_as;
+    };
+
     void watch_name(const std::filesystem::path& file);
+    bool is_save(const inotify_event& event);
 
     Descriptor events_;
     std::mutex mutex_;
-    /// The folder's watch and the name in it.
-    std::set<std::pair<int, std::string>> files_;
+    /// By the folder's watch and the name in it.
+    std::map<std::pair<int, std::string>, File> files_;
 };
 
 } // namespace lw

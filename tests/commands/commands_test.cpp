@@ -167,7 +167,7 @@ TEST_F(Commands, BadInputExitsWithOneAndLeavesOutputsAlone) {
     refuses({"--extents", "8,8,8"}, "2-dimensional");
     refuses({"--extents", "100000,100000"}, "too large");
     refuses({"gain=11"}, "sums.cpp:2:");
-    refuses({"gian=1"}, "did you mean 'gain'");
+    refuses({"gains=1"}, "did you mean 'gain'");
     refuses({"--target", "riscv-64-linux"}, "riscv");
     expect_refusal(1, {"run", "absent.cpp"}, "'absent.cpp': No such file");
     expect_refusal(1, {"watch", "absent.cpp"}, "'absent.cpp': No such file");

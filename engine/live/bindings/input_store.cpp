@@ -1,9 +1,9 @@
 #include "engine/live/bindings/input_store.h"
 
 #include "engine/live/bindings/made_inputs.h"
+#include "engine/live/system/files.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 
@@ -12,13 +12,6 @@ namespace {
 
 constexpr std::string_view noise_prefix = "noise:";
 constexpr std::string_view values_prefix = "values:";
-
-std::string stamped(const std::string& binding) {
-    struct stat status{};
-    stat(binding.c_str(), &status);
-    return fmt::format("{} {} {} {}.{}", binding, status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                       status.st_mtim.tv_nsec);
-}
 
 std::string dimensions_text(int count) {
     return fmt::format("{} dimension{}", count, count == 1 ? "" : "s");
@@ -41,7 +34,7 @@ void require_form(const Array& array, const std::string& binding, const InputFor
 } // namespace
 
 BoundInput InputStore::bound(const std::string& name, const std::string& binding, const InputForm& form) {
-    const std::string source = stamped(binding);
+    const std::string source = binding + ' ' + version_of_file(binding);
     Entry& entry = entries_[name];
     if (entry.source != source || entry.form != form) {
         entry = Entry{source, form, load(name, binding, form)};

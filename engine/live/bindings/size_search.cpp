@@ -3,6 +3,7 @@
 #include "engine/ir/rewrite.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 namespace lw {
@@ -108,24 +109,28 @@ std::vector<int64_t> extents_near(int64_t extent, std::set<int64_t> factors, boo
 
 /// Gives whether the outputs now pass every check.
 bool move_axis(const SizeProblem& problem, OutputAxis place, std::vector<Shape>& outputs, bool prefer_smaller) {
+    const auto failures_at = [&](int64_t extent) {
+        std::vector<Shape> tried = outputs;
+        tried[place.output][place.dimension].extent = extent;
+        return SizeTrial(problem, std::move(tried)).failed_checks().size();
+    };
     SizeTrial start(problem, outputs);
     size_t fewest = start.failed_checks().size();
-    if (fewest == 0) {
-        return true;
-    }
-    std::vector<Shape> tried = outputs;
-    int64_t& extent = tried[place.output][place.dimension].extent;
-    for (const int64_t other : extents_near(extent, numbers_in_checks(*problem.pipeline.ir, start), prefer_smaller)) {
-        extent = other;
-        if (const size_t failures = SizeTrial(problem, tried).failed_checks().size(); failures < fewest) {
+    int64_t worse = outputs[place.output][place.dimension].extent;
+    int64_t best = worse;
+    for (const int64_t extent : extents_near(best, numbers_in_checks(*problem.pipeline.ir, start), prefer_smaller)) {
+        if (const size_t failures = fewest > 0 ? failures_at(extent) : 0; failures < fewest) {
             fewest = failures;
-            outputs = tried;
-        }
-        if (fewest == 0) {
-            return true;
+            best = extent;
         }
     }
-    return false;
+    // A round number may lie well beyond the least or greatest extent that is allowed.
+    while (std::abs(best - worse) > 1) {
+        const int64_t middle = std::midpoint(best, worse);
+        (failures_at(middle) <= fewest ? best : worse) = middle;
+    }
+    outputs[place.output][place.dimension].extent = best;
+    return fewest == 0;
 }
 
 } // namespace

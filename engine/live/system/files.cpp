@@ -56,6 +56,14 @@ std::string read_file(const std::string& path) {
     return bytes;
 }
 
+std::string version_of_file(const std::string& path) {
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0) {
+        return {};
+    }
+    return fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
 void write_atomically(const std::string& path, std::initializer_list<std::string_view> parts, Durability durability) {
     static std::atomic<int> drafts = 0;
     std::error_code missing;

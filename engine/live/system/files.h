@@ -9,6 +9,9 @@ namespace lw {
 /// Throws DataError, with the path and the cause.
 std::string read_file(const std::string& path);
 
+/// Changes whenever the file is written or replaced. Empty if there is no such file.
+std::string version_of_file(const std::string& path);
+
 /// Whether a write must reach the disk before it counts. A cache can do without.
 enum class Durability { Synced, Unsynced };
 
