@@ -42,17 +42,21 @@ std::string excerpt(Span span, const Sources& sources) {
                        std::string(std::max(width - 1, 0), '~'));
 }
 
+/// Two letters that changed places count as one edit.
 size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (size_t i = 0; i < a.size(); i++) {
-        size_t diagonal = std::exchange(row[0], i + 1);
-        for (size_t j = 0; j < b.size(); j++) {
-            const size_t best = std::min({row[j] + 1, row[j + 1] + 1, diagonal + (a[i] == b[j] ? 0 : 1)});
-            diagonal = std::exchange(row[j + 1], best);
+    std::vector<std::vector<size_t>> cost(a.size() + 1, std::vector<size_t>(b.size() + 1));
+    std::iota(cost[0].begin(), cost[0].end(), 0);
+    for (size_t i = 1; i <= a.size(); i++) {
+        cost[i][0] = i;
+        for (size_t j = 1; j <= b.size(); j++) {
+            cost[i][j] =
+                std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+            }
         }
     }
-    return row.back();
+    return cost.back().back();
 }
 
 } // namespace

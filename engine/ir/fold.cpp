@@ -303,6 +303,24 @@ Expr known_order(const ExprNode& node) {
     return always_at_most(node.args[1], node.args[0], 1 - gap) ? node.ir->constant(node.type, 0) : Expr();
 }
 
+Expr common_terms_out(const ExprNode& node) {
+    if (!has_index_operands(node)) {
+        return {};
+    }
+    const Linear right(node.args[1]);
+    Linear common;
+    for (const Linear::Term& term : Linear(node.args[0]).terms) {
+        if (std::ranges::count(right.terms, term) > 0) {
+            common.terms.push_back(term);
+        }
+    }
+    if (common.terms.empty()) {
+        return {};
+    }
+    const Expr both_have = common.to_expr(*node.ir);
+    return binary(node.op, node.args[0] - both_have, node.args[1] - both_have);
+}
+
 Expr known_equality(const ExprNode& node) {
     if (!has_index_operands(node)) {
         return {};
@@ -368,6 +386,7 @@ const std::vector<FoldRule>& fold_rules() {
         {"known-winner", {Min, Max}, known_winner},
         {"nested-winner", {Min, Max}, nested_winner},
         {"known-order", {Less, LessEqual}, known_order},
+        {"common-terms-out", {Less, LessEqual}, common_terms_out},
         {"known-equality", {Equal, NotEqual}, known_equality},
         {"decided-logic", {And, Or}, decided_logic},
         {"double-negation", {Not}, double_negation},

@@ -9,6 +9,8 @@ struct Linear {
     struct Term {
         Expr atom;
         int64_t coefficient = 0;
+
+        bool operator==(const Term&) const = default;
     };
 
     int64_t constant = 0;
@@ -27,6 +29,11 @@ struct Linear {
 /// Whether arithmetic on it is kept in linear form.
 inline bool is_index(Expr e) {
     return e->type == Type::index() && !e->reads_memory;
+}
+
+/// Whether it is one variable plus a constant, such as `x + 8`, which needs no name of its own.
+inline bool is_offset(Expr e) {
+    return e->op == Op::Linear && e->args.size() == 1 && e->coefficients[0] == 1 && e->args[0]->op == Op::Var;
 }
 
 /// Opens the variables of a sum that stand for sums, so that equal terms cancel.

@@ -116,7 +116,8 @@ StmtId StmtRewriter::copy_loop(StmtId stmt, For header) {
     if (extent && *extent <= 0) {
         return {};
     }
-    if (extent == 1) {
+    // A part of a partitioned loop stays a loop, because its label tells the reader what it is.
+    if (extent == 1 && header.part == LoopPart::Whole) {
         bind(old.var, header.min);
         return (*this)(old.body);
     }
@@ -124,7 +125,7 @@ StmtId StmtRewriter::copy_loop(StmtId stmt, For header) {
         header.extent = ir_.index(*extent);
     }
     header.var = renew(old.var, {}, to_interval({header.min, header.extent}));
-    bind(old.var, ir_.var(header.var));
+    bind(old.var, extent == 1 ? header.min : ir_.var(header.var));
     header.body = (*this)(old.body);
     return header.body ? ir_.add(after(stmt), header) : StmtId();
 }

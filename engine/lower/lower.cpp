@@ -22,7 +22,7 @@ constexpr Pass pass_table[] = {
     {"storage", "Sizes each allocation to hold all that is touched.", size_storage},
     {"fold", "Turns storage of which only a window is live into a ring.", fold_storage},
     {"checks", "Checks that the inputs and outputs are large enough.", add_checks},
-    {"simplify", "Drops what only bounds inference needed, and loops of one turn.", drop_promises},
+    {"simplify", "Drops what only bounds inference needed, and loops of one turn.", simplify_program},
     {"partition", "Splits edges and tails from the steady state, so that the hot loop has no clamps.", partition_loops},
     {"unroll", "Replaces each unrolled loop by copies of its body.", unroll_loops},
     {"vectorize", "Replaces each vector loop by operations on all its lanes.", vectorize_loops},

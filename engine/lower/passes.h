@@ -25,8 +25,9 @@ StmtId fold_storage(Lowering& cx, StmtId program);
 /// Needs `Lowering::touched`. Checks, before anything is computed, that the caller's buffers hold all that is touched.
 StmtId add_checks(Lowering& cx, StmtId program);
 
-/// Leaves no promises, so no pass after it may work out a region. Also removes loops of one turn.
-StmtId drop_promises(Lowering& cx, StmtId program);
+/// Leaves no promises, so no pass after it may work out a region. Also removes loops of one turn, and the names of
+/// bounds that are only a coordinate plus a constant.
+StmtId simplify_program(Lowering& cx, StmtId program);
 
 /// Splits edges and tails off loops, so that the steady state has no clamps, shifts or guards. Leaves no Likely.
 StmtId partition_loops(Lowering& cx, StmtId program);

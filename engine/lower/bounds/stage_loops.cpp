@@ -20,6 +20,7 @@ struct Axis {
     std::string name;
     Range range;
     Expr value;
+    bool is_vector = false;
 };
 
 /// A split's old, outer and inner axes, or a fuse's fused, outer and inner.
@@ -111,6 +112,7 @@ private:
         level_of_[place.var] = loops_.levels.size();
         loops_.levels.push_back({id});
         axis.value = ir_.var(place.var);
+        axis.is_vector = place.loop_kind == LoopKind::Vector;
         if (!is_axis) {
             axis.value = guarded(axis, axis.range.min + axis.value);
         }
@@ -142,11 +144,13 @@ private:
     void undo(const Split& split, const Relation& relation) {
         Axis& old = *relation.whole;
         const Expr factor = relation.inner->range.extent;
-        Expr base = relation.outer->value * factor;
+        Expr base = old.range.min + relation.outer->value * factor;
         if (split.tail == Tail::ShiftInwards) {
-            base = named(old.name + ".base", min(base, old.range.extent - factor) + old.range.min);
-        } else {
-            base = base + old.range.min;
+            // Once the lanes are gone, the start of a vector is all that is left of the Var, so it takes the name.
+            base = min(base, old.range.min + old.range.extent - factor);
+            if (base->op == Op::Min) {
+                base = named(relation.inner->is_vector ? old.name : old.name + ".base", base);
+            }
         }
         const Expr value = base + relation.inner->value;
         old.value = split.tail == Tail::GuardWithIf ? guarded(old, value) : named(old.name, value);

@@ -164,11 +164,13 @@ private:
         const Expr needed_from = flow_.needed.at(production)[window.dimension].min;
         const Expr beginning = expand_sums(IntervalFinder({{loop_.var, {first_turn, first_turn}}})(needed_from).min);
         const Expr front = front_of(production);
-        WarmUp::Member member{production, less_equal(beginning, front)};
+        const int64_t offset = Linear(front).constant;
+        WarmUp::Member member{production, less_equal(beginning - offset, front - offset)};
 
         const Expr promised = max(front, beginning);
         const std::string name =
-            fmt::format("{}.{}.front", cx_.func_at(production).name, cx_.dimension_name(place.func, window.dimension));
+            fmt::format("{}.{}{}", cx_.func_at(production).name, cx_.dimension_name(place.func, window.dimension),
+                        window.pace > 1 ? ".max" : "");
         const VarId var =
             ir_.add({name, Type::index(), VarRole::Bound, place.origin, promised, {}, place.func, place.stage});
         cx_.promises[var] = front;

@@ -1,3 +1,4 @@
+#include "engine/ir/linear.h"
 #include "engine/ir/stmt_rewriter.h"
 #include "engine/lower/passes.h"
 
@@ -25,7 +26,7 @@ private:
         if (const auto* let = ir_[stmt].as<Let>(); let && depth_ > 0) {
             // Dozens of lets that differ by a constant would bury the copies.
             const Expr value = (*this)(let->value);
-            if (value->op == Op::Linear && value->args.size() == 1 && value->coefficients[0] == 1) {
+            if (is_offset(value)) {
                 bind(let->var, value);
                 return {};
             }

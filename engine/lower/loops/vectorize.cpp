@@ -1,3 +1,4 @@
+#include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
 #include "engine/ir/stmt_rewriter.h"
 #include "engine/lower/loops/lanes.h"
@@ -83,7 +84,8 @@ private:
     StmtId widen_let(StmtId id, const Let& let) {
         lets_.push_back(let.var);
         const Expr value = (*this)(let.value);
-        if (value->op != Op::Ramp && value->op != Op::Broadcast && value->type.is_vector()) {
+        const bool is_line = value->op == Op::Ramp || value->op == Op::Broadcast;
+        if (is_line ? is_offset(value->args[0]) : value->type.is_vector()) {
             bind(let.var, value);
             return {};
         }

@@ -28,6 +28,7 @@ TEST(Diagnostics, RenderACaretUnderTheWordsWithNotesAndAFix) {
 
 TEST(Diagnostics, SuggestOnlyANameThatIsClose) {
     EXPECT_EQ(nearest_name("blurx", {"blur_y", "blur_x", "input"}), "blur_x");
+    EXPECT_EQ(nearest_name("gian", {"gain", "input"}), "gain");
     EXPECT_EQ(nearest_name("sharpen", {"blur_y", "input"}), std::nullopt);
 }
 

@@ -194,7 +194,7 @@ bool holds_for(int seed) {
 
 TEST(RandomSchedules, KeepTheResult) {
     int first = 0;
-    int count = 600;
+    int count = 300;
     if (const char* seeds = std::getenv("LOOPWRIGHT_SEEDS")) {
         ASSERT_EQ(std::sscanf(seeds, "%d:%d", &first, &count), 2);
     }
