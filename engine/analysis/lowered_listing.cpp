@@ -2,6 +2,7 @@
 
 #include "engine/analysis/coverage.h"
 #include "engine/analysis/figures.h"
+#include "engine/analysis/peeled_tails.h"
 #include "engine/ir/evaluate.h"
 #include "engine/ir/print.h"
 #include "engine/ir/print/phrase.h"
@@ -10,8 +11,16 @@ namespace lw {
 
 namespace {
 
-PrintOptions names_in(const Pipeline& pipeline) {
-    PrintOptions options;
+PrintOptions options_for(const Pipeline& pipeline, const LoopTree& tree) {
+    PrintOptions options{.shorthand = true};
+    for (PlaceId id{0}; id.index < tree.size(); id.index++) {
+        // A loop that `vectorize(x, 8)` left keeps the name x in the schedule, but not as a variable.
+        const Place& place = tree[id];
+        if (place.kind == PlaceKind::Loop && place.var &&
+            (*pipeline.ir)[place.var].name != (*pipeline.ir)[place.name].name) {
+            options.stepped_loops[id] = (*pipeline.ir)[place.name].name;
+        }
+    }
     for (const Func& func : pipeline.funcs) {
         options.func_names.push_back(func.name);
         if (func.stages.size() == 1) {
@@ -95,7 +104,8 @@ struct Remarks {
 
 Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, Evaluator& values) {
     const Ir& ir = *pipeline.ir;
-    Listing listing = print(ir, lowered.program, names_in(pipeline));
+    Listing listing = print(ir, lowered.program, options_for(pipeline, lowered.tree));
+    label_peeled_tails(listing, ir, lowered.tree);
     // Values inside a loop that has no turns would mean nothing.
     int unreached_depth = std::numeric_limits<int>::max();
     for (Listing::Line& line : listing.lines) {

@@ -15,6 +15,11 @@ struct PrintOptions {
     std::vector<std::string> func_names;
     /// What to call a shared expression that the user gave no name, such as the value of an inlined Func.
     std::map<OriginId, std::string> value_names;
+    /// Writes index arithmetic with the names in scope and leaves out lets that only add a constant. Values stay the
+    /// same, but the text no longer shows each node.
+    bool shorthand = false;
+    /// The loops that run over whole vectors, which then count points (`for x in [0, 256) step 8`) under these names.
+    std::map<PlaceId, std::string> stepped_loops;
 };
 
 /// The statement as people read it, with runs of checks and bounds grouped and folded.

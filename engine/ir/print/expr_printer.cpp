@@ -1,5 +1,7 @@
 #include "engine/ir/print/expr_printer.h"
 
+#include "engine/ir/linear.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,9 +13,9 @@ namespace lw {
 namespace {
 
 // In characters. Up to these lengths it is easier to read a part again than to look up a name.
-constexpr size_t longest_repeated = 20;
-constexpr size_t longest_repeated_load = 44;
-constexpr size_t longest_unnamed = 200;
+constexpr size_t longest_repeated = 32;
+constexpr size_t longest_repeated_load = 60;
+constexpr size_t longest_unnamed = 280;
 
 const std::string& name_in_source(Expr e) {
     static const std::string none;
@@ -23,6 +25,10 @@ const std::string& name_in_source(Expr e) {
 /// Orders expressions by how often they change, to tell a clamped value from its limits.
 auto volatility(Expr e) {
     return std::tuple(e->type.is_vector() && e->op != Op::Broadcast, e->reads_memory, e->youngest);
+}
+
+bool is_shape(Expr e) {
+    return is_index(e) && e->youngest && (*e->ir)[e->youngest].role == VarRole::Shape;
 }
 
 /// The value, low and high of `max(min(value, high), low)`, in whichever order the operands stand.
@@ -36,6 +42,9 @@ std::optional<std::array<Expr, 3>> as_clamp(Expr e) {
     Expr high = e->args[inner]->args[1];
     if (volatility(value) < volatility(high)) {
         std::swap(value, high);
+    }
+    if (high->op == Op::Constant && is_shape(value) && is_shape(low)) {
+        return std::array{high, low, value};
     }
     if (volatility(value) < volatility(low)) {
         return std::nullopt;
@@ -107,11 +116,33 @@ Binding tighter(Binding binding) {
 
 } // namespace
 
-ExprPrinter::ExprPrinter(const PrintedNames& names, std::span<const Expr> roots) : names_(names) {
+ExprPrinter::ExprPrinter(const PrintedNames& names, const Shorthand& shorthand, std::span<const Expr> roots)
+    : names_(names), shorthand_(shorthand) {
     for (const Expr root : roots) {
         count_uses(root);
         uses_[root].is_root = true;
     }
+}
+
+std::optional<PrintedSum> ExprPrinter::cancelled(Expr e) const {
+    if (e->op < Op::Equal || e->op > Op::LessEqual || !std::ranges::all_of(e->args, is_index)) {
+        return std::nullopt;
+    }
+    const PrintedSum left = shorthand_.of(e->args[0]);
+    PrintedSum difference = shorthand_.of(e->args[1]);
+    const size_t terms = left.terms.size() + difference.terms.size();
+    difference.add(left, -1);
+    return difference.terms.size() < terms ? std::optional(difference) : std::nullopt;
+}
+
+std::vector<Expr> ExprPrinter::parts_of(Expr e) const {
+    if (const auto clamp = as_clamp(e)) {
+        return {clamp->begin(), clamp->end()};
+    }
+    if (const auto sum = e->op == Op::Linear ? shorthand_.of(e) : cancelled(e)) {
+        return sum->atoms();
+    }
+    return {e->args.begin(), e->args.end()};
 }
 
 void ExprPrinter::count_uses(Expr e) {
@@ -121,8 +152,7 @@ void ExprPrinter::count_uses(Expr e) {
     if (e->op == Op::Var) {
         taken_.insert(names_.of(e->var()));
     }
-    const auto clamp = as_clamp(e);
-    for (const Expr part : clamp ? std::span<const Expr>(*clamp) : e->args) {
+    for (const Expr part : parts_of(e)) {
         count_uses(part);
         uses_[part].is_step |= name_in_source(part) == name_in_source(e);
     }
@@ -156,7 +186,7 @@ bool ExprPrinter::deserves_name(Expr e, const Phrase& phrase) const {
 
 Phrase ExprPrinter::define(Expr e, Phrase value) {
     std::string stem = name_in_source(e);
-    if (stem.empty()) {
+    if (stem.empty() && e->reads_memory) {
         stem = names_.of_value(e->origin);
     }
     if (stem.empty()) {
@@ -179,14 +209,14 @@ Phrase ExprPrinter::spell(Expr e) {
         out.binding = out.text.starts_with('-') ? Binding::Unary : Binding::Atom;
         return out;
     case Op::Var:
-        return out << names_.of(e->var());
+        return is_index(e) ? (*this)(shorthand_.of(e)) : out << names_.of(e->var());
     case Op::Cast:
         return call(Phrase::type(short_name(e->type.element())), e->args);
     case Op::Reinterpret:
         out << Phrase::call("reinterpret") << "<" << Phrase::type(short_name(e->type.element())) << ">(";
         return out << list(e->args) << ")";
     case Op::Linear:
-        return (*this)(Linear(e));
+        return (*this)(shorthand_.of(e));
     case Op::Add:
     case Op::Sub:
         return infix(e->args[0], spelling(e->op), e->args[1], Binding::Sum);
@@ -234,15 +264,22 @@ Phrase ExprPrinter::spell(Expr e) {
     }
 }
 
-Phrase ExprPrinter::operator()(const Linear& sum) {
+Phrase ExprPrinter::operator()(const PrintedSum& sum) {
+    const auto phrase_of = [&](const PrintedSum::Term& term) {
+        return term.atom ? (*this)(term.atom) : Phrase{term.name};
+    };
+    if (sum.constant == 0 && sum.terms.size() == 1 && sum.terms[0].coefficient == 1) {
+        return phrase_of(sum.terms[0]);
+    }
     Phrase out{.binding = Binding::Sum};
     auto terms = sum.terms;
-    std::ranges::stable_partition(terms, [](const Linear::Term& term) { return term.coefficient > 0; });
+    std::ranges::stable_partition(terms, [](const PrintedSum::Term& term) { return term.coefficient > 0; });
     const bool constant_leads = terms.empty() || (terms.front().coefficient < 0 && sum.constant > 0);
     if (constant_leads) {
         out << Phrase::number(fmt::format("{}", sum.constant));
     }
-    for (const auto& [atom, coefficient] : terms) {
+    for (const PrintedSum::Term& term : terms) {
+        const int64_t coefficient = term.coefficient;
         const bool negated = out.text.empty() && coefficient < 0;
         if (out.text.empty()) {
             out << (negated ? "-" : "");
@@ -254,12 +291,14 @@ Phrase ExprPrinter::operator()(const Linear& sum) {
             out << Phrase::number(fmt::format("{}", std::abs(coefficient))) << " * ";
         }
         // Division rounds, so neither a factor nor a sign may seem to apply to its numerator.
-        out.operand((*this)(atom), scaled || negated ? Binding::Unary : Binding::Product);
+        out.operand(phrase_of(term), scaled || negated ? Binding::Unary : Binding::Product);
     }
     if (!constant_leads && sum.constant != 0) {
         out << (sum.constant < 0 ? " - " : " + ") << Phrase::number(fmt::format("{}", std::abs(sum.constant)));
     } else if (terms.size() == 1 && !constant_leads) {
         out.binding = Binding::Product;
+    } else if (terms.empty()) {
+        out.binding = Binding::Unary;
     }
     return out;
 }
@@ -300,12 +339,25 @@ Phrase ExprPrinter::infix(Expr left, std::string_view symbol, Expr right, Bindin
 }
 
 Phrase ExprPrinter::comparison(Expr e) {
+    const std::string_view mirrored = e->op == Op::Less ? ">" : e->op == Op::LessEqual ? ">=" : spelling(e->op);
+    if (const auto difference = cancelled(e)) {
+        PrintedSum lesser;
+        PrintedSum greater{difference->constant};
+        for (const PrintedSum::Term& term : difference->terms) {
+            (term.coefficient < 0 ? lesser : greater).add({.terms = {term}}, term.coefficient < 0 ? -1 : 1);
+        }
+        Phrase out{.binding = Binding::Compare};
+        if (!lesser.terms.empty()) {
+            return out << (*this)(lesser) << " " << spelling(e->op) << " " << (*this)(greater);
+        }
+        lesser.constant = -std::exchange(greater.constant, 0);
+        return out << (*this)(greater) << " " << mirrored << " " << (*this)(lesser);
+    }
     const Expr left = e->args[0];
     const Expr right = e->args[1];
     if (left->youngest || left->reads_memory || !right->youngest) {
         return infix(left, spelling(e->op), right, Binding::Compare);
     }
-    const std::string_view mirrored = e->op == Op::Less ? ">" : e->op == Op::LessEqual ? ">=" : spelling(e->op);
     return infix(right, mirrored, left, Binding::Compare);
 }
 
@@ -313,8 +365,8 @@ Phrase ExprPrinter::division(Expr e) {
     const Expr numerator = e->args[0];
     const int64_t divisor = as_int(e->args[1]).value_or(0);
     // With a divisor of 2 this is more often a stencil's neighbour than a count of tiles.
-    if (divisor > 2 && numerator->op == Op::Linear && numerator->payload == divisor - 1) {
-        Linear whole(numerator);
+    if (PrintedSum whole = numerator->op == Op::Linear ? shorthand_.of(numerator) : PrintedSum();
+        divisor > 2 && whole.constant == divisor - 1) {
         whole.constant = 0;
         return Phrase() << Phrase::call("ceil_div") << "(" << (*this)(whole) << ", " << (*this)(e->args[1]) << ")";
     }
@@ -336,7 +388,8 @@ std::string to_string(Expr e) {
     }
     const PrintOptions options;
     const PrintedNames names(*e->ir, options);
-    ExprPrinter printer(names, {&e, 1});
+    const Shorthand shorthand(*e->ir, names, false);
+    ExprPrinter printer(names, shorthand, {&e, 1});
     std::string text = printer(e).text;
     std::string_view separator = " where ";
     for (const ExprPrinter::Definition& definition : printer.definitions()) {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "engine/ir/linear.h"
-#include "engine/ir/print/names.h"
 #include "engine/ir/print/phrase.h"
+#include "engine/ir/print/shorthand.h"
 
 namespace lw {
 
@@ -17,10 +16,10 @@ public:
     };
 
     /// Only `roots` and their parts may be printed.
-    ExprPrinter(const PrintedNames& names, std::span<const Expr> roots);
+    ExprPrinter(const PrintedNames& names, const Shorthand& shorthand, std::span<const Expr> roots);
 
     const Phrase& operator()(Expr e);
-    Phrase operator()(const Linear& sum);
+    Phrase operator()(const PrintedSum& sum);
     /// Separated by commas.
     Phrase list(std::span<const Expr> items);
     /// `buffer[x :8, y]`.
@@ -37,6 +36,10 @@ private:
         bool is_step = false;
     };
 
+    /// The right side less the left, for a comparison of indices whose sides have terms in common.
+    std::optional<PrintedSum> cancelled(Expr e) const;
+    /// The expressions that are printed as parts of one.
+    std::vector<Expr> parts_of(Expr e) const;
     void count_uses(Expr e);
     bool deserves_name(Expr e, const Phrase& phrase) const;
     Phrase define(Expr e, Phrase value);
@@ -48,6 +51,7 @@ private:
     Phrase ramp(Expr e);
 
     const PrintedNames& names_;
+    const Shorthand& shorthand_;
     std::unordered_map<Expr, Use> uses_;
     std::unordered_map<Expr, Phrase> phrases_;
     std::unordered_set<std::string> taken_;

@@ -7,6 +7,18 @@ namespace lw {
 PrintedNames::PrintedNames(const Ir& ir, const PrintOptions& options) : ir_(ir), options_(options) {
     for (const BufferInfo& buffer : ir.buffers) {
         taken_.insert(buffer.name);
+        for (size_t dimension = 0; options.shorthand && dimension < std::min<size_t>(buffer.dimensions.size(), 2);
+             dimension++) {
+            if (const Expr extent = buffer.dimensions[dimension].extent; extent->op == Op::Var) {
+                chosen_.emplace(extent->var(), buffer.name + (dimension == 0 ? ".width" : ".height"));
+            }
+        }
+    }
+    // Sums tell their terms apart by name, so no other variable may be called what a scalar input is.
+    for (VarId var{0}; options.shorthand && var.index < ir.var_count(); var.index++) {
+        if (ir[var].role == VarRole::Scalar) {
+            taken_.insert(ir[var].name);
+        }
     }
 }
 
@@ -32,13 +44,13 @@ std::string_view PrintedNames::of_value(OriginId origin) const {
     return found != options_.value_names.end() ? std::string_view(found->second) : std::string_view();
 }
 
-const std::string& PrintedNames::bind(VarId var) {
+const std::string& PrintedNames::bind(VarId var, std::string_view wanted) {
     // Unrolled copies of a statement bind the same variable again.
     if (const auto found = chosen_.find(var); found != chosen_.end()) {
         return found->second;
     }
     const Variable& variable = ir_[var];
-    std::string stem = variable.name;
+    std::string stem(wanted.empty() ? variable.name : wanted);
     if (in_scope(stem) && variable.func && !stem.starts_with(of(variable.func) + ".")) {
         stem = of(variable.func) + "." + stem;
     }

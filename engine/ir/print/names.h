@@ -19,7 +19,7 @@ public:
     bool in_scope(const std::string& name) const { return taken_.contains(name); }
 
     /// Brings a variable into scope, qualified by its Func if it would hide another.
-    const std::string& bind(VarId var);
+    const std::string& bind(VarId var, std::string_view wanted = {});
     size_t scope() const { return bound_.size(); }
     /// Forgets all that was bound since `scope()` gave this value.
     void leave(size_t scope);

@@ -1,5 +1,8 @@
 #include "engine/ir/print/expr_printer.h"
 
+#include "engine/ir/linear.h"
+#include "engine/ir/rewrite.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -29,9 +32,43 @@ std::string group_label(std::ptrdiff_t checks, std::ptrdiff_t bounds) {
     return counted(checks, "check") + (checks > 0 && bounds > 0 ? " and " : "") + counted(bounds, "bound");
 }
 
+/// A loop whose variable serves only to make another, `var = base + step * variable`, for the rest of its body.
+struct Stepping {
+    VarId var;
+    Linear base;
+    int64_t step = 0;
+    std::span<const StmtId> rest;
+};
+
+std::optional<Stepping> stepping_of(const Ir& ir, const For& loop) {
+    const Block* body = ir[loop.body].as<Block>();
+    const Let* let = body != nullptr && !body->body.empty() ? ir[body->body[0]].as<Let>() : nullptr;
+    if (let == nullptr || !is_index(let->value)) {
+        return std::nullopt;
+    }
+    const auto is_turn = [&](Expr e) { return e->op == Op::Var && e->var() == loop.var; };
+    Stepping stepping{let->var, Linear(let->value), 0, std::span(body->body).subspan(1)};
+    std::vector<Expr> others;
+    for (const auto& [atom, coefficient] : stepping.base.terms) {
+        if (is_turn(atom)) {
+            stepping.step = coefficient;
+        } else {
+            others.push_back(atom);
+        }
+    }
+    std::erase_if(stepping.base.terms, [&](const Linear::Term& term) { return is_turn(term.atom); });
+    for (const StmtId next : stepping.rest) {
+        for_each_stmt(ir, next, [&](StmtId s) { std::ranges::copy(operands(ir[s]), std::back_inserter(others)); });
+    }
+    bool used_elsewhere = false;
+    for_each_node(others, [&](Expr e) { used_elsewhere |= is_turn(e); });
+    return stepping.step > 1 && !used_elsewhere ? std::optional(stepping) : std::nullopt;
+}
+
 class StmtPrinter {
 public:
-    StmtPrinter(const Ir& ir, const PrintOptions& options) : ir_(ir), names_(ir, options) {}
+    StmtPrinter(const Ir& ir, const PrintOptions& options)
+        : ir_(ir), options_(options), names_(ir, options), shorthand_(ir, names_, options.shorthand) {}
 
     Listing run(StmtId root) {
         statement(root);
@@ -41,17 +78,29 @@ public:
 private:
     void statement(StmtId id) {
         if (id) {
-            ExprPrinter exprs(names_, operands(ir_[id]));
+            ExprPrinter exprs(names_, shorthand_, operands(ir_[id]));
             std::visit([&](const auto& node) { write(id, node, exprs); }, ir_[id].node);
         }
     }
 
+    struct Scope {
+        size_t names = 0;
+        size_t shorthand = 0;
+    };
+
+    Scope enter() const { return {names_.scope(), shorthand_.scope()}; }
+
+    void leave(Scope scope) {
+        names_.leave(scope.names);
+        shorthand_.leave(scope.shorthand);
+    }
+
     void nested(StmtId id) {
-        const size_t scope = names_.scope();
+        const Scope scope = enter();
         depth_++;
         statement(id);
         depth_--;
-        names_.leave(scope);
+        leave(scope);
     }
 
     Listing::Line& add_line(const Site& site, Phrase phrase) {
@@ -80,11 +129,13 @@ private:
         return ir_[id].as<Check>() != nullptr || (let != nullptr && ir_[let->var].role == VarRole::Bound);
     }
 
-    void write(StmtId id, const Block& block, ExprPrinter&) {
-        for (auto next = block.body.begin(); next != block.body.end();) {
-            const auto end = std::find_if_not(next, block.body.end(), [&](StmtId s) { return is_bookkeeping(s); });
+    void write(StmtId id, const Block& block, ExprPrinter&) { write_all(ir_[id].site, block.body); }
+
+    void write_all(const Site& site, std::span<const StmtId> body) {
+        for (auto next = body.begin(); next != body.end();) {
+            const auto end = std::find_if_not(next, body.end(), [&](StmtId s) { return is_bookkeeping(s); });
             if (end - next >= shortest_group) {
-                write_group(ir_[id].site, {next, end});
+                write_group(site, {next, end});
                 next = end;
             } else {
                 statement(*next++);
@@ -105,34 +156,57 @@ private:
     }
 
     void write(StmtId id, const Let& let, ExprPrinter& exprs) {
+        // Bounds are listed in any case: they say which part of a Func is needed.
+        if (shorthand_.opens(let) && ir_[let.var].role != VarRole::Bound) {
+            return;
+        }
         const Phrase& value = exprs(let.value);
         add_statement(id, Phrase() << Phrase::keyword("let") << " " << names_.bind(let.var) << " = " << value, exprs);
+        shorthand_.learn(let);
     }
 
     void write(StmtId id, const For& loop, ExprPrinter&) {
-        Linear end(loop.min);
-        end.add(loop.extent, 1);
+        PrintedSum first = shorthand_.of(loop.min);
+        PrintedSum end = first;
+        end.add(shorthand_.of(loop.extent), 1);
+        const auto name = options_.stepped_loops.find(ir_[id].site.place);
+        const std::optional<Stepping> stepping =
+            name != options_.stepped_loops.end() ? stepping_of(ir_, loop) : std::nullopt;
+        if (stepping) {
+            for (PrintedSum* sum : {&first, &end}) {
+                PrintedSum point = shorthand_.of(stepping->base);
+                point.add(*sum, stepping->step);
+                *sum = std::move(point);
+            }
+        }
         // `[a, b]` reads better than `[a, b + 1)`.
-        const bool inclusive = end.constant == 1 && !end.terms.empty();
+        const bool inclusive = end.constant == 1 && !end.terms.empty() && !stepping;
         end.constant -= inclusive ? 1 : 0;
 
-        // The extent mostly repeats the min, which cancels in the end and so is not shared after all.
-        std::vector<Expr> shown{loop.min};
-        for (const Linear::Term& term : end.terms) {
-            shown.push_back(term.atom);
-        }
-        ExprPrinter exprs(names_, shown);
+        std::vector<Expr> shown = first.atoms();
+        std::ranges::copy(end.atoms(), std::back_inserter(shown));
+        ExprPrinter exprs(names_, shorthand_, shown);
         Phrase range;
-        range << "[" << exprs(loop.min) << ", " << exprs(end) << (inclusive ? "]" : ")");
+        range << " " << Phrase::keyword("in") << " [" << exprs(first) << ", " << exprs(end) << (inclusive ? "]" : ")");
+        if (stepping) {
+            range << " " << Phrase::keyword("step") << " " << Phrase::number(std::to_string(stepping->step));
+        }
 
-        const size_t scope = names_.scope();
+        const Scope scope = enter();
         Phrase header;
-        header << Phrase::keyword(loop_keyword(loop.kind)) << " " << names_.bind(loop.var);
-        Listing::Line& line = add_statement(id, header << " " << Phrase::keyword("in") << " " << range, exprs);
+        header << Phrase::keyword(loop_keyword(loop.kind)) << " ";
+        header << (stepping ? names_.bind(stepping->var, name->second) : names_.bind(loop.var));
+        Listing::Line& line = add_statement(id, header << range, exprs);
         line.label = part_label(loop.part);
         line.starts_folded = loop.part == LoopPart::LeadingEdge || loop.part == LoopPart::Tail;
-        nested(loop.body);
-        names_.leave(scope);
+        depth_++;
+        if (stepping) {
+            write_all(ir_[loop.body].site, stepping->rest);
+        } else {
+            statement(loop.body);
+        }
+        depth_--;
+        leave(scope);
     }
 
     void write(StmtId id, const If& branch, ExprPrinter& exprs) {
@@ -156,7 +230,7 @@ private:
     void write(StmtId id, const Allocate& allocate, ExprPrinter&) {
         std::vector<Expr> extents(allocate.shape.size());
         std::ranges::transform(allocate.shape, extents.begin(), &Range::extent);
-        ExprPrinter exprs(names_, extents);
+        ExprPrinter exprs(names_, shorthand_, extents);
         const BufferInfo& buffer = ir_.buffers[allocate.buffer];
         Phrase out;
         out << Phrase::keyword("allocate") << " " << Phrase::stage(buffer.name) << ": ";
@@ -176,12 +250,15 @@ private:
     }
 
     void write(StmtId id, const Check& check, ExprPrinter&) {
-        ExprPrinter exprs(names_, {&check.condition, 1});
+        ExprPrinter exprs(names_, shorthand_, {&check.condition, 1});
         add_statement(id, Phrase() << Phrase::keyword("check") << " " << exprs(check.condition), exprs);
+        shorthand_.learn(check);
     }
 
     const Ir& ir_;
+    const PrintOptions& options_;
     PrintedNames names_;
+    Shorthand shorthand_;
     Listing listing_;
     int depth_ = 0;
 };

@@ -78,7 +78,7 @@ std::string nest_of(const std::string& text) {
 TEST(NestSummary, GivesTripCountsSizesSlidesAndFolds) {
     const std::string text = nest_of(sliding);
     EXPECT_THAT(text, ContainsRegex("parallel yo ×4 +of blur_y, strips of 32 rows\n"));
-    EXPECT_THAT(text, ContainsRegex("\n  allocate blur_x: u32 104×4 +1.66 KB, folded from 34\n"));
+    EXPECT_THAT(text, ContainsRegex("\n  allocate blur_x: u32 100×4 +1.60 KB, folded from 34\n"));
     EXPECT_THAT(text, ContainsRegex("\n  for yi ×32 +one row each\n    for x ×13 "));
     EXPECT_THAT(text, ContainsRegex("compute blur_x +slides 1 row, keeps 3, inlines wide\n"));
     EXPECT_THAT(text, ContainsRegex("buffer blur_y: u32 100×128 +51.2 KB, the caller's\n"));
@@ -108,14 +108,15 @@ TEST(NestSummary, KeysOutliveAnEditElsewhere) {
     const Nest before = Analysed(sliding).nest();
     const Nest after = Analysed(sliding + "wide.compute_root();").nest();
     EXPECT_EQ(before.roots.back().key, after.roots.back().key);
-    EXPECT_NE(before.roots.back().place, after.roots.back().place);
+    EXPECT_EQ(before.roots.back().children.back().key, after.roots.back().children.back().key);
+EXPECT_GT(after.roots.size(), before.roots.size());
 }
 
 TEST(LoweredListing, HasCurrentFiguresBesideTheSymbols) {
     const std::string text = Analysed(sliding).listing();
     EXPECT_THAT(text, ContainsRegex("^pipeline [a-z_]+\\(input\\) -> blur_y\n"));
     EXPECT_THAT(text, ContainsRegex("parallel yo in [^\n]*// ×4\n"));
-    EXPECT_THAT(text, HasSubstr("1.66 KB, folded from 34 rows"));
+    EXPECT_THAT(text, HasSubstr("1.60 KB, folded from 34 rows"));
     EXPECT_THAT(text, ContainsRegex("blur_x\\[[^\n]* :8, [^\n]*// line 5\n"));
     EXPECT_THAT(text, Not(HasSubstr("×?")));
 }
