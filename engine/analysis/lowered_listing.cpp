@@ -7,6 +7,9 @@
 #include "engine/ir/print.h"
 #include "engine/ir/print/phrase.h"
 
+#include <algorithm>
+#include <unordered_set>
+
 namespace lw {
 
 namespace {
@@ -52,6 +55,17 @@ Listing::Line signature(const Pipeline& pipeline) {
     return {.text = std::move(out.text), .tokens = std::move(out.tokens)};
 }
 
+bool varies_with_a_loop(Expr e, std::unordered_set<Expr>& seen) {
+    if (!e || !seen.insert(e).second) {
+        return false;
+    }
+    if (e->op == Op::Var) {
+        const Variable& variable = (*e->ir)[e->var()];
+        return variable.role == VarRole::Loop || varies_with_a_loop(variable.definition, seen);
+    }
+    return std::ranges::any_of(e->args, [&](Expr part) { return varies_with_a_loop(part, seen); });
+}
+
 /// The remark for each kind of statement.
 struct Remarks {
     const Ir& ir;
@@ -60,7 +74,12 @@ struct Remarks {
     const Place& place;
     Span span;
 
-    std::string operator()(const For& loop) const { return "×" + extents_text({extent_value(loop.extent, values)}); }
+    std::string operator()(const For& loop) const {
+        // The edge of an image has no turns in a typical tile, and yet takes time in others.
+        const Nest::Count trips = extent_value(loop.extent, values);
+        std::unordered_set<Expr> seen;
+        return (trips == 0 && varies_with_a_loop(loop.extent, seen) ? "mostly ×" : "×") + extents_text({trips});
+    }
 
     std::string operator()(const Let& let) const {
         const bool known_at_sight = let.value->op == Op::Constant;

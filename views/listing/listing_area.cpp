@@ -137,9 +137,11 @@ void ListingArea::arrange() {
 void ListingArea::arrange_from(int top, int offset) {
     const Outline& outline = page_.outline;
     const int room = viewport()->width() - page_.text_left() - metrics::gap;
-    page_.rows = lay_out_rows(outline, wrapping_ ? static_cast<int>(room / column_width()) : no_wrapping);
+    const int columns = std::max(static_cast<int>(room / column_width()), 1);
+    page_.space = {wrapping_ ? columns : 0, columns < 70 ? 1.25 : 2};
+    page_.rows = lay_out_rows(outline, page_.space);
     page_.cursor = page_.cursor < 0 ? -1 : outline.shown_for(page_.cursor);
-    int widest = 0;
+    double widest = 0;
     for (const ListingRow& row : page_.rows) {
         const Listing::Line& line = outline[row.line];
         const int notes = wrapping_ ? 0 : columns_in(line.label) + columns_in(line.remark) + 4;
@@ -173,9 +175,9 @@ QRect ListingArea::line_rect(int line) const {
 
 TextPoint ListingArea::point_at(QPoint position) const {
     const ListingRow& row = page_.rows[row_at(position.y())];
-    const int column = qRound((position.x() + horizontalScrollBar()->value() - page_.text_left()) / column_width());
+    const double column = (position.x() + horizontalScrollBar()->value() - page_.text_left()) / column_width();
     const auto text = std::string_view(page_.outline[row.line].text).substr(row.begin, row.end - row.begin);
-    return {row.line, row.begin + byte_at_column(text, column - row.column)};
+    return {row.line, row.begin + byte_at_column(text, qRound(column - row.column))};
 }
 
 bool ListingArea::is_on_chevron(QPoint position) const {
@@ -237,7 +239,13 @@ void ListingArea::step_match(bool forward) {
 void ListingArea::go_to_match(int match) {
     page_.current_match = page_.matches.empty() ? -1 : match % static_cast<int>(page_.matches.size());
     if (page_.current_match >= 0) {
-        reveal(page_.matches[page_.current_match].begin);
+        const TextRange& found = page_.matches[page_.current_match];
+        reveal(found.begin);
+        // A folded line may show only the start of its text.
+        if (const int line = found.begin.line; page_.outline.is_folded(line) && !found.empty() &&
+                                               page_.rows[first_row_of(page_.rows, line)].end < found.end.byte) {
+            toggle(line);
+        }
     }
     viewport()->update();
     emit moved();

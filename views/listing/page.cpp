@@ -1,5 +1,6 @@
 #include "views/listing/page.h"
 
+#include "views/common/clauses.h"
 #include "views/common/fonts.h"
 #include "views/common/icons.h"
 #include "views/common/paint.h"
@@ -56,7 +57,7 @@ public:
     }
 
 private:
-    double x_of_column(int column) const { return left_ + column * column_width(); }
+    double x_of_column(double column) const { return left_ + column * column_width(); }
     double x_of(int byte) const {
         return x_of_column(row_.column + columns_in(text_.substr(row_.begin, byte - row_.begin)));
     }
@@ -91,7 +92,7 @@ private:
     }
 
     void guides() {
-        const auto x_of_level = [&](int level) { return qRound(x_of_column(level * columns_per_level)) - 9; };
+        const auto x_of_level = [&](int level) { return qRound(x_of_column(level * page_.space.indent)) - 8; };
         for (int level = 0; level < line_.depth; level++) {
             painter_.fillRect(x_of_level(level), box_.top(), 1, box_.height(), theme().line);
         }
@@ -174,11 +175,16 @@ private:
 
     void notes() {
         double end = x_of(row_.end);
-        const bool elided = line_.label.empty() && page_.outline.is_folded(row_.line) && line_.remark.empty();
-        if (row_.last && (!line_.label.empty() || elided)) {
+        if (row_.last && row_.end < std::ssize(text_)) {
+            painter_.setFont(code_font());
+            painter_.setPen(theme().faint);
+            painter_.drawText(QPointF(end, baseline()), "…");
+            end += column_width();
+        }
+        if (row_.last && !line_.label.empty()) {
             const double left = end + (row_.begin == row_.end ? 0 : 9);
             const double middle = box_.top() + box_.height() / 2.0;
-            end = left + paint_chip(painter_, {left, middle}, elided ? "…" : QString::fromStdString(line_.label));
+            end = left + paint_chip(painter_, {left, middle}, QString::fromStdString(line_.label));
             if (const auto found = matches(); !found.empty() && found.back().empty()) {
                 paint_match(found.back(), QRectF(qRound(left), qRound(middle - 8), end - left, 16), false);
             }
@@ -187,12 +193,9 @@ private:
             painter_.setFont(ui_font(11));
             painter_.setPen(theme().faint);
             const int right = box_.right() - metrics::gap;
-            const int room = right - qRound(end) - 4;
-            const QString remark = QString::fromStdString(line_.remark);
-            const QString shown = painter_.fontMetrics().elidedText(remark, Qt::ElideRight, room);
-            if (shown == remark || room >= 64) {
-                painter_.drawText(QPointF(right - painter_.fontMetrics().horizontalAdvance(shown), baseline()), shown);
-            }
+            const QString shown =
+                clauses_that_fit(QString::fromStdString(line_.remark), painter_.font(), right - end - 4);
+            painter_.drawText(QPointF(right - painter_.fontMetrics().horizontalAdvance(shown), baseline()), shown);
         }
     }
 

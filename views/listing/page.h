@@ -13,6 +13,7 @@ namespace lw {
 /// All that decides how a listing looks.
 struct ListingPage {
     Outline outline;
+    RowSpace space;
     std::vector<ListingRow> rows;
     /// For each line, the share of the time that the lines before it take, and then the sum. Empty without a profile.
     std::vector<double> heat_before;
@@ -31,7 +32,7 @@ struct ListingPage {
     double heat(int line) const;
     /// The x of the stages' stripe, and of column 0.
     int stripe_left() const { return has_heat_column ? 42 : 6; }
-    int text_left() const { return stripe_left() + 24; }
+    int text_left() const { return stripe_left() + 22; }
 };
 
 /// Of one character of code.

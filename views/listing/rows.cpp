@@ -6,7 +6,7 @@
 namespace lw {
 namespace {
 
-constexpr int hanging_indent = 3;
+constexpr int hanging_indent = 2;
 /// However deep a line stands, it gets this many columns.
 constexpr int fewest_columns = 20;
 
@@ -37,7 +37,7 @@ int best_break(std::string_view text, int limit) {
         const char before = text[at - 1];
         // Keeping an index whole matters more than keeping a sum whole.
         open += before == '(' ? 2 : before == ')' ? -2 : before == '[' ? 8 : before == ']' ? -8 : 0;
-        if (text[at] == ' ' && at >= limit / 3) {
+        if (text[at] == ' ' && at >= limit / 4) {
             if (const int cost = open + cost_of_break(text, at); cost <= lowest) {
                 lowest = cost;
                 best = at + 1;
@@ -47,40 +47,58 @@ int best_break(std::string_view text, int limit) {
     return best;
 }
 
-void add_rows(const Listing::Line& line, int number, int columns, std::vector<ListingRow>& rows) {
+/// A long remark gives way to the code, and is cut short instead.
+int columns_for_remark(const Listing::Line& line) {
+    const int columns = columns_for_note(line.remark, 1);
+    return columns <= 10 ? columns : 0;
+}
+
+/// A folded line keeps to one row, on which its label says more than the end of its text.
+ListingRow folded_row(const Listing::Line& line, int number, RowSpace space) {
+    const double column = line.depth * space.indent;
+    const int notes = columns_for_note(line.label, 3) + columns_for_remark(line);
+    const int room = std::max(static_cast<int>(space.columns - column) - notes, fewest_columns / 2);
+    int end = static_cast<int>(line.text.size());
+    if (columns_in(line.text) > room) {
+        end = best_break(line.text, byte_at_column(line.text, room - 2));
+    }
+    return {number, 0, end, column};
+}
+
+void add_wrapped_rows(const Listing::Line& line, int number, RowSpace space, std::vector<ListingRow>& rows) {
     const std::string_view text = line.text;
-    const int indent = line.depth * columns_per_level;
     const int label = columns_for_note(line.label, 3);
-    // A long remark gives way to the code, and is cut short instead.
-    const int remark = columns_for_note(line.remark, 1) <= 10 ? columns_for_note(line.remark, 1) : 0;
     for (int begin = 0;;) {
-        const int column = indent + (begin > 0 ? hanging_indent : 0);
-        const int room = std::max(columns - column - (begin == 0 ? remark : 0), fewest_columns);
+        const double column = line.depth * space.indent + (begin > 0 ? hanging_indent : 0);
+        const int remark = begin == 0 ? columns_for_remark(line) : 0;
+        const int room = std::max(static_cast<int>(space.columns - column) - remark, fewest_columns);
         const std::string_view rest = text.substr(begin);
-        int limit = byte_at_column(rest, room);
-        if (limit == std::ssize(rest)) {
-            if (rest.empty() || columns_in(rest) + label <= room) {
-                rows.push_back({number, begin, static_cast<int>(text.size()), column});
-                return;
-            }
-        } else {
-            limit = best_break(rest, limit);
-        }
-        const bool finished = limit == std::ssize(rest) && line.label.empty();
-        rows.push_back({number, begin, begin + limit, column, finished});
-        if (finished) {
+        const int limit = byte_at_column(rest, room);
+        const bool fits = limit == std::ssize(rest);
+        // A label that does not fit after the text gets a row of its own.
+        const bool last = fits && (rest.empty() || columns_in(rest) + label <= room);
+        const int end = begin + (fits ? limit : best_break(rest, limit));
+        rows.push_back({number, begin, end, column, last || (end == std::ssize(text) && label == 0)});
+        if (rows.back().last) {
             return;
         }
-        begin += limit;
+        begin = end;
     }
 }
 
 } // namespace
 
-std::vector<ListingRow> lay_out_rows(const Outline& outline, int columns) {
+std::vector<ListingRow> lay_out_rows(const Outline& outline, RowSpace space) {
     std::vector<ListingRow> rows;
-    for (int line = 0; line < outline.size(); line = outline.next_shown(line)) {
-        add_rows(outline[line], line, columns, rows);
+    for (int number = 0; number < outline.size(); number = outline.next_shown(number)) {
+        const Listing::Line& line = outline[number];
+        if (space.columns == 0) {
+            rows.push_back({number, 0, static_cast<int>(line.text.size()), line.depth * space.indent});
+        } else if (outline.is_folded(number)) {
+            rows.push_back(folded_row(line, number, space));
+        } else {
+            add_wrapped_rows(line, number, space, rows);
+        }
     }
     return rows;
 }

@@ -9,18 +9,21 @@ struct ListingRow {
     int line = 0;
     int begin = 0;
     int end = 0;
-    int column = 0;
-    /// The line's label follows this row's text.
+    double column = 0;
+    /// The line's label follows this row's text. A folded line may have more text, which is not shown.
     bool last = true;
 
     bool first() const { return begin == 0; }
 };
 
-constexpr int columns_per_level = 2;
-constexpr int no_wrapping = 1 << 28;
+struct RowSpace {
+    /// No line is broken if there are none.
+    int columns = 0;
+    double indent = 2;
+};
 
-/// The lines that show, each broken at its loosest joints to fit so many columns with its label and remark.
-std::vector<ListingRow> lay_out_rows(const Outline& outline, int columns);
+/// The lines that show, each broken at its loosest joints to fit with its label and remark.
+std::vector<ListingRow> lay_out_rows(const Outline& outline, RowSpace space);
 
 /// The first row of a line that shows.
 int first_row_of(const std::vector<ListingRow>& rows, int line);

@@ -9,10 +9,12 @@ namespace lw {
 namespace {
 
 using Kind = NestLayout::Kind;
+using Fit = NestLayout::Fit;
 
 constexpr int frame_header = 32;
 constexpr int allocation_height = 23;
-constexpr int card_height = 56;
+constexpr int roomy_card = 56;
+constexpr int compact_card = 50;
 constexpr int card_title = 27;
 constexpr int stacked_chip = 36;
 constexpr int rest_row = 34;
@@ -27,11 +29,14 @@ int code_width(qsizetype characters, int pixels) {
 }
 
 /// Of a Chip's own words, with their margins.
-int chip_header_width(const Nest::Loop& loop) {
+int chip_header_width(const Nest::Loop& loop, Fit fit) {
     const LoopWords words = loop_words(loop, Kind::Chip);
-    const qsizetype name = words.name.isEmpty() ? 0 : words.name.size() + 1;
-    const int icon = loop.kind == LoopKind::Serial ? 16 : 0;
-    return std::max(14 + icon + code_width(words.keyword.size() + name + words.trips.size(), 12) + 4, 84);
+    const int text =
+        code_width(words.keyword.size() + words.name.size() + words.trips.size(), 12) + (words.name.isEmpty() ? 5 : 10);
+    if (fit == Fit::Compact) {
+        return std::max(text + 14, 76);
+    }
+    return std::max(text + 18 + (loop.kind == LoopKind::Serial ? 16 : 0), 84);
 }
 
 /// A stage and the loops round it that can be drawn inside its card.
@@ -42,15 +47,23 @@ struct CardPlan {
 
     explicit operator bool() const { return compute != nullptr; }
 
-    int chips_width() const {
+    int chips_width(Fit fit) const {
         int width = loops.size() > 1 ? 4 : 0;
         for (const Nest::Node* loop : loops) {
-            width += chip_header_width(*loop->as<Nest::Loop>());
+            width += chip_header_width(*loop->as<Nest::Loop>(), fit);
         }
         return width;
     }
-    /// Enough for the name, and for a remark such as "slides 1 row, keeps 3".
-    int title_width() const { return 18 + std::max(code_width(std::ssize(compute->name), 13), 114); }
+    /// Enough for the name, and for a remark such as "slides 1 row, keeps 3" or at least its first clause.
+    int title_width(Fit fit) const {
+        return 18 + std::max(code_width(std::ssize(compute->name), 13), fit == Fit::Roomy ? 114 : 90);
+    }
+};
+
+/// Cards in one list look alike, so that the eye can run down their loops.
+struct CardStyle {
+    Fit fit = Fit::Stacked;
+    int chips_width = 0;
 };
 
 CardPlan plan_card(const Nest::Node& top, int width) {
@@ -62,10 +75,27 @@ CardPlan plan_card(const Nest::Node& top, int width) {
         }
         plan.loops.push_back(node);
     }
-    if (node->as<Nest::Compute>() && plan.chips_width() + 16 <= width) {
+    if (node->as<Nest::Compute>() && plan.chips_width(Fit::Stacked) + 16 <= width) {
         plan.compute = node;
     }
     return plan;
+}
+
+CardStyle style_for_cards(const std::vector<Nest::Node>& nodes, int width) {
+    for (const Fit fit : {Fit::Roomy, Fit::Compact}) {
+        int chips = 0;
+        int title = 0;
+        for (const Nest::Node& node : nodes) {
+            if (const CardPlan plan = plan_card(node, width)) {
+                chips = std::max(chips, plan.chips_width(fit));
+                title = std::max(title, plan.title_width(fit));
+            }
+        }
+        if (title + chips + 6 <= width) {
+            return {fit, chips};
+        }
+    }
+    return {};
 }
 
 /// How many frames stand round the innermost card, at most.
@@ -93,17 +123,7 @@ public:
 
     /// Stacks the nodes from the top of `area` down, and gives the y at which they end.
     int add_list(const std::vector<Nest::Node>& nodes, int parent, QRect area) {
-        // Cards in one list look alike, so that the eye can run down their loops.
-        int chips = 0;
-        int title = 0;
-        for (const Nest::Node& node : nodes) {
-            if (const CardPlan plan = plan_card(node, area.width())) {
-                chips = std::max(chips, plan.chips_width());
-                title = std::max(title, plan.title_width());
-            }
-        }
-        const bool stacked = title + chips + 6 > area.width();
-
+        const CardStyle style = style_for_cards(nodes, area.width());
         int bottom = area.top();
         for (const Nest::Node& node : nodes) {
             if (node.as<Nest::Allocation>()) {
@@ -111,7 +131,7 @@ public:
                 items_.push_back({Kind::Allocation, &node, nullptr, parent, area, area});
                 bottom = area.top() + allocation_height;
             } else if (const CardPlan plan = plan_card(node, area.width())) {
-                bottom = add_card(plan, parent, area, chips, stacked);
+                bottom = add_card(plan, parent, area, style);
             } else {
                 bottom = add_frame(node, parent, area);
             }
@@ -136,30 +156,32 @@ private:
         return box.top() + items_[index].box.height() + stack;
     }
 
-    int add_card(const CardPlan& plan, int parent, QRect box, int chips_width, bool stacked) {
-        stacked = stacked && !plan.loops.empty();
-        box.setHeight(stacked ? card_title + stacked_chip + 5 : plan.loops.empty() ? 46 : card_height);
+    int add_card(const CardPlan& plan, int parent, QRect box, CardStyle style) {
+        const Fit fit = plan.loops.empty() ? Fit::Compact : style.fit;
+        const bool stacked = fit == Fit::Stacked;
+        const int inset = fit == Fit::Roomy ? 6 : 4;
+        box.setHeight(stacked ? card_title + stacked_chip + 5 : fit == Fit::Roomy ? roomy_card : compact_card);
         QRect title = box;
-        QRect chip = box.adjusted(box.width() - chips_width - 6, 6, -6, -6);
+        QRect chip = box.adjusted(box.width() - style.chips_width - inset, inset, -inset, -inset);
         if (stacked) {
             title.setHeight(card_title);
             chip = box.adjusted(10, card_title, -5, -5);
         } else if (!plan.loops.empty()) {
             title.setRight(chip.left() - 1);
         }
-        items_.push_back({Kind::Card, plan.compute, plan.top, parent, box, title, false, stacked});
+        items_.push_back({Kind::Card, plan.compute, plan.top, parent, box, title, false, fit});
 
         for (const Nest::Node* loop : plan.loops) {
             QRect header = chip;
             QRect inner;
             if (loop != plan.loops.back()) {
-                const int width = chip_header_width(*plan.loops.back()->as<Nest::Loop>());
-                const int margin = stacked ? 3 : 4;
+                const int width = chip_header_width(*plan.loops.back()->as<Nest::Loop>(), fit);
+                const int margin = fit == Fit::Roomy ? 4 : 3;
                 inner = chip.adjusted(chip.width() - width - margin, margin, -margin, -margin);
                 header.setRight(inner.left() - 1);
             }
             const int outer = static_cast<int>(items_.size()) - 1;
-            items_.push_back({Kind::Chip, loop, nullptr, outer, chip, header, false, stacked});
+            items_.push_back({Kind::Chip, loop, nullptr, outer, chip, header, false, fit});
             chip = inner;
         }
         return box.top() + box.height();
@@ -200,7 +222,7 @@ NestLayout lay_out(const Nest& nest, const FoldedLoops& folded, int width) {
     const int margins = 2 * metrics::padding + (roomy ? 20 : 16) + times_width;
     const int depth = frame_depth(nest.roots, folded);
 
-    NestArranger::Indent indent = roomy ? NestArranger::Indent{12, 6} : NestArranger::Indent{8, 5};
+    NestArranger::Indent indent = roomy ? NestArranger::Indent{12, 6} : NestArranger::Indent{7, 4};
     if (width - margins < depth * indent.both() + narrowest_card + 40) {
         indent = {5, 3};
     }

@@ -21,6 +21,16 @@ struct NestLayout {
         Chip,
     };
 
+    /// How a Card makes room for its Chips.
+    enum class Fit : uint8_t {
+        /// Beside the name.
+        Roomy,
+        /// Beside the name, smaller and without icons.
+        Compact,
+        /// Under the name.
+        Stacked,
+    };
+
     struct Item {
         Kind kind = Kind::Frame;
         const Nest::Node* node = nullptr;
@@ -31,8 +41,8 @@ struct NestLayout {
         /// The part that holds the item's own words.
         QRect header;
         bool folded = false;
-        /// Of a Card and its Chips: there is no room beside the name, so the loops stand under it.
-        bool stacked = false;
+        /// Of a Card and its Chips.
+        Fit fit = Fit::Roomy;
 
         /// The part of a Frame's header that folds it.
         QRect chevron() const { return {header.left(), header.top(), 22, header.height()}; }

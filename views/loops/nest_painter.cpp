@@ -1,5 +1,6 @@
 #include "views/loops/nest_painter.h"
 
+#include "views/common/clauses.h"
 #include "views/common/fonts.h"
 #include "views/common/format.h"
 #include "views/common/icons.h"
@@ -256,6 +257,7 @@ private:
     }
 
     void card(const Item& item) {
+        const bool stacked = item.fit == NestLayout::Fit::Stacked;
         const bool selected = selection_.covers(item.node->stage) && !frame_is_selected_;
         const QColor color = color_of(item);
         const QColor fill = selected ? theme().selection : theme().tint(color, &item == hovered_ ? 0.17 : 0.1);
@@ -271,16 +273,20 @@ private:
         const auto* top = item.timed->as<Nest::Loop>();
         const QString remark = qt(top && !top->work.empty() ? top->work : item.node->as<Nest::Compute>()->remark);
         const double middle = QRectF(item.header).center().y();
-        const double offset = item.stacked || remark.isEmpty() ? 0 : 9;
+        const double offset = stacked || remark.isEmpty() ? 0 : 9;
         const double left = item.header.left() + 13;
         TextRun title(painter_, left, item.header.right() - 3, middle - offset + 0.5);
         title.add(qt(item.node->name), code_font(13, QFont::Bold), theme().text, 9);
         TextRun below(painter_, left, item.header.right() - 2, middle + offset);
-        (item.stacked ? title : below).add(remark, ui_font(11), theme().muted);
+        TextRun& run = stacked ? title : below;
+        const QString clauses = clauses_that_fit(remark, ui_font(11), run.room());
+        run.add(clauses.isEmpty() ? remark : clauses, ui_font(11), theme().muted);
         time(item, selected);
     }
 
     void chip(const Item& item) {
+        const bool stacked = item.fit == NestLayout::Fit::Stacked;
+        const bool compact = item.fit == NestLayout::Fit::Compact;
         const Nest::Loop& loop = *item.node->as<Nest::Loop>();
         const bool vector = loop.kind == LoopKind::Vector;
         const QColor color = color_of(item);
@@ -292,10 +298,11 @@ private:
         }
 
         const bool serial = loop.kind == LoopKind::Serial;
+        const double left = item.header.left() + (compact ? 7 : 8);
         const double middle = QRectF(item.header).center().y();
-        const double first = middle - (!item.stacked ? (serial ? 8.5 : 6.5) : serial ? 0 : 5);
-        TextRun run(painter_, item.header.left() + 8, item.header.right(), first);
-        if (serial) {
+        const double first = middle - (!stacked ? (serial ? 8.5 : 6.5) : serial ? 0 : 5);
+        TextRun run(painter_, left, item.header.right(), first);
+        if (serial && !compact) {
             paint_icon(painter_, QRect(qRound(run.left()) - 1, qRound(first) - 6, 12, 12), "arrow-repeat",
                        theme().muted);
             run.skip(15);
@@ -305,15 +312,15 @@ private:
         run.add(words.name, code_font(12, QFont::Bold), theme().text, 5);
         run.add(words.trips, code_font(12, QFont::Bold), theme().text, 8);
 
-        const QRectF strip(item.header.left() + 8, qRound(middle + (item.stacked ? 5 : 4)), item.header.width() - 16,
-                           item.stacked ? 5 : 7);
+        const QRectF strip(left, qRound(middle + (stacked ? 5 : 4)), item.header.width() - (compact ? 14 : 16),
+                           stacked ? 5 : 7);
         const int64_t trips = loop.trips.value_or(0);
         const QString points = loop.points ? format_count(*loop.points, "point") : "";
         if (vector) {
             paint_lanes(painter_, strip, trips, loop.points.value_or(trips), color);
         } else if (!serial) {
             paint_ticks(painter_, strip, trips, color);
-        } else if (item.stacked) {
+        } else if (stacked) {
             TextRun(painter_, run.left(), item.header.right() - 7, first).add_right(points, ui_font(11), theme().faint);
         } else {
             TextRun(painter_, strip.left(), item.header.right() - 2, middle + 9)

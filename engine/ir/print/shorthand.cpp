@@ -52,20 +52,20 @@ PrintedSum Shorthand::of(const Linear& linear) const {
     PrintedSum sum{linear.constant};
     for (const auto& [atom, coefficient] : linear.terms) {
         if (atom->op != Op::Var) {
-            sum.add({.terms = {{.atom = atom}}}, zeros_.contains(atom) ? 0 : coefficient);
+            sum.add({.terms = {{.atom = atom}}}, coefficient);
         } else if (const auto opened = opened_.find(atom->var()); opened != opened_.end()) {
             sum.add(opened->second, coefficient);
         } else {
             sum.add({.terms = {{.name = names_.of(atom->var())}}}, coefficient);
         }
     }
-    for (auto known = known_.begin(); known != known_.end() && sum.terms.size() > 1; known++) {
-        const auto& terms = known->value.terms;
+    for (const Known& known : known_) {
+        const auto& terms = known.value.terms;
         const int64_t factor = sum.coefficient_of(terms[0]) / terms[0].coefficient;
         const auto is_there = [&](const auto& term) { return sum.coefficient_of(term) == term.coefficient * factor; };
         if (factor != 0 && std::ranges::all_of(terms, is_there)) {
-            sum.add(known->value, -factor);
-            PrintedSum named{.terms = {{known->name, {}, factor}}};
+            sum.add(known.value, -factor);
+            PrintedSum named{.terms = {{known.name, {}, known.name.empty() ? 0 : factor}}};
             named.add(sum, 1);
             sum = std::move(named);
         }
@@ -106,7 +106,9 @@ void Shorthand::learn(const Check& check) {
     slack.add(condition->args[0], -1);
     if (slack.constant == 0 && slack.terms.size() == 1 && slack.terms[0].coefficient == 1 &&
         slack.terms[0].atom->facts.high <= 0) {
-        zeros_.insert(slack.terms[0].atom);
+        if (PrintedSum zero = of(slack); !zero.terms.empty()) {
+            known_.push_back({{}, std::move(zero)});
+        }
     }
 }
 

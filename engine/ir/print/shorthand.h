@@ -44,11 +44,12 @@ public:
     void learn(const Check& check);
 
     size_t scope() const { return known_.size(); }
-    /// Forgets the names that were learnt since `scope()` gave this value.
+    /// Forgets what was learnt since `scope()` gave this value.
     void leave(size_t scope) { known_.resize(scope); }
 
 private:
     struct Known {
+        /// Empty for a value that is known to be zero.
         std::string name;
         PrintedSum value;
     };
@@ -59,7 +60,6 @@ private:
     /// Outermost first, each written with those before it.
     std::vector<Known> known_;
     std::unordered_map<VarId, PrintedSum> opened_;
-    std::unordered_set<Expr> zeros_;
 };
 
 } // namespace lw

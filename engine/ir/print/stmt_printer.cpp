@@ -145,7 +145,7 @@ private:
 
     void write_group(const Site& site, std::span<const StmtId> group) {
         const auto checks = std::ranges::count_if(group, [&](StmtId s) { return ir_[s].as<Check>() != nullptr; });
-        Listing::Line& line = add_line({.place = site.place}, {});
+        Listing::Line& line = add_line({.place = site.place, .stage = site.stage}, {});
         line.label = group_label(checks, std::ssize(group) - checks);
         line.starts_folded = true;
         depth_++;

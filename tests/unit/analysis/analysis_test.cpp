@@ -109,7 +109,7 @@ TEST(NestSummary, KeysOutliveAnEditElsewhere) {
     const Nest after = Analysed(sliding + "wide.compute_root();").nest();
     EXPECT_EQ(before.roots.back().key, after.roots.back().key);
     EXPECT_EQ(before.roots.back().children.back().key, after.roots.back().children.back().key);
-EXPECT_GT(after.roots.size(), before.roots.size());
+    EXPECT_GT(after.roots.size(), before.roots.size());
 }
 
 TEST(LoweredListing, HasCurrentFiguresBesideTheSymbols) {
@@ -119,6 +119,26 @@ TEST(LoweredListing, HasCurrentFiguresBesideTheSymbols) {
     EXPECT_THAT(text, HasSubstr("1.60 KB, folded from 34 rows"));
     EXPECT_THAT(text, ContainsRegex("blur_x\\[[^\n]* :8, [^\n]*// line 5\n"));
     EXPECT_THAT(text, Not(HasSubstr("×?")));
+}
+
+TEST(LoweredListing, IndicesUseTheNamesInScope) {
+    const std::string text = Analysed(sliding).listing();
+    EXPECT_THAT(text, HasSubstr("allocate blur_x: u32[blur_y.width, 4]"));
+    EXPECT_THAT(text, ContainsRegex("for x in \\[blur_y.min.0, [^\n]* step 8  // steady state, ×12\n"));
+    EXPECT_THAT(text, HasSubstr("blur_y[x :8, y] = blur_x[x :8, y % 4] + blur_x[x :8, (y + 1) % 4] + "));
+}
+
+TEST(LoweredListing, UnrolledCopiesShowTheirOffsets) {
+    const std::string text = Analysed(blur + "blur_y.split(x, xo, xi, 3).unroll(xi);").listing();
+    EXPECT_THAT(text, ContainsRegex("blur_y\\[[a-z.]+ \\+ 1, y\\] = "));
+    EXPECT_THAT(text, ContainsRegex("blur_y\\[[a-z.]+ \\+ 2, y\\] = "));
+}
+
+TEST(LoweredListing, ATailOfOneTurnIsLabelled) {
+    const std::string text = Analysed(blur + R"(blur_y.tile(x, y, xo, yo, xi, yi, 68, 16);
+        blur_x.compute_at(blur_y, yi).vectorize(x, 8);)")
+                                 .listing();
+    EXPECT_THAT(text, ContainsRegex("steady state, ×8\n[^\n]*\n *// tail, one turn\n *blur_x\\[[a-z.]+ \\+ 60 :8"));
 }
 
 TEST(ProfileFromSamples, SharesTheTotalAmongStagesPlacesAndLines) {

@@ -47,7 +47,7 @@ std::vector<std::string> wrapped(const std::string& text, int columns) {
     Outline outline;
     outline.set_listing(std::make_shared<Listing>(Listing{{{.text = text}}}));
     std::vector<std::string> pieces;
-    for (const ListingRow& row : lay_out_rows(outline, columns)) {
+    for (const ListingRow& row : lay_out_rows(outline, {columns})) {
         pieces.push_back(text.substr(row.begin, row.end - row.begin));
     }
     return pieces;

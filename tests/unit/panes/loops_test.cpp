@@ -42,7 +42,7 @@ TEST_F(Loops, OuterLoopsAreFramesAndInnerOnesStandInTheirStagesCard) {
     EXPECT_THAT(kinds_in(layout), ElementsAre(Kind::Frame, Kind::Allocation, Kind::Frame, Kind::Card, Kind::Chip,
                                               Kind::Chip, Kind::Card, Kind::Chip, Kind::Chip));
     EXPECT_EQ(layout.items[3].timed->key, "blur_x x");
-    EXPECT_FALSE(layout.items[3].stacked);
+    EXPECT_EQ(layout.items[3].fit, NestLayout::Fit::Roomy);
 }
 
 TEST_F(Loops, NothingOverlapsOrNeedsScrollingSidewaysAtAnyUsableWidth) {
@@ -52,7 +52,8 @@ TEST_F(Loops, NothingOverlapsOrNeedsScrollingSidewaysAtAnyUsableWidth) {
         expect_tidy(layout);
         EXPECT_EQ(layout.size.width(), width);
     }
-    EXPECT_TRUE(lay_out(*nest, {}, 400).items[3].stacked);
+    EXPECT_EQ(lay_out(*nest, {}, 470).items[3].fit, NestLayout::Fit::Compact);
+    EXPECT_EQ(lay_out(*nest, {}, 400).items[3].fit, NestLayout::Fit::Stacked);
 }
 
 TEST_F(Loops, AVeryDeepNestGrowsWiderRatherThanCrushingItsCard) {
