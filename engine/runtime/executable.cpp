@@ -170,7 +170,9 @@ std::optional<machine::Source> Executable::State::source_of(const Tick& tick) co
 
 Samples Executable::State::collect_samples() {
     Samples found{.threads = thread_count()};
+    int64_t busy_periods = 0;
     for (Team::Member* member : team.members()) {
+        busy_periods += member->sampler.busy_periods();
         for (const Tick& tick : member->sampler.ticks()) {
             found.total += tick.weight;
             if (const std::optional<machine::Source> source = source_of(tick)) {
@@ -181,7 +183,9 @@ Samples Executable::State::collect_samples() {
         }
     }
     // Threads that never joined, or had left, took no ticks, so idle time is what the others leave over.
-    found.idle = std::max<int64_t>(leader->sampler.periods() * found.threads - found.total, 0);
+    // It shrinks with the ticks that a busy machine makes them miss, so that the proportions hold.
+    const int64_t idle_periods = std::max<int64_t>(leader->sampler.periods() * found.threads - busy_periods, 0);
+    found.idle = busy_periods > 0 ? idle_periods * found.total / busy_periods : idle_periods;
     found.total += found.idle;
     Samples pooled;
     pooled.add(found);

@@ -83,14 +83,16 @@ void Sampler::stop() {
 void Sampler::clear() {
     count_ = 0;
     periods_ = 0;
+    busy_periods_ = 0;
 }
 
-void Sampler::note(uintptr_t address, int weight) {
-    periods_ += weight;
-    const Tick tick{address, thread_.running, static_cast<int32_t>(thread_.calling), interpreting, weight};
+void Sampler::note(uintptr_t address, int periods) {
+    periods_ += periods;
+    const Tick tick{address, thread_.running, static_cast<int32_t>(thread_.calling), interpreting};
     if (!tick.running && !tick.interpreting) {
         return;
     }
+    busy_periods_ += periods;
     if (count_ == ticks_.size()) {
         thin_out();
     }

@@ -17,7 +17,7 @@ struct Tick {
     int32_t calling = 0;
     /// Of the thread that runs the interpreter, unless it is waiting.
     StmtId interpreting;
-    /// How many periods it stands for: a thread that the system has put aside misses some.
+    /// More than one only in a very long run.
     int32_t weight = 1;
 };
 
@@ -46,12 +46,14 @@ public:
     /// From any thread, once the sampled one has left its Scope.
     void stop();
     std::span<const Tick> ticks() const { return {ticks_.data(), count_}; }
-    /// The periods that have passed within a Scope, idle ones too.
+    /// The periods that have passed within a Scope, and those of them in which the thread was not idle. They may be
+    /// more than the ticks, since a thread misses its timer while the system has put it aside.
     int64_t periods() const { return periods_; }
+    int64_t busy_periods() const { return busy_periods_; }
     void clear();
 
     /// For the signal handler.
-    void note(uintptr_t address, int weight);
+    void note(uintptr_t address, int periods);
 
 private:
     void start();
@@ -63,6 +65,7 @@ private:
     std::vector<Tick> ticks_;
     size_t count_ = 0;
     int64_t periods_ = 0;
+    int64_t busy_periods_ = 0;
 };
 
 } // namespace lw

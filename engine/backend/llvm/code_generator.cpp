@@ -12,6 +12,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
@@ -35,7 +36,7 @@ void start_llvm() {
 #if defined(__x86_64__)
     options.push_back("-x86-asm-syntax=intel");
 #endif
-    llvm::cl::ParseCommandLineOptions(static_cast<int>(options.size()), options.data(), "", nullptr, "LW_LLVM");
+    llvm::cl::ParseCommandLineOptions(static_cast<int>(options.size()), options.data());
 }
 
 std::unique_ptr<llvm::TargetMachine> make_target_machine(const Target& target) {
@@ -52,9 +53,12 @@ std::unique_ptr<llvm::TargetMachine> make_target_machine(const Target& target) {
         // Without this LLVM takes gathers apart, into code that is no faster and takes far longer to compile.
         features += ",+fast-gather";
     }
+    llvm::TargetOptions options;
+    options.MCOptions.AsmVerbose = true;
     const char* processor = target.arch == "x86" ? "x86-64" : "generic";
-    return std::unique_ptr<llvm::TargetMachine>(back_end->createTargetMachine(
-        triple, processor, features, {}, llvm::Reloc::PIC_, llvm::CodeModel::Small, llvm::CodeGenOptLevel::Default));
+    return std::unique_ptr<llvm::TargetMachine>(back_end->createTargetMachine(triple, processor, features, options,
+                                                                              llvm::Reloc::PIC_, llvm::CodeModel::Small,
+                                                                              llvm::CodeGenOptLevel::Default));
 }
 
 /// Whether it reads what it writes. Only then is there anything for LLVM's own passes to do.
@@ -93,29 +97,47 @@ private:
     llvm::legacy::PassManager passes_;
 };
 
-std::vector<CodeGenerator::TextLine> parse_assembly(llvm::StringRef text) {
+bool starts_with_any(llvm::StringRef text, std::initializer_list<llvm::StringRef> prefixes) {
+    return std::ranges::any_of(prefixes, [&](llvm::StringRef prefix) { return text.starts_with(prefix); });
+}
+
+/// With the operands in a column, and without the size of a vector in memory, which the registers show.
+std::string tidied(llvm::StringRef code) {
+    const auto [mnemonic, operands] = llvm::getToken(code);
+    std::string text = fmt::format("{:11} {}", mnemonic.str(), operands.trim().str());
+    for (const std::string_view size : {"xmmword ptr ", "ymmword ptr ", "zmmword ptr "}) {
+        if (const size_t at = text.find(size); at != std::string::npos) {
+            text.erase(at, size.size());
+        }
+    }
+    return llvm::StringRef(text).rtrim().str();
+}
+
+/// Of a function in which each loop is named after the position of its instruction.
+std::vector<CodeGenerator::TextLine> parse_assembly(llvm::StringRef text, llvm::StringRef comment_mark) {
     std::vector<CodeGenerator::TextLine> lines;
     int instruction = -1;
-    for (llvm::StringRef line : llvm::split(text.substr(0, text.find(".Lfunc_end")), '\n')) {
-        line = line.trim();
-        std::string spaced = line.str();
-        std::ranges::replace(spaced, '\t', ' ');
-        const auto starts_with_any = [&](std::initializer_list<llvm::StringRef> prefixes) {
-            return std::ranges::any_of(prefixes, [&](llvm::StringRef prefix) { return line.starts_with(prefix); });
-        };
-        if (line.consume_front(".loc")) {
+    bool is_inherited = true;
+    for (const llvm::StringRef line : llvm::split(text.substr(0, text.find(".Lfunc_end")), '\n')) {
+        llvm::StringRef code = line.split(comment_mark).first.trim();
+        llvm::StringRef comment = line.split(comment_mark).second.trim();
+        if (code.consume_front(".loc")) {
             // `.loc FILE LINE COLUMN`. Line 0 is LLVM's own code, which goes with what came before it.
             int number = 0;
-            line.trim().split(' ').second.split(' ').first.getAsInteger(10, number);
-            instruction = number > 0 ? number - 1 : instruction;
-        } else if (starts_with_any({".LBB", ".LCPI", unit_symbol})) {
-            if (!line.contains('$')) {
-                lines.push_back({spaced, true});
+            llvm::getToken(llvm::getToken(code).second).first.getAsInteger(10, number);
+            is_inherited = number == 0;
+            instruction = is_inherited ? instruction : number - 1;
+        } else if (starts_with_any(code, {".LBB", ".LCPI"}) || code == std::string(unit_symbol) + ":") {
+            int loop = -1;
+            if (comment.consume_front("%for.")) {
+                comment.getAsInteger(10, loop);
             }
-        } else if (starts_with_any({".byte", ".short", ".long", ".quad", ".zero"})) {
-            lines.push_back({spaced});
-        } else if (!line.empty() && !line.starts_with(".")) {
-            lines.push_back({spaced, false, instruction});
+            lines.push_back({.text = code.str(), .is_label = true, .instruction = loop});
+        } else if (starts_with_any(code, {".byte", ".short", ".long", ".quad", ".zero"})) {
+            lines.push_back({.text = tidied(code), .note = comment.starts_with("0x") ? "" : comment.str()});
+        } else if (!code.empty() && !code.starts_with(".") && !code.ends_with(":")) {
+            const char* note = comment.ends_with("Spill") ? "spill" : comment.ends_with("Reload") ? "reload" : "";
+            lines.push_back({tidied(code), false, instruction, is_inherited, note});
         }
     }
     return lines;
@@ -202,8 +224,13 @@ std::vector<CodeGenerator::TextLine> CodeGenerator::llvm_text(const machine::Uni
 
 std::vector<CodeGenerator::TextLine> CodeGenerator::assembly(const machine::Unit& unit) {
     llvm::LLVMContext context;
-    const std::unique_ptr<llvm::Module> module = state_->make_module(context, unit);
-    return parse_assembly(Printer(*state_->machine, llvm::CodeGenFileType::AssemblyFile).print(*module));
+    std::vector<std::string> positions;
+    for (size_t i = 0; i < unit.instructions.size(); ++i) {
+        positions.push_back(unit.instructions[i].code == machine::Code::Loop ? std::to_string(i) : "");
+    }
+    const std::unique_ptr<llvm::Module> module = state_->make_module(context, unit, positions);
+    return parse_assembly(Printer(*state_->machine, llvm::CodeGenFileType::AssemblyFile).print(*module),
+                          state_->machine->getMCAsmInfo()->getCommentString());
 }
 
 } // namespace lw

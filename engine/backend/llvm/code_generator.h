@@ -13,8 +13,12 @@ public:
     struct TextLine {
         std::string text;
         bool is_label = false;
-        /// The unit's instruction that it was made for, or -1.
+        /// The unit's instruction that it was made for, or -1. A label has one only if it is the head of a loop.
         int instruction = -1;
+        /// LLVM made it for no instruction, and it is only counted with the one before.
+        bool is_inherited = false;
+        /// Such as "spill", or the value of a constant.
+        std::string note;
     };
 
     explicit CodeGenerator(const Target& target);

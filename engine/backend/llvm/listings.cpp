@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -41,7 +42,7 @@ std::vector<Listing::Token> tokens_of(std::string_view text) {
         }
         if (!std::exchange(has_operation, true)) {
             mark(Listing::Style::Keyword);
-        } else if (word[0] == '@' || word.starts_with(".L")) {
+        } else if (word[0] == '@' || word[0] == '.') {
             mark(Listing::Style::Call);
         } else if (std::isdigit(word[word[0] == '-' ? 1 : 0]) != 0) {
             mark(Listing::Style::Number);
@@ -55,8 +56,9 @@ std::vector<Listing::Token> tokens_of(std::string_view text) {
 /// Lists the instances of a program, callers first.
 class InstanceLister {
 public:
-    InstanceLister(const Pipeline& pipeline, const Lowered& lowered, const Target& target, std::stop_token stop)
-        : pipeline_(pipeline), ir_(*pipeline.ir), stop_(std::move(stop)),
+    InstanceLister(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, const Target& target,
+                   std::stop_token stop)
+        : pipeline_(pipeline), ir_(*pipeline.ir), sources_(sources), stop_(std::move(stop)),
           program_(machine::translate(ir_, lowered.program, {target.has("strict_float")})), generator_(target) {
         for_each_stmt(ir_, program_.root, [&](StmtId stmt) {
             if (const auto launch = program_.launches.find(stmt); launch != program_.launches.end()) {
@@ -70,7 +72,7 @@ public:
             const machine::Instance& instance = program_.instances[index];
             const std::string head = "define i32 @";
             add_heading(index, head, "(ptr %frame, ptr %thread, ptr %self, i64 %task) {");
-            add_body(instance, generator_.llvm_text(program_.units[instance.unit], value_names(instance)), false);
+            add_body(instance, generator_.llvm_text(program_.units[instance.unit], value_names(instance)));
             add({.text = "}"}, {instance.stmt});
         }
         return std::move(listing_);
@@ -84,7 +86,7 @@ public:
             if (!by_unit.contains(instance.unit)) {
                 by_unit[instance.unit] = generator_.assembly(program_.units[instance.unit]);
             }
-            add_body(instance, by_unit[instance.unit], true);
+            add_body(instance, in_users_names(index, by_unit[instance.unit]));
         }
         return std::move(listing_);
     }
@@ -147,41 +149,89 @@ private:
         if (const auto* loop = ir_[instance.stmt].as<For>(); loop && loop->kind == LoopKind::Parallel) {
             line.label = "parallel task";
         }
+        // What only works out addresses for its callees would push the loops that matter out of sight.
+        line.starts_folded =
+            std::ranges::none_of(program_.units[instance.unit].instructions, &machine::Instruction::writes);
         if (const auto [first, is_new] = first_use_.try_emplace(instance.unit, index); !is_new) {
             line.remark = "same code as " + titles_.at(first->second);
         }
         add(std::move(line), {instance.stmt});
     }
 
-    void add_body(const machine::Instance& instance, const TextLines& lines, bool with_remarks) {
-        for (auto at = lines.begin(); at != lines.end(); ++at) {
-            // A label goes with what follows it.
-            const int position = at->is_label && at + 1 != lines.end() ? at[1].instruction : at->instruction;
-            Listing::Line line{.depth = at->is_label ? 1 : 2, .text = at->text};
-            if (at->is_label) {
-                line.text = line.text == unit_symbol + std::string(":") ? ".Lentry:" : line.text;
-                line.tokens = {{0, static_cast<uint32_t>(line.text.size() - 1), Listing::Style::Call}};
-                line.starts_folded = line.text.starts_with(".LCPI");
-            } else {
-                line.tokens = tokens_of(line.text);
-                line.remark = with_remarks && position >= 0 ? name_of(instance, position) : "";
+    /// Names the labels after their loops, and notes what is read, written and called.
+    TextLines in_users_names(int index, TextLines lines) const {
+        const machine::Instance& instance = program_.instances[index];
+        std::map<std::string, std::string> labels{{unit_symbol, ".entry"}};
+        std::map<std::string, int> copies;
+        for (const CodeGenerator::TextLine& line : lines) {
+            if (line.is_label && line.instruction >= 0) {
+                const std::string name = "." + name_of(instance, line.instruction);
+                const int copy = ++copies[name];
+                labels[line.text.substr(0, line.text.size() - 1)] =
+                    copy == 1 ? name : name + "." + std::to_string(copy);
             }
-            add(std::move(line), position >= 0 ? instance.sources[position] : machine::Source{instance.stmt});
+        }
+        for (CodeGenerator::TextLine& line : lines) {
+            const size_t begin = line.is_label ? 0 : line.text.rfind(' ') + 1;
+            const size_t length = line.text.size() - begin - (line.is_label ? 1 : 0);
+            if (const auto label = labels.find(line.text.substr(begin, length)); label != labels.end()) {
+                line.text.replace(begin, length, label->second);
+            }
+            if (line.instruction >= 0 && !line.is_label && !line.is_inherited && line.note.empty()) {
+                const machine::Instruction& made_for = program_.units[instance.unit].instructions[line.instruction];
+                const bool is_named =
+                    made_for.memory >= 0 ? line.text.find('[') != std::string::npos : line.text.starts_with("call");
+                line.note = is_named ? name_of(instance, line.instruction) : "";
+            }
+        }
+        return lines;
+    }
+
+    void add_body(const machine::Instance& instance, const TextLines& lines) {
+        const auto source_at = [&](int position) {
+            return position >= 0 ? instance.sources[position] : machine::Source{instance.stmt};
+        };
+        for (auto at = lines.begin(); at != lines.end(); ++at) {
+            if (at->is_label) {
+                // A label that is no loop's goes with what follows it.
+                const bool borrows = at->instruction < 0 && at + 1 != lines.end();
+                add_label(*at, source_at(borrows ? at[1].instruction : at->instruction));
+                continue;
+            }
+            Listing::Line& line = add({.depth = 2, .text = at->text, .tokens = tokens_of(at->text), .remark = at->note},
+                                      source_at(at->instruction));
+            if (line.span && at->instruction >= 0) {
+                line.remark += line.remark.empty() ? "line " : ", line ";
+                line.remark += std::to_string(sources_[line.span.file].position(line.span.begin).line);
+            }
         }
     }
 
-    void add(Listing::Line line, const machine::Source& source) {
+    void add_label(const CodeGenerator::TextLine& label, const machine::Source& source) {
+        Listing::Line& line = add({.depth = 1, .text = label.text}, source);
+        line.tokens = {{0, static_cast<uint32_t>(line.text.size() - 1), Listing::Style::Call}};
+        line.starts_folded = line.text.starts_with(".LCPI");
+        const auto* loop = label.instruction >= 0 ? ir_[source.stmt].as<For>() : nullptr;
+        if (loop && loop->part != LoopPart::Whole) {
+            line.label = loop->part == LoopPart::Steady ? "steady state"
+                         : loop->part == LoopPart::Tail ? "tail"
+                                                        : "leading edge";
+        }
+    }
+
+    Listing::Line& add(Listing::Line line, const machine::Source& source) {
         const Site& site = ir_[source.stmt].site;
         line.stmt = source.stmt;
         line.place = site.place;
         line.stage = site.stage;
         const Span span = source.expr ? ir_.span(ir_[source.expr]->origin) : Span{};
         line.span = span ? span : ir_.span(site.origin);
-        listing_.lines.push_back(std::move(line));
+        return listing_.lines.emplace_back(std::move(line));
     }
 
     const Pipeline& pipeline_;
     const Ir& ir_;
+    const Sources& sources_;
     std::stop_token stop_;
     machine::Program program_;
     CodeGenerator generator_;
@@ -195,13 +245,14 @@ private:
 
 } // namespace
 
-Listing list_llvm(const Pipeline& pipeline, const Lowered& lowered, const Target& target, const std::stop_token& stop) {
-    return InstanceLister(pipeline, lowered, target, stop).llvm();
+Listing list_llvm(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, const Target& target,
+                  const std::stop_token& stop) {
+    return InstanceLister(pipeline, lowered, sources, target, stop).llvm();
 }
 
-Listing list_assembly(const Pipeline& pipeline, const Lowered& lowered, const Target& target,
+Listing list_assembly(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, const Target& target,
                       const std::stop_token& stop) {
-    return InstanceLister(pipeline, lowered, target, stop).assembly();
+    return InstanceLister(pipeline, lowered, sources, target, stop).assembly();
 }
 
 } // namespace lw

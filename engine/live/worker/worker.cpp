@@ -134,7 +134,8 @@ private:
     void perform(const ListTask& task) {
         if (program_) {
             const auto list = task.kind == ListingKind::Llvm ? list_llvm : list_assembly;
-            reply(ListedReply{task.kind, list(program_->pipeline(), *program_->lowered, program_->target, stop_)});
+            reply(ListedReply{task.kind, list(program_->pipeline(), *program_->lowered, program_->front.sources,
+                                              program_->target, stop_)});
         }
     }
 

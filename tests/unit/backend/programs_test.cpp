@@ -289,10 +289,12 @@ TEST(Sampling, ASerialPipelineLeavesTheOtherThreadsIdle) {
 TEST(Listings, SpeakInTheUsersNamesAndKnowTheirStages) {
     const Document document(workload("box_blur"));
     for (const auto list : {list_llvm, list_assembly}) {
-        const Listing listing = list(document.pipeline(), document.lowered(), host_target(), {});
+        const Listing listing = list(document.pipeline(), document.lowered(), document.sources(), host_target(), {});
         const std::string text = to_text(listing, ";");
         EXPECT_THAT(text, HasSubstr("row_sum"));
         EXPECT_THAT(text, HasSubstr("input"));
+        EXPECT_THAT(text, HasSubstr("line 17"));
+        EXPECT_THAT(text, HasSubstr(".x.outer:"));
         EXPECT_THAT(text, Not(HasSubstr("!dbg")));
         EXPECT_THAT(text, Not(HasSubstr(".loc")));
         std::set<std::string> stages;
@@ -316,10 +318,13 @@ TEST(Listings, ShowThatTheMatrixProductAccumulatesInRegisters) {
         GTEST_SKIP() << "the schedule's tile depends on the host";
     }
     int multiply_adds = 0;
-    for (const Listing::Line& line : list_assembly(document.pipeline(), document.lowered(), target).lines) {
+    for (const Listing::Line& line :
+         list_assembly(document.pipeline(), document.lowered(), document.sources(), target).lines) {
         if (line.text.starts_with("vfmadd")) {
             ++multiply_adds;
             EXPECT_THAT(line.text, HasSubstr("ymm"));
+        }
+        if (multiply_adds % 12 != 0) {
             EXPECT_THAT(line.text, Not(HasSubstr("[rsp")));
         }
     }
