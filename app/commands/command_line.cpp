@@ -96,7 +96,7 @@ void add_pipeline_options(CLI::App& app, Request& request, RawWords& words) {
 
 void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words) {
     app.add_option("--time-limit", words.time_limit,
-                   fmt::format("Give up on a run or compilation after this long; by default {}",
+                   fmt::format("The most that lowering, compiling or one run may take; by default {}",
                                invocation.time_limit.count() / 1000))
         ->type_name("SECONDS");
     if (invocation.command == show_command) {

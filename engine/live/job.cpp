@@ -2,6 +2,7 @@
 
 #include "engine/analysis/lowered_listing.h"
 #include "engine/base/cancel.h"
+#include "engine/live/deadline.h"
 #include "engine/live/system/files.h"
 
 #include <algorithm>
@@ -57,7 +58,9 @@ void Job::step(const std::function<void()>& work) {
         assign_due_tasks();
         return;
     } catch (const Cancelled&) {
-        is_dead_ = true;
+        if (!stop_.stop_requested()) {
+            fail_for_time("lowering", {});
+        }
     } catch (const DataError& error) {
         fail({.message = error.what()}, Blame::Pipeline);
     } catch (const std::bad_alloc&) {
@@ -74,13 +77,14 @@ void Job::read_and_lower() {
         workshop_.supervisor.start();
     }
     warm_up_lowering();
+    const Deadline deadline(stop_, workshop_.options.time_limit);
     const Stopwatch watch;
-    read();
+    read(deadline.token());
     if (program_->front.pipeline && compiles && !why_cannot_run(program_->target)) {
         workshop_.supervisor.assign(CompileTask{recipe_});
         compiling_ = Progress::Assigned;
     }
-    if (!program_->front.pipeline || !lower_program(*program_, stop_)) {
+    if (!program_->front.pipeline || !lower_program(*program_, deadline.token())) {
         fail_early(FailedResult::Phase::Text, std::nullopt);
         return;
     }
@@ -94,7 +98,7 @@ void Job::read_and_lower() {
     publish_lowered(lower_ms);
 }
 
-void Job::read() {
+void Job::read(const std::stop_token& stop) {
     recipe_ = {request_.path,      request_.text,    {}, request_.bindings, target_or_default(request_.target),
                request_.generator, request_.pipeline};
     const FileReader recording_reader = [&](const std::string& path) -> std::optional<std::string> {
@@ -104,7 +108,7 @@ void Job::read() {
             return std::nullopt;
         }
     };
-    program_ = read_program(recipe_, recording_reader, stop_);
+    program_ = read_program(recipe_, recording_reader, stop);
     if (program_->front.pipeline) {
         recipe_.target = to_string(program_->target);
         for (const std::string& name : argument_names(program_->pipeline())) {
@@ -221,22 +225,15 @@ void Job::take(const FailedReply& reply) {
 }
 
 void Job::report(const WorkerLost& lost) {
-    const bool was_running = running_ == Progress::Assigned;
-    const auto error = [&](const std::string& fate) {
-        return Diagnostic{.span = setup_.parameters.outputs.front().span,
-                          .message = (was_running ? "a run " : "compiling ") + fate};
-    };
+    const std::string_view work = running_ == Progress::Assigned ? "a run" : "compiling";
+    const Span output = setup_.parameters.outputs.front().span;
     if (lost.cause == WorkerLost::Cause::TimedOut) {
-        const std::chrono::duration<double> limit = workshop_.options.time_limit;
-        const std::string_view advice =
-            was_running ? "try a smaller size, or compute_root on the stages whose values are used many times"
-                        : "inline and unroll less, so that there is less code";
-        fail(error(fmt::format("did not end within {:g} s, and was stopped", limit.count())).note({}, "{}", advice),
-             Blame::TimeLimit);
+        fail_for_time(work, output);
     } else if (lost.cause == WorkerLost::Cause::Crashed) {
-        fail(error(fmt::format("crashed ({})", lost.detail)), Blame::Ours);
+        fail({.span = output, .message = fmt::format("{} crashed ({})", work, lost.detail)}, Blame::Ours);
     } else if (lost.cause == WorkerLost::Cause::Killed && ++kills_ >= most_kills) {
-        fail(error("was killed twice, most likely for want of memory"), Blame::Pipeline);
+        fail({.span = output, .message = fmt::format("{} was killed twice, most likely for want of memory", work)},
+             Blame::Pipeline);
     }
 }
 
@@ -264,6 +261,15 @@ void Job::fail_early(FailedResult::Phase phase, std::optional<Parameters> parame
     const FrontResult& front = program_->front;
     publish(FailedResult{
         revision_, phase, {program_, &front.sources}, front.diagnostics.all(), front.printed, std::move(parameters)});
+}
+
+void Job::fail_for_time(std::string_view work, Span span) {
+    const std::chrono::duration<double> limit = workshop_.options.time_limit;
+    Diagnostic error{.span = span,
+                     .message = fmt::format("{} did not end within {:g} s, and was stopped", work, limit.count())};
+    error.note({}, "try compute_root on the stages whose values are used many times, or {}",
+               running_ == Progress::Assigned ? "a smaller size" : "less unrolling");
+    fail(std::move(error), Blame::TimeLimit);
 }
 
 void Job::fail(Diagnostic error, Blame blame) {

@@ -30,7 +30,7 @@ private:
 
     void step(const std::function<void()>& work);
     void read_and_lower();
-    void read();
+    void read(const std::stop_token& stop);
     void publish_lowered(double lower_ms);
     void assign_due_tasks();
     RunTask prepare_run();
@@ -45,6 +45,7 @@ private:
     std::shared_ptr<const Kind> publish(Kind result);
     void fail_early(FailedResult::Phase phase, std::optional<Parameters> parameters);
     void fail(Diagnostic error, Blame blame);
+    void fail_for_time(std::string_view work, Span span);
     void report(const WorkerLost& lost);
 
     Workshop& workshop_;

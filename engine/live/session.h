@@ -14,7 +14,7 @@ struct SessionOptions {
     std::function<void(Array& input)> generate_input;
     /// A program that calls `worker_main` when its first argument is `worker_argument`.
     std::string worker_program = "/proc/self/exe";
-    /// The longest that one run, or one compilation, may take.
+    /// The longest that lowering, compiling or one run may take.
     std::chrono::milliseconds time_limit{20'000};
     /// The most memory that the worker may take, in bytes. With 0, half of the machine's.
     int64_t memory_limit = 0;

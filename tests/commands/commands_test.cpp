@@ -182,6 +182,11 @@ TEST_F(Commands, ARunWithoutEndIsStopped) {
     expect_refusal(1, {"run", "endless.cpp", "--time-limit", "3"}, "did not end within 3 s");
 }
 
+TEST_F(Commands, SoIsLoweringThatPassesTheTimeLimit) {
+    scratch_.write("inlined.cpp", replaced(workload_text("stencil_chain"), "void schedule()", "void unused()"));
+    expect_refusal(1, {"show", "inlined.cpp", "--view", "loops", "--time-limit", "0.001"}, "lowering did not end");
+}
+
 /// Follows `watch --json`.
 class Watching : public Commands {
 protected:

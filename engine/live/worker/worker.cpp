@@ -71,6 +71,7 @@ public:
             revision_ = entry.task.revision;
             stop_ = entry.stop;
             attempt(entry.task);
+            arguments_ = {};
             cache_.flush();
         }
     }
@@ -82,21 +83,28 @@ private:
     }
 
     void attempt(const Task& task) {
+        if (std::optional<FailedReply> failure = failure_of(task)) {
+            reply(std::move(*failure));
+        }
+        reply(DoneReply{});
+    }
+
+    /// Does the task. To be superseded is no failure.
+    std::optional<FailedReply> failure_of(const Task& task) {
         try {
             throw_if_stopped(stop_);
             std::visit([&](const auto& work) { perform(work); }, task.work);
+            return std::nullopt;
         } catch (const Cancelled&) {
-            // The session waits for nothing but the Done of a task that it has superseded.
-            arguments_ = {};
+            return std::nullopt;
         } catch (const RunError& error) {
             const Ir& ir = *program_->pipeline().ir;
-            reply(FailedReply{error.stmt ? ir.span(ir[error.stmt].site.origin) : Span{}, error.what()});
+            return FailedReply{error.stmt ? ir.span(ir[error.stmt].site.origin) : Span{}, error.what()};
         } catch (const std::bad_alloc&) {
-            reply(FailedReply{{}, "there is not enough memory to compile and run this pipeline"});
+            return FailedReply{{}, "there is not enough memory to compile and run this pipeline"};
         } catch (const std::exception& error) {
-            reply(FailedReply{{}, error.what(), true});
+            return FailedReply{{}, error.what(), true};
         }
-        reply(DoneReply{});
     }
 
     void perform(const DropTask&) {}
@@ -154,7 +162,6 @@ private:
             }
             measure(*this, task.runs);
         }
-        arguments_ = {};
     }
 
     void between_runs() {
