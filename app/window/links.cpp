@@ -1,5 +1,6 @@
 #include "app/window/links.h"
 
+#include "engine/ir/rewrite.h"
 #include "engine/lower/lower.h"
 
 #include <algorithm>
@@ -17,6 +18,41 @@ PlaceId place_made_by(OriginId origin, StageId stage, const LoopTree& tree) {
         }
     }
     return {};
+}
+
+void find_hosts_of_inlined(const LoweredResult& result, Roster& roster) {
+    const std::vector<FuncId>& order = result.lowered->order;
+    for (auto consumer = order.rbegin(); consumer != order.rend(); ++consumer) {
+        for (const FuncId producer : producers_of(*result.pipeline, *consumer)) {
+            std::vector<FuncId>& hosts = roster.funcs[producer].hosts;
+            for (const FuncId host : roster.funcs[*consumer].hosts) {
+                if (roster.funcs[producer].slot < 0 && std::ranges::count(hosts, host) == 0) {
+                    hosts.push_back(host);
+                }
+            }
+        }
+    }
+}
+
+/// The expressions that a stage uses but that stand outside its definition, as in `Expr dx = ...`: the widest of each
+/// line.
+std::vector<Span> outlying_parts(const Stage& stage, const Ir& ir, const SourceFile& file) {
+    const Span definition = ir.span(stage.origin);
+    std::map<int, Span> by_line;
+    for_each_node(stage.values, [&](Expr node) {
+        const Span span = ir.span(node->origin);
+        const bool is_inside =
+            span.file == definition.file && span.begin >= definition.begin && span.end <= definition.end;
+        if (span.file == FileId{0} && !node->args.empty() && !is_inside) {
+            Span& widest = by_line[file.position(span.begin).line];
+            widest = span.end - span.begin > widest.end - widest.begin ? span : widest;
+        }
+    });
+    std::vector<Span> parts;
+    for (const auto& [line, span] : by_line) {
+        parts.push_back(span);
+    }
+    return parts;
 }
 
 } // namespace
@@ -40,8 +76,10 @@ Roster roster_of(const LoweredResult& result) {
     for (const FuncId func : result.lowered->order) {
         if (with_loops.contains(func)) {
             roster.funcs[func].slot = slot++;
+            roster.funcs[func].hosts = {func};
         }
     }
+    find_hosts_of_inlined(result, roster);
     return roster;
 }
 
@@ -56,6 +94,9 @@ SourceLinks source_links_of(const LoweredResult& result) {
     for (StageId id{0}; id.index < pipeline.stages.size(); id.index++) {
         const Stage& stage = pipeline.stages[id];
         links.statements.push_back({.func = stage.func, .stage = id, .span = pipeline.ir->span(stage.origin)});
+        for (const Span span : outlying_parts(stage, *pipeline.ir, (*result.sources)[FileId{0}])) {
+            links.statements.push_back({.func = stage.func, .stage = id, .span = span});
+        }
     }
     for (const Directive& directive : pipeline.directives) {
         links.statements.push_back({.func = pipeline.stages[directive.stage].func,
@@ -71,7 +112,6 @@ std::vector<LineHeat> line_heat_of(const Profile& profile) {
     for (const Profile::SourceLine& line : profile.lines) {
         if (line.file == FileId{0}) {
             heat.push_back({line.line, profile.share(line.time.ms), line.time.ms});
-            std::ranges::transform(line.time.parts, std::back_inserter(heat.back().funcs), &Profile::Part::func);
         }
     }
     return heat;

@@ -203,6 +203,17 @@ TEST_F(LiveTest, OneSelectionRunsThroughTheViewsAndOutlivesAnEdit) {
     EXPECT_THAT(selected_line(), HasSubstr("parallel(strip)"));
 }
 
+TEST_F(LiveTest, AnExpressionOnItsOwnLineAndAnInlinedFuncBelongToTheirConsumer) {
+    start("parts.cpp", "Var x;\nFunc inner, outer;\ninner(x) = x;\nExpr part = inner(x) * 1234;\nouter(x) = part + 1;\n"
+                       "outer.realize({64});\n");
+    ASSERT_TRUE(settle()) << problems();
+    click_on(code(), "1234");
+    EXPECT_EQ(selected_func(), "outer");
+    const FuncId outer = window->selection().current().func;
+    click_on(code(), "inner");
+    EXPECT_THAT(window->selection().roster().funcs[window->selection().current().func].hosts, ElementsAre(outer));
+}
+
 TEST_F(LiveTest, LlvmAndAssemblyComeWhenTheirTabsDo) {
     start_on_blur();
     press("Ctrl+4");

@@ -15,6 +15,8 @@ struct Roster {
         std::string name;
         /// Counts, in data-flow order, the Funcs that have loops of their own. The others have none.
         int slot = -1;
+        /// Those with loops of their own in which it is computed: itself, unless it is inlined.
+        std::vector<FuncId> hosts;
     };
     struct Stage {
         std::string name;

@@ -5,10 +5,11 @@
 namespace lw {
 namespace {
 
-/// Of equally narrow ones, the first that names a place.
-const Annotations::Placed<Selected>* narrowest(const std::vector<Annotations::Placed<Selected>>& links) {
-    const auto found = std::ranges::min_element(links, {}, [](const Annotations::Placed<Selected>& link) {
-        return std::pair(link.range.end - link.range.begin, !link.what.place);
+/// Of equally narrow ones, one of the preferred Func, and then the first that names a place.
+const Annotations::Placed<Selected>* narrowest(const std::vector<Annotations::Placed<Selected>>& links,
+                                               FuncId preferred) {
+    const auto found = std::ranges::min_element(links, {}, [&](const Annotations::Placed<Selected>& link) {
+        return std::tuple(link.range.end - link.range.begin, link.what.func != preferred, !link.what.place);
     });
     return found == links.end() ? nullptr : &*found;
 }
@@ -80,15 +81,12 @@ const LineHeat* Annotations::heat(CodeRange line) const {
     return found == heat_.end() ? nullptr : &*found;
 }
 
-Selected Annotations::meaning_at(int position, CodeRange line) const {
+Selected Annotations::meaning_at(int position, CodeRange line, FuncId preferred) const {
     const CodeRange point{position, position};
     for (const auto& candidates : {mentions(point), statements(point), statements(line)}) {
-        if (const Placed<Selected>* link = narrowest(candidates)) {
+        if (const Placed<Selected>* link = narrowest(candidates, preferred)) {
             return link->what;
         }
-    }
-    if (const LineHeat* hot = heat(line); hot && !hot->funcs.empty()) {
-        return {.func = hot->funcs.front(), .span = heat_text_.line(hot->line)};
     }
     return {};
 }

@@ -10,7 +10,7 @@ namespace lw {
 struct SourceLinks {
     /// Each is a Func's name, with `func` and `span` set.
     std::vector<Selected> mentions;
-    /// The definitions and then the directives. Each has its stage, and a directive the place that it made.
+    /// Each definition followed by its parts on other lines, and then the directives, with the places that they made.
     std::vector<Selected> statements;
 };
 
@@ -19,8 +19,6 @@ struct LineHeat {
     int line = 0;
     double share = 0;
     double ms = 0;
-    /// Those in whose loops the time is spent.
-    std::vector<FuncId> funcs;
 };
 
 /// What the engine has said about the text, kept in place while the text is edited.
@@ -50,7 +48,8 @@ public:
     const LineHeat* heat(CodeRange line) const;
 
     /// What a user means who points at a position of a line: a name, else the statement there, else the line's.
-    Selected meaning_at(int position, CodeRange line) const;
+    /// In a host loop the same words stand for several Funcs, and then `preferred` wins if it is one of them.
+    Selected meaning_at(int position, CodeRange line, FuncId preferred) const;
     /// Where a selection is: at its span, else where its place was made, else at its definition.
     std::optional<CodeRange> find(const Selected& selected) const;
     /// Where a span of one of the problems is.

@@ -74,8 +74,8 @@ void CodeEdit::set_wrapping(bool wrap) {
 void CodeEdit::set_links(const std::string& read, SourceLinks links) {
     annotations_.set_links(read, std::move(links));
     QSet<QString> names;
-    for (const Roster::Func& func : selection_.roster().funcs) {
-        names.insert(QString::fromStdString(func.name));
+    for (const auto& [range, mention] : annotations_.mentions({0, static_cast<int>(text().size())})) {
+        names.insert(text().sliced(range.begin, range.end - range.begin));
     }
     highlighter_->set_func_names(names);
     repaint_all();
@@ -139,7 +139,8 @@ void CodeEdit::toggle_comment() {
 }
 
 void CodeEdit::choose_at(int position) {
-    if (const Selected meant = annotations_.meaning_at(position, range_of(document()->findBlock(position)))) {
+    const CodeRange line = range_of(document()->findBlock(position));
+    if (const Selected meant = annotations_.meaning_at(position, line, selection_.current().func)) {
         selection_.select(meant, this);
     }
 }
@@ -256,12 +257,16 @@ void CodeEdit::paintEvent(QPaintEvent* event) {
 
 void CodeEdit::decorate_names(const Decorator& decorator, CodeRange line) const {
     const auto statements = annotations_.statements(line);
-    for (const auto& [range, mention] : annotations_.mentions(line)) {
-        const auto is_about_it = [func = mention.func](const auto& statement) { return statement.what.func == func; };
-        if (mention.func == selection_.current().func) {
-            decorator.box(range, theme().tint(theme().accent, 0.22), theme().tint(theme().accent, 0.7));
-        } else if (std::ranges::any_of(statements, is_about_it)) {
-            decorator.underline(range, selection_.roster().color(mention.func));
+    const auto mentions = annotations_.mentions(line);
+    for (const auto& name : mentions) {
+        const auto is_about_it = [&](const auto& statement) { return statement.what.func == name.what.func; };
+        const auto names_another = [&](const auto& other) {
+            return other.range == name.range && other.what.func != name.what.func;
+        };
+        if (name.what.func == selection_.current().func) {
+            decorator.box(name.range, theme().tint(theme().accent, 0.22), theme().tint(theme().accent, 0.7));
+        } else if (std::ranges::any_of(statements, is_about_it) && std::ranges::none_of(mentions, names_another)) {
+            decorator.underline(name.range, selection_.roster().color(name.what.func));
         }
     }
 }

@@ -38,22 +38,15 @@ void Gutter::set_heat_stale(bool stale) {
 }
 
 std::vector<FuncId> Gutter::funcs_of(CodeRange line) const {
+    const Roster& roster = selection_.roster();
     std::vector<FuncId> funcs;
     for (const auto& statement : edit_.annotations().statements(line)) {
-        funcs.push_back(statement.what.func);
+        if (const FuncId func = statement.what.func; func.index < roster.funcs.size()) {
+            funcs.insert(funcs.end(), roster.funcs[func].hosts.begin(), roster.funcs[func].hosts.end());
+        }
     }
-    if (const LineHeat* heat = edit_.annotations().heat(line)) {
-        funcs.insert(funcs.end(), heat->funcs.begin(), heat->funcs.end());
-    }
-    const Roster& roster = selection_.roster();
-    std::erase_if(funcs, [&](FuncId func) { return !func || func.index >= roster.funcs.size(); });
-    const auto slot = [&](FuncId func) { return roster.funcs[func].slot; };
-    std::ranges::sort(funcs, {}, slot);
-    funcs.erase(std::ranges::unique(funcs, {}, slot).begin(), funcs.end());
-    // An inlined Func takes the colours of those that it is computed in, once they are known.
-    if (funcs.size() > 1 && slot(funcs.front()) < 0) {
-        funcs.erase(funcs.begin());
-    }
+    std::ranges::sort(funcs, {}, [&](FuncId func) { return roster.funcs[func].slot; });
+    funcs.erase(std::ranges::unique(funcs).begin(), funcs.end());
     return funcs;
 }
 
@@ -103,7 +96,7 @@ void Gutter::paint_sign(QPainter& painter, const CodeEdit::Line& line) const {
 
 void Gutter::paint_stripe(QPainter& painter, const CodeEdit::Line& line) const {
     const std::vector<FuncId> funcs = funcs_of(line.range);
-    const int parts = std::min(static_cast<int>(funcs.size()), line.box.height() / 2);
+    const int parts = std::min(static_cast<int>(funcs.size()), line.box.height() / metrics::stripe);
     const int left = width() - gutter_gap - metrics::stripe;
     for (int part = 0; part < parts; part++) {
         const int top = line.box.height() * part / parts;
@@ -120,14 +113,13 @@ QString Gutter::tooltip_for(CodeRange line) const {
     }
     QStringList names;
     for (const FuncId func : funcs_of(line)) {
-        const Roster::Func& entry = selection_.roster().funcs[func];
-        names << QString::fromStdString(entry.name) + (entry.slot < 0 ? " (inlined)" : "");
+        names << QString::fromStdString(selection_.roster().funcs[func].name);
     }
     if (const LineHeat* heat = edit_.annotations().heat(line)) {
-        rows << QString("%1, %2 of the time, in %3")
-                    .arg(format_time(heat->ms), format_share(heat->share), names.join(", "));
-    } else if (!names.empty()) {
-        rows << names.join(", ");
+        rows << QString("%1, %2 of the time").arg(format_time(heat->ms), format_share(heat->share));
+    }
+    if (!names.empty()) {
+        rows << "Part of " + names.join(", ");
     }
     return plain_tooltip(rows.join('\n'));
 }

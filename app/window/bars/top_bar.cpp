@@ -90,8 +90,7 @@ void TotalTime::show_time(const MeasuredResult& result) {
 
 void TotalTime::paintEvent(QPaintEvent*) {
     QPainter painter(this);
-    painter.fillRect(0, height() / 2 - 10, 1, 20, theme().line);
-    int x = 15;
+    int x = 13;
     const auto write = [&](const QString& text, const QFont& font, const QColor& color, int gap) {
         painter.setFont(font);
         painter.setPen(color);
@@ -120,7 +119,7 @@ TopBar::TopBar(LiveLink& link)
     setFixedHeight(top_bar_height);
     menus_->setFixedHeight(metrics::control);
     auto* menu_row = new QHBoxLayout;
-    menu_row->setContentsMargins(0, 4, 0, 0);
+    menu_row->setContentsMargins(0, 0, 0, 4);
     menu_row->addSpacing(brand_width);
     menu_row->addWidget(menus_);
     menu_row->addStretch(1);
