@@ -93,6 +93,7 @@ void Workbench::forget_results() {
     selection_.set_roster({});
     loops_->set_profile(nullptr);
     image_->clear();
+    image_->tools()->setEnabled(false);
     show_problems({}, {}, {});
     explain_empty_panes("Reading the source…", {});
 }
@@ -113,6 +114,7 @@ void Workbench::show_lowered(const std::shared_ptr<const LoweredResult>& result)
 
 void Workbench::show_measured(const std::shared_ptr<const MeasuredResult>& result) {
     image_->set_result(*result);
+    image_->tools()->setEnabled(true);
     inputs_->set_arrays(result->inputs);
     refresh(PaneKind::Image);
     // The picture can be ready before the first samples are.

@@ -166,6 +166,22 @@ TEST_F(LiveTest, AKilledWorkerComesBack) {
     EXPECT_NE(window->link().worker_id(), first);
 }
 
+TEST_F(LiveTest, AWorkerKilledWhileMeasuringIsReplacedWithoutAnEdit) {
+    start("blur.cpp", blur_sketch);
+    int killed = 0;
+    QObject::connect(
+        &window->link(), &LiveLink::compiled, window.get(),
+        [&] {
+            killed = window->link().worker_id();
+            ASSERT_GT(killed, 0);
+            kill(killed, SIGKILL);
+        },
+        Qt::SingleShotConnection);
+    ASSERT_TRUE(settle()) << problems();
+    EXPECT_THAT(timed_stages(), ElementsAre("down"));
+    EXPECT_TRUE(wait_until([&] { return window->link().worker_id() > 0 && window->link().worker_id() != killed; }));
+}
+
 TEST_F(LiveTest, AnEditEndsARunThatWouldNever) {
     start_on_blur();
     type_over(code(), "// schedule", "RDom r(0, 2000000000);\ndown(x, y) = sqrt(down(x, y) + r);");

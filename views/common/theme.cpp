@@ -1,9 +1,11 @@
 #include "views/common/theme.h"
 
 #include "views/common/fonts.h"
+#include "views/common/icons.h"
 
 #include <QApplication>
 #include <QFile>
+#include <QMap>
 #include <QPalette>
 #include <QProxyStyle>
 
@@ -85,6 +87,16 @@ public:
         default:
             return QProxyStyle::styleHint(hint, option, widget, result);
         }
+    }
+
+    /// Those of the file dialog, on a desktop that has none of its own.
+    QIcon standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const override {
+        static const QMap<StandardPixmap, QString> names{
+            {SP_ArrowBack, "arrow-left"},        {SP_ArrowForward, "arrow-right"},
+            {SP_FileDialogToParent, "arrow-up"}, {SP_FileDialogNewFolder, "folder-plus"},
+            {SP_FileDialogListView, "grid"},     {SP_FileDialogDetailedView, "list-ul"},
+        };
+        return names.contains(which) ? icon(names[which]) : QProxyStyle::standardIcon(which, option, widget);
     }
 };
 
