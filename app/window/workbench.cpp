@@ -27,7 +27,7 @@ QString heading_for(FailedResult::Phase phase) {
     if (phase == FailedResult::Phase::Text) {
         return "The source has an error";
     }
-    return phase == FailedResult::Phase::Bindings ? "An input or size does not fit" : "The pipeline did not run";
+    return phase == FailedResult::Phase::Bindings ? "An input or size cannot be used" : "The pipeline did not run";
 }
 
 } // namespace
@@ -159,8 +159,7 @@ void Workbench::show_failure(const std::shared_ptr<const FailedResult>& result) 
         show_parameters(*result->parameters);
     }
     show_problems(problems, *result->sources, result->printed);
-    explain_empty_panes(heading_for(result->phase),
-                        "The Problems pane says why. This one fills in once that is mended.");
+    explain_empty_panes(heading_for(result->phase), "The Problems pane says why.");
     dim_what_is_behind();
 }
 
