@@ -11,7 +11,7 @@ add_executable(loopwright main.cpp)
 set_target_properties(loopwright PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(loopwright PRIVATE lw_commands)
 
-if(LOOPWRIGHT_WINDOW AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window/CMakeLists.txt)
+if(LOOPWRIGHT_WINDOW)
     add_subdirectory(window)
     target_link_libraries(loopwright PRIVATE lw_window)
     target_compile_definitions(loopwright PRIVATE LOOPWRIGHT_WINDOW)

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <ctime>
 
 namespace lw {
 namespace {
@@ -16,6 +17,15 @@ Request scaled_ramp(const std::string& scale, int64_t size = 3, Goal goal = Goal
             .bindings = {{"scale", scale}},
             .size = {SizeChoice::Kind::Given, {{0, size}}},
             .goal = goal};
+}
+
+double processor_seconds(int process) {
+    clockid_t clock = 0;
+    timespec used{};
+    if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &used) != 0) {
+        throw std::runtime_error("the process is gone");
+    }
+    return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) * 1e-9;
 }
 
 class LiveSession : public testing::Test {
@@ -36,6 +46,9 @@ protected:
         const int worker = recorder.session().worker_id();
         const std::string maps = "/proc/" + std::to_string(worker) + "/maps";
         EXPECT_TRUE(eventually([&] { return read_file(maps).find("loopwright-array") != std::string::npos; }));
+        // It has its buffers, but could still drop the task. Only the run itself burns this much time.
+        const double before = processor_seconds(worker);
+        EXPECT_TRUE(eventually([&] { return processor_seconds(worker) > before + 0.1; }));
         return worker;
     }
 
