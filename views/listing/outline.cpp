@@ -8,6 +8,10 @@ namespace {
 
 /// The first two words, which say what a line is and seldom change with an edit: `for x`, `produce grey`.
 std::string_view head_of(std::string_view text) {
+    // LLVM names a function only after its type.
+    if (const size_t name = text.find('@'); text.starts_with("define ") && name != std::string_view::npos) {
+        text.remove_prefix(name);
+    }
     const size_t space = text.find(' ');
     const size_t end = space == std::string_view::npos ? space : text.find(' ', space + 1);
     return text.substr(0, std::min(end, text.find_first_of("([")));

@@ -92,7 +92,7 @@ private:
     }
 
     void guides() {
-        const auto x_of_level = [&](int level) { return qRound(x_of_column(level * page_.space.indent)) - 8; };
+        const auto x_of_level = [&](int level) { return qRound(x_of_column(level * page_.space.indent)) - 9; };
         for (int level = 0; level < line_.depth; level++) {
             painter_.fillRect(x_of_level(level), box_.top(), 1, box_.height(), theme().line);
         }

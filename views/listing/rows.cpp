@@ -22,10 +22,16 @@ int columns_for_note(const std::string& note, int margin) {
 /// How bad it is to start a row after this space.
 int cost_of_break(std::string_view text, size_t space) {
     const char next = space + 1 < text.size() ? text[space + 1] : ' ';
-    if (text[space - 1] == ',' || next == '+' || next == '-' || next == '&' || next == '|') {
+    if (text[space - 1] == ',' || next == '&' || next == '|') {
         return 0;
     }
-    return text[space - 1] == '=' || next == '*' || next == '/' ? 1 : 3;
+    if (next == '+' || next == '-') {
+        return 1;
+    }
+    if (text[space - 1] == '=') {
+        return 2;
+    }
+    return next == '*' || next == '/' ? 3 : 5;
 }
 
 /// The length of the first row of `text`, of at most `limit` bytes: the fewer brackets are open there, the better.
@@ -36,7 +42,7 @@ int best_break(std::string_view text, int limit) {
     for (int at = 1; at <= limit; at++) {
         const char before = text[at - 1];
         // Keeping an index whole matters more than keeping a sum whole.
-        open += before == '(' ? 2 : before == ')' ? -2 : before == '[' ? 8 : before == ']' ? -8 : 0;
+        open += before == '(' ? 3 : before == ')' ? -3 : before == '[' ? 8 : before == ']' ? -8 : 0;
         if (text[at] == ' ' && at >= limit / 4) {
             if (const int cost = open + cost_of_break(text, at); cost <= lowest) {
                 lowest = cost;

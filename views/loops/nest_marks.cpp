@@ -8,9 +8,9 @@
 
 namespace lw {
 
-void paint_loop_icon(QPainter& painter, QPointF centre, LoopKind kind) {
+void paint_loop_icon(QPainter& painter, QPointF centre, const Nest::Loop& loop) {
     const QRect box(qRound(centre.x()) - 7, qRound(centre.y()) - 7, 14, 14);
-    switch (kind) {
+    switch (loop.kind) {
     case LoopKind::Serial:
         paint_icon(painter, box, "arrow-repeat", theme().muted);
         break;
@@ -28,7 +28,7 @@ void paint_loop_icon(QPainter& painter, QPointF centre, LoopKind kind) {
         paint_lanes(painter, QRectF(box.left(), box.top() + 4, 15, 6), 4, 4, theme().muted);
         break;
     case LoopKind::Unrolled:
-        paint_ticks(painter, box.adjusted(0, 2, 2, -2), 4, theme().muted);
+        paint_ticks(painter, box.adjusted(0, 2, 2, -2), loop.trips.value_or(4), theme().text);
         break;
     }
 }

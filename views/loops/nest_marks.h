@@ -11,8 +11,8 @@ namespace lw {
 
 // The small drawings in a nest. The painter must antialias.
 
-/// A circular arrow, three arrows side by side, lanes or ticks, in a square of 14 pixels.
-void paint_loop_icon(QPainter& painter, QPointF centre, LoopKind kind);
+/// A circular arrow, three arrows side by side, lanes or a tick for each copy, in a square of 14 pixels.
+void paint_loop_icon(QPainter& painter, QPointF centre, const Nest::Loop& loop);
 void paint_chevron(QPainter& painter, QPointF centre, bool folded);
 /// One cell for each lane. Those from `used` on are hollow.
 void paint_lanes(QPainter& painter, const QRectF& strip, int64_t lanes, int64_t used, const QColor& color);

@@ -156,7 +156,7 @@ private:
     void frame_header(const Item& item, const Nest::Loop& loop) {
         const double middle = item.header.top() + (item.folded ? 16 : 15.5);
         paint_chevron(painter_, {item.header.left() + 12.0, middle}, item.folded);
-        paint_loop_icon(painter_, {item.header.left() + 30.0, middle}, loop.kind);
+        paint_loop_icon(painter_, {item.header.left() + 30.0, middle}, loop);
 
         const LoopWords words = loop_words(loop, item.kind);
         const QFont trips_font = ui_font(12, QFont::DemiBold);
@@ -169,12 +169,6 @@ private:
         TextRun(painter_, trips.left() + 6, trips.right(), middle).add(words.trips, trips_font, theme().text);
 
         TextRun run(painter_, trips.right() + 9, item.header.right() - 9, middle);
-        if (loop.kind == LoopKind::Unrolled && run.room() > 48) {
-            const double width = std::min(4.0 * static_cast<double>(loop.trips.value_or(0)), 48.0);
-            paint_ticks(painter_, QRectF(run.left(), qRound(middle - 4), width, 8), loop.trips.value_or(0),
-                        color_of(item));
-            run.skip(width + 8);
-        }
         if (item.folded) {
             folded_stages(item, run, middle);
         } else {
@@ -323,8 +317,8 @@ private:
         } else if (stacked) {
             TextRun(painter_, run.left(), item.header.right() - 7, first).add_right(points, ui_font(11), theme().faint);
         } else {
-            TextRun(painter_, strip.left(), item.header.right() - 2, middle + 9)
-                .add(points, ui_font(11), theme().muted);
+            TextRun below(painter_, left, item.header.right() - 2, middle + 9);
+            below.add(below.fits(points, ui_font(11)) ? points : "", ui_font(11), theme().muted);
         }
     }
 
@@ -354,8 +348,12 @@ private:
         const QFont font = ui_font(12, strong ? QFont::DemiBold : QFont::Normal);
         const QColor color = times_.stale ? theme().edge : strong ? theme().text : theme().muted;
         TextRun run(painter_, cell.left(), cell.right() + 1, cell.top() + 9);
-        run.add_right(format_share(row.share), font, color, 0);
-        run.add(format_time(row.ms), font, color);
+        if (row.ms > 0) {
+            run.add_right(format_share(row.share), font, color, 0);
+            run.add(format_time(row.ms), font, color);
+        } else {
+            run.add("no samples", ui_font(11), times_.stale ? theme().edge : theme().faint);
+        }
         const QRectF bar(cell.left(), cell.top() + 19, cell.width(), 8);
         paint_box(painter_, bar, theme().tint(theme().line, 0.8), Qt::transparent, 2);
         return bar;
@@ -421,7 +419,7 @@ QString describe_item(const Item& item, const NestTimes& times) {
         }
         lines << (inlined.isEmpty() ? "" : "inlined here: " + inlined.join(", "));
     }
-    if (const NestTimes::Row* row = times.find(item.timed ? *item.timed : node); row && !times.stale) {
+    if (const NestTimes::Row* row = times.find(item.timed ? *item.timed : node); row && row->ms > 0 && !times.stale) {
         lines << QString("%1, %2 of the run").arg(format_time(row->ms), format_share(row->share));
     }
     lines.removeAll("");

@@ -37,7 +37,8 @@ QString explain_row(const ProfileRow& row) {
     case ProfileRow::Kind::Unattributed:
         return "Time that belongs to no stage: checks, calls and set-up";
     default:
-        return QString::fromStdString(row.name) + ", with the Funcs that are inlined into it";
+        return QString::fromStdString(row.name) +
+               (row.ms > 0 ? ", with the Funcs that are inlined into it" : " is so short that no sample fell in it");
     }
 }
 
@@ -194,7 +195,7 @@ void ProfileView::paint_row(QPainter& painter, const Columns& at, int index) con
     const QFont::Weight weight = selected ? QFont::Bold : QFont::Normal;
     write_cell(painter, at.name.adjusted(16, 0, 0, 0), Qt::AlignLeft, QString::fromStdString(row.name),
                code_font(12, weight), ink);
-    write_cell(painter, at.time, Qt::AlignRight, format_time(row.ms), ui_font(12, weight), ink);
+    write_cell(painter, at.time, Qt::AlignRight, row.ms > 0 ? format_time(row.ms) : "–", ui_font(12, weight), ink);
     write_cell(painter, at.share, Qt::AlignRight, format_share(row.share), ui_font(), theme().muted);
 
     const int middle = at.name.top() + at.name.height() / 2;

@@ -135,12 +135,19 @@ std::optional<PrintedSum> ExprPrinter::cancelled(Expr e) const {
     return difference.terms.size() < terms ? std::optional(difference) : std::nullopt;
 }
 
+bool ExprPrinter::is_sum(Expr e) const {
+    if (!is_index(e) || e->op == Op::Constant) {
+        return false;
+    }
+    return e->op == Op::Linear || e->op == Op::Var || shorthand_.of(e).coefficient_of({.atom = e}) == 0;
+}
+
 std::vector<Expr> ExprPrinter::parts_of(Expr e) const {
+    if (const auto sum = is_sum(e) ? shorthand_.of(e) : cancelled(e)) {
+        return sum->atoms();
+    }
     if (const auto clamp = as_clamp(e)) {
         return {clamp->begin(), clamp->end()};
-    }
-    if (const auto sum = e->op == Op::Linear ? shorthand_.of(e) : cancelled(e)) {
-        return sum->atoms();
     }
     return {e->args.begin(), e->args.end()};
 }
@@ -202,6 +209,9 @@ Phrase ExprPrinter::define(Expr e, Phrase value) {
 }
 
 Phrase ExprPrinter::spell(Expr e) {
+    if (is_sum(e)) {
+        return (*this)(shorthand_.of(e));
+    }
     Phrase out;
     switch (e->op) {
     case Op::Constant:
@@ -209,14 +219,13 @@ Phrase ExprPrinter::spell(Expr e) {
         out.binding = out.text.starts_with('-') ? Binding::Unary : Binding::Atom;
         return out;
     case Op::Var:
-        return is_index(e) ? (*this)(shorthand_.of(e)) : out << names_.of(e->var());
+        return out << names_.of(e->var());
     case Op::Cast:
         return call(Phrase::type(short_name(e->type.element())), e->args);
     case Op::Reinterpret:
         out << Phrase::call("reinterpret") << "<" << Phrase::type(short_name(e->type.element())) << ">(";
         return out << list(e->args) << ")";
-    case Op::Linear:
-        return (*this)(shorthand_.of(e));
+
     case Op::Add:
     case Op::Sub:
         return infix(e->args[0], spelling(e->op), e->args[1], Binding::Sum);

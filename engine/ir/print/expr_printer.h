@@ -38,6 +38,8 @@ private:
 
     /// The right side less the left, for a comparison of indices whose sides have terms in common.
     std::optional<PrintedSum> cancelled(Expr e) const;
+    /// Whether it is printed as its PrintedSum, which then does not hold it as a term.
+    bool is_sum(Expr e) const;
     /// The expressions that are printed as parts of one.
     std::vector<Expr> parts_of(Expr e) const;
     void count_uses(Expr e);

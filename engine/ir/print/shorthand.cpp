@@ -63,7 +63,7 @@ PrintedSum Shorthand::of(const Linear& linear) const {
         const auto& terms = known.value.terms;
         const int64_t factor = sum.coefficient_of(terms[0]) / terms[0].coefficient;
         const auto is_there = [&](const auto& term) { return sum.coefficient_of(term) == term.coefficient * factor; };
-        if (factor != 0 && std::ranges::all_of(terms, is_there)) {
+        if (factor != 0 && (known.name.empty() || std::ranges::all_of(terms, is_there))) {
             sum.add(known.value, -factor);
             PrintedSum named{.terms = {{known.name, {}, known.name.empty() ? 0 : factor}}};
             named.add(sum, 1);
@@ -97,17 +97,23 @@ void Shorthand::learn(const Let& let) {
 }
 
 void Shorthand::learn(const Check& check) {
-    // A shifted tail reaches `min(extent - factor, 0)` before the output, which the prologue refuses to be negative.
+    // A shifted tail starts at `min(first, last - 7)`, and the prologue checks that this is not before `first`.
     const Expr condition = check.condition;
-    if (!enabled_ || condition->op != Op::LessEqual || !is_index(condition->args[0]) || !is_index(condition->args[1])) {
+    if (!enabled_ || condition->op != Op::LessEqual || !std::ranges::all_of(condition->args, is_index)) {
         return;
     }
-    Linear slack(condition->args[1]);
-    slack.add(condition->args[0], -1);
-    if (slack.constant == 0 && slack.terms.size() == 1 && slack.terms[0].coefficient == 1 &&
-        slack.terms[0].atom->facts.high <= 0) {
-        if (PrintedSum zero = of(slack); !zero.terms.empty()) {
-            known_.push_back({{}, std::move(zero)});
+    PrintedSum slack = of(condition->args[1]);
+    slack.add(of(condition->args[0]), -1);
+    for (const Expr atom : slack.atoms()) {
+        for (const Expr operand : atom->op == Op::Min ? atom->args : std::span<const Expr>()) {
+            PrintedSum excess{.terms = {{.atom = atom}}};
+            excess.add(of(operand), -1);
+            PrintedSum difference = slack;
+            difference.add(excess, -1);
+            if (difference.terms.empty() && difference.constant == 0) {
+                known_.push_back({{}, std::move(excess)});
+                return;
+            }
         }
     }
 }

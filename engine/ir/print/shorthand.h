@@ -49,7 +49,7 @@ public:
 
 private:
     struct Known {
-        /// Empty for a value that is known to be zero.
+        /// Empty for a value that is known to be zero, whose first term is replaced by the others.
         std::string name;
         PrintedSum value;
     };

@@ -32,6 +32,17 @@ std::string group_label(std::ptrdiff_t checks, std::ptrdiff_t bounds) {
     return counted(checks, "check") + (checks > 0 && bounds > 0 ? " and " : "") + counted(bounds, "bound");
 }
 
+/// What a Store adds to the value that is there, if that is all it does.
+Expr increment_of(const Store& store) {
+    for (size_t side = 0; store.value->op == Op::Add && side < 2; side++) {
+        const Expr old = store.value->args[side];
+        if (old->op == Op::Load && old->buffer() == store.buffer && std::ranges::equal(old->args, store.coordinates)) {
+            return store.value->args[1 - side];
+        }
+    }
+    return {};
+}
+
 /// A loop whose variable serves only to make another, `var = base + step * variable`, for the rest of its body.
 struct Stepping {
     VarId var;
@@ -218,9 +229,13 @@ private:
         }
     }
 
-    void write(StmtId id, const Store& store, ExprPrinter& exprs) {
+    void write(StmtId id, const Store& store, ExprPrinter&) {
+        const Expr increment = increment_of(store);
+        std::vector<Expr> shown = operands(ir_[id]);
+        std::ranges::replace(shown, store.value, increment ? increment : store.value);
+        ExprPrinter exprs(names_, shorthand_, shown);
         Phrase out = exprs.access(ir_.buffers[store.buffer].name, store.coordinates);
-        out << " = " << exprs(store.value);
+        out << (increment ? " += " : " = ") << exprs(increment ? increment : store.value);
         if (store.mask) {
             out << " " << Phrase::keyword("if") << " " << exprs(store.mask);
         }

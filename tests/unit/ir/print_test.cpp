@@ -83,6 +83,12 @@ TEST_F(Printing, AValueThatTheUserNamedGetsItsOwnLine) {
                                     "grey[x] = falling * a\n");
 }
 
+TEST_F(Printing, OnlyAnUpdateInPlaceIsAnIncrement) {
+    const Expr sum = node(Op::Add, {load(ir, grey, {&x, 1}), a});
+    EXPECT_EQ(to_string(ir, ir.add({}, Store{grey, {x}, sum})), "grey[x] += a\n");
+    EXPECT_EQ(to_string(ir, ir.add({}, Store{grey, {y}, sum})), "grey[y] = grey[x] + a\n");
+}
+
 TEST_F(Printing, ChecksAndBoundsFoldAwayAndCopiesOfALoopAreLabelled) {
     const VarId last = ir.define("grey.x.max", VarRole::Bound, high - 1);
     const Expr inner = variable("x", Type::index(), VarRole::Loop);
