@@ -2,7 +2,6 @@
 
 #include "engine/analysis/coverage.h"
 #include "engine/analysis/figures.h"
-#include "engine/analysis/peeled_tails.h"
 #include "engine/ir/evaluate.h"
 #include "engine/ir/print.h"
 #include "engine/ir/print/phrase.h"
@@ -124,7 +123,7 @@ struct Remarks {
 Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, Evaluator& values) {
     const Ir& ir = *pipeline.ir;
     Listing listing = print(ir, lowered.program, options_for(pipeline, lowered.tree));
-    label_peeled_tails(listing, ir, lowered.tree);
+
     // Values inside a loop that has no turns would mean nothing.
     int unreached_depth = std::numeric_limits<int>::max();
     for (Listing::Line& line : listing.lines) {

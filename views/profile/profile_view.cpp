@@ -80,7 +80,9 @@ void ProfileView::set_order(ProfileOrder order) {
 void ProfileView::arrange() {
     rows_ = profile_ ? profile_rows(*profile_, order_) : std::vector<ProfileRow>();
     verticalScrollBar()->setPageStep(body().height());
-    verticalScrollBar()->setRange(0, static_cast<int>(rows_.size()) * metrics::table_row + 4 - body().height());
+    // The margins of the last row are not worth a scroll bar.
+    const int hidden = static_cast<int>(rows_.size()) * metrics::table_row + 2 - body().height();
+    verticalScrollBar()->setRange(0, hidden > 6 ? hidden : 0);
     viewport()->update();
 }
 
@@ -196,7 +198,7 @@ void ProfileView::paint_row(QPainter& painter, const Columns& at, int index) con
     write_cell(painter, at.name.adjusted(16, 0, 0, 0), Qt::AlignLeft, QString::fromStdString(row.name),
                code_font(12, weight), ink);
     write_cell(painter, at.time, Qt::AlignRight, row.ms > 0 ? format_time(row.ms) : "–", ui_font(12, weight), ink);
-    write_cell(painter, at.share, Qt::AlignRight, format_share(row.share), ui_font(), theme().muted);
+    write_cell(painter, at.share, Qt::AlignRight, row.ms > 0 ? format_share(row.share) : "–", ui_font(), theme().muted);
 
     const int middle = at.name.top() + at.name.height() / 2;
     const QRectF bar(at.bar.left(), middle - 5, std::max(qRound(row.bar * at.bar.width()), row.ms > 0 ? 2 : 0), 10);

@@ -59,13 +59,19 @@ PrintedSum Shorthand::of(const Linear& linear) const {
             sum.add({.terms = {{.name = names_.of(atom->var())}}}, coefficient);
         }
     }
+    // An atom that is replaced may leave terms that a name stands for, so it goes first.
+    for (const Known& zero : known_) {
+        if (zero.name.empty()) {
+            sum.add(zero.value, -sum.coefficient_of(zero.value.terms[0]));
+        }
+    }
     for (const Known& known : known_) {
         const auto& terms = known.value.terms;
         const int64_t factor = sum.coefficient_of(terms[0]) / terms[0].coefficient;
         const auto is_there = [&](const auto& term) { return sum.coefficient_of(term) == term.coefficient * factor; };
-        if (factor != 0 && (known.name.empty() || std::ranges::all_of(terms, is_there))) {
+        if (factor != 0 && !known.name.empty() && std::ranges::all_of(terms, is_there)) {
             sum.add(known.value, -factor);
-            PrintedSum named{.terms = {{known.name, {}, known.name.empty() ? 0 : factor}}};
+            PrintedSum named{.terms = {{known.name, {}, factor}}};
             named.add(sum, 1);
             sum = std::move(named);
         }

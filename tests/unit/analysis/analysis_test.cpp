@@ -134,11 +134,11 @@ TEST(LoweredListing, UnrolledCopiesShowTheirOffsets) {
     EXPECT_THAT(text, ContainsRegex("blur_y\\[[a-z.]+ \\+ 2, y\\] = "));
 }
 
-TEST(LoweredListing, ATailOfOneTurnIsLabelled) {
+TEST(LoweredListing, CopiesOfALoopAreLabelled) {
     const std::string text = Analysed(blur + R"(blur_y.tile(x, y, xo, yo, xi, yi, 68, 16);
         blur_x.compute_at(blur_y, yi).vectorize(x, 8);)")
                                  .listing();
-    EXPECT_THAT(text, ContainsRegex("steady state, ×8\n[^\n]*\n *// tail, one turn\n *blur_x\\[[a-z.]+ \\+ 60 :8"));
+    EXPECT_THAT(text, ContainsRegex("steady state, ×8\n[^\n]*\n[^\n]*// tail, ×1\n *blur_x\\[[a-z.]+ \\+ 60 :8"));
 }
 
 TEST(ProfileFromSamples, SharesTheTotalAmongStagesPlacesAndLines) {
