@@ -7,7 +7,7 @@ namespace lw {
 SourceFile::SourceFile(std::string path, std::string text)
     : path_(std::move(path)), text_(std::move(text)), line_starts_{0} {
     for (uint32_t offset = 0; offset < text_.size(); offset++) {
-        if (text_[offset] == '\n') {
+        if (text_[offset] == '\n' || (text_[offset] == '\r' && text_[offset + 1] != '\n')) {
             line_starts_.push_back(offset + 1);
         }
     }

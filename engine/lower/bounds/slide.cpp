@@ -4,9 +4,9 @@
 #include "engine/ir/operators.h"
 #include "engine/ir/prove.h"
 #include "engine/ir/rewrite.h"
+#include "engine/lower/bounds/tails.h"
 
 #include <algorithm>
-#include <set>
 
 namespace lw {
 namespace {
@@ -16,35 +16,6 @@ struct Spill {
     bool down = false;
     bool up = false;
 };
-
-bool tail_stays_inside(const Split& split, std::optional<int64_t> extent) {
-    const auto factor = as_int(split.factor);
-    if (split.tail == Tail::GuardWithIf || factor == 1) {
-        return true;
-    }
-    return factor && extent && (split.tail == Tail::RoundUp ? *extent % *factor == 0 : *extent >= *factor);
-}
-
-/// Adds what one stage's tails do along a Var, whose extent may be known.
-void add_spill(Spill& spill, const LoopOrder& order, VarId var, std::optional<int64_t> extent) {
-    std::map<VarId, std::optional<int64_t>> descendants{{var, extent}};
-    for (const LoopOrder::Step& step : order.steps) {
-        if (const auto* fuse = std::get_if<Fuse>(&step.action)) {
-            if (descendants.erase(fuse->inner.var) + descendants.erase(fuse->outer.var) > 0) {
-                descendants[fuse->fused.var] = {};
-            }
-            continue;
-        }
-        const auto& split = std::get<Split>(step.action);
-        if (const auto old = descendants.extract(split.old.var)) {
-            if (!tail_stays_inside(split, old.mapped())) {
-                (split.tail == Tail::RoundUp ? spill.up : spill.down) = true;
-            }
-            descendants[split.outer.var] = {};
-            descendants[split.inner.var] = as_int(split.factor);
-        }
-    }
-}
 
 bool never_falls(Trend trend) {
     return trend == Trend::Constant || trend == Trend::Rising;
@@ -152,8 +123,8 @@ private:
         const auto extent =
             slides || !is_pure(dimension) ? std::nullopt : as_int(expand_sums(needed.max - needed.min + 1));
         Spill spill;
-        for (const StageId stage : func_.stages) {
-            add_spill(spill, cx_.pipeline.stages[stage].order, func_.args[dimension], extent);
+        for (const LoopOrder::Step* step : spilling_splits(cx_.pipeline, production_.func, dimension, extent)) {
+            (std::get<Split>(step->action).tail == Tail::RoundUp ? spill.up : spill.down) = true;
         }
         return spill;
     }

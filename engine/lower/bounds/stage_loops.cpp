@@ -40,8 +40,10 @@ public:
     StageLoops make(const Box& domain) {
         const auto& vars = cx_.bodies.at(stage_id_).vars;
         for (size_t i = 0; i < vars.size(); i++) {
-            add_axis(vars[i].first, ir_[vars[i].first].name,
-                     {domain[i].min, expand_sums(domain[i].max - domain[i].min + 1)});
+            const Expr extent = domain[i].max - domain[i].min + 1;
+            const Expr expanded = expand_sums(extent);
+            const bool is_simpler = Linear(expanded).terms.size() <= 1;
+            add_axis(vars[i].first, ir_[vars[i].first].name, {domain[i].min, is_simpler ? expanded : extent});
         }
         for (const LoopOrder::Step& step : stage_.order.steps) {
             const OriginScope scope(ir_, cx_.pipeline.directives[step.directive].origin);
@@ -192,7 +194,7 @@ private:
     /// Skips the turns in which the value is past the end of its axis.
     Expr guarded(const Axis& axis, Expr value) {
         const Expr raw = named(axis.name, value);
-        const Expr last = expand_sums(to_interval(axis.range).max);
+        const Expr last = to_interval(axis.range).max;
         const Expr inside = less_equal(raw, last);
         if (as_int(inside) == 1) {
             return raw;

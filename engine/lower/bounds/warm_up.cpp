@@ -64,6 +64,8 @@ public:
             slide.warms_up = true;
             plan.members.push_back(member(production));
         }
+        std::ranges::stable_partition(cx_.place(level_).children,
+                                      [&](PlaceId child) { return windows_.contains(child); });
         return plan;
     }
 

@@ -38,7 +38,8 @@ struct LevelFlow {
     std::function<std::map<PlaceId, Box>(PlaceId, const Box&)> reads_of;
 };
 
-/// Gives nothing unless there is a chain of windows that move up at a steady pace. Records what each must keep.
+/// Gives nothing unless there is a chain of windows that move up at a steady pace. Records what each must keep,
+/// and moves them to the front of the level.
 std::optional<WarmUp> plan_warm_up(Lowering& cx, PlaceId level, const LevelFlow& flow);
 
 } // namespace lw

@@ -28,7 +28,13 @@ private:
             return copy(stmt);
         }
         cx_.check_budget(ir_[stmt].site.origin);
-        const SteadyState state = find_steady_state(ir_, *loop);
+        if (loop->kind == LoopKind::Vector) {
+            lanes_.push_back(loop->var);
+            const StmtId result = copy(stmt);
+            lanes_.pop_back();
+            return result;
+        }
+        const SteadyState state = find_steady_state(cx_, stmt, lanes_);
         return state.choices.empty() ? copy(stmt) : partition(stmt, state);
     }
 
@@ -113,6 +119,7 @@ private:
 
     Lowering& cx_;
     std::unordered_map<Expr, Expr> choices_;
+    std::vector<VarId> lanes_;
     int copies_left_ = 2;
 };
 

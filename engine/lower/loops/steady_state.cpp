@@ -12,6 +12,16 @@
 namespace lw {
 namespace {
 
+/// Vector, unrolled and short loops are not partitioned. The loop around them allows for all their turns.
+bool is_short(const Lowering& cx, StmtId stmt) {
+    const For& loop = *cx.ir[stmt].as<For>();
+    // The taps of a filter are few beside the image, even where they are many for a loop.
+    const bool is_reduction = cx.ir[cx.place(cx.ir[stmt].site.place).name].role == VarRole::Reduction;
+    const int64_t few_turns = is_reduction ? 32 : 8;
+    return loop.kind == LoopKind::Vector || loop.kind == LoopKind::Unrolled ||
+           (loop.kind == LoopKind::Serial && as_int(loop.extent).value_or(few_turns + 1) <= few_turns);
+}
+
 /// Writes an expression as it is in the steady state, in terms of loop variables and of what is known outside.
 class SteadyForm : public ExprRewriter {
 public:
@@ -34,11 +44,10 @@ private:
 /// taken to be the likely one, so a clamp that the user wrote by hand goes too.
 class SteadyStateFinder {
 public:
-    SteadyStateFinder(Ir& ir, const For& loop) : ir_(ir), loop_(loop), varies_(loop.var) {
-        for_each_stmt(ir, loop.body, [&](StmtId stmt) {
-            const auto* inner = ir[stmt].as<For>();
-            is_innermost_ &= !inner || is_short(*inner);
-        });
+    SteadyStateFinder(const Lowering& cx, StmtId loop, const std::vector<VarId>& lanes)
+        : cx_(cx), ir_(cx.ir), loop_(*ir_[loop].as<For>()), lanes_(lanes), varies_(loop_.var) {
+        for_each_stmt(ir_, loop_.body,
+                      [&](StmtId stmt) { is_innermost_ &= !ir_[stmt].as<For>() || is_short(cx, stmt); });
     }
 
     SteadyState find() {
@@ -64,7 +73,7 @@ private:
         }
         const auto* loop = stmt.as<For>();
         if (loop) {
-            inner_.push_back(loop);
+            inner_.push_back(id);
         }
         for (const StmtId child : children(stmt)) {
             visit(child);
@@ -113,14 +122,19 @@ private:
     /// Whether this loop is the one to decide `e`, and `e` would otherwise cost something in an innermost loop.
     bool is_worthwhile(Expr e, bool is_condition) {
         bool costs = is_innermost_;
-        for (const For* inner : inner_) {
-            if (Dependence(inner->var)(e)) {
-                if (!is_short(*inner)) {
+        bool has_long_loop_inside = false;
+        for (const StmtId stmt : std::views::reverse(inner_)) {
+            const For& inner = *ir_[stmt].as<For>();
+            const bool is_long = !is_short(cx_, stmt);
+            if (Dependence(inner.var)(e)) {
+                if (is_long) {
                     return false;
                 }
                 // Once a loop is unrolled, a clamp of its variable can be hoisted.
-                costs |= is_condition || inner->kind != LoopKind::Unrolled;
+                const bool is_hoisted = inner.kind == LoopKind::Unrolled ? !is_condition : has_long_loop_inside;
+                costs |= inner.kind == LoopKind::Vector || !is_hoisted;
             }
+            has_long_loop_inside |= is_long;
         }
         return costs && varies_(e);
     }
@@ -147,9 +161,12 @@ private:
     bool assume_at_most(Expr excess) {
         SteadyForm steady(lets_, state_);
         excess = steady(excess);
-        for (const For* inner : std::views::reverse(inner_)) {
-            const Interval range = ir_[inner->var].range;
-            excess = IntervalFinder({{inner->var, {steady(range.min), steady(range.max)}}})(excess).max;
+        std::vector<VarId> others = lanes_;
+        std::ranges::transform(inner_, std::back_inserter(others),
+                               [&](StmtId stmt) { return ir_[stmt].as<For>()->var; });
+        for (const VarId var : std::views::reverse(others)) {
+            const Interval range = ir_[var].range;
+            excess = IntervalFinder({{var, {steady(range.min), steady(range.max)}}})(excess).max;
             if (!excess) {
                 return false;
             }
@@ -159,12 +176,14 @@ private:
         return range.has_value();
     }
 
+    const Lowering& cx_;
     Ir& ir_;
     const For& loop_;
+    const std::vector<VarId>& lanes_;
     Dependence varies_;
     bool is_innermost_ = true;
     /// The loops between this one and the statement being visited.
-    std::vector<const For*> inner_;
+    std::vector<StmtId> inner_;
     std::unordered_set<VarId> lets_;
     std::unordered_set<Expr> seen_;
     SteadyState state_;
@@ -172,14 +191,9 @@ private:
 
 } // namespace
 
-bool is_short(const For& loop) {
-    constexpr int64_t few_turns = 8;
-    return loop.kind == LoopKind::Vector || loop.kind == LoopKind::Unrolled ||
-           (loop.kind == LoopKind::Serial && as_int(loop.extent).value_or(few_turns + 1) <= few_turns);
-}
-
-SteadyState find_steady_state(Ir& ir, const For& loop) {
-    return is_short(loop) || loop.part == LoopPart::WarmUp ? SteadyState{} : SteadyStateFinder(ir, loop).find();
+SteadyState find_steady_state(const Lowering& cx, StmtId loop, const std::vector<VarId>& lanes) {
+    const bool is_warm_up = cx.ir[loop].as<For>()->part == LoopPart::WarmUp;
+    return is_warm_up || is_short(cx, loop) ? SteadyState{} : SteadyStateFinder(cx, loop, lanes).find();
 }
 
 } // namespace lw

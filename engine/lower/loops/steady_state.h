@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/lower/loops/steady_range.h"
+#include "engine/lower/lowering.h"
 
 #include <unordered_map>
 
@@ -14,10 +15,8 @@ struct SteadyState {
     bool drops_guard = false;
 };
 
-/// Vector, unrolled and very short loops are not partitioned. The loop around them allows for all their turns.
-bool is_short(const For& loop);
-
-/// Has no choices if the loop would gain nothing from being partitioned.
-SteadyState find_steady_state(Ir& ir, const For& loop);
+/// Has no choices if the For would gain nothing from being partitioned. `lanes` are the variables of the vector loops
+/// around it, all of whose lanes must agree on the range.
+SteadyState find_steady_state(const Lowering& cx, StmtId loop, const std::vector<VarId>& lanes);
 
 } // namespace lw

@@ -12,6 +12,7 @@ TEST(Source, CountsColumnsInCharactersAndKeepsLineEndingsOutOfLines) {
     EXPECT_EQ(file.line(1), "one");
     EXPECT_EQ(file.line(3), "last");
     EXPECT_EQ(file.line(4), "");
+    EXPECT_EQ(SourceFile("a.cpp", "one\rtwo").position(4).line, 2);
 }
 
 TEST(Diagnostics, RenderACaretUnderTheWordsWithNotesAndAFix) {

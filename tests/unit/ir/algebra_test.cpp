@@ -63,7 +63,9 @@ public:
 
     Expr condition(int depth) {
         constexpr Op ops[] = {Op::Less, Op::LessEqual, Op::Equal, Op::NotEqual};
-        const Expr first = node(ops[pick(0, 3)], Type::boolean(), {integer(depth), integer(depth)});
+        const Expr left = integer(depth);
+        const Expr right = pick(0, 3) == 0 ? node(Op::Add, left->type, {left, integer(0)}) : integer(depth);
+        const Expr first = node(ops[pick(0, 3)], Type::boolean(), {left, right});
         switch (pick(0, 5)) {
         case 0:
             return node(pick(0, 1) ? Op::And : Op::Or, first->type, {first, condition(0)});

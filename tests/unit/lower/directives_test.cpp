@@ -174,7 +174,8 @@ TEST(Tails, AGuardAlsoLimitsProducersInsideIt) {
 
 TEST(Tails, AnOutputSmallerThanItsTileIsRefused) {
     const Sketch sketch = blur("f.vectorize(x, 8);");
-    EXPECT_THAT([&] { sketch.run(5, 2); }, testing::ThrowsMessage<RunError>(HasSubstr("output 'f' is too small")));
+    EXPECT_THAT([&] { sketch.run(5, 2); },
+                testing::ThrowsMessage<RunError>(HasSubstr("this split needs at least 8 points")));
 }
 
 TEST(Sliding, GoesAlongTwoLoopsAtOnce) {
@@ -252,6 +253,20 @@ TEST(Vectors, CarryAnInlineReductionAlong) {
         EXPECT_EQ(store.value->type.lanes, 8) << sketch.code();
     }
     EXPECT_EQ(points(sketch, "f", 16, 2), 32);
+}
+
+TEST(Vectors, StayWholeWhereAReductionInsideThemIsPartitioned) {
+    for (const int taps : {9, 40}) {
+        const Sketch sketch(
+            fmt::format("Func e = BoundaryConditions::repeat_edge(in), g, f; RDom r(0, {}); g(x, y) = 0;"
+                        "g(x, y) += e(x + r - 4, y); f(x, y) = g(x, y); f.vectorize(x, 8);"
+                        "g.compute_at(f, x).vectorize(x); g.update().vectorize(x);",
+                        taps));
+        for (const Store& store : all_of_kind<Store>(sketch)) {
+            EXPECT_EQ(store.value->type.lanes, 8) << sketch.code();
+        }
+        EXPECT_EQ(points(sketch, "f", 16, 2), 32);
+    }
 }
 
 TEST(Storage, IsFreedAfterItsLastReader) {

@@ -72,7 +72,7 @@ private:
             value += fmt::format(" + f{}({})", pick(0, i - 2), coordinates(8));
         }
         if (pick(0, 7) == 0) {
-            text_ += fmt::format("RDom s{}(0, 3); ", i);
+            text_ += fmt::format("RDom s{}(0, {}); ", i, i == 0 && pick(0, 2) == 0 ? 34 : 3);
             value += fmt::format(" + sum({}(x + s{}, y))", source, i);
         }
         text_ += fmt::format("Func f{0}; f{0}(x, y) = cast<{1}>(({2} + x) % 251);\n", i, pick(0, 1) ? "int" : "uint8_t",
