@@ -102,6 +102,9 @@ private:
         for (int64_t piece = 0; piece * lanes_ < span; ++piece) {
             pieces.push_back(transfer(type_, element_at(lowest + start_of(piece)), nullptr));
         }
+        if ((stride == 2 || stride == 4) && stride * access_.type.bytes() <= 4 && lanes_ % stride == 0) {
+            return narrow(std::move(pieces));
+        }
         std::vector<int> picks;
         for (int lane = 0; lane < lanes_; ++lane) {
             const int64_t position = lane * stride - lowest;
@@ -109,6 +112,19 @@ private:
             picks.push_back(static_cast<int>(piece * lanes_ + position - start_of(piece)));
         }
         return b_.CreateShuffleVector(llvm::concatenateVectors(b_, pieces), picks);
+    }
+
+    /// Takes each lane with the gap after it as one wider integer. Narrow lanes are nearly always widened next, and
+    /// then this is a mask where a shuffle would take several steps.
+    Value narrow(std::vector<Value> pieces) {
+        const auto stride = static_cast<unsigned>(pieces.size());
+        const unsigned bits = element_->getIntegerBitWidth();
+        llvm::Type* wider = llvm::FixedVectorType::get(b_.getIntNTy(stride * bits), lanes_ / stride);
+        for (Value& piece : pieces) {
+            piece = b_.CreateBitCast(piece, wider);
+        }
+        pieces.back() = b_.CreateLShr(pieces.back(), (stride - 1) * bits);
+        return b_.CreateTrunc(llvm::concatenateVectors(b_, pieces), type_);
     }
 
     Value lane_by_lane() {

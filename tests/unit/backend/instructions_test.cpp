@@ -349,8 +349,8 @@ TEST_P(Accesses, StoresThatFillEachOthersGapsInterleave) {
 
 INSTANTIATE_TEST_SUITE_P(Backend, Accesses,
                          testing::Values(std::tuple{Type::boolean(), 8}, std::tuple{Type::unsigned_int(8), 16},
-                                         std::tuple{Type::signed_int(16), 5}, std::tuple{f32, 8}, std::tuple{f32, 3},
-                                         std::tuple{Type::signed_int(64), 4}),
+                                         std::tuple{Type::signed_int(16), 5}, std::tuple{Type::unsigned_int(16), 2},
+                                         std::tuple{f32, 8}, std::tuple{f32, 3}, std::tuple{Type::signed_int(64), 4}),
                          type_and_lanes);
 
 } // namespace
