@@ -123,6 +123,10 @@ Nest::Count Coverage::points(size_t loop) const {
 }
 
 std::string Coverage::describe_loop(size_t loop) const {
+    // A reduction may touch one point or many.
+    if (extent(reduction, loop) != 1) {
+        return "";
+    }
     if (extent(mixed, loop) != 1) {
         return points(loop) ? count_text(*points(loop), "point") : "";
     }

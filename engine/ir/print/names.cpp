@@ -14,7 +14,7 @@ PrintedNames::PrintedNames(const Ir& ir, const PrintOptions& options) : ir_(ir),
             }
         }
     }
-    // Sums tell their terms apart by name, so no other variable may be called what a scalar input is.
+    // A scalar input is in scope everywhere.
     for (VarId var{0}; options.shorthand && var.index < ir.var_count(); var.index++) {
         if (ir[var].role == VarRole::Scalar) {
             taken_.insert(ir[var].name);

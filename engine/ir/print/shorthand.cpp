@@ -13,7 +13,7 @@ void PrintedSum::add(const PrintedSum& other, int64_t factor) {
         if (like != terms.end()) {
             like->coefficient += term.coefficient * factor;
         } else {
-            terms.push_back({term.name, term.atom, term.coefficient * factor});
+            terms.push_back({term.name, term.atom, term.coefficient * factor, term.var});
         }
     }
     std::erase_if(terms, [](const Term& term) { return term.coefficient == 0; });
@@ -56,7 +56,7 @@ PrintedSum Shorthand::of(const Linear& linear) const {
         } else if (const auto opened = opened_.find(atom->var()); opened != opened_.end()) {
             sum.add(opened->second, coefficient);
         } else {
-            sum.add({.terms = {{.name = names_.of(atom->var())}}}, coefficient);
+            sum.add({.terms = {{.name = names_.of(atom->var()), .var = atom->var()}}}, coefficient);
         }
     }
     // An atom that is replaced may leave terms that a name stands for, so it goes first.
@@ -71,7 +71,7 @@ PrintedSum Shorthand::of(const Linear& linear) const {
         const auto is_there = [&](const auto& term) { return sum.coefficient_of(term) == term.coefficient * factor; };
         if (factor != 0 && !known.name.empty() && std::ranges::all_of(terms, is_there)) {
             sum.add(known.value, -factor);
-            PrintedSum named{.terms = {{known.name, {}, factor}}};
+            PrintedSum named{.terms = {{known.name, {}, factor, known.var}}};
             named.add(sum, 1);
             sum = std::move(named);
         }
@@ -97,7 +97,7 @@ void Shorthand::learn(const Let& let) {
     // A bound is often equal to that of another Func by chance, and would then mislead.
     if (enabled_ && is_index(let.value) && ir_[let.var].role == VarRole::Coordinate) {
         if (PrintedSum value = of(let.value); value.terms.size() > 1) {
-            known_.push_back({names_.of(let.var), std::move(value)});
+            known_.push_back({names_.of(let.var), std::move(value), let.var});
         }
     }
 }

@@ -12,8 +12,10 @@ struct PrintedSum {
         std::string name;
         Expr atom;
         int64_t coefficient = 1;
+        /// Tells variables of one name apart.
+        VarId var;
 
-        bool is_like(const Term& other) const { return name == other.name && atom == other.atom; }
+        bool is_like(const Term& other) const { return name == other.name && var == other.var && atom == other.atom; }
     };
 
     int64_t constant = 0;
@@ -52,6 +54,7 @@ private:
         /// Empty for a value that is known to be zero, whose first term is replaced by the others.
         std::string name;
         PrintedSum value;
+        VarId var;
     };
 
     const Ir& ir_;

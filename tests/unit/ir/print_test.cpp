@@ -43,6 +43,7 @@ TEST_F(Printing, ParenthesesStandOnlyWhereTheyMatter) {
 TEST_F(Printing, SumsReadAsPeopleWriteThem) {
     EXPECT_EQ(to_string(y * 8 - x - 1), "8 * y - x - 1");
     EXPECT_EQ(to_string(ir.index(7) - x), "7 - x");
+    EXPECT_EQ(to_string(x - variable("x")), "x - x");
     EXPECT_EQ(to_string(x / 8 * 8), "8 * (x / 8)");
     EXPECT_EQ(to_string(x / 8 * -1), "-(x / 8)");
     EXPECT_EQ(to_string((x + 63) / 64), "ceil_div(x, 64)");
