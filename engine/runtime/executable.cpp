@@ -153,7 +153,10 @@ std::optional<machine::Source> Executable::State::source_of(const Tick& tick) co
     for (const int candidate : {running, callers[running]}) {
         if (candidate >= 0) {
             const machine::Instance& instance = program.instances[candidate];
-            if (const int at = code[instance.unit]->instruction_at(tick.address); at >= 0) {
+            // An interrupt waits for the slow instruction to finish, so the time is that of the one before.
+            const UnitCode& unit = *code[instance.unit];
+            const bool is_entry = tick.address == reinterpret_cast<uintptr_t>(unit.entry());
+            if (const int at = unit.instruction_at(tick.address - (is_entry ? 0 : 1)); at >= 0) {
                 return instance.sources[at];
             }
         }
