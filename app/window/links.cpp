@@ -49,6 +49,7 @@ std::vector<Span> outlying_parts(const Stage& stage, const Ir& ir, const SourceF
         }
     });
     std::vector<Span> parts;
+    parts.reserve(by_line.size());
     for (const auto& [line, span] : by_line) {
         parts.push_back(span);
     }
