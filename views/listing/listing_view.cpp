@@ -89,7 +89,14 @@ QString ListingView::path() const {
     for (const std::string& step : line < 0 ? std::vector<std::string>() : page.outline.path_to(line)) {
         steps << QString::fromStdString(step);
     }
-    return steps.isEmpty() ? format_count(page.outline.size(), "line") : steps.join("  ›  ");
+    // The inner steps say the most, so the outer ones make room.
+    const QString separator = "  ›  ";
+    QString path = steps.join(separator);
+    while (steps.size() > 1 && QFontMetrics(ui_font(11)).horizontalAdvance(path) > path_->width() - metrics::gap) {
+        steps.removeFirst();
+        path = "…" + separator + steps.join(separator);
+    }
+    return steps.isEmpty() ? format_count(page.outline.size(), "line") : path;
 }
 
 void ListingView::paintEvent(QPaintEvent*) {

@@ -133,7 +133,7 @@ private:
         if (begin.line <= row_.line && row_.line <= end.line) {
             const QRectF box =
                 box_of(begin.line == row_.line ? begin.byte : 0, end.line == row_.line ? end.byte : row_.end);
-            painter_.fillRect(box.adjusted(0, -2, 0, 2), theme().tint(theme().accent, 0.35));
+            painter_.fillRect(box.adjusted(0, -2, 0, 2), theme().tint(theme().accent, 0.26));
         }
     }
 
