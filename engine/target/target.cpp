@@ -127,6 +127,9 @@ const Target& host_target() {
 
 ParsedTarget parse_target(std::string_view text) {
     const Target& host = host_target();
+    if (text.empty()) {
+        return {.error = "the target is empty; a target looks like 'host' or 'x86-64-linux-avx2'"};
+    }
     Target target;
     bool first = true;
     bool from_host = false;

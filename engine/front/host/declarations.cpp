@@ -316,9 +316,7 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Using& node, Span) 
                 scope_->used.push_back(scope);
             }
         }
-    } else if (entity.api) {
-        require_supported(*entity.api, last.span);
-    } else {
+    } else if (!entity.api || entity.api->is_supported()) {
         throw Rejection(last.span, "'{}' is not a namespace", last.text);
     }
     return Flow::Next;

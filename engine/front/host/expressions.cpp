@@ -182,7 +182,14 @@ Value Interpreter::evaluate_index(const Expression& e) {
 Value Interpreter::evaluate_conditional(const Expression& e) {
     const size_t taken = truth(evaluate(*e.operands[0])) ? 1 : 2;
     Value value = evaluate(*e.operands[taken]);
-    const HostType* other = static_type(*e.operands[3 - taken]);
+    const Expression& untaken = *e.operands[3 - taken];
+    const HostType* other = static_type(untaken);
+    if (!other && value.kind() == Kind::Number && untaken.kind != Expression::Kind::Throw) {
+        builder_.warn(untaken.span,
+                      fmt::format("the type of this is not known without running it, so it is taken to be "
+                                  "'{}' like the other value of '?'; a cast would settle it",
+                                  value->type->name));
+    }
     if (!other || other == value->type) {
         return value;
     }

@@ -141,6 +141,7 @@ private:
     /// The type that an expression would have, found without running it, or nothing if that is too hard.
     const HostType* static_type(const Expression& e);
     const HostType* static_type_of_call(const Expression& e);
+    const HostType* declared_result(const std::vector<Function*>& functions);
     const HostType* static_type_of_binary(const Expression& e);
     /// Of `?:` with values of these types, either of which may be unknown.
     static const HostType* type_of_choice(const HostType* a, const HostType* b);

@@ -26,9 +26,19 @@ Entity Scope::find(std::string_view name) const {
 }
 
 Entity Scope::look_up(std::string_view name) const {
-    for (const Scope* scope = this; scope; scope = scope->parent) {
-        if (Entity entity = scope->find(name); entity.is != Entity::Is::Nothing) {
+    const Scope* library = this;
+    for (; library->parent; library = library->parent) {
+        Entity entity = library->is_local ? find_directly(*library, name) : library->find(name);
+        if (entity.is != Entity::Is::Nothing) {
             return entity;
+        }
+    }
+    // What a function brings in with `using namespace` does not hide the members of its class.
+    for (const Scope* scope = this; scope; scope = scope->parent) {
+        if (scope == library || (scope->is_local && !scope->used.empty())) {
+            if (Entity entity = scope->find(name); entity.is != Entity::Is::Nothing) {
+                return entity;
+            }
         }
     }
     return {};

@@ -18,6 +18,18 @@ bool is_staged(const HostType* type) {
     return type && is_symbolic(type);
 }
 
+const HostType* pointed_to(const HostType* type) {
+    return type && type->is(Kind::Pointer) ? type->element() : type;
+}
+
+const HostType* result_of_calling(const HostType* callee) {
+    if (callee && callee->is(Kind::Callable) && !callee->arguments.empty()) {
+        return callee->element();
+    }
+    const bool is_read = callee && (callee->is(Kind::Func) || converts_in_halide(callee, plain_type(Kind::Func)));
+    return is_read ? plain_type(Kind::Expr) : nullptr;
+}
+
 const HostType* result_of_method(const HostType* owner, std::string_view name) {
     if (owner->is(Kind::GeneratorParam) ||
         (owner->is_sequence() && (name == "at" || name == "front" || name == "back"))) {
@@ -28,6 +40,12 @@ const HostType* result_of_method(const HostType* owner, std::string_view name) {
     }
     if (name == "size" || name == "length") {
         return size_type();
+    }
+    if (name == "natural_vector_size" || name == "dimensions" || name == "bits" || name == "bytes") {
+        return int_type();
+    }
+    if (name.starts_with("is_") || name.starts_with("has_") || name == "defined" || name == "empty") {
+        return number_type(Type::boolean());
     }
     const bool has_shape =
         owner->is(Kind::ImageParam) || owner->is(Kind::Output) || owner->is(Kind::Dimension) || owner->is(Kind::RVar);
@@ -60,39 +78,52 @@ const HostType* Interpreter::static_type_of_binary(const Expression& e) {
     return level == 8 ? promoted_type(left) : common_type(left, right);
 }
 
+/// Only if all that are declared agree.
+const HostType* Interpreter::declared_result(const std::vector<Function*>& functions) {
+    const HostType* agreed = nullptr;
+    for (const Function* function : functions) {
+        const Inner inner(*this, function->scope);
+        const HostType* type = resolve_type(*function->declaration->result).type;
+        if (!type || (agreed && agreed != type)) {
+            return nullptr;
+        }
+        agreed = type;
+    }
+    return agreed;
+}
+
 const HostType* Interpreter::static_type_of_call(const Expression& e) {
     const Expression& callee = *e.operands[0];
     if (callee.kind == Expression::Kind::Member) {
-        const HostType* owner = static_type(*callee.operands[0]);
-        if (owner && !owner->is(Kind::Class)) {
-            return result_of_method(owner, callee.name.last().text);
+        const HostType* owner = pointed_to(static_type(*callee.operands[0]));
+        if (!owner || !owner->is(Kind::Class)) {
+            return owner ? result_of_method(owner, callee.name.last().text) : nullptr;
         }
-    }
-    if (const HostType* type = static_type(callee)) {
-        if (type->is(Kind::Callable) && !type->arguments.empty()) {
-            return type->element();
-        }
-        return type->is(Kind::Func) || type->is(Kind::Output) || type->is(Kind::ImageParam) ? plain_type(Kind::Expr)
-                                                                                            : nullptr;
+        const Entity member = owner->definition->scope.find(callee.name.last().text);
+        return member.type.type ? result_of_calling(member.type.type) : declared_result(member.functions);
     }
     if (callee.kind != Expression::Kind::Name) {
-        return nullptr;
+        return result_of_calling(static_type(callee));
     }
     const Entity entity = resolve(callee.name);
     if (entity.is == Entity::Is::Type || (entity.is == Entity::Is::Library && entity.api->type)) {
         return as_type(entity, callee.name.last()).type;
     }
-    if (entity.functions.size() == 1 && entity.functions[0]->declaration->template_parameters.empty()) {
-        const Inner inner(*this, entity.functions[0]->scope);
-        return resolve_type(*entity.functions[0]->declaration->result).type;
+    if (entity.object && entity.object->type == plain_type(Kind::Callable)) {
+        return entity.object->extra.has_value() ? declared_result(entity.object->as<Closure*>()->functions) : nullptr;
     }
-    if (entity.is != Entity::Is::Library || entity.type.type) {
-        return entity.type.type ? result_of_method(entity.type.type, callee.name.last().text) : nullptr;
+    if (entity.is != Entity::Is::Library) {
+        return entity.type.type ? result_of_calling(entity.type.type) : declared_result(entity.functions);
     }
-    const HostType* first = e.operands.size() > 1 ? decayed(static_type(*e.operands[1])) : nullptr;
-    const bool takes_expr = std::ranges::any_of(
-        std::span(e.operands).subspan(1), [&](const Expression* operand) { return is_staged(static_type(*operand)); });
-    return takes_expr ? plain_type(Kind::Expr) : library_result_type(*entity.api, first);
+    if (entity.type.type) {
+        return result_of_method(entity.type.type, callee.name.last().text);
+    }
+    std::vector<const HostType*> args;
+    for (const Expression* operand : std::span(e.operands).subspan(1)) {
+        args.push_back(decayed(static_type(*operand)));
+    }
+    return std::ranges::any_of(args, is_staged) ? plain_type(Kind::Expr)
+                                                : library_result_type(*entity.api, args.empty() ? nullptr : args[0]);
 }
 
 const HostType* Interpreter::static_type(const Expression& e) {
@@ -119,8 +150,7 @@ const HostType* Interpreter::static_type(const Expression& e) {
         case Expression::Kind::Braces:
             return e.type ? resolve_type(*e.type).type : nullptr;
         case Expression::Kind::Member: {
-            const HostType* owner = operand(0);
-            owner = owner && owner->is(Kind::Pointer) ? owner->element() : owner;
+            const HostType* owner = pointed_to(operand(0));
             if (owner && (owner->is(Kind::Pair) || owner->is(Kind::Range))) {
                 return e.name.last().text == "second" ? owner->arguments.back() : owner->element();
             }

@@ -107,6 +107,7 @@ const HostType* char_type() {
 }
 
 const HostType* type_named(std::string_view name) {
+    name = name == "text" ? "const char*" : name;
     name = name == "Region" ? "vector<Range>" : name == "size_t" ? "uint64_t" : name;
     for (const HostType& type : shared_types().all) {
         if (type.name == name) {

@@ -137,7 +137,9 @@ bool is_library_type(std::string_view name) {
     // Of the names that we lack, Halide's types are those with a capital.
     return std::ranges::any_of(found->second, [&](const ApiName& api) {
         const bool looks_like_type = (name[0] >= 'A' && name[0] <= 'Z') || name.ends_with("_t");
-        return api.type || (api.owner.empty() && !api.is_supported() && looks_like_type);
+        // `pair` or `array` may well be a variable, unless template arguments follow.
+        const bool needs_arguments = api.type && api.owner == "std" && !api.type->parameters.empty();
+        return (api.type && !needs_arguments) || (api.owner.empty() && !api.is_supported() && looks_like_type);
     });
 }
 
@@ -157,6 +159,9 @@ const HostType* library_result_type(const ApiName& api, const HostType* first) {
     const std::string_view name = api.name;
     if (name == "natural_vector_size" || name == "stoi") {
         return int_type();
+    }
+    if (name == "get_target") {
+        return plain_type(Kind::Target);
     }
     if (name == "to_string") {
         return plain_type(Kind::String);

@@ -264,6 +264,12 @@ void Builder::finish(std::string name) {
     result.pipeline = std::move(pipeline);
 }
 
+void Builder::warn(Span span, std::string message) {
+    if (std::ranges::count(result.diagnostics.all(), span, &Diagnostic::span) == 0) {
+        result.diagnostics.add({Severity::Warning, span, std::move(message)});
+    }
+}
+
 void Builder::print(std::string_view text) {
     result.printed += text.substr(0, most_printed - result.printed.size());
 }

@@ -72,6 +72,8 @@ public:
     void finish(std::string name);
 
     void print(std::string_view text);
+    /// Once for each place, however often it is executed.
+    void warn(Span span, std::string message);
 
 private:
     struct Context {

@@ -111,7 +111,7 @@ bool converts_in_halide(const HostType* from, const HostType* to) {
     case Kind::Buffer:
         return from->kind == to->kind;
     case Kind::Vector:
-        // Halide has overloads for vectors of Vars wherever it takes one of Exprs or of VarOrRVars.
+        // Halide has overloads for vectors of Vars wherever it takes one of Exprs.
         return from->is(Kind::Vector) && from->element()->is(Kind::Var) && to->element()->is(Kind::Expr);
     default:
         return false;
@@ -271,9 +271,9 @@ Value halide_assign(Interpreter& interpreter, Builder& builder, std::string_view
     if (target.kind() == Kind::Expr) {
         // Unlike `a = a + b`, this keeps the type of `a`.
         const Expr old = defined_expr(target);
-        if (e->type.is_float() && !old->type.is_float() && builder.result.diagnostics.all().empty()) {
-            builder.result.diagnostics.warning(span, "'{}=' keeps the type of its left side, so this {} is cut to {}",
-                                               op, to_string(e->type), to_string(old->type));
+        if (e->type.is_float() && !old->type.is_float()) {
+            builder.warn(span, fmt::format("'{}=' keeps the type of its left side, so this {} is cut to {}", op,
+                                           to_string(e->type), to_string(old->type)));
         }
         target->expr = writer.binary(binary_op(op, span), old, writer.cast(old->type, e));
         return target;

@@ -79,7 +79,7 @@ Signature declared_signature(const Call& c) {
 }
 
 const Value* name_argument(const Call& c) {
-    const auto found = std::ranges::find(c.args, Kind::String, &Value::kind);
+    const auto found = std::ranges::find_if(c.args, [](const Value& arg) { return arg->type->is_textual(); });
     if (found != c.args.end() && ((*found)->text.empty() || (*found)->text.size() > 200)) {
         throw Rejection(found->span, "the name of an input or output has from 1 to 200 characters");
     }
@@ -296,6 +296,8 @@ constexpr ApiEntry parameter_rows[] = {
      [](const TypeRequest& r) { return holder_type(r, Kind::Param, {"Param"}); }},
     {"Param", "Param", "(string name = its variable's, T value = none)", "With a name and a value.", make_scalar_input},
     {"Param", "Param", "(string name, T value, T min, T max)", "With a name, a value and a range.", make_scalar_input},
+    // Without this, the name of a Param<bool> would convert to its value.
+    {"Param", "Param", "(text name)", "", make_scalar_input},
     {"Param", "Param", "(T value)", "With a value.", make_scalar_input},
     {"Param", "Param", "(T value, T min, T max)", "With a value and a range.", make_scalar_input},
     {"Param", "name", "()", "Its name.", [](Call& c) { return c.give(c.builder.ir()[own_scalar(c).var].name); }},

@@ -256,7 +256,7 @@ size_t Parser::skip_type(size_t at, bool* known) const {
                 at = skip_template_arguments(at);
             }
         } while (at != 0 && token(at).is("::"));
-        certain = certain || (known && is_type_name(last));
+        certain = certain || (known && (token(at - 1).is(">") || is_type_name(last)));
     }
     if (known) {
         *known = certain;
@@ -296,7 +296,11 @@ bool Parser::starts_declaration() const {
         return known && token(end + 1).is("*") && is_identifier(token(end + 2)) && token(end + 3).is(")") &&
                token(end + 4).is("(");
     }
-    return known && !next.is("{");
+    if (next.is("*") || next.is("&") || next.is("&&")) {
+        return known;
+    }
+    // A type that ends in a keyword starts a structured binding, or a declaration whose name is still missing.
+    return token(end - 1).kind == Token::Kind::Word && !is_identifier(token(end - 1)) && !next.is("{");
 }
 
 /// Tells `Expr f(Func g)` from `Expr f(g)`.

@@ -298,8 +298,15 @@ Expr mod_round_to_zero(const Writer& w, Expr a, Expr b) {
 }
 
 Expr widening(const Writer& w, Op op, Expr a, Expr b) {
-    w.promote(a, b);
-    Type wide = doubled(w, a->type);
+    // A product widens each side by its own signedness.
+    Expr promoted_a = a;
+    Expr promoted_b = b;
+    w.promote(promoted_a, promoted_b);
+    if (op != Op::Mul || a->type.bits != b->type.bits) {
+        a = promoted_a;
+        b = promoted_b;
+    }
+    Type wide = doubled(w, promoted_a->type);
     if (op == Op::Sub && wide.is_uint()) {
         wide.code = Type::Code::Int;
     }

@@ -1,0 +1,254 @@
+// The C++ of documents. What each example must print is what g++ makes it print.
+
+#include "engine/base/cancel.h"
+#include "tests/unit/front/reading.h"
+
+namespace lw {
+namespace {
+
+using testing::HasSubstr;
+
+void expect_printed(const std::vector<Example>& examples) {
+    for (const auto& [text, expected] : examples) {
+        EXPECT_EQ(printed_by("using std::cout;\n" + text), expected) << text;
+    }
+}
+
+std::string repeated(const std::string& piece, int count) {
+    std::string text;
+    for (int i = 0; i < count; i++) {
+        text += piece;
+    }
+    return text;
+}
+
+TEST(Host, ArithmeticIsThatOfCpp) {
+    expect_printed({
+        {"cout << -7 / 2 << ' ' << -7 % 2 << ' ' << 1 / 2 + 1.0f / 2;", "-3 -1 0.5"},
+        {"cout << (-1 < 1u) << ' ' << 3u - 4 << ' ' << (1LL << 40) << ' ' << (-8 >> 1);",
+         "0 4294967295 1099511627776 -4"},
+        {"uint8_t b = 200; b += 100; cout << +b << ' ' << b * 8 << ' ' << ~b << ' ' << int(int8_t(200));",
+         "44 352 -45 -56"},
+        {"cout << 0x10 + 010 + 0b11 + 1'000 << ' ' << 1e2 << ' ' << .5f << ' ' << 'a' + 1;", "1027 100 0.5 98"},
+        {"int i = 7.9; i *= 1.5; cout << i << ' ' << (int)-2.9 << ' ' << static_cast<float>(i) / 4;", "10 -2 2.5"},
+        {"int i = 1; int a = i++; int b = ++i; cout << a << b << i << (2 + 3 * 4 == 14 && !(1 | 2 & 4 ^ 1) == 0);",
+         "1331"},
+        {"cout << sizeof(sqrt(2.0f)) << sizeof(std::sqrt(2.0f)) << sizeof(short) << std::abs(-2.5) << std::max({1, 9, "
+         "3});",
+         "8422.59"},
+        {"cout << std::numeric_limits<uint16_t>::max() << ' ' << std::clamp(9, 0, 4) << ' ' << std::pow(2, 10);",
+         "65535 4 1024"},
+        {R"(printf("%3d|%.2f|%s|%%|%zu", 7, 1.5f, "a", sizeof(int));)", "  7|1.50|a|%|4"},
+    });
+}
+
+TEST(Host, TheValueThatIsNotTakenStillGivesAChoiceItsType) {
+    expect_printed({
+        {"cout << (true ? 1 : 2.5f) / 2;", "0.5"},
+        {"std::vector<double> v; cout << (v.empty() ? 1 : v[0]) / 2;", "0.5"},
+        {"float half(int n) { return n / 2.0f; } cout << (true ? 1 : half(3)) / 2;", "0.5"},
+        {"Var x; cout << (true ? 0 : x + 1).type() << (false && x > 1).type();", "int32bool"},
+        {"int n = 0; cout << (n != 0 && 8 / n > 1) << (n == 0 || 8 / n > 1);", "01"},
+    });
+    EXPECT_THAT(printed_by("auto f = [] { return 0.5; }; int a = true ? 1 : f();"),
+                HasSubstr("not known without running"));
+}
+
+TEST(Host, StatementsRun) {
+    expect_printed({
+        {"for (int i = 0, j = 5; i < j; i++, j--) { if (i == 1) continue; cout << i << j; }", "0523"},
+        {"int i = 0; while (true) if (++i > 2) break; do cout << i; while (--i);", "321"},
+        {"for (int i : {1, 2, 5}) switch (i) { case 1: cout << 'a'; case 2: cout << 'b'; break; default: cout << 'c'; "
+         "}",
+         "abbc"},
+        {"int a = 1; { int a = 2; if (int b = a * 2; b > 3) cout << b; else cout << 0; } cout << a;", "41"},
+        {"int next() { static int n = 0; return ++n; } next(); cout << next();", "2"},
+        {"enum E { A, B = A + 5, C }; enum class F { X, Y }; cout << C + 1 << (F::X < F::Y) << int(F::Y);", "711"},
+        {"namespace a::b { int n = 1; } int n = 2; namespace c = a::b; cout << c::n << n;", "12"},
+        {"typedef unsigned char Byte; using Row = std::vector<Byte>; Row r(2, 255); cout << r[1] + 1;", "256"},
+    });
+}
+
+TEST(Host, CopiesAndReferencesDiffer) {
+    expect_printed({
+        {"std::vector<int> a{1, 2}, b = a; auto& c = a; b[0] = 7; c[1] = 9; cout << a[0] << a[1] << b[1];", "192"},
+        {"void f(int a, int& b, int* c) { a++; b++; ++*c; } int a = 0, b = 0, c = 0; f(a, b, &c); cout << a << b << c;",
+         "011"},
+        {"int k[2][3] = {{1, 2, 3}, {4}}; for (auto& row : k) for (int v : row) cout << v;", "123400"},
+        {"int sum(const int* p, int n) { return n ? *p + sum(p + 1, n - 1) : 0; } int v[] = {1, 2, 3}; cout << sum(v, "
+         "3);",
+         "6"},
+        {"std::pair<int, float> p{1, 2.5f}; auto [a, b] = p; auto& [c, d] = p; a = 5; c = 6; cout << p.first << b;",
+         "62.5"},
+        {"std::array<int, 3> a{{1, 2}}; std::swap(a[0], a[2]); std::reverse(a.begin(), a.end()); cout << a[0] << "
+         "a.back();",
+         "10"},
+        {"std::vector<int> v(3, 5); v.insert(v.begin() + 1, {1, 2}); v.erase(v.begin()); v.pop_back(); v.resize(4);"
+         "for (auto i = v.begin(); i != v.end(); ++i) cout << *i;",
+         "1250"},
+        {R"(std::string s = "a" "b"; s += std::to_string(12) + 'c'; cout << s.substr(1, 3) << s.size() << (s == "ab12c");)",
+         "b1251"},
+        {R"x(cout << "\t\x41\101\"" << R"t(a)"\n)t";)x", "\tAA\"a)\"\\n"},
+    });
+}
+
+TEST(Host, LambdasCaptureAsWritten) {
+    expect_printed({
+        {"int n = 1; auto a = [=] { return n; }; auto b = [&] { return n; }; n = 2; cout << a() << b();", "12"},
+        {"auto t = [n = 1]() mutable { return n++; }; t(); auto u = t; t(); cout << t() << u();", "32"},
+        {"auto h = [](auto v) { return v / 2; }; cout << h(5) << ' ' << h(5.0);", "2 2.5"},
+        {"std::function<int(int)> f = [&](int n) { return n < 2 ? 1 : n * f(n - 1); }; cout << f(5);", "120"},
+        {"std::function<int(int)> add(int n) { return [n](int v) { return v + n; }; } cout << add(2)(3.9);", "5"},
+        {"int twice(int v) { return 2 * v; } int (*p)(int) = twice; const int k = 4; cout << [] { return k; }() + "
+         "p(1);",
+         "6"},
+    });
+}
+
+TEST(Host, OverloadsAndTemplatesResolve) {
+    expect_printed({
+        {"int f(int) { return 1; } int f(double) { return 2; } int f(Expr) { return 3; } Var x;"
+         "cout << f('a') << f(1.0f) << f(x);",
+         "123"},
+        {"int f(int a, int b = 5); int f(int a, int b) { return a + b; } cout << f(1) << f(1, 1);", "62"},
+        {"template <typename T> T mean(T a, T b) { return (a + b) / 2; } cout << mean(1, 2) << mean<float>(1, 2);",
+         "11.5"},
+        {"template <typename T, int N = 2> int f(const std::vector<T>& v) { return sizeof(T) * N; }"
+         "std::vector<short> v; cout << f(v) << f<short, 3>(v);",
+         "46"},
+        {"template <typename T> int f(T) { return 1; } int f(int) { return 2; } cout << f(1) << f(1.0);", "21"},
+        {"using namespace std; Var x; cout << max(1, 2) << max(x, 2).type() << abs(-1.5);", "2int321.5"},
+        {"struct S { int size = 3; int f() { using namespace std; return size; } }; cout << S().f();", "3"},
+    });
+}
+
+TEST(Host, StructsHaveConstructorsMethodsAndOperators) {
+    const std::string point = R"(
+        struct P {
+            int x, y = 4;
+            static constexpr int scale = 10;
+            P(int x) : x(x) {}
+            P operator+(const P& o) const { P p(x + o.x); return p; }
+            P& operator*=(int k) { this->x *= k; return *this; }
+            explicit operator bool() const { return x != 0; }
+            int sum() const;
+        };
+        int P::sum() const { return x * scale + y; }
+        bool operator==(P a, P b) { return a.x == b.x; })";
+    expect_printed({
+        {point + "P p = 1; p = p + 2; (p *= 2) *= 2; cout << p.sum() << (p == 12) << (P(0) ? 1 : 0);", "12410"},
+        {"struct T { int a, b = 2; }; std::vector<T> v{{1}, {3, 4}}; v.push_back({5, 6}); cout << v[0].b << v[2].a;",
+         "25"},
+    });
+}
+
+TEST(Host, ComparisonsAreNotMistakenForTemplates) {
+    expect_printed({
+        {"int a = 1, b = 2; int f(int p, int q) { return p * 2 + q; } cout << f(a < b, b > (a));", "3"},
+        {"std::vector<std::vector<int>> v{{8}}; cout << (v[0][0] >> 2);", "2"},
+        {"int pair = 3, array = 2; pair *= array; cout << (pair) - 1 << (array < pair);", "51"},
+    });
+}
+
+TEST(Host, MacrosAndConditionalsApply) {
+    expect_printed({
+        {"#define TWICE(v) v + v\n#define N 3\ncout << TWICE(N) * 2;", "9"},
+        {"#define MAKE(n, ...) int n##_v = (__VA_ARGS__); \\\n cout << #n << n##_v\nMAKE(a, 1, 2);", "a2"},
+        {"int n = 1;\n#define n (n + 1)\n#define F(v) v\n#define G F\ncout << G(n);", "2"},
+        {"#if defined(A) || 2 * 3 < 5\n#error no\n#elif HALIDE_VERSION_MAJOR >= 14\ncout << 1;\n#else\nit's\n#endif",
+         "1"},
+    });
+}
+
+TEST(Host, IncludesAndDefinesComeFromTheRequest) {
+    FrontRequest request{.include_folders = {"lib"}, .defines = {"K=3", "FLAG"}};
+    request.read_file = [](const std::string& path) -> std::optional<std::string> {
+        if (path == "folder/a.h") {
+            return "#pragma once\n#include <b.h>\nint a = b * K;";
+        }
+        return path == "lib/b.h" ? std::optional("int b = FLAG + 1;") : std::nullopt;
+    };
+    const FrontResult result = read("#include \"a.h\"\n#include \"a.h\"\nFunc f; f() = a; std::cout << a;", request);
+    EXPECT_EQ(result.printed, "6");
+    EXPECT_EQ(result.sources.size(), 3);
+    EXPECT_THAT(errors_in("#include \"c.h\"", request), HasSubstr("1:10: cannot read the included file 'c.h'"));
+}
+
+TEST(Host, AFileReadsTheSameHoweverItWasSaved) {
+    EXPECT_EQ(printed_by("\xEF\xBB\xBF#define A \\\r\n\t4 // caf\xC3\xA9\r\nstd::cout << A;\r\n"), "4");
+    EXPECT_THAT(errors_in(std::string("\xFF\xFEi\0n\0", 6)), HasSubstr("UTF-16"));
+    EXPECT_THAT(errors_in("Var x(\xE2\x80\x9Cx\xE2\x80\x9D);"), HasSubstr("1:7: a character outside plain ASCII"));
+}
+
+TEST(Host, MistakesAreErrorsAtTheirPlace) {
+    expect_refused("", {
+                           {"int a = 1\nint b = 2;", "1:10: expected ';'"},
+                           {"int a = (1 + 2;", "1:15: expected ')'"},
+                           {"int a = 1 +;", "1:12: expected an expression"},
+                           {"Var x(\"x);", "1:7: the closing \" is missing"},
+                           {"/* a", "never closed"},
+                           {"int a = 09;", "'09' is not a valid number"},
+                           {"#if 1\n", "no '#endif'"},
+                           {"int width = 1; int a = widht + 1;", "'widht' is not declared"},
+                           {"int height = 1; int a = heigt;", "did you mean 'height'?"},
+                           {"vector<int> v;", "did you mean 'std::vector'?"},
+                           {"int a; int a;", "1:12: 'a' is already declared"},
+                           {"const int a = 1; a++;", "constant"},
+                           {"int a = 1 / 0;", "divides by zero"},
+                           {"int a = 1 << 32;", "undefined"},
+                           {"std::vector<int> v(2); v[2] = 1;", "index 2 is out of range"},
+                           {"std::vector<int> v; v.back();", "out of range"},
+                           {"int* p = nullptr; *p = 1;", "null"},
+                           {"int* f() { int a = 1; return &a; } int b = *f();", "outlived"},
+                           {"int n = 1; [] { return n; }();", "'n' is not captured"},
+                           {"int f(int a) { } f(1);", "without returning"},
+                           {"void f(int a) {} f(\"a\");", "argument 1 of 'f': expected 'int'"},
+                           {"void f(long a) {} void f(float a) {} f(1);", "ambiguous"},
+                           {"break;", "outside any loop"},
+                           {"assert(1 > 2);", "assertion fails"},
+                           {"int a = abs(-1.5f);", "std::abs"},
+                       });
+}
+
+TEST(Host, WhatIsOutsideTheSubsetIsNamed) {
+    expect_refused("", {
+                           {"int* p = new int;", "'new' is not supported"},
+                           {"try {} catch (...) {}", "'try' is not supported"},
+                           {"template <typename... T> void f(T... a) {}", "parameter pack"},
+                           {"template <typename T> struct B { T v; }; B<int> b;", "template 'B' is not supported"},
+                           {"struct A {}; struct B : A {};", "inheriting"},
+                           {"struct A { ~A() {} };", "a destructor is not supported"},
+                           {"std::map<int, int> m;", "'std::map' is not supported"},
+                           {"std::deque<int> d;", "'std::deque' does not exist or is not supported"},
+                       });
+}
+
+TEST(Host, BudgetsEndWhatWouldNot) {
+    expect_refused(
+        "", {
+                {"while (true) {}", "does a loop never end?"},
+                {"int f(int n) { return f(n + 1); } f(0);", "nested too deeply"},
+                {"std::vector<int> v(2000000000);", "objects"},
+                {"std::string s = \"a\"; while (true) s += s;", "steps"},
+                {"Var x; Expr e = x; while (true) e += x;", "operations deep"},
+                {"while (true) { Func f; }", "too large"},
+                {"struct N { std::vector<N> v; }; N n; N* p = &n; while (true) { p->v.resize(1); p = &p->v[0]; }",
+                 "host code"},
+                {"int a = " + repeated("(", 100'000) + "1;", "nested too deeply"},
+                {"int a = 1" + repeated(" + 1", 100'000) + ";", "nested too deeply"},
+                {"#define A(v) v v v v v v v v\nA(A(A(A(A(A(A(A(A(A(1))))))))))", "macros expand"},
+            });
+}
+
+TEST(Host, ANewerEditCancelsIt) {
+    std::stop_source source;
+    FrontRequest request{.text = "#include \"stop.h\"\nwhile (true) {}", .stop = source.get_token()};
+    request.read_file = [&](const std::string&) {
+        source.request_stop();
+        return std::optional<std::string>("");
+    };
+    EXPECT_THROW(read_document(request), Cancelled);
+}
+
+} // namespace
+} // namespace lw
