@@ -7,6 +7,7 @@ if(LOOPWRIGHT_WINDOW)
 endif()
 loopwright_test(base unit/base lw_base)
 loopwright_test(ir unit/ir lw_ir)
+loopwright_test(front unit/front lw_front)
 
 # For tests that start the program, as a command or as a worker.
 loopwright_library(test_support support lw_files)

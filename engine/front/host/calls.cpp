@@ -126,7 +126,7 @@ Value Interpreter::call(const Value& callee, Values args, Span span) {
 Value Interpreter::call_best(const Overloads& overloads, Values args, Span span) {
     const std::optional<Match> match = best_match(overloads, args);
     if (!match) {
-        throw no_match(overloads, args, span);
+        throw no_match(overloads, args, span ? span : overloads.name.span);
     }
     return invoke(*match, overloads, std::move(args), span);
 }
@@ -150,7 +150,8 @@ Value Interpreter::invoke_function(const Match& match, Ref self, Values args, Sp
     const Function& function = *match.function;
     const FunctionSyntax* syntax = function.declaration->is_defaulted ? function.declaration : function.definition;
     if (!syntax) {
-        throw Rejection(span, "'{}' is declared, but its body is missing", function.declaration->name.last().text)
+        throw Rejection(span ? span : function.declaration->name.span, "'{}' is declared, but its body is missing",
+                        function.declaration->name.last().text)
             .note(function.declaration->name.span, "it is declared here");
     }
     const Inner inner(*this, function.scope);

@@ -37,7 +37,7 @@ Interpreter::Interpreter(Builder& builder, std::stop_token stop)
 void Interpreter::run(const Syntax& syntax) {
     global_->is_local = !syntax.is_program;
     for (const Statement* statement : syntax.top) {
-        if (syntax.is_program && statement->node.index() < Statement::Node(Statement::StaticAssert{}).index()) {
+        if (syntax.is_program && !statement->is_declaration()) {
             throw Rejection(statement->span, "this statement stands outside any function");
         }
     }

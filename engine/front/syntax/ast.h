@@ -255,6 +255,7 @@ struct Statement {
         const TypeSyntax* type = nullptr;
         NamePart name;
     };
+    /// Declarations come last, from StaticAssert on.
     using Node = std::variant<Block, Evaluate, If, Loop, RangeLoop, Switch, Case, Break, Continue, Return, StaticAssert,
                               Variables, Function, Class, Enum, Alias, Using, Namespace, Registration>;
 
@@ -265,6 +266,7 @@ struct Statement {
     const Kind* as() const {
         return std::get_if<Kind>(&node);
     }
+    bool is_declaration() const { return node.index() >= Node(StaticAssert{}).index(); }
 };
 
 /// A parsed document, which owns its nodes.

@@ -36,9 +36,13 @@ void Macros::define(std::span<const Token> line) {
     macros_[line[0].text] = std::move(macro);
 }
 
-Macros::Macro* Macros::find(const Token& token) {
+Macros::Macro* Macros::find(Token& token) {
     const auto found = token.kind == Token::Kind::Word ? macros_.find(token.text) : macros_.end();
-    return found == macros_.end() || found->second.expanding ? nullptr : &found->second;
+    if (found == macros_.end()) {
+        return nullptr;
+    }
+    token.is_final = token.is_final || found->second.expanding;
+    return token.is_final ? nullptr : &found->second;
 }
 
 void Macros::expand(std::span<const Token> tokens, std::vector<Token>& out) {

@@ -29,7 +29,8 @@ private:
     };
     using Arguments = std::vector<std::span<const Token>>;
 
-    Macro* find(const Token& token);
+    /// The macro that the token is to be replaced by, if any.
+    Macro* find(Token& token);
     /// `rest` follows the name, and loses the arguments.
     void expand_use(Macro& macro, Token name, std::span<const Token>& rest, std::vector<Token>& out);
     static Arguments take_arguments(const Macro& macro, Token& name, std::span<const Token>& rest);

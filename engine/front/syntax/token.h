@@ -24,6 +24,8 @@ struct Token {
     std::string_view text;
     /// For a token from the body of a macro, the macro's use.
     Span span;
+    /// A macro's name inside its own expansion, which stays as it is however often it is scanned again.
+    bool is_final = false;
 
     bool is(std::string_view spelling) const { return text == spelling; }
 };
