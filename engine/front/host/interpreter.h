@@ -170,7 +170,7 @@ private:
     Value evaluate_logical(const Expression& e);
     Value evaluate_unary(const Expression& e);
     Value address_of(const Expression& e);
-    Value unary(std::string_view op, Value operand, Span span);
+    Value unary(std::string_view op, const Value& operand, Span span);
     Value arithmetic(std::string_view op, const Value& left, const Value& right, Span span);
     std::optional<Value> on_pointers(std::string_view op, const Value& left, const Value& right, Span span);
     std::optional<Value> overloaded_operator(std::string_view op, const Values& operands, Span span);

@@ -297,7 +297,7 @@ Value Interpreter::address_of(const Expression& e) {
     return value.is_lvalue ? make_pointer(value.object, -1, e.span) : value;
 }
 
-Value Interpreter::unary(std::string_view op, Value operand, Span span) {
+Value Interpreter::unary(std::string_view op, const Value& operand, Span span) {
     if (is_symbolic(operand->type) && op != "*") {
         return halide_unary(*this, builder_, op, operand, span);
     }

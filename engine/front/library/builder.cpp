@@ -232,6 +232,7 @@ void Builder::require_distinct_parameter_names() const {
 /// As in Halide, the second Func of one name is `name$1`. Outputs come first, so that they keep theirs.
 void Builder::tell_funcs_apart() {
     std::vector<FuncId> order;
+    order.reserve(pipeline.funcs.size());
     for (const Output& output : pipeline.outputs) {
         order.push_back(output.func);
     }

@@ -179,6 +179,7 @@ Expr defined_expr(const Value& value) {
 
 std::vector<Expr> defined_exprs(const Value& list) {
     std::vector<Expr> exprs;
+    exprs.reserve(list->parts.size());
     for (size_t i = 0; i < list->parts.size(); i++) {
         exprs.push_back(defined_expr(list.part(i, list.span)));
     }

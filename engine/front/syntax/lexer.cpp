@@ -164,10 +164,9 @@ private:
 
 std::optional<NumberLiteral> read_real(std::string_view digits, bool is_hex) {
     NumberLiteral number{NumberLiteral::Kind::Double};
-    const char* last = digits.data() + digits.size();
     const auto format = is_hex ? std::chars_format::hex : std::chars_format::general;
-    const auto [end, error] = std::from_chars(digits.data(), last, number.real, format);
-    const std::string_view suffix(end, last);
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number.real, format);
+    const std::string_view suffix(end, digits.data() + digits.size());
     if (suffix == "f") {
         number = {NumberLiteral::Kind::Float, 0, static_cast<float>(number.real)};
     }
@@ -176,9 +175,8 @@ std::optional<NumberLiteral> read_real(std::string_view digits, bool is_hex) {
 
 std::optional<NumberLiteral> read_integer(std::string_view digits, int base) {
     NumberLiteral number;
-    const char* last = digits.data() + digits.size();
-    const auto [end, error] = std::from_chars(digits.data(), last, number.integer, base);
-    const std::string_view suffix(end, last);
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number.integer, base);
+    const std::string_view suffix(end, digits.data() + digits.size());
     constexpr std::string_view suffixes[] = {"", "u", "l", "ul", "lu", "ll", "ull", "llu"};
     if (error != std::errc() || std::ranges::count(suffixes, suffix) == 0) {
         return std::nullopt;

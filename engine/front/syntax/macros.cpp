@@ -28,9 +28,10 @@ void Macros::define(std::span<const Token> line) {
                 break;
             }
         }
-        if (at == line.size() || !line[at++].is(")")) {
+        if (at == line.size() || !line[at].is(")")) {
             throw Rejection(line[0].span, "expected ')' after the parameters of the macro '{}'", line[0].text);
         }
+        at++;
     }
     macro.body.assign(line.begin() + static_cast<ptrdiff_t>(at), line.end());
     macros_[line[0].text] = std::move(macro);

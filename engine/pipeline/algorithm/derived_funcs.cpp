@@ -51,6 +51,7 @@ Scalar identity_of(Op op, Type type) {
 
 std::vector<Expr> implicit_vars(const Writer& w, size_t count) {
     std::vector<Expr> vars;
+    vars.reserve(count);
     for (size_t d = 0; d < count; d++) {
         vars.push_back(w.algorithm().use(w.origin(), w.algorithm().implicit_var(static_cast<int>(d))));
     }
@@ -101,6 +102,7 @@ std::vector<Expr> vars_of(const Writer& w, BoundarySource source) {
         throw Rejection(w.span(), "'{}' is given a boundary condition before it is defined", func.name);
     }
     std::vector<Expr> vars;
+    vars.reserve(func.args.size());
     for (const VarId var : func.args) {
         vars.push_back(algorithm.use(w.origin(), var));
     }
