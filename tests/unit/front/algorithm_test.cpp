@@ -1,4 +1,4 @@
-// Halide's types, operators and definitions. Expected types and refusals are those of Halide 21.
+// Halide's types, operators and definitions.
 
 #include "engine/ir/evaluate.h"
 #include "engine/ir/print.h"

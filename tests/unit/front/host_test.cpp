@@ -1,4 +1,4 @@
-// The C++ of documents. What each example must print is what g++ makes it print.
+// The C++ of documents.
 
 #include "engine/base/cancel.h"
 #include "tests/unit/front/reading.h"
