@@ -225,6 +225,7 @@ std::vector<CodeGenerator::TextLine> CodeGenerator::llvm_text(const machine::Uni
 std::vector<CodeGenerator::TextLine> CodeGenerator::assembly(const machine::Unit& unit) {
     llvm::LLVMContext context;
     std::vector<std::string> positions;
+    positions.reserve(unit.instructions.size());
     for (size_t i = 0; i < unit.instructions.size(); ++i) {
         positions.push_back(unit.instructions[i].code == machine::Code::Loop ? std::to_string(i) : "");
     }

@@ -32,8 +32,8 @@ const std::vector<Type> all_types{Type::boolean(),
 class Handmade {
 public:
     Handmade(int64_t count, int lanes, GuardedMemory::Guard guard = GuardedMemory::Guard::After)
-        : ir(*pipeline_.ir), count_(count), lanes_(lanes), memory_(guard),
-          counter_(ir.add(Variable{.name = "x", .role = VarRole::Loop})) {}
+        : count_(count), lanes_(lanes), memory_(guard), counter_(ir.add(Variable{.name = "x", .role = VarRole::Loop})) {
+    }
 
     /// The lanes of this turn, times `stride`, plus `first`.
     Expr x(int64_t stride = 1, int64_t first = 0) const {
@@ -80,14 +80,11 @@ public:
         const For loop{counter_, ir.index(0), ir.index(count_ / lanes_), LoopKind::Serial, ir.block({}, stores_)};
         const Lowered lowered{.program = ir.block({}, {ir.add(Site{}, loop)})};
         const std::optional<std::string> fault = find_fault(ir, lowered.program);
-        return fault ? *fault : disagreement(pipeline_, lowered, arguments_, target, tolerance);
+        return fault ? *fault : disagreement(pipeline, lowered, arguments_, target, tolerance);
     }
 
-private:
-    Pipeline pipeline_;
-
-public:
-    Ir& ir;
+    Pipeline pipeline;
+    Ir& ir = *pipeline.ir;
 
 private:
     int64_t count_;

@@ -55,8 +55,7 @@ TEST(Programs, CompiledSchedulesAgreeWithTheInterpreter) {
              "across.compute_root().vectorize(x, 16); down.parallel(y).vectorize(x, 8, TailStrategy::GuardWithIf);",
              "across.store_root().compute_at(down, y);",
              "across.compute_at(down, x).unroll(y);",
-             "down.tile(x, y, xo, yo, xi, yi, 8, 4).parallel(yo).parallel(xo); across.compute_at(down, "
-             "xo).parallel(y);",
+             "down.tile(x, y, xi, yi, 8, 4).parallel(y).parallel(x); across.compute_at(down, x).parallel(y);",
              "down.split(y, yo, yi, 4).vectorize(yi).parallel(x);",
              "down.split(x, xo, xi, 4).reorder(y, xi, xo).vectorize(xi); across.compute_at(down, xi);",
              "down.fuse(x, y, xo).vectorize(xo, 8); across.compute_root().vectorize(y, 4);",
