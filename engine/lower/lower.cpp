@@ -4,6 +4,7 @@
 #include "engine/ir/verify.h"
 #include "engine/lower/passes.h"
 
+#include <algorithm>
 #include <chrono>
 
 namespace lw {
@@ -61,6 +62,9 @@ std::optional<Lowered> lower(Pipeline& pipeline, Diagnostics& diagnostics, const
             cx.result.prologue.push_back(stmt);
         }
     }
+    // People look for stages in the order of the source. A Func is complete before another reads it, so producers stay
+    // first.
+    std::ranges::sort(cx.result.order, {}, [&](FuncId func) { return pipeline.funcs[func].stages.back(); });
     return std::move(cx.result);
 }
 

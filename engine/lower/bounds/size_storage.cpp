@@ -35,12 +35,11 @@ private:
                 require_bounded(cx_, box, ir_.buffers[buffer].name, stmt.site.origin);
             }
         } else if (const auto* block = stmt.as<Block>()) {
-            open_lets(*block, inside);
+            open_lets(block->body, inside);
         }
         return inside;
     }
 
-    /// A Block's lets stand before its allocations, so a shape may use them.
     Footprints of_statements(const std::vector<StmtId>& statements) {
         Footprints all;
         for (const StmtId stmt : statements) {
@@ -48,10 +47,13 @@ private:
                 include(all[buffer], box);
             }
         }
-        for (const StmtId stmt : statements) {
-            if (const auto* allocate = ir_[stmt].as<Allocate>()) {
-                record_shape(ir_[stmt].site.place, all.at(allocate->buffer));
-                all.erase(allocate->buffer);
+        for (auto stmt = statements.begin(); stmt != statements.end(); ++stmt) {
+            if (const auto* allocate = ir_[*stmt].as<Allocate>()) {
+                // A shape may use the lets that stand before it, but not those after.
+                Footprints own;
+                own.insert(all.extract(allocate->buffer));
+                open_lets({stmt, statements.end()}, own);
+                record_shape(ir_[*stmt].site.place, own.at(allocate->buffer));
             }
         }
         return all;
@@ -83,9 +85,9 @@ private:
         }
     }
 
-    void open_lets(const Block& block, Footprints& footprints) const {
+    void open_lets(std::span<const StmtId> statements, Footprints& footprints) const {
         std::unordered_set<VarId> lets;
-        for (const StmtId stmt : block.body) {
+        for (const StmtId stmt : statements) {
             if (const auto* let = ir_[stmt].as<Let>()) {
                 lets.insert(let->var);
             }

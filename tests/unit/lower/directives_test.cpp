@@ -281,6 +281,12 @@ TEST(Storage, IsFreedAfterItsLastReader) {
     EXPECT_EQ(most, 2);
 }
 
+TEST(Storage, IsSizedForAReductionThatIsComputedAtThePoint) {
+    const Sketch sketch("Func g, f; RDom r(0, 3); g(x, y) = in(x, y); f(x, y) = sum(g(x + r, y)); g.compute_at(f, x);");
+    EXPECT_THAT(shape_of(sketch), ElementsAre(3, 1));
+    EXPECT_EQ(points(sketch, "g", 4, 2), 24);
+}
+
 TEST(Bounds, FollowTheValuesThatAFuncCanHave) {
     const Sketch sketch(
         "Func index, f; index(x, y) = clamp(x * y, 2, 7); f(x, y) = in(index(x, y), 0); index.compute_root();");
