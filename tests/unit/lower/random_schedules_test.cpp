@@ -64,7 +64,7 @@ private:
 
     void define(int i) {
         const std::string source = i > 0 ? fmt::format("f{}", i - 1) : clamps_ ? "e" : "in";
-        const int style = pick(0, 15);
+        const int style = pick(0, slides_ ? 25 : 15);
         const int safe_style = style == 6 && !clamps_ ? 8 : style;
         std::string value = fmt::format("{}({}) * 3", source, coordinates(safe_style));
         value += fmt::format(" + {}({})", source, coordinates(safe_style));
@@ -98,7 +98,7 @@ private:
     /// Gives the directives, and leaves the loops as they are after them.
     std::string loop_directives(Loops& loops, bool is_update, bool is_output) {
         std::string chain;
-        for (int step = 0, steps = pick(0, 4); step < steps; step++) {
+        for (int step = 0, steps = pick(0, slides_ ? 2 : 4); step < steps; step++) {
             const size_t at = pick(0, static_cast<int>(loops.size()) - 1);
             const std::string fresh = fmt::format("v{}", step);
             const int kind = pick(0, 9);
@@ -146,24 +146,26 @@ private:
 
     std::string levels() {
         // Windows that feed each other at one level are a case of their own, and would otherwise be rare.
-        if (!last_levels_.empty() && pick(0, 2) == 0) {
+        if (!last_levels_.empty() && pick(0, 5) < (slides_ ? 5 : 1)) {
             return last_levels_;
         }
         return last_levels_ = new_levels();
     }
 
     std::string new_levels() {
-        nest_.resize(pick(0, static_cast<int>(nest_.size())));
+        nest_.resize(pick(slides_ && !nest_.empty() ? 1 : 0, static_cast<int>(nest_.size())));
         if (nest_.empty()) {
             return ".compute_root();\n";
         }
-        const int store = pick(-1, static_cast<int>(nest_.size()) - 1);
+        const int store = pick(-1, static_cast<int>(nest_.size()) - (slides_ ? 2 : 1));
         return fmt::format(".compute_at({}){};\n", nest_.back(),
                            store < 0 ? ".store_root()" : fmt::format(".store_at({})", nest_[store]));
     }
 
     std::mt19937 random_;
     bool clamps_ = pick(0, 1) == 0;
+    /// Leans toward stencils that are stored outside where they are computed.
+    bool slides_ = pick(0, 1) == 0;
     std::string text_;
     std::vector<Definition> updates_;
     Loops nest_;
@@ -181,8 +183,9 @@ bool holds_for(int seed) {
         }
         const int width = random.pick(6, 23);
         const int height = random.pick(6, 13);
-        EXPECT_EQ(sketch.run(width, height, random.pick(0, 2) == 0 ? 3 : 0).difference, "")
-            << width << " by " << height;
+        const Sketch::Run run = sketch.run(width, height, random.pick(0, 2) == 0 ? 3 : 0);
+        EXPECT_TRUE(sketch.compiled_code_agrees(run)) << width << " by " << height;
+        EXPECT_EQ(run.difference, "") << width << " by " << height;
         return true;
     } catch (const RunError& error) {
         EXPECT_NE(std::string_view(error.what()).find("output"), std::string_view::npos) << error.what();

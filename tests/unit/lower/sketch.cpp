@@ -1,10 +1,12 @@
 #include "tests/unit/lower/sketch.h"
 
+#include "engine/backend/llvm/jit.h"
 #include "engine/ir/evaluate.h"
 #include "engine/ir/print.h"
 #include "engine/runtime/interpreter.h"
 #include "tests/unit/lower/meaning.h"
 
+#include <cstring>
 #include <random>
 
 namespace lw {
@@ -146,6 +148,17 @@ Sketch::Run Sketch::run(int width, int height, int origin) const {
         }
     }
     return run;
+}
+
+bool Sketch::compiled_code_agrees(const Run& run) const {
+    static Jit jit;
+    Arguments arguments = run.arguments;
+    const BufferId output = pipeline().outputs.front().buffers.front();
+    const Buffer& wanted = run.arguments.buffers.at(output);
+    const Buffer& got = arguments.buffers[output] = Buffer::allocate(wanted.type(), wanted.dimensions());
+    jit.compile(pipeline(), lowered(), host_target()).executable->run(arguments);
+    const int64_t count = wanted.dimensions()[0].extent * wanted.dimensions()[1].extent;
+    return std::memcmp(got.data(), wanted.data(), count * wanted.type().bytes()) == 0;
 }
 
 } // namespace lw

@@ -36,6 +36,8 @@ public:
     std::vector<int64_t> required_input(int width, int height) const;
     /// Interprets the lowered code on an input that is just as large as it asks for. Throws RunError.
     Run run(int width, int height, int origin = 0) const;
+    /// Runs the machine code on the same input, and says whether its output is the same, bit for bit.
+    bool compiled_code_agrees(const Run& run) const;
 
 private:
     Arguments arguments_for(int width, int height, int origin) const;
