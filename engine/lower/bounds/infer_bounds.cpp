@@ -24,6 +24,7 @@ public:
         const StageBody& body = cx_.bodies.at(cx_.place(point_).stage);
         const std::vector<Expr> args = rewrite_all(body.args);
         std::vector<StmtId> stores;
+        stores.reserve(body.values.size());
         for (size_t i = 0; i < body.values.size(); i++) {
             stores.push_back(
                 cx_.ir.add(cx_.site(point_), Store{cx_.place(storage_).buffers[i], args, (*this)(body.values[i])}));

@@ -96,6 +96,7 @@ StmtId lane_by_lane(Ir& ir, const For& loop, StmtId stmt, const std::vector<VarI
     Site site = ir[stmt].site;
     site.replaces = stmt;
     std::vector<StmtId> body;
+    body.reserve(lets.size() + 1);
     for (const VarId var : lets) {
         body.push_back(ir.add(site, Let{var, ir[var].definition}));
     }
