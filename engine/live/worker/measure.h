@@ -16,7 +16,7 @@ public:
 };
 
 /// Reports a first figure within a few runs, then refines it twice. The total comes only from runs without the sampler.
-/// `runs` fixes the number of timed runs, unless it is 0.
+/// `runs` fixes the number of timed runs, unless it is 0. Then a figure with a wide spread is taken again.
 void measure(Subject& subject, int runs);
 
 /// Of one time or more.

@@ -43,6 +43,24 @@ TEST(Measuring, ReportsEarlyAndRefines) {
     EXPECT_TRUE(subject.reports.back().settled);
 }
 
+TEST(Measuring, TakesADisturbedFigureAgain) {
+    class Disturbed : public FakeSubject {
+    public:
+        using FakeSubject::FakeSubject;
+        double timed_run() override { return FakeSubject::timed_run() * (count_++ < 30 ? 1 + count_ % 3 : 1); }
+
+    private:
+        int count_ = 0;
+    };
+    Disturbed subject(10);
+    measure(subject, 0);
+    ASSERT_EQ(subject.reports.size(), 4);
+    EXPECT_EQ(subject.reports[2].timing.median_ms, 20);
+    EXPECT_FALSE(subject.reports[2].settled);
+    EXPECT_EQ(subject.reports[3].timing.median_ms, 10);
+    EXPECT_TRUE(subject.reports[3].settled);
+}
+
 TEST(Measuring, TimesASlowPipelineOnce) {
     FakeSubject subject(5000);
     measure(subject, 0);
