@@ -209,6 +209,20 @@ TEST(Sliding, WarmsUpAChainSoThatEachRingHoldsOneWindow) {
     }
 }
 
+TEST(Sliding, FeedsATailThatShiftsBackIntoTheWindow) {
+    const Sketch sketch("Func h, g, f; h(x, y) = in(x, y); g(x, y) = h(x, y) * 2; f(x, y) = g(x, y) + g(x, y + 3);"
+                        "g.store_root().compute_at(f, y).split(y, yo, yi, 3); h.compute_at(f, y);");
+    EXPECT_EQ(sketch.place(PlaceKind::Production, "g").slides.size(), 1);
+    EXPECT_EQ(sketch.run(4, 8).difference, "");
+}
+
+TEST(Sliding, DeclinesWhereATailWouldResetAnUpdatedPoint) {
+    const Sketch sketch("Func g, f; g(x, y) = 1; g(x, y) += in(x, y); f(x, y) = g(x, y) + g(x, y + 3);"
+                        "g.store_root().compute_at(f, y).split(y, yo, yi, 3);");
+    EXPECT_TRUE(sketch.place(PlaceKind::Production, "g").slides.empty());
+    EXPECT_EQ(sketch.run(4, 8).difference, "");
+}
+
 TEST(Sliding, SaysWhyItDeclines) {
     const Sketch sketch(
         "Func g, f; g(x, y) = in(x, y); f(x, y) = g(x + y, y) + g(x + y, y + 1); g.store_root().compute_at(f, y);");
