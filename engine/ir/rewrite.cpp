@@ -120,9 +120,14 @@ void for_each_stmt(const Ir& ir, StmtId root, const std::function<void(StmtId)>&
     }
 }
 
-StmtId map_children(Ir& ir, StmtId stmt, Stmt::Node node, const std::function<StmtId(StmtId)>& map) {
+Site site_after(const Ir& ir, StmtId stmt) {
     Site site = ir[stmt].site;
     site.replaces = stmt;
+    return site;
+}
+
+StmtId map_children(Ir& ir, StmtId stmt, Stmt::Node node, const std::function<StmtId(StmtId)>& map) {
+    const Site site = site_after(ir, stmt);
     if (auto* block = std::get_if<Block>(&node)) {
         for (StmtId& inner : block->body) {
             inner = map(inner);

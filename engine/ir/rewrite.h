@@ -54,6 +54,9 @@ inline void for_each_node(Expr root, const std::function<void(Expr)>& visit) {
 /// Calls `visit` for a statement and all inside it, outermost first.
 void for_each_stmt(const Ir& ir, StmtId root, const std::function<void(StmtId)>& visit);
 
+/// The site of a statement that is made from `stmt`.
+Site site_after(const Ir& ir, StmtId stmt);
+
 /// Adds `node` as the replacement of `stmt`, with `map` applied to the statements directly inside it. Unlike a
 /// StmtRewriter it neither folds nor renames, so it must not change what a let or a loop binds.
 StmtId map_children(Ir& ir, StmtId stmt, Stmt::Node node, const std::function<StmtId(StmtId)>& map);

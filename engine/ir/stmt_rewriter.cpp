@@ -94,9 +94,7 @@ StmtId StmtRewriter::copy(StmtId stmt) {
 }
 
 Site StmtRewriter::after(StmtId stmt) const {
-    Site site = ir_[stmt].site;
-    site.replaces = stmt;
-    return site;
+    return site_after(ir_, stmt);
 }
 
 StmtId StmtRewriter::copy_let(StmtId stmt, Expr value) {

@@ -3,7 +3,6 @@
 #include "engine/lower/passes.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace lw {
 namespace {

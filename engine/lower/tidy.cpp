@@ -41,9 +41,7 @@ private:
         used_later.merge(used_);
         used_ = std::move(used_later);
         std::ranges::reverse(kept);
-        Site site = ir_[id].site;
-        site.replaces = id;
-        return ir_.block(site, kept);
+        return ir_.block(site_after(ir_, id), kept);
     }
 
     Ir& ir_;

@@ -93,8 +93,7 @@ StmtId separate_lanes(Ir& ir, const For& loop) {
 }
 
 StmtId lane_by_lane(Ir& ir, const For& loop, StmtId stmt, const std::vector<VarId>& lets) {
-    Site site = ir[stmt].site;
-    site.replaces = stmt;
+    const Site site = site_after(ir, stmt);
     std::vector<StmtId> body;
     body.reserve(lets.size() + 1);
     for (const VarId var : lets) {
