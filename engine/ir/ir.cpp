@@ -83,7 +83,11 @@ BufferId Ir::add_external(std::string name, Type type, int dimensions, BufferKin
                             .range = {least, {}},
                             .dimension = d}));
         };
-        buffer.dimensions.push_back({shape("min"), shape("extent", index(1)), d == 0 ? index(1) : shape("stride")});
+        buffer.dimensions.push_back({shape("min"), shape("extent", index(1)), shape("stride")});
+    }
+    buffer.layout = buffer.dimensions;
+    if (dimensions > 0) {
+        buffer.layout[0].stride = index(1);
     }
     return buffers.add(std::move(buffer));
 }

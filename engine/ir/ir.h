@@ -32,6 +32,10 @@ enum class VarRole : uint8_t {
     Coordinate,
     /// An end of a region or of a part of a loop.
     Bound,
+    /// What was in memory when its Let ran. Unlike any other variable, it must not be replaced by its definition.
+    Snapshot,
+    /// A count that the two sides of a Fork share.
+    Semaphore,
     /// Any other named value.
     Temporary,
 };
@@ -53,7 +57,10 @@ struct Variable {
     int dimension = -1;
 };
 
-enum class BufferKind : uint8_t { Input, Output, Internal };
+/// A Constant is a `Buffer` that the source has filled.
+enum class BufferKind : uint8_t { Input, Output, Internal, Constant };
+
+using TextId = Id<struct TextTag>;
 
 struct BufferInfo {
     struct Dimension {
@@ -67,11 +74,16 @@ struct BufferInfo {
     Type type;
     BufferKind kind = BufferKind::Internal;
     OriginId origin;
-    /// Of the caller's buffers only: Shape variables, but for the stride of dimension 0, which is the constant 1.
+    /// Shape variables for the caller's buffers, and constants for a Constant.
     /// An internal buffer gets its shape from its Allocate.
     std::vector<Dimension> dimensions;
     /// The Func that it holds, unless it is an input.
     FuncId func;
+    /// The elements of a Constant, laid out as `dimensions` say.
+    std::vector<std::byte> contents;
+    /// The same as `dimensions`, but with the value of each Shape variable that a constraint fixes. Set by lowering,
+    /// whose prologue checks it, so addresses may be worked out from it.
+    std::vector<Dimension> layout;
 };
 
 /// The arena of one revision. Making expressions and proving things write to it; all else may run on many threads.
@@ -84,6 +96,8 @@ public:
 
     Table<OriginId, Origin> origins;
     Table<BufferId, BufferInfo> buffers;
+    /// Of Op::Require and Op::Print. A brace that is the user's own is doubled.
+    Table<TextId, std::string> texts;
 
     /// Where an origin points, or nowhere if there is none.
     Span span(OriginId origin) const { return origin ? origins[origin].span : Span{}; }

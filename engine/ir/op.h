@@ -47,6 +47,10 @@ enum class Op : uint8_t {
     /// Abs and AbsDiff of integers are unsigned.
     Abs,
     AbsDiff,
+    /// Of integers. Zero has as many leading and trailing zeros as its type has bits.
+    Popcount,
+    LeadingZeros,
+    TrailingZeros,
     Floor,
     Ceil,
     /// Halves go to even.
@@ -65,9 +69,22 @@ enum class Op : uint8_t {
     Atan2,
     Sinh,
     Cosh,
+    Asinh,
+    Acosh,
+    Atanh,
     Tanh,
     /// Its operand, marked as the side of a select that the steady state takes. Gone after partitioning.
     Likely,
+    /// No value: a definition that would store it stores nothing. This and the next three are gone after inlining.
+    Undef,
+    /// (value, condition, values...) is the value, and stops the run unless the condition holds.
+    /// The payload is a TextId, in which each `{}` stands for one of the values.
+    Require,
+    /// As Require, but writes the text if the condition holds.
+    Print,
+    /// (alternatives...), for `scatter` and `gather`: the definition makes one store for each, after all have been
+    /// read.
+    Several,
     /// A Func at int32 coordinates. The payload is made by `call_payload`. Gone once the loops are built.
     Call,
     /// A buffer at int32 coordinates, each a scalar or a vector with the result's lanes. The payload is a BufferId.
@@ -78,6 +95,8 @@ enum class Op : uint8_t {
     Ramp,
     /// One scalar in every lane.
     Broadcast,
+    /// All lanes of a vector, combined into a scalar. The payload is an associative and commutative Op.
+    Reduce,
 };
 
 /// The operator (`+`) or function (`min`) as Halide source spells it.

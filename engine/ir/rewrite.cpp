@@ -128,21 +128,11 @@ Site site_after(const Ir& ir, StmtId stmt) {
 
 StmtId map_children(Ir& ir, StmtId stmt, Stmt::Node node, const std::function<StmtId(StmtId)>& map) {
     const Site site = site_after(ir, stmt);
-    if (auto* block = std::get_if<Block>(&node)) {
-        for (StmtId& inner : block->body) {
-            inner = map(inner);
-        }
-        return ir.block(site, block->body);
+    for (StmtId* child : child_fields(node)) {
+        *child = *child ? map(*child) : StmtId();
     }
-    if (auto* loop = std::get_if<For>(&node)) {
-        loop->body = map(loop->body);
-    } else if (auto* produce = std::get_if<Produce>(&node)) {
-        produce->body = map(produce->body);
-    } else if (auto* branch = std::get_if<If>(&node)) {
-        branch->then = map(branch->then);
-        branch->otherwise = branch->otherwise ? map(branch->otherwise) : StmtId();
-    }
-    return ir.add(site, std::move(node));
+    const auto* block = std::get_if<Block>(&node);
+    return block ? ir.block(site, block->body) : ir.add(site, std::move(node));
 }
 
 bool Dependence::operator()(Expr e) {

@@ -1,46 +1,98 @@
 #include "engine/ir/stmt.h"
 
+#include <algorithm>
+
 namespace lw {
+namespace {
+
+/// Visits the fields of a node that may be const.
+template <typename Node, typename Visit>
+void visit_children(Node& node, const Visit& visit) {
+    if (auto* block = std::get_if<Block>(&node)) {
+        std::ranges::for_each(block->body, visit);
+    } else if (auto* loop = std::get_if<For>(&node)) {
+        visit(loop->body);
+    } else if (auto* produce = std::get_if<Produce>(&node)) {
+        visit(produce->body);
+    } else if (auto* branch = std::get_if<If>(&node)) {
+        visit(branch->then);
+        visit(branch->otherwise);
+    } else if (auto* atomic = std::get_if<Atomic>(&node)) {
+        visit(atomic->body);
+    } else if (auto* fork = std::get_if<Fork>(&node)) {
+        visit(fork->producer);
+        visit(fork->consumer);
+    } else if (auto* cached = std::get_if<Cached>(&node)) {
+        visit(cached->body);
+    }
+}
+
+template <typename Node, typename Visit>
+void visit_operands(Node& node, const Visit& visit) {
+    if (auto* let = std::get_if<Let>(&node)) {
+        visit(let->value);
+    } else if (auto* loop = std::get_if<For>(&node)) {
+        visit(loop->min);
+        visit(loop->extent);
+    } else if (auto* branch = std::get_if<If>(&node)) {
+        visit(branch->condition);
+    } else if (auto* store = std::get_if<Store>(&node)) {
+        std::ranges::for_each(store->coordinates, visit);
+        visit(store->value);
+        visit(store->mask);
+    } else if (auto* allocate = std::get_if<Allocate>(&node)) {
+        for (auto& range : allocate->shape) {
+            visit(range.min);
+            visit(range.extent);
+        }
+    } else if (auto* check = std::get_if<Check>(&node)) {
+        std::ranges::for_each(check->values, visit);
+        visit(check->condition);
+    } else if (auto* print = std::get_if<Print>(&node)) {
+        std::ranges::for_each(print->values, visit);
+    } else if (auto* prefetch = std::get_if<Prefetch>(&node)) {
+        std::ranges::for_each(prefetch->coordinates, visit);
+    } else if (auto* semaphore = std::get_if<Semaphore>(&node)) {
+        visit(semaphore->count);
+    } else if (auto* signal = std::get_if<Signal>(&node)) {
+        visit(signal->semaphore);
+        visit(signal->count);
+    } else if (auto* cached = std::get_if<Cached>(&node)) {
+        std::ranges::for_each(cached->key, visit);
+    }
+}
+
+} // namespace
+
+std::vector<StmtId*> child_fields(Stmt::Node& node) {
+    std::vector<StmtId*> fields;
+    visit_children(node, [&](StmtId& child) { fields.push_back(&child); });
+    return fields;
+}
+
+std::vector<Expr*> operand_fields(Stmt::Node& node) {
+    std::vector<Expr*> fields;
+    visit_operands(node, [&](Expr& operand) { fields.push_back(&operand); });
+    return fields;
+}
 
 std::vector<StmtId> children(const Stmt& stmt) {
-    if (const auto* block = stmt.as<Block>()) {
-        return block->body;
-    }
-    if (const auto* loop = stmt.as<For>()) {
-        return {loop->body};
-    }
-    if (const auto* produce = stmt.as<Produce>()) {
-        return {produce->body};
-    }
-    if (const auto* branch = stmt.as<If>()) {
-        return branch->otherwise ? std::vector{branch->then, branch->otherwise} : std::vector{branch->then};
-    }
-    return {};
+    std::vector<StmtId> found;
+    visit_children(stmt.node, [&](StmtId child) {
+        if (child) {
+            found.push_back(child);
+        }
+    });
+    return found;
 }
 
 std::vector<Expr> operands(const Stmt& stmt) {
     std::vector<Expr> found;
-    if (const auto* let = stmt.as<Let>()) {
-        found = {let->value};
-    } else if (const auto* loop = stmt.as<For>()) {
-        found = {loop->min, loop->extent};
-    } else if (const auto* branch = stmt.as<If>()) {
-        found = {branch->condition};
-    } else if (const auto* store = stmt.as<Store>()) {
-        found = store->coordinates;
-        found.push_back(store->value);
-        if (store->mask) {
-            found.push_back(store->mask);
+    visit_operands(stmt.node, [&](Expr operand) {
+        if (operand) {
+            found.push_back(operand);
         }
-    } else if (const auto* allocate = stmt.as<Allocate>()) {
-        for (const Range& range : allocate->shape) {
-            found.push_back(range.min);
-            found.push_back(range.extent);
-        }
-    } else if (const auto* check = stmt.as<Check>()) {
-        found = check->values;
-        found.push_back(check->condition);
-    }
+    });
     return found;
 }
 

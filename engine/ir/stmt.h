@@ -34,11 +34,15 @@ struct For {
     LoopPart part = LoopPart::Whole;
 };
 
+/// What a guard becomes in a vector loop. With Loads or Stores, the other kind of access is safe in every lane.
+enum class Masking : uint8_t { IfCheap, Everything, Loads, Stores };
+
 /// The condition is a scalar, and `otherwise` may be absent.
 struct If {
     Expr condition;
     StmtId then;
     StmtId otherwise;
+    Masking masking = Masking::IfCheap;
 };
 
 /// Each coordinate is a scalar or has the value's lanes. Where lanes meet in one element, the last wins.
@@ -50,11 +54,16 @@ struct Store {
     Expr mask;
 };
 
-/// Dense storage with dimension 0 innermost, until the Free that follows in the same Block.
+enum class MemoryType : uint8_t { Auto, Heap, Stack, Register };
+
+/// Dense storage, until the Free that follows in the same Block.
 /// An extent that is zero or negative means that nothing will be touched.
 struct Allocate {
     BufferId buffer;
     std::vector<Range> shape;
+    /// The dimensions as they lie in memory, innermost first. If it is empty, that is 0, 1, 2 and so on.
+    std::vector<int> order;
+    MemoryType memory = MemoryType::Auto;
 };
 
 struct Free {
@@ -67,11 +76,59 @@ struct Produce {
     StmtId body;
 };
 
-/// Stops the run unless the scalar condition holds. Each `{}` in the message stands for one of the int32 values.
+/// Stops the run unless the scalar condition holds. Each `{}` in the message stands for one of the values, which are
+/// scalars of any type. A brace that is the user's own is doubled.
 struct Check {
     Expr condition;
     std::string message;
     std::vector<Expr> values;
+};
+
+/// Writes a line for the user. The message is as that of a Check.
+struct Print {
+    std::string message;
+    std::vector<Expr> values;
+};
+
+/// Snapshots and then Stores, all at one point of one Func, which other threads see as one step.
+struct Atomic {
+    StmtId body;
+};
+
+/// Asks for the cache line of an element, which need not be inside the buffer. The coordinates are scalars.
+struct Prefetch {
+    BufferId buffer;
+    std::vector<Expr> coordinates;
+};
+
+/// Runs both at once, each on a thread of its own, and ends when both have. If one fails, the other stops waiting.
+struct Fork {
+    StmtId producer;
+    StmtId consumer;
+};
+
+/// Binds a Semaphore variable until the end of the enclosing Block, with a count to start from.
+struct Semaphore {
+    VarId var;
+    Expr count;
+};
+
+/// Adds to a semaphore, or waits until it can take that much from it. A count below one does nothing.
+struct Signal {
+    enum class Kind : uint8_t { Release, Acquire };
+
+    Kind kind = Kind::Release;
+    /// A variable.
+    Expr semaphore;
+    Expr count;
+};
+
+/// Fills the whole of these allocations: with what `body` left in them when it last ran with this key, in this run of
+/// the program or an earlier one, or else by running it. The key is scalars of any type.
+struct Cached {
+    std::vector<BufferId> buffers;
+    std::vector<Expr> key;
+    StmtId body;
 };
 
 /// What every statement knows about where it came from.
@@ -86,7 +143,8 @@ struct Site {
 
 /// Statements form a tree: none stands in two places.
 struct Stmt {
-    using Node = std::variant<Block, Let, For, If, Store, Allocate, Free, Produce, Check>;
+    using Node = std::variant<Block, Let, For, If, Store, Allocate, Free, Produce, Check, Print, Atomic, Prefetch, Fork,
+                              Semaphore, Signal, Cached>;
 
     Site site;
     Node node;
@@ -96,6 +154,11 @@ struct Stmt {
         return std::get_if<Kind>(&node);
     }
 };
+
+/// The fields of a node that hold the statements directly inside it, absent ones too, in the order in which they run.
+std::vector<StmtId*> child_fields(Stmt::Node& node);
+/// The fields of a node that hold the expressions that it evaluates itself, undefined ones too.
+std::vector<Expr*> operand_fields(Stmt::Node& node);
 
 /// The statements directly inside one.
 std::vector<StmtId> children(const Stmt& stmt);

@@ -69,28 +69,21 @@ StmtId StmtRewriter::copy(StmtId stmt) {
     if (old.as<If>()) {
         return copy_if(stmt);
     }
-    if (const auto* store = old.as<Store>()) {
-        return ir_.add(after(stmt),
-                       Store{store->buffer, rewrite_all(store->coordinates), self(store->value), self(store->mask)});
+    Stmt::Node node = old.node;
+    for (Expr* operand : operand_fields(node)) {
+        *operand = self(*operand);
     }
-    if (const auto* allocate = old.as<Allocate>()) {
-        Allocate result = *allocate;
-        for (Range& range : result.shape) {
-            range = {self(range.min), self(range.extent)};
-        }
-        return ir_.add(after(stmt), std::move(result));
+    if (const auto* check = std::get_if<Check>(&node); check && as_int(check->condition) == 1) {
+        return {};
     }
-    if (const auto* produce = old.as<Produce>()) {
-        const StmtId body = self(produce->body);
-        return body ? ir_.add(after(stmt), Produce{produce->func, body}) : StmtId();
+    const std::vector<StmtId*> bodies = child_fields(node);
+    for (StmtId* body : bodies) {
+        *body = self(*body);
     }
-    if (const auto* check = old.as<Check>()) {
-        const Expr condition = self(check->condition);
-        return as_int(condition) == 1
-                   ? StmtId()
-                   : ir_.add(after(stmt), Check{condition, check->message, rewrite_all(check->values)});
+    if (const auto* fork = std::get_if<Fork>(&node); fork && !(fork->producer && fork->consumer)) {
+        return fork->producer ? fork->producer : fork->consumer;
     }
-    return ir_.add(after(stmt), old.node);
+    return bodies.empty() || *bodies.front() ? ir_.add(after(stmt), std::move(node)) : StmtId();
 }
 
 Site StmtRewriter::after(StmtId stmt) const {
@@ -143,7 +136,7 @@ StmtId StmtRewriter::choose(StmtId stmt, Expr condition, StmtId then, StmtId oth
         return *known != 0 ? then : otherwise;
     }
     if (then) {
-        return ir_.add(after(stmt), If{condition, then, otherwise});
+        return ir_.add(after(stmt), If{condition, then, otherwise, ir_[stmt].as<If>()->masking});
     }
     return otherwise ? ir_.add(after(stmt), If{negation(condition), otherwise}) : StmtId();
 }

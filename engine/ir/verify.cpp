@@ -47,6 +47,8 @@ private:
         scope_.resize(outer);
         if (const auto* let = stmt.as<Let>()) {
             scope_.push_back(let->var);
+        } else if (const auto* semaphore = stmt.as<Semaphore>()) {
+            scope_.push_back(semaphore->var);
         }
     }
 
@@ -111,6 +113,8 @@ private:
         case Op::Ramp:
         case Op::Broadcast:
             return all(e->args, e->type.element());
+        case Op::Reduce:
+            return e->args[0]->type.element() == e->type;
         case Op::Select:
             return e->args[0]->type == Type::boolean().with_lanes(e->type.lanes) && all(e->args.last(2), e->type);
         case Op::ShiftLeft:

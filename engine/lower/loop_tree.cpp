@@ -65,6 +65,9 @@ private:
                                                 .stage = stage,
                                                 .origin = origin_of(directive, stage)});
         std::vector<PlaceId>& siblings = cx_.place(parent).children;
+        if (kind == PlaceKind::Loop || kind == PlaceKind::Point) {
+            cx_.place(parent).next = id;
+        }
         siblings.insert(kind == PlaceKind::Stage ? siblings.end() : siblings.begin(), id);
         return id;
     }
@@ -72,12 +75,15 @@ private:
     PlaceId add_production(FuncId id, PlaceId level) {
         const Func& func = cx_.pipeline.funcs[id];
         const PlaceId production = add_place(PlaceKind::Production, level, func.stages.front(), func.compute.directive);
+        cx_.place(production).level = level;
         for (const StageId stage : func.stages) {
             PlaceId at = add_place(PlaceKind::Stage, production, stage);
+            cx_.place(production).definitions.push_back(at);
             for (const LoopOrder::Loop& loop : std::views::reverse(cx_.pipeline.stages[stage].order.loops)) {
                 at = add_place(PlaceKind::Loop, at, stage, loop.marked_by ? loop.marked_by : loop.made_by);
                 cx_.place(at).name = loop.var;
                 cx_.place(at).loop_kind = loop.kind;
+                cx_.place(at).partition = loop.partition;
             }
             const PlaceId point = add_place(PlaceKind::Point, at, stage);
             for (const auto& [producer, coordinates] : cx_.bodies.at(stage).reads) {

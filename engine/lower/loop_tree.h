@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ir/stmt.h"
+#include "engine/pipeline/schedule/directive.h"
 
 namespace lw {
 
@@ -8,11 +8,16 @@ enum class PlaceKind : uint8_t {
     Root,
     /// Where a Func's buffer is allocated. It has no children, and lasts until its last use among its later siblings.
     Storage,
-    /// Where a Func is computed. Its children are its Stages.
+    /// Where a Func is computed. Its children are its Stages and Choices. The Productions of Funcs that share loops
+    /// stand one inside the other, and the innermost has the Stages of all.
     Production,
-    /// One definition. Its child is its outermost Loop, or its Point if it has no loops.
+    /// A definition with specializations. Its children are Stages and Choices, of which the first whose condition
+    /// holds runs.
+    Choice,
+    /// One definition. Its children are what is stored and computed at `Var::outermost()`, and then its `next`.
     Stage,
-    /// Its children are what is stored and computed in each turn, and last the stage's next Loop or its Point.
+    /// Its children are what is stored and computed in each turn, and its `next`. In the innermost loop that another
+    /// stage shares, that Stage stands before or after `next`, and has only its other loops.
     Loop,
     /// Where one value is stored. Its children are the reductions that are computed for that value alone.
     Point,
@@ -33,7 +38,8 @@ struct Slide {
 /// One dimension of a buffer is a ring.
 struct Fold {
     int dimension = 0;
-    int64_t factor = 0;
+    /// A constant, unless `fold_storage` gave it.
+    Expr factor;
     Expr unfolded_extent;
 };
 
@@ -49,20 +55,32 @@ struct Place {
     /// The directive that put it here or gave it its kind, else the definition.
     OriginId origin;
 
+    /// Stage and Loop: the stage's next Loop, or its Point.
+    PlaceId next;
+    /// A child of a Choice, but for one that runs if no other does.
+    Expr condition;
+
     /// Loop: the schedule's Var, and the variable and range that it runs with.
     VarId name;
     LoopKind loop_kind = LoopKind::Serial;
+    Partition partition = Partition::Auto;
     VarId var;
     Range range;
 
     /// Storage: one buffer for each of the Func's values. Those of an output are the caller's.
     std::vector<BufferId> buffers;
     std::vector<Fold> folds;
+    /// Storage: the level further out that `hoist_storage` names, if any.
+    PlaceId hoisted_to;
     /// Storage: the shape, after folding. Production: what it computes each time.
     std::vector<Range> region;
 
-    /// Production.
+    /// Production: the Root, Stage, Loop or Point at which it is computed.
+    PlaceId level;
+    /// Production, and a Stage or Point: where its Func is stored.
     PlaceId storage;
+    /// Production: the Stage or Choice of each definition, wherever it stands.
+    std::vector<PlaceId> definitions;
     std::vector<Slide> slides;
 };
 

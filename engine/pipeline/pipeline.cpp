@@ -3,19 +3,10 @@
 #include "engine/ir/rewrite.h"
 
 #include <algorithm>
+#include <map>
 
 namespace lw {
 namespace {
-
-bool is_bare(Expr e, VarId var) {
-    return e->op == Op::Var && e->var() == var;
-}
-
-std::vector<Expr> expressions_of(const Stage& stage) {
-    std::vector<Expr> all = stage.args;
-    all.insert(all.end(), stage.values.begin(), stage.values.end());
-    return all;
-}
 
 /// Whether `e` takes a different value for each value of `var`, and depends on no other RVar or Var.
 bool tells_apart(Expr e, VarId var) {
@@ -72,7 +63,12 @@ StageId Pipeline::define(Stage stage) {
         func.types.clear();
         std::ranges::transform(stage.args, std::back_inserter(func.args), [](Expr arg) { return arg->var(); });
         std::ranges::transform(stage.values, std::back_inserter(func.types), [](Expr value) { return value->type; });
+        func.storage.resize(func.args.size());
+        for (size_t d = 0; d < func.args.size(); d++) {
+            func.storage[d].dimension = static_cast<int>(d);
+        }
     }
+    stage.written = {stage.args, stage.values, stage.domain, stage.conditions};
     for (const ReductionVar& rvar : stage.domain) {
         stage.order.loops.push_back({.var = rvar.var, .exact = true, .ordered = !keeps_to_itself(stage, rvar.var)});
     }
@@ -99,14 +95,55 @@ Span Pipeline::span_of(DirectiveId directive) const {
     return directive ? ir->span(directives[directive].origin) : Span{};
 }
 
+std::vector<Constraint> constraints_of(const Pipeline& pipeline) {
+    std::map<VarId, Constraint> latest;
+    for (const BufferInfo& buffer : pipeline.ir->buffers) {
+        if ((buffer.kind == BufferKind::Input || buffer.kind == BufferKind::Output) && !buffer.dimensions.empty()) {
+            const VarId stride = buffer.dimensions.front().stride->var();
+            latest[stride] = {stride, pipeline.ir->index(1)};
+        }
+    }
+    for (const Constraint& constraint : pipeline.constraints) {
+        latest[constraint.var] = constraint;
+    }
+    std::vector<Constraint> in_force;
+    for (const auto& [var, constraint] : latest) {
+        if (constraint.value) {
+            in_force.push_back(constraint);
+        }
+    }
+    return in_force;
+}
+
+std::vector<StageId> variants_of(const Pipeline& pipeline, StageId stage) {
+    std::vector<StageId> all{stage};
+    for (size_t i = 0; i < all.size(); i++) {
+        for (const Stage::Specialization& specialization : pipeline.stages[all[i]].specializations) {
+            if (specialization.stage) {
+                all.push_back(specialization.stage);
+            }
+        }
+    }
+    return all;
+}
+
+std::vector<Expr> expressions_of(const Stage& stage) {
+    std::vector<Expr> all = stage.args;
+    all.insert(all.end(), stage.values.begin(), stage.values.end());
+    all.insert(all.end(), stage.conditions.begin(), stage.conditions.end());
+    return all;
+}
+
 std::vector<FuncId> producers_of(const Pipeline& pipeline, FuncId func) {
     std::vector<FuncId> producers;
     for (const StageId stage : pipeline.funcs[func].stages) {
-        for_each_node(expressions_of(pipeline.stages[stage]), [&](Expr e) {
-            if (e->op == Op::Call && e->func() != func) {
-                producers.push_back(e->func());
-            }
-        });
+        for (const StageId variant : variants_of(pipeline, stage)) {
+            for_each_node(expressions_of(pipeline.stages[variant]), [&](Expr e) {
+                if (e->op == Op::Call && e->func() != func) {
+                    producers.push_back(e->func());
+                }
+            });
+        }
     }
     // Where the data flow leaves a choice, Funcs run in the order in which they were defined.
     const auto definition = [&](FuncId id) {

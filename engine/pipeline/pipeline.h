@@ -17,11 +17,12 @@ struct LoopOrder {
         /// The split or fuse that made it, and the directive that gave it its kind.
         DirectiveId made_by;
         DirectiveId marked_by;
+        Partition partition = Partition::Auto;
     };
     /// How loops were made from others. Auto tails are resolved.
     struct Step {
         DirectiveId directive;
-        std::variant<Split, Fuse> action;
+        std::variant<Split, Fuse, Rename> action;
     };
 
     /// Innermost first.
@@ -35,8 +36,34 @@ struct ReductionVar {
     Range range;
 };
 
-/// One definition of a Func: `func(args...) = values`.
+/// What a definition says. The fields are those of Stage.
+struct Definition {
+    std::vector<Expr> args;
+    std::vector<Expr> values;
+    std::vector<ReductionVar> domain;
+    std::vector<Expr> conditions;
+};
+
+/// One definition of a Func, `func(args...) = values`, as directives such as `rfactor` and `in` have left it.
 struct Stage {
+    /// The first whose condition holds runs in place of the stage.
+    struct Specialization {
+        /// A bool that uses only scalar inputs and shapes. Undefined in the last one, if that is a `specialize_fail`.
+        Expr condition;
+        /// A copy of the stage that is in no Func's list. Absent if the run fails instead.
+        StageId stage;
+        std::string failure;
+        DirectiveId directive;
+    };
+    struct Sharing {
+        ComputeWith with;
+        DirectiveId directive;
+    };
+    struct Prefetching {
+        PrefetchAhead ahead;
+        DirectiveId directive;
+    };
+
     FuncId func;
     /// 0 for the pure definition, then 1 for `update(0)` and so on.
     int number = 0;
@@ -47,8 +74,20 @@ struct Stage {
     std::vector<Expr> values;
     /// All of its RDom, innermost first.
     std::vector<ReductionVar> domain;
+    /// From `where`. A point of the domain is skipped unless all hold, and none is evaluated after one that fails.
+    std::vector<Expr> conditions;
+    /// As the algorithm has it. No directive changes it, and only the reference evaluator reads it.
+    Definition written;
+
     LoopOrder order;
     bool unscheduled = false;
+    DirectiveId atomic_by;
+    DirectiveId races_allowed_by;
+    std::vector<Specialization> specializations;
+    /// The stage that it is a specialization of, if it is one.
+    StageId general;
+    std::optional<Sharing> sharing;
+    std::vector<Prefetching> prefetches;
 };
 
 struct Func {
@@ -57,10 +96,26 @@ struct Func {
         LoopLevel level;
         DirectiveId directive;
     };
+    /// From `bound` and `bound_extent`, which give a range, or `align_bounds` and `align_extent`, which give a modulus.
     struct FixedBound {
         int dimension = 0;
         Range range;
         DirectiveId directive;
+        Expr modulus;
+        /// Of the min. If it is undefined, only the extent is aligned.
+        Expr remainder;
+    };
+    /// A folded int32 and the directive that gave it. Both are absent if none did.
+    struct Setting {
+        Expr value;
+        DirectiveId directive;
+    };
+    struct StorageDimension {
+        int dimension = 0;
+        Setting alignment;
+        Setting bound;
+        Setting fold;
+        bool folds_forward = true;
     };
 
     std::string name;
@@ -72,7 +127,16 @@ struct Func {
     std::vector<StageId> stages;
     Placement compute;
     Placement store;
+    /// Without a directive, it is allocated where it is stored.
+    Placement hoist;
     std::vector<FixedBound> bounds;
+    /// One for each dimension, innermost in memory first.
+    std::vector<StorageDimension> storage;
+    MemoryType memory = MemoryType::Auto;
+    DirectiveId memory_by;
+    DirectiveId async_by;
+    Setting ring_buffer;
+    DirectiveId memoized_by;
     /// Where the source names it.
     std::vector<Span> mentions;
 };
@@ -107,6 +171,18 @@ struct Output {
     std::vector<int64_t> realized;
 };
 
+/// A Shape variable must have this value, an int32 that uses only constants, scalar inputs and shapes.
+/// A later constraint on the variable replaces it, and one without a value frees the variable.
+struct Constraint {
+    VarId var;
+    Expr value;
+    /// Absent for the stride of 1 that dimension 0 has by default.
+    OriginId origin;
+};
+
+/// From `add_requirement`: an Op::Require that uses only constants, scalar inputs and shapes.
+using Precondition = Expr;
+
 /// An algorithm with its schedule: what the front end makes and lowering reads.
 struct Pipeline {
     std::string name;
@@ -119,6 +195,13 @@ struct Pipeline {
     std::vector<BufferInput> buffer_inputs;
     std::vector<ScalarInput> scalar_inputs;
     std::vector<Output> outputs;
+    /// Beside these, each input and output has a stride of 1 in dimension 0, unless one of these speaks of that stride.
+    std::vector<Constraint> constraints;
+    std::vector<Precondition> preconditions;
+    /// Some expression asks for `strict_float`.
+    bool strict_float = false;
+    /// `Var::outermost()`: a level just outside all loops of a stage. It is in no LoopOrder.
+    VarId outermost = ir->add({.name = "Var::outermost()", .role = VarRole::Pure});
 
     /// Appends an already checked definition to its Func and gives it its number and default loops.
     /// The first one sets the Func's args and types.
@@ -129,6 +212,17 @@ struct Pipeline {
     /// Nowhere if there is no directive.
     Span span_of(DirectiveId directive) const;
 };
+
+/// The constraints that are in force, the default strides among them, with at most one for each variable.
+std::vector<Constraint> constraints_of(const Pipeline& pipeline);
+/// A stage and its specializations, theirs too.
+std::vector<StageId> variants_of(const Pipeline& pipeline, StageId stage);
+/// The coordinates, values and conditions.
+std::vector<Expr> expressions_of(const Stage& stage);
+/// Whether `e` is this variable and nothing more.
+inline bool is_bare(Expr e, VarId var) {
+    return e->op == Op::Var && e->var() == var;
+}
 
 /// The Funcs that a Func reads, itself aside, each once.
 std::vector<FuncId> producers_of(const Pipeline& pipeline, FuncId func);

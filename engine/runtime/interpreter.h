@@ -42,6 +42,7 @@ private:
     void execute(StmtId id, const Free& free);
     void execute(StmtId id, const Produce& produce);
     void execute(StmtId id, const Check& check);
+    void execute(StmtId, const auto&) { throw std::logic_error("a statement cannot be interpreted"); }
     void begin_lane(int lane);
     Scalar evaluate(Expr e);
     Scalar evaluate_anew(Expr e);

@@ -1,3 +1,4 @@
+#include "engine/base/diagnostics.h"
 #include "engine/ir/print/expr_printer.h"
 
 #include "engine/ir/linear.h"
@@ -93,6 +94,8 @@ private:
             std::visit([&](const auto& node) { write(id, node, exprs); }, ir_[id].node);
         }
     }
+
+    void write(StmtId, const auto&, ExprPrinter&) { throw InternalError("a statement cannot be printed"); }
 
     struct Scope {
         size_t names = 0;

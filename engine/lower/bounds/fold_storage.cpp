@@ -46,9 +46,9 @@ void try_fold(Lowering& cx, Place& storage, PlaceId loop, size_t dimension, cons
     }
     const auto earlier = std::ranges::find(storage.folds, static_cast<int>(dimension), &Fold::dimension);
     if (earlier != storage.folds.end()) {
-        earlier->factor = factor;
+        earlier->factor = cx.ir.index(factor);
     } else {
-        storage.folds.push_back({static_cast<int>(dimension), factor, range.extent});
+        storage.folds.push_back({static_cast<int>(dimension), cx.ir.index(factor), range.extent});
     }
     range = {cx.ir.index(0), cx.ir.index(factor)};
 }

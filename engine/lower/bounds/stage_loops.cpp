@@ -102,6 +102,15 @@ private:
                 .inner = inner};
     }
 
+    Relation relate(const Rename& rename) {
+        Axis* axis = current_.extract(rename.old.var).mapped();
+        axis->name = ir_[rename.name.var].name;
+        current_[rename.name.var] = axis;
+        return {};
+    }
+
+    void undo(const Rename&, const Relation&) {}
+
     void add_loop(PlaceId id) {
         Place& place = cx_.place(id);
         const OriginScope scope(ir_, place.origin);

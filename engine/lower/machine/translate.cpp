@@ -71,6 +71,8 @@ private:
         std::visit([&](const auto& node) { emit(id, node); }, ir_[id].node);
     }
 
+    void emit(StmtId, const auto&) { throw InternalError("a statement has no machine form"); }
+
     void translate_unit(StmtId id, std::span<const StmtId> body) {
         builder_.begin_unit();
         for (const StmtId stmt : body) {

@@ -347,7 +347,7 @@ const Layout& Values::layout(BufferId buffer) {
         throw InternalError("'" + info.name + "' is used where it is not allocated");
     }
     Layout given{buffer, info.type, address_at_root(buffer)};
-    for (const BufferInfo::Dimension& dimension : info.dimensions) {
+    for (const BufferInfo::Dimension& dimension : info.layout) {
         given.dimensions.push_back({index(dimension.min), index(dimension.stride)});
     }
     return layouts_[buffer] = std::move(given);

@@ -329,7 +329,9 @@ DirectiveId remover_of(const LoopOrder& order, VarId var) {
 } // namespace
 
 std::string_view to_string(Tail tail) {
-    constexpr std::string_view names[] = {"Auto", "GuardWithIf", "RoundUp", "ShiftInwards"};
+    constexpr std::string_view names[] = {"Auto",           "GuardWithIf",    "RoundUp",         "ShiftInwards",
+                                          "Predicate",      "PredicateLoads", "PredicateStores", "ShiftInwardsAndBlend",
+                                          "RoundUpAndBlend"};
     return names[static_cast<size_t>(tail)];
 }
 

@@ -13,7 +13,26 @@ struct VarRef {
     Span span;
 };
 
-enum class Tail : uint8_t { Auto, GuardWithIf, RoundUp, ShiftInwards };
+enum class Tail : uint8_t {
+    Auto,
+    GuardWithIf,
+    RoundUp,
+    ShiftInwards,
+    Predicate,
+    PredicateLoads,
+    PredicateStores,
+    ShiftInwardsAndBlend,
+    RoundUpAndBlend,
+};
+
+/// Whether a loop's edges and tail are split from its steady state.
+enum class Partition : uint8_t { Auto, Never, Always };
+
+/// Where the turns of a shared loop that one stage has lie among those of the other. Auto is None.
+enum class LoopAlignment : uint8_t { Auto, Start, End, None };
+
+/// What becomes of a prefetch that would reach outside the buffer.
+enum class PrefetchBounds : uint8_t { Clamp, GuardWithIf, NonFaulting };
 
 std::string_view to_string(Tail tail);
 
@@ -33,6 +52,11 @@ struct Fuse {
     VarRef fused;
 };
 
+struct Rename {
+    VarRef old;
+    VarRef name;
+};
+
 /// Innermost first.
 struct Reorder {
     std::vector<VarRef> vars;
@@ -50,7 +74,10 @@ struct LoopLevel {
 
     Kind kind = Kind::Inline;
     FuncId func;
+    /// It may be `Pipeline::outermost`.
     VarRef var;
+    /// The number of one stage of the Func, or -1 for each that has the loop.
+    int stage = -1;
 };
 
 /// Also `compute_root` and `compute_inline`.
@@ -67,6 +94,25 @@ struct StoreAt {
 struct Bound {
     VarRef var;
     Range range;
+};
+
+/// A stage runs in another's loops, from the outermost to that of the level.
+struct ComputeWith {
+    /// A Loop, whose `stage` is not -1.
+    LoopLevel level;
+    /// Of the shared loops that are not Auto.
+    std::vector<std::pair<VarRef, LoopAlignment>> alignments;
+};
+
+/// In each turn of `at`, asks for what the loop's body would read if `from` were `offset` turns further.
+struct PrefetchAhead {
+    /// A Func, or else an input.
+    FuncId func;
+    BufferId buffer;
+    VarRef at;
+    VarRef from;
+    Expr offset;
+    PrefetchBounds bounds = PrefetchBounds::GuardWithIf;
 };
 
 /// Says that an update is meant to keep its default loops.

@@ -203,7 +203,7 @@ TEST(Sliding, WarmsUpAChainSoThatEachRingHoldsOneWindow) {
                                         "g(x, y) = h(x, y - 1) + h(x, y + 1); f(x, y) = g(x, y - 1) + g(x, y + 1); {}"
                                         "for (Func s : {{k, h, g}}) s.store_root().compute_at(f, y);",
                                         split));
-        EXPECT_EQ(sketch.place(PlaceKind::Storage, "k").folds.at(0).factor, 4);
+        EXPECT_EQ(as_int(sketch.place(PlaceKind::Storage, "k").folds.at(0).factor), 4);
         EXPECT_EQ(points(sketch, "k", 3, 4), 3 * 10);
         EXPECT_THAT(sketch.required_input(3, 9), ElementsAre(0, 2, -3, 11));
     }
