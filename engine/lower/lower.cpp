@@ -20,6 +20,7 @@ constexpr Pass pass_table[] = {
     {"inline", "Writes each inlined Func out in its consumers.", inline_funcs},
     {"loop-tree", "Puts each Func where the schedule computes and stores it.", build_loop_tree},
     {"bounds", "Works out the region of each Func that is needed, and slides windows.", infer_bounds},
+    {"footprints", "Works out what each loop touches of each buffer.", find_footprints},
     {"storage", "Sizes each allocation to hold all that is touched.", size_storage},
     {"fold", "Turns storage of which only a window is live into a ring.", fold_storage},
     {"checks", "Checks that the inputs and outputs are large enough.", add_checks},

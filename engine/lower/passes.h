@@ -16,7 +16,10 @@ StmtId build_loop_tree(Lowering& cx, StmtId program);
 /// start at zero and have constant extents. Allocations have no shape yet.
 StmtId infer_bounds(Lowering& cx, StmtId program);
 
-/// Gives each allocation the shape of all that is touched in it, and leaves `Lowering::touched`.
+/// Leaves `Lowering::touched`, and as the region of each Storage all that is touched in it. Changes no statement.
+StmtId find_footprints(Lowering& cx, StmtId program);
+
+/// Needs the region of each Storage. Gives each allocation its shape.
 StmtId size_storage(Lowering& cx, StmtId program);
 
 /// Needs `Lowering::touched`. Turns storage of which only a window is live at a time into a ring.
