@@ -117,6 +117,10 @@ void list_api(std::span<const std::string_view> owners, std::vector<std::string>
     }
 }
 
+std::span<const ApiEntry* const> api_rows() {
+    return api_index().rows;
+}
+
 void require_supported(const ApiName& api, Span span) {
     if (api.is_supported()) {
         return;

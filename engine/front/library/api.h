@@ -99,6 +99,8 @@ struct ApiName {
 /// That of the first owner that has the name.
 const ApiName* find_api(std::span<const std::string_view> owners, std::string_view name);
 void list_api(std::span<const std::string_view> owners, std::vector<std::string>& out);
+/// Every row, in the table's order.
+std::span<const ApiEntry* const> api_rows();
 /// Throws, with its name, for what Halide or C++ has and we do not.
 void require_supported(const ApiName& api, Span span);
 bool is_library_type(std::string_view name);
