@@ -152,6 +152,8 @@ using Estimates = std::vector<std::optional<Estimate>>;
 struct BufferInput {
     BufferId buffer;
     Estimates estimates;
+    /// The Constant that `ImageParam::set` gave it, if any. It is its data unless the user binds other data.
+    BufferId preset;
 };
 
 struct ScalarInput {

@@ -39,7 +39,11 @@ public:
         add_plain(Kind::Range, "Range", {"Range"}).arguments = {plain(Kind::Expr), plain(Kind::Expr)};
         add_plain(Kind::Dimension, "Dimension", {"Dimension"});
         add_plain(Kind::ImageParam, "ImageParam", {"ImageParam", "OutputImageParam"});
+        add_plain(Kind::OutputImageParam, "OutputImageParam", {"OutputImageParam"});
+        add_plain(Kind::GeneratorContext, "GeneratorContext", {"GeneratorContext"});
+        add_plain(Kind::Pipeline, "Pipeline", {"Pipeline"});
         add_plain(Kind::Buffer, "Buffer", {"Buffer"});
+        add_plain(Kind::BufferDimension, "Buffer::Dimension", {"Buffer::Dimension"});
         add_plain(Kind::Generator, "Generator");
         add_plain(Kind::Any, "any");
         add_plain(Kind::AnyNumber, "number");

@@ -56,8 +56,16 @@ struct HostType {
         /// A `Param<T>` or an `Input<T>`.
         Param,
         Output,
+        /// An `Input<T[]>` or an `Output<T[]>`.
+        PortArray,
+        /// What `Func::output_buffer()` gives.
+        OutputImageParam,
         GeneratorParam,
+        GeneratorContext,
+        Pipeline,
         Buffer,
+        /// A dimension of a Buffer, whose measures are host numbers.
+        BufferDimension,
         Generator,
 
         // Only for parameters in the table of the API. None converts its argument.
@@ -84,7 +92,7 @@ struct HostType {
 
     bool is(Kind other) const { return kind == other; }
     bool is_arithmetic() const { return kind == Kind::Number || (kind == Kind::Enum && !is_scoped); }
-    bool is_sequence() const { return kind == Kind::Array || kind == Kind::Vector; }
+    bool is_sequence() const { return kind == Kind::Array || kind == Kind::Vector || kind == Kind::PortArray; }
     bool is_textual() const { return kind == Kind::Text || kind == Kind::String; }
     const HostType* element() const { return arguments[0]; }
 };

@@ -1,3 +1,4 @@
+#include "engine/base/diagnostics.h"
 #include "engine/ir/prove.h"
 #include "engine/ir/rewrite.h"
 #include "engine/lower/machine/cut_points.h"
