@@ -3,8 +3,8 @@
 #include "engine/backend/llvm/jit.h"
 #include "engine/ir/evaluate.h"
 #include "engine/ir/print.h"
+#include "engine/runtime/comparison.h"
 #include "engine/runtime/interpreter.h"
-#include "tests/unit/lower/meaning.h"
 
 #include <cstring>
 #include <random>
@@ -136,16 +136,8 @@ Sketch::Run Sketch::run(int width, int height, int origin) const {
         return false;
     }).run(lowered().program, run.arguments);
 
-    const Output& output = pipeline().outputs.front();
-    const Buffer& result = run.arguments.buffers.at(output.buffers.front());
-    Meaning meaning(pipeline(), run.arguments);
-    for (int i = 0; i < width * height && run.difference.empty(); i++) {
-        const Meaning::Point point = {origin + i % width, -origin + i / width};
-        const Scalar got = read_element(result.type(), result.address(point));
-        if (const Scalar wanted = meaning.at(output.func, point); got != wanted) {
-            run.difference =
-                fmt::format("({}, {}) is {}, not {}", point[0], point[1], got.to_double(), wanted.to_double());
-        }
+    if (const Comparison comparison = compare_with_reference(pipeline(), run.arguments); comparison.first) {
+        run.difference = to_string(pipeline(), *comparison.first);
     }
     return run;
 }
