@@ -1,8 +1,25 @@
 #include "engine/ir/evaluate.h"
 
+#include <fmt/core.h>
+
 #include <array>
 
 namespace lw {
+
+namespace {
+
+std::string as_halide_prints(Scalar value) {
+    if (value.type.is_float()) {
+        const double number = value.to_double();
+        return value.type.bits == 32 ? fmt::format("{:f}", number) : fmt::format("{:e}", number);
+    }
+    if (value.type.is_bool()) {
+        return value.payload != 0 ? "true" : "false";
+    }
+    return value.type.is_uint() ? std::to_string(static_cast<uint64_t>(value.payload)) : std::to_string(value.payload);
+}
+
+} // namespace
 
 void Evaluator::set(VarId var, Scalar value) {
     given_[var] = value;
@@ -55,6 +72,12 @@ std::optional<Scalar> Evaluator::value_of_variable(VarId var) {
 }
 
 std::optional<Scalar> Evaluator::value_of_operation(Expr e) {
+    if (e->op == Op::Require || e->op == Op::Print) {
+        return value(e->args[0]);
+    }
+    if (e->op == Op::Undef || e->op == Op::Several) {
+        return {};
+    }
     std::array<Scalar, 3> operands;
     int64_t sum = e->payload;
     for (size_t i = 0; i < e->args.size(); i++) {
@@ -72,17 +95,36 @@ std::optional<Scalar> Evaluator::value_of_operation(Expr e) {
                                : compute(e->op, e->type, std::span(operands).first(e->args.size()));
 }
 
-std::string message_of(const Check& check, std::span<const int64_t> values) {
-    std::string text = check.message;
-    size_t at = 0;
-    for (const int64_t value : values) {
-        at = text.find("{}", at);
-        if (at == std::string::npos) {
-            break;
+std::vector<std::string> pieces_of(std::string_view message) {
+    std::vector<std::string> pieces(1);
+    while (!message.empty()) {
+        const bool is_gap = message.starts_with("{}");
+        if (is_gap) {
+            pieces.emplace_back();
+        } else {
+            pieces.back() += message.front();
         }
-        text.replace(at, 2, std::to_string(value));
+        message.remove_prefix(is_gap || message.starts_with("{{") || message.starts_with("}}") ? 2 : 1);
+    }
+    return pieces;
+}
+
+std::string filled_in(std::string_view message, std::span<const Scalar> values) {
+    const std::vector<std::string> pieces = pieces_of(message);
+    std::string text = pieces[0];
+    for (size_t gap = 0; gap + 1 < pieces.size(); gap++) {
+        text += gap < values.size() ? as_halide_prints(values[gap]) : "{}";
+        text += pieces[gap + 1];
     }
     return text;
+}
+
+std::string message_of(const Check& check, std::span<const int64_t> values) {
+    std::vector<Scalar> typed(values.size());
+    for (size_t i = 0; i < values.size(); i++) {
+        typed[i] = {check.values[i]->type, values[i]};
+    }
+    return filled_in(check.message, typed);
 }
 
 } // namespace lw

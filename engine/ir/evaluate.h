@@ -29,7 +29,11 @@ private:
     std::unordered_map<Expr, std::optional<Scalar>> known_;
 };
 
-/// A Check's message with these numbers in it.
+/// The message of a Check or a Print, cut at each `{}` and with its doubled braces made single.
+std::vector<std::string> pieces_of(std::string_view message);
+/// That message with the values in it, spelt as Halide's `print` spells them.
+std::string filled_in(std::string_view message, std::span<const Scalar> values);
+/// The same for a Check, given the payload of each of its values.
 std::string message_of(const Check& check, std::span<const int64_t> values);
 
 } // namespace lw

@@ -50,7 +50,7 @@ struct ExprNode {
     OriginId origin;
     Op op = Op::Constant;
     Type type;
-    /// Whether a Call or Load stands anywhere in it.
+    /// Whether a Call, a Load or a Snapshot of one stands anywhere in it.
     bool reads_memory = false;
     /// The youngest variable in it. It cannot depend on a younger one, even through definitions.
     VarId youngest;

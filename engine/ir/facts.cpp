@@ -141,6 +141,16 @@ Facts comparison_of(const ExprNode& node) {
     return below(b, a, 1 - gap) ? exactly(0) : between(0, 1);
 }
 
+Facts reduction_of(const ExprNode& node) {
+    const Facts& lane = node.args[0]->facts;
+    const auto op = static_cast<Op>(node.payload);
+    if (op == Op::Add) {
+        const int lanes = node.args[0]->type.lanes;
+        return between(Wide{lane.low} * lanes, Wide{lane.high} * lanes);
+    }
+    return op == Op::Min || op == Op::Max || op == Op::And || op == Op::Or ? lane : Facts{};
+}
+
 Facts variable_facts(const Variable& variable) {
     Facts facts = variable.definition ? variable.definition->facts : facts_of_type(variable.type);
     if (variable.range.min) {
@@ -203,6 +213,12 @@ Facts unwrapped_facts(const ExprNode& node) {
         return between(0, largest_magnitude(a));
     case Op::AbsDiff:
         return between(0, std::max(Wide{a.high} - b.low, Wide{b.high} - a.low));
+    case Op::Popcount:
+    case Op::LeadingZeros:
+    case Op::TrailingZeros:
+        return between(0, node.type.bits);
+    case Op::Reduce:
+        return reduction_of(node);
     case Op::Ramp:
         return sum_of(a, product_of(b, between(0, node.type.lanes - 1)));
     case Op::Likely:

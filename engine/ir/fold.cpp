@@ -20,6 +20,11 @@ bool is_number(Expr e, double value) {
     return is_constant(e) && (e->op == Op::Broadcast ? e->args[0] : e)->scalar().to_double() == value;
 }
 
+/// Whether a rule may not rest on identities that fail for NaN, for the sign of zero, or by rounding.
+bool is_strict(Expr e) {
+    return e->ir->strict_float && e->type.is_float();
+}
+
 bool is_lanewise(Op op) {
     return op >= Op::Cast && op <= Op::Likely && op != Op::Linear;
 }
@@ -52,6 +57,9 @@ Expr broadcast_operands(const ExprNode& node) {
 }
 
 Expr constant_last(const ExprNode& node) {
+    if (is_strict(node.args[0]) && (node.op == Op::Min || node.op == Op::Max)) {
+        return {};
+    }
     return is_constant(node.args[0]) && !is_constant(node.args[1]) ? binary(node.op, node.args[1], node.args[0])
                                                                    : Expr();
 }
@@ -72,11 +80,12 @@ Expr linear_sum(const ExprNode& node) {
 }
 
 Expr neutral_operand(const ExprNode& node) {
-    return is_number(node.args[1], node.op == Op::Mul || node.op == Op::Div ? 1 : 0) ? node.args[0] : Expr();
+    const bool scales = node.op == Op::Mul || node.op == Op::Div;
+    return is_number(node.args[1], scales ? 1 : 0) && (scales || !is_strict(node.args[0])) ? node.args[0] : Expr();
 }
 
 Expr divide_by_reciprocal(const ExprNode& node) {
-    if (!node.type.is_float() || !is_constant(node.args[1]) || is_number(node.args[1], 0)) {
+    if (!node.type.is_float() || is_strict(node.args[0]) || !is_constant(node.args[1]) || is_number(node.args[1], 0)) {
         return {};
     }
     return node.args[0] * (node.ir->constant(node.type, 1) / node.args[1]);
@@ -254,7 +263,7 @@ Expr flat_ramp(const ExprNode& node) {
 /// Whether a + gap <= b in every lane.
 bool always_at_most(Expr a, Expr b, int gap = 0) {
     if (a == b) {
-        return gap == 0;
+        return gap == 0 && !is_strict(a);
     }
     if (a->facts.high != Facts::no_high && a->facts.high + gap <= b->facts.low) {
         return true;

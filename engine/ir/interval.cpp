@@ -226,6 +226,7 @@ Interval operation_interval(Expr e, std::span<const Interval> operands) {
     case Op::Round:
     case Op::Trunc:
     case Op::Exp:
+    case Op::Asinh:
         return along_first(e, operands);
     case Op::Likely:
         return a;
@@ -279,6 +280,9 @@ Interval IntervalFinder::of_variable(Expr e) {
 }
 
 Interval IntervalFinder::of_operation(Expr e) {
+    if (e->op == Op::Require || e->op == Op::Print) {
+        return (*this)(e->args[0]);
+    }
     std::vector<Interval> operands;
     std::vector<Expr> points;
     for (const Expr arg : e->args) {

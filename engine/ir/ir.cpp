@@ -36,6 +36,11 @@ struct SameStructure {
     }
 };
 
+/// It may change from one turn of a loop to the next though nothing in its definition does, just as a load may.
+bool is_snapshot(const Variable& variable) {
+    return variable.role == VarRole::Snapshot && (!variable.definition || variable.definition->reads_memory);
+}
+
 } // namespace
 
 struct Ir::Storage {
@@ -155,7 +160,8 @@ Expr Ir::allocate(ExprNode node) {
     node.id = {expressions_.size()};
     node.args = storage_->keep(node.args);
     node.coefficients = storage_->keep(node.coefficients);
-    node.reads_memory = node.op == Op::Call || node.is_load();
+    node.reads_memory =
+        node.op == Op::Call || node.is_load() || (node.op == Op::Var && is_snapshot((*this)[node.var()]));
     node.youngest = node.op == Op::Var ? node.var() : VarId{};
     for (const Expr arg : node.args) {
         node.reads_memory |= arg->reads_memory;

@@ -98,6 +98,8 @@ public:
     Table<BufferId, BufferInfo> buffers;
     /// Of Op::Require and Op::Print. A brace that is the user's own is doubled.
     Table<TextId, std::string> texts;
+    /// While it is set, folding keeps the exact value of every float, NaN and the sign of zero included.
+    bool strict_float = false;
 
     /// Where an origin points, or nowhere if there is none.
     Span span(OriginId origin) const { return origin ? origins[origin].span : Span{}; }

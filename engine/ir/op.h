@@ -11,7 +11,8 @@ enum class Op : uint8_t {
     Constant,
     /// The payload is a VarId.
     Var,
-    /// Converts the value. To an integer: floats truncate (and saturate), integers wrap. To bool: not zero.
+    /// Converts the value. To an integer: floats truncate and saturate, NaN gives the lowest value, and integers wrap.
+    /// To bool: not zero.
     Cast,
     /// Keeps the bits, so both types have one width.
     Reinterpret,
@@ -24,6 +25,7 @@ enum class Op : uint8_t {
     Div,
     /// As Div. On floats, a - b * floor(a / b).
     Mod,
+    /// Both give the second operand if either is NaN.
     Min,
     Max,
     /// Comparisons give bool. Greater is Less with its operands swapped.

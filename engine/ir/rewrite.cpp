@@ -55,7 +55,7 @@ Expr rebuild(Expr e, std::span<const Expr> args) {
     if (e->op == Op::Linear) {
         return rebuild_sum(e, args);
     }
-    if (e->op == Op::Ramp || e->op == Op::Broadcast || args.empty()) {
+    if (e->op == Op::Ramp || e->op == Op::Broadcast || e->op == Op::Reduce || args.empty()) {
         return ir.make(e->op, e->type, args, e->payload);
     }
     const auto lanes_of = [](Expr arg) { return arg->type.lanes; };
@@ -99,7 +99,8 @@ std::vector<Expr> ExprRewriter::rewrite_all(std::span<const Expr> list) {
 }
 
 Expr Opener::rewrite(Expr e) {
-    return e->op == Op::Var && is_chosen_(e->var()) ? (*this)((*e->ir)[e->var()].definition) : rewrite_operands(e);
+    const bool opens = e->op == Op::Var && !e->reads_memory && is_chosen_(e->var());
+    return opens ? (*this)((*e->ir)[e->var()].definition) : rewrite_operands(e);
 }
 
 Expr substitute(Expr e, const Substitution& values) {

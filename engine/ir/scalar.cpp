@@ -84,6 +84,12 @@ uint64_t integer_result(Op op, const Scalar& a, const Scalar& b) {
         return a.type.is_int() && a.payload < 0 ? -x : x;
     case Op::AbsDiff:
         return is_below(a, b) ? y - x : x - y;
+    case Op::Popcount:
+        return std::popcount(x << (64 - a.type.bits));
+    case Op::LeadingZeros:
+        return std::min<int>(std::countl_zero(x << (64 - a.type.bits)), a.type.bits);
+    case Op::TrailingZeros:
+        return std::min<int>(std::countr_zero(x), a.type.bits);
     default:
         throw InternalError(fmt::format("'{}' of {}", spelling(op), to_string(a.type)));
     }
@@ -140,6 +146,12 @@ Float float_result(Op op, Float x, Float y) {
         return std::sinh(x);
     case Op::Cosh:
         return std::cosh(x);
+    case Op::Asinh:
+        return std::asinh(x);
+    case Op::Acosh:
+        return std::acosh(x);
+    case Op::Atanh:
+        return std::atanh(x);
     case Op::Tanh:
         return std::tanh(x);
     default:
@@ -179,10 +191,7 @@ Scalar Scalar::from_double(Type type, double value) {
     if (type.is_bool()) {
         return truth(value != 0);
     }
-    if (std::isnan(value)) {
-        return {type, 0};
-    }
-    if (value <= lowest(type).to_double()) {
+    if (std::isnan(value) || value <= lowest(type).to_double()) {
         return lowest(type);
     }
     if (value >= highest(type).to_double()) {
@@ -236,9 +245,9 @@ Scalar compute(Op op, Type result, std::span<const Scalar> operands) {
     case Op::Select:
         return a.payload != 0 ? operands[1] : b;
     case Op::Min:
-        return is_below(b, a) ? b : a;
+        return is_below(a, b) ? a : b;
     case Op::Max:
-        return is_below(a, b) ? b : a;
+        return is_below(b, a) ? a : b;
     case Op::Equal:
         return truth(is_same(a, b));
     case Op::NotEqual:

@@ -3,11 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 #include <unordered_set>
 
 namespace lw {
 namespace {
+
+bool can_reduce(Op op) {
+    constexpr Op known[] = {Op::Add, Op::Mul, Op::Min, Op::Max, Op::And, Op::Or, Op::BitAnd, Op::BitOr, Op::BitXor};
+    return std::ranges::count(known, op) > 0;
+}
+
+bool are_scalars(std::span<const Expr> values) {
+    return std::ranges::none_of(values, [](Expr value) { return value->type.is_vector(); });
+}
 
 class Verifier {
 public:
@@ -32,17 +42,21 @@ private:
         for (const Expr operand : operands(stmt)) {
             visit(operand, seen);
         }
-        check_node(stmt);
+        std::visit([&](const auto& node) { check(node); }, stmt.node);
 
         const size_t outer = scope_.size();
         if (const auto* loop = stmt.as<For>()) {
             scope_.push_back(loop->var);
         }
         const size_t allocated = live_.size();
+        const size_t inner = scope_.size();
+        atomics_ += stmt.as<Atomic>() ? 1 : 0;
         for (const StmtId child : children(stmt)) {
             require(!stmt.as<Block>() || !ir_[child].as<Block>(), "a block stands in a block");
             visit(child);
+            scope_.resize(stmt.as<Block>() ? scope_.size() : inner);
         }
+        atomics_ -= stmt.as<Atomic>() ? 1 : 0;
         require(live_.size() == allocated, "an allocation is not freed in its block");
         scope_.resize(outer);
         if (const auto* let = stmt.as<Let>()) {
@@ -52,21 +66,66 @@ private:
         }
     }
 
-    void check_node(const Stmt& stmt) {
-        if (const auto* let = stmt.as<Let>()) {
-            require(ir_[let->var].definition == let->value, "a let differs from its definition", ir_[let->var].name);
-        } else if (const auto* loop = stmt.as<For>()) {
-            require(loop->min->type == Type::index() && loop->extent->type == Type::index(), "a range is not int32");
-        } else if (const auto* branch = stmt.as<If>()) {
-            require(branch->condition->type == Type::boolean(), "a condition is not a scalar bool");
-        } else if (const auto* check = stmt.as<Check>()) {
-            require(check->condition->type == Type::boolean(), "a check is not a scalar bool");
-        } else if (const auto* store = stmt.as<Store>()) {
-            check_access(store->buffer, store->coordinates, store->value->type, store->mask);
-        } else if (const auto* allocate = stmt.as<Allocate>()) {
-            require(live_.emplace(allocate->buffer, allocate->shape.size()).second, "a buffer is allocated twice");
-        } else if (const auto* free = stmt.as<Free>()) {
-            require(live_.erase(free->buffer) == 1, "a buffer is freed but not allocated");
+    void check(const Block&) {}
+    void check(const Produce&) {}
+    void check(const Atomic& atomic) { require(static_cast<bool>(atomic.body), "an atomic step has no body"); }
+    void check(const Fork& fork) { require(fork.producer && fork.consumer, "a fork lacks a side"); }
+
+    void check(const Let& let) {
+        require(ir_[let.var].definition == let.value, "a let differs from its definition", ir_[let.var].name);
+    }
+
+    void check(const For& loop) {
+        require(loop.min->type == Type::index() && loop.extent->type == Type::index(), "a range is not int32");
+    }
+
+    void check(const If& branch) {
+        require(branch.condition->type == Type::boolean(), "a condition is not a scalar bool");
+    }
+
+    void check(const Check& test) {
+        require(test.condition->type == Type::boolean(), "a check is not a scalar bool");
+        require(are_scalars(test.values), "a check shows a vector");
+    }
+
+    void check(const Print& print) { require(are_scalars(print.values), "a print shows a vector"); }
+
+    void check(const Store& store) {
+        const BufferInfo& buffer = ir_.buffers[store.buffer];
+        require(buffer.kind != BufferKind::Constant, "a constant buffer is written", buffer.name);
+        require(atomics_ == 0 || !store.value->type.is_vector(), "an atomic step stores a vector", buffer.name);
+        check_access(store.buffer, store.coordinates, store.value->type, store.mask);
+    }
+
+    void check(const Prefetch& prefetch) {
+        check_access(prefetch.buffer, prefetch.coordinates, ir_.buffers[prefetch.buffer].type, {});
+    }
+
+    void check(const Allocate& allocate) {
+        require(live_.emplace(allocate.buffer, allocate.shape.size()).second, "a buffer is allocated twice");
+        std::vector<int> dimensions(allocate.shape.size());
+        std::iota(dimensions.begin(), dimensions.end(), 0);
+        require(allocate.order.empty() || std::ranges::is_permutation(allocate.order, dimensions),
+                "an order of storage does not name each dimension once", ir_.buffers[allocate.buffer].name);
+    }
+
+    void check(const Free& free) { require(live_.erase(free.buffer) == 1, "a buffer is freed but not allocated"); }
+
+    void check(const Semaphore& semaphore) {
+        require(ir_[semaphore.var].role == VarRole::Semaphore && semaphore.count->type == Type::index(),
+                "a semaphore has the wrong role or count", ir_[semaphore.var].name);
+    }
+
+    void check(const Signal& signal) {
+        require(signal.semaphore->op == Op::Var && ir_[signal.semaphore->var()].role == VarRole::Semaphore,
+                "a signal has no semaphore");
+        require(signal.count->type == Type::index(), "the count of a signal is not int32");
+    }
+
+    void check(const Cached& cached) {
+        require(are_scalars(cached.key), "a key holds a vector");
+        for (const BufferId buffer : cached.buffers) {
+            require(live_.contains(buffer), "a cached buffer is not allocated", ir_.buffers[buffer].name);
         }
     }
 
@@ -100,7 +159,7 @@ private:
         } else if (e->is_load()) {
             check_access(e->buffer(), e->coordinates(), e->type, e->op == Op::MaskedLoad ? e->args.back() : Expr());
         } else {
-            require(e->op != Op::Call, "a call is left");
+            require(e->op < Op::Undef || e->op > Op::Call, "inlining has left something", spelling(e->op));
             require(has_right_operands(e), "operands have the wrong types", spelling(e->op));
         }
     }
@@ -114,7 +173,8 @@ private:
         case Op::Broadcast:
             return all(e->args, e->type.element());
         case Op::Reduce:
-            return e->args[0]->type.element() == e->type;
+            return e->args[0]->type.is_vector() && e->args[0]->type.element() == e->type &&
+                   can_reduce(static_cast<Op>(e->payload));
         case Op::Select:
             return e->args[0]->type == Type::boolean().with_lanes(e->type.lanes) && all(e->args.last(2), e->type);
         case Op::ShiftLeft:
@@ -138,6 +198,8 @@ private:
     std::optional<std::string> fault_;
     std::unordered_set<StmtId> statements_;
     std::vector<VarId> scope_;
+    /// How many stand around the current statement.
+    int atomics_ = 0;
     /// With the number of dimensions of each.
     std::unordered_map<BufferId, size_t> live_;
 };

@@ -1,6 +1,7 @@
 #include "engine/runtime/buffer.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 
 namespace lw {
@@ -48,9 +49,10 @@ std::byte* Buffer::address(std::span<const int64_t> point) const {
     return data_ + offset * type_.bytes();
 }
 
-int64_t make_dense(std::vector<Buffer::Dimension>& dimensions) {
+int64_t make_dense(std::vector<Buffer::Dimension>& dimensions, std::span<const int> order) {
     int64_t count = 1;
-    for (Buffer::Dimension& dimension : dimensions) {
+    for (size_t i = 0; i < dimensions.size(); ++i) {
+        Buffer::Dimension& dimension = dimensions[order.empty() ? i : order[i]];
         dimension.stride = count;
         count = std::min(count * std::clamp<int64_t>(dimension.extent, 0, most_elements + 1), most_elements + 1);
     }
@@ -91,6 +93,12 @@ void write_element(Scalar value, std::byte* address) {
     default:
         write_as(value.payload, address);
     }
+}
+
+void to_standard_error(std::string_view line) {
+    // One call holds the stream's lock throughout.
+    const std::string whole = std::string(line) + '\n';
+    std::fwrite(whole.data(), 1, whole.size(), stderr);
 }
 
 } // namespace lw

@@ -3,6 +3,7 @@
 #include "engine/base/id.h"
 #include "engine/ir/scalar.h"
 
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <unordered_map>
@@ -45,7 +46,8 @@ private:
 
 /// Gives the dimensions the strides of dense storage, and returns how many elements that takes.
 /// A count that is more than `most_elements` comes out as `most_elements + 1`.
-int64_t make_dense(std::vector<Buffer::Dimension>& dimensions);
+/// `order` is that of an Allocate.
+int64_t make_dense(std::vector<Buffer::Dimension>& dimensions, std::span<const int> order = {});
 
 Scalar read_element(Type type, const std::byte* address);
 void write_element(Scalar value, std::byte* address);
@@ -55,6 +57,11 @@ struct Arguments {
     std::unordered_map<BufferId, Buffer> buffers;
     std::unordered_map<VarId, Scalar> scalars;
 };
+
+/// Takes what a pipeline prints, a line at a time and without the line's end. Many threads may call it at once.
+using LinePrinter = std::function<void(std::string_view)>;
+/// Lines from different threads do not mix.
+void to_standard_error(std::string_view line);
 
 /// Ends a run for a fault of the pipeline or its data: a Check failed, or there is not enough memory.
 struct RunError : std::runtime_error {

@@ -2,14 +2,29 @@
 
 #include "engine/runtime/buffer.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <cstring>
 
 namespace lw {
 
 namespace {
 
 constexpr int64_t cache_line = 64;
-constexpr int64_t page = 4096;
+/// As a float it is huge, and as an integer far from zero, so that an element that was never written shows.
+constexpr int junk = 0x6b;
+
+int64_t page_bytes() {
+    static const int64_t bytes = sysconf(_SC_PAGESIZE);
+    return bytes;
+}
+
+int64_t whole_units(int64_t bytes, int64_t unit) {
+    return (std::max<int64_t>(bytes, 1) + unit - 1) / unit * unit;
+}
 
 int64_t bytes_in(const auto& blocks) {
     int64_t sum = 0;
@@ -21,40 +36,74 @@ int64_t bytes_in(const auto& blocks) {
 
 } // namespace
 
+void Heap::Release::operator()(void* memory) const {
+    if (mapped_bytes > 0) {
+        munmap(memory, mapped_bytes);
+    } else {
+        std::free(memory);
+    }
+}
+
 void* Heap::allocate(int64_t count, int64_t element_bytes) {
     if (count > most_elements) {
         return nullptr;
     }
-    const int64_t bytes = (std::max<int64_t>(count, 1) * element_bytes + cache_line - 1) / cache_line * cache_line;
-    // The block that was freed last is the one most likely to be in cache.
-    const auto fit = std::ranges::find_if(kept_.rbegin(), kept_.rend(), [&](const Block& block) {
-        return block.bytes >= bytes && block.bytes <= 2 * bytes + page;
-    });
-    if (fit == kept_.rend()) {
-        return allocate_fresh(bytes);
+    if (guard_ != GuardPage::None) {
+        return allocate_guarded(std::max<int64_t>(count, 0) * element_bytes);
     }
-    in_use_.push_back(std::move(*fit));
-    kept_.erase(std::next(fit).base());
-    return in_use_.back().memory.get();
+    const int64_t bytes = whole_units(count * element_bytes, cache_line);
+    const Block* block = take(bytes, 2 * bytes + 64 * cache_line);
+    return block ? block->address : nullptr;
 }
 
-void* Heap::allocate_fresh(int64_t bytes) {
-    const int64_t peak = std::max(peak_, bytes_in(in_use_) + bytes);
+void* Heap::allocate_guarded(int64_t bytes) {
+    const int64_t usable = whole_units(bytes, page_bytes());
+    Block* block = take(usable, usable);
+    if (!block) {
+        return nullptr;
+    }
+    std::byte* start = static_cast<std::byte*>(block->memory.get()) + page_bytes();
+    block->address = guard_ == GuardPage::Before ? start : start + usable - bytes;
+    return std::memset(block->address, junk, bytes);
+}
+
+Heap::Block* Heap::take(int64_t least, int64_t most) {
+    // The block that was freed last is the one most likely to be in cache.
+    const auto fit = std::ranges::find_if(
+        kept_.rbegin(), kept_.rend(), [&](const Block& block) { return block.bytes >= least && block.bytes <= most; });
+    if (fit != kept_.rend()) {
+        in_use_.push_back(std::move(*fit));
+        kept_.erase(std::next(fit).base());
+        return &in_use_.back();
+    }
+    const int64_t peak = std::max(peak_, bytes_in(in_use_) + least);
     while (bytes_in(kept_) > peak) {
         kept_.erase(kept_.begin());
     }
-    Block block{{std::aligned_alloc(cache_line, bytes), {}}, bytes};
+    Block block = make_block(least);
     if (!block.memory) {
         return nullptr;
     }
     peak_ = peak;
-    in_use_.push_back(std::move(block));
-    return in_use_.back().memory.get();
+    return &in_use_.emplace_back(std::move(block));
+}
+
+Heap::Block Heap::make_block(int64_t bytes) const {
+    if (guard_ == GuardPage::None) {
+        void* memory = std::aligned_alloc(cache_line, bytes);
+        return {{memory, Release{0}}, bytes, memory};
+    }
+    const int64_t length = bytes + 2 * page_bytes();
+    void* memory = mmap(nullptr, length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    Block block{{memory == MAP_FAILED ? nullptr : memory, Release{length}}, bytes};
+    if (block.memory && mprotect(static_cast<std::byte*>(memory) + page_bytes(), bytes, PROT_READ | PROT_WRITE) != 0) {
+        block.memory.reset();
+    }
+    return block;
 }
 
 void Heap::free(void* address) {
-    const auto block = std::ranges::find(in_use_.rbegin(), in_use_.rend(), address,
-                                         [](const Block& each) { return each.memory.get(); });
+    const auto block = std::ranges::find(in_use_.rbegin(), in_use_.rend(), address, &Block::address);
     kept_.push_back(std::move(*block));
     in_use_.erase(std::next(block).base());
 }

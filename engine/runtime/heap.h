@@ -1,18 +1,23 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 #include <vector>
 
 namespace lw {
+
+/// For tests of generated code: which end of each buffer touches a page that cannot be read or written.
+enum class GuardPage : uint8_t { None, Before, After };
 
 /// One thread's buffers. Freed blocks are kept, since a pipeline asks for the same sizes tile after tile and run after
 /// run, and fresh memory costs a page fault every 4 KB. Before it asks for more, it lets go of all but as
 /// much as was ever in use at once.
 class Heap {
 public:
-    /// Aligned to a cache line. Null if the count is more than `most_elements`, or there is no room.
+    explicit Heap(GuardPage guard = GuardPage::None) : guard_(guard) {}
+
+    /// Aligned to a cache line, or if it is guarded, filled with junk.
+    /// Null if the count is more than `most_elements`, or there is no room.
     void* allocate(int64_t count, int64_t element_bytes);
     void free(void* address);
     /// For a run that ended early.
@@ -23,15 +28,24 @@ public:
 
 private:
     struct Release {
-        void operator()(void* address) const { std::free(address); }
+        /// Zero unless the memory is a mapping.
+        int64_t mapped_bytes;
+
+        void operator()(void* memory) const;
     };
     struct Block {
         std::unique_ptr<void, Release> memory;
         int64_t bytes = 0;
+        /// What was handed out.
+        void* address = nullptr;
     };
 
-    void* allocate_fresh(int64_t bytes);
+    /// Puts a block of `least` to `most` bytes in use, if there is room.
+    Block* take(int64_t least, int64_t most);
+    Block make_block(int64_t bytes) const;
+    void* allocate_guarded(int64_t bytes);
 
+    GuardPage guard_;
     std::vector<Block> in_use_;
     /// The longest unused first.
     std::vector<Block> kept_;

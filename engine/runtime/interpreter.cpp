@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cstring>
+#include <utility>
 
 namespace lw {
 
@@ -29,9 +31,6 @@ std::optional<std::string> misfit(const BufferInfo& info, const Buffer& given) {
         if (min < INT32_MIN || extent > INT32_MAX || min > INT32_MAX - extent) {
             return fmt::format("has coordinates in dimension {} that do not fit in 32 bits", i);
         }
-        if (const auto fixed = as_int(info.dimensions[i].stride); fixed && *fixed != stride) {
-            return fmt::format("must have stride {} in dimension {}, not {}", *fixed, i, stride);
-        }
         reach += (extent - 1) * std::min(std::abs(stride), most_elements);
         if (reach >= most_elements) {
             return fmt::format("has more than {} elements", most_elements);
@@ -51,8 +50,9 @@ RunError allocation_error(const Ir& ir, StmtId allocate, int64_t count) {
                                   count * info.type.bytes())};
 }
 
-Interpreter::Interpreter(const Ir& ir, Delegate delegate)
-    : ir_(ir), delegate_(std::move(delegate)), variables_(ir.var_count()), memos_(ir.expr_count()) {}
+Interpreter::Interpreter(const Ir& ir, Delegate delegate, GuardPage guard)
+    : ir_(ir), delegate_(std::move(delegate)), guard_(guard), heap_(guard), variables_(ir.var_count()),
+      memos_(ir.expr_count()) {}
 
 void Interpreter::run(StmtId root, const Arguments& arguments, const std::stop_token& stop) {
     stop_ = stop;
@@ -64,10 +64,37 @@ void Interpreter::run(StmtId root, const Arguments& arguments, const std::stop_t
     for (const auto& [id, given] : arguments.buffers) {
         bind(id, given);
     }
+    for (BufferId id{0}; id.index < ir_.buffers.size(); ++id.index) {
+        if (ir_.buffers[id].kind == BufferKind::Constant) {
+            bind_constant(id);
+        }
+    }
     for (const auto& [var, value] : arguments.scalars) {
         variables_[var.index] = {value.cast_to(ir_[var].type)};
     }
-    execute(root);
+    main_ = {};
+    strand_ = &main_;
+    begin(root);
+    for (int64_t before = steps_; !resume(main_); before = steps_) {
+        if (steps_ == before) {
+            throw InternalError("every thread waits for a semaphore that none can release");
+        }
+    }
+}
+
+void Interpreter::bind_constant(BufferId id) {
+    const BufferInfo& info = ir_.buffers[id];
+    std::vector<Buffer::Dimension> dimensions;
+    dimensions.reserve(info.dimensions.size());
+    for (const auto& [min, extent, stride] : info.dimensions) {
+        dimensions.push_back({min->payload, extent->payload, stride->payload});
+    }
+    // Nothing writes to it.
+    void* data = const_cast<std::byte*>(info.contents.data());
+    if (void* guarded = guard_ != GuardPage::None && data ? heap_.allocate(std::ssize(info.contents), 1) : nullptr) {
+        data = std::memcpy(guarded, data, info.contents.size());
+    }
+    buffers_[id.index].emplace(info.type, std::move(dimensions), data);
 }
 
 void Interpreter::bind(BufferId id, const Buffer& given) {
@@ -88,8 +115,29 @@ void Interpreter::bind(BufferId id, const Buffer& given) {
     buffers_[id.index] = given;
 }
 
+const std::vector<Scalar>& Interpreter::lanes_of(VarId var) const {
+    for (const Strand* strand = strand_; strand->parent; strand = strand->parent) {
+        if (const auto found = strand->variables.find(var); found != strand->variables.end()) {
+            return found->second;
+        }
+    }
+    return variables_[var.index];
+}
+
+std::vector<Scalar>& Interpreter::to_bind(VarId var) {
+    return strand_->parent ? strand_->variables[var] : variables_[var.index];
+}
+
+std::optional<Buffer>& Interpreter::to_bind(BufferId id) {
+    return strand_->parent ? strand_->buffers[id] : buffers_[id.index];
+}
+
+int64_t& Interpreter::semaphore(VarId var) {
+    return const_cast<Scalar&>(lanes_of(var).at(0)).payload;
+}
+
 Scalar Interpreter::variable(VarId var, int lane) const {
-    const std::vector<Scalar>& lanes = variables_[var.index];
+    const std::vector<Scalar>& lanes = lanes_of(var);
     if (!lanes.empty()) {
         return lanes[lanes.size() > 1 ? lane : 0];
     }
@@ -100,6 +148,11 @@ Scalar Interpreter::variable(VarId var, int lane) const {
 }
 
 const Buffer& Interpreter::buffer(BufferId id) const {
+    for (const Strand* strand = strand_; strand->parent; strand = strand->parent) {
+        if (const auto found = strand->buffers.find(id); found != strand->buffers.end() && found->second) {
+            return *found->second;
+        }
+    }
     if (buffers_[id.index]) {
         return *buffers_[id.index];
     }
@@ -109,8 +162,63 @@ const Buffer& Interpreter::buffer(BufferId id) const {
     throw InternalError(fmt::format("'{}' is used where it is not allocated", ir_.buffers[id].name));
 }
 
-void Interpreter::execute(StmtId id) {
+bool Interpreter::resume(Strand& strand) {
+    while (!strand.frames.empty()) {
+        strand_ = &strand;
+        if (!advance(strand.frames.back())) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool Interpreter::advance(Frame& frame) {
+    const Stmt& stmt = ir_[frame.stmt];
+    if (const auto* signal = stmt.as<Signal>()) {
+        return advance(frame, *signal);
+    }
+    if (frame.next < frame.end) {
+        const int64_t turn = frame.next++;
+        const auto* loop = stmt.as<For>();
+        if (loop) {
+            to_bind(loop->var) = {Scalar::from_int(Type::index(), turn)};
+        }
+        begin(loop ? loop->body : stmt.as<Block>()->body[turn]);
+        return true;
+    }
+    if (stmt.as<Fork>() && !advance_both_sides()) {
+        return false;
+    }
+    if (const auto* cached = stmt.as<Cached>()) {
+        cache_.remember(frame.stmt, frame.key, contents_of(*cached));
+    }
+    strand_->frames.pop_back();
+    return true;
+}
+
+bool Interpreter::advance(const Frame& frame, const Signal& signal) {
+    const bool waits = signal.kind == Signal::Kind::Acquire;
+    int64_t& count = semaphore(signal.semaphore->var());
+    if (waits && count < frame.end) {
+        return false;
+    }
+    count += waits ? -frame.end : frame.end;
+    ++steps_;
+    strand_->frames.pop_back();
+    return waits || leader == Side::Producer;
+}
+
+bool Interpreter::advance_both_sides() {
+    Strand& parent = *strand_;
+    const bool consumed = resume(*parent.consumer);
+    const bool produced = resume(*parent.producer);
+    strand_ = &parent;
+    return consumed && produced;
+}
+
+void Interpreter::begin(StmtId id) {
     throw_if_stopped(stop_);
+    ++steps_;
     if (!id || (delegate_ && delegate_(id))) {
         return;
     }
@@ -119,14 +227,12 @@ void Interpreter::execute(StmtId id) {
     std::visit([&](const auto& node) { execute(id, node); }, ir_[id].node);
 }
 
-void Interpreter::execute(StmtId /*id*/, const Block& block) {
-    for (const StmtId stmt : block.body) {
-        execute(stmt);
-    }
+void Interpreter::execute(StmtId id, const Block& block) {
+    strand_->frames.push_back({id, 0, std::ssize(block.body)});
 }
 
 void Interpreter::execute(StmtId /*id*/, const Let& let) {
-    std::vector<Scalar>& lanes = variables_[let.var.index];
+    std::vector<Scalar>& lanes = to_bind(let.var);
     lanes.resize(let.value->type.lanes);
     for (int lane = 0; lane < std::ssize(lanes); ++lane) {
         begin_lane(lane);
@@ -134,17 +240,13 @@ void Interpreter::execute(StmtId /*id*/, const Let& let) {
     }
 }
 
-void Interpreter::execute(StmtId /*id*/, const For& loop) {
+void Interpreter::execute(StmtId id, const For& loop) {
     const int64_t first = evaluate(loop.min).payload;
-    const int64_t end = first + evaluate(loop.extent).payload;
-    for (int64_t turn = first; turn < end; ++turn) {
-        variables_[loop.var.index] = {Scalar::from_int(Type::index(), turn)};
-        execute(loop.body);
-    }
+    strand_->frames.push_back({id, first, first + evaluate(loop.extent).payload});
 }
 
 void Interpreter::execute(StmtId /*id*/, const If& branch) {
-    execute(evaluate(branch.condition).payload != 0 ? branch.then : branch.otherwise);
+    begin(evaluate(branch.condition).payload != 0 ? branch.then : branch.otherwise);
 }
 
 void Interpreter::execute(StmtId /*id*/, const Store& store) {
@@ -168,33 +270,86 @@ void Interpreter::execute(StmtId id, const Allocate& allocate) {
         dimensions.push_back({evaluate(range.min).payload, evaluate(range.extent).payload});
     }
     const Type type = ir_.buffers[allocate.buffer].type;
-    const int64_t count = make_dense(dimensions);
+    const int64_t count = make_dense(dimensions, allocate.order);
     void* data = heap_.allocate(count, type.bytes());
     if (!data) {
         throw allocation_error(ir_, id, count);
     }
-    buffers_[allocate.buffer.index].emplace(type, std::move(dimensions), data);
+    to_bind(allocate.buffer).emplace(type, std::move(dimensions), data);
 }
 
 void Interpreter::execute(StmtId /*id*/, const Free& free) {
     heap_.free(buffer(free.buffer).data());
-    buffers_[free.buffer.index].reset();
+    to_bind(free.buffer).reset();
 }
 
 void Interpreter::execute(StmtId /*id*/, const Produce& produce) {
-    execute(produce.body);
+    begin(produce.body);
 }
 
 void Interpreter::execute(StmtId id, const Check& check) {
-    if (evaluate(check.condition).payload != 0) {
-        return;
+    if (evaluate(check.condition).payload == 0) {
+        throw RunError(id, filled_in(check.message, evaluate_all(check.values)));
     }
-    std::vector<int64_t> values;
-    values.reserve(check.values.size());
-    for (const Expr value : check.values) {
-        values.push_back(evaluate(value).payload);
+}
+
+void Interpreter::execute(StmtId /*id*/, const Print& print) {
+    if (printer) {
+        printer(filled_in(print.message, evaluate_all(print.values)));
     }
-    throw RunError(id, message_of(check, values));
+}
+
+void Interpreter::execute(StmtId /*id*/, const Atomic& atomic) {
+    // Threads take turns only at a Signal.
+    begin(atomic.body);
+}
+
+void Interpreter::execute(StmtId /*id*/, const Prefetch& /*prefetch*/) {}
+
+void Interpreter::execute(StmtId id, const Fork& fork) {
+    Strand& parent = *strand_;
+    parent.frames.push_back({id});
+    for (const auto& [side, body] : {std::pair(&parent.consumer, fork.consumer), {&parent.producer, fork.producer}}) {
+        *side = std::make_unique<Strand>();
+        strand_ = side->get();
+        strand_->parent = &parent;
+        begin(body);
+    }
+    strand_ = &parent;
+}
+
+void Interpreter::execute(StmtId /*id*/, const Semaphore& semaphore) {
+    to_bind(semaphore.var) = {Scalar{Type::signed_int(64), evaluate(semaphore.count).payload}};
+}
+
+void Interpreter::execute(StmtId id, const Signal& signal) {
+    if (const int64_t count = evaluate(signal.count).payload; count > 0) {
+        strand_->frames.push_back({id, 0, count});
+    }
+}
+
+void Interpreter::execute(StmtId id, const Cached& cached) {
+    std::vector<int64_t> key(cached.key.size());
+    std::ranges::transform(evaluate_all(cached.key), key.begin(), &Scalar::payload);
+    for (const BufferId each : cached.buffers) {
+        for (const Buffer::Dimension& dimension : buffer(each).dimensions()) {
+            key.insert(key.end(), {dimension.min, dimension.extent});
+        }
+    }
+    if (!cache_.recall(id, key, contents_of(cached))) {
+        strand_->frames.push_back({.stmt = id, .key = std::move(key)});
+        begin(cached.body);
+    }
+}
+
+std::vector<std::span<std::byte>> Interpreter::contents_of(const Cached& cached) const {
+    std::vector<std::span<std::byte>> contents;
+    contents.reserve(cached.buffers.size());
+    for (const BufferId each : cached.buffers) {
+        std::vector<Buffer::Dimension> dimensions = buffer(each).dimensions();
+        contents.emplace_back(buffer(each).data(), make_dense(dimensions) * buffer(each).type().bytes());
+    }
+    return contents;
 }
 
 void Interpreter::begin_lane(int lane) {
@@ -235,6 +390,8 @@ Scalar Interpreter::evaluate_anew(Expr e) {
         return Scalar::from_int(type, evaluate(e->args[0]).payload + lane_ * evaluate(e->args[1]).payload);
     case Op::Broadcast:
         return evaluate(e->args[0]);
+    case Op::Reduce:
+        return reduce(static_cast<Op>(e->payload), e->args[0]);
     default: {
         std::array<Scalar, 3> operands;
         for (size_t i = 0; i < e->args.size(); ++i) {
@@ -243,6 +400,24 @@ Scalar Interpreter::evaluate_anew(Expr e) {
         return compute(e->op, type, {operands.data(), e->args.size()});
     }
     }
+}
+
+Scalar Interpreter::reduce(Op op, Expr vector) {
+    const int outer = lane_;
+    std::array<Scalar, 2> operands;
+    for (int lane = 0; lane < vector->type.lanes; ++lane) {
+        begin_lane(lane);
+        operands[1] = evaluate(vector);
+        operands[0] = lane == 0 ? operands[1] : compute(op, vector->type.element(), operands);
+    }
+    begin_lane(outer);
+    return operands[0];
+}
+
+std::vector<Scalar> Interpreter::evaluate_all(std::span<const Expr> list) {
+    std::vector<Scalar> values(list.size());
+    std::ranges::transform(list, values.begin(), [this](Expr e) { return evaluate(e); });
+    return values;
 }
 
 std::byte* Interpreter::address(BufferId id, std::span<const Expr> coordinates) {

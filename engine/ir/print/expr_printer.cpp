@@ -1,5 +1,6 @@
 #include "engine/ir/print/expr_printer.h"
 
+#include "engine/ir/evaluate.h"
 #include "engine/ir/linear.h"
 
 #include <fmt/core.h>
@@ -108,6 +109,43 @@ std::string noun_for(Expr e) {
     default:
         return "value";
     }
+}
+
+std::string_view reduction_name(Op op) {
+    switch (op) {
+    case Op::Add:
+        return "reduce_add";
+    case Op::Mul:
+        return "reduce_mul";
+    case Op::Min:
+        return "reduce_min";
+    case Op::Max:
+        return "reduce_max";
+    case Op::And:
+    case Op::BitAnd:
+        return "reduce_and";
+    case Op::Or:
+    case Op::BitOr:
+        return "reduce_or";
+    default:
+        return "reduce_xor";
+    }
+}
+
+/// On one line, and with nothing that could be taken for the end of the message or for a value.
+std::string escaped(std::string_view text) {
+    std::string out;
+    for (const char c : text) {
+        if (c == '\n' || c == '\t') {
+            out += c == '\n' ? "\\n" : "\\t";
+        } else if (static_cast<unsigned char>(c) < ' ') {
+            out += fmt::format("\\x{:02x}", static_cast<int>(c));
+        } else {
+            out += std::string_view("\"\\{}").find(c) != std::string_view::npos ? "\\" : "";
+            out += c;
+        }
+    }
+    return out;
 }
 
 Binding tighter(Binding binding) {
@@ -265,6 +303,15 @@ Phrase ExprPrinter::spell(Expr e) {
         return ramp(e);
     case Op::Broadcast:
         return (*this)(e->args[0]);
+    case Op::Reduce:
+        // The operand need not show how many lanes it has.
+        out << Phrase::call(reduction_name(static_cast<Op>(e->payload))) << "<";
+        return out << Phrase::number(std::to_string(e->args[0]->type.lanes)) << ">(" << list(e->args) << ")";
+    case Op::Undef:
+        return out << Phrase::call("undef") << "<" << Phrase::type(short_name(e->type.element())) << ">()";
+    case Op::Require:
+    case Op::Print:
+        return side_effect(e);
     default:
         if (const auto clamp = as_clamp(e)) {
             return call(Phrase::call("clamp"), *clamp);
@@ -322,6 +369,26 @@ Phrase ExprPrinter::list(std::span<const Expr> items) {
 
 Phrase ExprPrinter::access(std::string_view buffer, std::span<const Expr> coordinates) {
     return Phrase() << Phrase::stage(buffer) << "[" << list(coordinates) << "]";
+}
+
+Phrase ExprPrinter::message(std::string_view text, std::span<const Expr> values) {
+    const std::vector<std::string> pieces = pieces_of(text);
+    Phrase out;
+    for (size_t i = 0; i < pieces.size(); i++) {
+        const bool is_last = i + 1 == pieces.size();
+        out << Phrase::comment((i == 0 ? "\"" : "}") + escaped(pieces[i]) + (is_last ? "\"" : "{"));
+        if (!is_last && i < values.size()) {
+            out << (*this)(values[i]);
+        }
+    }
+    return out;
+}
+
+Phrase ExprPrinter::side_effect(Expr e) {
+    Phrase out;
+    out << Phrase::call(e->op == Op::Print ? "print_when" : "require") << "(" << (*this)(e->args[1]) << ", ";
+    const std::string& text = e->ir->texts[TextId{static_cast<int32_t>(e->payload)}];
+    return out << (*this)(e->args[0]) << ", " << message(text, e->args.subspan(2)) << ")";
 }
 
 Phrase ExprPrinter::call(Phrase::Styled function, std::span<const Expr> arguments) {

@@ -24,6 +24,8 @@ public:
     Phrase list(std::span<const Expr> items);
     /// `buffer[x :8, y]`.
     Phrase access(std::string_view buffer, std::span<const Expr> coordinates);
+    /// The message of a Check or a Print, in quotes and with each value in its place: `"row {y + 1}"`.
+    Phrase message(std::string_view text, std::span<const Expr> values);
 
     /// The names that the phrases so far have used, each after those that it uses itself.
     const std::vector<Definition>& definitions() const { return definitions_; }
@@ -51,6 +53,7 @@ private:
     Phrase comparison(Expr e);
     Phrase division(Expr e);
     Phrase ramp(Expr e);
+    Phrase side_effect(Expr e);
 
     const PrintedNames& names_;
     const Shorthand& shorthand_;

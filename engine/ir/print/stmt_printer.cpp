@@ -1,10 +1,9 @@
-#include "engine/base/diagnostics.h"
 #include "engine/ir/print/expr_printer.h"
 
 #include "engine/ir/linear.h"
 #include "engine/ir/rewrite.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -24,6 +23,11 @@ std::string_view part_label(LoopPart part) {
     constexpr std::string_view labels[] = {"", "leading edge", "steady state", "tail",
                                            "starts early once, to fill the windows"};
     return labels[static_cast<int>(part)];
+}
+
+std::string_view memory_words(MemoryType memory) {
+    constexpr std::string_view words[] = {"", "on heap", "on stack", "in registers"};
+    return words[static_cast<int>(memory)];
 }
 
 std::string group_label(std::ptrdiff_t checks, std::ptrdiff_t bounds) {
@@ -94,8 +98,6 @@ private:
             std::visit([&](const auto& node) { write(id, node, exprs); }, ir_[id].node);
         }
     }
-
-    void write(StmtId, const auto&, ExprPrinter&) { throw InternalError("a statement cannot be printed"); }
 
     struct Scope {
         size_t names = 0;
@@ -253,7 +255,14 @@ private:
         Phrase out;
         out << Phrase::keyword("allocate") << " " << Phrase::stage(buffer.name) << ": ";
         out << Phrase::type(short_name(buffer.type)) << "[" << exprs.list(extents) << "]";
-        add_statement(id, std::move(out), exprs);
+        if (allocate.memory != MemoryType::Auto) {
+            out << " " << Phrase::keyword(memory_words(allocate.memory));
+        }
+        Listing::Line& line = add_statement(id, std::move(out), exprs);
+        if (!std::ranges::is_sorted(allocate.order)) {
+            line.label = fmt::format("dimension {} innermost, then {}", allocate.order[0],
+                                     fmt::join(std::span(allocate.order).subspan(1), ", "));
+        }
     }
 
     void write(StmtId id, const Free& free, ExprPrinter& exprs) {
@@ -271,6 +280,58 @@ private:
         ExprPrinter exprs(names_, shorthand_, {&check.condition, 1});
         add_statement(id, Phrase() << Phrase::keyword("check") << " " << exprs(check.condition), exprs);
         shorthand_.learn(check);
+    }
+
+    void write(StmtId id, const Print& print, ExprPrinter& exprs) {
+        const Phrase message = exprs.message(print.message, print.values);
+        add_statement(id, Phrase() << Phrase::keyword("print") << " " << message, exprs);
+    }
+
+    void write(StmtId id, const Atomic& atomic, ExprPrinter& exprs) {
+        add_statement(id, Phrase() << Phrase::keyword("atomic"), exprs);
+        nested(atomic.body);
+    }
+
+    void write(StmtId id, const Prefetch& prefetch, ExprPrinter& exprs) {
+        const Phrase element = exprs.access(ir_.buffers[prefetch.buffer].name, prefetch.coordinates);
+        add_statement(id, Phrase() << Phrase::keyword("prefetch") << " " << element, exprs);
+    }
+
+    void write(StmtId id, const Fork& fork, ExprPrinter& exprs) {
+        add_statement(id, Phrase() << Phrase::keyword("fork"), exprs).label = "on a thread of its own";
+        nested(fork.producer);
+        add_line(ir_[id].site, Phrase() << Phrase::keyword("meanwhile"));
+        nested(fork.consumer);
+    }
+
+    void write(StmtId id, const Semaphore& semaphore, ExprPrinter& exprs) {
+        const Phrase& count = exprs(semaphore.count);
+        Phrase out;
+        out << Phrase::keyword("semaphore") << " " << names_.bind(semaphore.var) << " = " << count;
+        add_statement(id, std::move(out), exprs);
+    }
+
+    void write(StmtId id, const Signal& signal, ExprPrinter& exprs) {
+        const bool waits = signal.kind == Signal::Kind::Acquire;
+        Phrase out;
+        out << Phrase::keyword(waits ? "acquire" : "release") << " ";
+        if (as_int(signal.count) != 1) {
+            out << exprs(signal.count) << " " << Phrase::keyword(waits ? "from" : "to") << " ";
+        }
+        add_statement(id, out << names_.of(signal.semaphore->var()), exprs);
+    }
+
+    void write(StmtId id, const Cached& cached, ExprPrinter& exprs) {
+        Phrase out;
+        out << Phrase::keyword("cached");
+        for (size_t i = 0; i < cached.buffers.size(); i++) {
+            out << (i == 0 ? " " : ", ") << Phrase::stage(ir_.buffers[cached.buffers[i]].name);
+        }
+        if (!cached.key.empty()) {
+            out << " " << Phrase::keyword("by") << " (" << exprs.list(cached.key) << ")";
+        }
+        add_statement(id, std::move(out), exprs).label = "runs only on a miss";
+        nested(cached.body);
     }
 
     const Ir& ir_;
