@@ -142,7 +142,7 @@ Value Interpreter::evaluate_owner(const Expression& member) {
     if (member.name.parts.size() > 1) {
         throw unsupported(member.name.span, "a qualified name of a member");
     }
-    if (owner.kind() == Kind::FuncRef) {
+    if (owner.kind() == Kind::FuncRef && !has_method(owner, member.name.last().text)) {
         throw Rejection(member.name.span, "a call to a Func has no member '{}'", member.name.last().text)
             .note({}, "a directive follows the Func's bare name, in a statement of its own");
     }
@@ -162,9 +162,6 @@ Value Interpreter::evaluate_index(const Expression& e) {
     Value index = evaluate(*e.operands[1]);
     if (has_method(owner, "operator[]")) {
         return call_method(owner, {"operator[]", e.span}, {std::move(index)}, e.span);
-    }
-    if (owner.kind() == Kind::FuncRef) {
-        throw unsupported(e.span, "an element of a Tuple");
     }
     if (!owner->type->is_sequence() && owner.kind() != Kind::Pointer) {
         throw Rejection(e.span, "'{}' cannot be indexed with square brackets", owner->type->name);

@@ -31,7 +31,9 @@ public:
         add_plain(Kind::VarOrRVar, "VarOrRVar", {"VarOrRVar"});
         add_plain(Kind::RDom, "RDom", {"RDom"});
         add_plain(Kind::Func, "Func", {"Func", "Stage"});
-        add_plain(Kind::FuncRef, "FuncRef");
+        add_plain(Kind::FuncRef, "FuncRef", {"FuncRef"});
+        all.push_back({.kind = Kind::FuncRef, .name = "FuncTupleElementRef", .owners = {"FuncTupleElementRef"}});
+        add_plain(Kind::Tuple, "Tuple", {"Tuple"});
         add_plain(Kind::Stage, "Stage", {"Stage"});
         add_plain(Kind::Type, "Type", {"Type"});
         add_plain(Kind::Target, "Target", {"Target"});
@@ -53,7 +55,8 @@ public:
         for (const char* name : {"Feature", "Arch", "OS", "halide_type_code_t"}) {
             all.push_back({.kind = Kind::Enum, .name = name, .owners = {"Target"}});
         }
-        for (const Kind element : {Kind::Expr, Kind::Var, Kind::RVar, Kind::VarOrRVar, Kind::Range}) {
+        for (const Kind element :
+             {Kind::Expr, Kind::Var, Kind::RVar, Kind::VarOrRVar, Kind::Range, Kind::Tuple, Kind::Type}) {
             all.push_back(vector_type(plain(element)));
         }
         all.push_back(vector_type(numbers[slot(Type::index())]));

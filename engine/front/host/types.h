@@ -43,8 +43,10 @@ struct HostType {
         VarOrRVar,
         RDom,
         Func,
-        /// `f(x, y)`, which may yet be defined or read.
+        /// `f(x, y)` or `f(x, y)[i]`, which may yet be defined or read.
         FuncRef,
+        /// Its parts are Exprs.
+        Tuple,
         Stage,
         Type,
         Target,

@@ -47,8 +47,9 @@ ApiOverload parse_row(const ApiEntry& entry) {
 class ApiIndex {
 public:
     ApiIndex() {
-        for (const ApiRows part : {expr_api(), func_api(), schedule_api(), parameter_api(), generator_api(),
-                                   target_api(), container_api(), numeric_api(), text_api()}) {
+        for (const ApiRows part :
+             {expr_api(), type_api(), var_api(), func_api(), tuple_api(), helper_api(), effect_api(), schedule_api(),
+              parameter_api(), generator_api(), target_api(), container_api(), numeric_api(), text_api()}) {
             for (const ApiEntry& entry : part) {
                 add(entry);
             }

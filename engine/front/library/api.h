@@ -114,7 +114,12 @@ const HostType* library_result_type(const ApiName& api, const HostType* first);
 // The parts of the table, one to a file.
 using ApiRows = std::span<const ApiEntry>;
 ApiRows expr_api();
+ApiRows type_api();
+ApiRows var_api();
 ApiRows func_api();
+ApiRows tuple_api();
+ApiRows helper_api();
+ApiRows effect_api();
 ApiRows schedule_api();
 ApiRows parameter_api();
 ApiRows generator_api();

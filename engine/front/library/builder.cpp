@@ -117,11 +117,11 @@ FuncId Builder::func_of(const Value& value) {
 BufferId Builder::buffer_of(DeclaredOutput& output, Span span) {
     if (!output.buffer) {
         const Signature signature = algorithm.signature(output.func);
-        if (!signature.type || !signature.dimensions) {
+        if (signature.types.empty() || !signature.dimensions) {
             throw Rejection(span, "the type and dimensions of '{}' are not known until it is defined", output.name);
         }
         output.signature = signature;
-        output.buffer = ir().add_external(output.name, *signature.type, *signature.dimensions, BufferKind::Output,
+        output.buffer = ir().add_external(output.name, signature.types[0], *signature.dimensions, BufferKind::Output,
                                           ir().origins.add({output.span}));
     }
     return output.buffer;
@@ -204,7 +204,7 @@ void Builder::check_output(const DeclaredOutput& output) const {
         throw Rejection(output.span, "'{}' cannot be two outputs at once", func.name);
     }
     const auto dimensions = static_cast<int>(func.args.size());
-    if (output.signature.type.value_or(func.types[0]) != func.types[0] ||
+    if ((!output.signature.types.empty() && output.signature.types != func.types) ||
         output.signature.dimensions.value_or(dimensions) != dimensions) {
         throw Rejection(output.span, "the output '{}' is not declared as '{}' is defined: with {} dimensions of {}",
                         output.name, func.name, dimensions, to_string(func.types[0]));

@@ -3,6 +3,8 @@
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/builder.h"
 
+#include <algorithm>
+
 namespace lw::front {
 namespace {
 
@@ -36,14 +38,38 @@ Expr number_as_expr(Builder& builder, const Value& value) {
                                                     type->number.is_float() ? "float" : "int"));
 }
 
+Tuple read_all_values(Builder& builder, const Value& reference) {
+    const auto& site = reference->as<CallSite>();
+    return builder.algorithm.call(builder.origin(site.span), FuncId{reference->index}, site.args);
+}
+
+Expr read_one_value(Builder& builder, const Value& reference) {
+    const Tuple values = read_all_values(builder, reference);
+    const auto& site = reference->as<CallSite>();
+    if (!site.element && values.size() > 1) {
+        throw Rejection(site.span, "'{}' holds a Tuple of {} values, but one Expr is needed here",
+                        builder.pipeline.funcs[FuncId{reference->index}].name, values.size())
+            .note({}, "pick a value with [0], [1] and so on")
+            .fix({site.span.file, site.span.end, site.span.end}, "[0]");
+    }
+    return values[site.element.value_or(0)];
+}
+
+/// `f(x)[i] = value`, which stores nothing to the other values.
+StageId update_one_value(const Writer& writer, FuncId func, const CallSite& site, Expr value) {
+    const std::vector<Type>& types = writer.algorithm().pipeline().funcs[func].types;
+    Tuple values(types.size());
+    std::ranges::transform(types, values.begin(), [&](Type type) { return writer.undef(type); });
+    values[*site.element] = value;
+    return writer.algorithm().define(writer.origin(), func, site.args, values);
+}
+
 Expr as_expr(Builder& builder, const Value& value) {
     switch (value.kind()) {
     case Kind::Expr:
         return defined_expr(value);
-    case Kind::FuncRef: {
-        const auto& site = value->as<CallSite>();
-        return builder.algorithm.call(builder.origin(site.span), FuncId{value->index}, site.args);
-    }
+    case Kind::FuncRef:
+        return read_one_value(builder, value);
     case Kind::Param:
         return builder.algorithm.use(builder.origin(value.span), builder.pipeline.scalar_inputs[value->index].var);
     case Kind::GeneratorParam:
@@ -99,6 +125,8 @@ bool converts_in_halide(const HostType* from, const HostType* to) {
     case Kind::Operand:
         return is_symbolic(from) || from->is_arithmetic() ||
                (from->is(Kind::GeneratorParam) && from->element()->is_arithmetic());
+    case Kind::Tuple:
+        return from == plain_type(Kind::FuncRef);
     case Kind::VarOrRVar:
         return from->is(Kind::Var) || from->is(Kind::RVar) || from->is(Kind::RDom);
     case Kind::RVar:
@@ -124,6 +152,8 @@ Value convert_in_halide(Interpreter& interpreter, Builder& builder, const Value&
     case Kind::Expr:
         result->expr = as_expr(builder, value);
         break;
+    case Kind::Tuple:
+        return tuple_value(interpreter, read_all_values(builder, value), value.span);
     case Kind::VarOrRVar:
     case Kind::RVar:
         result->index = var_of(builder, value).index;
@@ -154,10 +184,10 @@ Rejection mismatch(const Value& value, const HostType* to) {
             .note({}, to->number.is_bool() ? "choose between Exprs with select(condition, a, b)"
                                            : "hold it in an Expr, and convert it with cast<T>(...)");
     }
-    if (value.kind() == Kind::Braces && wanted == "Expr") {
-        return unsupported(value.span, "a Tuple of several values");
-    }
     Rejection rejection(value.span, "expected '{}', but this is '{}'", wanted, value->type->name);
+    if (wanted == "Expr" && value.kind() == Kind::Tuple) {
+        return std::move(rejection).note({}, "pick a value with [0], [1] and so on");
+    }
     if (wanted == "Expr" && (value.kind() == Kind::Func || converts_in_halide(value->type, plain_type(Kind::Func)))) {
         return std::move(rejection).note({}, "to read a value, call it with coordinates");
     }
@@ -184,6 +214,23 @@ std::vector<Expr> defined_exprs(const Value& list) {
         exprs.push_back(defined_expr(list.part(i, list.span)));
     }
     return exprs;
+}
+
+Value tuple_value(Interpreter& interpreter, const Tuple& values, Span span) {
+    Value result = interpreter.make(plain_type(Kind::Tuple), span);
+    for (const Expr e : values) {
+        result->parts.push_back(expr_value(interpreter, e, span).object);
+    }
+    return result;
+}
+
+Tuple values_of(Interpreter& interpreter, const Value& value) {
+    const HostType* tuple = plain_type(Kind::Tuple);
+    const bool is_list = value.kind() == Kind::Braces && value->as<Values>().size() > 1;
+    if (is_list || interpreter.rank(value, tuple) != Rank::None) {
+        return defined_exprs(interpreter.convert(value, tuple));
+    }
+    return {defined_expr(interpreter.convert(value, plain_type(Kind::Expr)))};
 }
 
 std::vector<Range> ranges_of(const Value& region) {
@@ -264,13 +311,10 @@ Value halide_assign(Interpreter& interpreter, Builder& builder, std::string_view
     if (op.find_first_not_of("+-*/") != std::string_view::npos) {
         throw Rejection(span, "Halide has no '{}=' for '{}'; write it out as a = a {} b", op, target->type->name, op);
     }
-    if (value.kind() == Kind::Braces && value->as<Values>().size() > 1) {
-        throw mismatch(value, plain_type(Kind::Expr));
-    }
-    const Expr e = defined_expr(interpreter.convert(std::move(value), plain_type(Kind::Expr)));
     const Writer writer = builder.writer(span);
     if (target.kind() == Kind::Expr) {
         // Unlike `a = a + b`, this keeps the type of `a`.
+        const Expr e = defined_expr(interpreter.convert(std::move(value), plain_type(Kind::Expr)));
         const Expr old = defined_expr(target);
         if (e->type.is_float() && !old->type.is_float()) {
             builder.warn(span, fmt::format("'{}=' keeps the type of its left side, so this {} is cut to {}", op,
@@ -280,11 +324,19 @@ Value halide_assign(Interpreter& interpreter, Builder& builder, std::string_view
         return target;
     }
     const FuncId func{target->index};
-    const std::vector<Expr>& args = target->as<CallSite>().args;
+    const auto& site = target->as<CallSite>();
     Value stage = interpreter.make(plain_type(Kind::Stage), span);
-    stage->index = (op.empty() ? builder.algorithm.define(writer.origin(), func, args, e)
-                               : builder.algorithm.accumulate(writer.origin(), func, args, binary_op(op, span), e))
-                       .index;
+    if (site.element) {
+        const Expr e = defined_expr(interpreter.convert(std::move(value), plain_type(Kind::Expr)));
+        const Expr updated = op.empty() ? e : writer.binary(binary_op(op, span), as_expr(builder, target), e);
+        stage->index = update_one_value(writer, func, site, updated).index;
+    } else if (op.empty()) {
+        stage->index = builder.algorithm.define(writer.origin(), func, site.args, values_of(interpreter, value)).index;
+    } else {
+        const Tuple values = values_of(interpreter, value);
+        stage->index =
+            builder.algorithm.accumulate(writer.origin(), func, site.args, binary_op(op, span), values).index;
+    }
     builder.defined(func);
     return stage;
 }

@@ -14,6 +14,8 @@ class Interpreter;
 struct CallSite {
     std::vector<Expr> args;
     Span span;
+    /// The `i` of `f(x)[i]`.
+    std::optional<int> element;
 };
 
 /// Whether it is an Expr or stands for one, as a Var does, and so has no value until the pipeline runs.
@@ -28,6 +30,9 @@ Value expr_value(Interpreter& interpreter, Expr e, Span span);
 Expr defined_expr(const Value& value);
 /// Of a vector of Exprs, all of which must be defined.
 std::vector<Expr> defined_exprs(const Value& list);
+Value tuple_value(Interpreter& interpreter, const Tuple& values, Span span);
+/// Of a Tuple or whatever converts to one, or else the one value of whatever converts to an Expr.
+Tuple values_of(Interpreter& interpreter, const Value& value);
 /// Of a Region. An end may be undefined.
 std::vector<Range> ranges_of(const Value& region);
 /// Of a Var, an RVar, or an RDom of one dimension.

@@ -56,7 +56,7 @@ const HostType* output_type(const TypeRequest& r) {
 Signature declared_signature(const Call& c) {
     Signature signature;
     if (!c.type->arguments.empty() && c.type->element()->is(Kind::Number)) {
-        signature.type = c.type->element()->number;
+        signature.types = {c.type->element()->number};
     }
     int64_t dimensions = c.type->length;
     for (const Value& arg : c.args) {
@@ -64,11 +64,11 @@ Signature declared_signature(const Call& c) {
         if (!is_type && arg.kind() != Kind::Number) {
             continue;
         }
-        if (is_type ? signature.type.value_or(arg->number.type) != arg->number.type
+        if (is_type ? !signature.types.empty() && signature.types[0] != arg->number.type
                     : arg->number.payload < 0 || (dimensions >= 0 && dimensions != arg->number.payload)) {
             throw Rejection(arg.span, "this does not agree with the type '{}'", c.type->name);
         }
-        signature.type = is_type ? arg->number.type : signature.type;
+        signature.types = is_type ? std::vector{arg->number.type} : signature.types;
         dimensions = is_type ? dimensions : arg->number.payload;
     }
     if (dimensions > most_buffer_dimensions) {
@@ -99,13 +99,13 @@ Value make_buffer_input(Call& c) {
     const Signature signature = declared_signature(c);
     std::vector<BufferInput>& inputs = c.builder.pipeline.buffer_inputs;
     const std::string name = name_argument(c) ? (*name_argument(c))->text : fmt::format("image{}", inputs.size());
-    if (!signature.type || !signature.dimensions) {
+    if (signature.types.empty() || !signature.dimensions) {
         throw Rejection(c.span, "the input '{}' has no {}, and giving one from outside is not supported yet", name,
-                        signature.type ? "number of dimensions" : "type")
+                        !signature.types.empty() ? "number of dimensions" : "type")
             .note({}, "declare it as, for example, Input<Buffer<float, 2>>");
     }
-    const BufferId buffer = c.builder.ir().add_external(name, *signature.type, *signature.dimensions, BufferKind::Input,
-                                                        c.builder.origin(c.span));
+    const BufferId buffer = c.builder.ir().add_external(name, signature.types[0], *signature.dimensions,
+                                                        BufferKind::Input, c.builder.origin(c.span));
     inputs.push_back({buffer, Estimates(*signature.dimensions)});
     return give_input(c, inputs.size() - 1);
 }

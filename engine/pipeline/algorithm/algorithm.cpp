@@ -3,6 +3,7 @@
 #include "engine/pipeline/algorithm/writer.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace lw {
 namespace {
@@ -19,6 +20,20 @@ std::string rvar_name(const std::string& domain, size_t dimension, size_t count)
 }
 
 } // namespace
+
+int implicit_index(std::string_view name) {
+    int index = -1;
+    const char* end = name.data() + name.size();
+    return name.starts_with('_') && std::from_chars(name.data() + 1, end, index).ptr == end ? std::max(index, -1) : -1;
+}
+
+bool is_free_var(Expr e) {
+    if (e->op != Op::Var) {
+        return false;
+    }
+    const VarRole role = (*e->ir)[e->var()].role;
+    return role == VarRole::Pure || role == VarRole::Reduction;
+}
 
 std::vector<Expr> nodes_under(std::span<const Expr> roots) {
     std::vector<Expr> nodes;
@@ -61,6 +76,18 @@ Expr Algorithm::node(OriginId origin, Op op, Type type, std::span<const Expr> ar
 
 Expr Algorithm::use(OriginId origin, VarId var) {
     return node(origin, Op::Var, ir()[var].type, {}, var.index);
+}
+
+void Algorithm::replace_nodes(std::span<Expr> roots, const std::function<Expr(Expr)>& replace) {
+    std::unordered_map<Expr, Expr> copies;
+    for (const Expr e : nodes_under(roots)) {
+        std::vector<Expr> args(e->args.size());
+        std::ranges::transform(e->args, args.begin(), [&](Expr arg) { return copies.at(arg); });
+        copies[e] = replace(std::ranges::equal(args, e->args) ? e : node(e->origin, e->op, e->type, args, e->payload));
+    }
+    for (Expr& root : roots) {
+        root = copies.at(root);
+    }
 }
 
 VarId Algorithm::named_var(const std::string& name, VarRole role, OriginId origin) {
@@ -107,16 +134,38 @@ DomainId Algorithm::add_domain(const std::string& name, const std::vector<Range>
     const DomainId id = domains_.add({});
     for (size_t d = 0; d < ranges.size(); d++) {
         const VarId var = fresh_var(rvar_name(name, d, ranges.size()), VarRole::Reduction, origin);
-        domains_[id].push_back({var, {end_of_range(ranges[d].min), end_of_range(ranges[d].extent)}});
+        domains_[id].vars.push_back({var, {end_of_range(ranges[d].min), end_of_range(ranges[d].extent)}});
         domain_of_[var] = id;
     }
     return id;
 }
 
 void Algorithm::rename_domain(DomainId domain, const std::string& name) {
-    const std::vector<ReductionVar>& vars = domains_[domain];
+    const std::vector<ReductionVar>& vars = domains_[domain].vars;
     for (size_t d = 0; d < vars.size(); d++) {
         ir().rename(vars[d].var, rvar_name(name, d, vars.size()));
+    }
+}
+
+void Algorithm::restrict_domain(DomainId id, Expr condition, Span span) {
+    Domain& domain = domains_[id];
+    if (domain.first_use) {
+        throw Rejection(span, "the RDom of '{}' takes no more conditions, because an update already runs over it",
+                        ir()[domain.vars[0].var].name)
+            .note(ir().span(domain.first_use), "call 'where' before this, or make another RDom");
+    }
+    std::unordered_set<Expr> seen;
+    for (std::vector<Expr> waiting{condition}; !waiting.empty();) {
+        const Expr e = waiting.back();
+        waiting.pop_back();
+        if (!seen.insert(e).second) {
+            continue;
+        }
+        if (e->op == Op::And) {
+            waiting.insert(waiting.end(), e->args.rbegin(), e->args.rend());
+        } else {
+            domain.conditions.push_back(e);
+        }
     }
 }
 
@@ -126,13 +175,13 @@ DomainId Algorithm::domain_of(VarId var) const {
 }
 
 FuncId Algorithm::add_func(std::string name, OriginId origin, Signature signature) {
-    signatures_.push_back(signature);
+    signatures_.push_back(std::move(signature));
     return pipeline_.funcs.add({.name = std::move(name), .origin = origin});
 }
 
 Signature Algorithm::signature(FuncId func) const {
     const Func& f = pipeline_.funcs[func];
-    return f.stages.empty() ? signatures_[func.index] : Signature{f.types[0], static_cast<int>(f.args.size())};
+    return f.stages.empty() ? signatures_[func.index] : Signature{f.types, static_cast<int>(f.args.size())};
 }
 
 void Algorithm::expand_placeholder(std::vector<Expr>& args, int count) {
@@ -169,14 +218,18 @@ std::vector<Expr> Algorithm::coordinates(OriginId origin, const std::string& nam
     return args;
 }
 
-Expr Algorithm::call(OriginId origin, FuncId func, std::vector<Expr> args) {
+Tuple Algorithm::call(OriginId origin, FuncId func, std::vector<Expr> args) {
     const Func& f = pipeline_.funcs[func];
     if (f.stages.empty()) {
         throw Rejection(ir().span(origin), "'{}' is called before it is defined", f.name)
             .note(ir().span(f.origin), "it is declared here");
     }
     args = coordinates(origin, f.name, static_cast<int>(f.args.size()), std::move(args));
-    return node(origin, Op::Call, f.types[0], args, call_payload(func));
+    Tuple values;
+    for (const Type type : f.types) {
+        values.push_back(node(origin, Op::Call, type, args, call_payload(func, static_cast<int>(values.size()))));
+    }
+    return values;
 }
 
 Expr Algorithm::load(OriginId origin, BufferId buffer, std::vector<Expr> args) {

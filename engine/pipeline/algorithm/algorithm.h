@@ -10,9 +10,13 @@ namespace lw {
 
 using DomainId = Id<struct DomainTag>;
 
+/// The values of a Func at one point. Most Funcs have one.
+using Tuple = std::vector<Expr>;
+
 /// What a Func was declared to hold, before it is defined.
 struct Signature {
-    std::optional<Type> type;
+    /// One for each value. Empty if they are not declared.
+    std::vector<Type> types;
     std::optional<int> dimensions;
 };
 
@@ -27,6 +31,8 @@ public:
     /// A node as written. Refuses to let expressions grow past what lowering can walk.
     Expr node(OriginId origin, Op op, Type type, std::span<const Expr> args, int64_t payload = 0);
     Expr use(OriginId origin, VarId var);
+    /// Puts `replace(node)` for each node under the roots, operands first. What is made anew keeps its origin.
+    void replace_nodes(std::span<Expr> roots, const std::function<Expr(Expr)>& replace);
 
     /// The one Var, or RVar for schedules, that has this name.
     VarId named_var(const std::string& name, VarRole role, OriginId origin);
@@ -40,33 +46,47 @@ public:
     /// An RDom. Its RVars are `name.x`, `name.y` and so on.
     DomainId add_domain(const std::string& name, const std::vector<Range>& ranges, OriginId origin);
     void rename_domain(DomainId domain, const std::string& name);
-    const std::vector<ReductionVar>& domain(DomainId id) const { return domains_[id]; }
+    const std::vector<ReductionVar>& domain(DomainId id) const { return domains_[id].vars; }
+    /// `RDom::where`.
+    void restrict_domain(DomainId domain, Expr condition, Span span);
+    const std::vector<Expr>& conditions(DomainId id) const { return domains_[id].conditions; }
     /// Nothing for a Var, or an RVar that only a schedule knows.
     DomainId domain_of(VarId var) const;
 
     FuncId add_func(std::string name, OriginId origin, Signature signature = {});
     /// What the Func holds if it is defined, else what it was declared to.
     Signature signature(FuncId func) const;
-    Expr call(OriginId origin, FuncId func, std::vector<Expr> args);
+    /// All of the Func's values.
+    Tuple call(OriginId origin, FuncId func, std::vector<Expr> args);
     Expr load(OriginId origin, BufferId buffer, std::vector<Expr> args);
     /// `func(args) = value`: the pure definition if there is none yet, else an update.
-    StageId define(OriginId origin, FuncId func, std::vector<Expr> args, Expr value);
+    StageId define(OriginId origin, FuncId func, std::vector<Expr> args, Tuple values);
     /// `func(args) += value` and its kin. An undefined Func first gets the operator's identity as its pure definition.
-    StageId accumulate(OriginId origin, FuncId func, std::vector<Expr> args, Op op, Expr value);
+    StageId accumulate(OriginId origin, FuncId func, std::vector<Expr> args, Op op, Tuple values);
 
 private:
+    struct Domain {
+        std::vector<ReductionVar> vars;
+        std::vector<Expr> conditions;
+        /// The first update over it, after which it takes no more conditions.
+        OriginId first_use;
+    };
+
     std::vector<Expr> coordinates(OriginId origin, const std::string& name, int dimensions, std::vector<Expr> args);
     void expand_placeholder(std::vector<Expr>& args, int count);
-    void expand_left_side(FuncId func, std::vector<Expr>& args, Expr value);
+    void expand_left_side(FuncId func, std::vector<Expr>& args, const Tuple& values);
     void check_pure(const Stage& stage, const std::vector<Expr>& nodes) const;
-    void check_update(Stage& stage, const std::vector<Expr>& nodes) const;
+    void check_declared(const Stage& stage) const;
+    void check_size(OriginId origin, FuncId func, const Tuple& values) const;
+    void take_domain(Stage& stage, const std::vector<Expr>& nodes);
+    void check_update(const Stage& stage, const std::vector<Expr>& nodes) const;
     void check_recursive_call(const Stage& stage, Expr call) const;
     Span span(Expr e) const { return ir().span(e->origin); }
 
     Pipeline& pipeline_;
     std::unordered_map<std::string, VarId> vars_;
     std::unordered_map<std::string, VarId> rvars_;
-    Table<DomainId, std::vector<ReductionVar>> domains_;
+    Table<DomainId, Domain> domains_;
     std::unordered_map<VarId, DomainId> domain_of_;
     std::vector<Signature> signatures_;
     /// Where another Func's definition first called each Func, after which it can have no more updates.
@@ -74,6 +94,11 @@ private:
     /// By ExprId.
     std::vector<uint16_t> depths_;
 };
+
+/// The 2 of the name `_2`, or -1 if it is not that of an implicit Var.
+int implicit_index(std::string_view name);
+/// A Var or RVar, as against a scalar input or a buffer's size.
+bool is_free_var(Expr e);
 
 /// Each node under the roots once, operands first and from left to right. It needs no stack, however deep they are.
 std::vector<Expr> nodes_under(std::span<const Expr> roots);

@@ -9,26 +9,48 @@ namespace {
 
 constexpr size_t most_func_dimensions = 16;
 
-bool is_var(Expr e, VarId var) {
-    return e->op == Op::Var && e->var() == var;
+/// What a message calls one of a definition's values.
+std::string which_value(const Stage& stage, size_t index) {
+    return stage.values.size() == 1 ? "" : fmt::format("value [{}] of ", index);
+}
+
+std::string count_of_values(size_t count) {
+    return count == 1 ? "one value" : fmt::format("{} values", count);
+}
+
+/// Each store of a definition takes one alternative from every `scatter` and `gather` in it.
+void check_alternatives(const Ir& ir, const Stage& stage, const std::vector<Expr>& nodes, bool is_update) {
+    Expr first;
+    for (const Expr e : nodes) {
+        if (e->op != Op::Several) {
+            continue;
+        }
+        if (!is_update) {
+            throw Rejection(ir.span(e->origin), "'scatter' and 'gather' can stand only in an update")
+                .note(ir.span(stage.origin), "this is the Func's first definition");
+        }
+        first = first ? first : e;
+        if (e->args.size() != first->args.size()) {
+            throw Rejection(ir.span(e->origin), "this has {} alternatives, but another in the same update has {}",
+                            e->args.size(), first->args.size())
+                .note(ir.span(first->origin), "each 'scatter' and 'gather' of an update must have as many as this");
+        }
+    }
 }
 
 } // namespace
 
-void Algorithm::expand_left_side(FuncId func, std::vector<Expr>& args, Expr value) {
+void Algorithm::expand_left_side(FuncId func, std::vector<Expr>& args, const Tuple& values) {
     if (std::ranges::none_of(args, [&](Expr e) { return e->op == Op::Var && ir()[e->var()].name == "_"; })) {
         return;
     }
     const Func& f = pipeline_.funcs[func];
     int count = static_cast<int>(f.args.size() + 1 - args.size());
     if (f.stages.empty()) {
-        const std::vector<Expr> nodes = nodes_under({&value, 1});
         count = 0;
-        for (int i = 0; i < static_cast<int>(most_func_dimensions); i++) {
-            const auto found = vars_.find(fmt::format("_{}", i));
-            if (found != vars_.end() && std::ranges::any_of(nodes, [&](Expr e) { return is_var(e, found->second); })) {
-                count = i + 1;
-            }
+        for (const Expr e : nodes_under(values)) {
+            const int index = is_free_var(e) ? implicit_index(ir()[e->var()].name) : -1;
+            count = std::max(count, std::min<int>(index, most_func_dimensions) + 1);
         }
     }
     expand_placeholder(args, count);
@@ -65,15 +87,26 @@ void Algorithm::check_pure(const Stage& stage, const std::vector<Expr>& nodes) c
         throw Rejection(whole, "the definition of '{}' uses '{}', which its left side lacks", name, var.name)
             .note(span(e), "it is used here");
     }
+}
+
+void Algorithm::check_declared(const Stage& stage) const {
+    const std::string& name = pipeline_.funcs[stage.func].name;
+    const Span whole = ir().span(stage.origin);
     const Signature& declared = signatures_[stage.func.index];
-    if (declared.dimensions && *declared.dimensions != static_cast<int>(vars.size())) {
+    if (declared.dimensions && *declared.dimensions != std::ssize(stage.args)) {
         throw Rejection(whole, "'{}' is declared with {} dimensions, but defined with {}", name, *declared.dimensions,
-                        vars.size());
+                        stage.args.size());
     }
-    if (declared.type && *declared.type != stage.values[0]->type) {
-        throw Rejection(whole, "'{}' is declared to hold {}, but this value is {}", name, to_string(*declared.type),
-                        to_string(stage.values[0]->type))
-            .note({}, fmt::format("convert it with cast<{}>(...)", cpp_name(*declared.type)));
+    if (!declared.types.empty() && declared.types.size() != stage.values.size()) {
+        throw Rejection(whole, "'{}' is declared to hold {}, but is defined with {}", name,
+                        count_of_values(declared.types.size()), count_of_values(stage.values.size()));
+    }
+    for (size_t i = 0; i < declared.types.size(); i++) {
+        if (declared.types[i] != stage.values[i]->type) {
+            throw Rejection(whole, "{}'{}' is declared to hold {}, but this value is {}", which_value(stage, i), name,
+                            to_string(declared.types[i]), to_string(stage.values[i]->type))
+                .note({}, fmt::format("convert it with cast<{}>(...)", cpp_name(declared.types[i])));
+        }
     }
 }
 
@@ -81,7 +114,7 @@ void Algorithm::check_pure(const Stage& stage, const std::vector<Expr>& nodes) c
 void Algorithm::check_recursive_call(const Stage& stage, Expr call) const {
     const Func& f = pipeline_.funcs[stage.func];
     for (size_t i = 0; i < f.args.size(); i++) {
-        if (is_var(stage.args[i], f.args[i]) && !is_var(call->args[i], f.args[i])) {
+        if (is_bare(stage.args[i], f.args[i]) && !is_bare(call->args[i], f.args[i])) {
             throw Rejection(span(call),
                             "an update of '{0}' over the Var '{1}' must read '{0}' with a bare '{1}' as "
                             "index {2}",
@@ -91,19 +124,32 @@ void Algorithm::check_recursive_call(const Stage& stage, Expr call) const {
     }
 }
 
-void Algorithm::check_update(Stage& stage, const std::vector<Expr>& nodes) const {
+/// An update runs over all of the first RDom that it uses, under that RDom's conditions.
+void Algorithm::take_domain(Stage& stage, const std::vector<Expr>& nodes) {
+    const auto found = std::ranges::find_if(nodes, [&](Expr e) { return e->op == Op::Var && domain_of(e->var()); });
+    if (found != nodes.end()) {
+        Domain& domain = domains_[domain_of((*found)->var())];
+        domain.first_use = domain.first_use ? domain.first_use : stage.origin;
+        stage.domain = domain.vars;
+        stage.conditions = domain.conditions;
+    }
+}
+
+void Algorithm::check_update(const Stage& stage, const std::vector<Expr>& nodes) const {
     const Func& f = pipeline_.funcs[stage.func];
     const Span whole = ir().span(stage.origin);
+    const Span first_definition = ir().span(pipeline_.stages[f.stages[0]].origin);
     if (const auto used = first_use_.find(stage.func); used != first_use_.end()) {
         throw Rejection(whole, "'{}' cannot be updated, because another Func's definition already uses it", f.name)
             .note(used->second, "it is used here");
     }
-    if (stage.values[0]->type != f.types[0]) {
-        throw Rejection(whole, "this update of '{}' is {}, but its first definition is {}", f.name,
-                        to_string(stage.values[0]->type), to_string(f.types[0]))
-            .note(ir().span(pipeline_.stages[f.stages[0]].origin), "cast one of them, so that both have one type");
+    for (size_t i = 0; i < f.types.size(); i++) {
+        if (stage.values[i]->type != f.types[i]) {
+            throw Rejection(whole, "{}this update of '{}' is {}, but its first definition is {}", which_value(stage, i),
+                            f.name, to_string(stage.values[i]->type), to_string(f.types[i]))
+                .note(first_definition, "cast one of them, so that both have one type");
+        }
     }
-    DomainId domain;
     for (const Expr e : nodes) {
         if (e->op == Op::Call && e->func() == stage.func) {
             check_recursive_call(stage, e);
@@ -114,40 +160,53 @@ void Algorithm::check_update(Stage& stage, const std::vector<Expr>& nodes) const
         const Variable& var = ir()[e->var()];
         if (var.role == VarRole::Pure) {
             const size_t place = std::ranges::find(f.args, e->var()) - f.args.begin();
-            if (place == f.args.size() || !is_var(stage.args[place], e->var())) {
+            if (place == f.args.size() || !is_bare(stage.args[place], e->var())) {
                 throw Rejection(whole,
                                 "this update of '{}' uses '{}', which must then stand bare on its left side, "
                                 "in the place that it has in the first definition",
                                 f.name, var.name)
                     .note(span(e), "it is used here");
             }
-        } else if (const DomainId own = domain_of(e->var()); domain && own != domain) {
+        } else if (domain_of(e->var()) != domain_of(stage.domain[0].var)) {
             throw Rejection(whole, "this update of '{}' uses two RDoms, with '{}' and '{}'", f.name,
-                            ir()[domains_[domain][0].var].name, var.name)
-                .note({}, "make one RDom with the dimensions of both");
-        } else {
-            domain = own;
+                            ir()[stage.domain[0].var].name, var.name)
+                .note(span(e), "make one RDom with the dimensions of both");
         }
-    }
-    if (domain) {
-        stage.domain = domains_[domain];
     }
 }
 
-StageId Algorithm::define(OriginId origin, FuncId func, std::vector<Expr> args, Expr value) {
+void Algorithm::check_size(OriginId origin, FuncId func, const Tuple& values) const {
     const Func& f = pipeline_.funcs[func];
-    expand_left_side(func, args, value);
-    if (!f.stages.empty()) {
+    if (values.size() != f.types.size()) {
+        throw Rejection(ir().span(origin), "this update of '{}' has {}, but its first definition has {}", f.name,
+                        count_of_values(values.size()), count_of_values(f.types.size()))
+            .note(ir().span(pipeline_.stages[f.stages[0]].origin),
+                  f.types.size() == 1 ? "it is defined here"
+                                      : fmt::format("to update one value alone, write {}(...)[0] = ...", f.name));
+    }
+}
+
+StageId Algorithm::define(OriginId origin, FuncId func, std::vector<Expr> args, Tuple values) {
+    const Func& f = pipeline_.funcs[func];
+    const bool is_update = !f.stages.empty();
+    expand_left_side(func, args, values);
+    if (is_update) {
+        check_size(origin, func, values);
         args = coordinates(origin, f.name, static_cast<int>(f.args.size()), std::move(args));
     }
-    Stage stage{.func = func, .origin = origin, .args = args, .values = {value}};
-    args.push_back(value);
-    const std::vector<Expr> nodes = nodes_under(args);
-    if (f.stages.empty()) {
-        check_pure(stage, nodes);
-    } else {
+    Stage stage{.func = func, .origin = origin, .args = std::move(args), .values = std::move(values)};
+    std::vector<Expr> nodes = nodes_under(expressions_of(stage));
+    if (is_update) {
+        take_domain(stage, nodes);
+        if (!stage.conditions.empty()) {
+            nodes = nodes_under(expressions_of(stage));
+        }
         check_update(stage, nodes);
+    } else {
+        check_pure(stage, nodes);
+        check_declared(stage);
     }
+    check_alternatives(ir(), stage, nodes, is_update);
     for (const Expr e : nodes) {
         if (e->op == Op::Call && e->func() != func) {
             first_use_.try_emplace(e->func(), span(e));
@@ -156,9 +215,9 @@ StageId Algorithm::define(OriginId origin, FuncId func, std::vector<Expr> args, 
     return pipeline_.define(std::move(stage));
 }
 
-StageId Algorithm::accumulate(OriginId origin, FuncId func, std::vector<Expr> args, Op op, Expr value) {
+StageId Algorithm::accumulate(OriginId origin, FuncId func, std::vector<Expr> args, Op op, Tuple values) {
     const Writer writer(*this, origin);
-    expand_left_side(func, args, value);
+    expand_left_side(func, args, values);
     if (pipeline_.funcs[func].stages.empty()) {
         std::vector<Expr> everywhere;
         for (const Expr arg : args) {
@@ -166,11 +225,20 @@ StageId Algorithm::accumulate(OriginId origin, FuncId func, std::vector<Expr> ar
             const std::string name = fmt::format("v{}", everywhere.size());
             everywhere.push_back(is_pure ? arg : use(origin, fresh_var(name, VarRole::Pure, origin)));
         }
-        const Type type = signatures_[func.index].type.value_or(value->type);
-        define(origin, func, everywhere, writer.number(type, op == Op::Mul || op == Op::Div ? 1 : 0));
+        const std::vector<Type>& declared = signatures_[func.index].types;
+        Tuple identities(values.size());
+        for (size_t i = 0; i < values.size(); i++) {
+            const Type type = i < declared.size() ? declared[i] : values[i]->type;
+            identities[i] = writer.number(type, op == Op::Mul || op == Op::Div ? 1 : 0);
+        }
+        define(origin, func, everywhere, identities);
     }
-    const Expr updated = writer.binary(op, call(origin, func, args), value);
-    return define(origin, func, std::move(args), updated);
+    check_size(origin, func, values);
+    const Tuple old = call(origin, func, args);
+    for (size_t i = 0; i < values.size(); i++) {
+        values[i] = writer.binary(op, old[i], values[i]);
+    }
+    return define(origin, func, std::move(args), std::move(values));
 }
 
 } // namespace lw

@@ -6,9 +6,11 @@
 
 namespace lw {
 
-/// `sum`, `product`, `minimum` or `maximum`, for Add, Mul, Min or Max: a call to a new Func over the Vars of `value`.
-/// Without a domain, it reduces over the one RDom in `value`.
-Expr inline_reduction(const Writer& w, Op op, Expr value, DomainId domain, const std::string& name);
+enum class Reduction : uint8_t { Sum, SaturatingSum, Product, Minimum, Maximum, ArgMin, ArgMax };
+
+/// Defines `func` over the Vars of `value`, and calls it. Without a domain, it reduces over the one RDom in `value`.
+/// ArgMin and ArgMax give the coordinates of the first best point and then its value, and the others one value.
+Tuple inline_reduction(const Writer& w, Reduction kind, Expr value, DomainId domain, FuncId func);
 
 /// The Func that stands for an input wherever a Func is wanted.
 FuncId wrap_buffer(const Writer& w, BufferId buffer);
@@ -24,6 +26,6 @@ struct BoundarySource {
 /// A Func that equals the source inside `region` and is defined everywhere. A range with neither a min nor an extent,
 /// and any dimension past the last range, is left unbounded. Only ConstantExterior reads `exterior`.
 FuncId boundary_condition(const Writer& w, Boundary kind, std::string name, BoundarySource source,
-                          std::span<const Range> region, Expr exterior);
+                          std::span<const Range> region, const Tuple& exterior);
 
 } // namespace lw

@@ -61,14 +61,6 @@ bool represents(Type type, Scalar value) {
     return converted.cast_to(value.type) == value && (converted.to_double() < 0) == (value.to_double() < 0);
 }
 
-bool is_free_var(Expr e) {
-    if (e->op != Op::Var) {
-        return false;
-    }
-    const VarRole role = (*e->ir)[e->var()].role;
-    return role == VarRole::Pure || role == VarRole::Reduction;
-}
-
 std::string cpp_name(Type type) {
     if (type.is_float()) {
         return type.bits == 32 ? "float" : "double";
@@ -114,6 +106,13 @@ void Writer::require_bool(Expr e, std::string_view role) const {
         throw Rejection(span(), "{} must be bool, but it is {}", role, to_string(e->type))
             .note(algorithm_.ir().span(e->origin), "compare this with something, as in `!= 0`");
     }
+}
+
+Expr Writer::condition(Expr e, std::string_view function) const {
+    if (!e->type.is_bool() && !is_int_constant(e)) {
+        require_bool(e, fmt::format("the condition of '{}'", function));
+    }
+    return cast(Type::boolean(), e);
 }
 
 /// To Halide a bool is an unsigned integer of one bit. In our IR it takes logical operators only.
@@ -195,16 +194,13 @@ Expr Writer::bitwise_not(Expr e) const {
 }
 
 Expr Writer::select(Expr condition, Expr then, Expr otherwise) const {
-    if (is_int_constant(condition)) {
-        condition = cast(Type::boolean(), condition);
-    }
+    condition = this->condition(condition, "select");
     if (is_int_constant(then)) {
         then = cast(otherwise->type, then);
     }
     if (is_int_constant(otherwise)) {
         otherwise = cast(then->type, otherwise);
     }
-    require_bool(condition, "the condition of 'select'");
     if (then->type != otherwise->type) {
         const Ir& ir = algorithm_.ir();
         throw Rejection(span(), "the values of 'select' must have one type, but are {} and {}", to_string(then->type),
@@ -213,6 +209,22 @@ Expr Writer::select(Expr condition, Expr then, Expr otherwise) const {
             .note(ir.span(otherwise->origin), "this is " + to_string(otherwise->type));
     }
     return node(Op::Select, then->type, {condition, then, otherwise});
+}
+
+Tuple Writer::select(Expr condition, const Tuple& then, const Tuple& otherwise) const {
+    return select(Tuple(then.size(), condition), then, otherwise);
+}
+
+Tuple Writer::select(const Tuple& conditions, const Tuple& then, const Tuple& otherwise) const {
+    if (then.size() != otherwise.size() || then.size() != conditions.size()) {
+        throw Rejection(span(), "the Tuples of 'select' must have one size, but have {} and {} values", then.size(),
+                        then.size() != otherwise.size() ? otherwise.size() : conditions.size());
+    }
+    Tuple chosen(then.size());
+    for (size_t i = 0; i < then.size(); i++) {
+        chosen[i] = select(conditions[i], then[i], otherwise[i]);
+    }
+    return chosen;
 }
 
 Expr Writer::clamp(Expr value, Expr low, Expr high) const {

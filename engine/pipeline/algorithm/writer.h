@@ -32,7 +32,14 @@ public:
     Expr logical_not(Expr e) const;
     Expr bitwise_not(Expr e) const;
     Expr select(Expr condition, Expr then, Expr otherwise) const;
+    Tuple select(Expr condition, const Tuple& then, const Tuple& otherwise) const;
+    /// Element by element.
+    Tuple select(const Tuple& conditions, const Tuple& then, const Tuple& otherwise) const;
+    Expr likely(Expr e) const { return node(Op::Likely, e->type, {e}); }
+    Expr undef(Type type) const { return node(Op::Undef, type, {}); }
     Expr clamp(Expr value, Expr low, Expr high) const;
+    /// The condition of this function: a bool, or a C++ `bool` that has become an int32 on its way.
+    Expr condition(Expr e, std::string_view function) const;
 
 private:
     Expr on_bools(Op op, Expr a, Expr b) const;
@@ -50,8 +57,6 @@ bool represents(Type type, Scalar value);
 inline bool is_int_constant(Expr e) {
     return e->op == Op::Constant && e->type.is_int();
 }
-/// A Var or RVar, as against a scalar input or a buffer's size.
-bool is_free_var(Expr e);
 /// As written between the brackets of `cast<...>`.
 std::string cpp_name(Type type);
 

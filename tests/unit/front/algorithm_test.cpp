@@ -184,9 +184,6 @@ TEST(Algorithm, DefinitionsAreChecked) {
                                      {"f(x) = sum(x);", "uses no RDom"},
                                      {"f(x) = sum(r + q.x);", "two RDoms"},
                                      {"Func h(UInt(8), 1, \"h\"); h(x) = 0;", "declared to hold uint8"},
-                                     {"f(x) = {x, x};", "Tuple"},
-                                     {"f(x) = argmin(r);", "'argmin' is not supported"},
-                                     {"r.where(r > 0);", "'where' is not supported"},
                                  });
 }
 

@@ -1,17 +1,10 @@
 // Expr, and the functions of Exprs.
 
-#include "engine/front/host/interpreter.h"
-#include "engine/front/library/api.h"
-#include "engine/front/library/builder.h"
-#include "engine/front/library/halide_values.h"
+#include "engine/front/library/algorithm/rows.h"
 #include "engine/pipeline/algorithm/math.h"
 
 namespace lw::front {
 namespace {
-
-Writer writer_for(const Call& c) {
-    return c.builder.writer(c.span);
-}
 
 template <Expr (*function)(const Writer&, Expr)>
 Value of_one(Call& c) {
@@ -86,9 +79,7 @@ Value min_or_max(Call& c) {
 }
 
 Value select_value(Call& c) {
-    if (c.args.size() % 2 == 0) {
-        throw Rejection(c.span, "'select' takes pairs of a condition and a value, and then one last value");
-    }
+    require_last_value(c);
     const Writer writer = writer_for(c);
     Expr result = c.expr(c.args.size() - 1);
     for (size_t i = c.args.size() - 1; i >= 2; i -= 2) {
@@ -98,7 +89,7 @@ Value select_value(Call& c) {
 }
 
 Expr mark_likely(const Writer& w, Expr e) {
-    return w.node(Op::Likely, e->type, {e});
+    return w.likely(e);
 }
 
 Expr inverse(const Writer& w, Expr e) {
@@ -135,7 +126,7 @@ constexpr ApiEntry expr_rows[] = {
     {"", "max", "(Expr|int a, Expr|int b, Expr|int... more)", "The greatest of its arguments.", min_or_max<Op::Max>},
     {"", "clamp", "(Expr value, Expr low, Expr high)", "The value, held between two limits. It also bounds an index.",
      [](Call& c) { return c.give(writer_for(c).clamp(c.expr(0), c.expr(1), c.expr(2))); }},
-    {"", "select", "(Expr condition, Expr value, Expr otherwise, Expr... more)",
+    {"", "select", "(Expr condition, Expr value, Expr otherwise, any... more)",
      "The value after the first condition that holds, else the last. All values are computed.", select_value},
     {"", "mux", "(Expr index, vector<Expr> values)", "The value with that index, else the last.",
      [](Call& c) { return c.give(math::mux(writer_for(c), c.expr(0), defined_exprs(c.args[1]))); }},

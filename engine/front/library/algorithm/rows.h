@@ -1,0 +1,46 @@
+#pragma once
+
+// What the rows of Halide's algorithm language share.
+
+#include "engine/front/host/interpreter.h"
+#include "engine/front/library/api.h"
+#include "engine/front/library/builder.h"
+#include "engine/front/library/halide_values.h"
+
+namespace lw::front {
+
+inline Writer writer_for(const Call& c) {
+    return c.builder.writer(c.span);
+}
+
+/// The name that stands last among the arguments, if one does.
+std::optional<std::string> given_name(const Call& c);
+/// Unless it is named, it takes the name of the first variable to hold it.
+Value new_handle(const Call& c, Kind kind, int32_t index, bool is_named);
+/// The arguments from `first` on, or the elements of that one if it is a vector.
+std::vector<Expr> exprs_given(const Call& c, size_t first = 0);
+/// Of `select`, whose arguments must be odd in number.
+void require_last_value(const Call& c);
+/// Throws if the RDom is undefined.
+DomainId defined_domain(const Value& domain);
+/// The whole of an input, an output or a Buffer.
+std::vector<Range> whole_region(const Call& c, const Value& buffer);
+
+inline Value give_tuple(const Call& c, const Tuple& values) {
+    return tuple_value(c.interpreter, values, c.span);
+}
+
+template <typename Item, typename Make>
+Value give_vector(const Call& c, Kind element, const std::vector<Item>& items, Make make) {
+    Value list = c.interpreter.make(c.interpreter.types().vector_of(plain_type(element)), c.span);
+    for (const Item& item : items) {
+        list->parts.push_back(make(item).object);
+    }
+    return list;
+}
+
+inline Value give_exprs(const Call& c, const std::vector<Expr>& exprs) {
+    return give_vector(c, Kind::Expr, exprs, [&](Expr e) { return c.give(e); });
+}
+
+} // namespace lw::front
