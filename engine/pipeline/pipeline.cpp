@@ -18,7 +18,8 @@ bool tells_apart(Expr e, VarId var) {
         if (!is_bare(atom, var)) {
             for_each_node(atom, [&](Expr node) {
                 const VarRole role = node->op == Op::Var ? (*e->ir)[node->var()].role : VarRole::Scalar;
-                varies_otherwise |= node->reads_memory || role == VarRole::Pure || role == VarRole::Reduction;
+                varies_otherwise |= node->reads_memory || node->op == Op::Several || role == VarRole::Pure ||
+                                    role == VarRole::Reduction;
             });
         }
     }

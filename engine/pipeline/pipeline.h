@@ -137,6 +137,12 @@ struct Func {
     DirectiveId async_by;
     Setting ring_buffer;
     DirectiveId memoized_by;
+    /// The Wrap directives that stand between it and its consumers.
+    std::vector<DirectiveId> wrapped_by;
+    /// The `in`, `clone_in` or `rfactor` that made it, if one did.
+    DirectiveId made_by;
+    /// The input that it stands for, if it does. Then a Load of that input counts as a call of it.
+    BufferId input;
     /// Where the source names it.
     std::vector<Span> mentions;
 };

@@ -51,7 +51,7 @@ public:
         add_plain(Kind::AnyNumber, "number");
         add_plain(Kind::Operand, "Expr|int");
         add_numbers();
-        all.push_back({.kind = Kind::Enum, .name = "TailStrategy", .owners = {"TailStrategy"}, .is_scoped = true});
+        add_schedule_types();
         for (const char* name : {"Feature", "Arch", "OS", "halide_type_code_t"}) {
             all.push_back({.kind = Kind::Enum, .name = name, .owners = {"Target"}});
         }
@@ -74,6 +74,27 @@ private:
         all.push_back({.kind = kind, .name = name, .owners = std::move(owners)});
         plain_[static_cast<size_t>(kind)] = &all.back();
         return all.back();
+    }
+
+    void add_schedule_types() {
+        add_plain(Kind::EvictionKey, "EvictionKey", {"EvictionKey"});
+        const auto add_enum = [&](const char* name) {
+            return &all.emplace_back(HostType{.kind = Kind::Enum, .name = name, .owners = {name}, .is_scoped = true});
+        };
+        const auto add_list_of_pairs = [&](const HostType* first, const HostType* second) {
+            all.push_back({.kind = Kind::Pair,
+                           .name = fmt::format("pair<{}, {}>", first->name, second->name),
+                           .arguments = {first, second},
+                           .owners = {"pair"}});
+            all.push_back(vector_type(&all.back()));
+        };
+        for (const char* name : {"Partition", "MemoryType", "PrefetchBoundStrategy"}) {
+            add_enum(name);
+        }
+        all.push_back(vector_type(add_enum("TailStrategy")));
+        all.push_back(vector_type(plain(Kind::Func)));
+        add_list_of_pairs(plain(Kind::VarOrRVar), add_enum("LoopAlignStrategy"));
+        add_list_of_pairs(plain(Kind::RVar), plain(Kind::Var));
     }
 
     void add_numbers() {
@@ -116,8 +137,13 @@ const HostType* char_type() {
 const HostType* type_named(std::string_view name) {
     name = name == "text" ? "const char*" : name;
     name = name == "Region" ? "vector<Range>" : name == "size_t" ? "uint64_t" : name;
+    // In a row, a comma and a space end the parameter.
+    std::string spaced(name);
+    if (const size_t comma = spaced.find(','); comma != std::string::npos) {
+        spaced.insert(comma + 1, " ");
+    }
     for (const HostType& type : shared_types().all) {
-        if (type.name == name) {
+        if (type.name == spaced) {
             return &type;
         }
     }

@@ -51,6 +51,7 @@ struct HostType {
         Type,
         Target,
         LoopLevel,
+        EvictionKey,
         Range,
         Dimension,
         /// An `ImageParam` or an `Input<Buffer<T>>`.

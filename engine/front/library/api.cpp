@@ -48,8 +48,9 @@ class ApiIndex {
 public:
     ApiIndex() {
         for (const ApiRows part :
-             {expr_api(), type_api(), var_api(), func_api(), tuple_api(), helper_api(), effect_api(), schedule_api(),
-              parameter_api(), generator_api(), target_api(), container_api(), numeric_api(), text_api()}) {
+             {expr_api(), type_api(), var_api(), func_api(), tuple_api(), helper_api(), effect_api(), loops_api(),
+              levels_api(), storage_api(), stages_api(), parameter_api(), generator_api(), target_api(),
+              container_api(), numeric_api(), text_api()}) {
             for (const ApiEntry& entry : part) {
                 add(entry);
             }
@@ -129,7 +130,7 @@ void require_supported(const ApiName& api, Span span) {
     if (api.owner == api.name) {
         throw unsupported(span, fmt::format("making a '{}' in host code", api.name));
     }
-    const bool is_qualified = api.owner == "std" || api.owner == "TailStrategy";
+    const bool is_qualified = api.owner == "std" || api.owner == "MemoryType";
     throw unsupported(span,
                       is_qualified ? fmt::format("'{}::{}'", api.owner, api.name) : fmt::format("'{}'", api.name));
 }

@@ -110,6 +110,7 @@ FuncId Builder::func_of(const Value& value) {
     FuncId& wrapper = wrappers_[buffer_of(value)];
     if (!wrapper) {
         wrapper = wrap_buffer(writer(value.span), buffer_of(value));
+        pipeline.funcs[wrapper].input = buffer_of(value);
     }
     return wrapper;
 }
@@ -261,6 +262,7 @@ void Builder::finish(std::string name) {
     }
     require_distinct_parameter_names();
     tell_funcs_apart();
+    close_schedule(*this);
     pipeline.name = std::move(name);
     result.pipeline = std::move(pipeline);
 }

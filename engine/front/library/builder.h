@@ -2,6 +2,7 @@
 
 #include "engine/front/front.h"
 #include "engine/front/host/value.h"
+#include "engine/front/library/schedule/levels.h"
 #include "engine/pipeline/algorithm/writer.h"
 
 #include <set>
@@ -31,6 +32,7 @@ public:
     FrontResult& result;
     Pipeline pipeline;
     Algorithm algorithm{pipeline};
+    LateLevels late_levels;
     std::deque<DeclaredOutput> outputs;
 
     Ir& ir() const { return *pipeline.ir; }

@@ -7,9 +7,8 @@ namespace lw::front {
 std::span<const MissingNames> missing_api() {
     static constexpr MissingNames missing[] = {
         {"", "Pipeline Callable Module Argument Parameter OutputImageParam ExternFuncArgument GeneratorContext "
-             "MemoryType DeviceAPI PrefetchBoundStrategy LoopAlignStrategy Partition NameMangling EvictionKey "
-             "StmtOutputFormat AutoschedulerParams MachineParams Derivative Image RegisterGenerator Runtime Internal "
-             "ParamMap JITUserContext float16_t bfloat16_t"},
+             "DeviceAPI NameMangling StmtOutputFormat AutoschedulerParams MachineParams Derivative Image "
+             "RegisterGenerator Runtime Internal ParamMap JITUserContext float16_t bfloat16_t"},
         {"",
          "random_float random_int random_uint memoize_tag likely_if_innermost strict_float unsafe_promise_clamped "
          "extract_bits concat_bits widen_right_add widen_right_sub widen_right_mul widening_shift_left "
@@ -19,23 +18,17 @@ std::span<const MissingNames> missing_api() {
          "load_plugin user_context_value user_assert user_error user_warning _halide_user_assert _halide_user_error"},
         {"Tools", "load_image save_image load_and_convert_image convert_and_save_image benchmark"},
         {"ConciseCasts", "f16 bf16"},
-        {"Stage", "rename rfactor atomic allow_race_conditions compute_with specialize specialize_fail prefetch "
-                  "partition never_partition never_partition_all always_partition always_partition_all gpu gpu_tile "
-                  "gpu_blocks gpu_threads gpu_lanes gpu_single_thread hexagon stream_loads stream_stores "
+        {"Stage", "gpu gpu_tile gpu_blocks gpu_threads gpu_lanes gpu_single_thread hexagon stream_loads stream_stores "
                   "dump_argument_list"},
-        {"Func",
-         "in clone_in reorder_storage align_storage bound_storage fold_storage hoist_storage hoist_storage_root "
-         "store_in align_bounds align_extent async ring_buffer memoize eager_inline change_type define_extern "
-         "copy_to_device copy_to_host output_buffer output_buffers function pipeline print_loop_nest trace_loads "
-         "trace_stores trace_realizations add_trace_tag no_profiling debug_to_file infer_input_bounds infer_arguments "
-         "compile_to compile_to_callable compile_to_module compile_to_multitarget_static_library "
-         "compile_to_multitarget_object_files jit_handlers add_custom_lowering_pass estimate"},
-        {"TailStrategy", "Predicate PredicateLoads PredicateStores ShiftInwardsAndBlend RoundUpAndBlend"},
-        {"LoopLevel", "set func var defined is_root is_inlined"},
-        {"Var", "outermost"},
+        {"Func", "eager_inline change_type define_extern copy_to_device copy_to_host output_buffer output_buffers "
+                 "function pipeline print_loop_nest trace_loads trace_stores trace_realizations add_trace_tag "
+                 "no_profiling debug_to_file infer_input_bounds infer_arguments compile_to compile_to_callable "
+                 "compile_to_module compile_to_multitarget_static_library compile_to_multitarget_object_files "
+                 "jit_handlers add_custom_lowering_pass estimate"},
+        {"MemoryType", "GPUShared GPUTexture LockedCache VTCM AMXTile"},
         {"Expr", "same_as as"},
         {"RDom", "domain"},
-        {"ImageParam", "in set get reset trace_loads add_trace_tag"},
+        {"ImageParam", "set get reset trace_loads add_trace_tag"},
         {"OutputImageParam", "set_host_alignment host_alignment store_in"},
         {"Dimension", "set_min set_extent set_stride set_bounds min_estimate extent_estimate"},
         {"Param", "get min_value max_value"},

@@ -44,6 +44,8 @@ struct Split {
     /// An int32.
     Expr factor;
     Tail tail = Tail::Auto;
+    /// Where the source names the tail, if it does.
+    Span tail_span;
 };
 
 struct Fuse {
@@ -68,6 +70,12 @@ struct Mark {
     LoopKind kind = LoopKind::Serial;
 };
 
+/// `partition` and its kin. Without loops, it is for all that the stage has.
+struct SetPartition {
+    std::vector<VarRef> vars;
+    Partition policy = Partition::Auto;
+};
+
 /// A loop of some Func, the root, or nowhere.
 struct LoopLevel {
     enum class Kind : uint8_t { Inline, Root, Loop };
@@ -90,10 +98,88 @@ struct StoreAt {
     LoopLevel level;
 };
 
+/// `hoist_storage` and `hoist_storage_root`.
+struct HoistAt {
+    LoopLevel level;
+};
+
 /// An undefined min leaves the min to be inferred.
 struct Bound {
     VarRef var;
     Range range;
+};
+
+/// `align_bounds`, or without a remainder `align_extent`.
+struct AlignBounds {
+    VarRef var;
+    Expr modulus;
+    Expr remainder;
+};
+
+/// Innermost in memory first.
+struct ReorderStorage {
+    std::vector<VarRef> vars;
+};
+
+/// `align_storage`, `bound_storage` or `fold_storage`.
+struct ShapeStorage {
+    enum class Kind : uint8_t { Align, Bound, Fold };
+
+    Kind kind = Kind::Align;
+    VarRef var;
+    Expr value;
+    bool folds_forward = true;
+};
+
+struct StoreIn {
+    MemoryType memory = MemoryType::Auto;
+};
+
+struct Async {};
+
+struct RingBuffer {
+    Expr extent;
+};
+
+struct Memoize {
+    /// It may be undefined.
+    Expr eviction_key;
+};
+
+struct MakeAtomic {
+    /// The user vouches that the update is associative.
+    bool is_trusted = false;
+};
+
+struct AllowRaces {};
+
+/// Adds a specialization to the end of the stage's list. See `find_specialization`.
+struct Specialize {
+    /// Undefined for `specialize_fail`.
+    Expr condition;
+    std::string failure;
+};
+
+/// `in` or `clone_in`. Calls are redirected by `finish_schedule`. See `find_wrapper`.
+struct Wrap {
+    /// A new Func with no definition, which this defines.
+    FuncId wrapper;
+    /// If there are none, all that have no wrapper of their own.
+    std::vector<FuncId> consumers;
+    bool is_clone = false;
+};
+
+/// Moves an update's work to a new Func, which keeps one partial result for each value of some RVars.
+struct RFactor {
+    struct Kept {
+        VarRef rvar;
+        /// What stands for it in the new Func.
+        VarRef var;
+    };
+
+    /// A new Func with no definition, which this defines.
+    FuncId intermediate;
+    std::vector<Kept> kept;
 };
 
 /// A stage runs in another's loops, from the outermost to that of the level.
@@ -124,12 +210,24 @@ struct Directive {
     OriginId origin;
     /// For directives of a whole Func, its pure definition.
     StageId stage;
-    std::variant<Split, Fuse, Reorder, Mark, ComputeAt, StoreAt, Bound, Unscheduled> action;
+    std::variant<Split, Fuse, Rename, Reorder, Mark, SetPartition, ComputeAt, StoreAt, HoistAt, Bound, AlignBounds,
+                 ReorderStorage, ShapeStorage, StoreIn, Async, RingBuffer, Memoize, MakeAtomic, AllowRaces, Specialize,
+                 Wrap, RFactor, ComputeWith, PrefetchAhead, Unscheduled>
+        action;
 };
 
 /// Checks a directive and, if it is legal, applies and records it. If not, it reports why and changes nothing.
 /// Whether a LoopLevel is legal depends on the whole schedule, so lowering checks that.
 bool schedule(Pipeline& pipeline, const Directive& directive, Diagnostics& diagnostics);
+
+/// To be called once, when all Funcs are defined, all directives applied and the outputs known.
+/// Redirects calls to wrappers and clones. Returns false if it reports an error.
+bool finish_schedule(Pipeline& pipeline, Diagnostics& diagnostics);
+
+/// The specialization of a stage that has an equal condition, if there is one. Asking again gives it, and adds none.
+StageId find_specialization(const Pipeline& pipeline, StageId stage, Expr condition);
+/// The wrapper or clone of `func` that is for just these consumers, if there is one.
+FuncId find_wrapper(const Pipeline& pipeline, FuncId func, const std::vector<FuncId>& consumers);
 
 /// Says that none of these stages of one Func has the loop, what became of it, and which loops there are.
 void report_missing_loop(const Pipeline& pipeline, const std::vector<StageId>& stages, VarRef var,

@@ -1,38 +1,19 @@
-// The scheduling directives, each expanded into the primitive ones.
+// The directives that shape loops, each expanded into the primitive ones.
 
 #include "engine/front/host/interpreter.h"
-#include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
 #include "engine/front/library/halide_values.h"
+#include "engine/front/library/schedule/arguments.h"
 
 namespace lw::front {
 namespace {
 
-/// From the directive's name to its closing parenthesis.
-OriginId directive_origin(const Call& c) {
-    const bool in_one_file = c.name_span.file == c.span.file && c.name_span.begin <= c.span.end;
-    return c.builder.origin(in_one_file ? Span{c.span.file, c.name_span.begin, c.span.end} : c.name_span);
-}
-
-VarRef var_ref(const Value& value) {
-    return {VarId{value->index}, value.span};
-}
-
-Expr int32_argument(const Call& c, const Value& value, std::string_view role) {
-    const Expr e = defined_expr(value);
-    if (!represents(Type::index(), e->type)) {
-        throw Rejection(value.span, "{} of '{}' must fit in int32, but is {}", role, c.entry.name, to_string(e->type));
-    }
-    return c.builder.writer(value.span).cast(Type::index(), e);
-}
-
 /// Applies the primitive directives of one call to the stage that it was called on.
 class Steps {
 public:
-    explicit Steps(const Call& c)
-        : c_(c), stage_{c.interpreter.convert(c.self, plain_type(Kind::Stage))->index}, origin_(directive_origin(c)) {
+    explicit Steps(const Call& c) : c_(c), stage_(stage_called(c)), origin_(directive_origin(c)) {
         if (!c.args.empty() && c.args.back().kind() == Kind::Enum) {
-            tail_ = static_cast<Tail>(c.args.back()->number.payload);
+            take_tail(c.args.back());
         }
     }
 
@@ -46,7 +27,7 @@ public:
                                 name(old), is_rvar(old) ? "an RVar" : "a Var", name(made));
             }
         }
-        apply(Split{old, outer, inner, int32_argument(c_, factor, "the factor"), tail_});
+        apply(Split{old, outer, inner, int32_argument(c_, factor, "the factor"), tail_, tail_span_});
     }
 
     void fuse(VarRef inner, VarRef outer, VarRef fused) const {
@@ -66,10 +47,23 @@ public:
         return inner;
     }
 
-    /// All four lists have one length.
-    void tile(const Values& olds, const Values& outers, const Values& inners, const Values& factors) const {
+    void rename(VarRef old, VarRef made) const {
+        if (is_rvar(made) != is_rvar(old)) {
+            throw Rejection(made.span, "'{}' is {}, so its new name must be too, but '{}' is not", name(old),
+                            is_rvar(old) ? "an RVar" : "a Var", name(made));
+        }
+        apply(Rename{old, made});
+    }
+
+    /// All lists have one length, but that of the tails may be empty.
+    void tile(const Values& olds, const Values& outers, const Values& inners, const Values& factors,
+              const Values& tails) {
         Reorder order;
         for (size_t i = 0; i < olds.size(); i++) {
+            if (!tails.empty()) {
+                take_tail(tails[i]);
+                tail_span_ = {};
+            }
             split(var_ref(olds[i]), var_ref(outers[i]), var_ref(inners[i]), factors[i]);
             order.vars.push_back(var_ref(inners[i]));
         }
@@ -80,6 +74,10 @@ public:
     }
 
 private:
+    void take_tail(const Value& tail) {
+        tail_ = enumerator<Tail>(tail);
+        tail_span_ = tail.span;
+    }
     bool is_rvar(VarRef ref) const { return c_.builder.ir()[ref.var].role == VarRole::Reduction; }
     const std::string& name(VarRef ref) const { return c_.builder.ir()[ref.var].name; }
 
@@ -87,15 +85,8 @@ private:
     StageId stage_;
     OriginId origin_;
     Tail tail_ = Tail::Auto;
+    Span tail_span_;
 };
-
-Values elements_of(const Value& list) {
-    Values values;
-    for (size_t i = 0; i < list->parts.size(); i++) {
-        values.push_back(list.part(i, list.span));
-    }
-    return values;
-}
 
 Value split_loop(Call& c) {
     const Steps steps(c);
@@ -109,25 +100,36 @@ Value fuse_loops(Call& c) {
     return c.self;
 }
 
-Value reorder_loops(Call& c) {
-    Reorder order;
-    for (const Value& var : c.args[0].kind() == Kind::Vector ? elements_of(c.args[0]) : c.args) {
-        order.vars.push_back(var_ref(var));
-    }
-    Steps(c).apply(order);
+Value rename_loop(Call& c) {
+    const Steps steps(c);
+    steps.rename(steps.var(0), steps.var(1));
     return c.self;
 }
 
-/// The arguments are lists, or pairs in place of lists: loops, perhaps outer names, inner names and factors.
+Value reorder_loops(Call& c) {
+    return direct_stage(c, Reorder{vars_given(c)});
+}
+
+template <Partition policy>
+Value partition_loops(Call& c) {
+    const std::vector<VarRef> vars = vars_given(c);
+    return c.has(0) && vars.empty() ? c.self : direct_stage(c, SetPartition{vars, policy});
+}
+
+/// The arguments are lists, or pairs in place of lists: loops, perhaps outer names, inner names and factors,
+/// and perhaps tails.
 Value tile_loops(Call& c) {
     std::vector<Values> lists;
     for (size_t i = 0; c.has(i) && c.args[i].kind() != Kind::Enum; i += c.args[i].kind() == Kind::Vector ? 1 : 2) {
-        lists.push_back(c.args[i].kind() == Kind::Vector ? elements_of(c.args[i]) : Values{c.args[i], c.args[i + 1]});
+        lists.push_back(c.args[i].kind() == Kind::Vector ? elements_given(c.args[i])
+                                                         : Values{c.args[i], c.args[i + 1]});
         if (lists.back().size() != lists[0].size()) {
             throw Rejection(c.args[i].span, "the lists of 'tile' must all have one length");
         }
     }
-    Steps(c).tile(lists[0], lists[lists.size() - 3], lists[lists.size() - 2], lists.back());
+    const Values tails = lists.size() == 5 ? lists.back() : Values{};
+    lists.resize(std::min<size_t>(lists.size(), 4));
+    Steps(c).tile(lists[0], lists[lists.size() - 3], lists[lists.size() - 2], lists.back(), tails);
     return c.self;
 }
 
@@ -152,43 +154,7 @@ Value leave_unscheduled(Call& c) {
     return c.give_nothing();
 }
 
-/// From a Func and a loop, from a LoopLevel, or from the name of the call.
-LoopLevel level_given(const Call& c) {
-    if (c.has(1)) {
-        return {LoopLevel::Kind::Loop, FuncId{c.args[0]->index}, var_ref(c.args[1])};
-    }
-    if (c.has(0)) {
-        return c.args[0]->as<LoopLevel>();
-    }
-    return {c.entry.name.ends_with("root") ? LoopLevel::Kind::Root : LoopLevel::Kind::Inline};
-}
-
-Value make_level(Call& c) {
-    Value level = c.interpreter.make(plain_type(Kind::LoopLevel), c.span);
-    level->extra = level_given(c);
-    return level;
-}
-
-template <typename Placement>
-Value place_func(Call& c) {
-    c.builder.direct(c.builder.func_of(c.self), directive_origin(c), Placement{level_given(c)});
-    return c.self;
-}
-
-Value bound_func(Call& c) {
-    const bool has_min = c.has(2) && c.args[1]->expr;
-    const Range range{has_min ? int32_argument(c, c.args[1], "the min") : Expr(),
-                      int32_argument(c, c.args.back(), "the extent")};
-    Steps(c).apply(Bound{var_ref(c.args[0]), range});
-    return c.self;
-}
-
-template <Tail tail>
-Value tail_constant(Call& c) {
-    return c.interpreter.make_number(type_named("TailStrategy"), {Type::index(), static_cast<int64_t>(tail)}, c.span);
-}
-
-constexpr ApiEntry schedule_rows[] = {
+constexpr ApiEntry loop_rows[] = {
     {"", "Stage", "", "One definition of a Func, whose loops can be scheduled.", nullptr, type_of_that_name},
     {"Stage", "split", "(VarOrRVar old, VarOrRVar outer, VarOrRVar inner, Expr factor, TailStrategy tail = Auto)",
      "Makes two loops of one: the inner runs `factor` times for each turn of the outer.", split_loop},
@@ -211,6 +177,12 @@ constexpr ApiEntry schedule_rows[] = {
     {"Stage", "tile",
      "(vector<VarOrRVar> loops, vector<VarOrRVar> inners, vector<Expr> sizes, TailStrategy tail = Auto)",
      "Tiles any number of loops. The loops over tiles keep the old names.", tile_loops},
+    {"Stage", "tile",
+     "(vector<VarOrRVar> loops, vector<VarOrRVar> outers, vector<VarOrRVar> inners, vector<Expr> sizes, "
+     "vector<TailStrategy> tails)",
+     "Tiles any number of loops, each with a tail of its own.", tile_loops},
+    {"Stage", "rename", "(VarOrRVar old, VarOrRVar name)", "Gives a loop another name, as compute_with may need.",
+     rename_loop},
     {"Stage", "vectorize", "(VarOrRVar loop, Expr lanes, TailStrategy tail = Auto)",
      "Splits off that many turns of a loop and computes them at once, in vector lanes.", mark_loop<LoopKind::Vector>},
     {"Stage", "vectorize", "(VarOrRVar loop)", "Computes all turns of a loop at once. Its extent must be constant.",
@@ -225,46 +197,57 @@ constexpr ApiEntry schedule_rows[] = {
      "Shares a loop among threads, in tasks of that many turns.", mark_loop<LoopKind::Parallel>},
     {"Stage", "serial", "(VarOrRVar loop)", "Makes a loop an ordinary one again.", mark_loop<LoopKind::Serial>},
     {"Stage", "unscheduled", "()", "Says that an update is meant to keep its default loops.", leave_unscheduled},
+    {"Var", "outermost", "static ()", "A loop of one turn around all loops of a stage, to compute or store at.",
+     [](Call& c) { return c.give_handle(plain_type(Kind::Var), c.builder.pipeline.outermost.index); }},
 
-    {"Func", "compute_root", "()", "Computes all of it once, before its consumers.", place_func<ComputeAt>},
-    {"Func", "compute_at", "(Func consumer, VarOrRVar loop)",
-     "Computes, in each turn of that loop, the part that the turn needs.", place_func<ComputeAt>},
-    {"Func", "compute_at", "(LoopLevel level)", "Computes it at that level.", place_func<ComputeAt>},
-    {"Func", "compute_inline", "()", "Computes each value where it is used, and stores none. This is the default.",
-     place_func<ComputeAt>},
-    {"Func", "store_root", "()", "Allocates it once, outside all loops, so that later turns can reuse values.",
-     place_func<StoreAt>},
-    {"Func", "store_at", "(Func consumer, VarOrRVar loop)",
-     "Allocates it in that loop. Outside the compute level, it lets a window slide.", place_func<StoreAt>},
-    {"Func", "store_at", "(LoopLevel level)", "Allocates it at that level.", place_func<StoreAt>},
-    {"Func", "bound", "(Var var, Expr min, Expr extent)",
-     "Computes exactly this range of a dimension, so that its loop can be unrolled or vectorised.", bound_func},
-    {"Func", "bound_extent", "(Var var, Expr extent)", "Fixes the extent of a dimension, and leaves its min free.",
-     bound_func},
-
-    {"", "LoopLevel", "", "A loop of some Func, the root, or inline.", nullptr, type_of_that_name},
-    {"LoopLevel", "LoopLevel", "(Func func, VarOrRVar loop)", "That loop of that Func.", make_level},
-    {"LoopLevel", "LoopLevel", "()", "",
-     [](Call& c) -> Value { throw unsupported(c.span, "a LoopLevel that is set later"); }},
-    {"LoopLevel", "root", "static ()", "Outside all loops.", make_level},
-    {"LoopLevel", "inlined", "static ()", "Wherever a value is used.", make_level},
+    {"Stage", "partition", "(VarOrRVar loop, Partition policy)",
+     "Says whether a loop's edges and tail get copies of their own, so that its steady state needs no tests.",
+     [](Call& c) { return direct_stage(c, SetPartition{{var_ref(c.args[0])}, enumerator<Partition>(c.args[1])}); }},
+    {"Stage", "never_partition", "(VarOrRVar loop, VarOrRVar... more)",
+     "Keeps each of these loops in one piece, for less code.", partition_loops<Partition::Never>},
+    {"Stage", "never_partition", "(vector<VarOrRVar> loops)", "Keeps each of these loops in one piece, for less code.",
+     partition_loops<Partition::Never>},
+    {"Stage", "never_partition_all", "()", "Keeps every loop of the stage in one piece.",
+     partition_loops<Partition::Never>},
+    {"Stage", "always_partition", "(VarOrRVar loop, VarOrRVar... more)",
+     "Splits the edges off these loops, even inside the edge of an outer loop.", partition_loops<Partition::Always>},
+    {"Stage", "always_partition", "(vector<VarOrRVar> loops)",
+     "Splits the edges off these loops, even inside the edge of an outer loop.", partition_loops<Partition::Always>},
+    {"Stage", "always_partition_all", "()", "Splits the edges off every loop of the stage.",
+     partition_loops<Partition::Always>},
+    {"", "Partition", "", "Whether a loop is cut into edges and a steady state.", nullptr, type_of_that_name},
+    {"Partition", "Auto", "", "Cuts it where that removes tests, but not inside the edge of an outer loop.",
+     enum_constant<Partition::Auto>},
+    {"Partition", "Never", "", "Keeps it in one piece.", enum_constant<Partition::Never>},
+    {"Partition", "Always", "", "Cuts it, even inside the edge of an outer loop.", enum_constant<Partition::Always>},
 
     {"", "TailStrategy", "", "What a split does when its factor does not divide the extent.", nullptr,
      type_of_that_name},
     {"TailStrategy", "Auto", "", "ShiftInwards in a pure definition, RoundUp in an update, GuardWithIf for an RVar.",
-     tail_constant<Tail::Auto>},
+     enum_constant<Tail::Auto>},
     {"TailStrategy", "GuardWithIf", "", "Tests each point, and skips those past the end.",
-     tail_constant<Tail::GuardWithIf>},
+     enum_constant<Tail::GuardWithIf>},
     {"TailStrategy", "RoundUp", "", "Computes past the end, up to a multiple of the factor.",
-     tail_constant<Tail::RoundUp>},
+     enum_constant<Tail::RoundUp>},
     {"TailStrategy", "ShiftInwards", "", "Moves the last piece back, and computes some points twice.",
-     tail_constant<Tail::ShiftInwards>},
+     enum_constant<Tail::ShiftInwards>},
+    {"TailStrategy", "Predicate", "", "Skips the points past the end, in a vector by masking its loads and stores.",
+     enum_constant<Tail::Predicate>},
+    {"TailStrategy", "PredicateLoads", "", "Masks the loads past the end, but stores up to a multiple of the factor.",
+     enum_constant<Tail::PredicateLoads>},
+    {"TailStrategy", "PredicateStores", "", "Masks the stores past the end, but loads up to a multiple of the factor.",
+     enum_constant<Tail::PredicateStores>},
+    {"TailStrategy", "ShiftInwardsAndBlend", "",
+     "Moves the last piece back, and keeps the old values where it overlaps. Legal in updates.",
+     enum_constant<Tail::ShiftInwardsAndBlend>},
+    {"TailStrategy", "RoundUpAndBlend", "", "Runs past the end, and keeps the old values there.",
+     enum_constant<Tail::RoundUpAndBlend>},
 };
 
 } // namespace
 
-ApiRows schedule_api() {
-    return schedule_rows;
+ApiRows loops_api() {
+    return loop_rows;
 }
 
 } // namespace lw::front

@@ -1,0 +1,293 @@
+// The directives that shape the loops of one stage.
+
+#include "engine/ir/rewrite.h"
+#include "engine/pipeline/schedule/associative.h"
+#include "engine/pipeline/schedule/subject.h"
+
+namespace lw::directives {
+namespace {
+
+auto loop_in(LoopOrder& order, VarRef var) {
+    return std::ranges::find(order.loops, var.var, &LoopOrder::Loop::var);
+}
+
+bool is_outermost(const Subject& subject, VarRef var) {
+    return var.var == subject.pipeline.outermost;
+}
+
+/// A new loop may take the name of one that it replaces, but of no other.
+bool require_unused(const Subject& subject, VarRef var, std::initializer_list<VarRef> replaced) {
+    if (is_outermost(subject, var)) {
+        subject.diagnostics.error(subject.span_of(var), "'{}' cannot name a new loop Var::outermost()", subject.name());
+        return false;
+    }
+    if (subject.find(var) == subject.loops().end() || std::ranges::count(replaced, var.var, &VarRef::var) > 0) {
+        return true;
+    }
+    subject.diagnostics.error(subject.span_of(var), "'{}' already has a loop '{}'", subject.name(), subject.name(var))
+        .note({}, "give the new loop a Var of its own");
+    return false;
+}
+
+/// Loops whose turns depend on each other may change places only in a sum or its like.
+bool require_same_order(const Subject& subject, const std::vector<LoopOrder::Loop>& after) {
+    std::vector<VarId> was;
+    std::vector<VarId> is;
+    for (size_t i = 0; i < after.size(); i++) {
+        if (subject.loops()[i].ordered) {
+            was.push_back(subject.loops()[i].var);
+        }
+        if (after[i].ordered) {
+            is.push_back(after[i].var);
+        }
+    }
+    const auto [before, now] = std::ranges::mismatch(was, is);
+    if (before == was.end() || is_order_free(subject.stage())) {
+        return true;
+    }
+    subject.diagnostics
+        .error(subject.span,
+               "'{}' cannot swap '{}' and '{}': its result depends on the order in which they are visited",
+               subject.name(), subject.name({*before}), subject.name({*now}))
+        .note(subject.definition(), "this update is not a plain sum, product, min or max");
+    return false;
+}
+
+LoopOrder after(const Subject& subject, Split split) {
+    split.factor = simplify(split.factor);
+    split.tail = tail_of(subject, split);
+    LoopOrder order = subject.stage().order;
+    const auto inner = loop_in(order, split.old);
+    inner->made_by = subject.directive;
+    LoopOrder::Loop outer = *inner;
+    inner->var = split.inner.var;
+    outer.var = split.outer.var;
+    order.loops.insert(inner + 1, outer);
+    order.steps.push_back({subject.directive, split});
+    return order;
+}
+
+LoopOrder after(const Subject& subject, const Fuse& fuse) {
+    LoopOrder order = subject.stage().order;
+    const LoopOrder::Loop outer = *loop_in(order, fuse.outer);
+    order.loops.erase(loop_in(order, fuse.outer));
+    LoopOrder::Loop& fused = *loop_in(order, fuse.inner);
+    fused.var = fuse.fused.var;
+    fused.exact |= outer.exact;
+    fused.ordered |= outer.ordered;
+    fused.made_by = subject.directive;
+    order.steps.push_back({subject.directive, fuse});
+    return order;
+}
+
+LoopOrder after(const Subject& subject, const Mark& mark) {
+    LoopOrder order = subject.stage().order;
+    loop_in(order, mark.var)->kind = mark.kind;
+    loop_in(order, mark.var)->marked_by = subject.directive;
+    return order;
+}
+
+/// Without Var::outermost(), which may stand last and stays where it is.
+std::vector<VarRef> loops_named(const Subject& subject, const Reorder& reorder) {
+    const bool ends_outermost = !reorder.vars.empty() && is_outermost(subject, reorder.vars.back());
+    return {reorder.vars.begin(), reorder.vars.end() - (ends_outermost ? 1 : 0)};
+}
+
+std::vector<LoopOrder::Loop> reordered(const Subject& subject, const std::vector<VarRef>& vars) {
+    std::vector<LoopOrder::Loop> loops = subject.loops();
+    auto next = vars.begin();
+    for (LoopOrder::Loop& loop : loops) {
+        if (std::ranges::count(vars, loop.var, &VarRef::var) > 0) {
+            loop = *subject.find(*next++);
+        }
+    }
+    return loops;
+}
+
+/// That the turns of a loop, which may touch the same points, are allowed to run at once.
+bool require_no_race(const Subject& subject, VarRef var, LoopKind kind) {
+    const Stage& stage = subject.stage();
+    if ((kind != LoopKind::Parallel && kind != LoopKind::Vector) || stage.races_allowed_by) {
+        return true;
+    }
+    const std::string_view how = kind == LoopKind::Parallel ? "in parallel" : "as a vector";
+    if (!stage.atomic_by) {
+        Diagnostic& error = subject.diagnostics.error(
+            subject.span, "'{}' cannot run '{}' {}: different turns may touch the same points, which would be a race",
+            subject.name(), subject.name(var), how);
+        error.note(subject.definition(), "the update is here");
+        if (is_order_free(stage)) {
+            error.note({}, "make the update atomic(), or give each turn a result of its own with rfactor")
+                .fix({subject.span.file, subject.span.begin, subject.span.begin}, "atomic().");
+        }
+        return false;
+    }
+    if (std::get<MakeAtomic>(subject.pipeline.directives[stage.atomic_by].action).is_trusted || is_order_free(stage)) {
+        return true;
+    }
+    subject.diagnostics
+        .error(subject.span,
+               "'{}' cannot run '{}' {}: it is atomic, but its result may depend on the order of the turns",
+               subject.name(), subject.name(var), how)
+        .note(subject.definition(), "this update is not known to be associative")
+        .note(subject.pipeline.span_of(stage.atomic_by), "if you know that it is, say atomic(true)");
+    return false;
+}
+
+} // namespace
+
+bool check(const Subject& subject, const Split& split) {
+    if (!require_loop(subject, split.old) || !require_unused(subject, split.outer, {split.old}) ||
+        !require_unused(subject, split.inner, {split.old}) ||
+        !require_invariant(subject, split.factor, "a split factor")) {
+        return false;
+    }
+    if (split.outer.var == split.inner.var) {
+        subject.diagnostics.error(subject.span_of(split.inner),
+                                  "'{}' splits '{}' into two loops that are both named '{}'", subject.name(),
+                                  subject.name(split.old), subject.name(split.inner));
+        return false;
+    }
+    if (const auto factor = as_int(simplify(split.factor)); factor && *factor <= 0) {
+        subject.diagnostics.error(subject.span, "'{}' splits '{}' by {}, but a factor must be at least 1",
+                                  subject.name(), subject.name(split.old), *factor);
+        return false;
+    }
+    return check_tail(subject, split) && check_blends(subject, after(subject, split));
+}
+
+void apply(const Subject& subject, const Split& split) {
+    subject.stage().order = after(subject, split);
+}
+
+std::string to_source(const Spelling& spell, const Split& split) {
+    return fmt::format("split({}, {}{})", spell({split.old, split.outer, split.inner}), spell.expr(split.factor),
+                       split.tail == Tail::Auto ? "" : fmt::format(", TailStrategy::{}", to_string(split.tail)));
+}
+
+bool check(const Subject& subject, const Fuse& fuse) {
+    if (!require_loop(subject, fuse.inner) || !require_loop(subject, fuse.outer) ||
+        !require_unused(subject, fuse.fused, {fuse.inner, fuse.outer})) {
+        return false;
+    }
+    if (fuse.inner.var == fuse.outer.var) {
+        subject.diagnostics.error(subject.span, "'{}' fuses '{}' with itself", subject.name(),
+                                  subject.name(fuse.inner));
+        return false;
+    }
+    std::vector<LoopOrder::Loop> side_by_side = subject.loops();
+    std::erase_if(side_by_side, [&](const LoopOrder::Loop& loop) { return loop.var == fuse.outer.var; });
+    side_by_side.insert(std::ranges::find(side_by_side, fuse.inner.var, &LoopOrder::Loop::var) + 1,
+                        *subject.find(fuse.outer));
+    // The fused loop has the kind of the inner one.
+    const bool gains_order = subject.find(fuse.outer)->ordered && !subject.find(fuse.inner)->ordered;
+    return require_same_order(subject, side_by_side) &&
+           (!gains_order || require_no_race(subject, fuse.outer, subject.find(fuse.inner)->kind)) &&
+           check_blends(subject, after(subject, fuse));
+}
+
+void apply(const Subject& subject, const Fuse& fuse) {
+    subject.stage().order = after(subject, fuse);
+}
+
+std::string to_source(const Spelling& spell, const Fuse& fuse) {
+    return fmt::format("fuse({})", spell({fuse.inner, fuse.outer, fuse.fused}));
+}
+
+bool check(const Subject& subject, const Rename& rename) {
+    return require_loop(subject, rename.old) && require_unused(subject, rename.name, {rename.old});
+}
+
+void apply(const Subject& subject, const Rename& rename) {
+    subject.find(rename.old)->var = rename.name.var;
+    subject.stage().order.steps.push_back({subject.directive, rename});
+}
+
+std::string to_source(const Spelling& spell, const Rename& rename) {
+    return fmt::format("rename({}, {})", spell(rename.old), spell(rename.name));
+}
+
+bool check(const Subject& subject, const Reorder& reorder) {
+    const std::vector<VarRef> vars = loops_named(subject, reorder);
+    for (const VarRef var : vars) {
+        if (is_outermost(subject, var)) {
+            subject.diagnostics.error(subject.span_of(var), "'{}' cannot move Var::outermost() inside another loop",
+                                      subject.name());
+            return false;
+        }
+        if (!require_loop(subject, var)) {
+            return false;
+        }
+    }
+    return require_each_once(subject, vars, "reorder") && require_same_order(subject, reordered(subject, vars));
+}
+
+void apply(const Subject& subject, const Reorder& reorder) {
+    subject.loops() = reordered(subject, loops_named(subject, reorder));
+}
+
+std::string to_source(const Spelling& spell, const Reorder& reorder) {
+    return reorder.vars.size() > 1 ? fmt::format("reorder({})", spell(reorder.vars))
+                                   : fmt::format("reorder({{{}}})", spell(reorder.vars));
+}
+
+// Var::outermost() has one turn, so it runs alike whatever its kind.
+bool check(const Subject& subject, const Mark& mark) {
+    if (is_outermost(subject, mark.var)) {
+        return true;
+    }
+    return require_loop(subject, mark.var) &&
+           (!subject.find(mark.var)->ordered || require_no_race(subject, mark.var, mark.kind)) &&
+           check_blends(subject, after(subject, mark));
+}
+
+void apply(const Subject& subject, const Mark& mark) {
+    if (!is_outermost(subject, mark.var)) {
+        subject.stage().order = after(subject, mark);
+    }
+}
+
+std::string to_source(const Spelling& spell, const Mark& mark) {
+    constexpr std::string_view names[] = {"serial", "parallel", "vectorize", "unroll"};
+    return fmt::format("{}({})", names[static_cast<size_t>(mark.kind)], spell(mark.var));
+}
+
+bool check(const Subject& subject, const SetPartition& partition) {
+    return std::ranges::all_of(partition.vars,
+                               [&](VarRef var) { return is_outermost(subject, var) || require_loop(subject, var); });
+}
+
+void apply(const Subject& subject, const SetPartition& partition) {
+    for (LoopOrder::Loop& loop : subject.loops()) {
+        if (partition.vars.empty() || std::ranges::count(partition.vars, loop.var, &VarRef::var) > 0) {
+            loop.partition = partition.policy;
+        }
+    }
+}
+
+std::string to_source(const Spelling& spell, const SetPartition& partition) {
+    if (partition.policy == Partition::Auto) {
+        return fmt::format("partition({}, Partition::Auto)", spell(partition.vars));
+    }
+    return fmt::format("{}_partition{}({})", partition.policy == Partition::Never ? "never" : "always",
+                       partition.vars.empty() ? "_all" : "", spell(partition.vars));
+}
+
+bool check(const Subject& subject, const Unscheduled&) {
+    const LoopOrder& order = subject.stage().order;
+    if (order.steps.empty() && std::ranges::none_of(order.loops, [](auto loop) { return bool(loop.marked_by); })) {
+        return true;
+    }
+    subject.diagnostics.error(subject.span, "'{}' is marked unscheduled, but already has a schedule", subject.name());
+    return false;
+}
+
+void apply(const Subject& subject, const Unscheduled&) {
+    subject.stage().unscheduled = true;
+}
+
+std::string to_source(const Spelling&, const Unscheduled&) {
+    return "unscheduled()";
+}
+
+} // namespace lw::directives
