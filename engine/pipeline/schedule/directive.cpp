@@ -105,6 +105,13 @@ bool require_positive(const Subject& subject, Expr e, std::string_view what) {
     return require_invariant(subject, e, what);
 }
 
+void warn_of_ties(const Subject& subject) {
+    subject.diagnostics
+        .warning(subject.span, "where terms of '{}' tie, this may pick another of them than the algorithm does",
+                 subject.name())
+        .note(subject.definition(), "the order of the terms decides ties here");
+}
+
 } // namespace directives
 
 std::string Spelling::operator()(const std::vector<VarRef>& refs) const {

@@ -42,14 +42,22 @@ bool require_same_order(const Subject& subject, const std::vector<LoopOrder::Loo
         }
     }
     const auto [before, now] = std::ranges::mismatch(was, is);
-    if (before == was.end() || is_order_free(subject.stage())) {
+    if (before == was.end()) {
+        return true;
+    }
+    const Associativity proof = prove_associative(subject.stage());
+    if (proof.reducer && proof.reducer->order() != Reducer::Order::Matters) {
+        if (proof.reducer->order() == Reducer::Order::DecidesTies) {
+            warn_of_ties(subject);
+        }
         return true;
     }
     subject.diagnostics
         .error(subject.span,
                "'{}' cannot swap '{}' and '{}': its result depends on the order in which they are visited",
                subject.name(), subject.name({*before}), subject.name({*now}))
-        .note(subject.definition(), "this update is not a plain sum, product, min or max");
+        .note(proof.reducer ? subject.definition() : subject.pipeline.ir->span(proof.origin), "{}",
+              proof.reducer ? "this update keeps the last value that it visits" : proof.obstacle);
     return false;
 }
 
@@ -122,16 +130,26 @@ bool require_no_race(const Subject& subject, VarRef var, LoopKind kind) {
         }
         return false;
     }
-    if (std::get<MakeAtomic>(subject.pipeline.directives[stage.atomic_by].action).is_trusted || is_order_free(stage)) {
+    if (std::get<MakeAtomic>(subject.pipeline.directives[stage.atomic_by].action).is_trusted) {
         return true;
     }
-    subject.diagnostics
-        .error(subject.span,
-               "'{}' cannot run '{}' {}: it is atomic, but its result may depend on the order of the turns",
-               subject.name(), subject.name(var), how)
-        .note(subject.definition(), "this update is not known to be associative")
-        .note(subject.pipeline.span_of(stage.atomic_by), "if you know that it is, say atomic(true)");
-    return false;
+    const Associativity proof = prove_associative(stage);
+    if (!proof.reducer) {
+        const Span atomic = subject.pipeline.span_of(stage.atomic_by);
+        subject.diagnostics
+            .error(subject.span, "'{}' cannot run '{}' {}: it is atomic, but not known to be associative",
+                   subject.name(), subject.name(var), how)
+            .note(subject.pipeline.ir->span(proof.origin), "{}", proof.obstacle)
+            .note(atomic, "if you know that the order of the turns does not matter, say atomic(true)");
+    } else if (proof.reducer->order() == Reducer::Order::DecidesTies) {
+        warn_of_ties(subject);
+    } else if (proof.reducer->order() == Reducer::Order::Matters) {
+        subject.diagnostics
+            .warning(subject.span, "where turns of '{}' write one point of '{}', any of them may win",
+                     subject.name(var), subject.name())
+            .note(subject.definition(), "this update keeps the last value that it visits");
+    }
+    return proof.reducer.has_value();
 }
 
 } // namespace

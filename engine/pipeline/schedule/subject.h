@@ -43,6 +43,9 @@ bool require_invariant(const Subject& subject, Expr e, std::string_view what);
 /// That it is invariant and, if constant, at least 1.
 bool require_positive(const Subject& subject, Expr e, std::string_view what);
 
+/// For an argmin or its like, whose terms a directive would visit in another order.
+void warn_of_ties(const Subject& subject);
+
 /// The tail that a split has, once Auto is resolved.
 Tail tail_of(const Subject& subject, const Split& split);
 bool check_tail(const Subject& subject, const Split& split);
