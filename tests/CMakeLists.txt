@@ -8,6 +8,7 @@ endif()
 loopwright_test(base unit/base lw_base)
 loopwright_test(ir unit/ir lw_ir)
 loopwright_test(front unit/front lw_front)
+loopwright_test(assist unit/assist lw_front)
 
 # For tests that start the program, as a command or as a worker.
 loopwright_library(test_support support lw_files)
