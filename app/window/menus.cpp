@@ -8,7 +8,9 @@
 #include "app/window/workbench.h"
 #include "views/common/icons.h"
 #include "views/common/pane.h"
+#include "views/editor/assist/assistant.h"
 #include "views/editor/editor.h"
+#include "views/editor/fix_hint.h"
 
 #include <QFileInfo>
 #include <QMenuBar>
@@ -105,9 +107,29 @@ void add_text_items(QMenu& menu, MainWindow& window) {
     add_item(menu, "Toggle Co&mment", "Ctrl+/", [&] { code.toggle_comment(); });
 }
 
+void add_assisting_items(QMenu& menu, Workbench& bench) {
+    CodeEdit& code = bench.code();
+    const auto in_source = [&bench, &code](void (Assistant::*act)()) {
+        return [&bench, &code, act] {
+            bench.focus(&bench.pane(PaneKind::Source));
+            (code.assistant().*act)();
+        };
+    };
+    add_item(menu, "Complete the &Word", "Ctrl+Space", in_source(&Assistant::complete));
+    add_item(menu, "&Show Parameters", "Ctrl+Shift+Space", in_source(&Assistant::show_parameters));
+    add_item(menu, "Show &Help for the Name", "F1", in_source(&Assistant::show_help));
+    QAction* fix = add_item(menu, "Apply Fi&x", QString(fix_keys) + "; Alt+Return", [&] { bench.apply_current_fix(); });
+    fix->setEnabled(false);
+    for (const auto signal : {&CodeEdit::problems_changed, &CodeEdit::edited}) {
+        QObject::connect(&code, signal, fix, [fix, &code] { fix->setEnabled(code.problem_to_fix() != nullptr); });
+    }
+}
+
 void add_edit_menu(QMenu& menu, MainWindow& window) {
     Workbench& bench = window.workbench();
     add_text_items(menu, window);
+    menu.addSeparator();
+    add_assisting_items(menu, bench);
     menu.addSeparator();
     add_item(menu, "&Find…", "Ctrl+F", [&] { bench.show_find(); });
     add_item(menu, "Find &Next", "F3", [&] { bench.find_next(true); });

@@ -3,6 +3,7 @@
 #include "app/window/links.h"
 #include "views/common/pane.h"
 #include "views/common/pane_tabs.h"
+#include "views/editor/assist/assistant.h"
 #include "views/editor/editor.h"
 #include "views/image/image_view.h"
 #include "views/inputs/inputs_view.h"
@@ -102,6 +103,7 @@ void Workbench::show_lowered(const std::shared_ptr<const LoweredResult>& result)
     lowered_ = result;
     selection_.set_roster(roster_of(*result));
     code().set_links(main_text_of(*result->sources), source_links_of(*result));
+    code().assistant().set_facts(assist::facts_of(*result->pipeline, (*result->sources)[FileId{0}]));
     loops_->set_nest({result, &result->nest});
     lowered_view_->set_listing({result, &result->listing});
     refresh(PaneKind::Loops);
@@ -268,11 +270,17 @@ void Workbench::go_to_next_problem() {
     }
 }
 
+void Workbench::apply_current_fix() {
+    if (const std::optional<Diagnostic::Fix> fix = problems_->hasFocus() ? problems_->current_fix() : std::nullopt) {
+        apply_fix(*fix);
+    } else if (const Diagnostic* problem = code().problem_to_fix()) {
+        apply_fix(*problem->repair);
+    }
+}
+
 void Workbench::apply_fix(const Diagnostic::Fix& fix) {
-    if (const std::optional<CodeRange> range = code().annotations().find_problem(fix.span)) {
+    if (code().apply_fix(fix)) {
         focus(&pane(PaneKind::Source));
-        code().go_to(*range);
-        code().insertPlainText(QString::fromStdString(fix.replacement));
     }
 }
 

@@ -46,6 +46,8 @@ public:
     void show_find();
     void find_next(bool forward);
     void go_to_next_problem();
+    /// That of the Problems pane's current row if it has the keyboard, else the one that the source shows.
+    void apply_current_fix();
 
 signals:
     void binding_changed(const QString& name, const QString& value);

@@ -1,5 +1,8 @@
 #include "tests/gui/gui_test.h"
 
+#include "views/editor/assist/assistant.h"
+#include "views/editor/assist/completion_list.h"
+#include "views/editor/assist/help_card.h"
 #include "views/editor/editor.h"
 #include "views/editor/syntax.h"
 
@@ -139,6 +142,64 @@ TEST_F(EditorTest, AProblemLandsOnItsWordsAfterWideCharactersAndLaterTyping) {
     const auto problems = code.annotations().problems(line(3));
     ASSERT_EQ(problems.size(), 1U);
     EXPECT_EQ(words_in(problems[0].range), "splat");
+}
+
+constexpr const char* small_sketch = "// é 😀\nVar x, y; Func f; f(x, y) = x;\n";
+
+TEST_F(EditorTest, CompletesADirectiveAndThenItsLoop) {
+    code.load(small_sketch);
+    press("Ctrl+End");
+    type("f.paral");
+    press("Tab");
+    EXPECT_TRUE(code.assistant().card().isVisible());
+    EXPECT_TRUE(code.assistant().card().text().startsWith("parallel("));
+    press("Down");
+    press("Return");
+    type(");");
+    EXPECT_EQ(words_in(line(3)), "f.parallel(y);");
+    EXPECT_FALSE(code.assistant().card().isVisible());
+}
+
+TEST_F(EditorTest, TheListTakesNoTypingAndEscapeClosesIt) {
+    const QString typed = "f.\nsplit(x, \ny, z, 8).vec\n(x); f.";
+    code.load(small_sketch);
+    press("Ctrl+End");
+    type(typed);
+    EXPECT_EQ(code.text(), small_sketch + typed);
+    EXPECT_TRUE(code.assistant().list().isVisible());
+    press("Esc");
+    EXPECT_FALSE(code.assistant().list().isVisible());
+    EXPECT_TRUE(code.hasFocus());
+}
+
+TEST_F(EditorTest, HelpShowsAMessageAsItIsWritten) {
+    const std::string text = "clamp(a);";
+    code.load(QString::fromStdString(text));
+    code.set_problems(text, {{Severity::Error, span_of(text, "clamp"), "no <b>%1</b> & no `x`"}});
+    code.assistant().show_help_at(code.cursorRect().center() + QPoint(10, 0));
+    EXPECT_TRUE(code.assistant().card().text().startsWith("error: no <b>%1</b> & no `x`\nclamp("));
+}
+
+TEST_F(EditorTest, AFixIsOneUndoStepAndNeverTouchesEditedWords) {
+    const std::string text = "f.splat(x);\ng.til(x);";
+    Diagnostics problems;
+    problems.error(span_of(text, "splat"), "unknown").fix(span_of(text, "splat"), "split");
+    problems.error(span_of(text, "til"), "unknown").fix(span_of(text, "til"), "tile");
+    code.load(QString::fromStdString(text));
+    code.set_problems(text, problems.all());
+    type("of");
+    EXPECT_TRUE(code.apply_fix(*code.problem_to_fix()->repair));
+    type("s");
+    EXPECT_EQ(code.text(), "off.splits(x);\ng.til(x);");
+    EXPECT_FALSE(code.apply_fix(*problems.all()[0].repair));
+    code.undo();
+    EXPECT_EQ(code.text(), "off.split(x);\ng.til(x);");
+    code.undo();
+    EXPECT_EQ(code.text(), "off.splat(x);\ng.til(x);");
+
+    ASSERT_EQ(code.problem_to_fix()->repair->replacement, "tile");
+    type_over(code, "(x);\ng.til", "(x);\ng.tile");
+    EXPECT_EQ(code.problem_to_fix(), nullptr);
 }
 
 TEST_F(EditorTest, AClickMeansTheNameUnderItElseTheStatement) {

@@ -153,6 +153,14 @@ TEST_F(LiveTest, AFixIsAppliedFromTheProblemsPane) {
     EXPECT_THAT(loops(), HasSubstr("parallel y"));
 }
 
+TEST_F(LiveTest, OneKeyAppliesAFix) {
+    start("blur.cpp", QString(blur_sketch).replace("// schedule", "down.paralel(y);").toUtf8());
+    ASSERT_FALSE(settle());
+    press("Ctrl+.");
+    ASSERT_TRUE(settle()) << problems();
+    EXPECT_THAT(loops(), HasSubstr("parallel y"));
+}
+
 TEST_F(LiveTest, AKilledWorkerComesBack) {
     start_on_blur();
     const int first = window->link().worker_id();

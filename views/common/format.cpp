@@ -65,6 +65,15 @@ QString format_count(int64_t count, const QString& noun) {
     return format_count(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
+QString format_fix(const std::string& replacement) {
+    constexpr int longest = 72;
+    const QString words = QString::fromStdString(replacement).simplified();
+    if (words.isEmpty()) {
+        return "remove it";
+    }
+    return "write '" + (words.size() > longest ? words.first(longest) + "…" : words) + "'";
+}
+
 QString plain_tooltip(const QString& text) {
     return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }

@@ -29,6 +29,9 @@ QString format_count(int64_t count);
 /// "1 unit", "3 units"
 QString format_count(int64_t count, const QString& noun);
 
+/// What a fix does, on one short line: "write 'yo'", "remove it".
+QString format_fix(const std::string& replacement);
+
 /// A tooltip that shows `text` as it is, even where it looks like markup.
 QString plain_tooltip(const QString& text);
 

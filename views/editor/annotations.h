@@ -54,6 +54,10 @@ public:
     std::optional<CodeRange> find(const Selected& selected) const;
     /// Where a span of one of the problems is.
     std::optional<CodeRange> find_problem(Span span) const { return problems_text_.find(span); }
+    /// What a fix of one of the problems would replace, unless that has been edited since.
+    std::optional<CodeRange> find_fix(const Diagnostic::Fix& fix) const {
+        return problems_text_.find_untouched(fix.span);
+    }
 
 private:
     std::vector<Placed<Selected>> place(const std::vector<Selected>& links, CodeRange within) const;

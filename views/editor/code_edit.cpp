@@ -1,20 +1,29 @@
 #include "views/editor/code_edit.h"
 
 #include "views/common/fonts.h"
-#include "views/common/format.h"
 #include "views/common/theme.h"
+#include "views/editor/assist/assistant.h"
 #include "views/editor/code_layout.h"
 #include "views/editor/decorator.h"
 #include "views/editor/editing.h"
+#include "views/editor/fix_hint.h"
 #include "views/editor/gutter.h"
 #include "views/editor/syntax.h"
 
 #include <QMimeData>
 #include <QPainter>
 #include <QScrollBar>
-#include <QToolTip>
 
 namespace lw {
+namespace {
+
+/// Qt joins an insertion to the typing before and after it, even across the end of an edit block, but not across this.
+struct UndoFence : QAbstractUndoItem {
+    void undo() override {}
+    void redo() override {}
+};
+
+} // namespace
 
 CodeRange range_of(const QTextBlock& block) {
     return {block.position(), block.position() + block.length() - 1};
@@ -27,6 +36,7 @@ CodeEdit::CodeEdit(Selection& selection) : selection_(selection) {
     setDocument(code);
     highlighter_ = new Highlighter(code);
     gutter_ = new Gutter(*this, selection_);
+    assistant_ = new Assistant(*this);
     setAccessibleName("Source");
     setFrameShape(QFrame::NoFrame);
     setCursorWidth(2);
@@ -46,6 +56,7 @@ CodeEdit::CodeEdit(Selection& selection) : selection_(selection) {
 
 void CodeEdit::load(const QString& text) {
     annotations_.clear();
+    assistant_->set_facts({});
     setPlainText(text);
     follow_edit(0);
     document()->setModified(false);
@@ -93,6 +104,7 @@ void CodeEdit::set_heat_stale(bool stale) {
 void CodeEdit::set_problems(const std::string& read, std::vector<Diagnostic> problems) {
     annotations_.set_problems(read, std::move(problems));
     repaint_all();
+    emit problems_changed();
 }
 
 void CodeEdit::set_matches(std::vector<CodeRange> matches) {
@@ -136,6 +148,57 @@ void CodeEdit::go_to_matching_bracket() {
 void CodeEdit::toggle_comment() {
     QTextCursor cursor = textCursor();
     lw::toggle_comment(cursor);
+}
+
+void CodeEdit::replace(CodeRange range, const QString& text) {
+    go_to(range);
+    QTextCursor cursor = textCursor();
+    cursor.beginEditBlock();
+    document()->appendUndoItem(new UndoFence);
+    cursor.insertText(text);
+    document()->appendUndoItem(new UndoFence);
+    cursor.endEditBlock();
+    setTextCursor(cursor);
+}
+
+bool CodeEdit::apply_fix(const Diagnostic::Fix& fix) {
+    const std::optional<CodeRange> range = annotations_.find_fix(fix);
+    if (range) {
+        replace(*range, QString::fromStdString(fix.replacement));
+    }
+    return range.has_value();
+}
+
+const Diagnostic* CodeEdit::problem_to_fix() const {
+    auto problems = annotations_.problems({0, static_cast<int>(text().size())});
+    std::erase_if(problems, [this](const auto& problem) {
+        return !problem.what->repair || !annotations_.find_fix(*problem.what->repair);
+    });
+    const int cursor = textCursor().position();
+    const CodeRange line = range_of(textCursor().block());
+    const auto first = std::ranges::min_element(problems, {}, [&](const auto& problem) {
+        const int distance = std::max({problem.range.begin - cursor, cursor - problem.range.end, 0});
+        return std::tuple(!problem.range.meets(line), problem.what->severity, distance);
+    });
+    return first == problems.end() ? nullptr : first->what;
+}
+
+std::optional<FixHint> CodeEdit::fix_hint() const {
+    const Diagnostic* problem = problem_to_fix();
+    if (!problem) {
+        return std::nullopt;
+    }
+    const int position = annotations_.find_problem(problem->span)->begin;
+    for (const Line& line : visible_lines()) {
+        if (line.range.touches(position)) {
+            QTextCursor end(line.block);
+            end.setPosition(line.range.end);
+            const int left = cursorRect(end).right() + metrics::padding;
+            const int top = line.box.bottom() + 1 - row_height();
+            return FixHint(problem->repair->replacement, QRect(left, top, line.box.right() - left, row_height()));
+        }
+    }
+    return std::nullopt;
 }
 
 void CodeEdit::choose_at(int position) {
@@ -189,12 +252,23 @@ bool CodeEdit::edit_with_key(const QKeyEvent& event) {
 }
 
 void CodeEdit::keyPressEvent(QKeyEvent* event) {
-    if (!edit_with_key(*event)) {
-        QPlainTextEdit::keyPressEvent(event);
-    }
-    const bool navigates = event->key() >= Qt::Key_Home && event->key() <= Qt::Key_PageDown;
-    if (navigates && !textCursor().hasSelection()) {
-        choose_at(textCursor().position());
+    assistant_->handle_key(*event, [&] {
+        if (!edit_with_key(*event)) {
+            QPlainTextEdit::keyPressEvent(event);
+        }
+        const bool navigates = event->key() >= Qt::Key_Home && event->key() <= Qt::Key_PageDown;
+        if (navigates && !textCursor().hasSelection()) {
+            choose_at(textCursor().position());
+        }
+    });
+}
+
+void CodeEdit::mousePressEvent(QMouseEvent* event) {
+    const std::optional<FixHint> hint = fix_hint();
+    if (hint && hint->box().contains(event->pos()) && event->button() == Qt::LeftButton) {
+        apply_fix(*problem_to_fix()->repair);
+    } else {
+        QPlainTextEdit::mousePressEvent(event);
     }
 }
 
@@ -209,13 +283,7 @@ bool CodeEdit::viewportEvent(QEvent* event) {
     if (event->type() != QEvent::ToolTip) {
         return QPlainTextEdit::viewportEvent(event);
     }
-    const auto* help = static_cast<QHelpEvent*>(event);
-    const int position = cursorForPosition(help->pos()).position();
-    QStringList messages;
-    for (const auto& problem : annotations_.problems({position, position})) {
-        messages << QString::fromStdString(problem.what->message);
-    }
-    QToolTip::showText(help->globalPos(), plain_tooltip(messages.join('\n')), this);
+    assistant_->show_help_at(static_cast<QHelpEvent*>(event)->pos());
     return true;
 }
 
@@ -250,6 +318,9 @@ void CodeEdit::paintEvent(QPaintEvent* event) {
             }
         }
         decorate_problems(decorator, line.range);
+    }
+    if (const std::optional<FixHint> hint = fix_hint()) {
+        hint->paint(painter);
     }
     painter.end();
     QPlainTextEdit::paintEvent(event);

@@ -7,8 +7,10 @@
 
 namespace lw {
 
+class Assistant;
 class CodeLayout;
 class Decorator;
+class FixHint;
 class Gutter;
 class Highlighter;
 
@@ -48,6 +50,13 @@ public:
     void go_to(CodeRange range);
     void go_to_matching_bracket();
     void toggle_comment();
+    /// As an undo step of its own. It leaves the cursor after the new text.
+    void replace(CodeRange range, const QString& text);
+    /// Does nothing, and says so, if the words that it would replace have been edited since.
+    bool apply_fix(const Diagnostic::Fix& fix);
+    /// Of those with a fix that still applies: one on the cursor's line, else the worst and nearest.
+    const Diagnostic* problem_to_fix() const;
+    Assistant& assistant() const { return *assistant_; }
     /// Makes what stands at a position the one selection.
     void choose_at(int position);
 
@@ -59,9 +68,11 @@ public:
 signals:
     /// Unlike `textChanged`, not for a change of colours.
     void edited();
+    void problems_changed();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     bool viewportEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
@@ -77,6 +88,8 @@ private:
     void repaint_all();
     void decorate_names(const Decorator& decorator, CodeRange line) const;
     void decorate_problems(const Decorator& decorator, CodeRange line) const;
+    /// Absent if the problem to fix is out of sight.
+    std::optional<FixHint> fix_hint() const;
     /// The bracket at the cursor and its partner.
     std::optional<std::pair<int, int>> bracket_pair() const;
 
@@ -86,6 +99,7 @@ private:
     CodeLayout* layout_ = nullptr;
     Highlighter* highlighter_ = nullptr;
     Gutter* gutter_ = nullptr;
+    Assistant* assistant_ = nullptr;
 };
 
 } // namespace lw

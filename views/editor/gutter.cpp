@@ -76,15 +76,21 @@ void Gutter::paint_sign(QPainter& painter, const CodeEdit::Line& line) const {
     const QRect cell(numbers_width() + gutter_gap + 1, line.box.top() + (edit_.row_height() - 16) / 2,
                      metrics::heat_cell, 16);
     Severity worst = Severity::Notice;
+    int errors = 0;
     for (const auto& problem : edit_.annotations().problems(line.range)) {
         if (line.range.touches(problem.range.begin)) {
             worst = std::min(worst, problem.what->severity);
+            errors += problem.what->severity == Severity::Error ? 1 : 0;
         }
     }
     const LineHeat* heat = edit_.annotations().heat(line.range);
     const QRect sign(cell.right() - 15, cell.top() + 2, 12, 12);
     if (worst == Severity::Error) {
         paint_icon(painter, sign, "x-circle-fill", theme().bad);
+        painter.setFont(ui_font(10, QFont::DemiBold));
+        painter.setPen(theme().bad);
+        painter.drawText(cell.adjusted(0, 0, -18, 0), Qt::AlignRight | Qt::AlignVCenter,
+                         errors > 1 ? QString::number(errors) : "");
     } else if (heat && heat->share >= least_heat) {
         painter.setOpacity(heat_stale_ ? 0.4 : 1);
         paint_heat_cell(painter, cell, heat->share);

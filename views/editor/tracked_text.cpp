@@ -55,6 +55,21 @@ std::optional<CodeRange> TrackedText::find(Span span) const {
     return range;
 }
 
+std::optional<CodeRange> TrackedText::find_untouched(Span span) const {
+    if (!read_ || span.file != FileId{0}) {
+        return std::nullopt;
+    }
+    CodeRange range{position_of(span.begin), position_of(span.end)};
+    for (const Edit& edit : edits_) {
+        if (range.meets({edit.position, edit.position + edit.removed})) {
+            return std::nullopt;
+        }
+        const int shift = edit.position < range.begin ? edit.added - edit.removed : 0;
+        range = {range.begin + shift, range.end + shift};
+    }
+    return range;
+}
+
 Span TrackedText::line(int number) const {
     const std::string_view text = read_ ? read_->line(number) : std::string_view();
     const size_t indent = text.find_first_not_of(" \t");

@@ -29,6 +29,8 @@ public:
 
     /// Nothing if the span is in another file or its words were deleted.
     std::optional<CodeRange> find(Span span) const;
+    /// Nothing if any edit has reached the span or its ends.
+    std::optional<CodeRange> find_untouched(Span span) const;
     /// The words of a line, counted from 1, without its indentation.
     Span line(int number) const;
 

@@ -1,6 +1,7 @@
 #include "views/problems/problems_view.h"
 
 #include "views/common/fonts.h"
+#include "views/common/format.h"
 #include "views/common/icons.h"
 #include "views/common/paint.h"
 
@@ -64,12 +65,13 @@ public:
     QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex& index) const override {
         const QRect room = text_box(QRect(0, 0, view_->viewport()->width(), 0), index);
         const QRect needed = QFontMetrics(ui_font()).boundingRect(room, Qt::TextWordWrap, index.data().toString());
-        return {0, needed.height() + 2 * margin};
+        return {0, needed.height() + 2 * margin_of(index)};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const RowLook look = look_of(index);
         const QRect row = option.rect;
+        const int margin = margin_of(index);
         if (option.state.testFlag(QStyle::State_Selected)) {
             paint_selected_row(*painter, row);
         } else if (option.state.testFlag(QStyle::State_MouseOver)) {
@@ -86,11 +88,12 @@ public:
     }
 
 private:
-    static constexpr int margin = 5;
+    /// Notes and fixes sit close, so that each problem reads as one.
+    static int margin_of(const QModelIndex& index) { return look_of(index).indent > 0 ? 2 : 4; }
 
     static QRect text_box(const QRect& row, const QModelIndex& index) {
         const int where = QFontMetrics(ui_font()).horizontalAdvance(index.data(where_role).toString());
-        return row.adjusted(metrics::padding + look_of(index).indent + metrics::icon + metrics::gap, margin,
+        return row.adjusted(metrics::padding + look_of(index).indent + metrics::icon + metrics::gap, margin_of(index),
                             -where - 2 * metrics::padding, 0);
     }
 
@@ -125,14 +128,17 @@ void ProblemsView::set_problems(const std::vector<Diagnostic>& problems, const S
         targets_.push_back(std::move(target));
     };
     std::vector<Diagnostic> worst_first = problems;
-    std::ranges::stable_sort(worst_first, {}, &Diagnostic::severity);
+    std::ranges::stable_sort(worst_first, {}, [](const Diagnostic& problem) {
+        return std::tuple(problem.severity, problem.span.file, problem.span.begin);
+    });
     for (const Diagnostic& problem : worst_first) {
-        add(kind_of(problem.severity), problem.message, {problem.span});
+        const auto fix = problem.repair && problem.repair->span.file == FileId{0} ? problem.repair : std::nullopt;
+        add(kind_of(problem.severity), problem.message, {problem.span, fix});
         for (const Diagnostic::Note& note : problem.notes) {
-            add(RowKind::Note, note.message, {note.span});
+            add(RowKind::Note, note.message, {note.span, fix});
         }
-        if (problem.repair && problem.repair->span.file == FileId{0}) {
-            add(RowKind::Fix, "Apply fix: write '" + problem.repair->replacement + "'", {.fix = problem.repair});
+        if (fix) {
+            add(RowKind::Fix, "Apply fix: " + format_fix(fix->replacement).toStdString(), {{}, fix, true});
         }
     }
     if (!printed.empty()) {
@@ -140,11 +146,14 @@ void ProblemsView::set_problems(const std::vector<Diagnostic>& problems, const S
     }
 }
 
+std::optional<Diagnostic::Fix> ProblemsView::current_fix() const {
+    return currentRow() < 0 ? std::nullopt : targets_.at(currentRow()).fix;
+}
+
 void ProblemsView::choose(const QModelIndex& index) {
-    Target& target = targets_.at(index.row());
-    // A double click must not apply a fix twice.
-    if (const auto fix = std::exchange(target.fix, std::nullopt)) {
-        emit fix_chosen(*fix);
+    const Target target = targets_.at(index.row());
+    if (target.applies_fix) {
+        emit fix_chosen(*target.fix);
     } else if (target.span) {
         emit span_chosen(target.span);
     }

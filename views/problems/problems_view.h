@@ -15,6 +15,8 @@ public:
 
     /// `printed` is what the document's host code wrote.
     void set_problems(const std::vector<Diagnostic>& problems, const Sources& sources, const std::string& printed);
+    /// That of the problem to which the current row belongs.
+    std::optional<Diagnostic::Fix> current_fix() const;
 
 signals:
     void span_chosen(lw::Span span);
@@ -26,7 +28,9 @@ private:
     /// What a click on each row leads to.
     struct Target {
         Span span;
+        /// Each row of a problem has its fix, and one of them applies it.
         std::optional<Diagnostic::Fix> fix;
+        bool applies_fix = false;
     };
     std::vector<Target> targets_;
 };

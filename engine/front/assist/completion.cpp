@@ -9,6 +9,7 @@ namespace {
 
 /// Fewer letters than this match too much to be worth an interruption.
 constexpr size_t letters_to_offer = 2;
+constexpr int worst_rank = 3;
 
 bool same_letter(char a, char b) {
     return std::tolower(static_cast<unsigned char>(a)) == std::tolower(static_cast<unsigned char>(b));
@@ -36,7 +37,8 @@ std::optional<int> match_rank(std::string_view typed, std::string_view name) {
     }
     // The search takes a time that grows fast with the length, and nobody abbreviates at length.
     constexpr size_t longest_abbreviation = 10;
-    return typed.size() <= longest_abbreviation && matches_by_words(typed, name, 0) ? std::optional(3) : std::nullopt;
+    return typed.size() <= longest_abbreviation && matches_by_words(typed, name, 0) ? std::optional(worst_rank)
+                                                                                    : std::nullopt;
 }
 
 /// Whether an argument of a directive names a loop that the directive makes.
@@ -69,6 +71,10 @@ public:
             offer_members(meaning_at(outline_, previous_ - 1).type);
         } else {
             const bool only_loops = offer_for_argument() && !offers_.empty();
+            // What the parameter takes comes before a name that merely matches better.
+            for (Offer& expected : offers_) {
+                expected.rank -= worst_rank + 1;
+            }
             if (!only_loops && (asked == Asked::Expressly || typed_.size() >= letters_to_offer)) {
                 offer_names_in_scope();
             }
@@ -177,7 +183,7 @@ private:
         for (const Symbol* member : outline_.members_of(type->name)) {
             offer_symbol(*member);
         }
-        offer_rows(type->owners, is_directive);
+        offer_rows(type->owners, [](const ApiEntry& row) { return is_directive(row) || row.parameters == "field"; });
         offer_rows(type->owners, [](const ApiEntry& row) { return !is_static(row); });
     }
 
