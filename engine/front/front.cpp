@@ -2,7 +2,8 @@
 
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/api.h"
-#include "engine/front/library/builder.h"
+#include "engine/front/library/interface/generator.h"
+#include "engine/front/library/interface/interface.h"
 #include "engine/front/syntax/preprocessor.h"
 
 #include <algorithm>
@@ -43,25 +44,7 @@ const Interpreter::Registered& chosen_generator(const Interpreter& interpreter, 
 
 void run_generator(Interpreter& interpreter, Builder& builder) {
     const auto& [type, name] = chosen_generator(interpreter, builder);
-    const front::Value generator = interpreter.construct(type, {}, name.span);
-    for (const std::string_view method : {"configure", "build"}) {
-        const front::Entity found = type->definition->scope.find(method);
-        if (!found.functions.empty() && (method == "configure" || !interpreter.has_method(generator, "generate"))) {
-            throw unsupported(found.span, fmt::format("a generator's '{}()'", method));
-        }
-    }
-    if (!interpreter.has_method(generator, "generate")) {
-        throw Rejection(name.span, "the generator '{}' has no method 'generate'", type->name);
-    }
-    if (builder.outputs.empty()) {
-        throw Rejection(name.span, "the generator '{}' has no Output", type->name);
-    }
-    for (const std::string_view method : {"generate", "schedule"}) {
-        if (interpreter.has_method(generator, method)) {
-            interpreter.call_method(generator, {method, type->definition->scope.find(method).span}, {}, {});
-        }
-    }
-    builder.finish(std::string(name.text));
+    front::build_generator(interpreter, builder, type, std::string(name.text), name.span);
 }
 
 /// For a sketch or a `main` that ran to its end.
@@ -82,6 +65,7 @@ void take_last_func(const Interpreter& interpreter, Builder& builder) {
 
 void interpret(const front::Syntax& syntax, Builder& builder) {
     Interpreter interpreter(builder, builder.request.stop);
+    const front::HostLifetime lifetime(builder.interface());
     try {
         interpreter.run(syntax);
         for (const Interpreter::Registered& generator : interpreter.generators()) {

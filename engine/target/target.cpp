@@ -176,6 +176,14 @@ std::string to_string(const Target& target) {
 }
 
 std::optional<std::string> why_cannot_run(const Target& target, const Target& host) {
+    const auto is_hexagon = [](const std::string& word) {
+        return word.starts_with("hexagon") || word.starts_with("hvx");
+    };
+    if (const auto feature = std::ranges::find_if(target.features, is_hexagon);
+        is_hexagon(target.arch) || feature != target.features.end()) {
+        return fmt::format("Hexagon is not supported, and the target asks for it with '{}'",
+                           is_hexagon(target.arch) ? target.arch : *feature);
+    }
     if (target.arch != host.arch || target.bits != host.bits || target.os != host.os) {
         return fmt::format("code for {}-{}-{} cannot run on this machine, which is {}-{}-{}", target.arch, target.bits,
                            target.os, host.arch, host.bits, host.os);

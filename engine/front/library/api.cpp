@@ -47,10 +47,28 @@ ApiOverload parse_row(const ApiEntry& entry) {
 class ApiIndex {
 public:
     ApiIndex() {
-        for (const ApiRows part :
-             {expr_api(), type_api(), var_api(), func_api(), tuple_api(), helper_api(), effect_api(), loops_api(),
-              levels_api(), storage_api(), stages_api(), parameter_api(), generator_api(), target_api(),
-              container_api(), numeric_api(), text_api()}) {
+        for (const ApiRows part : {expr_api(),
+                                   type_api(),
+                                   var_api(),
+                                   func_api(),
+                                   tuple_api(),
+                                   helper_api(),
+                                   effect_api(),
+                                   loops_api(),
+                                   levels_api(),
+                                   storage_api(),
+                                   stages_api(),
+                                   port_api(),
+                                   image_api(),
+                                   scalar_api(),
+                                   buffer_shape_api(),
+                                   buffer_element_api(),
+                                   generator_param_api(),
+                                   generator_api(),
+                                   target_api(),
+                                   container_api(),
+                                   numeric_api(),
+                                   text_api()}) {
             for (const ApiEntry& entry : part) {
                 add(entry);
             }

@@ -1,5 +1,6 @@
 #include "engine/front/library/builder.h"
 
+#include "engine/front/library/interface/interface.h"
 #include "engine/pipeline/algorithm/derived_funcs.h"
 
 #include <algorithm>
@@ -14,6 +15,11 @@ constexpr int most_funcs = 20'000;
 constexpr size_t longest_given_name = 500;
 
 } // namespace
+
+Builder::Builder(const FrontRequest& request, FrontResult& result)
+    : request(request), result(result), interface_(std::make_unique<Interface>(*this)) {}
+
+Builder::~Builder() = default;
 
 OriginId Builder::origin(Span span) {
     if (ir().origins.size() > most_origins || pipeline.directives.size() > most_directives ||
@@ -55,18 +61,6 @@ void Builder::name_expr(Object& object, std::string_view name) {
     object.expr = algorithm.node(ir().origins.add(std::move(named)), e->op, e->type, e->args, e->payload);
 }
 
-void Builder::rename_input(BufferId buffer, std::string_view name) {
-    BufferInfo& info = ir().buffers[buffer];
-    for (const BufferInfo::Dimension& dimension : info.dimensions) {
-        for (const Expr e : {dimension.min, dimension.extent, dimension.stride}) {
-            if (e->op == Op::Var) {
-                ir().rename(e->var(), std::string(name) + ir()[e->var()].name.substr(info.name.size()));
-            }
-        }
-    }
-    info.name = name;
-}
-
 void Builder::name(Object& object, std::string_view name, Span span) {
     name = name.substr(0, longest_given_name);
     const Kind kind = object.type->kind;
@@ -85,7 +79,10 @@ void Builder::name(Object& object, std::string_view name, Span span) {
         algorithm.rename_domain({object.index}, std::string(name));
         break;
     case Kind::ImageParam:
-        rename_input(pipeline.buffer_inputs[object.index].buffer, name);
+        interface_->rename_buffer(pipeline.buffer_inputs[object.index].buffer, std::string(name));
+        break;
+    case Kind::Buffer:
+        interface_->host_buffers[object.index].name = name;
         break;
     default:
         ir().rename(kind == Kind::Param ? pipeline.scalar_inputs[object.index].var : VarId{object.index},
@@ -104,7 +101,7 @@ void Builder::mention(const Object& object, Span span) {
 }
 
 FuncId Builder::func_of(const Value& value) {
-    if (value.kind() != Kind::ImageParam) {
+    if (value.kind() != Kind::ImageParam && value.kind() != Kind::Buffer) {
         return value.kind() == Kind::Output ? outputs[value->index].func : FuncId{value->index};
     }
     FuncId& wrapper = wrappers_[buffer_of(value)];
@@ -115,27 +112,26 @@ FuncId Builder::func_of(const Value& value) {
     return wrapper;
 }
 
-BufferId Builder::buffer_of(DeclaredOutput& output, Span span) {
-    if (!output.buffer) {
-        const Signature signature = algorithm.signature(output.func);
-        if (signature.types.empty() || !signature.dimensions) {
-            throw Rejection(span, "the type and dimensions of '{}' are not known until it is defined", output.name);
-        }
-        output.signature = signature;
-        output.buffer = ir().add_external(output.name, signature.types[0], *signature.dimensions, BufferKind::Output,
-                                          ir().origins.add({output.span}));
-    }
-    return output.buffer;
-}
-
 BufferId Builder::buffer_of(const Value& value) {
-    return value.kind() == Kind::Output ? buffer_of(outputs[value->index], value.span)
-                                        : pipeline.buffer_inputs[value->index].buffer;
+    return interface_->buffer_of(value);
 }
 
 Estimates& Builder::estimates_of(const Value& value) {
-    return value.kind() == Kind::ImageParam ? pipeline.buffer_inputs[value->index].estimates
-                                            : estimates_[func_of(value)];
+    if (value.kind() == Kind::Func || value.kind() == Kind::Output) {
+        return estimates_of(func_of(value));
+    }
+    const BufferId buffer = buffer_of(value);
+    const auto input = std::ranges::find(pipeline.buffer_inputs, buffer, &BufferInput::buffer);
+    return input != pipeline.buffer_inputs.end() ? input->estimates : estimates_of(ir().buffers[buffer].func);
+}
+
+Estimates& Builder::estimates_of(FuncId func) {
+    const auto is_wrapped = [&](const BufferInput& input) {
+        return input.buffer && input.buffer == pipeline.funcs[func].input &&
+               !std::ranges::count(outputs, func, &DeclaredOutput::func);
+    };
+    const auto input = std::ranges::find_if(pipeline.buffer_inputs, is_wrapped);
+    return input != pipeline.buffer_inputs.end() ? input->estimates : estimates_[func];
 }
 
 void Builder::defined(FuncId func) {
@@ -171,17 +167,22 @@ void Builder::direct(FuncId func, OriginId origin, const Action& action) {
     }
 }
 
-void Builder::reach(FuncId func, std::vector<int64_t> extents, Span span) {
+void Builder::declare_outputs(const std::vector<FuncId>& funcs) {
+    for (const FuncId func : funcs) {
+        outputs.push_back({pipeline.funcs[func].name, func, {}, ir().span(pipeline.funcs[func].origin)});
+    }
+}
+
+void Builder::reach(const std::vector<FuncId>& funcs, std::vector<int64_t> extents, Span span) {
     if (!outputs.empty()) {
         throw unsupported(span, "running or compiling a Func inside a generator");
     }
     if (++pipelines_passed_ < request.pipeline) {
         return;
     }
-    const std::string name = pipeline.funcs[func].name;
-    outputs.push_back({name, func, {}, ir().span(pipeline.funcs[func].origin)});
+    declare_outputs(funcs);
     realized_ = std::move(extents);
-    finish(name);
+    finish(outputs.front().name);
     throw PipelineReached();
 }
 
@@ -194,40 +195,6 @@ FuncId Builder::last_unconsumed() const {
     const auto found =
         std::find_if(user_funcs_.rbegin(), user_funcs_.rend(), [&](FuncId func) { return !consumed.contains(func); });
     return found == user_funcs_.rend() ? FuncId{} : *found;
-}
-
-void Builder::check_output(const DeclaredOutput& output) const {
-    const Func& func = pipeline.funcs[output.func];
-    if (func.stages.empty()) {
-        throw Rejection(output.span, "the output '{}' is never defined", output.name);
-    }
-    if (pipeline.output_of(output.func)) {
-        throw Rejection(output.span, "'{}' cannot be two outputs at once", func.name);
-    }
-    const auto dimensions = static_cast<int>(func.args.size());
-    if ((!output.signature.types.empty() && output.signature.types != func.types) ||
-        output.signature.dimensions.value_or(dimensions) != dimensions) {
-        throw Rejection(output.span, "the output '{}' is not declared as '{}' is defined: with {} dimensions of {}",
-                        output.name, func.name, dimensions, to_string(func.types[0]));
-    }
-}
-
-void Builder::require_distinct_parameter_names() const {
-    std::unordered_set<std::string_view> names;
-    const auto claim = [&](const std::string& name, Span span) {
-        if (!names.insert(name).second) {
-            throw Rejection(span, "two inputs, outputs or GeneratorParams have the name '{}'", name);
-        }
-    };
-    for (const GeneratorParamInfo& param : result.generator_params) {
-        claim(param.name, param.span);
-    }
-    for (const ScalarInput& input : pipeline.scalar_inputs) {
-        claim(ir()[input.var].name, ir().span(ir()[input.var].origin));
-    }
-    for (const BufferInfo& buffer : ir().buffers) {
-        claim(buffer.name, ir().span(buffer.origin));
-    }
 }
 
 /// As in Halide, the second Func of one name is `name$1`. Outputs come first, so that they keep theirs.
@@ -252,15 +219,8 @@ void Builder::tell_funcs_apart() {
 }
 
 void Builder::finish(std::string name) {
-    for (DeclaredOutput& output : outputs) {
-        check_output(output);
-        const BufferId buffer = buffer_of(output, output.span);
-        ir().buffers[buffer].func = output.func;
-        Estimates estimates = estimates_[output.func];
-        estimates.resize(pipeline.funcs[output.func].args.size());
-        pipeline.outputs.push_back({output.func, {buffer}, std::move(estimates), realized_});
-    }
-    require_distinct_parameter_names();
+    interface_->finish(realized_);
+    pipeline.strict_float |= request.target.has("strict_float");
     tell_funcs_apart();
     close_schedule(*this);
     pipeline.name = std::move(name);

@@ -12,6 +12,8 @@ namespace lw::front {
 /// Thrown to stop the host code at the pipeline that was asked for.
 struct PipelineReached : std::exception {};
 
+class Interface;
+
 /// The Pipeline that host code is building, with all that is known of it only until it is finished.
 class Builder {
 public:
@@ -21,12 +23,11 @@ public:
         FuncId func;
         Signature signature;
         Span span;
-        /// Made when its shape is first needed.
-        BufferId buffer;
     };
     using Action = decltype(Directive::action);
 
-    Builder(const FrontRequest& request, FrontResult& result) : request(request), result(result) {}
+    Builder(const FrontRequest& request, FrontResult& result);
+    ~Builder();
 
     const FrontRequest& request;
     FrontResult& result;
@@ -36,6 +37,7 @@ public:
     std::deque<DeclaredOutput> outputs;
 
     Ir& ir() const { return *pipeline.ir; }
+    Interface& interface() const { return *interface_; }
     /// With the chain of helper calls and loop turns that is running.
     OriginId origin(Span span);
     Writer writer(Span span) { return {algorithm, origin(span)}; }
@@ -53,12 +55,13 @@ public:
     /// If the object is a Func, the source names it here.
     void mention(const Object& object, Span span);
 
-    /// Of a Func, an Output, or an input buffer, which is then wrapped in one.
+    /// Of a Func, an Output, or an input buffer or Buffer, which is then wrapped in one.
     FuncId func_of(const Value& value);
-    /// Of an input buffer or an Output.
+    /// Of an input buffer, an Output, an OutputImageParam or a Buffer.
     BufferId buffer_of(const Value& value);
-    /// Of an input buffer, an Output or a Func.
+    /// Of an input buffer, an Output, an OutputImageParam or a Func.
     Estimates& estimates_of(const Value& value);
+    Estimates& estimates_of(FuncId func);
     /// To be called after each definition.
     void defined(FuncId func);
     void direct(const Directive& directive);
@@ -66,7 +69,12 @@ public:
     void direct(FuncId func, OriginId origin, const Action& action);
 
     /// A `realize` or `compile_to_*` is executed. Throws PipelineReached if it is the one that was asked for.
-    void reach(FuncId func, std::vector<int64_t> extents, Span span);
+    void reach(const std::vector<FuncId>& funcs, std::vector<int64_t> extents, Span span);
+    void reach(FuncId func, std::vector<int64_t> extents, Span span) {
+        reach(std::vector{func}, std::move(extents), span);
+    }
+    /// Makes outputs of Funcs that no `Output<...>` declares.
+    void declare_outputs(const std::vector<FuncId>& funcs);
     int pipelines_passed() const { return pipelines_passed_; }
     /// The last Func that the user defined and that nothing consumes, if there is one.
     FuncId last_unconsumed() const;
@@ -86,12 +94,9 @@ private:
     };
 
     void name_expr(Object& object, std::string_view name);
-    void rename_input(BufferId buffer, std::string_view name);
-    BufferId buffer_of(DeclaredOutput& output, Span span);
-    void check_output(const DeclaredOutput& output) const;
-    void require_distinct_parameter_names() const;
     void tell_funcs_apart();
 
+    std::unique_ptr<Interface> interface_;
     std::vector<Context> contexts_;
     std::set<std::pair<Kind, int32_t>> unnamed_;
     std::set<std::tuple<FuncId, FileId, uint32_t>> mentioned_;

@@ -1,7 +1,7 @@
 #include "engine/front/library/halide_values.h"
 
 #include "engine/front/host/interpreter.h"
-#include "engine/front/library/builder.h"
+#include "engine/front/library/interface/interface.h"
 
 #include <algorithm>
 
@@ -101,9 +101,10 @@ Value assign_output(Interpreter& interpreter, Builder& builder, const Value& tar
     if (!builder.pipeline.funcs[output.func].stages.empty()) {
         throw Rejection(span, "the output '{}' is already defined", output.name);
     }
-    const Value func = interpreter.convert(std::move(value), plain_type(Kind::Func));
+    const Value func = value.kind() == Kind::Buffer ? interpreter.construct(plain_type(Kind::Func), {value}, span)
+                                                    : interpreter.convert(std::move(value), plain_type(Kind::Func));
     Estimates estimates = builder.estimates_of(target);
-    output.func = FuncId{func->index};
+    builder.interface().reassign(output, FuncId{func->index});
     if (!estimates.empty()) {
         builder.estimates_of(target) = std::move(estimates);
     }
@@ -135,6 +136,12 @@ bool converts_in_halide(const HostType* from, const HostType* to) {
         return from->is(Kind::ImageParam) || from->is(Kind::Output);
     case Kind::Stage:
         return from->is(Kind::Func) || from->is(Kind::Output);
+    case Kind::OutputImageParam:
+        return from->is(Kind::ImageParam) || from->is(Kind::Output);
+    case Kind::Pipeline:
+        return from->is(Kind::Func);
+    case Kind::Param:
+        return from->is(Kind::Param) && (from->element() == to->element() || to->element()->is(Kind::Void));
     case Kind::ImageParam:
     case Kind::Buffer:
         return from->kind == to->kind;
@@ -160,6 +167,12 @@ Value convert_in_halide(Interpreter& interpreter, Builder& builder, const Value&
         break;
     case Kind::Func:
         result->index = builder.func_of(value).index;
+        break;
+    case Kind::OutputImageParam:
+        result->index = builder.buffer_of(value).index;
+        break;
+    case Kind::Pipeline:
+        result->parts = {interpreter.own(value)};
         break;
     case Kind::Stage:
         result->index = pure_stage(builder, value).index;

@@ -6,9 +6,9 @@ namespace lw::front {
 
 std::span<const MissingNames> missing_api() {
     static constexpr MissingNames missing[] = {
-        {"", "Pipeline Callable Module Argument Parameter OutputImageParam ExternFuncArgument GeneratorContext "
-             "DeviceAPI NameMangling StmtOutputFormat AutoschedulerParams MachineParams Derivative Image "
-             "RegisterGenerator Runtime Internal ParamMap JITUserContext float16_t bfloat16_t"},
+        {"", "Callable Module Argument Parameter ExternFuncArgument DeviceAPI NameMangling StmtOutputFormat "
+             "AutoschedulerParams MachineParams Derivative Image RegisterGenerator Runtime Internal ParamMap "
+             "JITUserContext float16_t bfloat16_t"},
         {"",
          "random_float random_int random_uint memoize_tag likely_if_innermost strict_float unsafe_promise_clamped "
          "extract_bits concat_bits widen_right_add widen_right_sub widen_right_mul widening_shift_left "
@@ -20,25 +20,22 @@ std::span<const MissingNames> missing_api() {
         {"ConciseCasts", "f16 bf16"},
         {"Stage", "gpu gpu_tile gpu_blocks gpu_threads gpu_lanes gpu_single_thread hexagon stream_loads stream_stores "
                   "dump_argument_list"},
-        {"Func", "eager_inline change_type define_extern copy_to_device copy_to_host output_buffer output_buffers "
-                 "function pipeline print_loop_nest trace_loads trace_stores trace_realizations add_trace_tag "
-                 "no_profiling debug_to_file infer_input_bounds infer_arguments compile_to compile_to_callable "
-                 "compile_to_module compile_to_multitarget_static_library compile_to_multitarget_object_files "
-                 "jit_handlers add_custom_lowering_pass estimate"},
+        {"Func",
+         "eager_inline change_type define_extern copy_to_device copy_to_host function print_loop_nest trace_loads "
+         "trace_stores trace_realizations add_trace_tag no_profiling debug_to_file infer_input_bounds infer_arguments "
+         "compile_to compile_to_callable compile_to_module compile_to_multitarget_static_library "
+         "compile_to_multitarget_object_files jit_handlers add_custom_lowering_pass estimate"},
         {"MemoryType", "GPUShared GPUTexture LockedCache VTCM AMXTile"},
         {"Expr", "same_as as"},
         {"RDom", "domain"},
-        {"ImageParam", "set get reset trace_loads add_trace_tag"},
-        {"OutputImageParam", "set_host_alignment host_alignment store_in"},
-        {"Dimension", "set_min set_extent set_stride set_bounds min_estimate extent_estimate"},
-        {"Param", "get min_value max_value"},
-        {"Buffer", "Buffer operator()"},
-        {"GeneratorParam", "set name"},
-        {"Generator",
-         "add_input add_output add_requirement create apply context get_pipeline autoscheduler machine_params"},
+        {"ImageParam", "trace_loads add_trace_tag"},
+        {"OutputImageParam", "store_in"},
+        {"Buffer", "raw_buffer get allocate deallocate copy_to_device copy_to_interleaved copy_to_planar"},
+        {"Pipeline", "apply_autoscheduler auto_schedule compile_to compile_to_callable compile_to_module "
+                     "print_loop_nest infer_input_bounds infer_arguments trace_pipeline jit_handlers"},
+        {"Generator", "create apply autoscheduler machine_params"},
         {"Type", "code lanes with_lanes element_of is_vector is_scalar is_handle is_bfloat can_represent"},
-        {"Target", "supports_type supports_device_api has_large_buffers set_features get_cuda_capability_lower_bound "
-                   "get_required_device_api vector_bits processor_tune"},
+        {"Target", "supports_device_api get_required_device_api processor_tune"},
         {"C", "malloc free memcpy memset strcmp strlen sprintf snprintf getenv rand srand atoi atof"},
         {"std", "map unordered_map set unique_ptr shared_ptr make_unique make_shared optional complex string_view "
                 "stringstream ostringstream istringstream sort find transform for_each tie forward is_same is_same_v "

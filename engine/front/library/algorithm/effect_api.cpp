@@ -7,23 +7,6 @@
 namespace lw::front {
 namespace {
 
-/// The text of an Op::Print or Op::Require, and the values that fill it.
-struct Message {
-    std::string text;
-    std::vector<Expr> values;
-
-    void add(std::string_view words) {
-        text += text.empty() ? "" : " ";
-        for (const char letter : words) {
-            text.append(letter == '{' || letter == '}' ? 2 : 1, letter);
-        }
-    }
-    void add(Expr value) {
-        text += text.empty() ? "{}" : " {}";
-        values.push_back(value);
-    }
-};
-
 /// Of `print`, `print_when` or `require`: the value and what follows it, whether one by one or in a vector.
 Values reported_arguments(const Call& c, size_t first) {
     const Value& list = c.args[first];

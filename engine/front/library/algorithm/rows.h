@@ -9,6 +9,23 @@
 
 namespace lw::front {
 
+/// The text of an Op::Print or Op::Require, and the values that fill it.
+struct Message {
+    std::string text;
+    std::vector<Expr> values;
+
+    void add(std::string_view words) {
+        text += text.empty() ? "" : " ";
+        for (const char letter : words) {
+            text.append(letter == '{' || letter == '}' ? 2 : 1, letter);
+        }
+    }
+    void add(Expr value) {
+        text += text.empty() ? "{}" : " {}";
+        values.push_back(value);
+    }
+};
+
 inline Writer writer_for(const Call& c) {
     return c.builder.writer(c.span);
 }

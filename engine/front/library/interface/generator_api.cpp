@@ -1,0 +1,224 @@
+// Generator and Pipeline: what holds the outputs together.
+
+#include "engine/front/library/algorithm/rows.h"
+#include "engine/front/library/interface/generator.h"
+#include "engine/front/library/interface/interface.h"
+
+#include <algorithm>
+
+namespace lw::front {
+namespace {
+
+Value not_autoscheduled(Call& c) {
+    return c.give_bool(false);
+}
+
+/// Halide's own GeneratorParams can be bound to what they are anyway.
+void check_autoscheduler_bindings(Builder& builder, Span span) {
+    for (const auto& [name, off] : {std::pair("auto_schedule", "false"), {"autoscheduler", ""}}) {
+        const auto bound = builder.request.bindings.find(name);
+        std::vector<GeneratorParamInfo>& params = builder.result.generator_params;
+        if (bound == builder.request.bindings.end() ||
+            std::ranges::count(params, bound->first, &GeneratorParamInfo::name) != 0) {
+            continue;
+        }
+        params.push_back({name, GeneratorParamInfo::Kind::Text, bound->second, off, {}, {}, {}, span});
+        if (bound->second != off) {
+            throw unsupported(span, fmt::format("running an autoscheduler, as '{}={}' asks,", name, bound->second));
+        }
+    }
+}
+
+Value add_requirement(Call& c) {
+    Message message;
+    for (size_t i = 1; i < c.args.size(); i++) {
+        if (const Value arg = Interpreter::decay(c.args[i]); arg->type->is_textual()) {
+            message.add(arg->text);
+        } else {
+            message.add(c.expr(i));
+        }
+    }
+    if (const Span span = c.args[0].span; message.text.empty() && span) {
+        message.add(c.builder.result.sources[span.file].text().substr(span.begin, span.end - span.begin));
+    }
+    const Writer w = writer_for(c);
+    c.builder.interface().require(w, w.condition(c.expr(0), c.entry.name), std::move(message.text),
+                                  std::move(message.values));
+    return c.give_nothing();
+}
+
+/// Its parts are its outputs.
+Value give_pipeline(const Call& c, const std::vector<FuncId>& outputs) {
+    Value pipeline = c.interpreter.make(plain_type(Kind::Pipeline), c.span);
+    for (const FuncId func : outputs) {
+        pipeline->parts.push_back(c.give_handle(plain_type(Kind::Func), func.index).object);
+    }
+    return pipeline;
+}
+
+Value make_pipeline(Call& c) {
+    std::vector<FuncId> outputs;
+    for (const Value& arg : c.args) {
+        std::ranges::copy(outputs_given(c.interpreter, arg), std::back_inserter(outputs));
+    }
+    return give_pipeline(c, outputs);
+}
+
+Value pipeline_of_generator(Call& c) {
+    std::vector<FuncId> outputs;
+    std::ranges::transform(c.builder.outputs, std::back_inserter(outputs), &Builder::DeclaredOutput::func);
+    return give_pipeline(c, outputs);
+}
+
+std::vector<FuncId> own_outputs(const Call& c) {
+    if (c.self->parts.empty()) {
+        throw Rejection(c.self.span, "this Pipeline is undefined: it was never given an output");
+    }
+    return outputs_given(c.interpreter, c.self);
+}
+
+Value pipeline_outputs(Call& c) {
+    Value list = give_pipeline(c, outputs_given(c.interpreter, c.self));
+    list->type = c.interpreter.types().vector_of(plain_type(Kind::Func));
+    return list;
+}
+
+Value pipeline_func(Call& c) {
+    std::vector<FuncId> order;
+    const std::function<void(FuncId)> visit = [&](FuncId func) {
+        c.interpreter.spend(c.span, std::ssize(order));
+        if (std::ranges::count(order, func) == 0) {
+            std::ranges::for_each(producers_of(c.builder.pipeline, func), visit);
+            order.push_back(func);
+        }
+    };
+    std::ranges::for_each(own_outputs(c), visit);
+    if (c.integer(0) < 0 || c.integer(0) >= std::ssize(order)) {
+        throw Rejection(c.args[0].span, "this Pipeline has {} Funcs, so it has no Func {}", order.size(), c.integer(0));
+    }
+    return c.give_handle(plain_type(Kind::Func), order[c.integer(0)].index);
+}
+
+Value realize_pipeline(Call& c) {
+    std::vector<int64_t> extents;
+    for (size_t d = 0; c.has(0) && d < c.args[0]->parts.size(); d++) {
+        extents.push_back(c.args[0]->parts[d]->number.payload);
+    }
+    for (const FuncId output : own_outputs(c)) {
+        const Func& func = c.builder.pipeline.funcs[output];
+        if (!func.stages.empty() && func.args.size() != extents.size()) {
+            throw Rejection(c.span, "'{}' has {} dimensions, but 'realize' is given {} extents", func.name,
+                            func.args.size(), extents.size());
+        }
+    }
+    if (std::ranges::any_of(extents, [](int64_t extent) { return extent < 1; })) {
+        throw Rejection(c.args[0].span, "a Pipeline cannot be realized with an extent below 1");
+    }
+    c.builder.reach(own_outputs(c), std::move(extents), c.span);
+    return c.interpreter.make(plain_type(Kind::Buffer), c.span);
+}
+
+Value compile_pipeline(Call& c) {
+    c.builder.reach(own_outputs(c), {}, c.span);
+    return c.give_nothing();
+}
+
+constexpr std::string_view requirement_help =
+    "Stops a run before it starts, with this message, unless a condition on scalar inputs and shapes holds.";
+constexpr std::string_view pipeline_compile_help =
+    "Ends the host code here, and shows this Pipeline. No file is written.";
+
+constexpr ApiEntry generator_rows[] = {
+    {"", "Generator", "<Self>",
+     "The base of a class whose generate() defines a pipeline, and whose schedule() schedules it.", nullptr,
+     [](const TypeRequest&) { return plain_type(Kind::Generator); }},
+    {"Generator", "using_autoscheduler", "()", "Whether an autoscheduler will write the schedule. It is false.",
+     not_autoscheduled},
+    {"Generator", "get_auto_schedule", "()", "The older spelling of using_autoscheduler().", not_autoscheduled},
+    {"Generator", "add_requirement", "(Expr condition, any... message)", requirement_help, add_requirement},
+    {"Generator", "get_pipeline", "()", "The Pipeline of all its outputs.", pipeline_of_generator},
+    {"Generator", "context", "()", "What it is built for.",
+     [](Call& c) { return c.interpreter.make(plain_type(Kind::GeneratorContext), c.span); }},
+    {"", "GeneratorContext", "", "What a generator is built for.", nullptr, type_of_that_name},
+    {"GeneratorContext", "get_auto_schedule", "()", "Whether an autoscheduler will write the schedule. It is false.",
+     not_autoscheduled},
+
+    {"", "Pipeline", "", "Several Funcs that are computed together, as outputs.", nullptr, type_of_that_name},
+    {"Pipeline", "Pipeline", "()", "An undefined Pipeline, to be assigned later.", make_pipeline},
+    {"Pipeline", "Pipeline", "(any outputs, Func... more)", "Of one Func, or of a list of them.", make_pipeline},
+    {"Func", "pipeline", "()", "The Pipeline whose one output it is.",
+     [](Call& c) { return give_pipeline(c, {c.builder.func_of(c.self)}); }},
+    {"Pipeline", "defined", "()", "Whether it has an output.",
+     [](Call& c) { return c.give_bool(!c.self->parts.empty()); }},
+    {"Pipeline", "outputs", "()", "Its outputs, as a vector of Funcs.", pipeline_outputs},
+    {"Pipeline", "get_func", "(int index)", "One of all its Funcs, counted with producers first.", pipeline_func},
+    {"Pipeline", "add_requirement", "(Expr condition, any... message)", requirement_help, add_requirement},
+    {"Pipeline", "realize", "(vector<int> extents = none, Target target = current)",
+     "Ends the host code here, and runs all its outputs at that size.", realize_pipeline},
+    {"Pipeline", "compile_jit", "(Target target = current)", "Has no effect, since every edit is compiled anyway.",
+     [](Call& c) { return c.give_nothing(); }},
+    {"Pipeline", "compile_to_file", "(any... ignored)", pipeline_compile_help, compile_pipeline},
+    {"Pipeline", "compile_to_static_library", "(any... ignored)", pipeline_compile_help, compile_pipeline},
+    {"Pipeline", "compile_to_object", "(any... ignored)", pipeline_compile_help, compile_pipeline},
+    {"Pipeline", "compile_to_header", "(any... ignored)", pipeline_compile_help, compile_pipeline},
+    {"Pipeline", "compile_to_c", "(any... ignored)", pipeline_compile_help, compile_pipeline},
+    {"Pipeline", "compile_to_assembly", "(any... ignored)", pipeline_compile_help, compile_pipeline},
+    {"Pipeline", "compile_to_bitcode", "(any... ignored)", pipeline_compile_help, compile_pipeline},
+    {"Pipeline", "compile_to_llvm_assembly", "(any... ignored)", pipeline_compile_help, compile_pipeline},
+    {"Pipeline", "compile_to_lowered_stmt", "(any... ignored)", pipeline_compile_help, compile_pipeline},
+};
+
+} // namespace
+
+std::vector<FuncId> outputs_given(Interpreter& interpreter, const Value& value) {
+    const HostType* func = plain_type(Kind::Func);
+    if (value.kind() != Kind::Pipeline && value.kind() != Kind::Braces && value.kind() != Kind::Vector) {
+        return {FuncId{interpreter.convert(value, func)->index}};
+    }
+    const Value list =
+        value.kind() == Kind::Pipeline ? value : interpreter.convert(value, interpreter.types().vector_of(func));
+    std::vector<FuncId> outputs;
+    std::ranges::transform(list->parts, std::back_inserter(outputs),
+                           [](const Ref& part) { return FuncId{part->index}; });
+    return outputs;
+}
+
+void build_generator(Interpreter& interpreter, Builder& builder, const HostType* type, std::string name, Span span) {
+    const Value generator = interpreter.construct(type, {}, span);
+    const auto call = [&](std::string_view method) {
+        const NamePart named{method, type->definition->scope.find(method).span};
+        return interpreter.has_method(generator, method) ? interpreter.call_method(generator, named, {}, {}) : Value{};
+    };
+    const bool generates = interpreter.has_method(generator, "generate");
+    if (!generates && !interpreter.has_method(generator, "build")) {
+        throw Rejection(span, "the generator '{}' has no method 'generate'", type->name);
+    }
+    check_autoscheduler_bindings(builder, span);
+    Interface& interface = builder.interface();
+    interface.phase = Interface::Phase::Configure;
+    call("configure");
+    interface.require_complete_inputs();
+    interface.phase = Interface::Phase::Generate;
+    if (generates) {
+        call("generate");
+    } else {
+        // Until Halide 15, `build` could return the outputs instead.
+        builder.declare_outputs(outputs_given(interpreter, call("build")));
+    }
+    for (const Port& port : interface.ports) {
+        if (!port.has_size) {
+            throw interface.incomplete(port).note({}, "or call its resize() in generate()");
+        }
+    }
+    if (builder.outputs.empty()) {
+        throw Rejection(span, "the generator '{}' has no Output", type->name);
+    }
+    call("schedule");
+    builder.finish(std::move(name));
+}
+
+ApiRows generator_api() {
+    return generator_rows;
+}
+
+} // namespace lw::front
