@@ -19,7 +19,10 @@ struct Callable {
     int64_t instance = 0;
 };
 
-/// One for each thread.
+/// A service for the statement that `Thread::calling` was made for. A word is a pointer or the payload of a Scalar.
+using Report = int32_t (*)(Thread* thread, const int64_t* words, int64_t count);
+
+/// One for each thread. Its services are those of the machine form's instructions of the same names.
 struct Thread {
     /// Equal units share their addresses, so the sampler needs this to know whose time it is. The caller sets it and
     /// sets it back. It is null while the thread is in no unit.
@@ -31,8 +34,18 @@ struct Thread {
     void* (*allocate)(Thread* thread, int64_t count, int64_t element_bytes) = nullptr;
     void (*free)(Thread* thread, void* address) = nullptr;
     int32_t (*parallel)(Thread* thread, const Callable* body, const void* frame, int64_t first, int64_t end) = nullptr;
+    int32_t (*fork)(Thread* thread, const Callable* producer, const void* producer_frame, const Callable* consumer,
+                    const void* consumer_frame) = nullptr;
+    int32_t (*acquire)(Thread* thread, int64_t* semaphore, int64_t count) = nullptr;
+    void (*release)(Thread* thread, int64_t* semaphore, int64_t count) = nullptr;
+    void (*lock)(Thread* thread, const void* address) = nullptr;
+    void (*unlock)(Thread* thread) = nullptr;
     /// A Check has failed, with these values for its message.
-    void (*fail)(Thread* thread, const int32_t* values, int64_t count) = nullptr;
+    Report fail = nullptr;
+    Report print = nullptr;
+    /// Not zero for a hit.
+    Report recall = nullptr;
+    Report remember = nullptr;
 };
 
 } // namespace lw::abi

@@ -1,7 +1,6 @@
 #include "engine/runtime/executable.h"
 
 #include "engine/base/cancel.h"
-#include "engine/ir/evaluate.h"
 #include "engine/lower/machine/program.h"
 #include "engine/runtime/interpreter.h"
 #include "engine/runtime/pool.h"
@@ -14,13 +13,13 @@ namespace lw {
 using machine::Code;
 
 struct Executable::State {
-    State(const Ir& arena, machine::Program translated, std::vector<std::shared_ptr<const UnitCode>> compiled);
+    State(const Ir& arena, machine::Program translated, std::vector<std::shared_ptr<const UnitCode>> compiled,
+          GuardPage guard);
 
-    void run(const Arguments& arguments, const std::stop_token& stop);
+    void run(const Arguments& arguments, const std::stop_token& stop, bool prints);
     bool launch(StmtId stmt);
     Scalar step(const machine::Instruction& instruction);
     void enter(const machine::Instruction& call);
-    [[noreturn]] void report_failure() const;
     Samples collect_samples();
     std::optional<machine::Source> source_of(const Tick& tick) const;
 
@@ -37,8 +36,9 @@ struct Executable::State {
     std::vector<abi::Callable> launched;
     std::vector<std::vector<abi::Callable>> callees;
     std::vector<int> callers;
-    Team team;
+    LinePrinter printer = to_standard_error;
     Interpreter interpreter;
+    Team team;
     /// The member that runs the interpreter, and the values and frame of its current launch.
     Team::Member* leader = nullptr;
     std::vector<Scalar> values;
@@ -46,9 +46,10 @@ struct Executable::State {
 };
 
 Executable::State::State(const Ir& arena, machine::Program translated,
-                         std::vector<std::shared_ptr<const UnitCode>> compiled)
+                         std::vector<std::shared_ptr<const UnitCode>> compiled, GuardPage guard)
     : ir(arena), program(std::move(translated)), code(std::move(compiled)), callees(program.instances.size()),
-      callers(program.instances.size(), -1), interpreter(ir, [this](StmtId stmt) { return launch(stmt); }) {
+      callers(program.instances.size(), -1),
+      interpreter(ir, [this](StmtId stmt) { return launch(stmt); }, guard), team(ir, program, interpreter, guard) {
     // An instance comes after all that it calls.
     for (int instance = 0; instance < std::ssize(program.instances); ++instance) {
         for (const int callee : program.instances[instance].callees) {
@@ -59,7 +60,8 @@ Executable::State::State(const Ir& arena, machine::Program translated,
     }
 }
 
-void Executable::State::run(const Arguments& arguments, const std::stop_token& stop) {
+void Executable::State::run(const Arguments& arguments, const std::stop_token& stop, bool prints) {
+    interpreter.printer = prints ? printer : LinePrinter();
     leader = &team.calling_member();
     team.begin_run(stop);
     const Sampler::Scope scope(leader->sampler, team.is_sampling());
@@ -91,7 +93,8 @@ Scalar Executable::State::step(const machine::Instruction& instruction) {
     case Code::Pinned:
         return operand(0);
     case Code::Variable:
-        return interpreter.variable({id});
+        return instruction.is_pointer ? Scalar{machine::wide, reinterpret_cast<intptr_t>(&interpreter.semaphore({id}))}
+                                      : interpreter.variable({id});
     case Code::Address:
         return {machine::wide, reinterpret_cast<intptr_t>(interpreter.buffer({id}).data())};
     case Code::Offset:
@@ -127,21 +130,12 @@ void Executable::State::enter(const machine::Instruction& call) {
         status = unit->code(frame.data(), leader, unit, 0);
         leader->running = nullptr;
     }
-    if (status != 0) {
-        report_failure();
+    if (status != 0 && team.failure()) {
+        throw RunError(*team.failure());
     }
-}
-
-void Executable::State::report_failure() const {
-    const std::optional<Team::Failure>& failure = team.failure();
-    if (!failure) {
+    if (status != 0) {
         throw Cancelled();
     }
-    const StmtId stmt = program.instances[failure->running->instance].sources[failure->instruction].stmt;
-    if (const auto* check = ir[stmt].as<Check>()) {
-        throw RunError(stmt, message_of(*check, failure->values));
-    }
-    throw allocation_error(ir, stmt, failure->values[0]);
 }
 
 std::optional<machine::Source> Executable::State::source_of(const Tick& tick) const {
@@ -195,13 +189,18 @@ Samples Executable::State::collect_samples() {
     return pooled;
 }
 
-Executable::Executable(const Ir& ir, machine::Program program, std::vector<std::shared_ptr<const UnitCode>> code)
-    : state_(std::make_unique<State>(ir, std::move(program), std::move(code))) {}
+Executable::Executable(const Ir& ir, machine::Program program, std::vector<std::shared_ptr<const UnitCode>> code,
+                       GuardPage guard)
+    : state_(std::make_unique<State>(ir, std::move(program), std::move(code), guard)) {}
 
 Executable::~Executable() = default;
 
 void Executable::run(const Arguments& arguments, const std::stop_token& stop) {
-    state_->run(arguments, stop);
+    state_->run(arguments, stop, true);
+}
+
+void Executable::run_quietly(const Arguments& arguments, const std::stop_token& stop) {
+    state_->run(arguments, stop, false);
 }
 
 Samples Executable::sample(const Arguments& arguments, std::chrono::duration<double> duration,
@@ -210,10 +209,18 @@ Samples Executable::sample(const Arguments& arguments, std::chrono::duration<dou
         const Team::Sampling sampling(state_->team);
         const auto start = std::chrono::steady_clock::now();
         do {
-            state_->run(arguments, stop);
+            run_quietly(arguments, stop);
         } while (std::chrono::steady_clock::now() - start < duration);
     }
     return state_->collect_samples();
+}
+
+void Executable::print_to(LinePrinter printer) {
+    state_->printer = std::move(printer);
+}
+
+MemoCache::Counts Executable::memo_counts() const {
+    return state_->interpreter.cache().counts();
 }
 
 } // namespace lw

@@ -1,5 +1,8 @@
 #include "engine/runtime/pool.h"
 
+#include "engine/runtime/gate.h"
+
+#include <pthread.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
@@ -8,6 +11,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <vector>
 
 namespace lw {
 
@@ -16,16 +20,73 @@ namespace {
 /// As in Halide.
 constexpr long most_threads = 256;
 
+/// Without this oneTBB would never start more threads than there are cores.
+void allow_all_threads() {
+    static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                           std::max(thread_count(), core_count()));
+}
+
+tbb::task_arena& pipeline_arena() {
+    static tbb::task_arena arena(thread_count());
+    return arena;
+}
+
 void run_copies(tbb::task_arena& arena, int copies, const std::function<void()>& work) {
     if (copies == 1) {
         work();
         return;
     }
-    // Without this oneTBB would never start more threads than there are cores.
-    static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
-                                           std::max(thread_count(), core_count()));
+    allow_all_threads();
     arena.execute([&] { tbb::parallel_for(0, copies, [&](int /*copy*/) { work(); }, tbb::simple_partitioner()); });
 }
+
+struct SideThread {
+    /// Null while it is idle.
+    std::atomic<const std::function<void()>*> work = nullptr;
+    Gate gate;
+
+    [[noreturn]] void serve() {
+        while (true) {
+            gate.wait_until([this] { return work != nullptr; });
+            (*work.load())();
+            work = nullptr;
+            gate.notify();
+        }
+    }
+};
+
+/// They sleep until the process ends, so neither they nor this list are ever destroyed.
+class SideThreads {
+public:
+    static SideThreads& all() {
+        static SideThreads* const threads = [] {
+            // A child process has none of its parent's threads.
+            pthread_atfork(nullptr, nullptr, [] { all().idle_.clear(); });
+            return new SideThreads;
+        }();
+        return *threads;
+    }
+
+    SideThread& take() {
+        if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+            SideThread* thread = idle_.back();
+            idle_.pop_back();
+            return *thread;
+        }
+        auto thread = std::make_unique<SideThread>();
+        std::thread(&SideThread::serve, thread.get()).detach();
+        return *thread.release();
+    }
+
+    void give_back(SideThread& thread) {
+        const std::scoped_lock lock(mutex_);
+        idle_.push_back(&thread);
+    }
+
+private:
+    std::mutex mutex_;
+    std::vector<SideThread*> idle_;
+};
 
 } // namespace
 
@@ -43,8 +104,43 @@ int thread_count() {
 }
 
 void run_on_pool(int copies, const std::function<void()>& work) {
-    static tbb::task_arena arena(thread_count());
-    run_copies(arena, copies, work);
+    run_copies(pipeline_arena(), copies, work);
+}
+
+void run_with_helpers(int copies, const std::function<void()>& work) {
+    if (copies == 1) {
+        work();
+        return;
+    }
+    struct Job {
+        std::atomic<bool> is_over = false;
+        std::atomic<int> helpers = 0;
+        Gate gate;
+    };
+    const auto job = std::make_shared<Job>();
+    allow_all_threads();
+    for (int copy = 1; copy < copies; ++copy) {
+        pipeline_arena().enqueue([job, &work] {
+            ++job->helpers;
+            if (!job->is_over) {
+                work();
+            }
+            --job->helpers;
+            job->gate.notify();
+        });
+    }
+    work();
+    job->is_over = true;
+    job->gate.wait_until([&] { return job->helpers == 0; });
+}
+
+void run_side_by_side(const std::function<void()>& other, const std::function<void()>& own) {
+    SideThread& thread = SideThreads::all().take();
+    thread.work = &other;
+    thread.gate.notify();
+    own();
+    thread.gate.wait_until([&] { return thread.work == nullptr; });
+    SideThreads::all().give_back(thread);
 }
 
 void for_each_on_all_cores(int count, const std::function<void(int)>& work) {

@@ -11,6 +11,10 @@ namespace {
 /// Up to this stride, whole vectors and shuffles are quicker than a load for each lane.
 constexpr int64_t widest_shuffled_stride = 4;
 
+llvm::BasicBlock* append_block(llvm::IRBuilder<>& builder, const char* name) {
+    return llvm::BasicBlock::Create(builder.getContext(), name, builder.GetInsertBlock()->getParent());
+}
+
 class AccessEmitter {
 public:
     using Value = llvm::Value*;
@@ -184,9 +188,7 @@ private:
         return stored_ ? nullptr : b_.CreateAlignedLoad(type_, values, llvm::Align(16));
     }
 
-    llvm::BasicBlock* new_block(const char* name) {
-        return llvm::BasicBlock::Create(b_.getContext(), name, b_.GetInsertBlock()->getParent());
-    }
+    llvm::BasicBlock* new_block(const char* name) { return append_block(b_, name); }
 
     llvm::BasicBlock* go_to(llvm::BasicBlock* block) {
         b_.CreateBr(block);
@@ -205,10 +207,58 @@ private:
     Value stored_ = nullptr;
 };
 
+llvm::AtomicRMWInst::BinOp update_kind(Op op, Type type) {
+    using Kind = llvm::AtomicRMWInst;
+    switch (op) {
+    case Op::Add:
+        return type.is_float() ? Kind::FAdd : Kind::Add;
+    case Op::Sub:
+        return type.is_float() ? Kind::FSub : Kind::Sub;
+    case Op::Min:
+        return type.is_int() ? Kind::Min : Kind::UMin;
+    case Op::Max:
+        return type.is_int() ? Kind::Max : Kind::UMax;
+    case Op::BitAnd:
+        return Kind::And;
+    case Op::BitOr:
+        return Kind::Or;
+    default:
+        return Kind::Xor;
+    }
+}
+
+constexpr auto relaxed = llvm::AtomicOrdering::Monotonic;
+
 } // namespace
 
 llvm::Value* emit_access(llvm::IRBuilder<>& builder, const Target& target, const MemoryAccess& access) {
     return AccessEmitter(builder, target, access).emit();
+}
+
+void emit_update(llvm::IRBuilder<>& builder, Op op, Type type, llvm::Value* pointer, llvm::Value* value) {
+    builder.CreateAtomicRMW(update_kind(op, type), pointer, value, llvm::Align(type.bytes()), relaxed);
+}
+
+Attempt emit_attempt(llvm::IRBuilder<>& builder, Type type, llvm::Value* pointer) {
+    llvm::Type* bits = builder.getIntNTy(8 * type.bytes());
+    llvm::LoadInst* first = builder.CreateAlignedLoad(bits, pointer, llvm::Align(type.bytes()));
+    first->setAtomic(relaxed);
+    llvm::BasicBlock* head = append_block(builder, "attempt");
+    builder.CreateBr(head);
+    builder.SetInsertPoint(head);
+    llvm::PHINode* seen = builder.CreatePHI(bits, 2, "seen");
+    seen->addIncoming(first, first->getParent());
+    return {seen, type.is_bool() ? builder.CreateIsNotNull(seen)
+                                 : builder.CreateBitCast(seen, llvm_type(builder.getContext(), type))};
+}
+
+void emit_commit(llvm::IRBuilder<>& builder, const Attempt& attempt, llvm::Value* pointer, llvm::Value* value) {
+    llvm::Value* bits = builder.CreateZExtOrBitCast(value, attempt.seen->getType());
+    llvm::Value* outcome = builder.CreateAtomicCmpXchg(pointer, attempt.seen, bits, {}, relaxed, relaxed);
+    attempt.seen->addIncoming(builder.CreateExtractValue(outcome, 0), builder.GetInsertBlock());
+    llvm::BasicBlock* done = append_block(builder, "committed");
+    builder.CreateCondBr(builder.CreateExtractValue(outcome, 1), done, attempt.seen->getParent());
+    builder.SetInsertPoint(done);
 }
 
 } // namespace lw

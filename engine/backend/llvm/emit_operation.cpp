@@ -1,6 +1,7 @@
 #include "engine/backend/llvm/emitter.h"
 #include "engine/base/diagnostics.h"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Module.h>
 
 #include <cmath>
@@ -36,6 +37,12 @@ public:
             return b_.CreateNot(a);
         case Op::Abs:
             return abs(a);
+        case Op::Popcount:
+            return b_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, a);
+        case Op::LeadingZeros:
+            return b_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, a, b_.getFalse());
+        case Op::TrailingZeros:
+            return b_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, a, b_.getFalse());
         case Op::Floor:
             return to_whole(llvm::Intrinsic::floor, a);
         case Op::Ceil:
@@ -98,6 +105,30 @@ public:
         }
     }
 
+    Value reduce(Op op, Value a) {
+        if (type_.is_float()) {
+            return reduce_floats(op, a);
+        }
+        switch (op) {
+        case Op::Add:
+            return b_.CreateAddReduce(a);
+        case Op::Mul:
+            return b_.CreateMulReduce(a);
+        case Op::Min:
+            return b_.CreateIntMinReduce(a, type_.is_int());
+        case Op::Max:
+            return b_.CreateIntMaxReduce(a, type_.is_int());
+        case Op::And:
+        case Op::BitAnd:
+            return b_.CreateAndReduce(a);
+        case Op::Or:
+        case Op::BitOr:
+            return b_.CreateOrReduce(a);
+        default:
+            return b_.CreateXorReduce(a);
+        }
+    }
+
     Value shift(Value value, Value amount, bool leftward, bool amount_is_signed) {
         if (!amount_is_signed) {
             return shift_one_way(value, amount, leftward);
@@ -115,6 +146,21 @@ private:
     llvm::Type* in_registers(Type type) const { return llvm_type(b_.getContext(), type); }
     Value integer(uint64_t value) const { return llvm::ConstantInt::get(llvm_, value); }
     Value real(double value) const { return llvm::ConstantFP::get(llvm_, value); }
+
+    /// Half against half, unless floats are strict, and then lane after lane.
+    Value reduce_floats(Op op, Value a) {
+        int lanes = type_.lanes;
+        while (b_.getFastMathFlags().any() && lanes % 2 == 0) {
+            lanes /= 2;
+            Value low = b_.CreateShuffleVector(a, llvm::createSequentialMask(0, lanes, 0));
+            a = binary(op, low, b_.CreateShuffleVector(a, llvm::createSequentialMask(lanes, lanes, 0)));
+        }
+        Value result = b_.CreateExtractElement(a, uint64_t{0});
+        for (int lane = 1; lane < lanes; ++lane) {
+            result = binary(op, result, b_.CreateExtractElement(a, lane));
+        }
+        return result;
+    }
 
     // On floats these are the processor's own minimum and maximum, which give `b` if either is NaN.
     Value min(Value a, Value b) {
@@ -286,6 +332,10 @@ llvm::Value* emit_operation(llvm::IRBuilder<>& builder, Op op, Type type, std::s
     }
     return operands.size() == 1 ? arithmetic.unary(op, type, operands[0])
                                 : arithmetic.binary(op, operands[0], operands[1]);
+}
+
+llvm::Value* emit_reduction(llvm::IRBuilder<>& builder, Op op, Type type, llvm::Value* vector) {
+    return Arithmetic(builder, type).reduce(op, vector);
 }
 
 } // namespace lw

@@ -74,7 +74,7 @@ private:
         function_->addParamAttr(0, llvm::Attribute::NoAlias);
         add_line_table();
         builder_.SetInsertPoint(place(block("entry")));
-        if (!target_.has("strict_float")) {
+        if (!unit_.strict_float) {
             // NaN and infinity are left to behave, so that they show in the picture and never make an index poison.
             llvm::FastMathFlags flags;
             flags.setAllowContract();
@@ -111,6 +111,10 @@ private:
         return position < instruction.operands.size() ? values_[instruction.operands[position]] : nullptr;
     }
 
+    Type type_of(const Instruction& instruction, size_t position) const {
+        return unit_.instructions[instruction.operands[position]].type;
+    }
+
     std::vector<llvm::Value*> operands(const Instruction& instruction) const {
         std::vector<llvm::Value*> all;
         all.reserve(instruction.operands.size());
@@ -137,6 +141,8 @@ private:
             return task_;
         case Code::Compute:
             return compute(instruction);
+        case Code::Reduce:
+            return emit_reduction(builder_, instruction.op, type_of(instruction, 0), operand(instruction, 0));
         case Code::Steps:
             return builder_.CreateMul(builder_.CreateStepVector(type),
                                       builder_.CreateVectorSplat(instruction.type.lanes, operand(instruction, 0)));
@@ -154,6 +160,13 @@ private:
             return stack(instruction.payload);
         case Code::Allocate:
             return allocate(instruction);
+        case Code::Attempt:
+            attempt_ = emit_attempt(builder_, instruction.type, element(instruction));
+            return attempt_.value;
+        case Code::Recall:
+            return builder_.CreateIsNotNull(report(offsetof(abi::Thread, recall), instruction));
+        case Code::Callee:
+            return callee(instruction);
         default:
             emit_effect(instruction);
             return instruction.code == Code::Loop ? open_.back().counter : nullptr;
@@ -165,7 +178,19 @@ private:
         llvm::Value* second = operand(instruction, 1);
         switch (instruction.code) {
         case Code::Free:
-            service(offsetof(abi::Thread, free), builder_.getVoidTy(), {thread_, first});
+            free(first, second);
+            break;
+        case Code::Prefetch:
+            // To be read, and kept in all levels of the data cache.
+            builder_.CreateIntrinsic(
+                llvm::Intrinsic::prefetch, {builder_.getPtrTy()},
+                {element(instruction), builder_.getInt32(0), builder_.getInt32(3), builder_.getInt32(1)});
+            break;
+        case Code::Update:
+            emit_update(builder_, instruction.op, instruction.type, element(instruction), second);
+            break;
+        case Code::Commit:
+            emit_commit(builder_, attempt_, element(instruction), second);
             break;
         case Code::Pass:
             builder_.CreateAlignedStore(second, field(first, instruction.payload), llvm::Align(8));
@@ -191,6 +216,39 @@ private:
             break;
         case Code::EndLoop:
             end_loop();
+            break;
+        default:
+            emit_service(instruction);
+        }
+    }
+
+    void emit_service(const Instruction& instruction) {
+        llvm::Type* nothing = builder_.getVoidTy();
+        std::vector<llvm::Value*> arguments = operands(instruction);
+        arguments.insert(arguments.begin(), thread_);
+        switch (instruction.code) {
+        case Code::Lock:
+            service(offsetof(abi::Thread, lock), nothing,
+                    {thread_, instruction.operands.empty() ? llvm::Constant::getNullValue(builder_.getPtrTy())
+                                                           : element(instruction)});
+            break;
+        case Code::Unlock:
+            service(offsetof(abi::Thread, unlock), nothing, arguments);
+            break;
+        case Code::Acquire:
+            go_on_unless(service(offsetof(abi::Thread, acquire), builder_.getInt32Ty(), arguments));
+            break;
+        case Code::Release:
+            service(offsetof(abi::Thread, release), nothing, arguments);
+            break;
+        case Code::Fork:
+            go_on_unless(service(offsetof(abi::Thread, fork), builder_.getInt32Ty(), arguments));
+            break;
+        case Code::Remember:
+            report(offsetof(abi::Thread, remember), instruction);
+            break;
+        case Code::Print:
+            report(offsetof(abi::Thread, print), instruction);
             break;
         default:
             throw InternalError("a unit holds an instruction that only a launch may have");
@@ -224,14 +282,18 @@ private:
         return slot;
     }
 
-    MemoryAccess access_of(const Instruction& instruction) {
-        MemoryAccess access{.type = instruction.type, .tag = tag(instruction.memory)};
-        size_t next = 0;
-        access.pointer = operand(instruction, next++);
-        if (instruction.displacement != 0) {
-            access.pointer = builder_.CreateConstGEP1_64(builder_.getIntNTy(8 * instruction.type.bytes()),
-                                                         access.pointer, instruction.displacement);
+    /// The address of an access to memory.
+    llvm::Value* element(const Instruction& instruction) {
+        if (instruction.displacement == 0) {
+            return operand(instruction, 0);
         }
+        return builder_.CreateConstGEP1_64(builder_.getIntNTy(8 * instruction.type.bytes()), operand(instruction, 0),
+                                           instruction.displacement);
+    }
+
+    MemoryAccess access_of(const Instruction& instruction) {
+        MemoryAccess access{.type = instruction.type, .pointer = element(instruction), .tag = tag(instruction.memory)};
+        size_t next = 1;
         if (instruction.code == Code::Load || instruction.code == Code::Store) {
             access.stride = builder_.getInt64(instruction.payload);
         } else if (const Instruction& offsets = unit_.instructions[instruction.operands[next++]];
@@ -269,6 +331,22 @@ private:
                                    fetch(builder_.getPtrTy(), thread_, offset), arguments);
     }
 
+    /// Calls an `abi::Report` with the operands from `first` on.
+    llvm::Value* report(size_t offset, const Instruction& instruction, size_t first = 0) {
+        const size_t count = instruction.operands.size() - first;
+        llvm::Value* words = emit_stack_slot(builder_, llvm::ArrayType::get(builder_.getInt64Ty(), count));
+        for (size_t i = 0; i < count; ++i) {
+            const Type type = type_of(instruction, first + i);
+            llvm::Value* word = operand(instruction, first + i);
+            if (type.bits < 64) {
+                word = type.is_float() ? builder_.CreateFPExt(word, builder_.getDoubleTy())
+                                       : builder_.CreateIntCast(word, builder_.getInt64Ty(), type.is_int());
+            }
+            builder_.CreateStore(word, field(words, i * sizeof(int64_t)));
+        }
+        return service(offset, builder_.getInt32Ty(), {thread_, words, builder_.getInt64(count)});
+    }
+
     llvm::BasicBlock* failed() {
         failed_ = failed_ ? failed_ : block("failed");
         return failed_;
@@ -280,16 +358,47 @@ private:
         builder_.SetInsertPoint(place(next));
     }
 
+    void go_on_unless(llvm::Value* status) { go_on_if(builder_.CreateIsNull(status), failed()); }
+
     llvm::Value* allocate(const Instruction& instruction) {
+        llvm::Value* count = operand(instruction, 0);
+        llvm::Value* stack = operand(instruction, 1);
+        llvm::BasicBlock* before = builder_.GetInsertBlock();
+        if (stack) {
+            const int64_t room = unit_.instructions[instruction.operands[1]].payload / instruction.payload;
+            begin_branch(builder_.CreateICmpSGT(count, builder_.getInt64(room)));
+        }
         llvm::Value* address = service(offsetof(abi::Thread, allocate), builder_.getPtrTy(),
-                                       {thread_, operand(instruction, 0), builder_.getInt64(instruction.payload)});
+                                       {thread_, count, builder_.getInt64(instruction.payload)});
         go_on_if(builder_.CreateIsNotNull(address), failed());
-        return address;
+        if (!stack) {
+            return address;
+        }
+        llvm::BasicBlock* from_heap = builder_.GetInsertBlock();
+        end_branch(nullptr);
+        llvm::PHINode* either = builder_.CreatePHI(builder_.getPtrTy(), 2);
+        either->addIncoming(stack, before);
+        either->addIncoming(address, from_heap);
+        return either;
+    }
+
+    void free(llvm::Value* address, llvm::Value* stack) {
+        if (stack) {
+            begin_branch(builder_.CreateICmpNE(address, stack));
+        }
+        service(offsetof(abi::Thread, free), builder_.getVoidTy(), {thread_, address});
+        if (stack) {
+            end_branch(nullptr);
+        }
+    }
+
+    llvm::Value* callee(const Instruction& instruction) {
+        return field(fetch(builder_.getPtrTy(), self_, offsetof(abi::Callable, callees)),
+                     instruction.payload * sizeof(abi::Callable));
     }
 
     void call(const Instruction& instruction) {
-        llvm::Value* callee = field(fetch(builder_.getPtrTy(), self_, offsetof(abi::Callable, callees)),
-                                    instruction.payload * sizeof(abi::Callable));
+        llvm::Value* callee = this->callee(instruction);
         llvm::Value* frame = operand(instruction, 0);
         llvm::Value* status = nullptr;
         if (instruction.code == Code::Parallel) {
@@ -304,21 +413,16 @@ private:
             builder_.CreateStore(self_, running, true);
         }
         status->setName(name_);
-        go_on_if(builder_.CreateIsNull(status), failed());
+        go_on_unless(status);
     }
 
     void check(const Instruction& instruction) {
-        llvm::BasicBlock* report = place(block("report"));
-        go_on_if(operand(instruction, 0), report);
+        llvm::BasicBlock* broken = place(block("report"));
+        go_on_if(operand(instruction, 0), broken);
         const llvm::IRBuilderBase::InsertPointGuard guard(builder_);
-        builder_.SetInsertPoint(report);
-        const size_t count = instruction.operands.size() - 1;
-        llvm::Value* values = emit_stack_slot(builder_, llvm::ArrayType::get(builder_.getInt32Ty(), count));
-        for (size_t i = 0; i < count; ++i) {
-            builder_.CreateStore(operand(instruction, i + 1), field(values, i * sizeof(int32_t)));
-        }
+        builder_.SetInsertPoint(broken);
         announce_call();
-        service(offsetof(abi::Thread, fail), builder_.getVoidTy(), {thread_, values, builder_.getInt64(count)});
+        report(offsetof(abi::Thread, fail), instruction, 1);
         builder_.CreateBr(failed());
     }
 
@@ -375,6 +479,7 @@ private:
     std::string name_;
     std::vector<llvm::Value*> values_;
     std::vector<Open> open_;
+    Attempt attempt_;
     std::vector<llvm::MDNode*> tags_;
 };
 

@@ -20,6 +20,9 @@ llvm::Type* llvm_type(llvm::LLVMContext& context, Type type);
 llvm::Value* emit_operation(llvm::IRBuilder<>& builder, Op op, Type type, std::span<const Type> types,
                             std::span<llvm::Value* const> operands);
 
+/// Op::Reduce by `op`, of a vector of this type.
+llvm::Value* emit_reduction(llvm::IRBuilder<>& builder, Op op, Type type, llvm::Value* vector);
+
 // Of float32, in any number of lanes. The first two are within a few units in the last place.
 llvm::Value* emit_exp(llvm::IRBuilder<>& builder, llvm::Value* x);
 llvm::Value* emit_log(llvm::IRBuilder<>& builder, llvm::Value* x);
@@ -42,6 +45,16 @@ struct MemoryAccess {
 
 /// Gives what is read. It touches nothing outside the span from the lowest lane that is on to the highest.
 llvm::Value* emit_access(llvm::IRBuilder<>& builder, const Target& target, const MemoryAccess& access);
+
+/// The atomic accesses, of one element. They order nothing else, as threads meet again before the result is read.
+void emit_update(llvm::IRBuilder<>& builder, Op op, Type type, llvm::Value* pointer, llvm::Value* value);
+struct Attempt {
+    /// The bits of the element, at the head of the block to go back to.
+    llvm::PHINode* seen = nullptr;
+    llvm::Value* value = nullptr;
+};
+Attempt emit_attempt(llvm::IRBuilder<>& builder, Type type, llvm::Value* pointer);
+void emit_commit(llvm::IRBuilder<>& builder, const Attempt& attempt, llvm::Value* pointer, llvm::Value* value);
 
 /// In the function's entry block, where it costs nothing.
 llvm::AllocaInst* emit_stack_slot(llvm::IRBuilder<>& builder, llvm::Type* type);

@@ -126,8 +126,9 @@ Jit::Jit(ObjectStore* store) : state_(std::make_unique<State>()) {
 Jit::~Jit() = default;
 
 Compiled Jit::compile(const Pipeline& pipeline, const Lowered& lowered, const Target& target,
-                      const std::stop_token& stop) {
-    machine::Program program = machine::translate(*pipeline.ir, lowered.program, {target.has("strict_float")});
+                      const std::stop_token& stop, GuardPage guard) {
+    const machine::Options options{pipeline.strict_float || target.has("strict_float"), guard != GuardPage::None};
+    machine::Program program = machine::translate(*pipeline.ir, lowered.program, options);
     const std::string target_name = to_string(target);
     const int64_t now = ++state_->compiles;
     std::vector<std::shared_ptr<const UnitCode>> code(program.units.size());
@@ -164,7 +165,7 @@ Compiled Jit::compile(const Pipeline& pipeline, const Lowered& lowered, const Ta
     });
     state_->forget_oldest();
     const int units = static_cast<int>(code.size());
-    return {std::make_unique<Executable>(*pipeline.ir, std::move(program), std::move(code)), units, generated};
+    return {std::make_unique<Executable>(*pipeline.ir, std::move(program), std::move(code), guard), units, generated};
 }
 
 } // namespace lw

@@ -34,8 +34,9 @@ public:
 
     /// The target must be one that can run here. It may add expressions to the pipeline's Ir, but no statements.
     /// Throws Cancelled, and keeps the units that were finished by then.
+    /// A guard is for tests: it applies to every buffer that is no argument, and none is then on the stack.
     Compiled compile(const Pipeline& pipeline, const Lowered& lowered, const Target& target,
-                     const std::stop_token& stop = {});
+                     const std::stop_token& stop = {}, GuardPage guard = GuardPage::None);
 
 private:
     struct State;

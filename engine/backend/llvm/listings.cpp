@@ -59,7 +59,8 @@ public:
     InstanceLister(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, const Target& target,
                    std::stop_token stop)
         : pipeline_(pipeline), ir_(*pipeline.ir), sources_(sources), stop_(std::move(stop)),
-          program_(machine::translate(ir_, lowered.program, {target.has("strict_float")})), generator_(target) {
+          program_(machine::translate(ir_, lowered.program, {pipeline.strict_float || target.has("strict_float")})),
+          generator_(target) {
         for_each_stmt(ir_, program_.root, [&](StmtId stmt) {
             if (const auto launch = program_.launches.find(stmt); launch != program_.launches.end()) {
                 add_in_order(static_cast<int>(launch->second.back().payload));
@@ -114,7 +115,7 @@ private:
     std::string name_of(const machine::Instance& instance, size_t position) const {
         const machine::Instruction& instruction = program_.units[instance.unit].instructions[position];
         const machine::Source& source = instance.sources[position];
-        if (instruction.code == machine::Code::Call || instruction.code == machine::Code::Parallel) {
+        if (instruction.names_callee()) {
             return titles_.at(instance.callees[instruction.payload]);
         }
         if (source.var) {

@@ -26,7 +26,7 @@ size_t Builder::KeyHash::operator()(const Key& key) const {
     return hash;
 }
 
-Builder::Builder(Program& program) : program_(program) {
+Builder::Builder(Program& program, const Options& options) : program_(program), strict_float_(options.strict_float) {
     open(Kind::Launch);
 }
 
@@ -81,10 +81,10 @@ Value Builder::load(Instruction instruction) {
     const int limit = deepest_operand(instruction);
     int depth = top();
     while (depth > limit && regions_[depth].kind == Kind::Body && !regions_[depth].loop.checks &&
-           !regions_[depth].loop.writes.contains(instruction.memory)) {
+           !regions_[depth].loop.waits && !regions_[depth].loop.writes.contains(instruction.memory)) {
         --depth;
     }
-    const int version = versions_[instruction.memory];
+    const int version = version_of(instruction.memory);
     return find_or_add({std::move(instruction), version}, depth);
 }
 
@@ -93,6 +93,13 @@ void Builder::store(Instruction instruction) {
     if (!interleave(instruction)) {
         effect(std::move(instruction));
     }
+}
+
+Value Builder::attempt(Instruction load) {
+    ++versions_[load.memory];
+    Value& known = numbered_[{load, version_of(load.memory)}];
+    load.code = Code::Attempt;
+    return known = effect(std::move(load));
 }
 
 /// Turns n stores of stride n that fill each other's gaps into one dense store, if this is the last of them.
@@ -169,6 +176,9 @@ Value Builder::begin_loop(LoopShape shape) {
     for (const int32_t memory : shape.writes) {
         ++versions_[memory];
     }
+    if (shape.waits) {
+        forget_memory();
+    }
     open(Kind::Body);
     const Value counter = effect({.code = Code::Loop, .operands = {shape.first, shape.end}});
     regions_.back().loop = std::move(shape);
@@ -195,17 +205,26 @@ void Builder::begin_unit() {
 }
 
 void Builder::end_unit() {
-    call(Code::Call, {});
+    const Value frame = cut_out();
+    effect({.code = Code::Call, .operands = {frame}, .payload = last_instance()});
 }
 
 void Builder::end_parallel_unit(Value first, Value end) {
-    call(Code::Parallel, {first, end});
+    const Value frame = cut_out();
+    effect({.code = Code::Parallel, .operands = {frame, first, end}, .payload = last_instance()});
 }
 
-void Builder::call(Code code, std::vector<Value> range) {
+std::array<Value, 2> Builder::end_forked_unit() {
+    const Value frame = cut_out();
+    return {effect({.code = Code::Callee, .is_pointer = true, .payload = last_instance()}), frame};
+}
+
+Value Builder::cut_out() {
     Cut cut = cut_unit(nodes_, regions_.back().list, top(), source.stmt);
     regions_.pop_back();
     unit_depths_.pop_back();
+    cut.unit.strict_float = strict_float_;
+    cut.unit.structure += static_cast<char>(strict_float_);
 
     const auto [known, is_new] = unit_by_structure_.try_emplace(cut.unit.structure, program_.units.size());
     if (is_new) {
@@ -220,8 +239,7 @@ void Builder::call(Code code, std::vector<Value> range) {
         add({.code = Code::Pass, .operands = {frame, argument.value}, .payload = argument.offset},
             outermost_useful(std::max(depth_of(argument.value), unit_depth())));
     }
-    range.insert(range.begin(), frame);
-    effect({.code = code, .operands = std::move(range), .payload = std::ssize(program_.instances) - 1});
+    return frame;
 }
 
 Launch Builder::take_launch() {

@@ -2,6 +2,7 @@
 
 #include "engine/lower/machine/program.h"
 
+#include <array>
 #include <unordered_set>
 
 namespace lw::machine {
@@ -19,7 +20,7 @@ public:
         int region = 0;
     };
 
-    explicit Builder(Program& program);
+    Builder(Program& program, const Options& options);
 
     /// New instructions are made for this.
     Source source;
@@ -41,6 +42,10 @@ public:
     Value pure(Instruction instruction);
     Value load(Instruction instruction);
     void store(Instruction instruction);
+    /// Turns a scalar Load into an Attempt, whose value equal loads then have until the next store.
+    Value attempt(Instruction load);
+    /// From here on, no load is taken to give what it gave before: another thread or the runtime may have written.
+    void forget_memory() { ++epoch_; }
     /// Adds an instruction at the current point.
     Value effect(Instruction instruction);
     /// Room that lasts as long as the current unit runs.
@@ -59,6 +64,8 @@ public:
         std::unordered_set<int32_t> writes;
         /// If so, what follows the Check may only be safe after it.
         bool checks = false;
+        /// If so, another thread may write any memory while it runs.
+        bool waits = false;
         bool is_edge = false;
     };
     /// Gives the counter.
@@ -71,6 +78,8 @@ public:
     /// Both cut out what was added since `begin_unit`, and leave a call in its place.
     void end_unit();
     void end_parallel_unit(Value first, Value end);
+    /// Cuts it out for a Fork, and gives the callee and its frame.
+    std::array<Value, 2> end_forked_unit();
     /// The call that was just made outside any unit, with all that it needs.
     Launch take_launch();
 
@@ -102,15 +111,20 @@ private:
     bool interleave(const Instruction& store);
     void open(Kind kind);
     void close();
-    void call(Code code, std::vector<Value> range);
+    int version_of(int32_t memory) { return versions_[memory] + epoch_; }
+    /// Makes the last instance of the program from the current unit, and gives its filled frame.
+    Value cut_out();
+    int64_t last_instance() const { return std::ssize(program_.instances) - 1; }
 
     Program& program_;
+    bool strict_float_;
     std::vector<Node> nodes_;
     std::vector<Region> regions_;
     std::vector<int> unit_depths_{0};
     int region_count_ = 0;
     std::unordered_map<Key, Value, KeyHash> numbered_;
     std::unordered_map<int32_t, int> versions_;
+    int epoch_ = 0;
     std::unordered_map<std::string, int> unit_by_structure_;
 };
 

@@ -99,7 +99,7 @@ private:
         if (instruction.memory >= 0) {
             instruction.memory = memories_.try_emplace(instruction.memory, memories_.size()).first->second;
         }
-        if (instruction.code == Code::Call || instruction.code == Code::Parallel) {
+        if (instruction.names_callee()) {
             cut_.instance.callees.push_back(static_cast<int>(instruction.payload));
             instruction.payload = std::ssize(cut_.instance.callees) - 1;
         }

@@ -25,7 +25,7 @@ void list_stores(const Ir& ir, StmtId id, FuncId func, bool in_loop, std::vector
 /// Whether the statements after it need what it makes. Other lets are computed where they are used.
 bool outlives_itself(const Stmt& stmt) {
     const auto* let = stmt.as<Let>();
-    return stmt.as<Allocate>() || stmt.as<Free>() || (let && let->value->reads_memory);
+    return stmt.as<Allocate>() || stmt.as<Free>() || stmt.as<Semaphore>() || (let && let->value->reads_memory);
 }
 
 } // namespace
@@ -40,7 +40,7 @@ bool CutPoints::has_cut(StmtId stmt) {
         return known->second;
     }
     const auto* loop = ir_[stmt].as<For>();
-    const bool found = (loop && loop->kind == LoopKind::Parallel) || is_cut(stmt) ||
+    const bool found = (loop && loop->kind == LoopKind::Parallel) || ir_[stmt].as<Fork>() || is_cut(stmt) ||
                        std::ranges::any_of(children(ir_[stmt]), [&](StmtId child) { return has_cut(child); });
     return has_cut_[stmt] = found;
 }

@@ -6,9 +6,10 @@
 
 namespace lw::machine {
 
-/// Decides which statements inside a nest become units: the body of each parallel loop, and of the rest only leaves,
-/// which are productions that are big enough to pay for a call and the loops that consume them. What remains of the
-/// nest is then little but addresses and bounds, and an edit to one stage leaves the code of the others alone.
+/// Decides which statements inside a nest become units: the body of each parallel loop, each side of a Fork, and of the
+/// rest only leaves, which are productions that are big enough to pay for a call and the loops that consume them. What
+/// remains of the nest is then little but addresses and bounds, and an edit to one stage leaves the code of the others
+/// alone.
 class CutPoints {
 public:
     explicit CutPoints(const Ir& ir) : ir_(ir) {}

@@ -34,6 +34,10 @@ public:
 
     Value load(const Layout& layout, std::span<const Coordinate> point, int lanes, std::optional<Value> mask);
     void store(const Layout& layout, std::span<const Coordinate> point, Value value, std::optional<Value> mask);
+    /// A Load of one element, from which to make another instruction with that address.
+    Instruction element(const Layout& layout, std::span<const Coordinate> point) {
+        return access(layout, point, layout.type, false);
+    }
 
 private:
     /// An access with its pointer, and either a constant stride in its payload or offsets.

@@ -25,12 +25,15 @@ enum class Code : uint8_t {
     /// Which task of a parallel loop this is.
     Task,
     /// In a launch only: the variable, or the address of the buffer, whose id is the payload.
+    /// A semaphore is a pointer to its count.
     Variable,
     Address,
     /// In a launch only: (constant). It reaches units as an argument, and so stays out of their structure.
     Pinned,
     /// (operands...) of `op`, which is one from Cast to Tanh, or Broadcast.
     Compute,
+    /// (vector): its lanes, combined by `op`.
+    Reduce,
     /// (stride): lane i is i * stride.
     Steps,
     /// (vectors...): the first lane of each, then the second of each, and so on.
@@ -46,15 +49,39 @@ enum class Code : uint8_t {
     Scatter,
     /// `payload` bytes on the stack.
     Stack,
-    /// (count) elements of `payload` bytes on the heap. The unit fails if there is no room.
+    /// (count, stack?) elements of `payload` bytes, in that Stack if they fit and else on the heap.
+    /// The unit fails if there is no room.
     Allocate,
-    /// (pointer).
+    /// (pointer, stack?).
     Free,
+    /// (pointer), which need not be valid.
+    Prefetch,
+    /// (pointer, value) combines the value into the element by `op`, in one step.
+    Update,
+    /// (pointer) gives the element. (pointer, value) stores in its place if it is still what the latest Attempt gave,
+    /// and else goes back to that Attempt.
+    Attempt,
+    Commit,
+    /// (pointer?) waits until no other thread holds the lock of that address. A thread holds one lock at most.
+    Lock,
+    Unlock,
+    /// (semaphore, count). An Acquire fails if the run does while it waits.
+    Acquire,
+    Release,
+    /// (pointer and bytes of each buffer..., key...) for a Cached statement. Recall gives whether it has filled them.
+    Recall,
+    Remember,
+    /// (values...) for a Print statement.
+    Print,
     /// (frame, value) puts an argument at byte `payload` of a frame.
     Pass,
     /// (frame) and (frame, first, end) run the instance's callee number `payload`, and fail if it does.
     Call,
     Parallel,
+    /// The instance's callee number `payload`.
+    Callee,
+    /// (callee, frame, callee, frame) runs a producer and a consumer at once, and fails if either does.
+    Fork,
     /// (condition, values...) fails unless the condition holds.
     Check,
     /// (condition), then the branch, perhaps Else and another, and EndIf.
@@ -81,10 +108,15 @@ struct Instruction {
 
     bool operator==(const Instruction&) const = default;
     bool reads() const { return code == Code::Load || code == Code::Gather; }
-    bool writes() const { return code == Code::Store || code == Code::Scatter; }
+    bool writes() const {
+        return code == Code::Store || code == Code::Scatter || code == Code::Update || code == Code::Commit;
+    }
+    /// Whether the payload is the number of a callee.
+    bool names_callee() const { return code == Code::Call || code == Code::Parallel || code == Code::Callee; }
     /// Whether time may be spent for it in the runtime or the C library.
     bool calls_out() const {
-        return code == Code::Allocate || code == Code::Free ||
+        return code == Code::Allocate || code == Code::Free || code == Code::Fork ||
+               (code >= Code::Lock && code <= Code::Print) ||
                (code == Code::Compute && op >= Op::Exp && op <= Op::Tanh);
     }
     /// Whether it must run even if nothing uses its result.
@@ -103,8 +135,9 @@ struct Source {
 /// A function, and a unit of compilation.
 struct Unit {
     std::vector<Instruction> instructions;
-    /// Bytes that are equal exactly if the instructions are.
+    /// Bytes that are equal exactly if the units are.
     std::string structure;
+    bool strict_float = false;
 };
 
 /// One use of a unit.
@@ -134,6 +167,8 @@ struct Program {
 struct Options {
     /// Keeps every floating-point operation as it was written.
     bool strict_float = false;
+    /// Puts every buffer on the heap, at its exact size, where a test can guard it.
+    bool heap_only = false;
 };
 
 /// Needs the readable form. It may add expressions to the Ir, but no statements.

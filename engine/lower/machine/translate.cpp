@@ -1,19 +1,14 @@
 #include "engine/base/diagnostics.h"
-#include "engine/ir/prove.h"
 #include "engine/ir/rewrite.h"
+#include "engine/lower/machine/allocations.h"
+#include "engine/lower/machine/atomic_steps.h"
 #include "engine/lower/machine/cut_points.h"
-#include "engine/lower/machine/values.h"
 
 #include <algorithm>
 
 namespace lw::machine {
 
 namespace {
-
-constexpr int64_t largest_on_stack = int64_t{32} << 10;
-constexpr int64_t stack_per_unit = int64_t{128} << 10;
-/// One more than a buffer may have. Counts stop here, so that their products cannot overflow.
-constexpr int64_t too_many_elements = int64_t{1} << 31;
 
 /// Whether `test` holds for a statement that stands in no loop.
 bool any_outside_loops(const Ir& ir, StmtId id, const std::function<bool(const Stmt&)>& test) {
@@ -34,7 +29,9 @@ bool is_vector_let(const Stmt& stmt) {
 class Translator {
 public:
     Translator(const Ir& ir, Program& program, const Options& options)
-        : ir_(ir), program_(program), builder_(program), values_(ir, builder_, options), cut_points_(ir) {}
+        : ir_(ir), program_(program), builder_(program, options), values_(ir, builder_, options),
+          allocations_(ir, builder_, values_, options),
+          atomic_steps_(ir, builder_, values_, [this](StmtId id) { translate(id); }), cut_points_(ir) {}
 
     /// Follows the interpreter's way, and makes a launch of each nest.
     void walk_root(StmtId id) {
@@ -43,8 +40,16 @@ public:
         if (const auto* let = stmt.as<Let>()) {
             values_.bind_at_root(*let);
         } else if (const auto* allocate = stmt.as<Allocate>()) {
-            values_.place(allocate->buffer, allocate->shape, extents_of(*allocate),
-                          values_.address_at_root(allocate->buffer));
+            allocations_.allocate_at_root(*allocate);
+        } else if (const auto* semaphore = stmt.as<Semaphore>()) {
+            values_.bind_semaphore(
+                semaphore->var,
+                builder_.pure({.code = Code::Variable, .is_pointer = true, .payload = semaphore->var.index}));
+        } else if (const auto* branch = stmt.as<If>()) {
+            for (const StmtId side : children(stmt)) {
+                const Values::Assumption assumption(values_, branch->condition, side == branch->then);
+                walk_root(side);
+            }
         } else if (is_parallel_loop(stmt)) {
             translate(id);
             program_.launches[id] = builder_.take_launch();
@@ -58,21 +63,20 @@ public:
     }
 
 private:
-    /// The interpreter can start a production's parallel loops itself, which saves a unit. It cannot pass vectors.
+    /// The interpreter can start a production's parallel loops itself, which saves a unit. It cannot pass vectors, and
+    /// has only one thread, so a Fork is a nest with all that is in it.
     bool is_nest(StmtId id) const {
         const Stmt& stmt = ir_[id];
         if (stmt.as<Produce>()) {
             return !any_outside_loops(ir_, id, is_parallel_loop) || any_outside_loops(ir_, id, is_vector_let);
         }
-        return stmt.as<For>() || stmt.as<Store>();
+        return stmt.as<For>() || stmt.as<Store>() || stmt.as<Atomic>() || stmt.as<Fork>();
     }
 
     void translate(StmtId id) {
         values_.begin_statement(id);
         std::visit([&](const auto& node) { emit(id, node); }, ir_[id].node);
     }
-
-    void emit(StmtId, const auto&) { throw InternalError("a statement has no machine form"); }
 
     void translate_unit(StmtId id, std::span<const StmtId> body) {
         builder_.begin_unit();
@@ -106,25 +110,32 @@ private:
 
     void emit(StmtId /*id*/, const Let& let) { values_.bind(let); }
 
-    void emit(StmtId /*id*/, const Store& store) { values_.store(store); }
+    void emit(StmtId /*id*/, const Store& store) {
+        if (!atomic_steps_.commit(store)) {
+            values_.store(store);
+        }
+    }
 
     void emit(StmtId id, const If& branch) {
         builder_.begin_if(values_.value(branch.condition));
-        translate_if_present(branch.then);
+        translate_side(branch, true);
         builder_.source = {id};
         if (branch.otherwise) {
             builder_.begin_else();
-            translate(branch.otherwise);
+            translate_side(branch, false);
             builder_.source = {id};
         }
         builder_.end_if();
     }
 
+    void translate_side(const If& branch, bool holds) {
+        const Values::Assumption assumption(values_, branch.condition, holds);
+        translate_if_present(holds ? branch.then : branch.otherwise);
+    }
+
     void emit(StmtId /*id*/, const Check& check) {
         std::vector<Value> operands{values_.value(check.condition)};
-        for (const Expr shown : check.values) {
-            operands.push_back(values_.value(shown));
-        }
+        std::ranges::copy(values_.values(check.values), std::back_inserter(operands));
         builder_.effect({.code = Code::Check, .operands = std::move(operands)});
     }
 
@@ -140,7 +151,9 @@ private:
         const Value end = total(builder_, pin(builder_, min + extent));
         if (loop.kind == LoopKind::Parallel) {
             builder_.begin_unit();
+            ++parallel_loops_;
             translate_body(id, builder_.effect({.code = Code::Task}));
+            --parallel_loops_;
             builder_.end_parallel_unit(first, end);
             return;
         }
@@ -150,6 +163,8 @@ private:
                 shape.writes.insert(store->buffer.index);
             }
             shape.checks = shape.checks || ir_[inner].as<Check>();
+            const auto* signal = ir_[inner].as<Signal>();
+            shape.waits = shape.waits || (signal && signal->kind == Signal::Kind::Acquire);
         });
         shape.is_edge = loop.part == LoopPart::LeadingEdge || loop.part == LoopPart::Tail;
         translate_body(id, builder_.begin_loop(std::move(shape)));
@@ -165,57 +180,79 @@ private:
     }
 
     void emit(StmtId /*id*/, const Allocate& allocate) {
-        builder_.source.buffer = allocate.buffer;
-        const int bytes = ir_.buffers[allocate.buffer].type.bytes();
-        const std::vector<Sum> extents = extents_of(allocate);
-        heap_blocks_.erase(allocate.buffer);
-        if (!allocate_on_stack(allocate, extents, bytes)) {
-            const Value address = builder_.effect(
-                {.code = Code::Allocate, .is_pointer = true, .operands = {count_of(extents)}, .payload = bytes});
-            values_.place(allocate.buffer, allocate.shape, extents, address);
-            heap_blocks_[allocate.buffer] = address;
+        allocations_.allocate(allocate);
+        parallel_loops_around_[allocate.buffer] = parallel_loops_;
+    }
+
+    void emit(StmtId /*id*/, const Free& free) { allocations_.free(free.buffer); }
+
+    void emit(StmtId /*id*/, const Print& print) {
+        builder_.effect({.code = Code::Print, .operands = values_.values(print.values)});
+    }
+
+    void emit(StmtId /*id*/, const Prefetch& prefetch) {
+        Instruction instruction = values_.element(prefetch.buffer, prefetch.coordinates);
+        instruction.code = Code::Prefetch;
+        builder_.effect(std::move(instruction));
+    }
+
+    void emit(StmtId id, const Atomic& atomic) {
+        bool is_shared = false;
+        for_each_stmt(ir_, atomic.body, [&](StmtId inner) {
+            const auto* store = ir_[inner].as<Store>();
+            is_shared = is_shared || (store && parallel_loops_around_[store->buffer] < parallel_loops_);
+        });
+        // Where no other thread can see it, a sum may stay in a register.
+        if (is_shared) {
+            atomic_steps_.emit(id);
+        } else {
+            translate(atomic.body);
         }
     }
 
-    bool allocate_on_stack(const Allocate& allocate, std::vector<Sum> extents, int64_t bytes) {
-        for (size_t i = 0; i < extents.size(); ++i) {
-            const auto most = extents[i].is_constant() ? extents[i].constant : constant_high(allocate.shape[i].extent);
-            if (!most || *most > largest_on_stack) {
-                return false;
-            }
-            extents[i] = {std::max<int64_t>(*most, 1)};
-            bytes = std::min(bytes * extents[i].constant, largest_on_stack + 1);
+    void emit(StmtId id, const Fork& fork) {
+        std::vector<Value> operands;
+        for (const StmtId side : {fork.producer, fork.consumer}) {
+            builder_.begin_unit();
+            translate(side);
+            builder_.source = {side};
+            std::ranges::copy(builder_.end_forked_unit(), std::back_inserter(operands));
         }
-        if (bytes > largest_on_stack || builder_.stack_in_use() + bytes > stack_per_unit) {
-            return false;
-        }
-        values_.place(allocate.buffer, allocate.shape, extents, builder_.stack(bytes));
-        return true;
+        builder_.source = {id};
+        builder_.effect({.code = Code::Fork, .operands = std::move(operands)});
     }
 
-    void emit(StmtId /*id*/, const Free& free) {
-        if (const auto block = heap_blocks_.find(free.buffer); block != heap_blocks_.end()) {
-            builder_.effect({.code = Code::Free, .operands = {block->second}});
+    void emit(StmtId /*id*/, const Semaphore& semaphore) {
+        const Value count = total(builder_, values_.index(semaphore.count));
+        const Value pointer = builder_.stack(wide.bytes());
+        builder_.effect({.code = Code::Pass, .operands = {pointer, count}});
+        values_.bind_semaphore(semaphore.var, pointer);
+    }
+
+    void emit(StmtId /*id*/, const Signal& signal) {
+        const bool waits = signal.kind == Signal::Kind::Acquire;
+        builder_.effect({.code = waits ? Code::Acquire : Code::Release,
+                         .operands = {values_.value(signal.semaphore), total(builder_, values_.index(signal.count))}});
+        if (waits) {
+            builder_.forget_memory();
         }
     }
 
-    std::vector<Sum> extents_of(const Allocate& allocate) {
-        std::vector<Sum> extents;
-        extents.reserve(allocate.shape.size());
-        for (const Range& range : allocate.shape) {
-            extents.push_back(values_.index(range.extent));
+    void emit(StmtId id, const Cached& cached) {
+        std::vector<Value> operands;
+        std::vector<Value> key = values_.values(cached.key);
+        for (const BufferId buffer : cached.buffers) {
+            std::ranges::copy(allocations_.address_and_bytes(buffer), std::back_inserter(operands));
+            std::ranges::copy(allocations_.shape(buffer), std::back_inserter(key));
         }
-        return extents;
-    }
-
-    Value count_of(const std::vector<Sum>& extents) {
-        const Sum limit{too_many_elements};
-        Sum count{1};
-        for (const Sum& extent : extents) {
-            const Sum factor = extreme(builder_, Op::Min, extreme(builder_, Op::Max, extent, {0}), limit);
-            count = count.is(1) ? factor : extreme(builder_, Op::Min, product(builder_, count, factor), limit);
-        }
-        return total(builder_, pin(builder_, count));
+        std::ranges::copy(key, std::back_inserter(operands));
+        const Value hit = builder_.effect({.code = Code::Recall, .type = Type::boolean(), .operands = operands});
+        builder_.forget_memory();
+        builder_.begin_if(builder_.compute(Op::Not, Type::boolean(), {hit}));
+        translate(cached.body);
+        builder_.source = {id};
+        builder_.effect({.code = Code::Remember, .operands = std::move(operands)});
+        builder_.end_if();
     }
 
     void translate_if_present(StmtId id) {
@@ -228,8 +265,12 @@ private:
     Program& program_;
     Builder builder_;
     Values values_;
+    Allocations allocations_;
+    AtomicSteps atomic_steps_;
     CutPoints cut_points_;
-    std::unordered_map<BufferId, Value> heap_blocks_;
+    /// How many stand around the current statement, and around each buffer's Allocate.
+    int parallel_loops_ = 0;
+    std::unordered_map<BufferId, int> parallel_loops_around_;
 };
 
 } // namespace

@@ -75,6 +75,20 @@ Sum Values::index(Expr e) {
     return made;
 }
 
+std::vector<Value> Values::values(std::span<const Expr> list) {
+    std::vector<Value> made;
+    made.reserve(list.size());
+    for (const Expr e : list) {
+        made.push_back(value(e));
+    }
+    return made;
+}
+
+Instruction Values::element(BufferId buffer, std::span<const Expr> coordinates) {
+    const std::vector<Coordinate> where = point(coordinates);
+    return flattener_.element(layout(buffer), where);
+}
+
 void Values::store(const Store& store) {
     const Value stored = value(store.value);
     const std::optional<Value> mask = store.mask ? std::optional(value(store.mask)) : std::nullopt;
@@ -103,13 +117,21 @@ void Values::bind_counter(VarId var, const Sum& counter) {
     sums_[var] = counter;
 }
 
-void Values::place(BufferId buffer, std::span<const Range> shape, std::span<const Sum> extents, Value address) {
-    Layout placed{buffer, ir_.buffers[buffer].type, address};
-    for (size_t i = 0; i < shape.size(); ++i) {
-        Sum stride = i == 0 ? Sum{1} : product(builder_, placed.dimensions.back().stride, extents[i - 1]);
-        placed.dimensions.push_back({index(shape[i].min), std::move(stride)});
+void Values::bind_semaphore(VarId var, Value pointer) {
+    computed_[var] = pointer;
+    builder_.name(pointer, var);
+}
+
+void Values::place(const Allocate& allocate, std::span<const Sum> extents, Value address) {
+    Layout placed{allocate.buffer, ir_.buffers[allocate.buffer].type, address};
+    placed.dimensions.resize(extents.size());
+    for (size_t i = 0, inner = 0; i < extents.size(); ++i) {
+        const size_t at = allocate.order.empty() ? i : allocate.order[i];
+        Sum stride = i == 0 ? Sum{1} : product(builder_, placed.dimensions[inner].stride, extents[inner]);
+        placed.dimensions[at] = {index(allocate.shape[at].min), std::move(stride)};
+        inner = at;
     }
-    layouts_[buffer] = std::move(placed);
+    layouts_[allocate.buffer] = std::move(placed);
 }
 
 Value Values::address_at_root(BufferId buffer) {
@@ -139,8 +161,15 @@ Value Values::make_value(Expr e) {
         const Value steps = builder_.pure({.code = Code::Steps, .type = e->type, .operands = {value(e->args[1])}});
         return builder_.compute(Op::Add, e->type, {base, steps});
     }
+    case Op::Reduce:
+        return builder_.pure(
+            {.code = Code::Reduce, .op = static_cast<Op>(e->payload), .type = e->type, .operands = values(e->args)});
     case Op::Likely:
         return value(e->args[0]);
+    case Op::Undef:
+    case Op::Require:
+    case Op::Print:
+    case Op::Several:
     case Op::Call:
     case Op::Linear:
         throw InternalError("the back end met an expression that lowering should have removed");
@@ -158,12 +187,7 @@ Value Values::make_operation(Expr e) {
         factor = e->type.is_vector() ? builder_.compute(Op::Broadcast, e->type, {factor}) : factor;
         return builder_.compute(Op::Mul, e->type, {value(e->args[0]), factor});
     }
-    std::vector<Value> operands;
-    operands.reserve(e->args.size());
-    for (const Expr arg : e->args) {
-        operands.push_back(value(arg));
-    }
-    return builder_.compute(e->op, e->type, std::move(operands));
+    return builder_.compute(e->op, e->type, values(e->args));
 }
 
 Value Values::make_variable(Expr e) {
@@ -342,15 +366,57 @@ const Layout& Values::layout(BufferId buffer) {
     if (const auto found = layouts_.find(buffer); found != layouts_.end()) {
         return found->second;
     }
+    if (const auto found = given_layouts_.find(buffer); found != given_layouts_.end()) {
+        return found->second;
+    }
     const BufferInfo& info = ir_.buffers[buffer];
     if (info.kind == BufferKind::Internal) {
         throw InternalError("'" + info.name + "' is used where it is not allocated");
     }
     Layout given{buffer, info.type, address_at_root(buffer)};
-    for (const BufferInfo::Dimension& dimension : info.layout) {
-        given.dimensions.push_back({index(dimension.min), index(dimension.stride)});
+    for (const BufferInfo::Dimension& dimension : info.layout.empty() ? info.dimensions : info.layout) {
+        given.dimensions.push_back({index(dimension.min), stride(dimension.stride)});
     }
-    return layouts_[buffer] = std::move(given);
+    return given_layouts_[buffer] = std::move(given);
+}
+
+/// Only strides take assumed values. A min must stay a variable, to cancel against the one in a coordinate.
+Sum Values::stride(Expr e) {
+    const auto is_it = [&](const auto& assumed) { return e->op == Op::Var && e->var() == assumed.first; };
+    const auto assumed = std::ranges::find_if(assumed_, is_it);
+    return assumed != assumed_.end() ? Sum{assumed->second} : index(e);
+}
+
+void Values::assume(Expr condition, bool holds) {
+    if (condition->op == Op::Not) {
+        assume(condition->args[0], !holds);
+    } else if (condition->op == (holds ? Op::And : Op::Or)) {
+        assume(condition->args[0], holds);
+        assume(condition->args[1], holds);
+    } else if (condition->op == Op::Var && ir_[condition->var()].definition) {
+        assume(ir_[condition->var()].definition, holds);
+    } else if (condition->op == (holds ? Op::Equal : Op::NotEqual)) {
+        for (size_t side = 0; side < 2; ++side) {
+            const Expr shape = condition->args[side];
+            const std::optional<int64_t> constant = as_int(condition->args[1 - side]);
+            if (constant && shape->op == Op::Var && ir_[shape->var()].role == VarRole::Shape) {
+                assumed_.emplace_back(shape->var(), *constant);
+                given_layouts_.clear();
+            }
+        }
+    }
+}
+
+Values::Assumption::Assumption(Values& values, Expr condition, bool holds)
+    : values_(values), outer_(values.assumed_.size()) {
+    values.assume(condition, holds);
+}
+
+Values::Assumption::~Assumption() {
+    if (values_.assumed_.size() > outer_) {
+        values_.assumed_.resize(outer_);
+        values_.given_layouts_.clear();
+    }
 }
 
 } // namespace lw::machine

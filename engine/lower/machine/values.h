@@ -13,16 +13,33 @@ public:
     Value value(Expr e);
     /// Of a scalar int32.
     Sum index(Expr e);
+    std::vector<Value> values(std::span<const Expr> list);
     void store(const Store& store);
+    /// A Load that is not added, of the element at these scalar coordinates.
+    Instruction element(BufferId buffer, std::span<const Expr> coordinates);
 
     /// Computes a value that reads memory now, and any other where it is first needed.
     void bind(const Let& let);
     /// For a Let that the interpreter runs.
     void bind_at_root(const Let& let);
     void bind_counter(VarId var, const Sum& counter);
-    /// Dense storage with the mins of `shape`, and these extents, which may be larger.
-    void place(BufferId buffer, std::span<const Range> shape, std::span<const Sum> extents, Value address);
+    void bind_semaphore(VarId var, Value pointer);
+    /// Dense storage with these extents, which may be larger than those of the Allocate.
+    void place(const Allocate& allocate, std::span<const Sum> extents, Value address);
     Value address_at_root(BufferId buffer);
+
+    /// While it lives, addresses use the strides that follow from the condition having this value.
+    class Assumption {
+    public:
+        Assumption(Values& values, Expr condition, bool holds);
+        Assumption(const Assumption&) = delete;
+        Assumption& operator=(const Assumption&) = delete;
+        ~Assumption();
+
+    private:
+        Values& values_;
+        size_t outer_;
+    };
 
     /// What a load gives depends on where it stands, so each statement starts afresh.
     void begin_statement(StmtId stmt);
@@ -53,6 +70,8 @@ private:
     std::optional<Coordinate> combine_ramps(Op op, const Coordinate& a, const Coordinate& b);
     std::vector<Coordinate> point(std::span<const Expr> coordinates);
     const Layout& layout(BufferId buffer);
+    Sum stride(Expr e);
+    void assume(Expr condition, bool holds);
 
     const Ir& ir_;
     Builder& builder_;
@@ -64,6 +83,10 @@ private:
     /// Counters, and variables whose definition was opened. One holds for as long as its terms are in scope.
     std::unordered_map<VarId, Sum> sums_;
     std::unordered_map<BufferId, Layout> layouts_;
+    /// Of the buffers that no Allocate makes. They hold for as long as `assumed_` stays the same.
+    std::unordered_map<BufferId, Layout> given_layouts_;
+    /// Shape variables, with the values that the branches around the current statement give them.
+    std::vector<std::pair<VarId, int64_t>> assumed_;
 };
 
 } // namespace lw::machine

@@ -177,20 +177,34 @@ TEST_P(Operators, AgreeOnEveryPairOfEdgeValues) {
         add(Op::AbsDiff, magnitude_type(type), {a, b});
     }
     if (type.is_integer()) {
-        add(Op::BitNot, type, {a});
+        for (const Op op : {Op::BitNot, Op::Popcount, Op::LeadingZeros, Op::TrailingZeros}) {
+            add(op, type, {a});
+        }
         for (const Type amount : {Type::signed_int(type.bits), Type::unsigned_int(type.bits)}) {
             add(Op::ShiftLeft, type, {a, program.node(Op::Cast, amount, {b})}, to_string(amount));
             add(Op::ShiftRight, type, {a, program.node(Op::Cast, amount, {b})}, to_string(amount));
         }
     }
     if (type.is_float()) {
-        for (const Op op : {Op::Floor, Op::Ceil, Op::Round, Op::Trunc, Op::Sqrt, Op::Exp, Op::Log, Op::Sin, Op::Cos,
-                            Op::Tan, Op::Asin, Op::Acos, Op::Atan, Op::Sinh, Op::Cosh, Op::Tanh}) {
+        for (const Op op :
+             {Op::Floor, Op::Ceil, Op::Round, Op::Trunc, Op::Sqrt, Op::Exp, Op::Log, Op::Sin, Op::Cos, Op::Tan,
+              Op::Asin, Op::Acos, Op::Atan, Op::Sinh, Op::Cosh, Op::Tanh, Op::Asinh, Op::Acosh, Op::Atanh}) {
             add(op, type, {a});
         }
         add(Op::Atan2, type, {a, b});
     }
     EXPECT_EQ(program.check(strict_host()), "");
+}
+
+TEST_P(Operators, AgreeInReductions) {
+    for (const Op op : binary_operators(type)) {
+        if (op != Op::Sub && op != Op::Div && op != Op::Mod) {
+            const Expr whole =
+                b->type.is_vector() ? program.ir.written({}, Op::Reduce, type, {&b, 1}, static_cast<int>(op)) : b;
+            program.output(std::string(spelling(op)), broadcast(whole, b->type.lanes));
+        }
+    }
+    EXPECT_EQ(program.check(strict_host(), 0), "");
 }
 
 TEST_P(Operators, AgreeWithAConstantOnTheRight) {
@@ -245,6 +259,29 @@ TEST(Mathematics, NanAndInfinityPassThroughExpAndLog) {
     const Expr x = program.input(f32, [&](int64_t i) { return Scalar::from_double(f32, values[i]); });
     program.output("exp", program.node(Op::Exp, f32, {x}));
     program.output("log", program.node(Op::Log, f32, {x}));
+    EXPECT_EQ(program.check(), "");
+}
+
+TEST(Mathematics, NanMeansTheSameToCastsAndExtremes) {
+    Handmade program(8, 8);
+    const Expr x =
+        program.input(f32, [](int64_t i) { return Scalar::from_double(f32, i % 2 == 0 ? std::nan("") : 1); });
+    const Expr y = program.input(f32, [](int64_t i) { return Scalar::from_double(f32, i < 4 ? std::nan("") : 2); });
+    for (const Type to : all_types) {
+        program.output(to_string(to), program.node(Op::Cast, to, {x}));
+    }
+    program.output("min", program.node(Op::Min, f32, {x, y}));
+    program.output("max", program.node(Op::Max, f32, {x, y}));
+    EXPECT_EQ(program.check(strict_host()), "");
+}
+
+TEST(Mathematics, FloatsMayBeReducedInAnyOrder) {
+    Handmade program(24, 12);
+    const Expr x = program.input(f32, [](int64_t i) { return Scalar::from_double(f32, 0.1 * (i * 7 % 24 + 1)); });
+    for (const Op op : {Op::Add, Op::Mul, Op::Min, Op::Max}) {
+        program.output(std::string(spelling(op)),
+                       broadcast(program.ir.written({}, Op::Reduce, f32, {&x, 1}, static_cast<int>(op)), 12));
+    }
     EXPECT_EQ(program.check(), "");
 }
 

@@ -108,5 +108,32 @@ TEST_F(Printing, ChecksAndBoundsFoldAwayAndCopiesOfALoopAreLabelled) {
     EXPECT_TRUE(print(ir, root).lines[1].starts_folded);
 }
 
+TEST_F(Printing, ThreadsAndCachesSayWhatTheyDo) {
+    const auto add = [&](Stmt::Node made) { return ir.add({}, std::move(made)); };
+    const Expr ready = variable("grey.ready", Type::index(), VarRole::Semaphore);
+    const Expr row = load(ir, grey, std::array{ramp(x, ir.index(1), 8)});
+    const Expr sum = ir.make(Op::Reduce, real, {&row, 1}, static_cast<int>(Op::Add));
+    const StmtId update = add(Atomic{add(Store{grey, {y}, load(ir, grey, {&y, 1}) + sum})});
+    const StmtId producer =
+        ir.block({}, {add(Cached{{grey}, {x, a}, update}), add(Signal{Signal::Kind::Release, ready, ir.index(1)})});
+    const StmtId consumer = ir.block({}, {add(Signal{Signal::Kind::Acquire, ready, high - low}),
+                                          add(Prefetch{grey, {x + 16}}), add(Print{"\"{{{}}}\"\tis {}", {x + 1, a}})});
+    const StmtId root =
+        ir.block({}, {add(Allocate{grey, {{low, x}, {low, y}, {low, ir.index(3)}}, {2, 0, 1}, MemoryType::Stack}),
+                      add(Semaphore{ready->var(), ir.index(0)}), add(Fork{producer, consumer})});
+    EXPECT_EQ(to_string(ir, root), R"(allocate grey: f32[x, y, 3] on stack  // dimension 2 innermost, then 0, 1
+semaphore grey.ready = 0
+fork  // on a thread of its own
+  cached grey by (x, a)  // runs only on a miss
+    atomic
+      grey[y] += reduce_add<8>(grey[x :8])
+  release grey.ready
+meanwhile
+  acquire high - low from grey.ready
+  prefetch grey[x + 16]
+  print "\"\{{x + 1}\}\"\tis {a}"
+)");
+}
+
 } // namespace
 } // namespace lw
