@@ -31,3 +31,8 @@ endif()
 loopwright_test(lower unit/lower lw_front lw_llvm)
 loopwright_test(analysis unit/analysis lw_analysis lw_front)
 loopwright_test(backend unit/backend lw_llvm lw_front)
+
+# Not a GoogleTest program: it is optimised, and has options for long runs.
+file(GLOB_RECURSE property_sources CONFIGURE_DEPENDS property/*.cpp property/*.h)
+add_executable(random_schedules ${property_sources})
+target_link_libraries(random_schedules PRIVATE loopwright_options lw_front lw_llvm)

@@ -117,6 +117,8 @@ Comparison compare_with_reference(const Pipeline& pipeline, const Arguments& arg
             std::vector<Meaning> meanings;
             for_each_point_of(buffer, [&](const std::vector<int64_t>& point) {
                 meanings.push_back(reference.at(output.func, point, static_cast<int>(element)));
+                meanings.back().rounded &= !options.exact;
+                meanings.back().on_edge &= !options.exact;
             });
             compare_buffer(meanings, output.buffers[element], buffer, result);
         }

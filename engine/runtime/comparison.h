@@ -35,6 +35,8 @@ struct Comparison {
 struct ComparisonOptions {
     /// Every byte of the outputs before the run, which `undef` leaves as it is.
     std::byte fill{};
+    /// Makes no allowance for rounding.
+    bool exact = false;
     int64_t budget = Reference::default_budget;
     std::stop_token stop;
 };

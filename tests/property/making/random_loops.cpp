@@ -1,0 +1,284 @@
+#include "tests/property/making/model.h"
+
+#include <algorithm>
+
+namespace lw::property {
+namespace {
+
+using Kind = LoopModel::Kind;
+
+class LoopWriter {
+public:
+    LoopWriter(Model& model, StageModel& stage, bool is_output)
+        : model_(model), dice_(model.dice), stage_(stage), loops_(stage.loops), is_output_(is_output) {}
+
+    void change_a_loop() {
+        size_t at = dice_.below(loops_.size());
+        while (loops_[at].name.empty()) {
+            at = (at + 1) % loops_.size();
+        }
+        switch (dice_.weighted({24, 20, 8, 7, 12, 7, 9, 3, 3, 4, loops_[at].ordered ? 40 : 0})) {
+        case 0:
+            return split(at);
+        case 1:
+            return split_and_mark(dice_.percent(60) ? first_unordered() : at, Kind::Vector);
+        case 2:
+            return split_and_mark(at, Kind::Unrolled);
+        case 3:
+            return tile();
+        case 4:
+            return reorder();
+        case 5:
+            return fuse(at);
+        case 6:
+            return mark(at, Kind::Parallel);
+        case 7:
+            return rename(at);
+        case 8:
+            return mark(at, Kind::Serial);
+        case 9:
+            return partition(at);
+        default:
+            return split_and_mark(at, dice_.percent(50) ? Kind::Vector : Kind::Parallel);
+        }
+    }
+
+    void split(size_t at) {
+        if (!can_split(at)) {
+            return;
+        }
+        const LoopModel old = loops_[at];
+        const int factor = dice_.percent(7) ? 0 : pick_factor(Kind::Serial);
+        const std::string tail = pick_tail(old);
+        const std::string outer = dice_.percent(75) ? old.name : fresh_name(old.is_rvar);
+        const std::string inner = fresh_name(old.is_rvar);
+        if (factor == 0) {
+            say(fmt::format(".split({}, {}, {}, k, TailStrategy::{})", old.name, outer, inner, tail));
+        } else {
+            say(fmt::format(".split({}, {}, {}, {}{})", old.name, outer, inner, factor, argument(tail)),
+                argument(tail));
+        }
+        note_split(at, outer, inner, factor, tail);
+    }
+
+private:
+    void say(const std::string& directive, const std::string& optional_part = "") {
+        stage_.directives.push_back(directive);
+        model_.say(stage_.handle + directive + ";", {optional_part});
+    }
+
+    static std::string argument(const std::string& tail) { return tail == "Auto" ? "" : ", TailStrategy::" + tail; }
+
+    std::string fresh_name(bool is_rvar) {
+        return is_rvar ? fmt::format("q{}", model_.rvars_used++) : fmt::format("v{}", stage_.names_used++);
+    }
+
+    size_t first_unordered() const {
+        return (std::ranges::find(loops_, false, &LoopModel::ordered) - loops_.begin()) % loops_.size();
+    }
+
+    bool can_split(size_t at) const { return !loops_[at].is_final && loops_[at].kind == Kind::Serial; }
+
+    int pick_factor(Kind kind) {
+        if (kind == Kind::Vector) {
+            return dice_.one_of<int>({2, 3, 4, 4, 4, 5, 8, 8});
+        }
+        return kind == Kind::Unrolled ? dice_.between(2, 3) : dice_.one_of<int>({1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8});
+    }
+
+    std::string pick_tail(const LoopModel& loop) {
+        if (loop.is_rvar) {
+            return dice_.fill("[Auto|Auto|GuardWithIf|Predicate]");
+        }
+        const std::vector<std::string> tails = {"Auto",           "GuardWithIf",     "ShiftInwards",
+                                                "RoundUp",        "Predicate",       "PredicateStores",
+                                                "PredicateLoads", "RoundUpAndBlend", "ShiftInwardsAndBlend"};
+        const int shifts = stage_.is_update ? 0 : 12;
+        const int rounds = stage_.is_update && loop.is_inner ? 0 : is_output_ ? 4 : 14;
+        const int half_predicated = loop.is_inner ? 0 : 5;
+        const int blends = stage_.is_update ? 10 : 3;
+        return tails[dice_.weighted({20, 22, shifts, rounds, 7, half_predicated, half_predicated, blends, blends})];
+    }
+
+    void note_split(size_t at, const std::string& outer, const std::string& inner, int factor,
+                    const std::string& tail) {
+        blends_ |= tail.ends_with("Blend");
+        LoopModel& old = loops_[at];
+        old.is_final = tail == "PredicateLoads" || tail == "PredicateStores";
+        LoopModel made = old;
+        made.name = inner;
+        made.extent = factor;
+        made.is_inner = true;
+        old.name = outer;
+        old.extent = factor == 0 ? 0 : (old.extent + factor - 1) / factor;
+        loops_.insert(loops_.begin() + static_cast<ptrdiff_t>(at), made);
+    }
+
+    /// Says what lets the loop's turns run at once, if anything does.
+    bool allow_at_once(size_t at, Kind kind) {
+        if (kind == Kind::Vector && std::ranges::count(loops_, Kind::Vector, &LoopModel::kind) > 0) {
+            return !loops_[at].ordered && dice_.percent(15);
+        }
+        if (kind == Kind::Parallel && blends_) {
+            return false;
+        }
+        if (!loops_[at].ordered || kind == Kind::Serial || kind == Kind::Unrolled) {
+            return true;
+        }
+        if (stage_.race_free) {
+            say(".allow_race_conditions()");
+        } else if (stage_.commutative && !(stage_.is_tuple && kind == Kind::Vector)) {
+            say(".atomic()");
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    static std::string verb(Kind kind) {
+        return std::vector<std::string>{"serial", "parallel", "vectorize", "unroll"}[static_cast<size_t>(kind)];
+    }
+
+    void say_mark(size_t at, Kind kind) {
+        say(fmt::format(".{}({})", verb(kind), loops_[at].name));
+        loops_[at].kind = kind;
+    }
+
+    void mark(size_t at, Kind kind) {
+        if (allow_at_once(at, kind)) {
+            say_mark(at, kind);
+        }
+    }
+
+    void split_and_mark(size_t at, Kind kind) {
+        if (!can_split(at) || !allow_at_once(at, kind)) {
+            return;
+        }
+        const LoopModel old = loops_[at];
+        const int longest = kind == Kind::Unrolled ? 4 : 9;
+        if (kind == Kind::Parallel || (old.extent > 1 && old.extent <= longest && dice_.percent(60))) {
+            return say_mark(at, kind);
+        }
+        const int factor = pick_factor(kind);
+        const std::string tail = pick_tail(old);
+        if (dice_.percent(60)) {
+            // The inner loop then has no name that the source could use.
+            say(fmt::format(".{}({}, {}{})", verb(kind), old.name, factor, argument(tail)), argument(tail));
+            note_split(at, old.name, "", factor, tail);
+            loops_[at].kind = kind;
+            return;
+        }
+        const std::string inner = fresh_name(old.is_rvar);
+        say(fmt::format(".split({0}, {0}, {1}, {2}{3})", old.name, inner, factor, argument(tail)), argument(tail));
+        note_split(at, old.name, inner, factor, tail);
+        say_mark(at, kind);
+    }
+
+    void tile() {
+        const size_t at = first_unordered();
+        if (at + 1 >= loops_.size() || loops_[at].is_rvar || loops_[at + 1].is_rvar || !can_split(at) ||
+            !can_split(at + 1)) {
+            return;
+        }
+        const std::string across = loops_[at].name;
+        const std::string down = loops_[at + 1].name;
+        const std::string inner_across = fresh_name(false);
+        const std::string inner_down = fresh_name(false);
+        const int width = pick_factor(Kind::Serial);
+        const int height = pick_factor(Kind::Serial);
+        const std::string tail = pick_tail(loops_[loops_[at].is_inner ? at : at + 1]);
+        say(fmt::format(".tile({}, {}, {}, {}, {}, {}{})", across, down, inner_across, inner_down, width, height,
+                        argument(tail)),
+            argument(tail));
+        note_split(at + 1, down, inner_down, height, tail);
+        note_split(at, across, inner_across, width, tail);
+        std::swap(loops_[at + 1], loops_[at + 2]);
+    }
+
+    void reorder() {
+        std::vector<size_t> places;
+        bool has_rvar = false;
+        for (size_t at = 0; at < loops_.size(); at++) {
+            if (!loops_[at].name.empty() && dice_.percent(85)) {
+                places.push_back(at);
+                has_rvar |= loops_[at].is_rvar;
+            }
+        }
+        if (places.size() < 2) {
+            return;
+        }
+        std::vector<LoopModel> after = loops_;
+        for (size_t i = places.size() - 1; i > 0; i--) {
+            std::swap(after[places[i]], after[places[dice_.below(i + 1)]]);
+        }
+        if (has_rvar && !stage_.commutative && ordered_names(after) != ordered_names(loops_)) {
+            return;
+        }
+        loops_ = after;
+        std::vector<std::string> names;
+        std::ranges::transform(places, std::back_inserter(names), [&](size_t at) { return loops_[at].name; });
+        say(fmt::format(".reorder({})", fmt::join(names, ", ")));
+    }
+
+    static std::vector<std::string> ordered_names(const std::vector<LoopModel>& loops) {
+        std::vector<std::string> names;
+        for (const LoopModel& loop : loops) {
+            if (loop.ordered) {
+                names.push_back(loop.name);
+            }
+        }
+        return names;
+    }
+
+    void fuse(size_t at) {
+        if (at + 1 >= loops_.size() || loops_[at].is_rvar != loops_[at + 1].is_rvar || !can_split(at) ||
+            !can_split(at + 1)) {
+            return;
+        }
+        const LoopModel outer = loops_[at + 1];
+        LoopModel& inner = loops_[at];
+        const std::string fused = fresh_name(outer.is_rvar);
+        say(fmt::format(".fuse({}, {}, {})", inner.name, outer.name, fused));
+        inner.name = fused;
+        inner.var = "";
+        inner.extent *= outer.extent;
+        inner.ordered |= outer.ordered;
+        inner.is_inner |= outer.is_inner;
+        loops_.erase(loops_.begin() + static_cast<ptrdiff_t>(at) + 1);
+    }
+
+    void rename(size_t at) {
+        const std::string name = fresh_name(loops_[at].is_rvar);
+        say(fmt::format(".rename({}, {})", loops_[at].name, name));
+        loops_[at].name = name;
+    }
+
+    void partition(size_t at) {
+        const std::string pattern =
+            "[.partition({0}, Partition::Never)|.partition({0}, Partition::Never)|.partition({0}, Partition::Auto)|"
+            ".partition({0}, Partition::Always)|.never_partition({0})|.never_partition_all()|.always_partition({0})]";
+        say(dice_.fill(fmt::format(fmt::runtime(pattern), loops_[at].name)));
+    }
+
+    Model& model_;
+    Dice& dice_;
+    StageModel& stage_;
+    std::vector<LoopModel>& loops_;
+    bool is_output_;
+    bool blends_ = false;
+};
+
+} // namespace
+
+void write_loop_directives(Model& model, StageModel& stage, int most, bool is_output) {
+    LoopWriter writer(model, stage, is_output);
+    for (int steps = model.dice.between(0, most); steps > 0 && !stage.loops.empty(); steps--) {
+        writer.change_a_loop();
+    }
+}
+
+void write_split(Model& model, StageModel& stage, size_t at, bool is_output) {
+    LoopWriter(model, stage, is_output).split(at);
+}
+
+} // namespace lw::property
