@@ -23,14 +23,14 @@ std::string declare_used(const std::string& type, const std::string& prefix, con
     return used.empty() ? "" : fmt::format("{} {};\n", type, fmt::join(used, ", "));
 }
 
-Trial random_trial(Dice& dice) {
+Trial random_trial(Dice& dice, bool is_odd) {
     Trial trial;
     for (const int d : {0, 1}) {
         trial.min[d] = dice.percent(40) ? 0 : dice.between(-9, 9);
         trial.extent[d] = dice.percent(15) ? dice.between(1, 3) : dice.between(4, d == 0 ? 19 : 13);
     }
     trial.p = dice.between(1, 3);
-    trial.k = dice.between(1, 5);
+    trial.k = 2 * dice.between(1, 3) - (is_odd ? 1 : 0);
     trial.flag = dice.between(0, 1);
     return trial;
 }
@@ -129,8 +129,8 @@ Case random_case(uint32_t seed, const std::vector<std::string>& without) {
         Model model{dice, static_cast<Leaning>(dice.weighted({30, 35, 15, 20}))};
         write_algorithm(model);
         write_schedule(model);
-        for (int i = 0; i < 2; i++) {
-            model.test.trials.push_back(random_trial(dice));
+        for (const bool is_odd : {false, true}) {
+            model.test.trials.push_back(random_trial(dice, is_odd));
         }
         if (!uses_any(model.test, without)) {
             return model.test;

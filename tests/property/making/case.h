@@ -12,7 +12,8 @@ struct Trial {
     /// Along x and y. A third dimension runs from 0 to 2.
     std::array<int, 2> min{};
     std::array<int, 2> extent{1, 1};
-    /// The scalar inputs: an offset, a split factor and a switch.
+    /// The scalar inputs: an offset, a split factor and a switch. Whether `k` is odd also decides which end of a buffer
+    /// touches a guard page, whether rows are padded, and which side of an `async` leads.
     int p = 1;
     int k = 2;
     int flag = 0;

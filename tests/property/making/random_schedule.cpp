@@ -189,7 +189,7 @@ private:
         if (outermost < stored && dice_.percent(model_.leans(Leaning::Sliding) ? 90 : 35)) {
             stored = pick_outside(stored);
             model_.direct(func.name, stored == 0 ? ".store_root()" : ".store_at" + level_text(nest, stored));
-            if (dice_.percent(18)) {
+            if (stored < nest.size() && dice_.percent(18)) {
                 fold(func, nest[stored + dice_.below(nest.size() - stored)].loop.var);
             }
         }

@@ -22,8 +22,8 @@ constexpr int64_t most_statements = 150'000;
 /// The buffers of one trial.
 class Workplace {
 public:
-    Workplace(const Pipeline& pipeline, const Lowered& lowered, const Trial& trial, int number)
-        : pipeline_(pipeline), lowered_(lowered), values_(*pipeline.ir) {
+    Workplace(const Pipeline& pipeline, const Lowered& lowered, const Trial& trial)
+        : is_odd(trial.k % 2 == 1), pipeline_(pipeline), lowered_(lowered), values_(*pipeline.ir) {
         const Ir& ir = *pipeline.ir;
         const std::map<std::string, int> scalars = {{"p", trial.p}, {"k", trial.k}, {"flag", trial.flag}};
         for (const ScalarInput& scalar : pipeline.scalar_inputs) {
@@ -33,11 +33,11 @@ public:
         }
         choose_shapes(trial);
         for (const auto& [id, shape] : shapes_) {
-            GuardedBuffer& made = buffers_.emplace_back(ir.buffers[id].type, shape,
-                                                        GuardedBuffer::Layout{number % 2 == 1, number % 2 * 3});
+            GuardedBuffer& made =
+                buffers_.emplace_back(ir.buffers[id].type, shape, GuardedBuffer::Layout{is_odd, is_odd ? 3 : 0});
             arguments.buffers[id] = made.buffer();
             if (ir.buffers[id].kind == BufferKind::Input) {
-                made.make_input(number * 100 + id.index + 1);
+                made.make_input(trial.k * 100 + id.index + 1);
             } else {
                 outputs_.push_back(&made);
             }
@@ -70,6 +70,8 @@ public:
         return text;
     }
 
+    /// Whatever can be done in two ways is done in the second if this is set.
+    bool is_odd;
     Arguments arguments;
 
 private:
@@ -154,9 +156,8 @@ public:
         }
         enter(Phase::Interpreter);
         Outcome stopped{Verdict::Stopped, phase, "it has no trial"};
-        int number = 0;
         for (const Trial& trial : trials_in(source_)) {
-            Outcome outcome = interpret(places_.emplace_back(*front_.pipeline, *lowered_, trial, number++));
+            Outcome outcome = interpret(places_.emplace_back(*front_.pipeline, *lowered_, trial));
             if (outcome.failed()) {
                 return outcome;
             }
@@ -190,7 +191,9 @@ private:
         std::atomic<int64_t> statements = 0;
         const auto count = [&](StmtId) { return ++statements > most_statements ? throw OverBudget() : false; };
         try {
-            Interpreter(*front_.pipeline->ir, count).run(lowered_->program, place.arguments);
+            Interpreter interpreter(*front_.pipeline->ir, count, GuardPage::After);
+            interpreter.leader = place.is_odd ? Interpreter::Side::Consumer : Interpreter::Side::Producer;
+            interpreter.run(lowered_->program, place.arguments);
         } catch (const RunError& error) {
             return {Verdict::Stopped, phase, error.what()};
         } catch (const OverBudget&) {
