@@ -50,6 +50,7 @@ void run_pass(Lowering& cx, const Pass& pass) {
 
 std::optional<Lowered> lower(Pipeline& pipeline, Diagnostics& diagnostics, const LowerOptions& options) {
     Lowering cx{pipeline, *pipeline.ir, diagnostics, options};
+    cx.ir.strict_float = pipeline.strict_float;
     cx.result.order = data_flow_order(pipeline);
     try {
         for (const Pass& pass : pass_table) {

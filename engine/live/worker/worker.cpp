@@ -177,7 +177,7 @@ private:
     double timed_run() override {
         between_runs();
         const Stopwatch watch;
-        code_.executable->run(arguments_, stop_);
+        code_.executable->run_quietly(arguments_, stop_);
         return watch.ms();
     }
 
