@@ -17,6 +17,7 @@ struct Pass {
 };
 
 constexpr Pass pass_table[] = {
+    {"constraints", "Puts in the sizes and strides that constraints fix.", apply_constraints},
     {"inline", "Writes each inlined Func out in its consumers.", inline_funcs},
     {"loop-tree", "Puts each Func where the schedule computes and stores it.", build_loop_tree},
     {"bounds", "Works out the region of each Func that is needed, and slides windows.", infer_bounds},

@@ -19,6 +19,18 @@ struct PassResult {
 struct Requirement {
     BufferId buffer;
     std::vector<Interval> region;
+    /// Where the checks of an input point.
+    OriginId access;
+};
+
+/// A directive that may compute more of a Func than is asked for.
+struct Widening {
+    DirectiveId directive;
+    /// A Stage, for a split, or else a Production.
+    PlaceId place;
+    /// It does wherever the first is not within the second.
+    Interval computed;
+    Interval asked;
 };
 
 /// An optimisation that was not made, and why.
@@ -40,6 +52,7 @@ struct Lowered {
     std::vector<Requirement> requirements;
     /// The Checks that `program` makes before it computes anything. An Evaluator can try them on a size beforehand.
     std::vector<StmtId> prologue;
+    std::vector<Widening> widenings;
     std::vector<PassResult> passes;
     std::vector<Declined> declined;
 };

@@ -13,6 +13,19 @@ bool Lowering::is_inside(PlaceId inner, PlaceId outer) const {
     return inner == outer;
 }
 
+bool Lowering::are_exclusive(PlaceId a, PlaceId b) const {
+    while (!is_inside(b, a)) {
+        a = place(a).parent;
+    }
+    return place(a).kind == PlaceKind::Choice;
+}
+
+void Lowering::reject_errors() const {
+    if (diagnostics.has_errors()) {
+        throw Rejected();
+    }
+}
+
 bool Lowering::is_inlined(FuncId id) const {
     const Func& func = pipeline.funcs[id];
     return func.compute.level.kind == LoopLevel::Kind::Inline && func.stages.size() == 1 && !pipeline.output_of(id);

@@ -1,21 +1,12 @@
 #pragma once
 
 #include "engine/ir/interval.h"
+#include "engine/lower/bodies/stage_body.h"
 #include "engine/lower/lower.h"
 
 #include <map>
 
 namespace lw {
-
-/// A definition with its inlined Funcs written out, in variables of its own.
-struct StageBody {
-    /// Each Var and RVar that it loops over, and the variable that stands for it here.
-    std::vector<std::pair<VarId, VarId>> vars;
-    std::vector<Expr> args;
-    std::vector<Expr> values;
-    /// For each Func that it reads, its own included, the distinct coordinates in each dimension.
-    std::map<FuncId, std::vector<std::vector<Expr>>> reads;
-};
 
 /// What is read or written of each buffer.
 using Footprints = std::map<BufferId, Box>;
@@ -31,8 +22,14 @@ struct Lowering {
     const LowerOptions& options;
     Lowered result;
 
-    /// Of the stages that are not inlined.
+    /// The value of each Shape variable that a constraint fixes.
+    Substitution constrained;
+    /// Of the stages that are not inlined, and their specializations.
     std::unordered_map<StageId, StageBody> bodies;
+    /// Of those that have specializations.
+    std::unordered_map<StageId, Choice> choices;
+    /// For each Point, `StageBody::guards` in the variables of its loops.
+    std::unordered_map<PlaceId, std::vector<Expr>> guards;
     /// For each Point, the Production of each other Func that it reads.
     std::unordered_map<PlaceId, std::map<FuncId, PlaceId>> sources;
     /// For each Storage, the Productions that fill it and the Points that read it.
@@ -41,6 +38,8 @@ struct Lowering {
     /// Behind a guard a coordinate is clamped, which changes nothing but tells bounds inference about the guard.
     /// This maps each such variable to the unclamped one.
     std::unordered_map<VarId, Expr> promises;
+    /// For each buffer, whether a specialization that touches it runs.
+    std::map<BufferId, Expr> touched_when;
     /// For each Loop, what one turn touches. For the root, what a run does.
     std::unordered_map<PlaceId, Footprints> touched;
 
@@ -50,12 +49,18 @@ struct Lowering {
     Site site(PlaceId id) const { return {place(id).origin, id, place(id).stage}; }
     /// A place is inside itself.
     bool is_inside(PlaceId inner, PlaceId outer) const;
+    /// Whether they are in different branches of a Choice, so that no run reaches both.
+    bool are_exclusive(PlaceId a, PlaceId b) const;
+    /// What the user wrote, folded, with the values that constraints give to shapes.
+    Expr known(Expr e) const { return substitute(e, constrained); }
     /// A pure Func that has no place of its own.
     bool is_inlined(FuncId func) const;
     /// The name of one of a Func's Vars.
     const std::string& dimension_name(FuncId func, size_t dimension) const;
     void decline(FuncId func, DirectiveId directive, std::string reason);
 
+    /// Throws Rejected if errors have been reported. Passes go on after one where they can, to find the others.
+    void reject_errors() const;
     /// Gives up if the work was cancelled, or if the program has outgrown what could be compiled. Blames `origin`.
     void check_budget(OriginId origin);
 };

@@ -6,6 +6,9 @@ namespace lw {
 
 // Each pass takes the program so far and gives the next. Those before infer_bounds take and give none.
 
+/// Leaves `Lowering::constrained`, and the layout of each of the caller's buffers.
+StmtId apply_constraints(Lowering& cx, StmtId program);
+
 /// Leaves a StageBody for each stage that is not inlined, with every coordinate bounded.
 StmtId inline_funcs(Lowering& cx, StmtId program);
 
@@ -25,7 +28,8 @@ StmtId size_storage(Lowering& cx, StmtId program);
 /// Needs `Lowering::touched`. Turns storage of which only a window is live at a time into a ring.
 StmtId fold_storage(Lowering& cx, StmtId program);
 
-/// Needs `Lowering::touched`. Checks, before anything is computed, that the caller's buffers hold all that is touched.
+/// Needs `Lowering::touched`. Checks, before anything is computed, that the caller's buffers obey their constraints and
+/// hold all that is touched.
 StmtId add_checks(Lowering& cx, StmtId program);
 
 /// Leaves no promises, so no pass after it may work out a region. Also removes loops of one turn, and the names of

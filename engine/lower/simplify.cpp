@@ -15,9 +15,31 @@ private:
         if (const auto* let = ir_[id].as<Let>()) {
             return rewrite_let(id, *let);
         }
+        if (const auto* branch = ir_[id].as<If>(); branch && cx_.place(ir_[id].site.place).kind == PlaceKind::Choice) {
+            const Expr condition = (*this)(branch->condition);
+            const StmtId then = assuming(condition, true, branch->then);
+            return choose(id, condition, then, assuming(condition, false, branch->otherwise));
+        }
         const size_t outer = coordinates_.size();
         const StmtId result = copy(id);
         coordinates_.resize(outer);
+        return result;
+    }
+
+    Expr rewrite(Expr e) override {
+        const Expr result = copy(e);
+        const Expr known = assumptions_.value_of(result);
+        return known ? known : result;
+    }
+
+    /// What is computed inside a specialization gains from it too.
+    StmtId assuming(Expr condition, bool holds, StmtId branch) {
+        const Assumptions outer = assumptions_;
+        assumptions_.add(condition, holds);
+        forget();
+        const StmtId result = (*this)(branch);
+        assumptions_ = outer;
+        forget();
         return result;
     }
 
@@ -47,6 +69,7 @@ private:
     }
 
     Lowering& cx_;
+    Assumptions assumptions_;
     /// Those in scope, outermost first.
     std::vector<Expr> coordinates_;
 };

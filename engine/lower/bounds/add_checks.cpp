@@ -19,7 +19,7 @@ OriginId first_read(const Lowering& cx, BufferId buffer) {
     OriginId found;
     for (const FuncId func : cx.result.order) {
         for (const StageId stage : cx.pipeline.funcs[func].stages) {
-            for_each_node(cx.pipeline.stages[stage].values,
+            for_each_node(expressions_of(cx.pipeline.stages[stage]),
                           [&](Expr e) { found = !found && e->is_load() && e->buffer() == buffer ? e->origin : found; });
         }
         if (found) {
@@ -30,10 +30,9 @@ OriginId first_read(const Lowering& cx, BufferId buffer) {
 }
 
 Blame blame_input(const BufferInfo& buffer, size_t dimension, OriginId read) {
-    return {
-        read,
-        fmt::format("input '{}' is too small: dimension {} is read from {{}} to {{}}, but runs only from {{}} to {{}}",
-                    buffer.name, dimension)};
+    return {read,
+            fmt::format("{} '{}' is too small: dimension {} is read from {{}} to {{}}, but runs only from {{}} to {{}}",
+                        buffer.kind == BufferKind::Input ? "input" : "the constant buffer", buffer.name, dimension)};
 }
 
 /// An output can be overrun only by its own bounds, tails or updates, or by another output that reads it.
@@ -46,7 +45,8 @@ Blame blame_output(const Lowering& cx, BufferId buffer, size_t dimension) {
                     cx.ir.buffers[buffer].name, cx.dimension_name(id, dimension));
     const auto bound = std::ranges::find(func.bounds, static_cast<int>(dimension), &Func::FixedBound::dimension);
     if (bound != func.bounds.end()) {
-        return {cx.pipeline.directives[bound->directive].origin, what + "; this bound fixes its size"};
+        return {cx.pipeline.directives[bound->directive].origin,
+                what + (bound->modulus ? "; this rounds it outwards" : "; this bound fixes its size")};
     }
     const auto splits = spilling_splits(cx.pipeline, id, dimension, {});
     if (splits.empty()) {
@@ -54,12 +54,67 @@ Blame blame_output(const Lowering& cx, BufferId buffer, size_t dimension) {
     }
     const LoopOrder::Step& step = **std::ranges::max_element(splits, {}, [](const LoopOrder::Step* candidate) {
         const auto& split = std::get<Split>(candidate->action);
-        return std::pair(split.tail == Tail::RoundUp, as_int(split.factor));
+        return std::pair(overrun_of(split.tail) == Overrun::Above, as_int(split.factor));
     });
     const auto& split = std::get<Split>(step.action);
     return {cx.pipeline.directives[step.directive].origin,
             fmt::format("{}; this split needs {} {} points, or TailStrategy::GuardWithIf", what,
-                        split.tail == Tail::RoundUp ? "a multiple of" : "at least", to_string(split.factor))};
+                        overrun_of(split.tail) == Overrun::Above ? "a multiple of" : "at least",
+                        to_string(split.factor))};
+}
+
+StmtId equality_check(Lowering& cx, OriginId origin, Expr shape, Expr value, std::string_view why) {
+    const OriginScope scope(cx.ir, origin);
+    const std::string message = fmt::format("{} is {{}}, but must be {{}}{}", to_string(shape), why);
+    return cx.ir.add({origin, root_place}, Check{equal(shape, value), message, {shape, value}});
+}
+
+/// All that follows takes these for granted, so they come first.
+std::vector<StmtId> constraint_checks(Lowering& cx) {
+    std::vector<StmtId> checks;
+    for (const auto& [var, value, origin] : constraints_of(cx.pipeline)) {
+        checks.push_back(equality_check(cx, origin ? origin : cx.ir[var].origin, cx.ir.var(var), simplify(value),
+                                        origin ? "" : ", unless dim(0).set_stride(...) allows another"));
+    }
+    for (const Output& output : cx.pipeline.outputs) {
+        const BufferInfo& first = cx.ir.buffers[output.buffers.front()];
+        for (const BufferId other : std::span(output.buffers).subspan(1)) {
+            for (size_t d = 0; d < first.dimensions.size(); d++) {
+                for (const auto end : {&BufferInfo::Dimension::min, &BufferInfo::Dimension::extent}) {
+                    checks.push_back(equality_check(cx, first.origin, cx.ir.buffers[other].dimensions[d].*end,
+                                                    first.dimensions[d].*end,
+                                                    ": the values of a Tuple have one shape"));
+                }
+            }
+        }
+    }
+    for (const Precondition precondition : cx.pipeline.preconditions) {
+        std::vector<Expr> values(precondition->args.size() - 2);
+        std::ranges::transform(precondition->args.subspan(2), values.begin(), simplify);
+        const std::string& text = cx.ir.texts[TextId{static_cast<int32_t>(precondition->payload)}];
+        checks.push_back(
+            cx.ir.add({precondition->origin, root_place},
+                      Check{simplify(precondition->args[1]), "a requirement is not met: " + text, values}));
+    }
+    return checks;
+}
+
+void add_size_checks(Lowering& cx, BufferId id, const Box& box, std::vector<StmtId>& checks) {
+    const BufferInfo& buffer = cx.ir.buffers[id];
+    const bool is_output = buffer.kind == BufferKind::Output;
+    const OriginId read = is_output ? OriginId() : first_read(cx, id);
+    cx.result.requirements.push_back({id, box, read});
+    for (size_t d = 0; d < box.size(); d++) {
+        const Blame blame = is_output ? blame_output(cx, id, d) : blame_input(buffer, d, read);
+        const OriginScope scope(cx.ir, blame.origin);
+        const Interval held = to_interval({buffer.layout[d].min, buffer.layout[d].extent});
+        Expr holds = both(less_equal(held.min, box[d].min), less_equal(box[d].max, held.max));
+        if (const auto when = cx.touched_when.find(id); !is_output && as_int(when->second) != 1) {
+            holds = binary(Op::Or, negation(when->second), holds);
+        }
+        checks.push_back(cx.ir.add({blame.origin, root_place},
+                                   Check{holds, blame.message, {box[d].min, box[d].max, held.min, held.max}}));
+    }
 }
 
 } // namespace
@@ -67,22 +122,13 @@ Blame blame_output(const Lowering& cx, BufferId buffer, size_t dimension) {
 StmtId add_checks(Lowering& cx, StmtId program) {
     std::vector<StmtId> checks;
     for (const auto& [id, box] : cx.touched.at(root_place)) {
-        const BufferInfo& buffer = cx.ir.buffers[id];
-        const bool is_input = buffer.kind == BufferKind::Input;
-        const OriginId read = is_input ? first_read(cx, id) : OriginId();
-        cx.result.requirements.push_back({id, box});
-        for (size_t d = 0; d < box.size(); d++) {
-            const Blame blame = is_input ? blame_input(buffer, d, read) : blame_output(cx, id, d);
-            const OriginScope scope(cx.ir, blame.origin);
-            const Interval held = to_interval({buffer.dimensions[d].min, buffer.dimensions[d].extent});
-            const Expr holds = both(less_equal(held.min, box[d].min), less_equal(box[d].max, held.max));
-            checks.push_back(cx.ir.add({blame.origin, root_place},
-                                       Check{holds, blame.message, {box[d].min, box[d].max, held.min, held.max}}));
-        }
+        add_size_checks(cx, id, box, checks);
     }
     std::vector<StmtId> body = children(cx.ir[program]);
     const auto is_prologue = [&](StmtId stmt) { return cx.ir[stmt].as<Let>() || cx.ir[stmt].as<Check>(); };
     body.insert(std::ranges::find_if_not(body, is_prologue), checks.begin(), checks.end());
+    const std::vector<StmtId> constraints = constraint_checks(cx);
+    body.insert(body.begin(), constraints.begin(), constraints.end());
     return cx.ir.block(cx.ir[program].site, body);
 }
 

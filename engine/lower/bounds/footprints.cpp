@@ -1,6 +1,7 @@
 #include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
 #include "engine/ir/rewrite.h"
+#include "engine/lower/bodies/conditions.h"
 #include "engine/lower/passes.h"
 
 #include <algorithm>
@@ -21,10 +22,13 @@ public:
 private:
     Footprints of(StmtId id) {
         const Stmt& stmt = ir_[id];
-        if (const auto* store = stmt.as<Store>()) {
-            return of_store(*store, stmt.site.origin);
+        if (stmt.as<If>() && cx_.place(stmt.site.place).kind == PlaceKind::Choice) {
+            return of_choice(*stmt.as<If>());
         }
         Footprints inside = of_statements(children(stmt));
+        if (cx_.place(stmt.site.place).kind == PlaceKind::Point) {
+            add_accesses(stmt, inside);
+        }
         if (const auto* loop = stmt.as<For>()) {
             cx_.check_budget(stmt.site.origin);
             cx_.touched[stmt.site.place] = inside;
@@ -35,8 +39,32 @@ private:
             }
         } else if (const auto* block = stmt.as<Block>()) {
             open_lets(block->body, inside);
+        } else if (stmt.as<Produce>()) {
+            add_unwritten(cx_.place(stmt.site.place), inside);
         }
         return inside;
+    }
+
+    /// A branch that does not run asks for nothing.
+    Footprints of_choice(const If& branch) {
+        const Expr outer = runs_;
+        runs_ = both(outer, branch.condition);
+        Footprints all = of(branch.then);
+        runs_ = both(outer, negation(branch.condition));
+        for (const auto& [buffer, box] : of(branch.otherwise)) {
+            all[buffer] = all.contains(buffer) ? choose_box(branch.condition, all.at(buffer), box) : box;
+        }
+        runs_ = outer;
+        return all;
+    }
+
+    /// A value that is all `undef` is never stored, but its buffer needs a shape all the same.
+    void add_unwritten(const Place& production, Footprints& footprints) const {
+        for (const BufferId buffer : cx_.place(production.storage).buffers) {
+            if (!footprints.contains(buffer)) {
+                std::ranges::transform(production.region, std::back_inserter(footprints[buffer]), to_interval);
+            }
+        }
     }
 
     Footprints of_statements(const std::vector<StmtId>& statements) {
@@ -58,24 +86,28 @@ private:
         return all;
     }
 
-    Footprints of_store(const Store& store, OriginId origin) {
-        Footprints all;
+    void add_accesses(const Stmt& stmt, Footprints& footprints) {
         IntervalFinder any_data({});
+        const std::vector<Expr>& guards = cx_.guards[stmt.site.place];
         const auto add = [&](BufferId buffer, std::span<const Expr> coordinates) {
             Box box;
-            std::ranges::transform(coordinates, std::back_inserter(box), [&](Expr e) { return any_data(e); });
-            require_bounded(cx_, box, ir_.buffers[buffer].name, origin);
-            include(all[buffer], box);
+            for (const Expr coordinate : coordinates) {
+                box.push_back(any_data(ends_where(has_snapshots_ ? open_snapshots_(coordinate) : coordinate, guards)));
+            }
+            require_bounded(cx_, box, ir_.buffers[buffer].name, stmt.site.origin);
+            include(footprints[buffer], box);
+            Expr& when = cx_.touched_when[buffer];
+            when = when && when != runs_ ? binary(Op::Or, when, runs_) : runs_;
         };
-        add(store.buffer, store.coordinates);
-        std::vector<Expr> roots = store.coordinates;
-        roots.push_back(store.value);
-        for_each_node(roots, [&](Expr e) {
+        has_snapshots_ |= stmt.as<Let>() && ir_[stmt.as<Let>()->var].role == VarRole::Snapshot;
+        if (const auto* store = stmt.as<Store>()) {
+            add(store->buffer, store->coordinates);
+        }
+        for_each_node(operands(stmt), [&](Expr e) {
             if (e->is_load()) {
                 add(e->buffer(), e->args);
             }
         });
-        return all;
     }
 
     static void for_each_interval(Footprints& footprints, const std::function<void(Interval&)>& change) {
@@ -110,6 +142,10 @@ private:
 
     Lowering& cx_;
     Ir& ir_;
+    /// Whether the specializations around the current statement are those that run.
+    Expr runs_ = ir_.constant(Type::boolean(), 1);
+    bool has_snapshots_ = false;
+    Opener open_snapshots_{[this](VarId var) { return ir_[var].role == VarRole::Snapshot; }};
 };
 
 } // namespace

@@ -1,66 +1,33 @@
 #include "engine/ir/operators.h"
-#include "engine/ir/rewrite.h"
+#include "engine/lower/bounds/points.h"
 #include "engine/lower/bounds/regions.h"
 #include "engine/lower/bounds/stage_loops.h"
 #include "engine/lower/passes.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace lw {
 namespace {
 
-/// Puts a stage's coordinates in place of its Vars, and loads in place of its calls.
-class PointWriter : public ExprRewriter {
-public:
-    PointWriter(Lowering& cx, PlaceId point, PlaceId storage, const std::vector<Expr>& coordinates)
-        : cx_(cx), point_(point), storage_(storage) {
-        const StageBody& body = cx.bodies.at(cx.place(point).stage);
-        for (size_t i = 0; i < coordinates.size(); i++) {
-            coordinates_[body.vars[i].second] = coordinates[i];
-        }
+/// The user's text as the message of a Check.
+std::string without_slots(std::string_view text) {
+    std::string doubled;
+    for (const char c : text) {
+        doubled.append(c == '{' || c == '}' ? 2 : 1, c);
     }
-
-    std::vector<StmtId> stores() {
-        const StageBody& body = cx_.bodies.at(cx_.place(point_).stage);
-        const std::vector<Expr> args = rewrite_all(body.args);
-        std::vector<StmtId> stores;
-        stores.reserve(body.values.size());
-        for (size_t i = 0; i < body.values.size(); i++) {
-            stores.push_back(
-                cx_.ir.add(cx_.site(point_), Store{cx_.place(storage_).buffers[i], args, (*this)(body.values[i])}));
-        }
-        return stores;
-    }
-
-private:
-    Expr rewrite(Expr e) override {
-        if (e->op == Op::Call) {
-            const bool is_own = e->func() == cx_.place(point_).func;
-            const PlaceId storage = is_own ? storage_ : cx_.place(cx_.sources.at(point_).at(e->func())).storage;
-            return load(cx_.ir, cx_.place(storage).buffers[e->element()], rewrite_all(e->args));
-        }
-        const auto found = e->op == Op::Var ? coordinates_.find(e->var()) : coordinates_.end();
-        return found != coordinates_.end() ? found->second : rewrite_operands(e);
-    }
-
-    Lowering& cx_;
-    PlaceId point_;
-    PlaceId storage_;
-    Substitution coordinates_;
-};
+    return doubled;
+}
 
 /// Writes the loop tree out from the outside in, since each level's regions depend on the loops around it.
 class ProgramWriter {
 public:
     explicit ProgramWriter(Lowering& cx) : cx_(cx), ir_(cx.ir) {}
 
-    StmtId program() { return ir_.block(cx_.site(root_place), contents(root_place, {})); }
+    StmtId program() { return ir_.block(cx_.site(root_place), contents(root_place, nullptr)); }
 
 private:
-    struct Nest {
-        PlaceId storage;
-        StageLoops loops;
-    };
+    using StageRegions = std::unordered_map<FuncId, std::vector<Box>>;
 
     /// The index of the last child of a storage's level that reads or writes it.
     size_t last_use(PlaceId storage) const {
@@ -81,11 +48,15 @@ private:
                                    [&](PlaceId child) { return cx_.place(child).kind == PlaceKind::Production; });
     }
 
-    /// The regions, storage and productions of a Root, Loop or Point, and then what `rest` gives.
-    std::vector<StmtId> contents(PlaceId level, const Box& domain,
+    /// The regions, storage and productions of a level, and then what `rest` gives.
+    std::vector<StmtId> contents(PlaceId level, const NestLoops* nest,
                                  const std::function<std::vector<StmtId>()>& rest = {}) {
         const std::vector<PlaceId>& children = cx_.place(level).children;
-        LevelRegions regions = computes_anything(level) ? infer_regions(cx_, level, domain, guards_) : LevelRegions{};
+        LevelRegions regions;
+        if (computes_anything(level)) {
+            regions =
+                infer_regions(cx_, level, nest ? domains_inside(cx_, *nest, level) : std::map<PlaceId, Box>(), guards_);
+        }
         std::vector<StmtId> body = std::move(regions.statements);
         if (regions.warm_up) {
             body.push_back(warm_up(level, regions));
@@ -99,7 +70,7 @@ private:
         for (size_t i = 0; i < children.size(); i++) {
             const Place& child = cx_.place(children[i]);
             if (child.kind == PlaceKind::Production && regions.stages.contains(children[i])) {
-                body.push_back(production(children[i], regions.stages.at(children[i])));
+                body.push_back(production(children[i], regions));
                 free_up_to(i);
             } else if (child.kind == PlaceKind::Storage && !cx_.pipeline.output_of(child.func)) {
                 for (const BufferId buffer : child.buffers) {
@@ -124,7 +95,8 @@ private:
         for (const WarmUp::Member& member : plan.members) {
             const Site site = cx_.site(member.production);
             std::vector<StmtId> body = member.lets;
-            body.push_back(production(member.production, regions.stages.extract(member.production).mapped()));
+            body.push_back(production(member.production, regions));
+            regions.stages.erase(member.production);
             turn.push_back(ir_.add(site, If{member.guard, ir_.block(site, body)}));
         }
         const Site site = cx_.site(level);
@@ -132,50 +104,107 @@ private:
                                  LoopPart::WarmUp});
     }
 
-    StmtId production(PlaceId id, const std::vector<Box>& regions) {
+    /// `outer` has the regions of the Productions that this one stands directly in.
+    StmtId production(PlaceId id, const LevelRegions& regions, StageRegions outer = {}) {
         const Place& place = cx_.place(id);
+        outer[place.func] = regions.stages.at(id);
         std::vector<StmtId> body;
-        for (size_t i = 0; i < place.children.size(); i++) {
-            const PlaceId stage = place.children[i];
-            const Nest nest{place.storage, make_loops(cx_, stage, domain_of(cx_, cx_.place(stage).stage, regions[i]))};
-            for (const Check& check : nest.loops.checks) {
-                body.push_back(ir_.add(cx_.site(stage), check));
-            }
-            body.push_back(level(nest, 0));
+        for (const PlaceId child : place.children) {
+            const bool is_production = cx_.place(child).kind == PlaceKind::Production;
+            body.push_back(is_production ? production(child, regions, outer) : definition(child, outer));
         }
         return ir_.add(cx_.site(id), Produce{place.func, ir_.block(cx_.site(id), body)});
     }
 
-    /// A level's lets and guards from `first_step` on, around its contents.
-    StmtId level(const Nest& nest, size_t depth, size_t first_step = 0) {
-        const auto& [place, steps] = nest.loops.levels[depth];
-        const Site site = cx_.site(place);
+    /// A Choice or a Stage.
+    StmtId definition(PlaceId id, const StageRegions& regions) {
+        if (cx_.place(id).kind == PlaceKind::Choice) {
+            return choice(id, regions);
+        }
+        const NestLoops nest = make_loops(cx_, id, [&](StageId stage) {
+            return regions.at(cx_.pipeline.stages[stage].func)[cx_.pipeline.stages[stage].number];
+        });
+        std::vector<StmtId> body = nest.checks;
+        body.push_back(inside(nest, id));
+        return ir_.block(cx_.site(id), body);
+    }
+
+    StmtId choice(PlaceId id, const StageRegions& regions) {
+        const std::vector<PlaceId>& branches = cx_.place(id).children;
+        std::vector<StmtId> bodies(branches.size());
+        std::ranges::transform(branches, bodies.begin(), [&](PlaceId branch) { return definition(branch, regions); });
+        StmtId rest = branches.empty() || cx_.place(branches.back()).condition ? failure(id) : StmtId();
+        for (size_t i = branches.size(); i-- > 0;) {
+            const Place& branch = cx_.place(branches[i]);
+            Site site = cx_.site(id);
+            site.origin = branch.origin;
+            rest = branch.condition ? ir_.add(site, If{branch.condition, bodies[i], rest}) : bodies[i];
+        }
+        return rest;
+    }
+
+    StmtId failure(PlaceId choice) {
+        Site site = cx_.site(choice);
+        const Stage::Specialization& last = cx_.pipeline.stages[site.stage].specializations.back();
+        site.origin = cx_.pipeline.directives[last.directive].origin;
+        const std::string message = fmt::format("no specialization of '{}' applies: {}",
+                                                cx_.pipeline.name_of(site.stage), without_slots(last.failure));
+        return ir_.add(site, Check{ir_.constant(Type::boolean(), 0), message});
+    }
+
+    /// Lets and guards around what `rest` gives. The guards belong to the turns of `level`.
+    StmtId behind(std::span<const NestLoops::Step> steps, PlaceId level,
+                  const std::function<std::vector<StmtId>()>& rest) {
+        const Site site = cx_.site(level);
         std::vector<StmtId> body;
-        for (size_t i = first_step; i < steps.size(); i++) {
+        for (size_t i = 0; i < steps.size(); i++) {
             if (steps[i].var) {
                 body.push_back(ir_.add(site, Let{steps[i].var, ir_[steps[i].var].definition}));
                 continue;
             }
-            guards_.push_back({place, steps[i].guard});
-            body.push_back(ir_.add(site, If{steps[i].guard, level(nest, depth, i + 1)}));
+            guards_.push_back({level, steps[i].guard});
+            body.push_back(
+                ir_.add(site, If{steps[i].guard, behind(steps.subspan(i + 1), level, rest), {}, steps[i].masking}));
             guards_.pop_back();
             return ir_.block(site, body);
         }
-        const Box domain = computes_anything(place) ? domain_inside(cx_, nest.loops, depth) : Box{};
-        std::ranges::copy(contents(place, domain, [&] { return inner(nest, depth); }), std::back_inserter(body));
+        std::ranges::copy(rest(), std::back_inserter(body));
         return ir_.block(site, body);
     }
 
-    /// The next loop, or else the point.
-    std::vector<StmtId> inner(const Nest& nest, size_t depth) {
-        const PlaceId id = cx_.place(nest.loops.levels[depth].place).children.back();
+    static std::span<const NestLoops::Step> steps_at(const auto& by_place, PlaceId place) {
+        const auto found = by_place.find(place);
+        return found != by_place.end() ? found->second : std::span<const NestLoops::Step>();
+    }
+
+    /// What a Stage or Point does, or a Loop does in one turn.
+    StmtId inside(const NestLoops& nest, PlaceId id) {
+        const auto rest = [&]() -> std::vector<StmtId> {
+            const Place& place = cx_.place(id);
+            if (place.kind == PlaceKind::Point) {
+                return {write_point(cx_, id, nest.positions.at(id))};
+            }
+            std::vector<StmtId> body;
+            for (const PlaceId child : place.children) {
+                if (child == place.next || cx_.place(child).kind == PlaceKind::Stage) {
+                    body.push_back(enter(nest, child));
+                }
+            }
+            return body;
+        };
+        return behind(steps_at(nest.steps, id), id, [&] { return contents(id, &nest, rest); });
+    }
+
+    /// A guest Stage, a Loop or a Point.
+    StmtId enter(const NestLoops& nest, PlaceId id) {
         const Place& place = cx_.place(id);
-        if (place.kind == PlaceKind::Loop) {
-            return {ir_.add(cx_.site(id), For{place.var, place.range.min, place.range.extent, place.loop_kind,
-                                              level(nest, depth + 1)})};
-        }
-        return contents(id, domain_inside(cx_, nest.loops, depth),
-                        [&] { return PointWriter(cx_, id, nest.storage, nest.loops.coordinates).stores(); });
+        return behind(steps_at(nest.entry_guards, id), place.parent, [&]() -> std::vector<StmtId> {
+            const StmtId body = inside(nest, id);
+            if (place.kind != PlaceKind::Loop) {
+                return {body};
+            }
+            return {ir_.add(cx_.site(id), For{place.var, place.range.min, place.range.extent, place.loop_kind, body})};
+        });
     }
 
     Lowering& cx_;
@@ -186,7 +215,9 @@ private:
 } // namespace
 
 StmtId infer_bounds(Lowering& cx, StmtId) {
-    return ProgramWriter(cx).program();
+    const StmtId program = ProgramWriter(cx).program();
+    cx.reject_errors();
+    return program;
 }
 
 } // namespace lw

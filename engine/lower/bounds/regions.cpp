@@ -2,6 +2,8 @@
 
 #include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
+#include "engine/lower/bounds/demand.h"
+#include "engine/lower/bounds/explicit_bounds.h"
 #include "engine/lower/bounds/stage_loops.h"
 
 #include <algorithm>
@@ -9,34 +11,26 @@
 namespace lw {
 namespace {
 
-/// What is asked of a production. Consumers that slide read only part of it anew, but whether it can slide itself is
-/// decided on the whole.
-struct Demand {
-    Box whole;
-    Box fresh;
-};
-
 class RegionFinder {
 public:
     RegionFinder(Lowering& cx, PlaceId level, const std::vector<Guard>& guards)
         : cx_(cx), level_(level), guards_(guards) {
-        for (const PlaceId child : cx.place(level).children) {
-            if (cx.place(child).kind == PlaceKind::Production) {
-                last_ = std::max(last_, child);
-            }
+        for (const PlaceId production : productions_at(level)) {
+            last_ = std::max(last_, production);
         }
     }
 
-    LevelRegions find(const Box& domain) {
+    LevelRegions find(const std::map<PlaceId, Box>& domains) {
         if (level_ == root_place) {
             ask_for_outputs();
-        } else {
-            pass_on(point_under(level_), domain, domain);
+        }
+        for (const auto& [point, domain] : domains) {
+            pass_on(point, domain, domain);
         }
         // Consumers have lower ids, so the first in the map has heard from all of its own.
         while (!demands_.empty()) {
-            auto next = demands_.extract(demands_.begin());
-            meet(next.key(), next.mapped());
+            const auto next = demands_.extract(demands_.begin());
+            meet(next.key(), next.mapped().total(cx_));
         }
         flow_.reads_of = [this](PlaceId production, const Box& region) {
             return RegionFinder(cx_, level_, guards_).reads_of(production, region);
@@ -56,11 +50,11 @@ private:
         pass_on_stages(production, regions, regions);
         std::map<PlaceId, Box> reads;
         while (!demands_.empty()) {
-            auto next = demands_.extract(demands_.begin());
-            if (cx_.place(next.key()).parent == level_) {
-                reads[next.key()] = next.mapped().whole;
+            const auto next = demands_.extract(demands_.begin());
+            if (cx_.place(next.key()).level == level_) {
+                reads[next.key()] = next.mapped().total(cx_).whole;
             } else {
-                meet(next.key(), next.mapped());
+                meet(next.key(), next.mapped().total(cx_));
             }
         }
         return reads;
@@ -73,22 +67,27 @@ private:
         }
         return cx_.place(place).kind == PlaceKind::Production ? place : PlaceId();
     }
-    void ask_for_outputs() {
-        for (const PlaceId child : cx_.place(root_place).children) {
-            const Place& place = cx_.place(child);
-            if (place.kind == PlaceKind::Production && cx_.pipeline.output_of(place.func)) {
-                Demand& demand = demands_[child];
-                std::ranges::transform(cx_.place(place.storage).region, std::back_inserter(demand.whole), to_interval);
-                demand.fresh = demand.whole;
+
+    /// Those of a level, or those that stand directly in a Production.
+    std::vector<PlaceId> productions_at(PlaceId place) const {
+        std::vector<PlaceId> all;
+        for (const PlaceId child : cx_.place(place).children) {
+            if (cx_.place(child).kind == PlaceKind::Production) {
+                all.push_back(child);
+                std::ranges::copy(productions_at(child), std::back_inserter(all));
             }
         }
+        return all;
     }
 
-    PlaceId point_under(PlaceId place) const {
-        while (cx_.place(place).kind != PlaceKind::Point) {
-            place = cx_.place(place).children.back();
+    void ask_for_outputs() {
+        for (const PlaceId production : productions_at(root_place)) {
+            if (const Place& place = cx_.place(production); cx_.pipeline.output_of(place.func)) {
+                Box box;
+                std::ranges::transform(cx_.place(place.storage).region, std::back_inserter(box), to_interval);
+                demands_[production].add(cx_, root_place, root_place, {box, box});
+            }
         }
-        return place;
     }
 
     /// What a stage reads of one Func as it runs over a domain.
@@ -100,9 +99,9 @@ private:
         }
         IntervalFinder finder(std::move(scope));
         Box box;
-        for (const std::vector<Expr>& coordinates : body.reads.at(callee)) {
+        for (const std::vector<Interval>& coordinates : body.reads.at(callee)) {
             box.push_back(finder(coordinates.front()));
-            for (const Expr coordinate : std::span(coordinates).subspan(1)) {
+            for (const Interval& coordinate : std::span(coordinates).subspan(1)) {
                 box.back() = unite(box.back(), finder(coordinate));
             }
         }
@@ -117,12 +116,12 @@ private:
                 continue;
             }
             const Box read = footprint(stage, whole, callee);
-            Demand& demand = demands_[production];
-            include(demand.whole, read);
-            if (cx_.place(production).parent == level_) {
+            const PlaceId level = cx_.place(production).level;
+            demands_[production].add(cx_, point, level,
+                                     {read, fresh == whole ? read : footprint(stage, fresh, callee)});
+            if (level == level_) {
                 flow_.reads[production].push_back({production_around(point), read});
             }
-            include(demand.fresh, fresh == whole ? read : footprint(stage, fresh, callee));
         }
     }
 
@@ -130,13 +129,18 @@ private:
         const Place& place = cx_.place(production);
         cx_.check_budget(place.origin);
         const OriginScope scope(cx_.ir, place.origin);
-        const bool is_here = place.parent == level_;
+        const bool is_here = place.level == level_;
         const bool is_all_fresh = demand.fresh == demand.whole;
-        const Box whole = named(production, bounded(production, demand.whole, is_here), "");
+        const Box whole = named(production,
+                                is_here ? apply_bounds(cx_, production, demand.whole, regions_.statements)
+                                        : over_all_turns(cx_, production, demand.whole),
+                                "");
         const Window window = is_here ? slide(cx_, production, whole, guards_) : Window{whole};
         Box fresh = window.fresh;
         if (place.slides.empty() && !is_all_fresh) {
-            fresh = bounded(production, demand.fresh, false);
+            std::vector<StmtId> checked_already;
+            fresh = is_here ? apply_bounds(cx_, production, demand.fresh, checked_already)
+                            : over_all_turns(cx_, production, demand.fresh);
         }
         fresh = named(production, fresh, "fresh.", whole);
 
@@ -150,10 +154,20 @@ private:
     }
 
     void pass_on_stages(PlaceId production, const std::vector<Box>& wholes, const std::vector<Box>& freshes) {
-        const std::vector<PlaceId>& stages = cx_.place(production).children;
-        for (size_t i = 0; i < stages.size(); i++) {
-            const StageId stage = cx_.place(stages[i]).stage;
-            pass_on(point_under(stages[i]), domain_of(cx_, stage, wholes[i]), domain_of(cx_, stage, freshes[i]));
+        for (const PlaceId definition : cx_.place(production).definitions) {
+            const int number = cx_.pipeline.stages[cx_.place(definition).stage].number;
+            pass_on_definition(definition, wholes[number], freshes[number]);
+        }
+    }
+
+    void pass_on_definition(PlaceId id, const Box& whole, const Box& fresh) {
+        const Place& place = cx_.place(id);
+        if (place.kind == PlaceKind::Point) {
+            pass_on(id, domain_of(cx_, place.stage, whole), domain_of(cx_, place.stage, fresh));
+        } else if (place.kind == PlaceKind::Choice) {
+            std::ranges::for_each(place.children, [&](PlaceId branch) { pass_on_definition(branch, whole, fresh); });
+        } else {
+            pass_on_definition(place.next, whole, fresh);
         }
     }
 
@@ -173,33 +187,13 @@ private:
         std::vector<Box> regions(stages.size());
         for (size_t i = stages.size(); i-- > 0;) {
             regions[i] = region;
-            if (cx_.bodies.at(stages[i]).reads.contains(func)) {
-                include(region, footprint(stages[i], domain_of(cx_, stages[i], region), func));
+            for (const StageId variant : variants_of(cx_.pipeline, stages[i])) {
+                if (cx_.bodies.at(variant).reads.contains(func)) {
+                    include(region, footprint(variant, domain_of(cx_, variant, regions[i]), func));
+                }
             }
         }
         return regions;
-    }
-
-    /// Puts the ranges that `bound` gives in place of those that are needed.
-    Box bounded(PlaceId production, Box box, bool checks) {
-        const Func& func = cx_.func_at(production);
-        for (const Func::FixedBound& bound : func.bounds) {
-            const Interval needed = box[bound.dimension];
-            const Interval fixed = to_interval({bound.range.min ? bound.range.min : needed.min, bound.range.extent});
-            box[bound.dimension] = fixed;
-            if (!checks) {
-                continue;
-            }
-            Site site = cx_.site(production);
-            site.origin = cx_.pipeline.directives[bound.directive].origin;
-            const std::string message =
-                fmt::format("'{}' is needed from {{}} to {{}} in '{}', but is bound to {{}} to {{}}", func.name,
-                            cx_.dimension_name(cx_.place(production).func, bound.dimension));
-            const Expr holds = both(less_equal(fixed.min, needed.min), less_equal(needed.max, fixed.max));
-            regions_.statements.push_back(
-                cx_.ir.add(site, Check{holds, message, {needed.min, needed.max, fixed.min, fixed.max}}));
-        }
-        return box;
     }
 
     /// Names the ends, except those that are the same as in `known`.
@@ -239,15 +233,16 @@ private:
     const std::vector<Guard>& guards_;
     /// No production with a higher id reads one of this level's.
     PlaceId last_;
-    std::map<PlaceId, Demand> demands_;
+    std::map<PlaceId, Demands> demands_;
     LevelFlow flow_;
     LevelRegions regions_;
 };
 
 } // namespace
 
-LevelRegions infer_regions(Lowering& cx, PlaceId level, const Box& domain, const std::vector<Guard>& guards) {
-    return RegionFinder(cx, level, guards).find(domain);
+LevelRegions infer_regions(Lowering& cx, PlaceId level, const std::map<PlaceId, Box>& domains,
+                           const std::vector<Guard>& guards) {
+    return RegionFinder(cx, level, guards).find(domains);
 }
 
 } // namespace lw

@@ -16,10 +16,11 @@ struct LevelRegions {
 };
 
 /// Works back from what is asked of a level, through every consumer inside it. At the root the outputs are asked for;
-/// at a Loop or Point, `domain` of the stage that it belongs to.
+/// elsewhere, the domain of each Point in the level's nest.
 ///
 /// As in Halide, a producer covers what its consumer is asked for, not what the consumer's tails add to that. Those
 /// points read storage that is allocated but was never computed, and nothing uses them.
-LevelRegions infer_regions(Lowering& cx, PlaceId level, const Box& domain, const std::vector<Guard>& guards);
+LevelRegions infer_regions(Lowering& cx, PlaceId level, const std::map<PlaceId, Box>& domains,
+                           const std::vector<Guard>& guards);
 
 } // namespace lw

@@ -4,6 +4,7 @@
 #include "engine/ir/operators.h"
 #include "engine/ir/prove.h"
 #include "engine/ir/rewrite.h"
+#include "engine/lower/bodies/conditions.h"
 #include "engine/lower/bounds/tails.h"
 
 #include <algorithm>
@@ -11,10 +12,12 @@
 namespace lw {
 namespace {
 
-/// Whether tails may store below or above the region that is asked for.
+/// Whether tails may store new values below or above the region that is asked for.
 struct Spill {
     bool down = false;
     bool up = false;
+    /// Also true of a blend, which stores only what was there.
+    bool touches_outside = false;
 };
 
 bool never_falls(Trend trend) {
@@ -24,10 +27,10 @@ bool never_falls(Trend trend) {
 class Slider {
 public:
     Slider(Lowering& cx, PlaceId production, const Box& needed, const std::vector<Guard>& guards)
-        : cx_(cx), production_(cx.place(production)), func_(cx.func_at(production)), needed_(needed), guards_(guards),
-          window_{needed} {
+        : cx_(cx), id_(production), production_(cx.place(production)), func_(cx.func_at(production)), needed_(needed),
+          guards_(guards), window_{needed} {
         const PlaceId store_level = cx.place(production_.storage).parent;
-        for (PlaceId at = production_.parent; at != store_level; at = cx.place(at).parent) {
+        for (PlaceId at = production_.level; at != store_level; at = cx.place(at).parent) {
             if (cx.place(at).kind == PlaceKind::Loop) {
                 loops_.push_back(at);
             }
@@ -64,8 +67,7 @@ private:
 
     bool is_pure(size_t dimension) const {
         return std::ranges::all_of(func_.stages, [&](StageId stage) {
-            const Expr arg = cx_.pipeline.stages[stage].args[dimension];
-            return arg->op == Op::Var && arg->var() == func_.args[dimension];
+            return is_bare(cx_.pipeline.stages[stage].args[dimension], func_.args[dimension]);
         });
     }
 
@@ -105,14 +107,18 @@ private:
             }
         }
         for (const Guard& guard : guards_) {
-            const Expr condition = guard.condition;
-            if (cx_.is_inside(guard.level, loops_[loop]) && moves(condition) &&
-                !never_falls(trend(expand_sums(condition->args[0] - condition->args[1]), var))) {
+            if (!cx_.is_inside(guard.level, loops_[loop]) || !moves(guard.condition)) {
+                continue;
+            }
+            if (const Expr excess = excess_of(guard.condition);
+                !excess || !never_falls(trend(expand_sums(excess), var))) {
                 return "a guard may skip a turn in the middle";
             }
         }
-        const auto is_in_loop = [&](PlaceId writer) { return cx_.is_inside(writer, loops_[loop]); };
-        if (std::ranges::count_if(cx_.writers.at(production_.storage), is_in_loop) > 1) {
+        const auto is_rival = [&](PlaceId writer) {
+            return writer != id_ && cx_.is_inside(writer, loops_[loop]) && !cx_.are_exclusive(writer, id_);
+        };
+        if (std::ranges::any_of(cx_.writers.at(production_.storage), is_rival)) {
             return "it is computed in more than one place inside that loop";
         }
         return {};
@@ -124,14 +130,20 @@ private:
             slides || !is_pure(dimension) ? std::nullopt : as_int(expand_sums(needed.max - needed.min + 1));
         Spill spill;
         for (const LoopOrder::Step* step : spilling_splits(cx_.pipeline, production_.func, dimension, extent)) {
-            (std::get<Split>(step->action).tail == Tail::RoundUp ? spill.up : spill.down) = true;
+            // In a window, PredicateLoads masks the stores too.
+            const Tail tail = std::get<Split>(step->action).tail;
+            spill.up |= tail == Tail::RoundUp;
+            spill.down |= tail == Tail::ShiftInwards;
+            spill.touches_outside |= tail != Tail::PredicateLoads;
         }
         return spill;
     }
 
     /// A tail stores wrong values if it reads what was not computed, or if it resets a point that was updated.
     bool tails_can_be_wrong() const {
-        return func_.stages.size() > 1 || !cx_.bodies.at(func_.stages.front()).reads.empty();
+        const auto reads_funcs = [&](StageId variant) { return !cx_.bodies.at(variant).reads.empty(); };
+        return func_.stages.size() > 1 ||
+               std::ranges::any_of(variants_of(cx_.pipeline, func_.stages.front()), reads_funcs);
     }
 
     /// Whether a tail could spoil what another turn of an inner loop has left for the next turn of this one.
@@ -177,11 +189,12 @@ private:
             window_.fresh[dimension].max = select(is_first, high, min(high, before.min - 1));
         }
         production_.slides.push_back(
-            {loops_[loop], static_cast<int>(dimension), expand_sums(high - low + 1), spill.down || spill.up});
+            {loops_[loop], static_cast<int>(dimension), expand_sums(high - low + 1), spill.touches_outside});
         return {};
     }
 
     Lowering& cx_;
+    PlaceId id_;
     Place& production_;
     const Func& func_;
     const Box& needed_;

@@ -4,34 +4,41 @@
 
 namespace lw {
 
-/// The loops of one stage over one region, and the arithmetic that leads from them back to its Vars.
-struct StageLoops {
+/// The loops of a stage and of those that share them, and the arithmetic that leads from the loops back to their Vars.
+struct NestLoops {
     /// A let, or a guard that the rest of the level stands behind.
     struct Step {
         VarId var;
         Expr guard;
+        Masking masking = Masking::IfCheap;
     };
-    /// What is known once a loop has begun a turn. The first level stands outside all loops.
-    struct Level {
-        PlaceId place;
-        std::vector<Step> steps;
+    /// Where a stage is at its Point. The lists have an entry for each of `StageBody::vars`.
+    struct Position {
+        std::vector<Expr> coordinates;
+        /// The same, unless a tail guards only the loads or only the stores.
+        std::vector<Expr> stored;
+        /// If defined, a tail keeps the old value unless it holds.
+        Expr is_new;
     };
 
-    /// Outermost first.
-    std::vector<Level> levels;
-    /// For each of `StageBody::vars`.
-    std::vector<Expr> coordinates;
+    /// What is known once a Stage has begun, or a Loop has begun a turn.
+    std::unordered_map<PlaceId, std::vector<Step>> steps;
+    /// A guard cannot stand in a loop that others share, so it waits for the first place that its stage has to itself.
+    std::unordered_map<PlaceId, std::vector<Step>> entry_guards;
+    /// By Point.
+    std::map<PlaceId, Position> positions;
     /// Of split factors that are known only at run time.
-    std::vector<Check> checks;
+    std::vector<StmtId> checks;
 };
 
 /// The interval of each of `StageBody::vars` when a stage covers this region of its Func.
-Box domain_of(Lowering& cx, StageId stage, const Box& region);
+Box domain_of(const Lowering& cx, StageId stage, const Box& region);
 
-/// Applies the splits and fuses of a Stage place to a domain, and gives its Loop places their variables and ranges.
-StageLoops make_loops(Lowering& cx, PlaceId stage, const Box& domain);
+/// Applies the splits and fuses of a Stage place and its guests to the regions that `region_of` gives for each, and
+/// gives the Loop places their variables and ranges.
+NestLoops make_loops(Lowering& cx, PlaceId nest, const std::function<Box(StageId)>& region_of);
 
-/// The part of the domain that is visited inside one turn of a level, tails included.
-Box domain_inside(const Lowering& cx, const StageLoops& loops, size_t level);
+/// For each Point that is inside a level, the part of its domain that one turn of the level visits, tails included.
+std::map<PlaceId, Box> domains_inside(const Lowering& cx, const NestLoops& loops, PlaceId level);
 
 } // namespace lw

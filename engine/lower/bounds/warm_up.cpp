@@ -41,7 +41,8 @@ public:
         : cx_(cx), ir_(cx.ir), level_(level), loop_(cx.place(level)), flow_(flow) {}
 
     std::optional<WarmUp> plan() {
-        if (!choose_members()) {
+        const auto is_async = [&](PlaceId production) { return static_cast<bool>(cx_.func_at(production).async_by); };
+        if (std::ranges::any_of(std::views::keys(flow_.needed), is_async) || !choose_members()) {
             return {};
         }
         int64_t early_turns = 0;
@@ -79,7 +80,7 @@ private:
 
     std::optional<Steady> steady_window(PlaceId production) const {
         const std::vector<Slide>& slides = cx_.place(production).slides;
-        if (slides.size() != 1 || slides[0].loop != level_ || slides[0].has_tails ||
+        if (slides.size() != 1 || slides[0].loop != level_ || slides[0].has_tails || !stands_alone(production) ||
             !keeps_storage_inside(production, production)) {
             return {};
         }
@@ -92,10 +93,18 @@ private:
         return Steady{static_cast<size_t>(slides[0].dimension), pace, *extent, pace};
     }
 
+    /// Whether it can be moved into the early turns by itself, and runs there as it is.
+    bool stands_alone(PlaceId production) const {
+        const Place& place = cx_.place(production);
+        const Func& func = cx_.func_at(production);
+        return place.parent == level_ && cx_.place(place.children.front()).kind != PlaceKind::Production &&
+               !func.memoized_by && func.bounds.empty();
+    }
+
     /// What is stored further out would slide or fold without knowing of the early turns.
     bool keeps_storage_inside(PlaceId place, PlaceId production) const {
         return std::ranges::all_of(cx_.place(place).children, [&](PlaceId child) {
-            const PlaceId storage = cx_.place(child).storage;
+            const PlaceId storage = cx_.place(child).level ? cx_.place(child).storage : PlaceId();
             return (!storage || cx_.is_inside(storage, production)) && keeps_storage_inside(child, production);
         });
     }

@@ -7,11 +7,12 @@ namespace lw {
 /// Reports directives that contradict each other or can have no effect, such as a vector loop of an inlined Func.
 void check_directives(Lowering& cx);
 
-/// Reports why a level is not around `place`, where the Func is needed (or, for a store level, computed).
+/// Reports why a level is not around `place`, where the Func is needed (or computed, or stored, for the levels further
+/// out).
 void report_illegal_level(Lowering& cx, FuncId func, const Func::Placement& placement, PlaceId place,
                           const std::vector<PlaceId>& all_uses);
 
-/// Reports a parallel or vector loop between where a Func is stored and where it is computed.
-void check_for_races(Lowering& cx, PlaceId production);
+/// Reports a parallel or vector loop between where a Func is allocated and where it is computed, and then gives false.
+bool check_for_races(Lowering& cx, PlaceId production);
 
 } // namespace lw
