@@ -41,8 +41,8 @@ StageAxes::StageAxes(Lowering& cx, NestLoops& nest, PlaceId root, PlaceId stage,
     }
 }
 
-Axis* StageAxes::add_axis(VarId var, std::string name, Range range) {
-    return current_[var] = &axes_.emplace_back(Axis{std::move(name), range});
+LoopAxis* StageAxes::add_axis(VarId var, std::string name, Range range) {
+    return current_[var] = &axes_.emplace_back(LoopAxis{std::move(name), range});
 }
 
 /// A loop that keeps the name of what it came from is told apart by a suffix.
@@ -52,7 +52,7 @@ std::string StageAxes::name_for(VarRef var, std::string_view suffix) const {
 }
 
 StageAxes::Relation StageAxes::relate(const Split& split, DirectiveId directive) {
-    Axis* old = current_.at(split.old.var);
+    LoopAxis* old = current_.at(split.old.var);
     const Expr one = ir_.index(1);
     const Expr given = body_.assumptions(cx_.known(split.factor));
     if (const Expr is_positive = less_equal(one, given); as_int(is_positive) != 1) {
@@ -70,8 +70,8 @@ StageAxes::Relation StageAxes::relate(const Split& split, DirectiveId directive)
 }
 
 StageAxes::Relation StageAxes::relate(const Fuse& fuse, DirectiveId) {
-    Axis* outer = current_.at(fuse.outer.var);
-    Axis* inner = current_.at(fuse.inner.var);
+    LoopAxis* outer = current_.at(fuse.outer.var);
+    LoopAxis* inner = current_.at(fuse.inner.var);
     // Two negative extents, each of which means no turns, must not make a positive one.
     const Expr zero = ir_.index(0);
     const Expr turns = max(inner->range.extent, zero) * max(outer->range.extent, zero);
@@ -81,7 +81,7 @@ StageAxes::Relation StageAxes::relate(const Fuse& fuse, DirectiveId) {
 }
 
 StageAxes::Relation StageAxes::relate(const Rename& rename, DirectiveId) {
-    Axis* axis = current_.extract(rename.old.var).mapped();
+    LoopAxis* axis = current_.extract(rename.old.var).mapped();
     axis->name = ir_[rename.name.var].name;
     current_[rename.name.var] = axis;
     return {};
@@ -94,7 +94,7 @@ void StageAxes::set_first_own(PlaceId place) {
 void StageAxes::set_value(PlaceId loop, Expr value, bool is_exact) {
     const Place& place = cx_.place(loop);
     level_of_[place.var] = std::ranges::find(path_, loop) - path_.begin();
-    Axis& axis = *current_.at(place.name);
+    LoopAxis& axis = *current_.at(place.name);
     axis.is_vector = place.loop_kind == LoopKind::Vector;
     if (is_exact) {
         axis.value = value;
@@ -138,7 +138,7 @@ void StageAxes::add_conditions() {
 }
 
 void StageAxes::undo(const Split& split, const Relation& relation) {
-    Axis& old = *relation.whole;
+    LoopAxis& old = *relation.whole;
     const Expr start = old.range.min + relation.outer->value * relation.inner->range.extent;
     const bool shifts = split.tail == Tail::ShiftInwards || split.tail == Tail::ShiftInwardsAndBlend;
     const Expr value = (shifts ? shifted(relation, start) : start) + relation.inner->value;
@@ -161,13 +161,13 @@ void StageAxes::undo(const Split& split, const Relation& relation) {
 
 /// Once the lanes are gone, the start of a vector is all that is left of the Var, so it takes the name.
 Expr StageAxes::shifted(const Relation& relation, Expr base) {
-    const Axis& old = *relation.whole;
+    const LoopAxis& old = *relation.whole;
     base = min(base, old.range.min + old.range.extent - relation.inner->range.extent);
     return base->op == Op::Min ? named(relation.inner->is_vector ? old.name : old.name + ".base", base) : base;
 }
 
 void StageAxes::predicate(const Relation& relation, Tail tail, Expr value) {
-    Axis& axis = *relation.whole;
+    LoopAxis& axis = *relation.whole;
     if (!can_go_unmasked(axis, tail)) {
         axis.value = guarded(axis, value, Masking::Everything);
         return;
@@ -182,7 +182,7 @@ void StageAxes::predicate(const Relation& relation, Tail tail, Expr value) {
 }
 
 /// Masking everything gives the same result, so that is what happens wherever the other accesses might do harm.
-bool StageAxes::can_go_unmasked(const Axis& axis, Tail tail) const {
+bool StageAxes::can_go_unmasked(const LoopAxis& axis, Tail tail) const {
     if (tail == Tail::Predicate || !axis.var || *axis.var < body_.domain.size() || first_own_ > 0 ||
         has_production_inside(cx_, place_)) {
         return false;
@@ -240,7 +240,7 @@ void StageAxes::add_guard(Expr condition, Masking masking) {
 }
 
 /// Skips the turns in which the value is past the end of its axis.
-Expr StageAxes::guarded(const Axis& axis, Expr value, Masking masking) {
+Expr StageAxes::guarded(const LoopAxis& axis, Expr value, Masking masking) {
     const Expr raw = named(axis.name, value);
     const Expr last = to_interval(axis.range).max;
     const Expr inside = less_equal(raw, last);

@@ -7,7 +7,7 @@
 namespace lw {
 
 /// A Var at one moment of the schedule. A split may reuse a name, so names alone do not tell them apart.
-struct Axis {
+struct LoopAxis {
     std::string name;
     Range range;
     Expr value;
@@ -27,7 +27,7 @@ public:
     PlaceId place() const { return place_; }
     PlaceId point() const { return path_.back(); }
     const Stage& stage() const { return stage_; }
-    const Axis& axis_of(PlaceId loop) const { return *current_.at(cx_.place(loop).name); }
+    const LoopAxis& axis_of(PlaceId loop) const { return *current_.at(cx_.place(loop).name); }
 
     /// Says which is the first place around the Point that no other stage is in.
     void set_first_own(PlaceId place);
@@ -39,12 +39,12 @@ private:
     /// A split's old, outer and inner axes, or a fuse's fused, outer and inner.
     struct Relation {
         const LoopOrder::Step* step = nullptr;
-        Axis* whole = nullptr;
-        Axis* outer = nullptr;
-        Axis* inner = nullptr;
+        LoopAxis* whole = nullptr;
+        LoopAxis* outer = nullptr;
+        LoopAxis* inner = nullptr;
     };
 
-    Axis* add_axis(VarId var, std::string name, Range range);
+    LoopAxis* add_axis(VarId var, std::string name, Range range);
     std::string name_for(VarRef var, std::string_view suffix) const;
     Relation relate(const Split& split, DirectiveId directive);
     Relation relate(const Fuse& fuse, DirectiveId directive);
@@ -54,12 +54,12 @@ private:
     void undo(const Rename&, const Relation&) {}
     Expr shifted(const Relation& relation, Expr base);
     void predicate(const Relation& relation, Tail tail, Expr value);
-    bool can_go_unmasked(const Axis& axis, Tail tail) const;
+    bool can_go_unmasked(const LoopAxis& axis, Tail tail) const;
     void add_conditions();
     size_t level_for(Expr e) const;
     Expr named(std::string name, Expr value);
     void add_guard(Expr condition, Masking masking = Masking::IfCheap);
-    Expr guarded(const Axis& axis, Expr value, Masking masking = Masking::IfCheap);
+    Expr guarded(const LoopAxis& axis, Expr value, Masking masking = Masking::IfCheap);
 
     Lowering& cx_;
     Ir& ir_;
@@ -71,8 +71,8 @@ private:
     /// From the nest's Stage to this one's Point. A level is a position in it.
     std::vector<PlaceId> path_;
     size_t first_own_ = 0;
-    std::deque<Axis> axes_;
-    std::unordered_map<VarId, Axis*> current_;
+    std::deque<LoopAxis> axes_;
+    std::unordered_map<VarId, LoopAxis*> current_;
     std::vector<Relation> relations_;
     std::unordered_map<VarId, size_t> level_of_;
     Expr is_new_;

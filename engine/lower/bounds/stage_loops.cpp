@@ -111,7 +111,7 @@ private:
         Place& place = cx_.place(id);
         const OriginScope scope(ir_, place.origin);
         const std::vector<StageAxes*> members = members_in(id);
-        const Axis& axis = members.front()->axis_of(id);
+        const LoopAxis& axis = members.front()->axis_of(id);
         const Range range = covering(members, id);
         const bool is_fixed = place.loop_kind == LoopKind::Vector || place.loop_kind == LoopKind::Unrolled;
         place.range = is_fixed ? Range{ir_.index(0), ir_.index(fixed_extent(cx_, id, range, axis.var))} : range;

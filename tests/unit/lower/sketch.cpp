@@ -26,6 +26,8 @@ std::string outline_of(const Pipeline& pipeline, const LoopTree& tree, PlaceId i
     switch (place.kind) {
     case PlaceKind::Storage:
         return pipeline.output_of(place.func) ? "" : "store " + pipeline.funcs[place.func].name;
+    case PlaceKind::Choice:
+        return "choice" + braced;
     case PlaceKind::Stage:
         return pipeline.name_of(place.stage) + braced;
     case PlaceKind::Loop:
