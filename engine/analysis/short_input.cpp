@@ -63,7 +63,8 @@ private:
                 values_.set(loop->var, Scalar::from_int(Type::index(), turn));
                 visit(loop->body);
             }
-        } else if (const auto* branch = stmt.as<If>(); branch && lowered_.tree[stmt.site.place].kind == PlaceKind::Choice) {
+        } else if (const auto* branch = stmt.as<If>();
+                   branch && lowered_.tree[stmt.site.place].kind == PlaceKind::Choice) {
             visit(values_.integer(branch->condition) != 0 ? branch->then : branch->otherwise);
         } else {
             std::ranges::for_each(children(stmt), [&](StmtId child) { visit(child); });
@@ -133,7 +134,8 @@ void blame(const Pipeline& pipeline, DirectiveId id, Diagnostic& error) {
         error.note(span, "this widens the region of '{}'", pipeline.name_of(directive.stage));
         return;
     }
-    error.note(span, "the tail of this split takes '{}' outside its region in '{}'; TailStrategy::GuardWithIf would not",
+    error.note(span,
+               "the tail of this split takes '{}' outside its region in '{}'; TailStrategy::GuardWithIf would not",
                pipeline.name_of(directive.stage), (*pipeline.ir)[split->old.var].name);
     if (split->tail == Tail::Auto && !error.repair) {
         error.fix({span.file, span.end - 1, span.end - 1}, ", TailStrategy::GuardWithIf");

@@ -53,6 +53,8 @@ struct Lowered {
     /// The Checks that `program` makes before it computes anything. An Evaluator can try them on a size beforehand.
     std::vector<StmtId> prologue;
     std::vector<Widening> widenings;
+    /// The program as bounds inference wrote it, whose variables are those of the loop tree and the widenings.
+    StmtId with_regions;
     std::vector<PassResult> passes;
     std::vector<Declined> declined;
 };

@@ -215,9 +215,9 @@ private:
 } // namespace
 
 StmtId infer_bounds(Lowering& cx, StmtId) {
-    const StmtId program = ProgramWriter(cx).program();
+    cx.result.with_regions = ProgramWriter(cx).program();
     cx.reject_errors();
-    return program;
+    return cx.result.with_regions;
 }
 
 } // namespace lw
