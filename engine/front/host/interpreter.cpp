@@ -29,6 +29,7 @@ Interpreter::Interpreter(Builder& builder, std::stop_token stop)
     Scope* halide = add_namespace(library, "Halide", {""});
     add_namespace(*halide, "BoundaryConditions", {"BoundaryConditions"});
     add_namespace(*halide, "ConciseCasts", {"ConciseCasts"});
+    add_namespace(*halide, "Internal", {"Internal"});
     add_namespace(*halide, "Tools", {"Tools"});
     library.used.push_back(halide);
     global_ = scope_ = &scopes_.emplace_back(Scope{&library, false});

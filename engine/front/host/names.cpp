@@ -6,7 +6,7 @@
 namespace lw::front {
 
 Rejection Interpreter::unknown_name(const NamePart& name) const {
-    for (const std::string_view owner : {"std", "BoundaryConditions", "ConciseCasts", "TailStrategy"}) {
+    for (const std::string_view owner : {"std", "BoundaryConditions", "ConciseCasts", "Internal", "TailStrategy"}) {
         if (find_api({&owner, 1}, name.text)) {
             const std::string qualified = fmt::format("{}::{}", owner, name.text);
             return Rejection(name.span, "'{}' is not declared; did you mean '{}'?", name.text, qualified)

@@ -20,7 +20,7 @@ std::vector<std::string_view> split_at(std::string_view text, std::string_view s
 
 bool is_namespace(std::string_view owner) {
     return owner.empty() || owner == "C" || owner == "std" || owner == "BoundaryConditions" ||
-           owner == "ConciseCasts" || owner == "Tools";
+           owner == "ConciseCasts" || owner == "Internal" || owner == "Tools";
 }
 
 ApiOverload parse_row(const ApiEntry& entry) {
@@ -47,28 +47,12 @@ ApiOverload parse_row(const ApiEntry& entry) {
 class ApiIndex {
 public:
     ApiIndex() {
-        for (const ApiRows part : {expr_api(),
-                                   type_api(),
-                                   var_api(),
-                                   func_api(),
-                                   tuple_api(),
-                                   helper_api(),
-                                   effect_api(),
-                                   loops_api(),
-                                   levels_api(),
-                                   storage_api(),
-                                   stages_api(),
-                                   port_api(),
-                                   image_api(),
-                                   scalar_api(),
-                                   buffer_shape_api(),
-                                   buffer_element_api(),
-                                   generator_param_api(),
-                                   generator_api(),
-                                   target_api(),
-                                   container_api(),
-                                   numeric_api(),
-                                   text_api()}) {
+        for (const ApiRows part : {expr_api(),         integer_api(),        internal_api(),        type_api(),
+                                   var_api(),          func_api(),           tuple_api(),           helper_api(),
+                                   effect_api(),       loops_api(),          levels_api(),          storage_api(),
+                                   stages_api(),       port_api(),           image_api(),           scalar_api(),
+                                   buffer_shape_api(), buffer_element_api(), generator_param_api(), generator_api(),
+                                   target_api(),       container_api(),      numeric_api(),         text_api()}) {
             for (const ApiEntry& entry : part) {
                 add(entry);
             }

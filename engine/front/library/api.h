@@ -114,6 +114,8 @@ const HostType* library_result_type(const ApiName& api, const HostType* first);
 // The parts of the table, one to a file.
 using ApiRows = std::span<const ApiEntry>;
 ApiRows expr_api();
+ApiRows integer_api();
+ApiRows internal_api();
 ApiRows type_api();
 ApiRows var_api();
 ApiRows func_api();

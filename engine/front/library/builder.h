@@ -32,7 +32,7 @@ public:
     const FrontRequest& request;
     FrontResult& result;
     Pipeline pipeline;
-    Algorithm algorithm{pipeline};
+    Algorithm algorithm{pipeline, result.sources};
     LateLevels late_levels;
     std::deque<DeclaredOutput> outputs;
 

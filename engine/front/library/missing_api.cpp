@@ -7,17 +7,13 @@ namespace lw::front {
 std::span<const MissingNames> missing_api() {
     static constexpr MissingNames missing[] = {
         {"", "Callable Module Argument Parameter ExternFuncArgument DeviceAPI NameMangling StmtOutputFormat "
-             "AutoschedulerParams MachineParams Derivative Image RegisterGenerator Runtime Internal ParamMap "
-             "JITUserContext float16_t bfloat16_t"},
-        {"",
-         "random_float random_int random_uint memoize_tag likely_if_innermost strict_float unsafe_promise_clamped "
-         "extract_bits concat_bits widen_right_add widen_right_sub widen_right_mul widening_shift_left "
-         "widening_shift_right rounding_shift_left rounding_shift_right mul_shift_right rounding_mul_shift_right "
-         "fast_integer_divide fast_integer_modulo fast_integer_divide_round_to_zero target_arch_is target_os_is "
-         "target_has_feature target_bits target_natural_vector_size evaluate evaluate_may_gpu propagate_adjoints "
-         "load_plugin user_context_value user_assert user_error user_warning _halide_user_assert _halide_user_error"},
+             "AutoschedulerParams MachineParams Derivative Image RegisterGenerator Runtime ParamMap JITUserContext"},
+        {"", "propagate_adjoints load_plugin user_context_value user_assert user_error user_warning "
+             "_halide_user_assert _halide_user_error"},
+        {"Internal",
+         "as_const_int as_const_uint as_const_float is_const_power_of_two_integer is_pure simplify substitute "
+         "can_prove equal unique_name promise_clamped unreachable lossless_negate Function Call IRVisitor IRMutator"},
         {"Tools", "load_image save_image load_and_convert_image convert_and_save_image benchmark"},
-        {"ConciseCasts", "f16 bf16"},
         {"Stage", "gpu gpu_tile gpu_blocks gpu_threads gpu_lanes gpu_single_thread hexagon stream_loads stream_stores "
                   "dump_argument_list"},
         {"Func",
@@ -26,7 +22,7 @@ std::span<const MissingNames> missing_api() {
          "compile_to compile_to_callable compile_to_module compile_to_multitarget_static_library "
          "compile_to_multitarget_object_files jit_handlers add_custom_lowering_pass estimate"},
         {"MemoryType", "GPUShared GPUTexture LockedCache VTCM AMXTile"},
-        {"Expr", "same_as as"},
+        {"Expr", "as"},
         {"RDom", "domain"},
         {"ImageParam", "trace_loads add_trace_tag"},
         {"OutputImageParam", "store_in"},
@@ -34,7 +30,6 @@ std::span<const MissingNames> missing_api() {
         {"Pipeline", "apply_autoscheduler auto_schedule compile_to compile_to_callable compile_to_module "
                      "print_loop_nest infer_input_bounds infer_arguments trace_pipeline jit_handlers"},
         {"Generator", "create apply autoscheduler machine_params"},
-        {"Type", "code lanes with_lanes element_of is_vector is_scalar is_handle is_bfloat can_represent"},
         {"Target", "supports_device_api get_required_device_api processor_tune"},
         {"C", "malloc free memcpy memset strcmp strlen sprintf snprintf getenv rand srand atoi atof"},
         {"std", "map unordered_map set unique_ptr shared_ptr make_unique make_shared optional complex string_view "

@@ -112,7 +112,7 @@ VarId Algorithm::placeholder() {
 
 DomainId Algorithm::add_domain(const std::string& name, const std::vector<Range>& ranges, OriginId origin) {
     const auto end_of_range = [&](Expr end) {
-        if (!represents(Type::index(), end->type)) {
+        if (!casts_losslessly(Type::index(), end)) {
             throw Rejection(span(end), "an RDom's min and extent must fit in int32, but this is {}; cast it",
                             to_string(end->type));
         }
@@ -200,6 +200,17 @@ void Algorithm::expand_placeholder(std::vector<Expr>& args, int count) {
     }
 }
 
+Rejection Algorithm::with_cast(Rejection rejection, Expr e, OriginId whole, Type type) const {
+    const Span at = span(e);
+    const Span around = ir().span(whole);
+    // What stands elsewhere, as the value of a variable does, may have other uses.
+    if (!at || at.file != around.file || at.begin <= around.begin || at.end > around.end) {
+        return std::move(rejection).note({}, fmt::format("convert it with cast<{}>(...)", cpp_name(type)));
+    }
+    const std::string words = sources_[at.file].text().substr(at.begin, at.end - at.begin);
+    return std::move(rejection).fix(at, fmt::format("cast<{}>({})", cpp_name(type), words));
+}
+
 std::vector<Expr> Algorithm::coordinates(OriginId origin, const std::string& name, int dimensions,
                                          std::vector<Expr> args) {
     expand_placeholder(args, dimensions + 1 - static_cast<int>(args.size()));
@@ -209,9 +220,9 @@ std::vector<Expr> Algorithm::coordinates(OriginId origin, const std::string& nam
     }
     for (size_t i = 0; i < args.size(); i++) {
         if (!represents(Type::index(), args[i]->type)) {
-            throw Rejection(span(args[i]), "index {} of '{}' is {}, but an index must fit in int32", i + 1, name,
-                            to_string(args[i]->type))
-                .note({}, "convert it with cast<int>(...)");
+            throw with_cast(Rejection(span(args[i]), "index {} of '{}' is {}, but an index must fit in int32", i + 1,
+                                      name, to_string(args[i]->type)),
+                            args[i], origin, Type::index());
         }
         args[i] = Writer(*this, origin).cast(Type::index(), args[i]);
     }

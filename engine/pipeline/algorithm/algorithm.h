@@ -23,7 +23,8 @@ struct Signature {
 /// Builds the Funcs of a Pipeline under Halide's rules. A definition or call that breaks one throws a Rejection.
 class Algorithm {
 public:
-    explicit Algorithm(Pipeline& pipeline) : pipeline_(pipeline) {}
+    /// Fixes quote the sources.
+    Algorithm(Pipeline& pipeline, const Sources& sources) : pipeline_(pipeline), sources_(sources) {}
 
     Pipeline& pipeline() const { return pipeline_; }
     Ir& ir() const { return *pipeline_.ir; }
@@ -64,6 +65,13 @@ public:
     /// `func(args) += value` and its kin. An undefined Func first gets the operator's identity as its pure definition.
     StageId accumulate(OriginId origin, FuncId func, std::vector<Expr> args, Op op, Tuple values);
 
+    /// A uint32 that `define` makes depend on the point and the definition, but on no schedule. `seed` may be absent.
+    Expr random_bits(OriginId origin, Expr seed);
+    /// Until then it holds this variable, so that it is refused wherever a Var would be.
+    bool is_random_mark(Expr e) const { return e->op == Op::Var && e->var() == random_mark_; }
+    /// Random numbers depend on how many definitions came before, and Halide's helpers make more than ours.
+    void count_hidden_definitions(int count) { hidden_definitions_ += count; }
+
 private:
     struct Domain {
         std::vector<ReductionVar> vars;
@@ -78,12 +86,17 @@ private:
     void check_pure(const Stage& stage, const std::vector<Expr>& nodes) const;
     void check_declared(const Stage& stage) const;
     void check_size(OriginId origin, FuncId func, const Tuple& values) const;
-    void take_domain(Stage& stage, const std::vector<Expr>& nodes);
+    void check_types(const Stage& update) const;
+    void take_domain(Stage& stage);
     void check_update(const Stage& stage, const std::vector<Expr>& nodes) const;
     void check_recursive_call(const Stage& stage, Expr call) const;
+    void finish_random_bits(Stage& stage);
+    /// Offers to cast `e`, which is a part of `whole`.
+    Rejection with_cast(Rejection rejection, Expr e, OriginId whole, Type type) const;
     Span span(Expr e) const { return ir().span(e->origin); }
 
     Pipeline& pipeline_;
+    const Sources& sources_;
     std::unordered_map<std::string, VarId> vars_;
     std::unordered_map<std::string, VarId> rvars_;
     Table<DomainId, Domain> domains_;
@@ -91,6 +104,9 @@ private:
     std::vector<Signature> signatures_;
     /// Where another Func's definition first called each Func, after which it can have no more updates.
     std::unordered_map<FuncId, Span> first_use_;
+    VarId random_mark_;
+    int random_count_ = 0;
+    int hidden_definitions_ = 0;
     /// By ExprId.
     std::vector<uint16_t> depths_;
 };

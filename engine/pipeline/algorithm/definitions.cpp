@@ -85,7 +85,8 @@ void Algorithm::check_pure(const Stage& stage, const std::vector<Expr>& nodes) c
                 .note(span(e), "use it in an update, or inside sum(...)");
         }
         throw Rejection(whole, "the definition of '{}' uses '{}', which its left side lacks", name, var.name)
-            .note(span(e), "it is used here");
+            .note(span(e),
+                  implicit_index(var.name) < 0 ? "it is used here" : "it comes from here; add '_' to the left side");
     }
 }
 
@@ -103,10 +104,30 @@ void Algorithm::check_declared(const Stage& stage) const {
     }
     for (size_t i = 0; i < declared.types.size(); i++) {
         if (declared.types[i] != stage.values[i]->type) {
-            throw Rejection(whole, "{}'{}' is declared to hold {}, but this value is {}", which_value(stage, i), name,
-                            to_string(declared.types[i]), to_string(stage.values[i]->type))
-                .note({}, fmt::format("convert it with cast<{}>(...)", cpp_name(declared.types[i])));
+            throw with_cast(Rejection(whole, "{}'{}' is declared to hold {}, but this value is {}",
+                                      which_value(stage, i), name, to_string(declared.types[i]),
+                                      to_string(stage.values[i]->type)),
+                            stage.values[i], stage.origin, declared.types[i]);
         }
+    }
+}
+
+void Algorithm::check_types(const Stage& update) const {
+    const Func& f = pipeline_.funcs[update.func];
+    const Stage& first = pipeline_.stages[f.stages[0]];
+    for (size_t i = 0; i < f.types.size(); i++) {
+        const Expr value = update.values[i];
+        if (value->type == f.types[i]) {
+            continue;
+        }
+        Rejection rejection(ir().span(update.origin), "{}this update of '{}' is {}, but its first definition is {}",
+                            which_value(update, i), f.name, to_string(value->type), to_string(f.types[i]));
+        rejection.diagnostic.note(ir().span(first.origin), "cast one of them, so that both have one type");
+        // Most often a bare `0` has started a sum of another type.
+        if (f.stages.size() == 1 && is_int_constant(first.values[i]) && value->op != Op::Constant) {
+            throw with_cast(std::move(rejection), first.values[i], first.origin, value->type);
+        }
+        throw with_cast(std::move(rejection), value, update.origin, f.types[i]);
     }
 }
 
@@ -125,7 +146,8 @@ void Algorithm::check_recursive_call(const Stage& stage, Expr call) const {
 }
 
 /// An update runs over all of the first RDom that it uses, under that RDom's conditions.
-void Algorithm::take_domain(Stage& stage, const std::vector<Expr>& nodes) {
+void Algorithm::take_domain(Stage& stage) {
+    const std::vector<Expr> nodes = nodes_under(expressions_of(stage));
     const auto found = std::ranges::find_if(nodes, [&](Expr e) { return e->op == Op::Var && domain_of(e->var()); });
     if (found != nodes.end()) {
         Domain& domain = domains_[domain_of((*found)->var())];
@@ -138,18 +160,11 @@ void Algorithm::take_domain(Stage& stage, const std::vector<Expr>& nodes) {
 void Algorithm::check_update(const Stage& stage, const std::vector<Expr>& nodes) const {
     const Func& f = pipeline_.funcs[stage.func];
     const Span whole = ir().span(stage.origin);
-    const Span first_definition = ir().span(pipeline_.stages[f.stages[0]].origin);
     if (const auto used = first_use_.find(stage.func); used != first_use_.end()) {
         throw Rejection(whole, "'{}' cannot be updated, because another Func's definition already uses it", f.name)
             .note(used->second, "it is used here");
     }
-    for (size_t i = 0; i < f.types.size(); i++) {
-        if (stage.values[i]->type != f.types[i]) {
-            throw Rejection(whole, "{}this update of '{}' is {}, but its first definition is {}", which_value(stage, i),
-                            f.name, to_string(stage.values[i]->type), to_string(f.types[i]))
-                .note(first_definition, "cast one of them, so that both have one type");
-        }
-    }
+    check_types(stage);
     for (const Expr e : nodes) {
         if (e->op == Op::Call && e->func() == stage.func) {
             check_recursive_call(stage, e);
@@ -195,12 +210,14 @@ StageId Algorithm::define(OriginId origin, FuncId func, std::vector<Expr> args, 
         args = coordinates(origin, f.name, static_cast<int>(f.args.size()), std::move(args));
     }
     Stage stage{.func = func, .origin = origin, .args = std::move(args), .values = std::move(values)};
-    std::vector<Expr> nodes = nodes_under(expressions_of(stage));
     if (is_update) {
-        take_domain(stage, nodes);
-        if (!stage.conditions.empty()) {
-            nodes = nodes_under(expressions_of(stage));
-        }
+        take_domain(stage);
+    }
+    if (random_mark_) {
+        finish_random_bits(stage);
+    }
+    const std::vector<Expr> nodes = nodes_under(expressions_of(stage));
+    if (is_update) {
         check_update(stage, nodes);
     } else {
         check_pure(stage, nodes);

@@ -66,6 +66,7 @@ FuncId wrap_buffer(const Writer& w, BufferId buffer) {
     const std::vector<Expr> vars = vars_of(w, {.buffer = buffer});
     const FuncId func = algorithm.add_func(algorithm.ir().buffers[buffer].name + "_im", w.origin());
     algorithm.define(w.origin(), func, vars, {algorithm.load(w.origin(), buffer, vars)});
+    algorithm.count_hidden_definitions(-1);
     return func;
 }
 
@@ -101,6 +102,7 @@ FuncId boundary_condition(const Writer& w, Boundary kind, std::string name, Boun
             }
         }
     }
+    algorithm.count_hidden_definitions((source.buffer ? 1 : 0) + (kind == Boundary::ConstantExterior ? 1 : 0));
     const FuncId func = algorithm.add_func(std::move(name), w.origin());
     algorithm.define(w.origin(), func, vars, values);
     return func;

@@ -9,17 +9,6 @@ Expr as_float(const Writer& w, Expr x) {
     return x->type.is_float() ? x : w.cast(Type::floating(32), x);
 }
 
-void require_integer(const Writer& w, Expr x) {
-    if (!x->type.is_integer()) {
-        throw Rejection(w.span(), "this function needs an integer, but is given {}", to_string(x->type));
-    }
-}
-
-Expr as_unsigned(const Writer& w, Expr x) {
-    require_integer(w, x);
-    return w.cast(Type::unsigned_int(x->type.bits), x);
-}
-
 Expr integer_power(const Writer& w, Expr base, uint64_t exponent) {
     if (exponent <= 1) {
         return exponent == 0 ? w.number(base->type, 1) : base;
@@ -41,14 +30,6 @@ std::pair<Expr, Expr> magnitude_and_infinity(const Writer& w, Expr x) {
     return {magnitude, w.number(bits, bits.bits == 32 ? 0x7F80'0000 : 0x7FF0'0000'0000'0000)};
 }
 
-Type doubled(const Writer& w, Type type) {
-    if (type.bits == 64 || type.is_bool()) {
-        throw Rejection(w.span(), "this function is not supported for {}, which has no type of twice its width",
-                        to_string(type));
-    }
-    return {type.code, static_cast<uint8_t>(type.bits * 2)};
-}
-
 /// An integer or float weight as a fraction of the highest value of `type`.
 Expr rescaled_weight(const Writer& w, Expr weight, Type type) {
     const auto highest = static_cast<uint64_t>(Scalar::highest(type).payload);
@@ -66,7 +47,7 @@ Expr rescaled_weight(const Writer& w, Expr weight, Type type) {
 
 Expr integer_lerp(const Writer& w, Expr zero, Expr one, Expr weight) {
     const Type type = Type::unsigned_int(zero->type.bits);
-    const Type wide = doubled(w, type);
+    const Type wide = Type::unsigned_int(type.bits * 2);
     const int64_t highest = Scalar::highest(type).payload;
     const int64_t bias = zero->type.is_int() ? highest / 2 + 1 : 0;
     const auto weighted = [&](Expr end, Expr share) {
@@ -118,32 +99,6 @@ Expr hypot(const Writer& w, Expr x, Expr y) {
 
 Expr fract(const Writer& w, Expr x) {
     return w.binary(Op::Sub, x, of_float(w, Op::Trunc, x));
-}
-
-// The inverse hyperbolic functions lose digits near zero, so they are worked out in float64.
-
-Expr asinh(const Writer& w, Expr x) {
-    x = as_float(w, x);
-    const Expr size = abs(w, w.cast(Type::floating(64), x));
-    const Expr root = of_float(w, Op::Sqrt, w.binary(Op::Add, w.binary(Op::Mul, size, size), 1));
-    const Expr result = w.cast(x->type, of_float(w, Op::Log, w.binary(Op::Add, size, root)));
-    const Expr negative = w.binary(Op::Less, x, 0);
-    return w.select(negative, w.negate(result), result);
-}
-
-Expr acosh(const Writer& w, Expr x) {
-    const Expr wide = w.cast(Type::floating(64), x);
-    const Expr root = of_float(w, Op::Sqrt, w.binary(Op::Sub, w.binary(Op::Mul, wide, wide), 1));
-    const Type type = as_float(w, x)->type;
-    return w.cast(type, of_float(w, Op::Log, w.binary(Op::Add, wide, root)));
-}
-
-Expr atanh(const Writer& w, Expr x) {
-    const Expr wide = w.cast(Type::floating(64), x);
-    const Expr below = w.binary(Op::Sub, w.number(wide->type, 1), wide);
-    const Expr ratio = w.binary(Op::Div, w.binary(Op::Add, wide, 1), below);
-    const Type type = as_float(w, x)->type;
-    return w.cast(type, w.binary(Op::Div, of_float(w, Op::Log, ratio), 2));
 }
 
 /// Abramowitz and Stegun's formula 7.1.26, which is within 1.5e-7.
@@ -207,6 +162,15 @@ Expr lerp(const Writer& w, Expr zero, Expr one, Expr weight) {
         throw Rejection(w.span(), "the weight of 'lerp' must be unsigned or a float, but is {}",
                         to_string(weight->type));
     }
+    if (type.is_bool()) {
+        const auto most = static_cast<uint64_t>(Scalar::highest(weight->type).payload);
+        const Expr half = weight->type.is_float() ? w.real(weight->type, 0.5)
+                                                  : w.number(weight->type, static_cast<int64_t>(most / 2));
+        return w.select(w.binary(Op::Less, half, weight), one, zero);
+    }
+    if (type.is_integer() && type.bits == 64) {
+        throw Rejection(w.span(), "'lerp' takes no 64-bit integers, but is given {}", to_string(type));
+    }
     if (!type.is_float()) {
         return integer_lerp(w, zero, one, weight);
     }
@@ -255,74 +219,6 @@ Expr saturating_cast(const Writer& w, Type type, Expr x) {
         x = w.binary(Op::Max, x, w.constant(Scalar::lowest(type).cast_to(from)));
     }
     return w.cast(type, x);
-}
-
-/// Adds neighbouring bits, then pairs, then nibbles, and so on.
-Expr popcount(const Writer& w, Expr x) {
-    Expr counts = as_unsigned(w, x);
-    const Type type = counts->type;
-    for (int width = 1; width < type.bits; width *= 2) {
-        const Expr mask = w.number(type, static_cast<int64_t>(~uint64_t{0} / ((uint64_t{1} << width) + 1)));
-        const Expr high = w.binary(Op::BitAnd, w.binary(Op::ShiftRight, counts, width), mask);
-        counts = w.binary(Op::Add, w.binary(Op::BitAnd, counts, mask), high);
-    }
-    return w.cast(x->type, w.binary(Op::Min, counts, type.bits));
-}
-
-Expr count_leading_zeros(const Writer& w, Expr x) {
-    Expr smeared = as_unsigned(w, x);
-    for (int width = 1; width < x->type.bits; width *= 2) {
-        smeared = w.binary(Op::BitOr, smeared, w.binary(Op::ShiftRight, smeared, width));
-    }
-    return w.cast(x->type, popcount(w, w.bitwise_not(smeared)));
-}
-
-Expr count_trailing_zeros(const Writer& w, Expr x) {
-    const Expr bits = as_unsigned(w, x);
-    const Expr flipped = w.bitwise_not(bits);
-    return w.cast(x->type, popcount(w, w.binary(Op::BitAnd, flipped, w.binary(Op::Sub, bits, 1))));
-}
-
-Expr div_round_to_zero(const Writer& w, Expr a, Expr b) {
-    w.promote(a, b);
-    return w.binary(Op::Div, w.binary(Op::Sub, a, mod_round_to_zero(w, a, b)), b);
-}
-
-Expr mod_round_to_zero(const Writer& w, Expr a, Expr b) {
-    w.promote(a, b);
-    require_integer(w, a);
-    const Expr size = abs(w, a);
-    const Expr remainder = w.cast(a->type, w.binary(Op::Mod, size, abs(w, b)));
-    const Expr negative = w.binary(Op::Less, a, 0);
-    return w.select(negative, w.negate(remainder), remainder);
-}
-
-Expr widening(const Writer& w, Op op, Expr a, Expr b) {
-    // A product widens each side by its own signedness.
-    Expr promoted_a = a;
-    Expr promoted_b = b;
-    w.promote(promoted_a, promoted_b);
-    if (op != Op::Mul || a->type.bits != b->type.bits) {
-        a = promoted_a;
-        b = promoted_b;
-    }
-    Type wide = doubled(w, promoted_a->type);
-    if (op == Op::Sub && wide.is_uint()) {
-        wide.code = Type::Code::Int;
-    }
-    a = w.cast(wide, a);
-    return w.binary(op, a, w.cast(wide, b));
-}
-
-Expr saturating(const Writer& w, Op op, Expr a, Expr b) {
-    w.promote(a, b);
-    return saturating_cast(w, a->type, widening(w, op, a, b));
-}
-
-Expr halving(const Writer& w, Op op, Expr a, Expr b, int rounding) {
-    w.promote(a, b);
-    const Expr exact = widening(w, op, a, b);
-    return w.cast(a->type, w.binary(Op::Div, rounding == 0 ? exact : w.binary(Op::Add, exact, rounding), 2));
 }
 
 } // namespace lw::math

@@ -13,9 +13,6 @@ Expr atan2(const Writer& w, Expr y, Expr x);
 Expr pow(const Writer& w, Expr base, Expr exponent);
 Expr hypot(const Writer& w, Expr x, Expr y);
 Expr fract(const Writer& w, Expr x);
-Expr asinh(const Writer& w, Expr x);
-Expr acosh(const Writer& w, Expr x);
-Expr atanh(const Writer& w, Expr x);
 Expr erf(const Writer& w, Expr x);
 Expr is_nan(const Writer& w, Expr x);
 Expr is_inf(const Writer& w, Expr x);
@@ -27,19 +24,6 @@ Expr lerp(const Writer& w, Expr zero, Expr one, Expr weight);
 Expr mux(const Writer& w, Expr index, std::span<const Expr> values);
 Expr reinterpret(const Writer& w, Type type, Expr x);
 Expr saturating_cast(const Writer& w, Type type, Expr x);
-
-Expr popcount(const Writer& w, Expr x);
-Expr count_leading_zeros(const Writer& w, Expr x);
-Expr count_trailing_zeros(const Writer& w, Expr x);
-Expr div_round_to_zero(const Writer& w, Expr a, Expr b);
-Expr mod_round_to_zero(const Writer& w, Expr a, Expr b);
-
-/// Add, Sub or Mul in a type of twice the width.
-Expr widening(const Writer& w, Op op, Expr a, Expr b);
-/// Add or Sub that stops at the ends of the type.
-Expr saturating(const Writer& w, Op op, Expr a, Expr b);
-/// (a op b + rounding) / 2, without overflow.
-Expr halving(const Writer& w, Op op, Expr a, Expr b, int rounding);
 
 /// The ends of a type as Halide has them: infinities for floats.
 Scalar type_min(Type type);

@@ -1,4 +1,5 @@
 #include "engine/pipeline/algorithm/derived_funcs.h"
+#include "engine/pipeline/algorithm/integers.h"
 #include "engine/pipeline/algorithm/math.h"
 
 #include <algorithm>
@@ -76,7 +77,8 @@ Tuple inline_reduction(const Writer& w, Reduction kind, Expr value, DomainId dom
     std::vector<Expr> inside;
     for (const Expr e : nodes) {
         const auto is_same = [&](Expr other) { return other->var() == e->var(); };
-        if (!is_free_var(e) || algorithm.domain_of(e->var()) == domain || std::ranges::any_of(outside, is_same)) {
+        if (!is_free_var(e) || algorithm.is_random_mark(e) || algorithm.domain_of(e->var()) == domain ||
+            std::ranges::any_of(outside, is_same)) {
             continue;
         }
         VarId var = e->var();

@@ -25,7 +25,23 @@ Type promoted(Type a, Type b) {
     return Type::signed_int(std::max(a.bits, b.bits));
 }
 
-/// Whether casting to `type` provably changes no value, by the little that Halide itself tries.
+} // namespace
+
+bool represents(Type wide, Type narrow) {
+    if (wide.is_float()) {
+        return narrow.bits <= (narrow.is_float() ? wide.bits : wide.bits / 2);
+    }
+    if (narrow.is_float() || (narrow.is_int() && !wide.is_int())) {
+        return false;
+    }
+    return wide.is_int() == narrow.is_int() ? narrow.bits <= wide.bits : narrow.bits < wide.bits;
+}
+
+bool represents(Type type, Scalar value) {
+    const Scalar converted = value.cast_to(type);
+    return converted.cast_to(value.type) == value && (converted.to_double() < 0) == (value.to_double() < 0);
+}
+
 bool casts_losslessly(Type type, Expr e) {
     if (represents(type, e->type)) {
         return true;
@@ -42,23 +58,6 @@ bool casts_losslessly(Type type, Expr e) {
                represents(type, Scalar::from_int(Type::signed_int(64), facts.high));
     }
     return false;
-}
-
-} // namespace
-
-bool represents(Type wide, Type narrow) {
-    if (wide.is_float()) {
-        return narrow.bits <= (narrow.is_float() ? wide.bits : wide.bits / 2);
-    }
-    if (narrow.is_float() || (narrow.is_int() && !wide.is_int())) {
-        return false;
-    }
-    return wide.is_int() == narrow.is_int() ? narrow.bits <= wide.bits : narrow.bits < wide.bits;
-}
-
-bool represents(Type type, Scalar value) {
-    const Scalar converted = value.cast_to(type);
-    return converted.cast_to(value.type) == value && (converted.to_double() < 0) == (value.to_double() < 0);
 }
 
 std::string cpp_name(Type type) {

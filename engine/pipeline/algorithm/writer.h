@@ -53,6 +53,8 @@ private:
 /// Whether every value of `narrow` is also one of `wide`.
 bool represents(Type wide, Type narrow);
 bool represents(Type type, Scalar value);
+/// Whether casting to `type` provably changes no value, by the little that Halide itself tries.
+bool casts_losslessly(Type type, Expr e);
 /// A constant of a signed type, which `select`, `lerp` and `pow` treat as a literal.
 inline bool is_int_constant(Expr e) {
     return e->op == Op::Constant && e->type.is_int();

@@ -1,39 +1,15 @@
 // Expr, and the functions of Exprs.
 
 #include "engine/front/library/algorithm/rows.h"
+#include "engine/ir/evaluate.h"
 #include "engine/pipeline/algorithm/math.h"
 
 namespace lw::front {
 namespace {
 
-template <Expr (*function)(const Writer&, Expr)>
-Value of_one(Call& c) {
-    return c.give(function(writer_for(c), c.expr(0)));
-}
-
-template <Expr (*function)(const Writer&, Expr, Expr)>
-Value of_two(Call& c) {
-    return c.give(function(writer_for(c), c.expr(0), c.expr(1)));
-}
-
 template <Op op>
 Value of_float(Call& c) {
     return c.give(math::of_float(writer_for(c), op, c.expr(0)));
-}
-
-template <Op op>
-Value widening(Call& c) {
-    return c.give(math::widening(writer_for(c), op, c.expr(0), c.expr(1)));
-}
-
-template <Op op>
-Value saturating(Call& c) {
-    return c.give(math::saturating(writer_for(c), op, c.expr(0), c.expr(1)));
-}
-
-template <Op op, int rounding>
-Value halving(Call& c) {
-    return c.give(math::halving(writer_for(c), op, c.expr(0), c.expr(1), rounding));
 }
 
 Expr plain_cast(const Writer& w, Type type, Expr e) {
@@ -78,18 +54,63 @@ Value min_or_max(Call& c) {
     return result;
 }
 
-Value select_value(Call& c) {
-    require_last_value(c);
-    const Writer writer = writer_for(c);
-    Expr result = c.expr(c.args.size() - 1);
-    for (size_t i = c.args.size() - 1; i >= 2; i -= 2) {
-        result = writer.select(c.expr(i - 2), c.expr(i - 1), result);
-    }
-    return c.give(result);
-}
-
 Expr mark_likely(const Writer& w, Expr e) {
     return w.likely(e);
+}
+
+/// The clamp is really made, so a broken promise cannot reach outside a buffer.
+Value promise_clamped(Call& c) {
+    const Writer writer = writer_for(c);
+    const Expr value = c.expr(0);
+    const Expr low = c.args[1]->expr ? c.args[1]->expr : writer.constant(math::type_min(value->type));
+    const Expr high = c.args[2]->expr ? c.args[2]->expr : writer.constant(math::type_max(value->type));
+    return c.give(writer.clamp(value, low, high));
+}
+
+Value make_strict(Call& c) {
+    c.builder.pipeline.strict_float = true;
+    return c.give(c.expr(0));
+}
+
+Value tag_for_memoize(Call& c) {
+    return c.give(exprs_given(c)[0]);
+}
+
+Value same_expr(Call& c) {
+    const Expr a = c.self->expr;
+    const Expr b = c.args[0]->expr;
+    // Each use of a Var is a node of its own.
+    return c.give_bool(a == b || (a && b && a->op == Op::Var && is_bare(b, a->var())));
+}
+
+Value evaluate_now(Call& c) {
+    const Expr e = c.expr(0);
+    if (e->type != c.template_type()) {
+        throw Rejection(c.span, "'{}' is asked for {}, but this Expr is {}", c.entry.name, to_string(c.template_type()),
+                        to_string(e->type));
+    }
+    const std::optional<Scalar> value = Evaluator(c.builder.ir()).value(e);
+    if (!value) {
+        throw unsupported(c.span, fmt::format("'{}' of an Expr that is not constant", c.entry.name));
+    }
+    return c.give(*value);
+}
+
+Value random_value(Call& c) {
+    const Writer w = writer_for(c);
+    const Expr seed = c.has(0) ? c.args[0]->expr : Expr();
+    if (seed && (!seed->type.is_integer() || seed->type.bits != 32)) {
+        throw Rejection(c.args[0].span, "the seed of '{}' must be a 32-bit integer, but is {}", c.entry.name,
+                        to_string(seed->type));
+    }
+    const Expr bits = c.builder.algorithm.random_bits(w.origin(), seed);
+    if (c.entry.name != "random_float") {
+        return c.give(c.entry.name == "random_int" ? math::reinterpret(w, Type::index(), bits) : bits);
+    }
+    // 23 bits fill a float exactly. The clamp tells interval analysis the range.
+    const Type type = Type::floating(32);
+    const Expr whole = w.cast(type, w.cast(Type::index(), w.binary(Op::ShiftRight, bits, 9)));
+    return c.give(w.clamp(w.binary(Op::Mul, whole, w.real(type, 0x1p-23)), w.number(type, 0), w.number(type, 1)));
 }
 
 Expr inverse(const Writer& w, Expr e) {
@@ -111,6 +132,9 @@ constexpr ApiEntry expr_rows[] = {
     {"Expr", "type", "()", "The type of its value.", [](Call& c) { return c.give(defined_expr(c.self)->type); }},
     {"Expr", "defined", "()", "Whether it has been given a value.",
      [](Call& c) { return c.give_bool(static_cast<bool>(c.self->expr)); }},
+    {"Expr", "same_as", "(Expr other)", "Whether they are the very same expression, and not merely equal.", same_expr},
+    {"", "evaluate", "<T>(Expr constant)", "The value of a constant Expr, as a C++ number.", evaluate_now},
+    {"", "evaluate_may_gpu", "<T>(Expr constant)", "The same as `evaluate`.", evaluate_now},
 
     {"", "cast", "<T>(Expr value)", "Converts to T: floats truncate, and integers wrap.", to_type<plain_cast>},
     {"", "cast", "(Type type, Expr value)", "Converts to a type: floats truncate, and integers wrap.",
@@ -126,15 +150,25 @@ constexpr ApiEntry expr_rows[] = {
     {"", "max", "(Expr|int a, Expr|int b, Expr|int... more)", "The greatest of its arguments.", min_or_max<Op::Max>},
     {"", "clamp", "(Expr value, Expr low, Expr high)", "The value, held between two limits. It also bounds an index.",
      [](Call& c) { return c.give(writer_for(c).clamp(c.expr(0), c.expr(1), c.expr(2))); }},
-    {"", "select", "(Expr condition, Expr value, Expr otherwise, any... more)",
-     "The value after the first condition that holds, else the last. All values are computed.", select_value},
-    {"", "mux", "(Expr index, vector<Expr> values)", "The value with that index, else the last.",
-     [](Call& c) { return c.give(math::mux(writer_for(c), c.expr(0), defined_exprs(c.args[1]))); }},
     {"", "lerp", "(Expr zero, Expr one, Expr weight)",
      "Mixes two values. An integer weight counts up to its type's highest.",
      [](Call& c) { return c.give(math::lerp(writer_for(c), c.expr(0), c.expr(1), c.expr(2))); }},
     {"", "likely", "(Expr value)", "Marks the side of a select, min or max that the steady state takes.",
      of_one<mark_likely>},
+    {"", "likely_if_innermost", "(Expr value)", "As `likely`, meant for an innermost loop. Here it is `likely` itself.",
+     of_one<mark_likely>},
+    {"", "unsafe_promise_clamped", "(Expr value, Expr low, Expr high)",
+     "The value, promised to lie between two limits. Here it is `clamp`.", promise_clamped},
+    {"", "strict_float", "(Expr value)", "The value. It makes the whole pipeline keep to IEEE arithmetic.",
+     make_strict},
+    {"", "memoize_tag", "(Expr value, Expr... keys)",
+     "The value. Here the keys are not needed, since `memoize` finds its own.", tag_for_memoize},
+    {"", "random_float", "(Expr seed = none)",
+     "A float in [0, 1) that depends only on the point, the definition and the seed.", random_value},
+    {"", "random_uint", "(Expr seed = none)", "A uint32 that depends only on the point, the definition and the seed.",
+     random_value},
+    {"", "random_int", "(Expr seed = none)", "An int32 that depends only on the point, the definition and the seed.",
+     random_value},
     {"", "abs", "(Expr x)", "The magnitude, which for an integer is unsigned.", of_one<math::abs>},
     {"", "absd", "(Expr a, Expr b)", "The distance between two values, without overflow.", of_two<math::absd>},
 
@@ -159,9 +193,9 @@ constexpr ApiEntry expr_rows[] = {
     {"", "sinh", "(Expr x)", "The hyperbolic sine.", of_float<Op::Sinh>},
     {"", "cosh", "(Expr x)", "The hyperbolic cosine.", of_float<Op::Cosh>},
     {"", "tanh", "(Expr x)", "The hyperbolic tangent.", of_float<Op::Tanh>},
-    {"", "asinh", "(Expr x)", "The inverse of sinh.", of_one<math::asinh>},
-    {"", "acosh", "(Expr x)", "The inverse of cosh.", of_one<math::acosh>},
-    {"", "atanh", "(Expr x)", "The inverse of tanh.", of_one<math::atanh>},
+    {"", "asinh", "(Expr x)", "The inverse of sinh.", of_float<Op::Asinh>},
+    {"", "acosh", "(Expr x)", "The inverse of cosh.", of_float<Op::Acosh>},
+    {"", "atanh", "(Expr x)", "The inverse of tanh.", of_float<Op::Atanh>},
     {"", "fast_exp", "(Expr x)", "An approximate exp. Here it is exp itself.", of_float<Op::Exp>},
     {"", "fast_log", "(Expr x)", "An approximate log. Here it is log itself.", of_float<Op::Log>},
     {"", "fast_pow", "(Expr x, Expr y)", "An approximate pow. Here it is pow itself.", of_two<float_pow>},
@@ -173,23 +207,8 @@ constexpr ApiEntry expr_rows[] = {
     {"", "is_inf", "(Expr x)", "Whether a float is infinite.", of_one<math::is_inf>},
     {"", "is_finite", "(Expr x)", "Whether a float is neither infinite nor NaN.", of_one<math::is_finite>},
 
-    {"", "popcount", "(Expr x)", "How many bits are set.", of_one<math::popcount>},
-    {"", "count_leading_zeros", "(Expr x)", "How many zero bits stand above the highest one.",
-     of_one<math::count_leading_zeros>},
-    {"", "count_trailing_zeros", "(Expr x)", "How many zero bits stand below the lowest one.",
-     of_one<math::count_trailing_zeros>},
-    {"", "div_round_to_zero", "(Expr a, Expr b)", "Integer division as in C++.", of_two<math::div_round_to_zero>},
-    {"", "mod_round_to_zero", "(Expr a, Expr b)", "The remainder as in C++, with the sign of a.",
-     of_two<math::mod_round_to_zero>},
-    {"", "widening_add", "(Expr a, Expr b)", "a + b in a type of twice the width.", widening<Op::Add>},
-    {"", "widening_sub", "(Expr a, Expr b)", "a - b in a signed type of twice the width.", widening<Op::Sub>},
-    {"", "widening_mul", "(Expr a, Expr b)", "a * b in a type of twice the width.", widening<Op::Mul>},
-    {"", "saturating_add", "(Expr a, Expr b)", "a + b, stopping at the ends of the type.", saturating<Op::Add>},
-    {"", "saturating_sub", "(Expr a, Expr b)", "a - b, stopping at the ends of the type.", saturating<Op::Sub>},
-    {"", "halving_add", "(Expr a, Expr b)", "(a + b) / 2 without overflow.", halving<Op::Add, 0>},
-    {"", "rounding_halving_add", "(Expr a, Expr b)", "(a + b + 1) / 2 without overflow.", halving<Op::Add, 1>},
-    {"", "halving_sub", "(Expr a, Expr b)", "(a - b) / 2 without overflow.", halving<Op::Sub, 0>},
-
+    {"ConciseCasts", "f16", "(Expr value)", "Not supported: 16-bit floats.", refuse_half_float},
+    {"ConciseCasts", "bf16", "(Expr value)", "Not supported: 16-bit floats.", refuse_half_float},
     {"ConciseCasts", "f32", "(Expr value)", "cast<float>.", concise_cast},
     {"ConciseCasts", "f64", "(Expr value)", "cast<double>.", concise_cast},
     {"ConciseCasts", "i8", "(Expr value)", "cast<int8_t>.", concise_cast},

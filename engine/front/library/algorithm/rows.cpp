@@ -33,10 +33,8 @@ std::vector<Expr> exprs_given(const Call& c, size_t first) {
     return exprs;
 }
 
-void require_last_value(const Call& c) {
-    if (c.args.size() % 2 == 0) {
-        throw Rejection(c.span, "'{}' takes pairs of a condition and a value, and then one last value", c.entry.name);
-    }
+Value refuse_half_float(Call& c) {
+    throw unsupported(c.span, fmt::format("'{}', a 16-bit float,", c.entry.name));
 }
 
 DomainId defined_domain(const Value& domain) {

@@ -36,15 +36,26 @@ std::optional<std::string> given_name(const Call& c);
 Value new_handle(const Call& c, Kind kind, int32_t index, bool is_named);
 /// The arguments from `first` on, or the elements of that one if it is a vector.
 std::vector<Expr> exprs_given(const Call& c, size_t first = 0);
-/// Of `select`, whose arguments must be odd in number.
-void require_last_value(const Call& c);
 /// Throws if the RDom is undefined.
 DomainId defined_domain(const Value& domain);
 /// The whole of an input, an output or a Buffer.
 std::vector<Range> whole_region(const Call& c, const Value& buffer);
 
+/// For a row that makes a 16-bit float.
+[[noreturn]] Value refuse_half_float(Call& c);
+
 inline Value give_tuple(const Call& c, const Tuple& values) {
     return tuple_value(c.interpreter, values, c.span);
+}
+
+template <Expr (*function)(const Writer&, Expr)>
+Value of_one(Call& c) {
+    return c.give(function(writer_for(c), c.expr(0)));
+}
+
+template <Expr (*function)(const Writer&, Expr, Expr)>
+Value of_two(Call& c) {
+    return c.give(function(writer_for(c), c.expr(0), c.expr(1)));
 }
 
 template <typename Item, typename Make>

@@ -1,4 +1,4 @@
-// Tuple, and a call to a Func that may hold one.
+// Tuple, a call to a Func that may hold one, and choosing between Exprs or Tuples.
 
 #include "engine/front/library/algorithm/rows.h"
 #include "engine/pipeline/algorithm/math.h"
@@ -48,8 +48,15 @@ Value refer_to_element(Call& c) {
     return element;
 }
 
-Value select_tuples(Call& c) {
-    require_last_value(c);
+/// A call to a Func of one value converts to a Tuple too, but stands for an Expr.
+bool stands_for_tuple(const Call& c, const Value& value) {
+    return value.kind() != Kind::FuncRef && c.interpreter.rank(value, plain_type(Kind::Expr)) == Rank::None;
+}
+
+Value select_values(Call& c) {
+    if (c.args.size() % 2 == 0) {
+        throw Rejection(c.span, "'{}' takes pairs of a condition and a value, and then one last value", c.entry.name);
+    }
     const Writer writer = writer_for(c);
     Tuple result = values_of(c.interpreter, c.args.back());
     for (size_t i = c.args.size() - 1; i >= 2; i -= 2) {
@@ -58,7 +65,7 @@ Value select_tuples(Call& c) {
         result = conditions.size() == 1 ? writer.select(conditions[0], values, result)
                                         : writer.select(conditions, values, result);
     }
-    return give_tuple(c, result);
+    return result.size() > 1 || stands_for_tuple(c, c.args[1]) ? give_tuple(c, result) : c.give(result[0]);
 }
 
 Value mux_tuples(Call& c) {
@@ -109,14 +116,18 @@ constexpr ApiEntry tuple_rows[] = {
     {"FuncTupleElementRef", "index", "()", "Which of the Func's values it stands for.",
      [](Call& c) { return c.give_int(*c.self->as<CallSite>().element); }},
 
+    {"", "select", "(Expr condition, Expr value, Expr otherwise)",
+     "The first value if the condition holds, else the second. Both are computed.", select_values},
+    {"", "select", "(Expr condition, any value, Expr next_condition, any next_value, any... more)",
+     "The Expr or Tuple after the first condition that holds, else the last. All are computed.", select_values},
     {"", "select", "(Expr condition, Tuple value, Tuple otherwise)",
-     "The first Tuple if the condition holds, else the second.", select_tuples},
-    {"", "select", "(Expr condition, Tuple value, Expr next_condition, any next_value, any... more)",
-     "The Tuple after the first condition that holds, else the last.", select_tuples},
+     "The first Tuple if the condition holds, else the second.", select_values},
     {"", "select", "(Tuple conditions, Tuple values, Tuple otherwise, any... more)",
-     "Chooses each value of a Tuple by a condition of its own.", select_tuples},
+     "Chooses each value of a Tuple by a condition of its own.", select_values},
     {"", "tuple_select", "(any condition, Tuple value, any otherwise, any... more)",
-     "The older spelling of `select` for Tuples.", select_tuples},
+     "The older spelling of `select` for Tuples.", select_values},
+    {"", "mux", "(Expr index, vector<Expr> values)", "The value with that index, else the last.",
+     [](Call& c) { return c.give(math::mux(writer_for(c), c.expr(0), defined_exprs(c.args[1]))); }},
     {"", "mux", "(Expr index, Tuple values)", "The value of the Tuple with that index, else its last.",
      [](Call& c) { return c.give(math::mux(writer_for(c), c.expr(0), defined_exprs(c.args[1]))); }},
     {"", "mux", "(Expr index, vector<Tuple> tuples)", "The Tuple with that index, else the last.", mux_tuples},

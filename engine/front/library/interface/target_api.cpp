@@ -166,6 +166,22 @@ Value feature_value(Call& c) {
     return give_enum(c, "Feature", std::ranges::find(all, c.entry.name, &TargetFeature::enumerator) - all.begin());
 }
 
+/// `target_bits` and its kin: Exprs, but constant ones, since each revision is read for one target.
+Value target_property(Call& c) {
+    const Writer writer = c.builder.writer(c.span);
+    const Target& target = own_target(c);
+    if (c.entry.name == "target_bits") {
+        return c.give(writer.number(Type::index(), target.bits));
+    }
+    if (c.entry.name == "target_natural_vector_size") {
+        return c.give(writer.constant(vector_size(c)->number));
+    }
+    const bool holds = c.entry.name == "target_arch_is" ? arch_enumerators[c.integer(0)].second == target.arch
+                       : c.entry.name == "target_os_is" ? os_enumerators[c.integer(0)].second == target.os
+                                                        : target.has(feature_given(c));
+    return c.give(writer.number(Type::boolean(), holds ? 1 : 0));
+}
+
 constexpr std::string_view lanes_help = "How many values of the type fill a vector register.";
 
 constexpr ApiEntry target_rows[] = {
@@ -183,6 +199,13 @@ constexpr ApiEntry target_rows[] = {
     {"", "get_host_target", "()", "This machine.", [](Call& c) { return give_target(c, host_target()); }},
     {"", "get_target_from_environment", "()", "The target that is chosen.", current_target},
     {"", "get_jit_target_from_environment", "()", "The target that is chosen.", current_target},
+    {"", "target_arch_is", "(Arch arch)", "Whether the target has this architecture, as an Expr.", target_property},
+    {"", "target_os_is", "(OS os)", "Whether the target has this system, as an Expr.", target_property},
+    {"", "target_has_feature", "(Feature feature)", "Whether the target has this feature, as an Expr.",
+     target_property},
+    {"", "target_bits", "()", "The target's 32 or 64, as an Expr.", target_property},
+    {"", "target_natural_vector_size", "<T>()", lanes_help, target_property},
+    {"", "target_natural_vector_size", "(Type type)", lanes_help, target_property},
     {"Generator", "get_target", "()", "The target that is chosen.", current_target},
     {"Generator", "target", "", "The target that is chosen.", current_target},
     {"Generator", "natural_vector_size", "<T>()", lanes_help, vector_size},
