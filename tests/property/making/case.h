@@ -13,7 +13,8 @@ struct Trial {
     std::array<int, 2> min{};
     std::array<int, 2> extent{1, 1};
     /// The scalar inputs: an offset, a split factor and a switch. Whether `k` is odd also decides which end of a buffer
-    /// touches a guard page, whether rows are padded, and which side of an `async` leads.
+    /// touches a guard page, whether rows are padded, and which side of an `async` leads. In the first trial, a `p` of
+    /// 1 puts the guard pages of compiled code before its buffers, not after.
     int p = 1;
     int k = 2;
     int flag = 0;

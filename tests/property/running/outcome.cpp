@@ -205,7 +205,8 @@ private:
     Outcome run_machine_code() {
         enter(Phase::MachineCode);
         static Jit jit;
-        const Compiled compiled = jit.compile(*front_.pipeline, *lowered_, host_target());
+        const GuardPage guard = trials_in(source_).front().p == 1 ? GuardPage::Before : GuardPage::After;
+        const Compiled compiled = jit.compile(*front_.pipeline, *lowered_, host_target(), {}, guard);
         for (Workplace& place : places_) {
             compiled.executable->run(place.arguments);
             if (Outcome outcome = judge(place); outcome.failed()) {
