@@ -1,5 +1,6 @@
 #include "engine/live/array.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -72,6 +73,10 @@ void Array::map() {
         throw DataError(fmt::format("there is no memory for {} of {}", to_string(shape_), to_string(type_)));
     }
     data_ = static_cast<std::byte*>(address);
+}
+
+SharedArray Array::placed_at(Shape shape) const {
+    return std::make_shared<Array>(type_, std::move(shape), Descriptor(fcntl(descriptor(), F_DUPFD_CLOEXEC, 0)));
 }
 
 int64_t Array::stride(int dimension) const {

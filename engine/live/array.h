@@ -81,6 +81,9 @@ public:
     }
     int descriptor() const { return descriptor_.get(); }
 
+    /// The same memory under a shape with other mins.
+    std::shared_ptr<const Array> placed_at(Shape shape) const;
+
     /// The element at an offset from the first.
     Scalar get(int64_t offset) const;
     /// Converts as a cast does.

@@ -85,7 +85,9 @@ void Job::read_and_lower() {
         compiling_ = Progress::Assigned;
     }
     if (!program_->front.pipeline || !lower_program(*program_, deadline.token())) {
-        fail_early(FailedResult::Phase::Text, std::nullopt);
+        std::optional<Parameters> parameters = parameters_to_blame(program_->front);
+        const FailedResult::Phase phase = parameters ? FailedResult::Phase::Bindings : FailedResult::Phase::Text;
+        fail_early(phase, std::move(parameters));
         return;
     }
     const double lower_ms = watch.ms();

@@ -25,6 +25,8 @@ struct Parameters {
         /// The file, `noise:` or `values:` that it is bound to. Empty for an input that is generated.
         std::string binding;
         Span span;
+        /// The Buffer of the source's that an input without a binding holds, if any.
+        std::string preset;
     };
 
     struct ScalarParam {
@@ -39,7 +41,7 @@ struct Parameters {
     };
 
     struct GeneratorParam {
-        enum class Kind : uint8_t { Bool, Integer, Float, Text };
+        enum class Kind : uint8_t { Bool, Integer, Float, Choice, Text };
 
         std::string name;
         Kind kind = Kind::Integer;
@@ -49,6 +51,8 @@ struct Parameters {
         std::optional<double> min;
         std::optional<double> max;
         Span span;
+        /// Of a Choice. Its `unbound` is empty if the source's value is none of them.
+        std::vector<std::string> choices;
     };
 
     std::vector<Buffer> inputs;

@@ -73,7 +73,7 @@ bool names_a_file(const QString& binding) {
 
 } // namespace
 
-BufferRow::BufferRow(const QString& name) : Row(name, "Back to the test picture"), card_(new SourceCard) {
+BufferRow::BufferRow(const QString& name) : Row(name, "Back to the data that it had"), card_(new SourceCard) {
     setAcceptDrops(true);
     auto* pick = new QPushButton("Choose file…");
     pick->setAccessibleName("Choose a file for " + name);
@@ -86,7 +86,10 @@ BufferRow::BufferRow(const QString& name) : Row(name, "Back to the test picture"
 void BufferRow::set(const Parameters::Buffer& buffer) {
     set_type(QString::fromStdString(short_name(buffer.type)));
     card_->size = buffer.shape.empty() ? QString() : QString::fromStdString(to_string(buffer.shape));
-    is_picture_ = buffer.dimensions >= 2;
+    unbound_title_ = !buffer.preset.empty()   ? QString("The Buffer ‘%1’").arg(QString::fromStdString(buffer.preset))
+                     : buffer.dimensions >= 2 ? "Test picture"
+                     : buffer.dimensions == 1 ? "Test signal"
+                                              : "Test value";
     follow(QString::fromStdString(buffer.binding), {});
 }
 
@@ -104,8 +107,7 @@ void BufferRow::show_value(const QString& value) {
         card_->thumbnail = QImage();
         thumbnail_of_.reset();
     }
-    const QString generated = is_picture_ ? "Test picture" : "Test signal";
-    card_->title = value.isEmpty() ? generated : names_a_file(value) ? QFileInfo(value).fileName() : value;
+    card_->title = value.isEmpty() ? unbound_title_ : names_a_file(value) ? QFileInfo(value).fileName() : value;
     card_->setAccessibleName(card_->title);
     card_->setToolTip(value.isEmpty() ? QString() : plain_tooltip(value));
     card_->update();

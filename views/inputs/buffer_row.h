@@ -25,7 +25,8 @@ private:
     void pick_file();
 
     QString binding_;
-    bool is_picture_ = true;
+    /// What it holds without a binding.
+    QString unbound_title_;
     std::weak_ptr<const Array> thumbnail_of_;
     SourceCard* card_;
 };

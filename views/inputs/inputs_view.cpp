@@ -102,8 +102,13 @@ void InputsView::set_parameters(const Parameters& parameters) {
 
 void InputsView::add_generator_param(const Parameters::GeneratorParam& param, QList<Row*>& earlier) {
     if (param.kind == Parameters::GeneratorParam::Kind::Bool) {
-        const auto is_on = [](const std::string& text) { return text == "true" || text == "1"; };
+        const auto is_on = [](const std::string& text) { return text == "true" || text == "True"; };
         next_row<SwitchRow>(param.name, earlier).set(is_on(param.value), is_on(param.unbound));
+    } else if (param.kind == Parameters::GeneratorParam::Kind::Choice) {
+        QStringList choices;
+        std::ranges::transform(param.choices, std::back_inserter(choices), QString::fromStdString);
+        next_row<ChoiceRow>(param.name, earlier)
+            .set(QString::fromStdString(param.value), QString::fromStdString(param.unbound), choices);
     } else if (const std::optional<NumberSetting> number = as_number(param)) {
         next_row<NumberRow>(param.name, earlier).set(*number, "param");
     } else {

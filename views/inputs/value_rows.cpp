@@ -7,6 +7,7 @@
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QComboBox>
 #include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
@@ -157,6 +158,45 @@ void SwitchRow::set(bool value, bool unbound) {
 void SwitchRow::show_value(const QString& value) {
     box_->setChecked(value == "true");
     box_->setText(value);
+}
+
+ChoiceRow::ChoiceRow(const QString& name) : Row(name, back_to_default), box_(new QComboBox) {
+    set_type("param");
+    box_->setAccessibleName(name);
+    box_->setFont(code_font());
+    box_->setFocusPolicy(Qt::StrongFocus);
+    box_->setPlaceholderText("not set");
+    box_->setMaxVisibleItems(20);
+    box_->installEventFilter(this);
+    controls().addWidget(box_, 1);
+    connect(box_, &QComboBox::textActivated, this, &ChoiceRow::choose);
+}
+
+void ChoiceRow::set(const QString& value, const QString& unbound, const QStringList& choices) {
+    if (choices != choices_) {
+        choices_ = choices;
+        box_->clear();
+        box_->addItems(choices);
+    }
+    follow(value, unbound);
+}
+
+void ChoiceRow::show_value(const QString& value) {
+    // A binding from the command line need not be among the choices.
+    const bool is_other = !value.isEmpty() && !choices_.contains(value);
+    box_->removeItem(static_cast<int>(choices_.size()));
+    if (is_other) {
+        box_->addItem(value);
+    }
+    box_->setCurrentIndex(box_->findText(value));
+}
+
+bool ChoiceRow::eventFilter(QObject*, QEvent* event) {
+    const bool is_passing_wheel = event->type() == QEvent::Wheel && !box_->hasFocus();
+    if (is_passing_wheel) {
+        event->ignore();
+    }
+    return is_passing_wheel;
 }
 
 TextRow::TextRow(const QString& name) : Row(name, back_to_default), field_(new QLineEdit) {

@@ -4,6 +4,7 @@
 #include "views/inputs/row.h"
 
 class QCheckBox;
+class QComboBox;
 class QLineEdit;
 class QSlider;
 
@@ -46,7 +47,24 @@ private:
     QCheckBox* box_;
 };
 
-/// For a GeneratorParam that is neither a number nor a switch.
+/// One of a few names: an enumerator, a Type or a LoopLevel, or the type or size that an input leaves open.
+class ChoiceRow : public Row {
+public:
+    explicit ChoiceRow(const QString& name);
+
+    /// `unbound` is empty if the source names none of the choices.
+    void set(const QString& value, const QString& unbound, const QStringList& choices);
+
+protected:
+    void show_value(const QString& value) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    QStringList choices_;
+    QComboBox* box_;
+};
+
+/// For a GeneratorParam that takes any text.
 class TextRow : public Row {
 public:
     explicit TextRow(const QString& name);

@@ -20,6 +20,8 @@ Parameters::GeneratorParam::Kind kind_of(GeneratorParamInfo::Kind kind) {
         return Kind::Integer;
     case GeneratorParamInfo::Kind::Float:
         return Kind::Float;
+    case GeneratorParamInfo::Kind::Choice:
+        return Kind::Choice;
     default:
         return Kind::Text;
     }
@@ -29,10 +31,20 @@ std::vector<Parameters::GeneratorParam> describe_generator_params(const FrontRes
     std::vector<Parameters::GeneratorParam> params;
     params.reserve(front.generator_params.size());
     for (const GeneratorParamInfo& param : front.generator_params) {
-        params.push_back(
-            {param.name, kind_of(param.kind), param.value, param.initial, param.min, param.max, param.span});
+        params.push_back({param.name, kind_of(param.kind), param.value, param.initial, param.min, param.max, param.span,
+                          param.choices});
     }
     return params;
+}
+
+SharedArray array_of_constant(const BufferInfo& constant) {
+    Shape shape;
+    for (const BufferInfo::Dimension& dimension : constant.dimensions) {
+        shape.push_back({as_int(dimension.min).value(), as_int(dimension.extent).value()});
+    }
+    auto array = std::make_shared<Array>(constant.type, shape);
+    std::ranges::copy(constant.contents, array->data());
+    return array;
 }
 
 class Binder {
@@ -55,6 +67,11 @@ public:
         if (!diagnostics_.has_errors()) {
             setup_.sizes = choose_sizes(problem, request_.size, diagnostics_);
         }
+        for (size_t input = 0; setup_.sizes && input < setup_.inputs.size(); input++) {
+            if (SharedArray& array = setup_.inputs[input]; array && array->shape() != setup_.sizes->inputs[input]) {
+                array = array->placed_at(setup_.sizes->inputs[input]);
+            }
+        }
         describe_buffers();
         return std::move(setup_);
     }
@@ -75,7 +92,11 @@ private:
                 continue;
             }
             std::string message = fmt::format("'{}' is not an input, output or parameter of this pipeline", name);
-            if (const std::optional<std::string> nearest = nearest_name(name, names)) {
+            if (std::ranges::count(names, name + ".0") > 0) {
+                message = fmt::format("'{0}' is a Tuple, whose values are bound as '{0}.0', '{0}.1' and so on", name);
+            } else if (std::ranges::count(names, name + "_0") > 0) {
+                message = fmt::format("'{0}' is an array, whose members are bound as '{0}_0', '{0}_1' and so on", name);
+            } else if (const std::optional<std::string> nearest = nearest_name(name, names)) {
                 message += fmt::format("; did you mean '{}'?", *nearest);
             }
             diagnostics_.add({severity, {}, message}).note({}, "the names are {}", fmt::join(names, ", "));
@@ -121,15 +142,28 @@ private:
         }
     }
 
+    int64_t required_channels(const BufferInfo& buffer) const {
+        for (const Constraint& constraint : constraints_of(pipeline_)) {
+            if (buffer.dimensions.size() == 3 && is_bare(buffer.dimensions[2].extent, constraint.var)) {
+                return Evaluator(ir_).integer(constraint.value).value_or(0);
+            }
+        }
+        return 0;
+    }
+
     std::optional<GivenInput> bind_input(const BufferInput& input) {
         SharedArray& array = setup_.inputs.emplace_back();
         const BufferInfo& buffer = ir_.buffers[input.buffer];
         const std::string* binding = binding_of(buffer.name);
+        if (binding == nullptr && input.preset) {
+            array = array_of_constant(ir_.buffers[input.preset]);
+            return GivenInput{array->shape()};
+        }
         if (binding == nullptr) {
             return std::nullopt;
         }
         const InputForm form{buffer.type, static_cast<int>(buffer.dimensions.size()),
-                             estimate_of(input.estimates, 2).value_or(Axis{}).extent >= 3};
+                             estimate_of(input.estimates, 2).value_or(Axis{}).extent >= 3, required_channels(buffer)};
         try {
             const BoundInput bound = store_.bound(buffer.name, *binding, form);
             if (!bound.conversion.empty()) {
@@ -137,7 +171,7 @@ private:
                                     *binding, bound.conversion);
             }
             array = bound.array;
-            return GivenInput{array->shape(), bound.suggests_size};
+            return GivenInput{array->shape(), bound.suggests_size, true};
         } catch (const DataError& error) {
             diagnostics_.error(ir_.span(buffer.origin), "cannot bind '{}': {}", buffer.name, error.what());
             return std::nullopt;
@@ -159,8 +193,9 @@ private:
         const std::optional<Sizes>& sizes = setup_.sizes;
         for (size_t input = 0; input < pipeline_.buffer_inputs.size(); input++) {
             const Shape given = setup_.inputs[input] ? setup_.inputs[input]->shape() : Shape{};
-            setup_.parameters.inputs.push_back(
-                describe(pipeline_.buffer_inputs[input].buffer, sizes ? sizes->inputs[input] : given));
+            const BufferInput& declared = pipeline_.buffer_inputs[input];
+            setup_.parameters.inputs.push_back(describe(declared.buffer, sizes ? sizes->inputs[input] : given));
+            setup_.parameters.inputs.back().preset = declared.preset ? ir_.buffers[declared.preset].name : "";
         }
         for (size_t output = 0; output < pipeline_.outputs.size(); output++) {
             for (const BufferId buffer : pipeline_.outputs[output].buffers) {
@@ -184,11 +219,21 @@ Setup bind_request(Program& program, const Request& request, InputStore& store, 
     return Binder(program, request, store).bind(unknown_names);
 }
 
+std::optional<Parameters> parameters_to_blame(const FrontResult& front) {
+    for (const Diagnostic& diagnostic : front.diagnostics.all()) {
+        if (diagnostic.severity == Severity::Error &&
+            std::ranges::count(front.generator_params, diagnostic.span, &GeneratorParamInfo::span) > 0) {
+            return Parameters{.generator_params = describe_generator_params(front)};
+        }
+    }
+    return std::nullopt;
+}
+
 std::vector<std::string> argument_names(const Pipeline& pipeline) {
     const Ir& ir = *pipeline.ir;
     std::vector<std::string> names;
     for (const BufferInfo& buffer : ir.buffers) {
-        if (buffer.kind != BufferKind::Internal) {
+        if (buffer.kind == BufferKind::Input || buffer.kind == BufferKind::Output) {
             names.push_back(buffer.name);
         }
     }

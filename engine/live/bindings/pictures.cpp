@@ -16,19 +16,23 @@ double white_of(Type type, Type file_type) {
     return type.is_uint() && type.bits <= 16 ? highest : std::min(highest, Scalar::highest(file_type).to_double());
 }
 
-/// The weight of each of the picture's channels in each channel of the result.
+/// The weight of each of the picture's channels in each channel of the result. One with none is opaque alpha.
 using ChannelMix = std::vector<std::vector<double>>;
 
 ChannelMix mix_for(int channels, const InputForm& form) {
-    if (form.dimensions == 2) {
+    if (form.dimensions == 2 || form.channels == 1) {
         // The luma of Rec. 601, as in JPEG.
         return channels >= 3 ? ChannelMix{{0.299, 0.587, 0.114}} : ChannelMix{{1}};
     }
     ChannelMix mix;
+    const bool expects_colour = form.expects_colour || form.channels >= 3;
     for (int channel = 0; channel < channels; channel++) {
         std::vector<double> weights(channel + 1);
         weights.back() = 1;
-        mix.insert(mix.end(), channel == 0 && channels < 3 && form.expects_colour ? 3 : 1, weights);
+        mix.insert(mix.end(), channel == 0 && channels < 3 && expects_colour ? 3 : 1, weights);
+    }
+    if (form.channels == 3 || form.channels == 4) {
+        mix.resize(form.channels);
     }
     return mix;
 }
@@ -37,10 +41,16 @@ std::string describe_conversion(const Array& picture, const Array& result) {
     const int64_t channels = picture.shape()[2].extent;
     std::string text;
     const auto add = [&](const std::string& part) { text += (text.empty() ? "" : ", and ") + part; };
-    if (result.dimensions() == 2 && channels > 1) {
+    const int64_t kept = result.dimensions() == 2 ? 1 : result.shape()[2].extent;
+    if (kept == 1 && channels > 1) {
         add(channels == 3 ? "to grey" : "to grey without alpha");
-    } else if (result.dimensions() == 3 && result.shape()[2].extent > channels) {
-        add("from grey to three equal channels");
+    } else if (kept >= 3) {
+        if (channels < 3) {
+            add("from grey to three equal channels");
+        }
+        if (kept % 2 != channels % 2) {
+            add(kept == 4 ? "to have an opaque alpha" : "to have no alpha");
+        }
     }
     if (picture.type() != result.type()) {
         add(fmt::format("from {} (0 to {}) to {} (0 to {})", to_string(picture.type()),
@@ -85,7 +95,7 @@ ConvertedPicture convert_picture(const SharedArray& picture, const InputForm& fo
     std::vector<double> sums;
     for (int64_t channel = 0; channel < std::ssize(mix); channel++) {
         for (int64_t row = 0; row < plane; row += width) {
-            sums.assign(width, 0);
+            sums.assign(width, mix[channel].empty() ? white_of(form.type, picture->type()) : 0);
             for (int64_t source = 0; source < std::ssize(mix[channel]); source++) {
                 add_channel(sums, *picture, source * plane + row, mix[channel][source] * scale);
             }

@@ -10,6 +10,8 @@ struct InputForm {
     int dimensions = 0;
     /// Its estimates say that it has three channels or more.
     bool expects_colour = false;
+    /// The number of channels that a constraint fixes, or 0.
+    int64_t channels = 0;
 
     bool operator==(const InputForm&) const = default;
 };

@@ -112,10 +112,10 @@ bool move_axis(const SizeProblem& problem, OutputAxis place, std::vector<Shape>&
     const auto failures_at = [&](int64_t extent) {
         std::vector<Shape> tried = outputs;
         tried[place.output][place.dimension].extent = extent;
-        return SizeTrial(problem, std::move(tried)).failed_checks().size();
+        return SizeTrial(problem, std::move(tried)).fault_count();
     };
     SizeTrial start(problem, outputs);
-    size_t fewest = start.failed_checks().size();
+    size_t fewest = start.fault_count();
     int64_t worse = outputs[place.output][place.dimension].extent;
     int64_t best = worse;
     for (const int64_t extent : extents_near(best, numbers_in_checks(*problem.pipeline.ir, start), prefer_smaller)) {

@@ -18,14 +18,6 @@ Axis hull_of(Axis a, Axis b) {
     return {min, std::max(end_of(a), end_of(b)) - min};
 }
 
-void set_dense_shape(Evaluator& values, BufferId buffer, const Shape& shape) {
-    int64_t stride = 1;
-    for (int dimension = 0; dimension < std::ssize(shape); dimension++) {
-        values.set_shape(buffer, dimension, shape[dimension].min, shape[dimension].extent, stride);
-        stride = element_count({{0, stride}, shape[dimension]});
-    }
-}
-
 } // namespace
 
 int64_t default_extent(size_t dimension) {
@@ -40,29 +32,19 @@ std::optional<Axis> estimate_of(const Estimates& estimates, size_t dimension) {
     return Axis{estimates[dimension]->min, estimates[dimension]->extent};
 }
 
-Evaluator evaluator_for(const Pipeline& pipeline, std::span<const Scalar> scalars, const Sizes& sizes) {
-    Evaluator values(*pipeline.ir);
-    for (size_t scalar = 0; scalar < scalars.size(); scalar++) {
-        values.set(pipeline.scalar_inputs[scalar].var, scalars[scalar]);
-    }
-    for (size_t input = 0; input < sizes.inputs.size(); input++) {
-        set_dense_shape(values, pipeline.buffer_inputs[input].buffer, sizes.inputs[input]);
-    }
-    for (size_t output = 0; output < sizes.outputs.size(); output++) {
-        for (const BufferId buffer : pipeline.outputs[output].buffers) {
-            set_dense_shape(values, buffer, sizes.outputs[output]);
-        }
-    }
-    return values;
-}
-
 SizeTrial::SizeTrial(const SizeProblem& problem, std::vector<Shape> outputs)
-    : problem_(problem), sizes_{.outputs = std::move(outputs)} {
+    : problem_(problem), rules_(problem), sizes_{.outputs = std::move(outputs)} {
     for (size_t input = 0; input < problem.inputs.size(); input++) {
         sizes_.inputs.push_back(problem.inputs[input] ? problem.inputs[input]->shape : first_guess(input));
     }
     values_.emplace(evaluator_for(problem.pipeline, problem.scalars, sizes_));
-    for (int round = 0; round < most_fitting_rounds && fit_generated_inputs(round == 0); round++) {
+    for (int round = 0; round < most_fitting_rounds; round++) {
+        const Sizes before = sizes_;
+        fit_generated_inputs(round == 0);
+        rules_.obey(sizes_);
+        if (sizes_ == before) {
+            break;
+        }
         values_.emplace(evaluator_for(problem.pipeline, problem.scalars, sizes_));
     }
 }
@@ -79,18 +61,15 @@ Shape SizeTrial::first_guess(size_t input) const {
     return shape;
 }
 
-bool SizeTrial::fit_generated_inputs(bool may_shrink) {
-    bool changed = false;
+void SizeTrial::fit_generated_inputs(bool may_shrink) {
     for (size_t input = 0; input < sizes_.inputs.size(); input++) {
         const std::optional<Shape> region = problem_.inputs[input] ? std::nullopt : needed(input);
         for (size_t dimension = 0; region && dimension < region->size(); dimension++) {
             Axis& axis = sizes_.inputs[input][dimension];
             const bool guessed = !estimate_of(problem_.pipeline.buffer_inputs[input].estimates, dimension);
-            const Axis fitted = hull_of(guessed && may_shrink ? Axis{0, 1} : axis, (*region)[dimension]);
-            changed = std::exchange(axis, fitted) != fitted || changed;
+            axis = hull_of(guessed && may_shrink ? Axis{0, 1} : axis, (*region)[dimension]);
         }
     }
-    return changed;
 }
 
 std::optional<Shape> SizeTrial::needed(size_t input) {
@@ -118,7 +97,8 @@ std::optional<Shape> SizeTrial::needed(size_t input) {
 int64_t SizeTrial::shortfall() {
     int64_t total = 0;
     for (size_t input = 0; input < sizes_.inputs.size(); input++) {
-        const std::optional<Shape> region = problem_.inputs[input] ? needed(input) : std::nullopt;
+        const std::optional<Shape> region =
+            problem_.inputs[input] || rules_.restricts_input(input) ? needed(input) : std::nullopt;
         for (size_t dimension = 0; region && dimension < region->size(); dimension++) {
             const Axis held = sizes_.inputs[input][dimension];
             total += hull_of(held, (*region)[dimension]).extent - held.extent;
@@ -135,6 +115,19 @@ std::vector<StmtId> SizeTrial::failed_checks() {
         }
     }
     return failed;
+}
+
+std::vector<BufferId> SizeTrial::overlapping() {
+    const Pipeline& pipeline = problem_.pipeline;
+    std::vector<BufferId> found;
+    for (BufferId id{0}; !pipeline.constraints.empty() && id.index < pipeline.ir->buffers.size(); id.index++) {
+        const BufferInfo& buffer = pipeline.ir->buffers[id];
+        if ((buffer.kind == BufferKind::Input || buffer.kind == BufferKind::Output) &&
+            overlaps(layout_of(buffer, *values_))) {
+            found.push_back(id);
+        }
+    }
+    return found;
 }
 
 } // namespace lw

@@ -1,6 +1,9 @@
 #include "engine/live/bindings/sizes.h"
 
+#include "engine/analysis/short_input.h"
 #include "engine/live/bindings/size_search.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -21,25 +24,46 @@ public:
             propose(output);
         }
         prefer_estimates_to_unrelated_inputs();
-        obey_bounds();
-        const std::vector<Shape> proposed = outputs_;
-        shrink_to_inputs(problem_, movable_, outputs_);
-        move_to_runnable(problem_, movable_, outputs_, std::ranges::count(bases_, Basis::Data) > 0);
-        if (!SizeTrial(problem_, outputs_).failed_checks().empty()) {
-            // What the search left behind would only confuse the message.
-            outputs_ = proposed;
+        return settle();
+    }
+
+    std::optional<Sizes> choose_near(std::vector<Shape> wanted) {
+        outputs_ = std::move(wanted);
+        bases_.assign(outputs_.size(), Basis::Estimates);
+        for (size_t output = 0; output < outputs_.size(); output++) {
+            for (size_t dimension = 0; dimension < outputs_[output].size(); dimension++) {
+                movable_.push_back({output, dimension});
+            }
         }
-        SizeTrial trial(problem_, outputs_);
-        if (!fits_in_buffers(trial.sizes()) || !passes_checks(trial)) {
-            return std::nullopt;
-        }
-        report_choices(proposed, trial.sizes());
-        return trial.sizes();
+        return settle();
     }
 
 private:
     /// Where an output's size comes from.
     enum class Basis : uint8_t { Stated, Data, Estimates, Default };
+
+    /// Moves the proposed sizes to the nearest that can run.
+    std::optional<Sizes> settle() {
+        problem_.chosen_outputs.clear();
+        for (const Basis basis : bases_) {
+            problem_.chosen_outputs.push_back(basis != Basis::Stated);
+        }
+        obey_bounds();
+        const std::vector<Shape> proposed = outputs_;
+        shrink_to_inputs(problem_, movable_, outputs_);
+        move_to_runnable(problem_, movable_, outputs_, std::ranges::count(bases_, Basis::Data) > 0);
+        if (SizeTrial(problem_, outputs_).fault_count() > 0) {
+            // What the search left behind would only confuse the message.
+            outputs_ = proposed;
+        }
+        SizeTrial trial(problem_, outputs_);
+        outputs_ = trial.sizes().outputs;
+        if (!fits_in_buffers(trial.sizes()) || !passes_checks(trial) || !keeps_elements_apart(trial)) {
+            return std::nullopt;
+        }
+        report_choices(proposed, trial.sizes());
+        return trial.sizes();
+    }
 
     const Func& func_of(size_t output) const { return pipeline_.funcs[pipeline_.outputs[output].func]; }
     Span span_of(size_t output) const { return ir_.span(func_of(output).origin); }
@@ -140,7 +164,9 @@ private:
 
     const Range* bound_of(OutputAxis place) const {
         const std::vector<Func::FixedBound>& bounds = func_of(place.output).bounds;
-        const auto found = std::ranges::find(bounds, static_cast<int>(place.dimension), &Func::FixedBound::dimension);
+        const auto found = std::ranges::find_if(bounds, [&](const Func::FixedBound& bound) {
+            return bound.dimension == static_cast<int>(place.dimension) && bound.range.extent;
+        });
         return found == bounds.end() ? nullptr : &found->range;
     }
 
@@ -190,11 +216,13 @@ private:
             return true;
         }
         const Stmt& stmt = ir_[failed.front()];
-        std::vector<int64_t> values;
+        std::vector<Scalar> values;
         for (const Expr value : stmt.as<Check>()->values) {
-            values.push_back(trial.values().integer(value).value_or(0));
+            values.push_back(trial.values().value(value).value_or(Scalar{value->type}));
         }
-        Diagnostic& error = diagnostics_.error(ir_.span(stmt.site.origin), "{}", message_of(*stmt.as<Check>(), values));
+        Diagnostic& error =
+            diagnostics_.error(ir_.span(stmt.site.origin), "{}", filled_in(stmt.as<Check>()->message, values));
+        explain_short_input(pipeline_, problem_.lowered, failed.front(), trial.values(), error);
         for (size_t input = 0; input < problem_.inputs.size(); input++) {
             if (problem_.inputs[input]) {
                 error.note({}, "'{}' is {}", ir_.buffers[pipeline_.buffer_inputs[input].buffer].name,
@@ -204,6 +232,32 @@ private:
         for (size_t output = 0; output < outputs_.size(); output++) {
             error.note({}, "'{}' is {}{}", func_of(output).name, to_string(outputs_[output]),
                        bases_[output] == Basis::Stated ? ", as asked" : ", and no size near that can run either");
+        }
+        return false;
+    }
+
+    bool keeps_elements_apart(SizeTrial& trial) {
+        const std::vector<BufferId> overlapping = trial.overlapping();
+        if (overlapping.empty()) {
+            return true;
+        }
+        const BufferInfo& buffer = ir_.buffers[overlapping.front()];
+        Shape shape;
+        std::vector<int64_t> strides;
+        for (const Buffer::Dimension& dimension : layout_of(buffer, trial.values())) {
+            shape.push_back({dimension.min, dimension.extent});
+            strides.push_back(dimension.stride);
+        }
+        Diagnostic& error =
+            diagnostics_.error(ir_.span(buffer.origin), "'{}' is {}, so with the strides {} its elements would overlap",
+                               buffer.name, to_string(shape), fmt::join(strides, ", "));
+        for (const Constraint& constraint : constraints_of(pipeline_)) {
+            const auto is_its_stride = [&](const BufferInfo::Dimension& d) {
+                return is_bare(d.stride, constraint.var);
+            };
+            if (constraint.origin && std::ranges::any_of(buffer.dimensions, is_its_stride)) {
+                error.note(ir_.span(constraint.origin), "this fixes a stride");
+            }
         }
         return false;
     }
@@ -219,11 +273,16 @@ private:
             for (size_t dimension = 0; dimension < shape.size(); dimension++) {
                 outgrown |= estimate_of(declared.estimates, dimension).value_or(shape[dimension]) != shape[dimension];
             }
+            const BufferInfo& buffer = ir_.buffers[declared.buffer];
             if (outgrown && !problem_.inputs[input]) {
-                const BufferInfo& buffer = ir_.buffers[declared.buffer];
-                diagnostics_.notice(ir_.span(buffer.origin),
-                                    "'{}' is generated at {}, since more is read than its estimates hold", buffer.name,
-                                    to_string(shape));
+                diagnostics_.notice(ir_.span(buffer.origin), "'{}' is generated at {}, since {}", buffer.name,
+                                    to_string(shape),
+                                    ShapeRules(problem_).restricts_input(input)
+                                        ? "its estimates do not suit its constraints and what is read"
+                                        : "more is read than its estimates hold");
+            } else if (problem_.inputs[input] && problem_.inputs[input]->shape != shape) {
+                diagnostics_.notice(ir_.span(buffer.origin), "the data of '{}' is placed at {}, as its constraints ask",
+                                    buffer.name, to_string(shape));
             }
         }
     }
@@ -245,7 +304,7 @@ private:
         }
     }
 
-    const SizeProblem& problem_;
+    SizeProblem problem_;
     const Pipeline& pipeline_;
     const Ir& ir_;
     const SizeChoice& choice_;
@@ -259,6 +318,11 @@ private:
 
 std::optional<Sizes> choose_sizes(const SizeProblem& problem, const SizeChoice& choice, Diagnostics& diagnostics) {
     return SizeChooser(problem, choice, diagnostics).choose();
+}
+
+std::optional<Sizes> nearest_sizes(const SizeProblem& problem, std::vector<Shape> wanted) {
+    Diagnostics unheard;
+    return SizeChooser(problem, {}, unheard).choose_near(std::move(wanted));
 }
 
 } // namespace lw

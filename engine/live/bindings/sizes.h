@@ -10,4 +10,7 @@ namespace lw {
 /// we chose gives way to the nearest that can run. Gives nothing if there is none, and then reports why.
 std::optional<Sizes> choose_sizes(const SizeProblem& problem, const SizeChoice& choice, Diagnostics& diagnostics);
 
+/// The sizes with outputs nearest to those wanted that obey the constraints and pass the checks, if any are found.
+std::optional<Sizes> nearest_sizes(const SizeProblem& problem, std::vector<Shape> wanted);
+
 } // namespace lw

@@ -2,6 +2,7 @@
 
 #include "engine/backend/llvm/listings.h"
 #include "engine/base/cancel.h"
+#include "engine/live/bindings/layout.h"
 #include "engine/live/stopwatch.h"
 #include "engine/live/worker/measure.h"
 #include "engine/live/worker/object_cache.h"
@@ -24,41 +25,6 @@ constexpr double slow_run_ms = 100;
 constexpr double needs_no_warm_up_ms = 1000;
 constexpr double heartbeat_ms = 100;
 
-Buffer view_of(const Array& array) {
-    std::vector<Buffer::Dimension> dimensions;
-    for (const Axis& axis : array.shape()) {
-        dimensions.push_back({axis.min, axis.extent});
-    }
-    make_dense(dimensions);
-    return {array.type(), dimensions, const_cast<std::byte*>(array.data())};
-}
-
-Arguments arguments_of(const Pipeline& pipeline, const RunTask& task) {
-    Arguments arguments;
-    for (size_t scalar = 0; scalar < task.scalars.size(); scalar++) {
-        arguments.scalars[pipeline.scalar_inputs[scalar].var] = task.scalars[scalar];
-    }
-    for (size_t input = 0; input < task.inputs.size(); input++) {
-        arguments.buffers[pipeline.buffer_inputs[input].buffer] = view_of(*task.inputs[input]);
-    }
-    auto array = task.outputs.begin();
-    for (const Output& output : pipeline.outputs) {
-        for (const BufferId buffer : output.buffers) {
-            arguments.buffers[buffer] = view_of(**array++);
-        }
-    }
-    return arguments;
-}
-
-/// The session reads the shared outputs while later runs go on, and must not see them half written.
-void make_outputs_private(const Pipeline& pipeline, Arguments& arguments) {
-    for (auto& [id, buffer] : arguments.buffers) {
-        if (pipeline.ir->buffers[id].kind == BufferKind::Output) {
-            buffer = Buffer::allocate(buffer.type(), buffer.dimensions());
-        }
-    }
-}
-
 class Worker : private Subject {
 public:
     Worker(Channel& channel, TaskQueue& queue) : channel_(channel), queue_(queue) {}
@@ -71,7 +37,7 @@ public:
             revision_ = entry.task.revision;
             stop_ = entry.stop;
             attempt(entry.task);
-            arguments_ = {};
+            laid_out_ = {};
             cache_.flush();
         }
     }
@@ -148,15 +114,17 @@ private:
     }
 
     void perform(const RunTask& task) {
-        arguments_ = arguments_of(program_->pipeline(), task);
+        laid_out_ = LaidOut(program_->pipeline(), task.scalars, task.inputs, task.outputs);
         const Stopwatch watch;
-        code_.executable->run(arguments_, stop_);
+        code_.executable->run(laid_out_.arguments(), stop_);
         const double first_ms = watch.ms();
+        laid_out_.collect_outputs();
         if (!task.measure || first_ms > slow_run_ms) {
             report({summarise_times({first_ms}), {.threads = thread_count()}, !task.measure});
         }
         if (task.measure) {
-            make_outputs_private(program_->pipeline(), arguments_);
+            // The session reads the shared outputs while later runs go on, and must not see them half written.
+            laid_out_.detach_outputs();
             if (first_ms < needs_no_warm_up_ms) {
                 timed_run();
             }
@@ -177,13 +145,14 @@ private:
     double timed_run() override {
         between_runs();
         const Stopwatch watch;
-        code_.executable->run_quietly(arguments_, stop_);
+        code_.executable->run_quietly(laid_out_.arguments(), stop_);
         return watch.ms();
     }
 
     Samples sampled_runs(double ms) override {
         between_runs();
-        Samples samples = code_.executable->sample(arguments_, std::chrono::duration<double, std::milli>(ms), stop_);
+        Samples samples =
+            code_.executable->sample(laid_out_.arguments(), std::chrono::duration<double, std::milli>(ms), stop_);
         // The session's IR lacks what compiling has added to this one.
         for (Samples::Count& count : samples.counts) {
             count.expr = count.expr.index < shared_expressions_ ? count.expr : ExprId{};
@@ -206,7 +175,7 @@ private:
     std::shared_ptr<Program> program_;
     int32_t shared_expressions_ = 0;
     Compiled code_;
-    Arguments arguments_;
+    LaidOut laid_out_;
 };
 
 /// A pipeline that is too greedy must fail to allocate, or failing that be the system's first victim.

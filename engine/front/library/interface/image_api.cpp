@@ -216,7 +216,7 @@ constexpr ApiEntry image_rows[] = {
      [](Call& c) { return c.give_int(std::ssize(info_of(c, c.self).dimensions)); }},
     {"OutputImageParam", "set_estimates", "(Region estimates)", estimates_help, estimate_all},
     {"OutputImageParam", "set_host_alignment", "(int bytes)",
-     "Requires its first element to lie at a multiple of this. Every buffer here starts a page of memory.", align_host},
+     "Requires its first element to lie at a multiple of this. No code here relies on that.", align_host},
     {"OutputImageParam", "host_alignment", "()", "The alignment that it requires, in bytes.", host_alignment},
     {"OutputImageParam", "width", "()", "The extent of dimension 0.", measure_buffer<Measure::Extent, 0>},
     {"OutputImageParam", "height", "()", "The extent of dimension 1.", measure_buffer<Measure::Extent, 1>},

@@ -89,8 +89,8 @@ const std::string* Interface::offer_setting(const Port& port, std::string_view f
         if (field == "type") {
             info.choices = names_of_types(bindable_types());
         }
-        // The usual counts. Others can be typed.
-        for (int count = 0; field != "type" && count <= 8; count++) {
+        // A larger array can still be bound by its name.
+        for (int count = 0; field != "type" && count <= most_port_dimensions; count++) {
             info.choices.push_back(std::to_string(count));
         }
         params.push_back(std::move(info));
