@@ -15,6 +15,9 @@ StmtId inline_funcs(Lowering& cx, StmtId program);
 /// Needs the StageBodies. Leaves the loop tree, without its ranges, or rejects an illegal compute or store level.
 StmtId build_loop_tree(Lowering& cx, StmtId program);
 
+/// Needs the loop tree. Rejects, or warns of, directives for storage that a Func does not have.
+StmtId check_storage_directives(Lowering& cx, StmtId program);
+
 /// Needs the loop tree. Leaves a program with every loop's range, in which windows slide. Vector and unrolled loops
 /// start at zero and have constant extents. Allocations have no shape yet.
 StmtId infer_bounds(Lowering& cx, StmtId program);
@@ -22,11 +25,26 @@ StmtId infer_bounds(Lowering& cx, StmtId program);
 /// Leaves `Lowering::touched`, and as the region of each Storage all that is touched in it. Changes no statement.
 StmtId find_footprints(Lowering& cx, StmtId program);
 
-/// Needs the region of each Storage. Gives each allocation its shape.
-StmtId size_storage(Lowering& cx, StmtId program);
+/// Needs `Lowering::touched`, and adds nothing to it. Adds the Prefetches.
+StmtId add_prefetches(Lowering& cx, StmtId program);
 
 /// Needs `Lowering::touched`. Turns storage of which only a window is live at a time into a ring.
 StmtId fold_storage(Lowering& cx, StmtId program);
+
+/// Needs the region of each Storage. Gives each allocation its shape, order and kind of memory.
+StmtId size_storage(Lowering& cx, StmtId program);
+
+/// Needs the shapes. Hoists the allocations that have a ring buffer, and gives each a last dimension for its slots.
+StmtId add_ring_buffers(Lowering& cx, StmtId program);
+
+/// Needs the folds and ring buffers. Adds the Forks and Signals. From here on a Loop may stand on both sides of a Fork.
+StmtId fork_async_producers(Lowering& cx, StmtId program);
+
+/// Needs the shapes. Hoists the other allocations, which keeps each Fork where its Func is stored.
+StmtId hoist_storage(Lowering& cx, StmtId program);
+
+/// Needs the coordinates as they will stay. Puts each memoized Produce in a Cached.
+StmtId memoize_productions(Lowering& cx, StmtId program);
 
 /// Needs `Lowering::touched`. Checks, before anything is computed, that the caller's buffers obey their constraints and
 /// hold all that is touched.
@@ -36,6 +54,9 @@ StmtId add_checks(Lowering& cx, StmtId program);
 /// bounds that are only a coordinate plus a constant.
 StmtId simplify_program(Lowering& cx, StmtId program);
 
+/// Narrows the loops of a stage with where-conditions to the turns in which those can hold.
+StmtId trim_loops(Lowering& cx, StmtId program);
+
 /// Splits edges and tails off loops, so that the steady state has no clamps, shifts or guards. Leaves no Likely.
 StmtId partition_loops(Lowering& cx, StmtId program);
 
@@ -44,6 +65,9 @@ StmtId unroll_loops(Lowering& cx, StmtId program);
 
 /// Needs what unroll_loops leaves. Leaves no vector loops.
 StmtId vectorize_loops(Lowering& cx, StmtId program);
+
+/// Needs the vectors. Leaves an Atomic only where the turns of a parallel loop may meet in one element.
+StmtId drop_needless_atomics(Lowering& cx, StmtId program);
 
 /// Moves the clamps that an innermost loop does not change out of it.
 StmtId hoist_clamps(Lowering& cx, StmtId program);

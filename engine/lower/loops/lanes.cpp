@@ -27,6 +27,9 @@ private:
             return ir_.add(after(id),
                            Store{store->buffer, coordinates(store->buffer, store->coordinates), self(store->value)});
         }
+        if (const auto* prefetch = stmt.as<Prefetch>()) {
+            return ir_.add(after(id), Prefetch{prefetch->buffer, coordinates(prefetch->buffer, prefetch->coordinates)});
+        }
         const auto* loop = stmt.as<For>();
         if (!loop || !varies_(loop->min)) {
             return copy(id);
@@ -45,7 +48,11 @@ private:
     }
 
     Allocate for_each_lane(const Allocate& old) {
-        Allocate result{old.buffer, {{loop_.min, loop_.extent}}};
+        Allocate result{old.buffer, {{loop_.min, loop_.extent}}, {}, old.memory};
+        if (!old.order.empty()) {
+            result.order.push_back(0);
+            std::ranges::transform(old.order, std::back_inserter(result.order), [](int d) { return d + 1; });
+        }
         std::vector<Expr>& mins = mins_[old.buffer];
         mins.clear();
         for (const Range& range : old.shape) {

@@ -6,6 +6,7 @@
 #include "engine/lower/passes.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace lw {
 namespace {
@@ -13,6 +14,21 @@ namespace {
 class Partitioner : public StmtRewriter {
 public:
     explicit Partitioner(Lowering& cx) : StmtRewriter(cx.ir), cx_(cx) {}
+
+    void report_unpartitioned() {
+        for (PlaceId id{0}; id.index < cx_.result.tree.size(); id.index++) {
+            const Place& loop = cx_.place(id);
+            if (loop.partition != Partition::Always || partitioned_.contains(id)) {
+                continue;
+            }
+            const std::string reason =
+                fmt::format("'{}' is not partitioned along '{}', although it says Partition::Always: the loop has no "
+                            "clamp, guard or tail that a range of its turns could do without",
+                            cx_.pipeline.name_of(loop.stage), ir_[loop.name].name);
+            cx_.decline(loop.func, {}, reason);
+            cx_.diagnostics.warning(ir_.span(loop.origin), "{}", reason).note({}, "Halide refuses this");
+        }
+    }
 
 private:
     Expr rewrite(Expr e) override {
@@ -24,7 +40,7 @@ private:
 
     StmtId rewrite(StmtId stmt) override {
         const auto* loop = ir_[stmt].as<For>();
-        if (!loop || copies_left_ <= 0) {
+        if (!loop) {
             return copy(stmt);
         }
         cx_.check_budget(ir_[stmt].site.origin);
@@ -33,6 +49,9 @@ private:
             const StmtId result = copy(stmt);
             lanes_.pop_back();
             return result;
+        }
+        if (copies_left_ <= 0 && cx_.place(ir_[stmt].site.place).partition != Partition::Always) {
+            return copy(stmt);
         }
         const SteadyState state = find_steady_state(cx_, stmt, lanes_);
         return state.choices.empty() ? copy(stmt) : partition(stmt, state);
@@ -54,6 +73,7 @@ private:
         if (proves_at_most(steady_end, steady_first)) {
             return copy(stmt);
         }
+        partitioned_.insert(ir_[stmt].site.place);
         if (loop.kind == LoopKind::Parallel) {
             parts.push_back(branching_loop(stmt, state, {first, end - first}, {steady_first, steady_end - 1}));
             return ir_.block(after(stmt), parts);
@@ -120,13 +140,17 @@ private:
     Lowering& cx_;
     std::unordered_map<Expr, Expr> choices_;
     std::vector<VarId> lanes_;
+    std::unordered_set<PlaceId> partitioned_;
     int copies_left_ = 2;
 };
 
 } // namespace
 
 StmtId partition_loops(Lowering& cx, StmtId program) {
-    return Partitioner(cx).program(program);
+    Partitioner partitioner(cx);
+    const StmtId result = partitioner.program(program);
+    partitioner.report_unpartitioned();
+    return result;
 }
 
 } // namespace lw

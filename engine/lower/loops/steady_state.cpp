@@ -12,14 +12,18 @@
 namespace lw {
 namespace {
 
-/// Vector, unrolled and short loops are not partitioned. The loop around them allows for all their turns.
+/// Vector, unrolled and short loops are not partitioned, nor those that the schedule has no name for. The loop around
+/// them allows for all their turns.
 bool is_short(const Lowering& cx, StmtId stmt) {
     const For& loop = *cx.ir[stmt].as<For>();
+    const Place& place = cx.place(cx.ir[stmt].site.place);
+    if (loop.kind == LoopKind::Vector || loop.kind == LoopKind::Unrolled || place.kind != PlaceKind::Loop) {
+        return true;
+    }
     // The taps of a filter are few beside the image, even where they are many for a loop.
-    const bool is_reduction = cx.ir[cx.place(cx.ir[stmt].site.place).name].role == VarRole::Reduction;
-    const int64_t few_turns = is_reduction ? 32 : 8;
-    return loop.kind == LoopKind::Vector || loop.kind == LoopKind::Unrolled ||
-           (loop.kind == LoopKind::Serial && as_int(loop.extent).value_or(few_turns + 1) <= few_turns);
+    const int64_t few_turns = cx.ir[place.name].role == VarRole::Reduction ? 32 : 8;
+    return loop.kind == LoopKind::Serial && place.partition != Partition::Always &&
+           as_int(loop.extent).value_or(few_turns + 1) <= few_turns;
 }
 
 /// Writes an expression as it is in the steady state, in terms of loop variables and of what is known outside.
@@ -45,7 +49,8 @@ private:
 class SteadyStateFinder {
 public:
     SteadyStateFinder(const Lowering& cx, StmtId loop, const std::vector<VarId>& lanes)
-        : cx_(cx), ir_(cx.ir), loop_(*ir_[loop].as<For>()), lanes_(lanes), varies_(loop_.var) {
+        : cx_(cx), ir_(cx.ir), loop_(*ir_[loop].as<For>()), lanes_(lanes), varies_(loop_.var),
+          is_forced_(cx.place(ir_[loop].site.place).partition == Partition::Always) {
         for_each_stmt(ir_, loop_.body,
                       [&](StmtId stmt) { is_innermost_ &= !ir_[stmt].as<For>() || is_short(cx, stmt); });
     }
@@ -68,9 +73,10 @@ private:
                 state_.choices[branch->condition] = ir_.constant(Type::boolean(), 1);
                 state_.drops_guard = true;
             }
-        } else if (stmt.as<Store>()) {
-            visit_store(stmt);
+        } else if (const auto* store = stmt.as<Store>()) {
+            std::ranges::for_each(store->coordinates, [&](Expr coordinate) { visit_coordinate(coordinate); });
         }
+        visit_values(stmt);
         const auto* loop = stmt.as<For>();
         if (loop) {
             inner_.push_back(id);
@@ -83,10 +89,7 @@ private:
         }
     }
 
-    void visit_store(const Stmt& stmt) {
-        for (const Expr coordinate : stmt.as<Store>()->coordinates) {
-            visit_coordinate(coordinate);
-        }
+    void visit_values(const Stmt& stmt) {
         for_each_node(operands(stmt), [&](Expr e) {
             if (e->is_load()) {
                 std::ranges::for_each(e->args, [&](Expr coordinate) { visit_coordinate(coordinate); });
@@ -121,6 +124,9 @@ private:
 
     /// Whether this loop is the one to decide `e`, and `e` would otherwise cost something in an innermost loop.
     bool is_worthwhile(Expr e, bool is_condition) {
+        if (is_forced_) {
+            return varies_(e);
+        }
         bool costs = is_innermost_;
         bool has_long_loop_inside = false;
         for (const StmtId stmt : std::views::reverse(inner_)) {
@@ -161,6 +167,10 @@ private:
     bool assume_at_most(Expr excess) {
         SteadyForm steady(lets_, state_);
         excess = steady(excess);
+        // What is in memory may change from turn to turn.
+        if (excess->reads_memory) {
+            return false;
+        }
         std::vector<VarId> others = lanes_;
         std::ranges::transform(inner_, std::back_inserter(others),
                                [&](StmtId stmt) { return ir_[stmt].as<For>()->var; });
@@ -181,6 +191,7 @@ private:
     const For& loop_;
     const std::vector<VarId>& lanes_;
     Dependence varies_;
+    bool is_forced_;
     bool is_innermost_ = true;
     /// The loops between this one and the statement being visited.
     std::vector<StmtId> inner_;
@@ -193,7 +204,8 @@ private:
 
 SteadyState find_steady_state(const Lowering& cx, StmtId loop, const std::vector<VarId>& lanes) {
     const bool is_warm_up = cx.ir[loop].as<For>()->part == LoopPart::WarmUp;
-    return is_warm_up || is_short(cx, loop) ? SteadyState{} : SteadyStateFinder(cx, loop, lanes).find();
+    const bool is_forbidden = cx.place(cx.ir[loop].site.place).partition == Partition::Never;
+    return is_warm_up || is_forbidden || is_short(cx, loop) ? SteadyState{} : SteadyStateFinder(cx, loop, lanes).find();
 }
 
 } // namespace lw

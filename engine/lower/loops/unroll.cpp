@@ -30,6 +30,14 @@ private:
                 bind(let->var, value);
                 return {};
             }
+            // Memory may change between copies, so equal definitions do not make equal values.
+            if (value->reads_memory) {
+                Variable variable = ir_[let->var];
+                variable.definition = value;
+                const VarId var = ir_.add(std::move(variable));
+                bind(let->var, ir_.var(var));
+                return ir_.add(after(stmt), Let{var, value});
+            }
         }
         const auto* loop = ir_[stmt].as<For>();
         if (!loop || (loop->kind != LoopKind::Unrolled && !is_outer_vector(*loop))) {

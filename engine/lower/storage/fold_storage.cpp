@@ -1,140 +1,247 @@
 #include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
 #include "engine/ir/prove.h"
-#include "engine/ir/rewrite.h"
 #include "engine/lower/passes.h"
+#include "engine/lower/storage/accesses.h"
+#include "engine/lower/storage/levels.h"
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 namespace lw {
 namespace {
 
 constexpr int64_t largest_fold = 1024;
 
-/// The loops between a storage and its production, outermost first.
-std::vector<PlaceId> loops_between(const Lowering& cx, PlaceId storage, PlaceId production) {
-    std::vector<PlaceId> loops;
-    for (PlaceId at = cx.place(production).parent; at != cx.place(storage).parent; at = cx.place(at).parent) {
-        if (cx.place(at).kind == PlaceKind::Loop) {
-            loops.insert(loops.begin(), at);
-        }
-    }
-    return loops;
-}
-
-/// A ring must hold all that one turn touches. Its size is a power of two, which makes the remainder cheap.
-void try_fold(Lowering& cx, Place& storage, PlaceId loop, size_t dimension, const Interval& touched, Expr kept) {
-    const Func& func = cx.pipeline.funcs[storage.func];
-    Dependence moves(cx.place(loop).var);
-    if (!moves(touched.min) && !moves(touched.max)) {
-        return;
-    }
-    const int64_t window = constant_high(kept).value_or(largest_fold + 1);
-    if (window > largest_fold) {
-        cx.decline(
-            storage.func, func.store.directive,
-            fmt::format("'{}' is not folded in '{}': what a turn of '{}' touches has no constant bound of {} or less",
-                        func.name, cx.dimension_name(storage.func, dimension), cx.ir[cx.place(loop).name].name,
-                        largest_fold));
-        return;
-    }
-    const auto factor = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::max<int64_t>(window, 1))));
-    Range& range = storage.region[dimension];
-    if (as_int(range.extent).value_or(factor + 1) <= factor) {
-        return;
-    }
-    const auto earlier = std::ranges::find(storage.folds, static_cast<int>(dimension), &Fold::dimension);
-    if (earlier != storage.folds.end()) {
-        earlier->factor = cx.ir.index(factor);
-    } else {
-        storage.folds.push_back({static_cast<int>(dimension), cx.ir.index(factor), range.extent});
-    }
-    range = {cx.ir.index(0), cx.ir.index(factor)};
-}
-
-void choose_folds(Lowering& cx, PlaceId id) {
-    Place& storage = cx.place(id);
-    const std::vector<PlaceId>& writers = cx.writers.at(id);
-    if (writers.size() > 1) {
-        const Func& func = cx.func_at(id);
-        cx.decline(storage.func, func.store.directive,
-                   fmt::format("'{}' is not folded: it is computed in more than one place", func.name));
-        return;
-    }
-    for (const PlaceId loop : loops_between(cx, id, writers.front())) {
-        Box touched;
-        for (const BufferId buffer : storage.buffers) {
-            include(touched, cx.touched.at(loop).at(buffer));
-        }
-        const std::vector<Slide>& slides = cx.place(writers.front()).slides;
-        const auto slide = std::ranges::find(slides, loop, &Slide::loop);
-        for (size_t d = 0; d < touched.size(); d++) {
-            const bool warms_up = slide != slides.end() && slide->warms_up && slide->dimension == static_cast<int>(d);
-            try_fold(cx, storage, loop, d, touched[d], warms_up ? slide->window : touched[d].max - touched[d].min + 1);
-        }
-        // The next turn needs what this one leaves, so the loops inside must not reuse any of it.
-        if (slide != slides.end()) {
-            break;
-        }
-    }
-}
-
-class Folder : public ExprRewriter {
+/// Chooses the rings of one storage. A ring must hold all that one turn of a loop touches, and that loop must not be
+/// inside one whose next turn needs what this one leaves.
+class FoldChooser {
 public:
-    explicit Folder(Lowering& cx) : cx_(cx) {}
+    FoldChooser(Lowering& cx, PlaceId storage, std::map<PlaceId, TurnFrame>& checks)
+        : cx_(cx), ir_(cx.ir), id_(storage), storage_(cx.place(storage)), func_(cx.func_at(storage)),
+          writers_(cx.writers.at(storage)), checks_(checks) {}
 
-    void add(const Place& storage) {
-        for (const BufferId buffer : storage.buffers) {
-            folds_[buffer] = storage.folds;
+    void choose() {
+        for (const Func::StorageDimension& dimension : func_.storage) {
+            if (dimension.fold.directive) {
+                fold_as_asked(dimension);
+            }
         }
-    }
-
-    StmtId fold(StmtId id) {
-        const Stmt& stmt = cx_.ir[id];
-        const OriginScope scope(cx_.ir, stmt.site.origin);
-        Stmt::Node node = stmt.node;
-        if (auto* allocate = std::get_if<Allocate>(&node)) {
-            allocate->shape = cx_.place(stmt.site.place).region;
-        } else if (auto* store = std::get_if<Store>(&node)) {
-            *store = {store->buffer, wrapped(store->buffer, store->coordinates), (*this)(store->value)};
+        if (writers_.size() > 1) {
+            if (storage_.folds.empty()) {
+                cx_.decline(storage_.func, func_.store.directive,
+                            fmt::format("'{}' is not folded: it is computed in more than one place", func_.name));
+            }
+            return;
         }
-        return map_children(cx_.ir, id, std::move(node), [this](StmtId child) { return fold(child); });
+        for (const PlaceId loop : foldable_loops(writers_.front())) {
+            const Box touched = touched_in_turn(cx_, loop, id_);
+            for (const Func::StorageDimension& dimension : func_.storage) {
+                if (!dimension.fold.directive && moves_with(cx_, touched[dimension.dimension], loop)) {
+                    fold_if_bounded(loop, dimension.dimension, touched[dimension.dimension]);
+                }
+            }
+        }
     }
 
 private:
-    Expr rewrite(Expr e) override {
-        if (e->is_load()) {
-            return load(cx_.ir, e->buffer(), wrapped(e->buffer(), e->args));
+    /// Outermost first.
+    std::vector<PlaceId> foldable_loops(PlaceId writer) const {
+        std::vector<PlaceId> loops;
+        for (const PlaceId loop : refilling_loops(cx_, writer)) {
+            loops.push_back(loop);
+            if (slide_along(cx_, writer, loop)) {
+                break;
+            }
         }
-        return e->reads_memory ? rewrite_operands(e) : e;
+        return loops;
     }
 
-    std::vector<Expr> wrapped(BufferId buffer, std::span<const Expr> old) {
-        std::vector<Expr> coordinates = rewrite_all(old);
-        for (const Fold& fold : folds_[buffer]) {
-            coordinates[fold.dimension] = coordinates[fold.dimension] % fold.factor;
-        }
-        return coordinates;
+    /// The slide of this dimension, if its window is filled in early turns.
+    const Slide* warm_up_of(PlaceId writer, PlaceId loop, int dimension) const {
+        const Slide* slide = slide_along(cx_, writer, loop);
+        return slide && slide->warms_up && slide->dimension == dimension ? slide : nullptr;
     }
+
+    Expr kept(PlaceId writer, PlaceId loop, int dimension, const Interval& touched) const {
+        const Slide* warm_up = warm_up_of(writer, loop, dimension);
+        return warm_up ? warm_up->window : expand_sums(touched.max - touched.min + 1);
+    }
+
+    /// The size is a power of two, which makes the remainder cheap.
+    void fold_if_bounded(PlaceId loop, int dimension, const Interval& touched) {
+        const int64_t window =
+            constant_high(kept(writers_.front(), loop, dimension, touched)).value_or(largest_fold + 1);
+        if (window > largest_fold) {
+            cx_.decline(storage_.func, func_.store.directive,
+                        fmt::format("'{}' is not folded in '{}': what a turn of '{}' touches has no constant bound of "
+                                    "{} or less",
+                                    func_.name, name_of(dimension), name_of(loop), largest_fold));
+            return;
+        }
+        const auto factor = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::max<int64_t>(window, 1))));
+        if (constant_high(storage_.region[dimension].extent).value_or(factor + 1) > factor) {
+            record(dimension, ir_.index(factor));
+        }
+    }
+
+    void fold_as_asked(const Func::StorageDimension& dimension) {
+        const OriginScope scope(ir_, cx_.pipeline.directives[dimension.fold.directive].origin);
+        std::map<PlaceId, PlaceId> writer_by_loop;
+        for (const PlaceId writer : writers_) {
+            const PlaceId loop = innermost_moving(foldable_loops(writer), dimension.dimension);
+            if (!loop) {
+                explain_unfolded(writer, dimension);
+                return;
+            }
+            writer_by_loop[loop] = writer;
+        }
+        Expr size = ir_.index(1);
+        for (const auto& [loop, writer] : writer_by_loop) {
+            size = max(size, check_turns(writer, loop, dimension));
+        }
+        record(dimension.dimension, size);
+    }
+
+    PlaceId innermost_moving(const std::vector<PlaceId>& loops, int dimension) const {
+        for (const PlaceId loop : std::views::reverse(loops)) {
+            if (moves_with(cx_, touched_in_turn(cx_, loop, id_)[dimension], loop)) {
+                return loop;
+            }
+        }
+        return {};
+    }
+
+    void explain_unfolded(PlaceId writer, const Func::StorageDimension& dimension) {
+        const std::string& name = name_of(dimension.dimension);
+        const bool moves_inside = bool(innermost_moving(refilling_loops(cx_, writer), dimension.dimension));
+        const std::string reason =
+            moves_inside ? fmt::format("the next turn of '{}' needs all of it", name_of(foldable_loops(writer).back()))
+                         : "no loop between where it is stored and where it is computed moves along that";
+        warn_declined(cx_, storage_.func, dimension.fold.directive,
+                      fmt::format("'{}' is not folded in '{}': {}", func_.name, name, reason))
+            .note({},
+                  "a ring needs store_at(...) just outside the loop that moves along '{}', and compute_at(...) in it",
+                  name);
+    }
+
+    /// Gives the size that the ring needs for this loop.
+    Expr check_turns(PlaceId writer, PlaceId loop, const Func::StorageDimension& dimension) {
+        std::vector<StmtId>& checks = checks_[loop].opening;
+        const Site site = directive_site(cx_, id_, dimension.fold.directive);
+        const Expr factor = positive_setting(cx_, id_, dimension.fold, "a fold factor", checks);
+        const Interval touched = touched_in_turn(cx_, loop, id_)[dimension.dimension];
+        const Expr extent = kept(writer, loop, dimension.dimension, touched);
+        const Expr is_first = less_equal(ir_.var(cx_.place(loop).var), cx_.place(loop).range.min);
+        const std::string subject = fmt::format("'{}' is folded in '{}'", func_.name, name_of(dimension.dimension));
+
+        const auto first_extent = fills_other_windows(writer, loop) ? constant_high(extent) : std::nullopt;
+        const Expr fits = less_equal(extent, factor);
+        const std::string too_small = fmt::format(
+            "{} by {{}}, but a turn of '{}' touches {{}}; give fold_storage at least that", subject, name_of(loop));
+        checks.push_back(
+            ir_.add(site, Check{first_extent ? binary(Op::Or, is_first, fits) : fits, too_small, {factor, extent}}));
+
+        if (!moves_as_asked(writer, loop, dimension, touched)) {
+            const std::string out_of_order = fmt::format(
+                "{} {}, but '{}' goes {} to {{}}, which the ring no longer holds; try fold_storage({}, ..., {})",
+                subject, dimension.folds_forward ? "forwards" : "backwards", name_of(loop),
+                dimension.folds_forward ? "back" : "on", name_of(dimension.dimension), !dimension.folds_forward);
+            const Expr holds = binary(Op::Or, is_first, stays_in_ring(loop, touched, factor, dimension.folds_forward));
+            checks.push_back(
+                ir_.add(site, Check{holds, out_of_order, {dimension.folds_forward ? touched.min : touched.max}}));
+        }
+        if (!first_extent) {
+            return factor;
+        }
+        if (*first_extent > as_int(factor).value_or(*first_extent)) {
+            cx_.decline(storage_.func, dimension.fold.directive,
+                        fmt::format("{} by {}, because the first turn of '{}' fills its consumers' windows too",
+                                    subject, *first_extent, name_of(loop)));
+        }
+        return max(factor, ir_.index(*first_extent));
+    }
+
+    /// Whether a consumer slides too, and asks for its whole window at once in the first turn.
+    bool fills_other_windows(PlaceId writer, PlaceId loop) const {
+        const Slide* own = slide_along(cx_, writer, loop);
+        if (own && own->warms_up) {
+            return false;
+        }
+        for (PlaceId id{0}; id < writer; id.index++) {
+            if (slide_along(cx_, id, loop)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    bool moves_as_asked(PlaceId writer, PlaceId loop, const Func::StorageDimension& dimension, Interval touched) const {
+        if (warm_up_of(writer, loop, dimension.dimension)) {
+            return dimension.folds_forward;
+        }
+        const VarId var = cx_.place(loop).var;
+        const Trend wanted = dimension.folds_forward ? Trend::Rising : Trend::Falling;
+        // The edge of a window that trails behind depends on whether the turn is the first, so it shows no trend.
+        if (const Slide* slide = slide_along(cx_, writer, loop); slide && slide->dimension == dimension.dimension) {
+            const Interval fresh = to_interval(cx_.place(writer).region[dimension.dimension]);
+            return trend(expand_sums(dimension.folds_forward ? fresh.max : fresh.min), var) == wanted;
+        }
+        return trend(touched.min, var) == wanted && trend(touched.max, var) == wanted;
+    }
+
+    /// Whether a turn is less than a whole ring behind the first turn and the one before.
+    Expr stays_in_ring(PlaceId loop, const Interval& touched, Expr factor, bool forward) const {
+        const Place& place = cx_.place(loop);
+        const Interval earlier =
+            unite(in_turn(cx_, touched, loop, place.range.min), in_turn(cx_, touched, loop, ir_.var(place.var) - 1));
+        return less(forward ? earlier.max - touched.min : touched.max - earlier.min, factor);
+    }
+
+    void record(int dimension, Expr factor) {
+        Range& range = storage_.region[dimension];
+        const auto earlier = std::ranges::find(storage_.folds, dimension, &Fold::dimension);
+        if (earlier != storage_.folds.end()) {
+            earlier->factor = factor;
+        } else {
+            storage_.folds.push_back({dimension, factor, range.extent});
+        }
+        range = {ir_.index(0), factor};
+    }
+
+    const std::string& name_of(int dimension) const { return cx_.dimension_name(storage_.func, dimension); }
+    const std::string& name_of(PlaceId loop) const { return ir_[cx_.place(loop).name].name; }
 
     Lowering& cx_;
-    std::unordered_map<BufferId, std::vector<Fold>> folds_;
+    Ir& ir_;
+    PlaceId id_;
+    Place& storage_;
+    const Func& func_;
+    const std::vector<PlaceId>& writers_;
+    std::map<PlaceId, TurnFrame>& checks_;
 };
 
 } // namespace
 
 StmtId fold_storage(Lowering& cx, StmtId program) {
-    Folder folder(cx);
-    bool any = false;
-    for (PlaceId id{0}; id.index < cx.result.tree.size(); id.index++) {
-        if (cx.place(id).kind == PlaceKind::Storage) {
-            choose_folds(cx, id);
-            folder.add(cx.place(id));
-            any |= !cx.place(id).folds.empty();
+    std::map<PlaceId, TurnFrame> checks;
+    std::unordered_map<BufferId, CoordinateChange> changes;
+    for (const PlaceId id : internal_storages(cx)) {
+        FoldChooser(cx, id, checks).choose();
+        const Place& storage = cx.place(id);
+        if (storage.folds.empty()) {
+            continue;
+        }
+        for (const BufferId buffer : storage.buffers) {
+            changes[buffer] = [&storage](std::vector<Expr>& coordinates) {
+                for (const Fold& fold : storage.folds) {
+                    coordinates[fold.dimension] = coordinates[fold.dimension] % fold.factor;
+                }
+            };
         }
     }
-    return any ? folder.fold(program) : program;
+    return frame_turns(cx, change_coordinates(cx.ir, program, changes), checks);
 }
 
 } // namespace lw

@@ -38,10 +38,10 @@ public:
     Run run(int width, int height, int origin = 0) const;
     /// Runs the machine code on the same input, and says whether its output is the same, bit for bit.
     bool compiled_code_agrees(const Run& run) const;
-
-private:
+    /// Noise in an input that is just as large as the code asks for, and the scalars' initial values.
     Arguments arguments_for(int width, int height, int origin) const;
 
+private:
     FrontResult front_;
     std::optional<Lowered> lowered_;
 };

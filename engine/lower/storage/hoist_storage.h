@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/lower/lowering.h"
+
+namespace lw {
+
+/// The loops that a storage is hoisted out of, outermost first.
+std::vector<PlaceId> hoisted_loops(const Lowering& cx, PlaceId storage);
+
+/// How many regions the ring buffer of a storage holds.
+Expr ring_size(const Lowering& cx, PlaceId storage);
+
+} // namespace lw

@@ -1,0 +1,190 @@
+#include "engine/ir/operators.h"
+#include "engine/ir/rewrite.h"
+#include "engine/lower/passes.h"
+#include "engine/lower/storage/levels.h"
+
+#include <algorithm>
+#include <set>
+
+namespace lw {
+namespace {
+
+/// All that the values of a Func depend on, through its producers too.
+struct Causes {
+    std::set<VarId> variables;
+    std::set<BufferId> inputs;
+};
+
+Causes causes_of(const Pipeline& pipeline, FuncId root) {
+    const Ir& ir = *pipeline.ir;
+    std::vector<FuncId> funcs = {root};
+    std::vector<Expr> expressions;
+    for (size_t i = 0; i < funcs.size(); i++) {
+        for (const StageId general : pipeline.funcs[funcs[i]].stages) {
+            for (const StageId id : variants_of(pipeline, general)) {
+                std::ranges::copy(expressions_of(pipeline.stages[id]), std::back_inserter(expressions));
+                for (const ReductionVar& rvar : pipeline.stages[id].domain) {
+                    expressions.insert(expressions.end(), {rvar.range.min, rvar.range.extent});
+                }
+            }
+        }
+        std::ranges::copy_if(producers_of(pipeline, funcs[i]), std::back_inserter(funcs),
+                             [&](FuncId producer) { return std::ranges::count(funcs, producer) == 0; });
+    }
+    Causes causes;
+    for_each_node(expressions, [&](Expr e) {
+        if (e->op == Op::Var && (ir[e->var()].role == VarRole::Scalar || ir[e->var()].role == VarRole::Shape)) {
+            causes.variables.insert(e->var());
+        } else if (e->is_load() && ir.buffers[e->buffer()].kind == BufferKind::Input) {
+            causes.inputs.insert(e->buffer());
+        }
+    });
+    return causes;
+}
+
+/// The variables that a statement takes from around it. Among them are the ends of the region that it computes.
+std::set<VarId> free_variables(const Ir& ir, StmtId root) {
+    std::set<VarId> used;
+    std::set<VarId> bound;
+    for_each_stmt(ir, root, [&](StmtId id) {
+        const Stmt& stmt = ir[id];
+        if (const auto* let = stmt.as<Let>()) {
+            bound.insert(let->var);
+        } else if (const auto* loop = stmt.as<For>()) {
+            bound.insert(loop->var);
+        } else if (const auto* semaphore = stmt.as<Semaphore>()) {
+            bound.insert(semaphore->var);
+        }
+        for_each_node(operands(stmt), [&](Expr e) {
+            if (e->op == Op::Var) {
+                used.insert(e->var());
+            }
+        });
+    });
+    std::erase_if(used, [&](VarId var) { return bound.contains(var); });
+    return used;
+}
+
+class Memoizer {
+public:
+    explicit Memoizer(Lowering& cx) : cx_(cx), ir_(cx.ir) {}
+
+    StmtId memoize_all(StmtId program) {
+        std::vector<StmtId> body = children(ir_[memoize(program)]);
+        // The checks of the inputs' sizes go before the first statement that is neither of these.
+        const auto is_prologue = [&](StmtId stmt) { return ir_[stmt].as<Let>() || ir_[stmt].as<Check>(); };
+        body.insert(std::ranges::find_if_not(body, is_prologue), digesting_.begin(), digesting_.end());
+        return ir_.block(site_after(ir_, program), body);
+    }
+
+private:
+    StmtId memoize(StmtId id) {
+        const Stmt& stmt = ir_[id];
+        const StmtId result = map_children(ir_, id, stmt.node, [this](StmtId child) { return memoize(child); });
+        const auto* produce = stmt.as<Produce>();
+        const DirectiveId directive = produce ? cx_.pipeline.funcs[produce->func].memoized_by : DirectiveId();
+        if (!directive) {
+            return result;
+        }
+        const Site site = directive_site(cx_, stmt.site.place, directive);
+        const OriginScope scope(ir_, site.origin);
+        std::set<VarId> variables = free_variables(ir_, result);
+        if (const std::string reason = obstacle(site.place, variables); !reason.empty()) {
+            warn_declined(cx_, produce->func, directive,
+                          fmt::format("'{}' is not memoized: {}", cx_.pipeline.funcs[produce->func].name, reason));
+            return result;
+        }
+        const Place& storage = cx_.place(cx_.place(site.place).storage);
+        Causes causes = causes_of(cx_.pipeline, produce->func);
+        variables.merge(causes.variables);
+        std::vector<Expr> key;
+        std::ranges::transform(variables, std::back_inserter(key), [&](VarId var) { return ir_.var(var); });
+        for (const BufferId input : causes.inputs) {
+            if (cx_.touched.at(root_place).contains(input)) {
+                key.push_back(digest_of(input, site));
+            }
+        }
+        return ir_.add(site, Cached{storage.buffers, key, ir_.block(site, {result})});
+    }
+
+    /// Why the production must not be skipped, if it does more than fill its own storage.
+    std::string obstacle(PlaceId production, const std::set<VarId>& variables) const {
+        const Place& place = cx_.place(production);
+        const auto is_production = [&](PlaceId id) { return cx_.place(id).kind == PlaceKind::Production; };
+        if (is_production(place.parent) || std::ranges::any_of(place.children, is_production)) {
+            return "it shares its loops with another Func";
+        }
+        for (PlaceId id = production; id.index < cx_.result.tree.size(); id.index++) {
+            const auto slides_outside = [&](const Slide& slide) { return !cx_.is_inside(slide.loop, production); };
+            if (std::ranges::any_of(cx_.place(id).slides, slides_outside) && cx_.is_inside(id, production)) {
+                return fmt::format("'{}' is computed inside it, and keeps a window for later", cx_.func_at(id).name);
+            }
+        }
+        if (std::ranges::any_of(variables, [&](VarId var) { return ir_[var].role == VarRole::Semaphore; })) {
+            return "an async Func is computed inside it, but stored outside";
+        }
+        return {};
+    }
+
+    /// A hash of all that the run reads of an input, so that other data never finds an old result.
+    Expr digest_of(BufferId input, const Site& site) {
+        Expr& digest = digests_[input];
+        if (digest) {
+            return digest;
+        }
+        const Type type = Type::unsigned_int(64);
+        const std::string name = ir_.buffers[input].name + ".digest";
+        const BufferId state =
+            ir_.buffers.add({name, type, BufferKind::Internal, site.origin, {}, cx_.place(site.place).func});
+        const Expr so_far = load(ir_, state, {});
+        const auto store = [&](Expr value) { return ir_.add(site, Store{state, {}, value}); };
+
+        Expr seed = ir_.constant(type, 1);
+        std::vector<For> loops;
+        std::vector<Expr> coordinates;
+        for (const Interval& touched : cx_.touched.at(root_place).at(input)) {
+            const BufferInfo::Dimension& held = ir_.buffers[input].dimensions[loops.size()];
+            const Interval range{max(touched.min, held.min), min(touched.max, held.min + held.extent - 1)};
+            const VarId var = ir_.add({.name = fmt::format("{}.{}", name, loops.size()),
+                                       .role = VarRole::Loop,
+                                       .origin = site.origin,
+                                       .range = range});
+            loops.push_back({var, range.min, range.max - range.min + 1});
+            coordinates.push_back(ir_.var(var));
+            seed = mixed(mixed(seed, range.min), range.max);
+        }
+        StmtId nest = store(mixed(so_far, load(ir_, input, coordinates)));
+        for (For& loop : loops) {
+            loop.body = ir_.block(site, {nest});
+            nest = ir_.add(site, loop);
+        }
+        const VarId var = ir_.define(name, VarRole::Snapshot, so_far);
+        digesting_.insert(digesting_.end(), {ir_.add(site, Allocate{state}), store(seed), nest,
+                                             ir_.add(site, Let{var, so_far}), ir_.add(site, Free{state})});
+        return digest = ir_.var(var);
+    }
+
+    Expr mixed(Expr hash, Expr value) const {
+        constexpr int64_t odd_factor = 0x2545F4914F6CDD1D;
+        if (value->type.is_float()) {
+            value = ir_.make(Op::Reinterpret, Type::unsigned_int(value->type.bits), {&value, 1});
+        }
+        const Expr product = binary(Op::BitXor, hash, cast(hash->type, value)) * odd_factor;
+        return binary(Op::BitXor, product, binary(Op::ShiftRight, product, 32));
+    }
+
+    Lowering& cx_;
+    Ir& ir_;
+    std::unordered_map<BufferId, Expr> digests_;
+    /// The statements that work them out, once in a run.
+    std::vector<StmtId> digesting_;
+};
+
+} // namespace
+
+StmtId memoize_productions(Lowering& cx, StmtId program) {
+    const auto is_memoized = [&](FuncId func) { return bool(cx.pipeline.funcs[func].memoized_by); };
+    return std::ranges::any_of(cx.result.order, is_memoized) ? Memoizer(cx).memoize_all(program) : program;
+}
+
+} // namespace lw
