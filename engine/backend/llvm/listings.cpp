@@ -106,6 +106,13 @@ private:
         const int copy = ++copies_[name];
         titles_[index] = copy == 1 ? name : name + "." + std::to_string(copy);
         order_.push_back(index);
+        // A Fork's first operand is its producer.
+        const std::vector<machine::Instruction>& instructions = program_.units[instance.unit].instructions;
+        for (const machine::Instruction& instruction : instructions) {
+            if (instruction.code == machine::Code::Fork) {
+                producers_.insert(instance.callees[instructions[instruction.operands[0]].payload]);
+            }
+        }
         for (const int callee : instance.callees) {
             add_in_order(callee);
         }
@@ -149,6 +156,9 @@ private:
                                static_cast<uint32_t>(before.size() + title.size()), Listing::Style::Stage});
         if (const auto* loop = ir_[instance.stmt].as<For>(); loop && loop->kind == LoopKind::Parallel) {
             line.label = "parallel task";
+        }
+        if (producers_.contains(index)) {
+            line.label = "on a thread of its own";
         }
         // What only works out addresses for its callees would push the loops that matter out of sight.
         line.starts_folded =
@@ -237,6 +247,7 @@ private:
     machine::Program program_;
     CodeGenerator generator_;
     std::vector<int> order_;
+    std::set<int> producers_;
     std::unordered_map<int, std::string> titles_;
     std::unordered_map<std::string, int> copies_;
     /// By unit, the instance that is listed first.

@@ -146,7 +146,8 @@ TEST(Heap, HandsOutFreedBlocksAgainAndDoesNotGrow) {
 }
 
 TEST(Units, AnEditToOneStageOfTheChainCompilesAtMostThree) {
-    const std::string chain = workload("stencil_chain");
+    // The host's width would decide what is tested: with 16 lanes a row has too few turns to be a unit of its own.
+    const std::string chain = replaced(workload("stencil_chain"), "natural_vector_size<float>()", "8");
     const std::string last_line = "start.store_at(first, xo).compute_at(first, yi).vectorize(x, lanes);";
     const std::vector<std::string> edits{
         replaced(chain, "start.store_at(first, xo).compute_at(first, yi)", "start.compute_at(first, xo)"),
