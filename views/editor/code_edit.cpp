@@ -3,6 +3,7 @@
 #include "views/common/fonts.h"
 #include "views/common/theme.h"
 #include "views/editor/assist/assistant.h"
+#include "views/editor/assist/completion_list.h"
 #include "views/editor/code_layout.h"
 #include "views/editor/decorator.h"
 #include "views/editor/editing.h"
@@ -185,7 +186,8 @@ const Diagnostic* CodeEdit::problem_to_fix() const {
 
 std::optional<FixHint> CodeEdit::fix_hint() const {
     const Diagnostic* problem = problem_to_fix();
-    if (!problem) {
+    // A statement that is still being typed is bound to have an error.
+    if (!problem || assistant_->list().isVisible()) {
         return std::nullopt;
     }
     const int position = annotations_.find_problem(problem->span)->begin;

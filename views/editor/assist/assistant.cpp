@@ -21,7 +21,10 @@ Assistant::Assistant(CodeEdit& edit)
 }
 
 void Assistant::dismiss() {
-    list_->hide();
+    if (list_->isVisible()) {
+        list_->hide();
+        edit_.viewport()->update();
+    }
     card_->hide();
     card_follows_call_ = false;
     hovered_ = {};

@@ -16,6 +16,7 @@ namespace {
 constexpr int list_row = 22;
 constexpr int list_margin = 4;
 constexpr int list_width = 380;
+constexpr int loops_width = 250;
 /// From the list's edge to its names, which stand under the word that is being typed.
 constexpr int name_indent = 32;
 /// Enough for the help of any item, so that the list stays on its side as the current one changes.
@@ -72,7 +73,10 @@ void CompletionList::set_current(int index) {
     setAccessibleDescription(QString::fromStdString(current().name));
 
     const int right = parentWidget()->width() - metrics::padding;
-    const int width = std::min(list_width, right - list_margin);
+    const bool has_only_loops = std::ranges::all_of(items_, [](const assist::Completion& item) {
+        return item.kind == assist::Completion::Kind::Loop || item.kind == assist::Completion::Kind::Var;
+    });
+    const int width = std::min(has_only_loops ? loops_width : list_width, right - list_margin);
     HelpText help;
     if (current().kind == assist::Completion::Kind::Func) {
         help.add_usages(current().usages, 1);
