@@ -1,7 +1,7 @@
 #include "app/window/links.h"
 
+#include "engine/analysis/marks.h"
 #include "engine/ir/rewrite.h"
-#include "engine/lower/lower.h"
 
 #include <algorithm>
 #include <set>
@@ -70,7 +70,8 @@ Roster roster_of(const LoweredResult& result) {
     std::set<FuncId> with_loops;
     for (const Place& place : result.lowered->tree) {
         const std::string loop = place.kind == PlaceKind::Loop ? (*pipeline.ir)[place.name].name : "";
-        roster.places.add({fmt::format("{} {}", static_cast<int>(place.kind), loop), place.stage});
+        roster.places.add(
+            {fmt::format("{} {}", static_cast<int>(place.kind), loop), definition_of(pipeline, place.stage)});
         with_loops.insert(place.func);
     }
     int slot = 0;
@@ -94,6 +95,9 @@ SourceLinks source_links_of(const LoweredResult& result) {
     }
     for (StageId id{0}; id.index < pipeline.stages.size(); id.index++) {
         const Stage& stage = pipeline.stages[id];
+        if (stage.general) {
+            continue;
+        }
         links.statements.push_back({.func = stage.func, .stage = id, .span = pipeline.ir->span(stage.origin)});
         for (const Span span : outlying_parts(stage, *pipeline.ir, (*result.sources)[FileId{0}])) {
             links.statements.push_back({.func = stage.func, .stage = id, .span = span});
@@ -101,7 +105,7 @@ SourceLinks source_links_of(const LoweredResult& result) {
     }
     for (const Directive& directive : pipeline.directives) {
         links.statements.push_back({.func = pipeline.stages[directive.stage].func,
-                                    .stage = directive.stage,
+                                    .stage = definition_of(pipeline, directive.stage),
                                     .place = place_made_by(directive.origin, directive.stage, result.lowered->tree),
                                     .span = pipeline.ir->span(directive.origin)});
     }

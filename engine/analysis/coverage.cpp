@@ -92,6 +92,9 @@ Coverage::Coverage(const Stage& stage, std::vector<Nest::Count> region, std::vec
         } else if (const auto* fuse = std::get_if<Fuse>(&step.action)) {
             const int axis = axes_[fuse->inner.var];
             axes_[fuse->fused.var] = axis == axes_[fuse->outer.var] ? axis : mixed;
+        } else if (const auto* rename = std::get_if<Rename>(&step.action)) {
+            const int axis = axes_[rename->old.var];
+            axes_[rename->name.var] = axis;
         }
     }
 }

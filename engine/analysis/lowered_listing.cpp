@@ -2,9 +2,11 @@
 
 #include "engine/analysis/coverage.h"
 #include "engine/analysis/figures.h"
+#include "engine/analysis/marks.h"
 #include "engine/ir/evaluate.h"
 #include "engine/ir/print.h"
 #include "engine/ir/print/phrase.h"
+#include "engine/ir/rewrite.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -65,6 +67,25 @@ bool varies_with_a_loop(Expr e, std::unordered_set<Expr>& seen) {
     return std::ranges::any_of(e->args, [&](Expr part) { return varies_with_a_loop(part, seen); });
 }
 
+/// That of a condition that is the same throughout a run.
+std::optional<bool> settled_value(Expr condition, Evaluator& values) {
+    std::unordered_set<Expr> seen;
+    const std::optional<Scalar> value = varies_with_a_loop(condition, seen) ? std::nullopt : values.value(condition);
+    return value ? std::optional(value->payload != 0) : std::nullopt;
+}
+
+void add_untaken(const Ir& ir, StmtId id, Evaluator& values, std::unordered_set<StmtId>& untaken) {
+    const If* choice = ir[id].as<If>();
+    const std::optional<bool> holds = choice ? settled_value(choice->condition, values) : std::nullopt;
+    for (const StmtId child : children(ir[id])) {
+        if (holds && child == (*holds ? choice->otherwise : choice->then)) {
+            for_each_stmt(ir, child, [&](StmtId inside) { untaken.insert(inside); });
+        } else {
+            add_untaken(ir, child, values, untaken);
+        }
+    }
+}
+
 /// The remark for each kind of statement.
 struct Remarks {
     const Ir& ir;
@@ -78,6 +99,11 @@ struct Remarks {
         const Nest::Count trips = extent_value(loop.extent, values);
         std::unordered_set<Expr> seen;
         return (trips == 0 && varies_with_a_loop(loop.extent, seen) ? "mostly ×" : "×") + extents_text({trips});
+    }
+
+    std::string operator()(const If& choice) const {
+        const std::optional<bool> holds = settled_value(choice.condition, values);
+        return !holds ? "" : *holds ? "taken" : "not taken";
     }
 
     std::string operator()(const Let& let) const {
@@ -124,10 +150,13 @@ Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sou
     const Ir& ir = *pipeline.ir;
     Listing listing = print(ir, lowered.program, options_for(pipeline, lowered.tree));
 
-    // Values inside a loop that has no turns would mean nothing.
+    // Values inside a loop that has no turns, or a branch that is not taken, would mean nothing.
+    std::unordered_set<StmtId> untaken;
+    add_untaken(ir, lowered.program, values, untaken);
     int unreached_depth = std::numeric_limits<int>::max();
     for (Listing::Line& line : listing.lines) {
-        if (++line.depth > unreached_depth) {
+        line.stage = definition_of(pipeline, line.stage);
+        if (++line.depth > unreached_depth || untaken.contains(line.stmt)) {
             continue;
         }
         unreached_depth = std::numeric_limits<int>::max();

@@ -19,6 +19,24 @@ struct Nest {
     /// Empty where it depends on the data or on a size that is not known.
     using Count = std::optional<int64_t>;
 
+    /// A directive that makes no loop, or a condition.
+    struct Mark {
+        /// Such as "prefetch" or "where".
+        std::string keyword;
+        std::string text;
+    };
+
+    /// One way in which a specialized stage may run. Those of one stage follow each other.
+    struct Branch {
+        /// "if", "else if" or "else".
+        std::string keyword;
+        std::string condition;
+        /// With the current sizes and scalars.
+        bool taken = false;
+        /// The message with which the run stops here, if it does.
+        std::optional<std::string> failure;
+    };
+
     struct Loop {
         LoopKind kind = LoopKind::Serial;
         std::string name;
@@ -31,6 +49,8 @@ struct Nest {
         std::string remark;
         /// What all turns do, such as "computes 1 row", where that says more than the remark of the stage's Compute.
         std::string work;
+        /// The other stages that run in its turns, by `compute_with`.
+        std::vector<std::string> guests;
     };
 
     struct Allocation {
@@ -43,6 +63,8 @@ struct Nest {
         Count folded_from;
         /// An output, whose memory is not ours.
         bool callers = false;
+        /// What directives have made of it, such as "on the stack".
+        std::vector<std::string> notes;
     };
 
     /// Where a stage's values are computed and stored: a leaf, inside all of that stage's loops.
@@ -51,6 +73,7 @@ struct Nest {
         std::string remark;
         /// The Funcs that are inlined here.
         std::vector<std::string> inlined;
+        std::vector<Mark> marks;
     };
 
     struct Node;
@@ -59,19 +82,22 @@ struct Nest {
 };
 
 struct Nest::Node {
-    std::variant<Loop, Allocation, Compute> what;
+    std::variant<Loop, Allocation, Compute, Branch, Mark> what;
     PlaceId place;
     /// The place whose time is the node's: the outermost that holds nothing else.
     PlaceId timed;
     /// Unique in the nest, and the same after an edit that leaves the node alone.
     std::string key;
+    /// A definition, never one of its specializations.
     StageId stage;
     FuncId func;
     /// The stage's name; for an allocation, the Func's.
     std::string name;
     /// The directive that made the node, or else the definition.
     Span span;
-    /// Only loops have children. An allocation lives until the end of the list that it is in.
+    /// It is in a branch that is not taken, and has only the figures that hold at any size.
+    bool skipped = false;
+    /// Only loops and branches have children. An allocation lives until the end of the list that it is in.
     std::vector<Node> children;
 
     template <typename Kind>
@@ -87,6 +113,13 @@ Nest summarise_nest(const Pipeline& pipeline, const Lowered& lowered, Evaluator&
 std::string extents_text(const std::vector<Nest::Count>& extents, std::string_view times = "×");
 /// `for`, `parallel`, `vector` or `unrolled`.
 std::string_view loop_word(LoopKind kind);
+
+/// "taken", "not taken".
+std::string_view branch_remark(const Nest::Branch& branch);
+/// "shared with squares, strips of 4 rows"
+std::string loop_remark(const Nest::Loop& loop);
+/// With commas between them.
+std::string list_text(const std::vector<std::string>& clauses);
 
 /// The nest as indented text, one node to a line.
 std::string to_text(const Nest& nest);

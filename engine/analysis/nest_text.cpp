@@ -15,9 +15,10 @@ struct NestLine {
 };
 
 NestLine line_of(const Nest::Node& node, const Nest::Loop& loop) {
-    NestLine line{fmt::format("{} {} ×{}", loop_word(loop.kind), loop.name, extents_text({loop.trips}))};
+    NestLine line{fmt::format("{} {}", loop_word(loop.kind), loop.name)};
+    line.text += loop.trips || !node.skipped ? " ×" + extents_text({loop.trips}) : "";
     line.add_remark(loop.outermost ? "of " + node.name : "");
-    line.add_remark(loop.remark);
+    line.add_remark(loop_remark(loop));
     return line;
 }
 
@@ -29,12 +30,27 @@ NestLine line_of(const Nest::Node& node, const Nest::Allocation& storage) {
     if (storage.folded) {
         line.add_remark(storage.folded_from ? fmt::format("folded from {}", *storage.folded_from) : "folded");
     }
+    line.add_remark(list_text(storage.notes));
+    return line;
+}
+
+NestLine line_of(const Nest::Node&, const Nest::Mark& mark) {
+    return {mark.keyword, mark.text};
+}
+
+NestLine line_of(const Nest::Node& node, const Nest::Branch& branch) {
+    NestLine line{branch.keyword + (branch.condition.empty() ? "" : " ") + branch.condition, "of " + node.name};
+    line.add_remark(branch_remark(branch));
+    line.add_remark(branch.failure ? "fails: " + *branch.failure : "");
     return line;
 }
 
 NestLine line_of(const Nest::Node& node, const Nest::Compute& compute) {
     constexpr size_t most_named = 3;
     NestLine line{"compute " + node.name, compute.remark};
+    for (const Nest::Mark& mark : compute.marks) {
+        line.add_remark(mark.keyword + (mark.keyword == "where" ? " " : ": ") + mark.text);
+    }
     if (compute.inlined.size() > most_named) {
         line.add_remark(fmt::format("inlines {} Funcs", compute.inlined.size()));
     } else {
@@ -66,6 +82,22 @@ std::string extents_text(const std::vector<Nest::Count>& extents, std::string_vi
 std::string_view loop_word(LoopKind kind) {
     constexpr std::string_view words[] = {"for", "parallel", "vector", "unrolled"};
     return words[static_cast<int>(kind)];
+}
+
+std::string_view branch_remark(const Nest::Branch& branch) {
+    return branch.taken ? "taken" : "not taken";
+}
+
+std::string list_text(const std::vector<std::string>& clauses) {
+    NestLine line;
+    for (const std::string& clause : clauses) {
+        line.add_remark(clause);
+    }
+    return line.remark;
+}
+
+std::string loop_remark(const Nest::Loop& loop) {
+    return list_text({loop.guests.empty() ? "" : "shared with " + list_text(loop.guests), loop.remark});
 }
 
 std::string to_text(const Nest& nest) {

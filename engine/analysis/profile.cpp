@@ -1,7 +1,7 @@
 #include "engine/analysis/profile.h"
 
 #include "engine/analysis/figures.h"
-#include "engine/lower/lower.h"
+#include "engine/analysis/marks.h"
 #include "engine/runtime/samples.h"
 
 #include <algorithm>
@@ -21,7 +21,7 @@ std::vector<Profile::Stage> computed_stages(const Pipeline& pipeline, const Lowe
     std::set<StageId> computed;
     for (const Place& place : lowered.tree) {
         if (place.kind == PlaceKind::Stage) {
-            computed.insert(place.stage);
+            computed.insert(definition_of(pipeline, place.stage));
         }
     }
     std::vector<Profile::Stage> stages;
@@ -83,7 +83,7 @@ Profile make_profile(const Pipeline& pipeline, const Lowered& lowered, const Sou
         const Site& site = ir[count.stmt].site;
         profile.statements[count.stmt] += ms;
         // The checks and bounds of the whole pipeline belong to no stage.
-        const auto rank = ranks.find(site.stage);
+        const auto rank = ranks.find(definition_of(pipeline, site.stage));
         if (rank == ranks.end()) {
             profile.unattributed_ms += ms;
             continue;

@@ -5,6 +5,7 @@
 #include "views/common/icons.h"
 #include "views/common/pane_tabs.h"
 #include "views/loops/nest_painter.h"
+#include "views/loops/nest_words.h"
 
 #include <QClipboard>
 #include <QContextMenuEvent>
@@ -29,8 +30,9 @@ int first_item(const NestLayout& layout, Predicate fits) {
     return found != layout.items.end() ? static_cast<int>(found - layout.items.begin()) : -1;
 }
 
-bool is_folded(const NestLayout::Item& item) {
-    return item.folded;
+/// A branch that is not taken is folded of itself.
+bool was_folded(const NestLayout::Item& item) {
+    return item.folded && !item.node->skipped;
 }
 
 /// Opens the loops round the first node that fits. Says whether there is one.
@@ -41,7 +43,7 @@ bool unfold_to(const std::vector<Nest::Node>& nodes, FoldedLoops& folded, Predic
             return true;
         }
         if (unfold_to(node.children, folded, fits)) {
-            folded.erase(node.key);
+            set_folded(folded, node, false);
             return true;
         }
     }
@@ -59,7 +61,7 @@ LoopsView::LoopsView(Selection& selection)
     horizontalScrollBar()->setSingleStep(24);
     fold_button_->setParent(this);
     fold_button_->setFocusPolicy(Qt::NoFocus);
-    connect(fold_button_, &QToolButton::clicked, this, [this] { fold_all(first_item(layout_, is_folded) < 0); });
+    connect(fold_button_, &QToolButton::clicked, this, [this] { fold_all(first_item(layout_, was_folded) < 0); });
     connect(&selection, &Selection::changed, viewport(), qOverload<>(&QWidget::update));
     connect(&selection, &Selection::chosen, this, [this](const QObject* by) {
         if (by != this) {
@@ -92,7 +94,7 @@ void LoopsView::arrange() {
     horizontalScrollBar()->setPageStep(page.width());
     horizontalScrollBar()->setRange(0, layout_.size.width() - page.width());
 
-    const bool unfolds = first_item(layout_, is_folded) >= 0;
+    const bool unfolds = first_item(layout_, was_folded) >= 0;
     fold_button_->setIcon(icon(unfolds ? "arrows-expand" : "arrows-collapse"));
     fold_button_->setToolTip(unfolds ? "Unfold all loops" : "Fold all loops");
     fold_button_->setAccessibleName(fold_button_->toolTip());
@@ -137,7 +139,8 @@ int LoopsView::current_item() const {
     int found = first_item(
         layout_, [&](const auto& item) { return item.node->key == chosen_ && item.node->func == selected.func; });
     if (found < 0) {
-        found = first_item(layout_, [&](const auto& item) { return item.node->place == selected.place; });
+        found =
+            first_item(layout_, [&](const auto& item) { return selected.place && item.node->place == selected.place; });
     }
     if (found < 0) {
         found = first_item(layout_, [&](const auto& item) {
@@ -175,9 +178,10 @@ void LoopsView::follow_selection() {
         return;
     }
     const PlaceId place = selection_.current().place;
-    if (!unfold_to(nest_->roots, folded_, [&](const Nest::Node& node) { return node.place == place; })) {
-        unfold_to(nest_->roots, folded_,
-                  [&](const Nest::Node& node) { return node.as<Nest::Compute>() && selection_.covers(node.stage); });
+    if (!unfold_to(nest_->roots, folded_, [&](const Nest::Node& node) { return place && node.place == place; })) {
+        unfold_to(nest_->roots, folded_, [&](const Nest::Node& node) {
+            return node.as<Nest::Compute>() && !node.skipped && selection_.covers(node.stage);
+        });
     }
     arrange();
     reveal(current_item());
@@ -187,18 +191,15 @@ void LoopsView::set_folded(int item, bool folded) {
     if (item < 0 || layout_.items[item].kind != NestLayout::Kind::Frame) {
         return;
     }
-    if (folded) {
-        folded_.insert(layout_.items[item].node->key);
-    } else {
-        folded_.erase(layout_.items[item].node->key);
-    }
+    lw::set_folded(folded_, *layout_.items[item].node, folded);
     arrange();
 }
 
 void LoopsView::fold_all(bool folded) {
     folded_.clear();
     for (const NestLayout::Item& item : layout_.items) {
-        if (folded && item.kind == NestLayout::Kind::Frame && item.node->as<Nest::Loop>()->outermost) {
+        const auto* loop = item.node->as<Nest::Loop>();
+        if (folded && item.kind == NestLayout::Kind::Frame && loop && loop->outermost) {
             folded_.insert(item.node->key);
         }
     }

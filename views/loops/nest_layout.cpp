@@ -29,14 +29,14 @@ int code_width(qsizetype characters, int pixels) {
 }
 
 /// Of a Chip's own words, with their margins.
-int chip_header_width(const Nest::Loop& loop, Fit fit) {
-    const LoopWords words = loop_words(loop, Kind::Chip);
+int chip_header_width(const Nest::Node& node, Fit fit) {
+    const LoopWords words = loop_words(node, Kind::Chip);
     const int text =
         code_width(words.keyword.size() + words.name.size() + words.trips.size(), 12) + (words.name.isEmpty() ? 5 : 10);
     if (fit == Fit::Compact) {
         return std::max(text + 14, 76);
     }
-    return std::max(text + 18 + (loop.kind == LoopKind::Serial ? 16 : 0), 84);
+    return std::max(text + 18 + (node.as<Nest::Loop>()->kind == LoopKind::Serial ? 16 : 0), 84);
 }
 
 /// A stage and the loops round it that can be drawn inside its card.
@@ -50,7 +50,7 @@ struct CardPlan {
     int chips_width(Fit fit) const {
         int width = loops.size() > 1 ? 4 : 0;
         for (const Nest::Node* loop : loops) {
-            width += chip_header_width(*loop->as<Nest::Loop>(), fit);
+            width += chip_header_width(*loop, fit);
         }
         return width;
     }
@@ -102,7 +102,7 @@ CardStyle style_for_cards(const std::vector<Nest::Node>& nodes, int width) {
 int frame_depth(const std::vector<Nest::Node>& nodes, const FoldedLoops& folded) {
     int depth = 0;
     for (const Nest::Node& node : nodes) {
-        if (node.as<Nest::Loop>() && !folded.contains(node.key) && !plan_card(node, narrowest_card)) {
+        if (!node.children.empty() && !is_folded(folded, node) && !plan_card(node, narrowest_card)) {
             depth = std::max(depth, 1 + frame_depth(node.children, folded));
         }
     }
@@ -126,30 +126,39 @@ public:
         const CardStyle style = style_for_cards(nodes, area.width());
         int bottom = area.top();
         for (const Nest::Node& node : nodes) {
-            if (node.as<Nest::Allocation>()) {
-                area.setHeight(allocation_height);
-                items_.push_back({Kind::Allocation, &node, nullptr, parent, area, area});
-                bottom = area.top() + allocation_height;
+            const bool is_row = node.as<Nest::Allocation>() || node.as<Nest::Mark>();
+            if (is_row) {
+                bottom = add_row(node, parent, area);
             } else if (const CardPlan plan = plan_card(node, area.width())) {
                 bottom = add_card(plan, parent, area, style);
             } else {
                 bottom = add_frame(node, parent, area);
             }
-            area.moveTop(bottom + (node.as<Nest::Allocation>() ? 4 : parent < 0 ? 10 : 7));
+            area.moveTop(bottom + (is_row || node.as<Nest::Branch>() ? 4 : parent < 0 ? 10 : 7));
         }
         return bottom;
     }
 
 private:
+    int add_row(const Nest::Node& node, int parent, QRect header) {
+        const auto* storage = node.as<Nest::Allocation>();
+        header.setHeight(storage ? allocation_height : NestLayout::note_height + 2);
+        const QRect box =
+            header.adjusted(0, 0, 0, storage && !storage->notes.empty() ? NestLayout::note_height - 2 : 0);
+        items_.push_back({storage ? Kind::Allocation : Kind::Mark, &node, nullptr, parent, box, header});
+        return box.top() + box.height();
+    }
+
     int add_frame(const Nest::Node& node, int parent, QRect box) {
-        const int stack = node.as<Nest::Loop>()->kind == LoopKind::Parallel ? stack_depth : 0;
+        const auto* loop = node.as<Nest::Loop>();
+        const int stack = loop && loop->kind == LoopKind::Parallel ? stack_depth : 0;
         // At the root the further outlines stand in the margin.
         box.setWidth(box.width() - (parent < 0 ? 0 : stack));
         box.setHeight(frame_header);
         const int index = static_cast<int>(items_.size());
-        const bool folded = folded_.contains(node.key);
+        const bool folded = is_folded(folded_, node);
         items_.push_back({Kind::Frame, &node, &node, parent, box, box, folded});
-        if (!folded) {
+        if (!folded && !node.children.empty()) {
             const int end = add_list(node.children, index, box.adjusted(indent_.left, frame_header, -indent_.right, 0));
             items_[index].box.setHeight(end + indent_.right - box.top());
         }
@@ -169,13 +178,15 @@ private:
         } else if (!plan.loops.empty()) {
             title.setRight(chip.left() - 1);
         }
+        const int marks = static_cast<int>(plan.compute->as<Nest::Compute>()->marks.size());
+        box.setHeight(box.height() + marks * NestLayout::note_height);
         items_.push_back({Kind::Card, plan.compute, plan.top, parent, box, title, false, fit});
 
         for (const Nest::Node* loop : plan.loops) {
             QRect header = chip;
             QRect inner;
             if (loop != plan.loops.back()) {
-                const int width = chip_header_width(*plan.loops.back()->as<Nest::Loop>(), fit);
+                const int width = chip_header_width(*plan.loops.back(), fit);
                 const int margin = fit == Fit::Roomy ? 4 : 3;
                 inner = chip.adjusted(chip.width() - width - margin, margin, -margin, -margin);
                 header.setRight(inner.left() - 1);
@@ -194,11 +205,23 @@ private:
 
 } // namespace
 
-LoopWords loop_words(const Nest::Loop& loop, NestLayout::Kind kind) {
+bool is_folded(const FoldedLoops& folded, const Nest::Node& node) {
+    const bool starts_folded = node.as<Nest::Branch>() && node.skipped;
+    return !node.children.empty() && folded.contains(node.key) != starts_folded;
+}
+
+void set_folded(FoldedLoops& folded, const Nest::Node& node, bool fold) {
+    if (!node.children.empty() && is_folded(folded, node) != fold && folded.erase(node.key) == 0) {
+        folded.insert(node.key);
+    }
+}
+
+LoopWords loop_words(const Nest::Node& node, NestLayout::Kind kind) {
+    const Nest::Loop& loop = *node.as<Nest::Loop>();
     const bool nameless = kind == Kind::Chip && loop.kind == LoopKind::Vector;
     return {QString::fromStdString(std::string(loop_word(loop.kind))),
             nameless ? QString() : QString::fromStdString(loop.name),
-            QString::fromStdString("×" + extents_text({loop.trips}))};
+            node.skipped && !loop.trips ? QString() : QString::fromStdString("×" + extents_text({loop.trips}))};
 }
 
 QRect NestLayout::time_cell(const Item& item) const {

@@ -12,9 +12,11 @@ namespace lw {
 /// Where each node of a nest is drawn. It points into the nest.
 struct NestLayout {
     enum class Kind : uint8_t {
-        /// A loop as an outline round what it runs, under a header.
+        /// A loop or a branch, as an outline round what it runs, under a header.
         Frame,
         Allocation,
+        /// A row for a directive that makes no loop.
+        Mark,
         /// A stage, with room for its innermost loops.
         Card,
         /// A loop inside a card.
@@ -48,6 +50,9 @@ struct NestLayout {
         QRect chevron() const { return {header.left(), header.top(), 22, header.height()}; }
     };
 
+    /// Of an Allocation's notes, and of each mark at the foot of a Card.
+    static constexpr int note_height = 18;
+
     /// Each before those inside it.
     std::vector<Item> items;
     /// Of the whole drawing. It is wider than was asked only if the nest cannot be drawn any narrower.
@@ -64,8 +69,12 @@ struct NestLayout {
     int item_at(QPoint point) const;
 };
 
-/// The keys of the loops that are folded.
+/// The keys of the nodes that the user has folded, or unfolded if they start folded.
 using FoldedLoops = std::set<std::string>;
+
+/// A branch that is not taken starts folded.
+bool is_folded(const FoldedLoops& folded, const Nest::Node& node);
+void set_folded(FoldedLoops& folded, const Nest::Node& node, bool fold);
 
 NestLayout lay_out(const Nest& nest, const FoldedLoops& folded, int width);
 
@@ -76,6 +85,6 @@ struct LoopWords {
     QString trips;
 };
 
-LoopWords loop_words(const Nest::Loop& loop, NestLayout::Kind kind);
+LoopWords loop_words(const Nest::Node& node, NestLayout::Kind kind);
 
 } // namespace lw

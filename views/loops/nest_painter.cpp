@@ -7,67 +7,13 @@
 #include "views/common/paint.h"
 #include "views/common/theme.h"
 #include "views/loops/nest_marks.h"
-
-#include <QPainter>
+#include "views/loops/nest_words.h"
+#include "views/loops/text_run.h"
 
 namespace lw {
 namespace {
 
 using Item = NestLayout::Item;
-
-QString qt(const std::string& text) {
-    return QString::fromStdString(text);
-}
-
-/// Sets words along one baseline, from either end, and never lets them run into each other.
-class TextRun {
-public:
-    TextRun(QPainter& painter, double left, double right, double middle)
-        : painter_(painter), left_(left), right_(right), baseline_(qRound(middle + 4)) {}
-
-    double left() const { return left_; }
-    double room() const { return right_ - left_; }
-    void skip(double width) { left_ += width; }
-    void skip_to(double x) { left_ = std::max(left_, x); }
-    static double width_of(const QString& text, const QFont& font) {
-        return QFontMetricsF(font).horizontalAdvance(text);
-    }
-    bool fits(const QString& text, const QFont& font, double extra = 0) const {
-        return width_of(text, font) + extra <= room();
-    }
-
-    /// Cuts the text short if it must, and leaves it out if too little would be left.
-    void add(QString text, const QFont& font, const QColor& color, double gap = 0) {
-        if (!fits(text, font)) {
-            text = room() < 36 ? QString() : QFontMetricsF(font).elidedText(text, Qt::ElideRight, room());
-        }
-        draw(left_, text, font, color);
-        left_ += text.isEmpty() ? 0 : width_of(text, font) + gap;
-    }
-
-    /// Leaves the text out unless all of it fits.
-    bool add_right(const QString& text, const QFont& font, const QColor& color, double gap = 8) {
-        if (text.isEmpty() || !fits(text, font)) {
-            return false;
-        }
-        right_ -= width_of(text, font);
-        draw(right_, text, font, color);
-        right_ -= gap;
-        return true;
-    }
-
-private:
-    void draw(double x, const QString& text, const QFont& font, const QColor& color) {
-        painter_.setFont(font);
-        painter_.setPen(color);
-        painter_.drawText(QPointF(x, baseline_), text);
-    }
-
-    QPainter& painter_;
-    double left_;
-    double right_;
-    int baseline_;
-};
 
 void add_stages_in(const Nest::Node& node, std::vector<const Nest::Node*>& stages) {
     if (node.as<Nest::Compute>()) {
@@ -76,14 +22,6 @@ void add_stages_in(const Nest::Node& node, std::vector<const Nest::Node*>& stage
     for (const Nest::Node& child : node.children) {
         add_stages_in(child, stages);
     }
-}
-
-QString fold_text(const Nest::Allocation& storage) {
-    return storage.folded_from ? QString("folded from %1").arg(*storage.folded_from) : "folded";
-}
-
-QString shape_text(const Nest::Allocation& storage) {
-    return qt(storage.type + " " + extents_text(storage.extents)).trimmed();
 }
 
 class NestPainter {
@@ -99,7 +37,9 @@ public:
     void item(const Item& item) {
         switch (item.kind) {
         case NestLayout::Kind::Frame:
-            return frame(item);
+            return item.node->as<Nest::Branch>() ? branch(item) : frame(item);
+        case NestLayout::Kind::Mark:
+            return mark_row(item);
         case NestLayout::Kind::Allocation:
             return allocation(item);
         case NestLayout::Kind::Card:
@@ -122,7 +62,9 @@ public:
     }
 
 private:
-    bool is_place_selected(const Item& item) const { return selection_.current().place == item.node->place; }
+    bool is_place_selected(const Item& item) const {
+        return item.node->place && selection_.current().place == item.node->place;
+    }
     QColor color_of(const Item& item) const { return selection_.roster().color(item.node->func); }
 
     void outline(const QRectF& box, const QPen& pen, double radius) {
@@ -153,14 +95,64 @@ private:
         time(item, selected);
     }
 
+    /// The branch that runs has the outline of a loop, and the others fade.
+    void branch(const Item& item) {
+        const Nest::Branch& branch = *item.node->as<Nest::Branch>();
+        const bool selected = is_place_selected(item);
+        const QColor fill = theme().tint(theme().raised, &item == hovered_ ? 1 : branch.taken ? 0.45 : 0);
+        paint_box(painter_, item.box, fill, theme().tint(theme().edge, branch.taken ? 1 : 0.45), 5);
+        if (selected) {
+            outline(item.box, QPen(theme().accent, 2), 5);
+        }
+        const double middle = item.header.top() + 16;
+        if (!item.node->children.empty()) {
+            paint_chevron(painter_, {item.header.left() + 12.0, middle}, item.folded);
+        }
+        paint_icon(painter_, QRect(item.header.left() + 23, item.header.top() + 9, 14, 14),
+                   branch.taken ? "signpost-split-fill" : "signpost-split",
+                   branch.taken ? color_of(item) : theme().edge);
+        TextRun run(painter_, item.header.left() + 43, item.header.right() - 9, middle);
+        run.add_right(qt(std::string(branch_remark(branch))), ui_font(11), branch.taken ? theme().good : theme().faint);
+        run.add(qt(branch.keyword), code_font(13), theme().keyword, 7);
+        run.add(qt(branch.condition), code_font(12, branch.taken ? QFont::Bold : QFont::Normal),
+                branch.taken ? theme().text : theme().muted, 10);
+        if (branch.failure) {
+            run.add(qt("fails: " + *branch.failure), ui_font(11), theme().muted);
+        } else if (run.fits(qt(item.node->name), code_font(11))) {
+            run.add(qt(item.node->name), code_font(11), theme().faint);
+        }
+        time(item, selected);
+    }
+
+    void mark_row(const Item& item) {
+        const Nest::Mark& mark = *item.node->as<Nest::Mark>();
+        const bool selected = item.node->span && selection_.current().span == item.node->span;
+        if (selected || &item == hovered_) {
+            paint_box(painter_, item.box, selected ? theme().selection : theme().tint(color_of(item)),
+                      selected ? theme().accent : Qt::transparent, 3);
+        }
+        const char* icon_name = mark.keyword == "async"     ? "shuffle"
+                                : mark.keyword == "memoize" ? "archive"
+                                                            : "fast-forward";
+        paint_icon(painter_, QRect(item.box.left() + 9, item.box.top() + 3, 14, 14), icon_name, color_of(item));
+        mark_words(mark, item.box.adjusted(31, 0, -4, 0));
+    }
+
+    void mark_words(const Nest::Mark& mark, const QRect& row) {
+        TextRun run(painter_, row.left(), row.right(), QRectF(row).center().y());
+        run.add(qt(mark.keyword), code_font(11), theme().keyword, 7);
+        const bool is_code = mark.keyword == "where";
+        run.add(qt(mark.text), is_code ? code_font(11) : ui_font(11), is_code ? theme().text : theme().muted);
+    }
+
     void frame_header(const Item& item, const Nest::Loop& loop) {
         const double middle = item.header.top() + (item.folded ? 16 : 15.5);
         paint_chevron(painter_, {item.header.left() + 12.0, middle}, item.folded);
         paint_loop_icon(painter_, {item.header.left() + 30.0, middle}, loop);
 
-        const LoopWords words = loop_words(loop, item.kind);
+        const LoopWords words = loop_words(*item.node, item.kind);
         const QFont trips_font = ui_font(12, QFont::DemiBold);
-        const double pill = std::ceil(TextRun::width_of(words.trips, trips_font)) + 12;
+        const double pill = words.trips.isEmpty() ? 0 : std::ceil(TextRun::width_of(words.trips, trips_font)) + 12;
         TextRun title(painter_, item.header.left() + 43, item.header.right() - pill - 6, middle + 0.5);
         title.add(words.keyword, code_font(13), theme().keyword, 6);
         title.add(words.name, code_font(13, QFont::Bold), theme().text, 7);
@@ -182,7 +174,7 @@ private:
     }
 
     void frame_remark(const Nest::Loop& loop, TextRun& run) {
-        const QString remark = qt(loop.remark);
+        const QString remark = clauses_that_fit(qt(loop_remark(loop)), ui_font(11), run.room());
         if (loop.kind == LoopKind::Parallel && times_.threads > 0) {
             const QString threads = "on " + format_count(times_.threads, "thread");
             if (run.add_right(remark.isEmpty() ? threads : remark + ", " + threads, ui_font(11), theme().muted)) {
@@ -224,7 +216,10 @@ private:
         }
         outline(item.box, pen, 3);
 
-        const double middle = QRectF(item.box).center().y();
+        TextRun notes(painter_, item.box.left() + 31, item.box.right() - 7, item.header.bottom() + 6);
+        notes.add(qt(list_text(storage.notes)), ui_font(11), theme().muted);
+
+        const double middle = QRectF(item.header).center().y();
         paint_rows(painter_, {item.box.left() + 16.0, middle}, storage, color_of(item));
         TextRun run(painter_, item.box.left() + 31, item.box.right() - 7, middle - 0.5);
         run.add_right(storage.bytes ? format_bytes(*storage.bytes) : "size varies", ui_font(11, QFont::Medium),
@@ -275,6 +270,15 @@ private:
         TextRun& run = stacked ? title : below;
         const QString clauses = clauses_that_fit(remark, ui_font(11), run.room());
         run.add(clauses.isEmpty() ? remark : clauses, ui_font(11), theme().muted);
+
+        const std::vector<Nest::Mark>& marks = item.node->as<Nest::Compute>()->marks;
+        const int height = NestLayout::note_height;
+        QRect row(item.box.left() + 13, item.box.bottom() - 2 - static_cast<int>(marks.size()) * height,
+                  item.box.width() - 19, height);
+        for (const Nest::Mark& mark : marks) {
+            mark_words(mark, row);
+            row.translate(0, height);
+        }
         time(item, selected);
     }
 
@@ -301,7 +305,7 @@ private:
                        theme().muted);
             run.skip(15);
         }
-        const LoopWords words = loop_words(loop, item.kind);
+        const LoopWords words = loop_words(*item.node, item.kind);
         run.add(words.keyword, code_font(), theme().keyword, 5);
         run.add(words.name, code_font(12, QFont::Bold), theme().text, 5);
         run.add(words.trips, code_font(12, QFont::Bold), theme().text, 8);
@@ -397,33 +401,6 @@ void paint_nest(QPainter& painter, const NestScene& scene, const QRect& exposed)
         }
     }
     nest.rest();
-}
-
-QString describe_item(const Item& item, const NestTimes& times) {
-    const Nest::Node& node = *item.node;
-    QStringList lines;
-    if (const auto* loop = node.as<Nest::Loop>()) {
-        const LoopWords words = loop_words(*loop, NestLayout::Kind::Frame);
-        lines << QString("%1 %2 %3, a loop of %4").arg(words.keyword, words.name, words.trips, qt(node.name));
-        lines << (loop->trips ? qt(loop->remark) : "the trip count depends on the data");
-        lines << (loop->points ? format_count(*loop->points, "point") + " in all" : "");
-    } else if (const auto* storage = node.as<Nest::Allocation>()) {
-        lines << QString("Storage of %1: %2").arg(qt(node.name), shape_text(*storage));
-        lines << (storage->bytes ? format_bytes(*storage->bytes) : "the size depends on the data");
-        lines << (storage->folded ? "a ring, " + fold_text(*storage) : storage->callers ? "the caller's buffer" : "");
-    } else if (const auto* compute = node.as<Nest::Compute>()) {
-        lines << qt(node.name) + " " + qt(compute->remark);
-        QStringList inlined;
-        for (const std::string& name : compute->inlined) {
-            inlined << qt(name);
-        }
-        lines << (inlined.isEmpty() ? "" : "inlined here: " + inlined.join(", "));
-    }
-    if (const NestTimes::Row* row = times.find(item.timed ? *item.timed : node); row && row->ms > 0 && !times.stale) {
-        lines << QString("%1, %2 of the run").arg(format_time(row->ms), format_share(row->share));
-    }
-    lines.removeAll("");
-    return lines.join('\n');
 }
 
 } // namespace lw

@@ -19,7 +19,4 @@ struct NestScene {
 /// Draws what lies in `exposed`, in the layout's coordinates.
 void paint_nest(QPainter& painter, const NestScene& scene, const QRect& exposed);
 
-/// An item in full sentences, for where its words had to be cut short.
-QString describe_item(const NestLayout::Item& item, const NestTimes& times);
-
 } // namespace lw

@@ -7,7 +7,7 @@ using StageOffsets = std::map<StageId, double>;
 
 void add_rows(const std::vector<Nest::Node>& nodes, const Profile& profile, StageOffsets& offsets, NestTimes& times) {
     for (const Nest::Node& node : nodes) {
-        if (node.as<Nest::Allocation>()) {
+        if (node.as<Nest::Allocation>() || node.as<Nest::Mark>() || node.skipped) {
             continue;
         }
         NestTimes::Row& row = times.rows[node.key];

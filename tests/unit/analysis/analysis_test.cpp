@@ -75,6 +75,64 @@ std::string nest_of(const std::string& text) {
     return to_text(Analysed(text).nest());
 }
 
+TEST(NestSummary, ShowsEachDirectiveThatMakesNoLoop) {
+    const std::pair<std::string, std::string> rows[] = {
+        {"blur_x.compute_root().store_in(MemoryType::Heap);", "allocate blur_x.* on the heap\n"},
+        {"blur_x.compute_root().reorder_storage(y, x).align_storage(y, 8);", "laid out y x, y aligned to 8\n"},
+        {"blur_x.compute_at(blur_y, y).hoist_storage_root();", "hoisted to the root\n"},
+        {"blur_x.compute_at(blur_y, y).hoist_storage_root().ring_buffer(2).async();", "2.40 KB, a ring of 2"},
+        {"blur_x.compute_root().async();", "async +blur_x runs on a thread of its own\n"},
+        {"blur_x.compute_root().memoize();", "memoize +blur_x is reused"},
+        {"blur_y.prefetch(input, y, y, 2);", "for y [^\n]*\n  prefetch +input, 2 turns of y ahead\n"},
+        {"blur_y.never_partition(x);", "for x ×100 +never partitioned\n"},
+        {"blur_y.rename(y, yo).split(yo, yo, yi, 32);", "for yo ×4 +of blur_y, strips of 32 rows\n"},
+        {"blur_x.in(blur_y).compute_root();", "in: a copy of blur_x for blur_y"},
+        {"RDom r(0, 8); r.where(r != 3); blur_y(r, y) += 1; blur_y.update().atomic();", "where r.x != 3, atomic"},
+        {"blur_x.compute_at(blur_y, Var::outermost());", "allocate blur_x: u32 100×130"},
+    };
+    for (const auto& [schedule, expected] : rows) {
+        EXPECT_THAT(nest_of(blur + schedule + "blur_y.realize({100, 128});"), ContainsRegex(expected)) << schedule;
+    }
+}
+
+const std::string specialized = blur + R"(Expr width = blur_y.output_buffer().width();
+blur_y.specialize(width > 500).vectorize(x, 64);
+blur_y.specialize(width > 50).vectorize(x, 4);
+blur_y.specialize_fail("too narrow");
+)";
+
+TEST(NestSummary, CountsOnlyTheBranchThatIsTaken) {
+    const std::string text = nest_of(specialized);
+    EXPECT_THAT(text, ContainsRegex("\nif [^\n]*500[^\n]*not taken\n  for y +of blur_y\n"));
+    EXPECT_THAT(text, ContainsRegex("\nelse if [^\n]*50[^\n]*, taken\n  for y ×128 "));
+    EXPECT_THAT(text, ContainsRegex("\nelse +of blur_y, not taken, fails: too narrow\n"));
+    const std::string listing = Analysed(specialized).listing();
+    EXPECT_THAT(listing, ContainsRegex("not taken\n +for y [^×\n]*\n"));
+    EXPECT_THAT(listing, ContainsRegex("// taken\n +for y [^\n]*×128\n"));
+}
+
+TEST(NestSummary, TheTimeOfASpecializationIsThatOfItsDefinition) {
+    Analysed analysed(specialized);
+    const Profile profile =
+        analysed.profile({.counts = {{.stmt = analysed.store_to("blur_y"), .count = 4}}, .total = 4}, 2);
+    ASSERT_EQ(profile.stages.size(), 1U);
+    EXPECT_EQ(profile.stages[0].ms, 2);
+}
+
+TEST(NestSummary, PutsAGuestInsideTheLoopsThatItShares) {
+    const std::string text = nest_of(R"(Var x, y;
+Func host, guest, out;
+host(x, y) = x + y;
+guest(x, y) = x - y;
+out(x, y) = host(x, y) * guest(x, y);
+host.compute_root();
+guest.compute_root().compute_with(host, y);
+)");
+    EXPECT_THAT(text, ContainsRegex("\nfor y ×128 +of host, shared with guest"));
+    EXPECT_THAT(text, ContainsRegex("\n  for x ×100 +of guest\n    compute guest"));
+    EXPECT_THAT(text, ContainsRegex("\n  for x ×100\n    compute host"));
+}
+
 TEST(NestSummary, GivesTripCountsSizesSlidesAndFolds) {
     const std::string text = nest_of(sliding);
     EXPECT_THAT(text, ContainsRegex("parallel yo ×4 +of blur_y, strips of 32 rows\n"));

@@ -1,0 +1,55 @@
+#include "views/loops/nest_words.h"
+
+#include "views/common/format.h"
+
+#include <QStringList>
+
+namespace lw {
+
+QString fold_text(const Nest::Allocation& storage) {
+    return storage.folded_from ? QString("folded from %1").arg(*storage.folded_from) : "folded";
+}
+
+QString shape_text(const Nest::Allocation& storage) {
+    return qt(storage.type + " " + extents_text(storage.extents)).trimmed();
+}
+
+QString describe_item(const NestLayout::Item& item, const NestTimes& times) {
+    const Nest::Node& node = *item.node;
+    QStringList lines;
+    if (const auto* loop = node.as<Nest::Loop>()) {
+        const LoopWords words = loop_words(node, NestLayout::Kind::Frame);
+        lines << QString("%1 %2 %3, a loop of %4").arg(words.keyword, words.name, words.trips, qt(node.name));
+        lines << (loop->trips || node.skipped ? qt(loop_remark(*loop)) : "the trip count depends on the data");
+        lines << (loop->points ? format_count(*loop->points, "point") + " in all" : "");
+    } else if (const auto* storage = node.as<Nest::Allocation>()) {
+        lines << QString("Storage of %1: %2").arg(qt(node.name), shape_text(*storage));
+        lines << (storage->bytes ? format_bytes(*storage->bytes) : "the size depends on the data");
+        lines << (storage->folded ? "a ring, " + fold_text(*storage) : storage->callers ? "the caller's buffer" : "");
+        lines << qt(list_text(storage->notes));
+    } else if (const auto* branch = node.as<Nest::Branch>()) {
+        lines << qt(branch->keyword + " " + branch->condition);
+        lines << qt("A specialization of " + node.name + ", " + std::string(branch_remark(*branch)) +
+                    " with the current size and inputs");
+        lines << (branch->failure ? qt("The run stops here: " + *branch->failure) : "");
+    } else if (const auto* mark = node.as<Nest::Mark>()) {
+        lines << qt(mark->keyword + ": " + mark->text);
+    } else if (const auto* compute = node.as<Nest::Compute>()) {
+        lines << qt(node.name) + " " + qt(compute->remark);
+        for (const Nest::Mark& mark : compute->marks) {
+            lines << qt(mark.keyword + ": " + mark.text);
+        }
+        QStringList inlined;
+        for (const std::string& name : compute->inlined) {
+            inlined << qt(name);
+        }
+        lines << (inlined.isEmpty() ? "" : "inlined here: " + inlined.join(", "));
+    }
+    if (const NestTimes::Row* row = times.find(item.timed ? *item.timed : node); row && row->ms > 0 && !times.stale) {
+        lines << QString("%1, %2 of the run").arg(format_time(row->ms), format_share(row->share));
+    }
+    lines.removeAll("");
+    return lines.join('\n');
+}
+
+} // namespace lw
