@@ -88,7 +88,7 @@ TEST(NestSummary, ShowsEachDirectiveThatMakesNoLoop) {
         {"blur_y.rename(y, yo).split(yo, yo, yi, 32);", "for yo ×4 +of blur_y, strips of 32 rows\n"},
         {"blur_x.in(blur_y).compute_root();", "in: a copy of blur_x for blur_y"},
         {"RDom r(0, 8); r.where(r != 3); blur_y(r, y) += wide(r, y); blur_y.update().atomic();",
-         "where r.x != 3, atomic"},
+         "where r != 3, atomic"},
         {"blur_x.compute_at(blur_y, Var::outermost());", "allocate blur_x: u32 100×130"},
     };
     for (const auto& [schedule, expected] : rows) {
