@@ -7,6 +7,10 @@
 namespace lw {
 namespace {
 
+bool is_free_in(const Algorithm& algorithm, Expr e, DomainId domain) {
+    return is_free_var(e) && !algorithm.is_random_mark(e) && algorithm.domain_of(e->var()) != domain;
+}
+
 DomainId only_domain(const Writer& w, const std::vector<Expr>& nodes, const std::string& name) {
     DomainId domain;
     for (const Expr e : nodes) {
@@ -21,6 +25,19 @@ DomainId only_domain(const Writer& w, const std::vector<Expr>& nodes, const std:
         throw Rejection(w.span(), "'{}' has nothing to reduce over: its argument uses no RDom", name);
     }
     return domain;
+}
+
+/// The new Func has only the Vars of its value, so a condition can use no others.
+void check_conditions(const Writer& w, DomainId domain, const std::vector<Expr>& vars, const std::string& name) {
+    const Algorithm& algorithm = w.algorithm();
+    for (const Expr e : nodes_under(algorithm.conditions(domain))) {
+        const auto is_same = [&](Expr var) { return var->var() == e->var(); };
+        if (is_free_in(algorithm, e, domain) && std::ranges::none_of(vars, is_same)) {
+            throw Rejection(w.span(), "the RDom of '{}' has a condition on '{}', which the value does not use", name,
+                            algorithm.ir()[e->var()].name)
+                .note(algorithm.ir().span(e->origin), "write the reduction as an update of a Func over this Var");
+        }
+    }
 }
 
 /// The value of a reduction over no points.
@@ -77,8 +94,7 @@ Tuple inline_reduction(const Writer& w, Reduction kind, Expr value, DomainId dom
     std::vector<Expr> inside;
     for (const Expr e : nodes) {
         const auto is_same = [&](Expr other) { return other->var() == e->var(); };
-        if (!is_free_var(e) || algorithm.is_random_mark(e) || algorithm.domain_of(e->var()) == domain ||
-            std::ranges::any_of(outside, is_same)) {
+        if (!is_free_in(algorithm, e, domain) || std::ranges::any_of(outside, is_same)) {
             continue;
         }
         VarId var = e->var();
@@ -88,6 +104,7 @@ Tuple inline_reduction(const Writer& w, Reduction kind, Expr value, DomainId dom
         outside.push_back(e);
         inside.push_back(algorithm.use(w.origin(), var));
     }
+    check_conditions(w, domain, outside, f.name);
     algorithm.replace_nodes({&value, 1}, [&](Expr e) {
         return e->op == Op::Var && replacements.contains(e->var()) ? algorithm.use(e->origin, replacements[e->var()])
                                                                    : e;
