@@ -17,9 +17,7 @@ bool tells_apart(Expr e, VarId var) {
     for (const Expr atom : e->args) {
         if (!is_bare(atom, var)) {
             for_each_node(atom, [&](Expr node) {
-                const VarRole role = node->op == Op::Var ? (*e->ir)[node->var()].role : VarRole::Scalar;
-                varies_otherwise |= node->reads_memory || node->op == Op::Several || role == VarRole::Pure ||
-                                    role == VarRole::Reduction;
+                varies_otherwise |= node->reads_memory || node->op == Op::Several || is_free_var(node);
             });
         }
     }
@@ -126,6 +124,14 @@ std::vector<StageId> variants_of(const Pipeline& pipeline, StageId stage) {
         }
     }
     return all;
+}
+
+bool is_free_var(Expr e) {
+    if (e->op != Op::Var) {
+        return false;
+    }
+    const VarRole role = (*e->ir)[e->var()].role;
+    return role == VarRole::Pure || role == VarRole::Reduction;
 }
 
 std::vector<Expr> expressions_of(const Stage& stage) {

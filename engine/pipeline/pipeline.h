@@ -227,6 +227,8 @@ std::vector<Constraint> constraints_of(const Pipeline& pipeline);
 std::vector<StageId> variants_of(const Pipeline& pipeline, StageId stage);
 /// The coordinates, values and conditions.
 std::vector<Expr> expressions_of(const Stage& stage);
+/// A Var or RVar, as against a scalar input or a buffer's size.
+bool is_free_var(Expr e);
 /// Whether `e` is this variable and nothing more.
 inline bool is_bare(Expr e, VarId var) {
     return e->op == Op::Var && e->var() == var;

@@ -27,14 +27,6 @@ int implicit_index(std::string_view name) {
     return name.starts_with('_') && std::from_chars(name.data() + 1, end, index).ptr == end ? std::max(index, -1) : -1;
 }
 
-bool is_free_var(Expr e) {
-    if (e->op != Op::Var) {
-        return false;
-    }
-    const VarRole role = (*e->ir)[e->var()].role;
-    return role == VarRole::Pure || role == VarRole::Reduction;
-}
-
 std::vector<Expr> nodes_under(std::span<const Expr> roots) {
     std::vector<Expr> nodes;
     std::unordered_set<Expr> seen;

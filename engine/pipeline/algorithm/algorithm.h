@@ -113,8 +113,6 @@ private:
 
 /// The 2 of the name `_2`, or -1 if it is not that of an implicit Var.
 int implicit_index(std::string_view name);
-/// A Var or RVar, as against a scalar input or a buffer's size.
-bool is_free_var(Expr e);
 
 /// Each node under the roots once, operands first and from left to right. It needs no stack, however deep they are.
 std::vector<Expr> nodes_under(std::span<const Expr> roots);

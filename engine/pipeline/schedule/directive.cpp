@@ -84,10 +84,7 @@ bool require_each_once(const Subject& subject, const std::vector<VarRef>& vars, 
 
 bool require_invariant(const Subject& subject, Expr e, std::string_view what) {
     bool varies = e->reads_memory;
-    for_each_node(e, [&](Expr node) {
-        const VarRole role = node->op == Op::Var ? (*e->ir)[node->var()].role : VarRole::Scalar;
-        varies |= role == VarRole::Pure || role == VarRole::Reduction;
-    });
+    for_each_node(e, [&](Expr node) { varies |= is_free_var(node); });
     if (varies) {
         subject.diagnostics.error(subject.span,
                                   "{} of '{}' may use only constants, scalar inputs and the sizes of inputs", what,

@@ -131,7 +131,7 @@ public:
 void Blur::schedule() { THERE })";
     const Row rows[] = {{"output.parallel(@", "x y"},
                         {"input.wid@", "width"},
-                        {"natural_v@", "natural_vector_size"},
+                        {"natural_v@", "natural_vector_size target_natural_vector_size"},
                         {"get_target().has_gpu@", "has_gpu_feature"}};
     for (const std::string place : {"HERE", "THERE"}) {
         for (const Row& row : rows) {

@@ -38,12 +38,12 @@ void expect_computed(int x, const std::vector<Example>& examples) {
 /// What `g` holds from 0 to 3, with a slash between the values of a Tuple and `?` where nothing is stored.
 std::string first_points(const std::string& code) {
     const FrontResult result = read(typed_values + code + " g.compile_to_c();");
-    const Func& g = func_named(result, "g");
+    const FuncId g = result.pipeline.value().outputs[0].func;
     Reference reference(*result.pipeline, {.read = [](auto...) { return std::nullopt; }});
     std::string points;
     for (const int64_t x : {0, 1, 2, 3}) {
-        for (int i = 0; i < std::ssize(g.types); i++) {
-            const Meaning meaning = reference.at(result.pipeline->outputs[0].func, {&x, 1}, i);
+        for (int i = 0; i < std::ssize(result.pipeline->funcs[g].types); i++) {
+            const Meaning meaning = reference.at(g, {&x, 1}, i);
             points += i > 0 ? "/" : x > 0 ? " " : "";
             points += meaning.state == Meaning::State::Known ? fmt::format("{}", meaning.value.to_double()) : "?";
         }
