@@ -31,7 +31,9 @@ StageAxes::StageAxes(Lowering& cx, NestLoops& nest, PlaceId root, PlaceId stage,
         const Expr expanded = body_.assumptions(expand_sums(extent));
         const bool is_simpler = Linear(expanded).terms.size() <= 1;
         const VarId var = body_.vars[i].first;
-        add_axis(var, ir_[var].name, {domain[i].min, is_simpler ? expanded : extent})->var = i;
+        LoopAxis* axis = add_axis(var, ir_[var].name, {domain[i].min, is_simpler ? expanded : extent});
+        axis->var = i;
+        axis->sources = {i};
     }
     for (const LoopOrder::Step& step : stage_.order.steps) {
         const OriginScope scope(ir_, cx_.pipeline.directives[step.directive].origin);
@@ -64,9 +66,13 @@ StageAxes::Relation StageAxes::relate(const Split& split, DirectiveId directive)
     }
     const Expr factor = max(given, one);
     const Expr turns = (old->range.extent + factor - 1) / factor;
-    return {.whole = old,
+    const Relation relation{.whole = old,
             .outer = add_axis(split.outer.var, name_for(split.outer, "outer"), {ir_.index(0), turns}),
             .inner = add_axis(split.inner.var, name_for(split.inner, "inner"), {ir_.index(0), factor})};
+    relation.outer->sources = relation.inner->sources = old->sources;
+    relation.outer->is_outer = true;
+    relation.inner->is_outer = old->is_outer;
+    return relation;
 }
 
 StageAxes::Relation StageAxes::relate(const Fuse& fuse, DirectiveId) {
@@ -75,9 +81,10 @@ StageAxes::Relation StageAxes::relate(const Fuse& fuse, DirectiveId) {
     // Two negative extents, each of which means no turns, must not make a positive one.
     const Expr zero = ir_.index(0);
     const Expr turns = max(inner->range.extent, zero) * max(outer->range.extent, zero);
-    return {.whole = add_axis(fuse.fused.var, name_for(fuse.fused, "fused"), {zero, turns}),
-            .outer = outer,
-            .inner = inner};
+    LoopAxis* fused = add_axis(fuse.fused.var, name_for(fuse.fused, "fused"), {zero, turns});
+    std::ranges::set_union(outer->sources, inner->sources, std::inserter(fused->sources, fused->sources.end()));
+    fused->is_outer = true;
+    return {.whole = fused, .outer = outer, .inner = inner};
 }
 
 StageAxes::Relation StageAxes::relate(const Rename& rename, DirectiveId) {
@@ -95,7 +102,7 @@ void StageAxes::set_value(PlaceId loop, Expr value, bool is_exact) {
     const Place& place = cx_.place(loop);
     level_of_[place.var] = std::ranges::find(path_, loop) - path_.begin();
     LoopAxis& axis = *current_.at(place.name);
-    axis.is_vector = place.loop_kind == LoopKind::Vector;
+    axis.kind = place.loop_kind;
     if (is_exact) {
         axis.value = value;
         return;
@@ -122,8 +129,20 @@ void StageAxes::work_back() {
         position.coordinates.push_back(axes_[i].value);
         position.stored.push_back(axes_[i].stored ? axes_[i].stored : axes_[i].value);
     }
-    position.is_new = is_new_;
+    if (is_new_ && blends_would_race()) {
+        nest_.steps[point()].push_back({.guard = is_new_, .masking = Masking::Everything});
+    } else {
+        position.is_new = is_new_;
+    }
     add_conditions();
+}
+
+/// A blend writes old values back, which would undo what another lane or thread has just stored there.
+bool StageAxes::blends_would_race() const {
+    return std::ranges::any_of(axes_, [&](const LoopAxis& axis) {
+        return (axis.kind == LoopKind::Vector || axis.kind == LoopKind::Parallel) && axis.is_outer &&
+               std::ranges::any_of(axis.sources, [&](size_t source) { return blended_.contains(source); });
+    });
 }
 
 void StageAxes::add_conditions() {
@@ -156,6 +175,7 @@ void StageAxes::undo(const Split& split, const Relation& relation) {
     if (split.tail == Tail::ShiftInwardsAndBlend || split.tail == Tail::RoundUpAndBlend) {
         const Expr is_new = shifts ? less_equal(start, old.value) : less_equal(old.value, asked.max);
         is_new_ = is_new_ ? both(is_new_, is_new) : is_new;
+        blended_.insert(old.sources.begin(), old.sources.end());
     }
 }
 
@@ -163,7 +183,7 @@ void StageAxes::undo(const Split& split, const Relation& relation) {
 Expr StageAxes::shifted(const Relation& relation, Expr base) {
     const LoopAxis& old = *relation.whole;
     base = min(base, old.range.min + old.range.extent - relation.inner->range.extent);
-    return base->op == Op::Min ? named(relation.inner->is_vector ? old.name : old.name + ".base", base) : base;
+    return base->op == Op::Min ? named(relation.inner->kind == LoopKind::Vector ? old.name : old.name + ".base", base) : base;
 }
 
 void StageAxes::predicate(const Relation& relation, Tail tail, Expr value) {

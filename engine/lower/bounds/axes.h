@@ -3,6 +3,7 @@
 #include "engine/lower/bounds/stage_loops.h"
 
 #include <deque>
+#include <set>
 
 namespace lw {
 
@@ -15,7 +16,11 @@ struct LoopAxis {
     Expr stored;
     /// Its place in `StageBody::vars`, if no directive made it.
     std::optional<size_t> var;
-    bool is_vector = false;
+    /// The places in `StageBody::vars` of the Vars that it comes from.
+    std::set<size_t> sources;
+    /// Whether it comes from the outer loop of a split, or from a fuse, so that two of its turns may meet in a tail.
+    bool is_outer = false;
+    LoopKind kind = LoopKind::Serial;
 };
 
 /// The axes of one stage. Ranges go forward through its schedule, from the Vars to the loops. Once each loop has its
@@ -55,6 +60,7 @@ private:
     Expr shifted(const Relation& relation, Expr base);
     void predicate(const Relation& relation, Tail tail, Expr value);
     bool can_go_unmasked(const LoopAxis& axis, Tail tail) const;
+    bool blends_would_race() const;
     void add_conditions();
     size_t level_for(Expr e) const;
     Expr named(std::string name, Expr value);
@@ -76,6 +82,8 @@ private:
     std::vector<Relation> relations_;
     std::unordered_map<VarId, size_t> level_of_;
     Expr is_new_;
+    /// The sources of the axes whose tails blend.
+    std::set<size_t> blended_;
 };
 
 } // namespace lw
