@@ -20,6 +20,12 @@ bool Lowering::are_exclusive(PlaceId a, PlaceId b) const {
     return place(a).kind == PlaceKind::Choice;
 }
 
+bool Lowering::has_error_at(OriginId origin) const {
+    return std::ranges::any_of(diagnostics.all(), [&](const Diagnostic& known) {
+        return known.severity == Severity::Error && known.span == ir.span(origin);
+    });
+}
+
 void Lowering::reject_errors() const {
     if (diagnostics.has_errors()) {
         throw Rejected();
@@ -52,17 +58,23 @@ void Lowering::check_budget(OriginId origin) {
     }
 }
 
-void require_bounded(Lowering& cx, const Box& box, const std::string& name, OriginId origin) {
+bool check_bounded(Lowering& cx, const Box& box, const std::string& name, OriginId origin) {
     const auto unbounded = std::ranges::find_if_not(box, &Interval::bounded);
-    if (unbounded == box.end()) {
-        return;
+    if (unbounded == box.end() || cx.has_error_at(origin)) {
+        return unbounded == box.end();
     }
     cx.diagnostics
         .error(cx.ir.span(origin), "'{}' is used at a coordinate that could be anything, in dimension {}", name,
                unbounded - box.begin())
         .note({}, "the region of '{}' must be known before the run: wrap the coordinate in clamp(..., low, high)",
               name);
-    throw Rejected();
+    return false;
+}
+
+void require_bounded(Lowering& cx, const Box& box, const std::string& name, OriginId origin) {
+    if (!check_bounded(cx, box, name, origin)) {
+        throw Rejected();
+    }
 }
 
 } // namespace lw

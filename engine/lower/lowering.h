@@ -59,13 +59,17 @@ struct Lowering {
     const std::string& dimension_name(FuncId func, size_t dimension) const;
     void decline(FuncId func, DirectiveId directive, std::string reason);
 
+    /// What is lowered in several places should have its error once.
+    bool has_error_at(OriginId origin) const;
     /// Throws Rejected if errors have been reported. Passes go on after one where they can, to find the others.
     void reject_errors() const;
     /// Gives up if the work was cancelled, or if the program has outgrown what could be compiled. Blames `origin`.
     void check_budget(OriginId origin);
 };
 
-/// Rejects a region of the named Func or buffer that lacks an end.
+/// Reports a region of the named Func or buffer that lacks an end, once for each origin, and then gives false.
+bool check_bounded(Lowering& cx, const Box& box, const std::string& name, OriginId origin);
+/// The same, but it rejects the pipeline.
 void require_bounded(Lowering& cx, const Box& box, const std::string& name, OriginId origin);
 
 } // namespace lw

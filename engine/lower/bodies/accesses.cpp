@@ -75,7 +75,7 @@ public:
     void check(std::span<const Expr> coordinates, const std::string& name, OriginId origin) {
         Box box(coordinates.size());
         std::ranges::transform(coordinates, box.begin(), [&](Expr e) { return finder_(e); });
-        require_bounded(cx_, box, name, origin);
+        check_bounded(cx_, box, name, origin);
     }
 
 private:

@@ -9,7 +9,7 @@ namespace lw {
 /// computed. Needs the bodies of the Funcs that are called.
 void clamp_coordinates(const Lowering& cx, StageBody& body);
 
-/// Fills `StageBody::reads`, and rejects coordinates that have no bounds even when the stage's own Vars have.
+/// Fills `StageBody::reads`, and reports coordinates that have no bounds even when the stage's own Vars have.
 void record_reads(Lowering& cx, const Stage& stage, StageBody& body);
 
 } // namespace lw

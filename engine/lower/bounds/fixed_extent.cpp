@@ -77,10 +77,7 @@ int64_t fixed_extent(Lowering& cx, PlaceId id, const Range& range, std::optional
         return std::max<int64_t>(*extent, 1);
     }
     const Span span = cx.ir.span(loop.origin);
-    const auto is_this_error = [&](const Diagnostic& known) {
-        return known.span == span && known.severity == Severity::Error;
-    };
-    if (std::ranges::any_of(cx.diagnostics.all(), is_this_error)) {
+    if (cx.has_error_at(loop.origin)) {
         return 1;
     }
     if (extent) {

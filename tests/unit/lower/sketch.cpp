@@ -77,6 +77,20 @@ std::string Sketch::messages() const {
     return text;
 }
 
+std::string Sketch::fixed() const {
+    std::map<uint32_t, Diagnostic::Fix, std::greater<>> last_first;
+    for (const Diagnostic& diagnostic : front_.diagnostics.all()) {
+        if (diagnostic.repair) {
+            last_first.emplace(diagnostic.repair->span.begin, *diagnostic.repair);
+        }
+    }
+    std::string text(front_.sources[FileId{0}].text());
+    for (const auto& [begin, fix] : last_first) {
+        text.replace(begin, fix.span.end - begin, fix.replacement);
+    }
+    return text;
+}
+
 std::string Sketch::code() const {
     return to_string(ir(), lowered().program);
 }

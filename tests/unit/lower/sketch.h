@@ -18,6 +18,8 @@ public:
     const Ir& ir() const { return *pipeline().ir; }
     /// One to a line, as `line: severity: text`, with lines counted in the text that was given.
     std::string messages() const;
+    /// The text, with the declarations before it, after every fix that the messages offer.
+    std::string fixed() const;
     std::string code() const;
     /// The loop tree, as in `f{parallel yo{store g, g{for x}, for yi}}`.
     std::string outline() const;
