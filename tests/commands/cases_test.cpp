@@ -1,5 +1,6 @@
 // Runs every pipeline under tests/cases and tests/bench/workloads through the program. A case has Halide's inputs and
-// outputs in a .npz beside it, or an `// error: word` mark on the line to blame. `// args:` gives its command line.
+// outputs in a .npz beside it, or an `// error: word` mark on the line to blame. `// args:` gives its command line,
+// and `// tolerance:` how far rounding may move an element.
 
 #include "app/files/data_files.h"
 #include "app/files/npy.h"
@@ -65,7 +66,7 @@ std::optional<Mark> find_mark(const std::string& source, std::string_view mark) 
                 std::string(split_at(std::string_view(source).substr(at + mark.size()), "\n").front())};
 }
 
-void expect_same(const std::string& name, const Array& got, const Array& want) {
+void expect_same(const std::string& name, const Array& got, const Array& want, double slack) {
     ASSERT_EQ(to_string(got.type()), to_string(want.type())) << name;
     ASSERT_EQ(to_string(got.shape()), to_string(want.shape())) << name;
     double largest = 0;
@@ -77,8 +78,9 @@ void expect_same(const std::string& name, const Array& got, const Array& want) {
         const Scalar b = want.get(offset);
         const bool close = b.type.is_float() && (std::abs(a.to_double() - b.to_double()) <= float_tolerance * largest ||
                                                  (std::isnan(a.to_double()) && std::isnan(b.to_double())));
-        ASSERT_TRUE(a == b || close) << "element " << offset << " of " << name << " is " << to_binding(a) << ", not "
-                                     << to_binding(b);
+        const bool within_slack = slack > 0 && std::abs(a.to_double() - b.to_double()) <= slack;
+        ASSERT_TRUE(a == b || close || within_slack)
+            << "element " << offset << " of " << name << " is " << to_binding(a) << ", not " << to_binding(b);
     }
 }
 
@@ -98,8 +100,9 @@ void expect_stored_result(const fs::path& source, std::vector<std::string> words
     ASSERT_FALSE(expected.empty()) << "no stored result";
     const Outcome outcome = run_loopwright(scratch, words);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const double slack = std::stod(find_mark(read_file(source), "// tolerance:").value_or(Mark{0, "0"}).text);
     for (const auto& [name, want] : expected) {
-        expect_same(name, *read_data_file(scratch.path(name + ".npy")).array, *want);
+        expect_same(name, *read_data_file(scratch.path(name + ".npy")).array, *want, slack);
     }
 }
 

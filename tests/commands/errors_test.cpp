@@ -12,11 +12,12 @@ using testing::Not;
 
 std::string complaint(const std::string& schedule, const std::string& input_size) {
     const Scratch scratch;
-    const std::string file = scratch.write("short.cpp", "ImageParam in(Int(32), 2, \"in\"); Var x, y, xi, yi; Func g, f;\n"
-                                                        "g(x, y) = in(x, y) +\n"
-                                                        "          in(x + 2, y);\n"
-                                                        "f(x, y) = g(x, y); g.compute_root();\n" +
-                                                            schedule);
+    const std::string file =
+        scratch.write("short.cpp", "ImageParam in(Int(32), 2, \"in\"); Var x, y, xi, yi; Func g, f;\n"
+                                   "g(x, y) = in(x, y) +\n"
+                                   "          in(x + 2, y);\n"
+                                   "f(x, y) = g(x, y); g.compute_root();\n" +
+                                       schedule);
     const Outcome outcome = run_loopwright(scratch, {"run", file, "in=noise:" + input_size, "--extents", "10,5"});
     EXPECT_EQ(outcome.status, 1);
     return outcome.err;
@@ -38,7 +39,8 @@ TEST(ShortInput, NamesOnlyTheSplitThatWidenedThatDimension) {
 }
 
 TEST(ShortInput, NamesABoundOnAConsumer) {
-    EXPECT_THAT(complaint("g.in().compute_root().align_bounds(x, 4);", "12,5"), HasSubstr("note: this widens the region of"));
+    EXPECT_THAT(complaint("g.in().compute_root().align_bounds(x, 4);", "12,5"),
+                HasSubstr("note: this widens the region of"));
 }
 
 } // namespace

@@ -67,8 +67,8 @@ StageAxes::Relation StageAxes::relate(const Split& split, DirectiveId directive)
     const Expr factor = max(given, one);
     const Expr turns = (old->range.extent + factor - 1) / factor;
     const Relation relation{.whole = old,
-            .outer = add_axis(split.outer.var, name_for(split.outer, "outer"), {ir_.index(0), turns}),
-            .inner = add_axis(split.inner.var, name_for(split.inner, "inner"), {ir_.index(0), factor})};
+                            .outer = add_axis(split.outer.var, name_for(split.outer, "outer"), {ir_.index(0), turns}),
+                            .inner = add_axis(split.inner.var, name_for(split.inner, "inner"), {ir_.index(0), factor})};
     relation.outer->sources = relation.inner->sources = old->sources;
     relation.outer->is_outer = true;
     relation.inner->is_outer = old->is_outer;
@@ -183,7 +183,8 @@ void StageAxes::undo(const Split& split, const Relation& relation) {
 Expr StageAxes::shifted(const Relation& relation, Expr base) {
     const LoopAxis& old = *relation.whole;
     base = min(base, old.range.min + old.range.extent - relation.inner->range.extent);
-    return base->op == Op::Min ? named(relation.inner->kind == LoopKind::Vector ? old.name : old.name + ".base", base) : base;
+    return base->op == Op::Min ? named(relation.inner->kind == LoopKind::Vector ? old.name : old.name + ".base", base)
+                               : base;
 }
 
 void StageAxes::predicate(const Relation& relation, Tail tail, Expr value) {

@@ -1,7 +1,6 @@
 // Each directive leaves a mark on the structure, and on the work done, that is missing if it is ignored.
 
-#include "engine/ir/rewrite.h"
-#include "tests/unit/lower/sketch.h"
+#include "tests/unit/lower/trace.h"
 
 #include <gmock/gmock.h>
 
@@ -23,33 +22,6 @@ Sketch totals(const std::string& schedule) {
         schedule);
 }
 
-/// Also checks the result.
-int64_t points(const Sketch& sketch, const std::string& func, int width, int height) {
-    const Sketch::Run run = sketch.run(width, height);
-    EXPECT_EQ(run.difference, "") << sketch.code();
-    return run.points_stored.contains(func) ? run.points_stored.at(func) : 0;
-}
-
-template <typename Kind>
-std::vector<Kind> all_of_kind(const Sketch& sketch) {
-    std::vector<Kind> found;
-    for_each_stmt(sketch.ir(), sketch.lowered().program, [&](StmtId id) {
-        if (const Kind* node = sketch.ir()[id].as<Kind>()) {
-            found.push_back(*node);
-        }
-    });
-    return found;
-}
-
-std::vector<int64_t> shape_of(const Sketch& sketch) {
-    std::vector<int64_t> extents;
-    const std::vector<Allocate> allocations = all_of_kind<Allocate>(sketch);
-    for (const Range& range : allocations.at(0).shape) {
-        extents.push_back(as_int(range.extent).value_or(-1));
-    }
-    return extents;
-}
-
 TEST(Directives, WithoutAnyAPureFuncIsInlined) {
     EXPECT_EQ(blur("").outline(), "f{for y{for x}}");
     EXPECT_EQ(points(blur(""), "g", 6, 4), 0);
@@ -58,31 +30,31 @@ TEST(Directives, WithoutAnyAPureFuncIsInlined) {
 TEST(Directives, SplitMakesTwoLoops) {
     const Sketch sketch = blur("f.split(x, xo, xi, 12);");
     EXPECT_EQ(sketch.outline(), "f{for y{for xo{for xi}}}");
-    EXPECT_EQ(as_int(all_of_kind<For>(sketch).back().extent), 12);
+    EXPECT_EQ(as_int(statements_in<For>(sketch).back().extent), 12);
 }
 
 TEST(Directives, TileSplitsAndReorders) {
     const Sketch sketch = blur("f.tile(x, y, xo, yo, xi, yi, 4, 2); g.compute_at(f, xo);");
     EXPECT_EQ(sketch.outline(), "f{for yo{for xo{store g, g{for y{for x}}, for yi{for xi}}}}");
-    EXPECT_THAT(shape_of(sketch), ElementsAre(4, 4));
+    EXPECT_THAT(extents_of(sketch, "g"), ElementsAre(4, 4));
 }
 
 TEST(Directives, FuseMakesOneLoop) {
     const Sketch sketch = blur("f.fuse(x, y, t);");
     EXPECT_EQ(sketch.outline(), "f{for t}");
-    EXPECT_EQ(all_of_kind<For>(sketch).size(), 1);
+    EXPECT_EQ(statements_in<For>(sketch).size(), 1);
     EXPECT_EQ(points(sketch, "f", 5, 3), 15);
 }
 
 TEST(Directives, ReorderSwapsLoops) {
     const Sketch sketch = blur("f.reorder(y, x);");
     EXPECT_EQ(sketch.outline(), "f{for x{for y}}");
-    EXPECT_EQ(sketch.ir()[all_of_kind<For>(sketch).front().var].name, "x");
+    EXPECT_EQ(sketch.ir()[statements_in<For>(sketch).front().var].name, "x");
 }
 
 TEST(Directives, VectorizeGivesDenseVectors) {
     const Sketch sketch = blur("f.vectorize(x, 8);");
-    for (const Store& store : all_of_kind<Store>(sketch)) {
+    for (const Store& store : statements_in<Store>(sketch)) {
         EXPECT_EQ(store.value->type.lanes, 8);
         for_each_node(store.value, [](Expr e) { EXPECT_TRUE(!e->is_load() || e->args[0]->op == Op::Ramp); });
     }
@@ -91,14 +63,14 @@ TEST(Directives, VectorizeGivesDenseVectors) {
 
 TEST(Directives, UnrollCopiesTheBody) {
     const Sketch sketch = blur("f.bound(x, 0, 3).unroll(x);");
-    EXPECT_EQ(all_of_kind<Store>(sketch).size(), 3);
-    EXPECT_EQ(all_of_kind<For>(sketch).size(), 1);
+    EXPECT_EQ(statements_in<Store>(sketch).size(), 3);
+    EXPECT_EQ(statements_in<For>(sketch).size(), 1);
 }
 
 TEST(Directives, ParallelMarksItsLoop) {
     const Sketch sketch = blur("f.parallel(y, 4);");
-    EXPECT_EQ(all_of_kind<For>(sketch).front().kind, LoopKind::Parallel);
-    EXPECT_EQ(all_of_kind<For>(sketch).back().kind, LoopKind::Serial);
+    EXPECT_EQ(statements_in<For>(sketch).front().kind, LoopKind::Parallel);
+    EXPECT_EQ(statements_in<For>(sketch).back().kind, LoopKind::Serial);
 }
 
 TEST(Directives, ComputeRootComputesEachPointOnce) {
@@ -117,14 +89,14 @@ TEST(Directives, StoreRootSlidesAndFolds) {
     const Sketch sketch = blur("g.store_root().compute_at(f, y);");
     EXPECT_EQ(sketch.outline(), "store g, f{for y{g{for y{for x}}, for x}}");
     EXPECT_EQ(points(sketch, "g", 8, 8), 80);
-    EXPECT_THAT(shape_of(sketch), ElementsAre(-1, 4));
+    EXPECT_THAT(extents_of(sketch, "g"), ElementsAre(-1, 4));
 }
 
 TEST(Directives, StoreAtSlidesWithinEachStrip) {
     const Sketch sketch = blur("f.split(y, yo, yi, 10).parallel(yo); g.store_at(f, yo).compute_at(f, yi);");
     EXPECT_EQ(sketch.outline(), "f{parallel yo{store g, for yi{g{for y{for x}}, for x}}}");
     EXPECT_EQ(points(sketch, "g", 8, 20), 8 * 24);
-    EXPECT_THAT(shape_of(sketch), ElementsAre(-1, 4));
+    EXPECT_THAT(extents_of(sketch, "g"), ElementsAre(-1, 4));
 }
 
 TEST(Directives, BoundFixesTheRegionAndChecksIt) {
@@ -188,7 +160,7 @@ TEST(Sliding, GoesBackwards) {
     const Sketch sketch(
         "Func g, f; g(x, y) = in(x, y); f(x, y) = g(x, -y) + g(x, 2 - y); g.store_root().compute_at(f, y);");
     EXPECT_EQ(points(sketch, "g", 3, 9), 3 * 11);
-    EXPECT_THAT(shape_of(sketch), ElementsAre(-1, 4));
+    EXPECT_THAT(extents_of(sketch, "g"), ElementsAre(-1, 4));
 }
 
 TEST(Sliding, SparesTheProducersOfAWindowToo) {
@@ -235,7 +207,7 @@ TEST(Sliding, SaysWhyItDeclines) {
 bool has_clean_steady_state(const Sketch& sketch) {
     bool found = false;
     bool clean = true;
-    for (const For& loop : all_of_kind<For>(sketch)) {
+    for (const For& loop : statements_in<For>(sketch)) {
         if (loop.part != LoopPart::Steady) {
             continue;
         }
@@ -263,7 +235,7 @@ TEST(Partitioning, LeavesNoClampsOrGuardsInTheSteadyState) {
 
 TEST(Vectors, CarryAnInlineReductionAlong) {
     const Sketch sketch("Func f; RDom r(0, 5); f(x, y) = sum(in(x + r, y)); f.vectorize(x, 8);");
-    for (const Store& store : all_of_kind<Store>(sketch)) {
+    for (const Store& store : statements_in<Store>(sketch)) {
         EXPECT_EQ(store.value->type.lanes, 8) << sketch.code();
     }
     EXPECT_EQ(points(sketch, "f", 16, 2), 32);
@@ -276,7 +248,7 @@ TEST(Vectors, StayWholeWhereAReductionInsideThemIsPartitioned) {
                         "g(x, y) += e(x + r - 4, y); f(x, y) = g(x, y); f.vectorize(x, 8);"
                         "g.compute_at(f, x).vectorize(x); g.update().vectorize(x);",
                         taps));
-        for (const Store& store : all_of_kind<Store>(sketch)) {
+        for (const Store& store : statements_in<Store>(sketch)) {
             EXPECT_EQ(store.value->type.lanes, 8) << sketch.code();
         }
         EXPECT_EQ(points(sketch, "f", 16, 2), 32);
@@ -297,7 +269,7 @@ TEST(Storage, IsFreedAfterItsLastReader) {
 
 TEST(Storage, IsSizedForAReductionThatIsComputedAtThePoint) {
     const Sketch sketch("Func g, f; RDom r(0, 3); g(x, y) = in(x, y); f(x, y) = sum(g(x + r, y)); g.compute_at(f, x);");
-    EXPECT_THAT(shape_of(sketch), ElementsAre(3, 1));
+    EXPECT_THAT(extents_of(sketch, "g"), ElementsAre(3, 1));
     EXPECT_EQ(points(sketch, "g", 4, 2), 24);
 }
 

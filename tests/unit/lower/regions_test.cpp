@@ -21,7 +21,8 @@ Sketch with_update(const std::string& update, const std::string& schedule = "") 
 }
 
 int masked_stores(const Sketch& sketch) {
-    return static_cast<int>(std::ranges::count_if(statements_in<Store>(sketch), [](const Store& store) { return bool(store.mask); }));
+    return static_cast<int>(
+        std::ranges::count_if(statements_in<Store>(sketch), [](const Store& store) { return bool(store.mask); }));
 }
 
 TEST(PredicatedTails, MaskWhatTheySayAndRoundUpTheRest) {
@@ -31,7 +32,8 @@ TEST(PredicatedTails, MaskWhatTheySayAndRoundUpTheRest) {
         bool masks_stores;
         int64_t last_read;
     };
-    for (const Row& row : {Row{"Predicate", true, true, 9}, {"PredicateLoads", true, false, 9}, {"PredicateStores", false, true, 15}}) {
+    for (const Row& row :
+         {Row{"Predicate", true, true, 9}, {"PredicateLoads", true, false, 9}, {"PredicateStores", false, true, 15}}) {
         const Sketch sketch = staged(fmt::format("g.vectorize(x, 8, TailStrategy::{});", row.tail));
         EXPECT_EQ(count_of(sketch, Op::MaskedLoad) > 0, row.masks_loads) << sketch.code();
         EXPECT_EQ(masked_stores(sketch) > 0, row.masks_stores) << sketch.code();
@@ -42,7 +44,8 @@ TEST(PredicatedTails, MaskWhatTheySayAndRoundUpTheRest) {
 
 TEST(BlendedTails, StoreWholeVectorsButUpdateEachPointOnce) {
     for (const std::string tail : {"RoundUpAndBlend", "ShiftInwardsAndBlend"}) {
-        const Sketch sketch = with_update("g(x, y) = g(x, y) * 3 + in(x, y);", "g.update().vectorize(x, 8, TailStrategy::" + tail + ");");
+        const Sketch sketch =
+            with_update("g(x, y) = g(x, y) * 3 + in(x, y);", "g.update().vectorize(x, 8, TailStrategy::" + tail + ");");
         EXPECT_EQ(points(sketch, "g", 10, 1), 10 + 16) << tail;
         EXPECT_GT(count_of(sketch, Op::Select), 0) << tail;
         EXPECT_EQ(masked_stores(sketch), 0) << tail;
@@ -81,7 +84,8 @@ TEST(ExplicitBounds, AnExtentPerTileDoesNotCutWhatAllTilesNeed) {
     for (const std::string store : {"", ".store_root()"}) {
         EXPECT_EQ(any_fault(Sketch("Func h, g, f; h(x, y) = in(x, y); g(x, y) = h(x, y) + 1; f(x, y) = g(x, y);"
                                    "h.compute_root(); f.split(x, xo, xi, 2, TailStrategy::GuardWithIf);"
-                                   "g.compute_at(f, xo).bound_extent(x, 3)" + store + ";")),
+                                   "g.compute_at(f, xo).bound_extent(x, 3)" +
+                                   store + ";")),
                   "");
     }
 }

@@ -23,7 +23,8 @@ Sketch updated_siblings(const std::string& schedule) {
 }
 
 TEST(ComputeWith, SharesTheLoopsDownToTheOneThatIsNamed) {
-    EXPECT_EQ(siblings("b.compute_with(a, y);").outline(), "store b, store a, a{for y{for x, b{for x}}}, f{for y{for x}}");
+    EXPECT_EQ(siblings("b.compute_with(a, y);").outline(),
+              "store b, store a, a{for y{for x, b{for x}}}, f{for y{for x}}");
     EXPECT_EQ(siblings("b.compute_with(a, x);").outline(), "store b, store a, a{for y{for x{b}}}, f{for y{for x}}");
 }
 
@@ -36,7 +37,8 @@ TEST(ComputeWith, EachStageCoversJustItsOwnRegion) {
 TEST(ComputeWith, AlignmentDecidesHowManyTurnsTheSharedLoopHas) {
     // The producer is computed once in each turn.
     const auto turns = [](const std::string& strategy) {
-        const Trace run = trace(siblings("b.compute_with(a, y, LoopAlignStrategy::" + strategy + "); p.compute_at(a, y);"), 5, 4);
+        const Trace run =
+            trace(siblings("b.compute_with(a, y, LoopAlignStrategy::" + strategy + "); p.compute_at(a, y);"), 5, 4);
         EXPECT_EQ(run.fault, "");
         return std::ranges::count(run.productions, 'p');
     };

@@ -2,6 +2,8 @@
 
 #include "engine/runtime/comparison.h"
 
+#include <gtest/gtest.h>
+
 namespace lw {
 
 int count_of(const Sketch& sketch, Op op) {
@@ -29,6 +31,12 @@ std::string declined_in(const Sketch& sketch) {
         reasons += declined.reason + "\n";
     }
     return reasons;
+}
+
+int64_t points(const Sketch& sketch, const std::string& func, int width, int height) {
+    const Sketch::Run run = sketch.run(width, height);
+    EXPECT_EQ(run.difference, "") << sketch.code();
+    return run.points_stored.contains(func) ? run.points_stored.at(func) : 0;
 }
 
 Trace trace(const Sketch& sketch, int width, int height, int origin, Interpreter::Side leader) {

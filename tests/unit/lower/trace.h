@@ -27,6 +27,9 @@ std::vector<int64_t> extents_of(const Sketch& sketch, const std::string& buffer)
 /// The reasons for all that was declined, one to a line.
 std::string declined_in(const Sketch& sketch);
 
+/// How many points of a buffer a run stores. It also expects the right result.
+int64_t points(const Sketch& sketch, const std::string& func, int width, int height);
+
 /// What an interpreted run did.
 struct Trace {
     /// The first letter of the Func of each production, in the order in which they began.
