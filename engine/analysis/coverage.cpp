@@ -75,8 +75,8 @@ std::string describe_production(const Place& production, std::string_view verb, 
     return text;
 }
 
-Coverage::Coverage(const Stage& stage, std::vector<Nest::Count> region, std::vector<Loop> loops)
-    : region_(std::move(region)), loops_(std::move(loops)) {
+Coverage::Coverage(const Stage& stage, std::vector<Nest::Count> region, std::vector<Loop> loops, Nest::Count domain)
+    : region_(std::move(region)), loops_(std::move(loops)), domain_(domain) {
     for (size_t dimension = 0; dimension < std::min(stage.args.size(), region_.size()); dimension++) {
         if (stage.args[dimension]->op == Op::Var) {
             axes_[stage.args[dimension]->var()] = static_cast<int>(dimension);
@@ -110,7 +110,8 @@ Nest::Count Coverage::extent(int axis, size_t first) const {
         product = axis_of(loop) == axis ? times(product, loops_[loop].trips) : product;
     }
     // The last turn of a split loop may be guarded or shifted.
-    return axis >= 0 && product && region_[axis] ? std::min(product, region_[axis]) : product;
+    const Nest::Count whole = axis >= 0 ? region_[axis] : axis == reduction ? domain_ : std::nullopt;
+    return product && whole ? std::min(product, whole) : product;
 }
 
 bool Coverage::is_whole(int axis, size_t first) const {

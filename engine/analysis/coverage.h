@@ -27,7 +27,8 @@ public:
         Nest::Count trips;
     };
 
-    Coverage(const Stage& stage, std::vector<Nest::Count> region, std::vector<Loop> loops);
+    /// `domain` is how many points the stage's RDom has.
+    Coverage(const Stage& stage, std::vector<Nest::Count> region, std::vector<Loop> loops, Nest::Count domain);
 
     /// The points that a loop computes in all its turns.
     Nest::Count points(size_t loop) const;
@@ -47,6 +48,7 @@ private:
 
     std::vector<Nest::Count> region_;
     std::vector<Loop> loops_;
+    Nest::Count domain_;
     /// The dimension that each Var runs along, or `reduction`, or `mixed` for a fusion of several.
     std::map<VarId, int> axes_;
 };

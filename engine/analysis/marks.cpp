@@ -27,13 +27,13 @@ std::optional<Nest::Mark> mark_of_maker(const Pipeline& pipeline, const Func& fu
     const Directive& directive = pipeline.directives[func.made_by];
     const Wrap* wrap = std::get_if<Wrap>(&directive.action);
     if (!wrap) {
-        return Nest::Mark{"rfactor", "partial results of " + pipeline.name_of(directive.stage)};
+        return Nest::Mark{"rfactor()", "partial results of " + pipeline.name_of(directive.stage)};
     }
     std::string text = (wrap->is_clone ? "a second " : "a copy of ") + pipeline.name_of(directive.stage);
     for (const FuncId& consumer : wrap->consumers) {
         text += (&consumer == wrap->consumers.data() ? " for " : " and ") + pipeline.funcs[consumer].name;
     }
-    return Nest::Mark{wrap->is_clone ? "clone_in" : "in", text};
+    return Nest::Mark{wrap->is_clone ? "clone_in()" : "in()", text};
 }
 
 } // namespace

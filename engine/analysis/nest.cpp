@@ -101,6 +101,9 @@ private:
         if (func.ring_buffer.directive && place.region.size() == func.args.size()) {
             storage.bytes = times(storage.bytes, extent_value(func.ring_buffer.value, values()));
         }
+        if (skipping_ && !storage.bytes) {
+            storage.extents.clear();
+        }
         if (storage.folded) {
             storage.folded_from = extent_value(place.folds.back().unfolded_extent, values());
         }
@@ -156,11 +159,12 @@ private:
             loops.push_back(next);
             trips.push_back({tree_[next].name, extent_value(tree_[next].range.extent, values())});
         }
-        const Coverage coverage(pipeline_.stages[stage.stage], extent_values(production.region, values()), trips);
+        const Coverage coverage(pipeline_.stages[stage.stage], extent_values(production.region, values()), trips,
+                                domain_size(stage.stage));
         const bool is_guest = tree_[stage.parent].kind == PlaceKind::Loop;
 
         Nodes body = contents(next, {});
-        body.push_back(compute(next, production, is_guest && loops.empty()));
+        body.push_back(compute(next, production));
         std::vector<std::string> guests;
         for (size_t level = loops.size(); level-- > 0;) {
             const Place& place = tree_[loops[level]];
@@ -190,6 +194,14 @@ private:
             body.back().timed = production.children == std::vector{id} ? productions_.at(id) : id;
         }
         return contents(id, std::move(body));
+    }
+
+    Nest::Count domain_size(StageId stage) {
+        Nest::Count size = 1;
+        for (const ReductionVar& variable : pipeline_.stages[stage].domain) {
+            size = times(size, extent_value(variable.range.extent, values()));
+        }
+        return size;
     }
 
     static std::string turn_remark(const Place& loop, std::string turn) {
@@ -225,15 +237,15 @@ private:
         return pipeline_.stages[stage].number > 0 ? "updates" : "computes";
     }
 
-    Nest::Node compute(PlaceId point, const Place& production, bool shares_all_loops) {
+    Nest::Node compute(PlaceId point, const Place& production) {
         const StageId id = tree_[point].stage;
         const Stage& stage = pipeline_.stages[id];
-        const std::string remark = skipping_          ? ""
-                                   : shares_all_loops ? "shares the loops round it"
-                                                      : describe_production(production, verb_of(id), values());
         Nest::Node result = node(point, pipeline_.name_of(id), "(values)");
         result.span = ir_.span(stage.origin);
-        result.what = Nest::Compute{remark, inlined_into(stage), marks_of(pipeline_, id)};
+        result.what = Nest::Compute{.remark = skipping_ ? "" : describe_production(production, verb_of(id), values()),
+                                    .inlined = inlined_into(stage),
+                                    .marks = marks_of(pipeline_, id),
+                                    .work = production.slides.empty() ? fmt::format("{} 1 point", verb_of(id)) : ""};
         return result;
     }
 

@@ -74,6 +74,8 @@ struct Nest {
         /// The Funcs that are inlined here.
         std::vector<std::string> inlined;
         std::vector<Mark> marks;
+        /// What it does each time that it is reached, unless the remark says more.
+        std::string work;
     };
 
     struct Node;

@@ -112,14 +112,15 @@ private:
                    branch.taken ? "signpost-split-fill" : "signpost-split",
                    branch.taken ? color_of(item) : theme().edge);
         TextRun run(painter_, item.header.left() + 43, item.header.right() - 9, middle);
-        run.add_right(qt(std::string(branch_remark(branch))), ui_font(11), branch.taken ? theme().good : theme().faint);
+        run.add_right(qt(std::string(branch_remark(branch))), ui_font(11), branch.taken ? theme().good : theme().faint,
+                      4);
         run.add(qt(branch.keyword), code_font(13), theme().keyword, 7);
         run.add(qt(branch.condition), code_font(12, branch.taken ? QFont::Bold : QFont::Normal),
                 branch.taken ? theme().text : theme().muted, 10);
         if (branch.failure) {
             run.add(qt("fails: " + *branch.failure), ui_font(11), theme().muted);
-        } else if (run.fits(qt(item.node->name), code_font(11))) {
-            run.add(qt(item.node->name), code_font(11), theme().faint);
+        } else {
+            run.add_right(qt(item.node->name) + ",", ui_font(11), theme().faint);
         }
         time(item, selected);
     }
@@ -181,7 +182,7 @@ private:
                 return;
             }
         }
-        run.add_right(remark, ui_font(11), theme().muted);
+        run.add_right(remark.isEmpty() && !loop.guests.empty() ? "shared" : remark, ui_font(11), theme().muted);
     }
 
     /// What a folded loop hides: a swatch for each stage, then the name of the loop's own.
@@ -260,7 +261,9 @@ private:
         painter_.restore();
 
         const auto* top = item.timed->as<Nest::Loop>();
-        const QString remark = qt(top && !top->work.empty() ? top->work : item.node->as<Nest::Compute>()->remark);
+        const Nest::Compute& compute = *item.node->as<Nest::Compute>();
+        const std::string& work = top ? top->work : compute.work;
+        const QString remark = qt(work.empty() ? compute.remark : work);
         const double middle = QRectF(item.header).center().y();
         const double offset = stacked || remark.isEmpty() ? 0 : 9;
         const double left = item.header.left() + 13;
@@ -271,7 +274,7 @@ private:
         const QString clauses = clauses_that_fit(remark, ui_font(11), run.room());
         run.add(clauses.isEmpty() ? remark : clauses, ui_font(11), theme().muted);
 
-        const std::vector<Nest::Mark>& marks = item.node->as<Nest::Compute>()->marks;
+        const std::vector<Nest::Mark>& marks = compute.marks;
         const int height = NestLayout::note_height;
         QRect row(item.box.left() + 13, item.box.bottom() - 2 - static_cast<int>(marks.size()) * height,
                   item.box.width() - 19, height);

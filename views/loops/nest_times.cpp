@@ -12,12 +12,16 @@ void add_rows(const std::vector<Nest::Node>& nodes, const Profile& profile, Stag
         }
         NestTimes::Row& row = times.rows[node.key];
         if (const auto time = profile.places.find(node.timed); time != profile.places.end()) {
-            row.ms = time->second.ms;
-            row.share = profile.share(row.ms);
+            // The reductions that are computed for one value stand beside it, with times of their own.
+            const bool is_own_only = node.as<Nest::Compute>() && node.timed == node.place;
             for (const Profile::Part& part : time->second.parts) {
-                const double begin = offsets[part.stage];
-                row.segments.push_back({part.func, begin, begin + profile.share(part.ms)});
+                if (!is_own_only || part.stage == node.stage) {
+                    const double begin = offsets[part.stage];
+                    row.segments.push_back({part.func, begin, begin + profile.share(part.ms)});
+                    row.ms += part.ms;
+                }
             }
+            row.share = profile.share(row.ms);
         }
         add_rows(node.children, profile, offsets, times);
     }

@@ -79,6 +79,7 @@ TEST(NestSummary, ShowsEachDirectiveThatMakesNoLoop) {
     const std::pair<std::string, std::string> rows[] = {
         {"blur_x.compute_root().store_in(MemoryType::Heap);", "allocate blur_x.* on the heap\n"},
         {"blur_x.compute_root().reorder_storage(y, x).align_storage(y, 8);", "laid out y x, y aligned to 8\n"},
+        {"blur_x.compute_root().align_storage(x, 16);", "u32 112×130"},
         {"blur_x.compute_at(blur_y, y).hoist_storage_root();", "hoisted to the root\n"},
         {"blur_x.compute_at(blur_y, y).hoist_storage_root().ring_buffer(2).async();", "2.40 KB, a ring of 2"},
         {"blur_x.compute_root().async();", "async +blur_x runs on a thread of its own\n"},
@@ -86,9 +87,10 @@ TEST(NestSummary, ShowsEachDirectiveThatMakesNoLoop) {
         {"blur_y.prefetch(input, y, y, 2);", "for y [^\n]*\n  prefetch +input, 2 turns of y ahead\n"},
         {"blur_y.never_partition(x);", "for x ×100 +never partitioned\n"},
         {"blur_y.rename(y, yo).split(yo, yo, yi, 32);", "for yo ×4 +of blur_y, strips of 32 rows\n"},
-        {"blur_x.in(blur_y).compute_root();", "in: a copy of blur_x for blur_y"},
+        {"blur_x.in(blur_y).compute_root();", "in\\(\\): a copy of blur_x for blur_y"},
         {"RDom r(0, 8); r.where(r != 3); blur_y(r, y) += wide(r, y); blur_y.update().atomic();",
          "where r != 3, atomic"},
+        {"RDom r(0, 5); blur_y(x, y) += wide(r, y); blur_y.update().unroll(r, 4);", "for x ×100 +5 points each"},
         {"blur_x.compute_at(blur_y, Var::outermost());", "allocate blur_x: u32 100×130"},
     };
     for (const auto& [schedule, expected] : rows) {
