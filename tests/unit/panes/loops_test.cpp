@@ -68,6 +68,24 @@ TEST_F(Loops, AVeryDeepNestGrowsWiderRatherThanCrushingItsCard) {
     EXPECT_EQ(layout.items.size(), 31U);
 }
 
+TEST_F(Loops, OnlyTheBranchThatIsTakenStartsOpen) {
+    const auto branch = [](int place, bool taken) {
+        Nest::Node mark{.what = Nest::Mark{"prefetch", "input"}};
+        Nest::Node card = compute_node(place + 1, blur_x);
+        std::get<Nest::Compute>(card.what).marks = {{"where", "r < 3"}, {"atomic", ""}};
+        return Nest::Node{.what = Nest::Branch{.keyword = "if", .taken = taken},
+                          .key = std::to_string(place),
+                          .skipped = !taken,
+                          .children = {std::move(mark), std::move(card)}};
+    };
+    const Nest choice{{branch(0, false), branch(2, true)}};
+    FoldedLoops folded;
+    EXPECT_THAT(kinds_in(lay_out(choice, folded, 500)), ElementsAre(Kind::Frame, Kind::Frame, Kind::Mark, Kind::Card));
+    set_folded(folded, choice.roots[0], false);
+    EXPECT_EQ(lay_out(choice, folded, 500).items.size(), 6U);
+    expect_tidy(lay_out(choice, folded, 500));
+}
+
 TEST_F(Loops, AParallelLoopIsAlwaysAFrame) {
     const Nest flat{{loop_node(0, blur_x, LoopKind::Parallel, "y", {compute_node(1, blur_x)})}};
     EXPECT_THAT(kinds_in(lay_out(flat, {}, 600)), ElementsAre(Kind::Frame, Kind::Card));
