@@ -39,7 +39,7 @@ constexpr std::array<CommandInfo, 4> command_table{{
     {"run", run_command, "Run the pipeline once, and write the outputs that are named",
      "  loopwright run blur.cpp input=photo.png output=blurred.png\n"
      "  loopwright run blur.cpp input=noise:642,482 radius=1 output=out.npy --extents 640,480"},
-    {"show", show_command, "Print the loop nest, the lowered code, LLVM IR, assembly or the passes",
+    {"show", show_command, "Print the loop nest, the lowered code, LLVM IR, assembly, the schedule or the passes",
      "  loopwright show blur.cpp --view loops\n"
      "  loopwright show blur.cpp --view asm --target x86-64-linux-avx2"},
     {"bench", bench_command, "Measure the total time and that of each stage",
@@ -59,7 +59,7 @@ struct RawWords {
 };
 
 const std::vector<std::string>& view_names() {
-    static const std::vector<std::string> names{"loops", "stmt", "llvm", "asm", "passes"};
+    static const std::vector<std::string> names{"loops", "stmt", "llvm", "asm", "schedule", "passes"};
     return names;
 }
 
@@ -100,7 +100,7 @@ void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words)
                                invocation.time_limit.count() / 1000))
         ->type_name("SECONDS");
     if (invocation.command == show_command) {
-        app.add_option("--view", words.view, "loops, stmt, llvm, asm or passes")
+        app.add_option("--view", words.view, "loops, stmt, llvm, asm, schedule or passes")
             ->type_name("VIEW")
             ->required()
             ->check(CLI::IsMember(view_names()));

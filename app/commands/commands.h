@@ -14,7 +14,7 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-enum class View : uint8_t { Loops, Stmt, Llvm, Assembly, Passes };
+enum class View : uint8_t { Loops, Stmt, Llvm, Assembly, Schedule, Passes };
 
 /// What the command line asks for.
 struct Invocation {

@@ -1,5 +1,6 @@
 #include "app/commands/terminal.h"
 #include "engine/lower/lower.h"
+#include "engine/pipeline/schedule/source/schedule_source.h"
 
 namespace lw {
 namespace {
@@ -38,6 +39,9 @@ int show_command(const Invocation& invocation) {
     case View::Assembly:
         shot.session().request_listing(view == View::Llvm ? ListingKind::Llvm : ListingKind::Assembly);
         print_result(to_text(shot.await<ListingResult>()->listing, ";"));
+        break;
+    case View::Schedule:
+        print_result(schedule_source(*lowered->pipeline));
         break;
     case View::Passes:
         print_result(table_of_passes(*lowered->lowered));

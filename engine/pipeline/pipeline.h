@@ -5,6 +5,8 @@
 
 namespace lw {
 
+struct SourceNames;
+
 /// The loops of one stage, as the directives so far have left them.
 struct LoopOrder {
     struct Loop {
@@ -208,6 +210,8 @@ struct Pipeline {
     std::vector<Precondition> preconditions;
     /// Some expression asks for `strict_float`.
     bool strict_float = false;
+    /// Absent unless it was read from a document.
+    std::shared_ptr<const SourceNames> source_names;
     /// `Var::outermost()`: a level just outside all loops of a stage. It is in no LoopOrder.
     VarId outermost = ir->add({.name = "Var::outermost()", .role = VarRole::Pure});
 

@@ -18,6 +18,7 @@ const char* stack_position() {
 
 Interpreter::Interpreter(Builder& builder, std::stop_token stop)
     : builder_(builder), stop_(std::move(stop)), stack_base_(stack_position()) {
+    builder.scope = &scope_;
     const auto add_namespace = [&](Scope& parent, std::string_view name, std::vector<std::string_view> libraries) {
         Scope* scope = &scopes_.emplace_back(Scope{&parent, false, {}, {}, std::move(libraries)});
         parent.declare({name}, {.is = Entity::Is::Namespace, .scope = scope});

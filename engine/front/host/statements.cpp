@@ -34,7 +34,9 @@ bool Interpreter::test(const Statement::Condition& condition) {
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Block& node, Span) {
     const Inner inner(*this);
-    return execute_all(node.body);
+    const Flow flow = execute_all(node.body);
+    builder_.end_block(frame_->self);
+    return flow;
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Evaluate& node, Span) {

@@ -1,6 +1,7 @@
 #include "engine/front/library/builder.h"
 
 #include "engine/front/library/interface/interface.h"
+#include "engine/front/library/schedule/visible_names.h"
 #include "engine/pipeline/algorithm/derived_funcs.h"
 
 #include <algorithm>
@@ -36,6 +37,12 @@ OriginId Builder::origin(Span span) {
         caller = context.origin = context.span ? ir().origins.add({context.span, caller, context.turn}) : caller;
     }
     return ir().origins.add({span, caller});
+}
+
+void Builder::end_block(const Ref& self) {
+    if (contexts_.size() == 1 && !contexts_[0].span) {
+        pipeline.source_names = visible_names(*this, **scope, self);
+    }
 }
 
 void Builder::add_call_chain(Diagnostic& diagnostic) const {
@@ -223,6 +230,9 @@ void Builder::finish(std::string name) {
     pipeline.strict_float |= request.target.has("strict_float");
     tell_funcs_apart();
     close_schedule(*this);
+    if (!contexts_.empty() || !pipeline.source_names) {
+        pipeline.source_names = visible_names(*this, **scope, nullptr);
+    }
     pipeline.name = std::move(name);
     result.pipeline = std::move(pipeline);
 }

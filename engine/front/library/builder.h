@@ -13,6 +13,7 @@ namespace lw::front {
 struct PipelineReached : std::exception {};
 
 class Interface;
+struct Scope;
 
 /// The Pipeline that host code is building, with all that is known of it only until it is finished.
 class Builder {
@@ -34,6 +35,8 @@ public:
     Pipeline pipeline;
     Algorithm algorithm{pipeline, result.sources};
     LateLevels late_levels;
+    /// Where the interpreter keeps its innermost scope.
+    Scope* const* scope = nullptr;
     std::deque<DeclaredOutput> outputs;
 
     Ir& ir() const { return *pipeline.ir; }
@@ -44,6 +47,8 @@ public:
     /// A helper call, or a turn of a host loop, begins or ends.
     void enter(Span span, int turn = -1) { contexts_.push_back({span, turn}); }
     void leave() { contexts_.pop_back(); }
+    /// The innermost scope is about to end. That of `generate`, `schedule` or `main` is where a schedule would stand.
+    void end_block(const Ref& self);
     /// Adds notes for the innermost calls and turns, which an error leaves unfinished.
     void add_call_chain(Diagnostic& diagnostic) const;
 

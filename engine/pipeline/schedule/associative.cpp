@@ -66,6 +66,7 @@ public:
                         .origin = stage_.values[i]->origin};
             }
             reducer.elements.push_back(*element);
+            reducer.is_known_to_halide &= halide_proves(*element, i);
         }
         return {reducer};
     }
@@ -95,9 +96,6 @@ private:
     }
 
     std::optional<Reducer::Element> classify(size_t i) {
-        if (is_term(values_[i])) {
-            return Reducer::Element{ElementKind::Last};
-        }
         for (const Op op : {Op::Add, Op::Mul, Op::Min, Op::Max, Op::And, Op::Or, Op::BitAnd, Op::BitOr, Op::BitXor}) {
             signs_.clear();
             if (sign_of_old(values_[i], op, i) == 1) {
@@ -116,6 +114,16 @@ private:
             }
         }
         return std::nullopt;
+    }
+
+    bool halide_proves(const Reducer::Element& element, size_t i) const {
+        const Expr value = values_[i];
+        if (element.kind == ElementKind::Follower) {
+            return !element.keeps_first && element.partner < i;
+        }
+        const bool subtracts = value->op == Op::Sub && value->args[0] == old_[i] && value->args[1]->youngest;
+        const bool is_bitwise = element.op >= Op::BitAnd && element.op <= Op::BitXor;
+        return element.kind != ElementKind::Plain || !(subtracts || is_bitwise || value->op == Op::Cast);
     }
 
     /// 1 if `e` is the old value of element `i` joined to terms by `op` alone, -1 if it is that negated, else 0.
@@ -243,9 +251,8 @@ private:
 
 } // namespace
 
-Reducer::Order Reducer::order() const {
-    const auto has = [&](ElementKind kind) { return std::ranges::count(elements, kind, &Element::kind) > 0; };
-    return has(ElementKind::Last) ? Order::Matters : has(ElementKind::Follower) ? Order::DecidesTies : Order::Free;
+bool Reducer::has_ties() const {
+    return std::ranges::count(elements, ElementKind::Follower, &Element::kind) > 0;
 }
 
 Scalar Reducer::identity(size_t element, Type type) const {
@@ -279,11 +286,9 @@ Expr Reducer::merge(size_t element, const std::vector<Expr>& earlier, const std:
     case ElementKind::Real:
         return a * b - earlier[partner] * later[partner];
     case ElementKind::Imaginary:
-        return a * later[partner] + earlier[partner] * b;
-    case ElementKind::Last:
         break;
     }
-    return b;
+    return a * later[partner] + earlier[partner] * b;
 }
 
 Associativity prove_associative(const Stage& stage) {
@@ -292,7 +297,7 @@ Associativity prove_associative(const Stage& stage) {
 
 bool is_order_free(const Stage& stage) {
     const std::optional<Reducer> reducer = prove_associative(stage).reducer;
-    return reducer && reducer->order() == Reducer::Order::Free;
+    return reducer && !reducer->has_ties();
 }
 
 } // namespace lw

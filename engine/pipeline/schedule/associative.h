@@ -18,8 +18,6 @@ struct Reducer {
             /// The parts of a complex product. Each is the other's partner.
             Real,
             Imaginary,
-            /// Takes the new term's value always. It has no identity.
-            Last,
         };
 
         Kind kind = Kind::Plain;
@@ -28,12 +26,14 @@ struct Reducer {
         /// Of a Follower: the earlier of two equal terms wins.
         bool keeps_first = false;
     };
-    /// How much the order of the terms matters.
-    enum class Order : uint8_t { Free, DecidesTies, Matters };
 
     std::vector<Element> elements;
+    /// False for the forms that Halide 21 is known not to prove: `-=`, bitwise operators, an argmin that keeps the
+    /// first.
+    bool is_known_to_halide = true;
 
-    Order order() const;
+    /// Whether the order of the terms decides between equal ones. It matters in no other way.
+    bool has_ties() const;
     Scalar identity(size_t element, Type type) const;
     /// The value of one element after a later partial result is merged into an earlier one.
     Expr merge(size_t element, const std::vector<Expr>& earlier, const std::vector<Expr>& later) const;

@@ -39,6 +39,11 @@ std::vector<VarId> loops_made(const LoopOrder::Step& step) {
 }
 
 bool require_loop(const Subject& subject, VarRef var) {
+    if (var.var == subject.pipeline.outermost) {
+        subject.diagnostics.error(subject.span_of(var),
+                                  "making loops of '{}' from Var::outermost() is not supported yet", subject.name());
+        return false;
+    }
     if (subject.find(var) != subject.loops().end()) {
         return true;
     }
@@ -102,16 +107,29 @@ bool require_positive(const Subject& subject, Expr e, std::string_view what) {
     return require_invariant(subject, e, what);
 }
 
-void warn_of_ties(const Subject& subject) {
-    subject.diagnostics
-        .warning(subject.span, "where terms of '{}' tie, this may pick another of them than the algorithm does",
-                 subject.name())
-        .note(subject.definition(), "the order of the terms decides ties here");
+bool check_regrouping(const Subject& subject, const Reducer& reducer, bool disturbs_ties) {
+    if (disturbs_ties && reducer.has_ties()) {
+        const Severity severity = reducer.is_known_to_halide ? Severity::Warning : Severity::Error;
+        subject.diagnostics
+            .add({severity, subject.span,
+                  fmt::format("where terms of '{}' tie, this {} pick another of them than the algorithm does",
+                              subject.name(), reducer.is_known_to_halide ? "may" : "could")})
+            .note(subject.definition(), "the order of the terms decides ties here")
+            .note({}, "an rfactor of only the outermost RVars keeps that order");
+        return reducer.is_known_to_halide;
+    }
+    if (!reducer.is_known_to_halide) {
+        subject.diagnostics
+            .warning(subject.span, "Halide 21 refuses this, because it cannot prove that '{}' is associative",
+                     subject.name())
+            .note(subject.definition(), "it is, so the result here is right");
+    }
+    return true;
 }
 
 } // namespace directives
 
-std::string Spelling::operator()(const std::vector<VarRef>& refs) const {
+std::string Spelling::operator()(const std::vector<VarRef>& refs) {
     std::string list;
     for (const VarRef ref : refs) {
         list += (list.empty() ? "" : ", ") + var(ref.var);
@@ -119,7 +137,19 @@ std::string Spelling::operator()(const std::vector<VarRef>& refs) const {
     return list;
 }
 
-std::string to_source(const Directive& directive, const Spelling& spell) {
+std::string string_literal(std::string_view text) {
+    std::string literal = "\"";
+    for (const char c : text) {
+        if (c == '"' || c == '\\') {
+            literal += '\\';
+        }
+        const auto code = static_cast<unsigned char>(c);
+        literal += c == '\n' ? "\\n" : code < ' ' ? fmt::format("\\{:03o}", code) : std::string(1, c);
+    }
+    return literal + '"';
+}
+
+std::string to_source(const Directive& directive, Spelling& spell) {
     return std::visit([&](const auto& action) { return directives::to_source(spell, action); }, directive.action);
 }
 

@@ -216,6 +216,11 @@ struct Directive {
         action;
 };
 
+template <typename... Actions>
+bool is_one_of(const Directive& directive) {
+    return (std::holds_alternative<Actions>(directive.action) || ...);
+}
+
 /// Checks a directive and, if it is legal, applies and records it. If not, it reports why and changes nothing.
 /// Whether a LoopLevel is legal depends on the whole schedule, so lowering checks that.
 bool schedule(Pipeline& pipeline, const Directive& directive, Diagnostics& diagnostics);

@@ -4,8 +4,19 @@
 #include "engine/pipeline/schedule/associative.h"
 #include "engine/pipeline/schedule/subject.h"
 
-namespace lw::directives {
+namespace lw {
+namespace directives {
 namespace {
+
+std::string_view directive_for(LoopKind kind) {
+    constexpr std::string_view names[] = {"serial", "parallel", "vectorize", "unroll"};
+    return names[static_cast<size_t>(kind)];
+}
+
+std::string factor_and_tail(Spelling& spell, const Split& split) {
+    return spell.expr(split.factor) +
+           (split.tail == Tail::Auto ? "" : fmt::format(", TailStrategy::{}", to_string(split.tail)));
+}
 
 auto loop_in(LoopOrder& order, VarRef var) {
     return std::ranges::find(order.loops, var.var, &LoopOrder::Loop::var);
@@ -46,18 +57,14 @@ bool require_same_order(const Subject& subject, const std::vector<LoopOrder::Loo
         return true;
     }
     const Associativity proof = prove_associative(subject.stage());
-    if (proof.reducer && proof.reducer->order() != Reducer::Order::Matters) {
-        if (proof.reducer->order() == Reducer::Order::DecidesTies) {
-            warn_of_ties(subject);
-        }
-        return true;
+    if (proof.reducer) {
+        return check_regrouping(subject, *proof.reducer, true);
     }
     subject.diagnostics
         .error(subject.span,
                "'{}' cannot swap '{}' and '{}': its result depends on the order in which they are visited",
                subject.name(), subject.name({*before}), subject.name({*now}))
-        .note(proof.reducer ? subject.definition() : subject.pipeline.ir->span(proof.origin), "{}",
-              proof.reducer ? "this update keeps the last value that it visits" : proof.obstacle);
+        .note(subject.pipeline.ir->span(proof.origin), "{}", proof.obstacle);
     return false;
 }
 
@@ -141,15 +148,8 @@ bool require_no_race(const Subject& subject, VarRef var, LoopKind kind) {
                    subject.name(), subject.name(var), how)
             .note(subject.pipeline.ir->span(proof.origin), "{}", proof.obstacle)
             .note(atomic, "if you know that the order of the turns does not matter, say atomic(true)");
-    } else if (proof.reducer->order() == Reducer::Order::DecidesTies) {
-        warn_of_ties(subject);
-    } else if (proof.reducer->order() == Reducer::Order::Matters) {
-        subject.diagnostics
-            .warning(subject.span, "where turns of '{}' write one point of '{}', any of them may win",
-                     subject.name(var), subject.name())
-            .note(subject.definition(), "this update keeps the last value that it visits");
     }
-    return proof.reducer.has_value();
+    return proof.reducer && check_regrouping(subject, *proof.reducer, true);
 }
 
 } // namespace
@@ -171,16 +171,15 @@ bool check(const Subject& subject, const Split& split) {
                                   subject.name(), subject.name(split.old), *factor);
         return false;
     }
-    return check_tail(subject, split) && check_blends(subject, after(subject, split));
+    return check_tail(subject, split) && check_blends(subject, after(subject, split), false);
 }
 
 void apply(const Subject& subject, const Split& split) {
     subject.stage().order = after(subject, split);
 }
 
-std::string to_source(const Spelling& spell, const Split& split) {
-    return fmt::format("split({}, {}{})", spell({split.old, split.outer, split.inner}), spell.expr(split.factor),
-                       split.tail == Tail::Auto ? "" : fmt::format(", TailStrategy::{}", to_string(split.tail)));
+std::string to_source(Spelling& spell, const Split& split) {
+    return fmt::format("split({}, {})", spell({split.old, split.outer, split.inner}), factor_and_tail(spell, split));
 }
 
 bool check(const Subject& subject, const Fuse& fuse) {
@@ -201,14 +200,14 @@ bool check(const Subject& subject, const Fuse& fuse) {
     const bool gains_order = subject.find(fuse.outer)->ordered && !subject.find(fuse.inner)->ordered;
     return require_same_order(subject, side_by_side) &&
            (!gains_order || require_no_race(subject, fuse.outer, subject.find(fuse.inner)->kind)) &&
-           check_blends(subject, after(subject, fuse));
+           check_blends(subject, after(subject, fuse), false);
 }
 
 void apply(const Subject& subject, const Fuse& fuse) {
     subject.stage().order = after(subject, fuse);
 }
 
-std::string to_source(const Spelling& spell, const Fuse& fuse) {
+std::string to_source(Spelling& spell, const Fuse& fuse) {
     return fmt::format("fuse({})", spell({fuse.inner, fuse.outer, fuse.fused}));
 }
 
@@ -221,7 +220,7 @@ void apply(const Subject& subject, const Rename& rename) {
     subject.stage().order.steps.push_back({subject.directive, rename});
 }
 
-std::string to_source(const Spelling& spell, const Rename& rename) {
+std::string to_source(Spelling& spell, const Rename& rename) {
     return fmt::format("rename({}, {})", spell(rename.old), spell(rename.name));
 }
 
@@ -244,7 +243,7 @@ void apply(const Subject& subject, const Reorder& reorder) {
     subject.loops() = reordered(subject, loops_named(subject, reorder));
 }
 
-std::string to_source(const Spelling& spell, const Reorder& reorder) {
+std::string to_source(Spelling& spell, const Reorder& reorder) {
     return reorder.vars.size() > 1 ? fmt::format("reorder({})", spell(reorder.vars))
                                    : fmt::format("reorder({{{}}})", spell(reorder.vars));
 }
@@ -256,7 +255,7 @@ bool check(const Subject& subject, const Mark& mark) {
     }
     return require_loop(subject, mark.var) &&
            (!subject.find(mark.var)->ordered || require_no_race(subject, mark.var, mark.kind)) &&
-           check_blends(subject, after(subject, mark));
+           (mark.kind != LoopKind::Parallel || check_blends(subject, after(subject, mark), true));
 }
 
 void apply(const Subject& subject, const Mark& mark) {
@@ -265,9 +264,8 @@ void apply(const Subject& subject, const Mark& mark) {
     }
 }
 
-std::string to_source(const Spelling& spell, const Mark& mark) {
-    constexpr std::string_view names[] = {"serial", "parallel", "vectorize", "unroll"};
-    return fmt::format("{}({})", names[static_cast<size_t>(mark.kind)], spell(mark.var));
+std::string to_source(Spelling& spell, const Mark& mark) {
+    return fmt::format("{}({})", directive_for(mark.kind), spell(mark.var));
 }
 
 bool check(const Subject& subject, const SetPartition& partition) {
@@ -283,7 +281,7 @@ void apply(const Subject& subject, const SetPartition& partition) {
     }
 }
 
-std::string to_source(const Spelling& spell, const SetPartition& partition) {
+std::string to_source(Spelling& spell, const SetPartition& partition) {
     if (partition.policy == Partition::Auto) {
         return fmt::format("partition({}, Partition::Auto)", spell(partition.vars));
     }
@@ -292,20 +290,32 @@ std::string to_source(const Spelling& spell, const SetPartition& partition) {
 }
 
 bool check(const Subject& subject, const Unscheduled&) {
-    const LoopOrder& order = subject.stage().order;
-    if (order.steps.empty() && std::ranges::none_of(order.loops, [](auto loop) { return bool(loop.marked_by); })) {
-        return true;
+    for (const Directive& earlier : subject.pipeline.directives) {
+        if (earlier.stage == subject.id &&
+            is_one_of<Split, Fuse, Rename, Reorder, Mark, SetPartition, MakeAtomic, AllowRaces, Specialize, RFactor,
+                      ComputeWith, PrefetchAhead>(earlier)) {
+            subject.diagnostics
+                .error(subject.span, "'{}' is marked unscheduled, but already has a schedule", subject.name())
+                .note(subject.pipeline.ir->span(earlier.origin), "it begins here");
+            return false;
+        }
     }
-    subject.diagnostics.error(subject.span, "'{}' is marked unscheduled, but already has a schedule", subject.name());
-    return false;
+    return true;
 }
 
 void apply(const Subject& subject, const Unscheduled&) {
     subject.stage().unscheduled = true;
 }
 
-std::string to_source(const Spelling&, const Unscheduled&) {
+std::string to_source(Spelling&, const Unscheduled&) {
     return "unscheduled()";
 }
 
-} // namespace lw::directives
+} // namespace directives
+
+std::string to_source(const Split& split, LoopKind kind, Spelling& spell) {
+    return fmt::format("{}({}, {})", directives::directive_for(kind), spell(split.old),
+                       directives::factor_and_tail(spell, split));
+}
+
+} // namespace lw

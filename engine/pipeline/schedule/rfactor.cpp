@@ -343,45 +343,19 @@ bool fills_every_partial(const Subject& subject, const LoopDomain& domain) {
 
 /// Partial results are merged in the order of the kept loops. Only if those are outermost is that the terms' order.
 bool check_order(const Subject& subject, const RFactor& factor, const Reducer& reducer, const LoopDomain& domain) {
-    if (reducer.order() == Reducer::Order::Free) {
-        return true;
-    }
-    VarId kept;
-    VarId outside;
+    bool has_kept = false;
+    bool is_interleaved = false;
     for (const LoopOrder::Loop& loop : subject.loops()) {
-        if (loop.ordered && var_for(factor, loop.var)) {
-            kept = kept ? kept : loop.var;
-        } else if (loop.ordered && kept) {
-            outside = loop.var;
-        }
+        is_interleaved |= loop.ordered && has_kept && !var_for(factor, loop.var);
+        has_kept |= loop.ordered && var_for(factor, loop.var);
     }
-    if (reducer.order() == Reducer::Order::DecidesTies) {
-        const auto takes_last = [](const Reducer::Element& element) {
-            return element.kind == Reducer::Element::Kind::Follower && !element.keeps_first;
-        };
-        if (outside || (std::ranges::any_of(reducer.elements, takes_last) && !fills_every_partial(subject, domain))) {
-            warn_of_ties(subject);
-        }
-        return true;
-    }
-    if (outside) {
-        subject.diagnostics
-            .error(subject.span,
-                   "rfactor of '{}' cannot keep '{}' without '{}', which is outside it: the result depends on the "
-                   "order of the terms",
-                   subject.name(), subject.name({kept}), subject.name({outside}))
-            .note(subject.definition(), "this update keeps the last value that it visits");
-        return false;
-    }
-    if (!fills_every_partial(subject, domain)) {
-        subject.diagnostics
-            .error(subject.span,
-                   "'{}' cannot be factored: a partial result that got no term would overwrite the others",
-                   subject.name())
-            .note(subject.definition(), "this update keeps the last value that it visits");
-        return false;
-    }
-    return true;
+    // Where the last of equal terms wins, so does the identity of an empty partial result, against an extreme value.
+    const auto takes_last = [](const Reducer::Element& element) {
+        return element.kind == Reducer::Element::Kind::Follower && !element.keeps_first;
+    };
+    return check_regrouping(
+        subject, reducer,
+        is_interleaved || (std::ranges::any_of(reducer.elements, takes_last) && !fills_every_partial(subject, domain)));
 }
 
 } // namespace
@@ -417,7 +391,7 @@ void apply(const Subject& subject, const RFactor& factor) {
     Factoring(subject, factor).run();
 }
 
-std::string to_source(const Spelling& spell, const RFactor& factor) {
+std::string to_source(Spelling& spell, const RFactor& factor) {
     if (factor.kept.size() == 1) {
         return fmt::format("rfactor({}, {})", spell(factor.kept[0].rvar), spell(factor.kept[0].var));
     }

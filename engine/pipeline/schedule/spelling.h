@@ -8,17 +8,22 @@ namespace lw {
 class Spelling {
 public:
     virtual ~Spelling() = default;
-    virtual std::string var(VarId var) const = 0;
-    virtual std::string func(FuncId func) const = 0;
-    virtual std::string input(BufferId buffer) const = 0;
-    virtual std::string expr(Expr e) const = 0;
+    virtual std::string var(VarId var) = 0;
+    virtual std::string func(FuncId func) = 0;
+    virtual std::string input(BufferId buffer) = 0;
+    virtual std::string expr(Expr e) = 0;
 
-    std::string operator()(VarRef ref) const { return var(ref.var); }
+    std::string operator()(VarRef ref) { return var(ref.var); }
     /// With commas between them.
-    std::string operator()(const std::vector<VarRef>& refs) const;
+    std::string operator()(const std::vector<VarRef>& refs);
 };
 
 /// The call that gives a directive, without its object: `split(x, xo, xi, 8)`.
-std::string to_source(const Directive& directive, const Spelling& spell);
+std::string to_source(const Directive& directive, Spelling& spell);
+
+/// A split that keeps its loop's name, and the mark that follows it, as one call: `vectorize(x, 8)`.
+std::string to_source(const Split& split, LoopKind kind, Spelling& spell);
+/// In quotes, with C++'s escapes.
+std::string string_literal(std::string_view text);
 
 } // namespace lw

@@ -24,29 +24,25 @@ void report_specialized_sharer(const Subject& subject, DirectiveId other) {
         .note({}, "specialize the stage whose loops it shares instead");
 }
 
-std::string string_literal(std::string_view text) {
-    std::string literal = "\"";
-    for (const char c : text) {
-        if (c == '"' || c == '\\') {
-            literal += '\\';
-        }
-        const auto code = static_cast<unsigned char>(c);
-        literal += c == '\n' ? "\\n" : code < ' ' ? fmt::format("\\{:03o}", code) : std::string(1, c);
-    }
-    return literal + '"';
-}
-
 } // namespace
 
-bool check(const Subject&, const MakeAtomic&) {
-    return true;
+bool check(const Subject& subject, const MakeAtomic&) {
+    Expr own_read;
+    for_each_node(subject.stage().args,
+                  [&](Expr e) { own_read = e->op == Op::Call && e->func() == subject.stage().func ? e : own_read; });
+    if (own_read) {
+        subject.diagnostics
+            .error(subject.span, "'{}' cannot be atomic: where it writes depends on its own results", subject.name())
+            .note(subject.pipeline.ir->span(own_read->origin), "this coordinate reads them");
+    }
+    return !own_read;
 }
 
 void apply(const Subject& subject, const MakeAtomic&) {
     subject.stage().atomic_by = subject.directive;
 }
 
-std::string to_source(const Spelling&, const MakeAtomic& atomic) {
+std::string to_source(Spelling&, const MakeAtomic& atomic) {
     return atomic.is_trusted ? "atomic(true)" : "atomic()";
 }
 
@@ -58,7 +54,7 @@ void apply(const Subject& subject, const AllowRaces&) {
     subject.stage().races_allowed_by = subject.directive;
 }
 
-std::string to_source(const Spelling&, const AllowRaces&) {
+std::string to_source(Spelling&, const AllowRaces&) {
     return "allow_race_conditions()";
 }
 
@@ -100,7 +96,7 @@ void apply(const Subject& subject, const Specialize& specialize) {
     subject.stage().specializations.push_back({specialize.condition, special, specialize.failure, subject.directive});
 }
 
-std::string to_source(const Spelling& spell, const Specialize& specialize) {
+std::string to_source(Spelling& spell, const Specialize& specialize) {
     return specialize.condition ? fmt::format("specialize({})", spell.expr(specialize.condition))
                                 : fmt::format("specialize_fail({})", string_literal(specialize.failure));
 }
@@ -138,7 +134,7 @@ void apply(const Subject& subject, const ComputeWith& with) {
     subject.stage().sharing = {with, subject.directive};
 }
 
-std::string to_source(const Spelling& spell, const ComputeWith& with) {
+std::string to_source(Spelling& spell, const ComputeWith& with) {
     constexpr std::string_view names[] = {"Auto", "AlignStart", "AlignEnd", "NoAlign"};
     const auto strategy = [&](LoopAlignment alignment) {
         return fmt::format("LoopAlignStrategy::{}", names[static_cast<size_t>(alignment)]);
@@ -158,7 +154,7 @@ std::string to_source(const Spelling& spell, const ComputeWith& with) {
                        spell(with.level.var), alignments);
 }
 
-// Its loops may be made by later directives, so `finish_schedule` looks for them.
+// Its loops may be made by later directives, so lowering looks for them.
 bool check(const Subject& subject, const PrefetchAhead& ahead) {
     return require_invariant(subject, ahead.offset, "the offset of a prefetch");
 }
@@ -168,7 +164,7 @@ void apply(const Subject& subject, const PrefetchAhead& ahead) {
     subject.stage().prefetches.back().ahead.offset = simplify(ahead.offset);
 }
 
-std::string to_source(const Spelling& spell, const PrefetchAhead& ahead) {
+std::string to_source(Spelling& spell, const PrefetchAhead& ahead) {
     constexpr std::string_view strategies[] = {", PrefetchBoundStrategy::Clamp", "",
                                                ", PrefetchBoundStrategy::NonFaulting"};
     return fmt::format("prefetch({}, {}, {}, {}{})", ahead.func ? spell.func(ahead.func) : spell.input(ahead.buffer),

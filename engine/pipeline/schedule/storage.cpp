@@ -7,7 +7,7 @@
 namespace lw::directives {
 namespace {
 
-std::string level_call(const Spelling& spell, const LoopLevel& level, std::string_view at, std::string_view root) {
+std::string level_call(Spelling& spell, const LoopLevel& level, std::string_view at, std::string_view root) {
     if (level.kind != LoopLevel::Kind::Loop) {
         return level.kind == LoopLevel::Kind::Root ? fmt::format("{}()", root)
                                                    : fmt::format("{}(LoopLevel::inlined())", at);
@@ -31,7 +31,7 @@ void apply(const Subject& subject, const ComputeAt& at) {
     subject.func().compute = {at.level, subject.directive};
 }
 
-std::string to_source(const Spelling& spell, const ComputeAt& at) {
+std::string to_source(Spelling& spell, const ComputeAt& at) {
     return at.level.kind == LoopLevel::Kind::Inline ? "compute_inline()"
                                                     : level_call(spell, at.level, "compute_at", "compute_root");
 }
@@ -44,7 +44,7 @@ void apply(const Subject& subject, const StoreAt& at) {
     subject.func().store = {at.level, subject.directive};
 }
 
-std::string to_source(const Spelling& spell, const StoreAt& at) {
+std::string to_source(Spelling& spell, const StoreAt& at) {
     return level_call(spell, at.level, "store_at", "store_root");
 }
 
@@ -56,7 +56,7 @@ void apply(const Subject& subject, const HoistAt& at) {
     subject.func().hoist = {at.level, subject.directive};
 }
 
-std::string to_source(const Spelling& spell, const HoistAt& at) {
+std::string to_source(Spelling& spell, const HoistAt& at) {
     return level_call(spell, at.level, "hoist_storage", "hoist_storage_root");
 }
 
@@ -78,7 +78,7 @@ void apply(const Subject& subject, const Bound& bound) {
     subject.func().bounds.push_back({dimension_of(subject, bound.var), range, subject.directive});
 }
 
-std::string to_source(const Spelling& spell, const Bound& bound) {
+std::string to_source(Spelling& spell, const Bound& bound) {
     const std::string extent = spell.expr(bound.range.extent);
     return bound.range.min ? fmt::format("bound({}, {}, {})", spell(bound.var), spell.expr(bound.range.min), extent)
                            : fmt::format("bound_extent({}, {})", spell(bound.var), extent);
@@ -98,7 +98,7 @@ void apply(const Subject& subject, const AlignBounds& align) {
                                      .remainder = align.remainder ? simplify(align.remainder) % modulus : Expr()});
 }
 
-std::string to_source(const Spelling& spell, const AlignBounds& align) {
+std::string to_source(Spelling& spell, const AlignBounds& align) {
     const bool has_remainder = align.remainder && as_int(align.remainder) != 0;
     return fmt::format("align_{}({}, {}{})", align.remainder ? "bounds" : "extent", spell(align.var),
                        spell.expr(align.modulus), has_remainder ? ", " + spell.expr(align.remainder) : "");
@@ -126,7 +126,7 @@ void apply(const Subject& subject, const ReorderStorage& reorder) {
     func.storage = std::move(storage);
 }
 
-std::string to_source(const Spelling& spell, const ReorderStorage& reorder) {
+std::string to_source(Spelling& spell, const ReorderStorage& reorder) {
     return fmt::format("reorder_storage({})", spell(reorder.vars));
 }
 
@@ -154,7 +154,7 @@ void apply(const Subject& subject, const ShapeStorage& shape) {
     }
 }
 
-std::string to_source(const Spelling& spell, const ShapeStorage& shape) {
+std::string to_source(Spelling& spell, const ShapeStorage& shape) {
     constexpr std::string_view names[] = {"align", "bound", "fold"};
     return fmt::format("{}_storage({}, {}{})", names[static_cast<size_t>(shape.kind)], spell(shape.var),
                        spell.expr(shape.value), shape.folds_forward ? "" : ", false");
@@ -169,7 +169,7 @@ void apply(const Subject& subject, const StoreIn& store) {
     subject.func().memory_by = subject.directive;
 }
 
-std::string to_source(const Spelling&, const StoreIn& store) {
+std::string to_source(Spelling&, const StoreIn& store) {
     constexpr std::string_view names[] = {"Auto", "Heap", "Stack", "Register"};
     return fmt::format("store_in(MemoryType::{})", names[static_cast<size_t>(store.memory)]);
 }
@@ -182,7 +182,7 @@ void apply(const Subject& subject, const Async&) {
     subject.func().async_by = subject.directive;
 }
 
-std::string to_source(const Spelling&, const Async&) {
+std::string to_source(Spelling&, const Async&) {
     return "async()";
 }
 
@@ -194,7 +194,7 @@ void apply(const Subject& subject, const RingBuffer& ring) {
     subject.func().ring_buffer = {simplify(ring.extent), subject.directive};
 }
 
-std::string to_source(const Spelling& spell, const RingBuffer& ring) {
+std::string to_source(Spelling& spell, const RingBuffer& ring) {
     return fmt::format("ring_buffer({})", spell.expr(ring.extent));
 }
 
@@ -212,7 +212,7 @@ void apply(const Subject& subject, const Memoize&) {
     subject.func().memoized_by = subject.directive;
 }
 
-std::string to_source(const Spelling& spell, const Memoize& memoize) {
+std::string to_source(Spelling& spell, const Memoize& memoize) {
     return memoize.eviction_key ? fmt::format("memoize(EvictionKey({}))", spell.expr(memoize.eviction_key))
                                 : "memoize()";
 }

@@ -76,6 +76,24 @@ const LoopOrder::Step* predicating_step(const LoopOrder& order, VarId var) {
     return nullptr;
 }
 
+/// Whether a split cuts a serial piece of an earlier split, and reaches nothing outside that piece.
+bool stays_in_piece(const LoopOrder& order, const LoopOrder::Step& step) {
+    const auto& split = std::get<Split>(step.action);
+    std::optional<int64_t> extent;
+    for (const LoopOrder::Step* earlier = order.steps.data(); earlier != &step; earlier++) {
+        if (std::ranges::count(loops_made(*earlier), split.old.var) > 0) {
+            const auto* maker = std::get_if<Split>(&earlier->action);
+            extent = maker && maker->inner.var == split.old.var ? as_int(maker->factor) : std::nullopt;
+        }
+    }
+    const auto is_parallel = [&](const LoopOrder::Loop& loop) {
+        return loop.kind == LoopKind::Parallel && loop.made_by == step.directive;
+    };
+    const std::optional<int64_t> factor = as_int(split.factor);
+    return extent && factor && std::ranges::none_of(order.loops, is_parallel) &&
+           (*extent % *factor == 0 || (split.tail == Tail::ShiftInwardsAndBlend && *factor <= *extent));
+}
+
 /// Empty if the tail is legal.
 std::string_view objection_to(const Subject& subject, const Split& split) {
     const Tail tail = split.tail;
@@ -138,7 +156,7 @@ bool check_tail(const Subject& subject, const Split& split) {
     return reason.empty();
 }
 
-bool check_blends(const Subject& subject, const LoopOrder& order) {
+bool check_blends(const Subject& subject, const LoopOrder& order, bool is_strict) {
     if (subject.stage().races_allowed_by) {
         return true;
     }
@@ -155,7 +173,8 @@ bool check_blends(const Subject& subject, const LoopOrder& order) {
     for (const LoopOrder::Step& step : order.steps) {
         const auto* split = std::get_if<Split>(&step.action);
         if (pass_on(parallel, loops_taken(step), loops_made(step)) && split &&
-            (split->tail == Tail::ShiftInwardsAndBlend || split->tail == Tail::RoundUpAndBlend)) {
+            (split->tail == Tail::ShiftInwardsAndBlend || split->tail == Tail::RoundUpAndBlend) &&
+            (is_strict || !stays_in_piece(order, step))) {
             Diagnostic& error = subject.diagnostics.error(
                 subject.span,
                 "'{}' cannot both split '{}' with TailStrategy::{} and run that dimension in parallel: "

@@ -1,7 +1,5 @@
 // `in` and `clone_in`: Funcs that stand between a producer and some of its consumers.
 
-#include "engine/pipeline/schedule/wrappers.h"
-
 #include "engine/pipeline/schedule/redirect.h"
 #include "engine/pipeline/schedule/subject.h"
 
@@ -137,7 +135,7 @@ FuncId find_wrapper(const Pipeline& pipeline, FuncId func, const std::vector<Fun
     return {};
 }
 
-bool redirect_to_wrappers(Pipeline& pipeline, Diagnostics& diagnostics) {
+bool finish_schedule(Pipeline& pipeline, Diagnostics& diagnostics) {
     std::unordered_map<BufferId, FuncId> input_funcs;
     std::vector<DirectiveId> wraps;
     for (FuncId id{0}; id.index < pipeline.funcs.size(); id.index++) {
@@ -199,7 +197,7 @@ void apply(const Subject& subject, const Wrap& wrap) {
     subject.func().wrapped_by.push_back(subject.directive);
 }
 
-std::string to_source(const Spelling& spell, const Wrap& wrap) {
+std::string to_source(Spelling& spell, const Wrap& wrap) {
     std::string list;
     for (const FuncId consumer : wrap.consumers) {
         list += (list.empty() ? "" : ", ") + spell.func(consumer);

@@ -1,0 +1,163 @@
+#include "engine/front/library/schedule/visible_names.h"
+
+#include "engine/front/host/scope.h"
+#include "engine/front/library/builder.h"
+
+#include <algorithm>
+
+namespace lw::front {
+namespace {
+
+/// An object and the C++ that reaches it.
+struct Reachable {
+    const Object* object = nullptr;
+    std::string text;
+};
+
+/// Where the outermost running function made its last definition.
+Span end_of_algorithm(const Pipeline& pipeline) {
+    OriginId origin;
+    for (const Stage& stage : pipeline.stages) {
+        if (const Func& func = pipeline.funcs[stage.func]; !stage.general && !func.made_by && !func.input) {
+            origin = stage.origin;
+        }
+    }
+    while (origin && pipeline.ir->origins[origin].caller) {
+        origin = pipeline.ir->origins[origin].caller;
+    }
+    return pipeline.ir->span(origin);
+}
+
+class NameFinder {
+public:
+    explicit NameFinder(const Builder& builder)
+        : builder_(builder), last_definition_(end_of_algorithm(builder.pipeline)) {}
+
+    /// Variables come before their parts, so that each thing gets its plainest name.
+    SourceNames find(const Scope& innermost, const Ref& self) {
+        for (const Scope* scope = &innermost; scope; scope = scope->parent) {
+            if (self && scope == &self->type->definition->scope) {
+                add_members(*self);
+            } else {
+                add_variables(*scope);
+            }
+        }
+        constexpr size_t most_objects = 10'000;
+        for (size_t i = 0; i < queue_.size() && i < most_objects; i++) {
+            visit(queue_[i]);
+        }
+        return std::move(names_);
+    }
+
+private:
+    void add_variables(const Scope& scope) {
+        std::vector<std::pair<std::string_view, const Entity*>> variables;
+        for (const auto& [name, entity] : scope.names) {
+            // What is declared after the algorithm belongs to the schedule, and goes when that is replaced.
+            const bool is_late = entity.span.file == last_definition_.file && entity.span.begin > last_definition_.end;
+            if (hidden_.insert(name).second && entity.is == Entity::Is::Variable && entity.object && !is_late) {
+                variables.emplace_back(name, &entity);
+            }
+        }
+        std::ranges::sort(variables, {},
+                          [](const auto& variable) { return std::pair(variable.second->span.begin, variable.first); });
+        for (const auto& [name, entity] : variables) {
+            queue_.push_back({entity->object.get(), std::string(name)});
+        }
+    }
+
+    template <typename Visit>
+    static void for_each_field(const Object& object, const Visit& visit) {
+        const std::vector<Class::Field>& fields = object.type->definition->fields;
+        for (size_t i = 0; i < fields.size() && i < object.parts.size(); i++) {
+            if (fields[i].syntax) {
+                visit(fields[i].syntax->name.last().text, *object.parts[i]);
+            } else if (object.parts[i]->type->is(Kind::Class)) {
+                for_each_field(*object.parts[i], visit);
+            }
+        }
+    }
+
+    void add_members(const Object& self) {
+        names_.is_generator = self.type->definition->is_generator;
+        for_each_field(self, [&](std::string_view name, const Object& field) {
+            queue_.push_back({&field, (hidden_.insert(name).second ? "" : "this->") + std::string(name)});
+        });
+    }
+
+    void name_func(FuncId func, const std::string& text, bool is_port) {
+        if (func && names_.funcs.try_emplace(func, text).second && is_port) {
+            names_.ports.insert(func);
+        }
+    }
+
+    void name_domain(const Object& domain, const std::string& text) {
+        const std::vector<ReductionVar>& vars = builder_.algorithm.domain({domain.index});
+        for (size_t d = 0; d < vars.size(); d++) {
+            names_.vars.try_emplace(vars[d].var, vars.size() == 1 ? text
+                                                 : d < 4          ? fmt::format("{}.{}", text, "xyzw"[d])
+                                                                  : fmt::format("{}[{}]", text, d));
+        }
+    }
+
+    void name_handle(const Object& object, const std::string& text) {
+        const Pipeline& pipeline = builder_.pipeline;
+        switch (object.type->kind) {
+        case Kind::Func:
+            name_func({object.index}, text, false);
+            break;
+        case Kind::Output:
+            name_func(builder_.outputs[object.index].func, text, true);
+            if (object.type->name.starts_with("Output<Buffer")) {
+                names_.output_buffers.try_emplace(builder_.outputs[object.index].func, text);
+            }
+            break;
+        case Kind::Var:
+        case Kind::RVar:
+            names_.vars.try_emplace({object.index}, text);
+            break;
+        case Kind::RDom:
+            name_domain(object, text);
+            break;
+        case Kind::Param:
+            names_.vars.try_emplace(pipeline.scalar_inputs[object.index].var, text);
+            break;
+        case Kind::ImageParam:
+            names_.buffers.try_emplace(pipeline.buffer_inputs[object.index].buffer, text);
+            break;
+        default:
+            break;
+        }
+    }
+
+    void visit(const Reachable& reachable) {
+        const auto& [object, text] = reachable;
+        const HostType* type = object->type;
+        if (type->is(Kind::Class)) {
+            for_each_field(*object, [&](std::string_view name, const Object& field) {
+                queue_.push_back({&field, fmt::format("{}.{}", reachable.text, name)});
+            });
+        } else if ((type->is_sequence() || type->is(Kind::PortArray)) && !type->element()->is_arithmetic()) {
+            for (size_t i = 0; i < object->parts.size(); i++) {
+                queue_.push_back({object->parts[i].get(), fmt::format("{}[{}]", text, i)});
+            }
+        } else if (object->index >= 0) {
+            name_handle(*object, text);
+        }
+    }
+
+    const Builder& builder_;
+    const Span last_definition_;
+    SourceNames names_;
+    std::deque<Reachable> queue_;
+    /// The names that an inner scope has taken.
+    std::unordered_set<std::string_view> hidden_;
+};
+
+} // namespace
+
+std::shared_ptr<const SourceNames> visible_names(const Builder& builder, const Scope& scope, const Ref& self) {
+    return std::make_shared<const SourceNames>(NameFinder(builder).find(scope, self));
+}
+
+} // namespace lw::front
