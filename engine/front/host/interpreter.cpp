@@ -1,6 +1,7 @@
 #include "engine/front/host/interpreter.h"
 
 #include "engine/base/cancel.h"
+#include "engine/front/library/builder.h"
 
 namespace lw::front {
 namespace {
