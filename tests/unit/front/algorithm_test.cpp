@@ -229,7 +229,7 @@ TEST(Algorithm, PrintAndRequireKeepTheirWords) {
         {"require(x > 2, x)", "x > 2"},
     };
     for (const auto& [text, expected] : examples) {
-        const FrontResult result = read(typed_values + "f(x) = " + text + ";");
+        const FrontResult result = read(fmt::format("{}f(x) = {};", typed_values, text));
         const Expr e = definition_of(result, "f");
         EXPECT_EQ(result.pipeline->ir->texts[TextId{static_cast<int32_t>(e->payload)}], expected);
         EXPECT_EQ(e->op, text.starts_with("print") ? Op::Print : Op::Require);
@@ -250,7 +250,7 @@ TEST(Algorithm, FuncsAndTypesAnswerQuestions) {
         {"Int(16).can_represent(UInt(8)) << UInt(8).can_represent(256.0) << Int(8).is_min(int64_t{-128})", "101"},
     };
     for (const auto& [text, expected] : examples) {
-        EXPECT_EQ(printed_by(code + "std::cout << " + text + ";"), expected) << text;
+        EXPECT_EQ(printed_by(fmt::format("{}std::cout << {};", code, text)), expected) << text;
     }
 }
 
