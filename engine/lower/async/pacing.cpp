@@ -1,6 +1,5 @@
 #include "engine/lower/async/pacing.h"
 
-#include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
 #include "engine/ir/prove.h"
 #include "engine/ir/rewrite.h"
@@ -131,7 +130,7 @@ private:
             for (const PlaceId loop : std::views::reverse(loops)) {
                 if (const Interval touched = touched_in_turn(cx_, loop, id_)[fold.dimension];
                     moves_with(cx_, touched, loop)) {
-                    share_rows(loop, fold, touched);
+                    share_rows(writer, loop, fold, touched);
                     break;
                 }
             }
@@ -173,8 +172,8 @@ private:
 
     /// The producer takes the rows that its front edge passes, and the consumer gives back those that its rear edge
     /// leaves. Where the window starts or turns back, the producer waits for the whole ring.
-    void share_rows(PlaceId loop, const Fold& fold, Interval rows) {
-        if (!moves_forward(loop, fold, rows)) {
+    void share_rows(PlaceId writer, PlaceId loop, const Fold& fold, Interval rows) {
+        if (!moves_forward(writer, loop, fold.dimension)) {
             rows = {rows.max * -1, rows.min * -1};
         }
         // A turn that does not fit must get as far as the Check that says so.
@@ -201,14 +200,10 @@ private:
         }
     }
 
-    bool moves_forward(PlaceId loop, const Fold& fold, const Interval& rows) const {
-        const auto axis = std::ranges::find(func_.storage, fold.dimension, &Func::StorageDimension::dimension);
-        if (axis->fold.directive) {
-            return axis->folds_forward;
-        }
-        const Interval fresh = to_interval(cx_.place(writers_.front()).region[fold.dimension]);
-        const auto falls = [&](Expr end) { return trend(expand_sums(end), cx_.place(loop).var) == Trend::Falling; };
-        return !falls(rows.min) && !falls(fresh.min);
+    bool moves_forward(PlaceId writer, PlaceId loop, int dimension) const {
+        const Trend motion = motion_of(cx_, writer, loop, dimension);
+        const auto axis = std::ranges::find(func_.storage, dimension, &Func::StorageDimension::dimension);
+        return motion == Trend::Unknown ? axis->folds_forward : motion != Trend::Falling;
     }
 
     StmtId around_productions(StmtId id) {

@@ -2,6 +2,8 @@
 #include "engine/ir/stmt_rewriter.h"
 #include "engine/lower/passes.h"
 
+#include <algorithm>
+
 namespace lw {
 namespace {
 
@@ -10,16 +12,22 @@ public:
     explicit Unroller(Lowering& cx) : StmtRewriter(cx.ir), cx_(cx) {}
 
 private:
-    /// Vectors of vectors would be split into the same machine vectors as copies of the inner one are.
-    bool is_outer_vector(const For& loop) const {
-        bool found = false;
-        if (loop.kind == LoopKind::Vector) {
-            for_each_stmt(ir_, loop.body, [&](StmtId stmt) {
-                const auto* inner = ir_[stmt].as<For>();
-                found |= inner && inner->kind == LoopKind::Vector;
-            });
-        }
-        return found;
+    /// Whether the lanes of a vector loop would have to be combined, as those of a sum's RVar are.
+    bool is_reducing(StmtId loop) const {
+        const Place& place = cx_.place(ir_[loop].site.place);
+        const auto& loops = cx_.pipeline.stages[place.stage].order.loops;
+        return std::ranges::find(loops, place.name, &LoopOrder::Loop::var)->ordered;
+    }
+
+    /// Vectors of vectors would be split into the same machine vectors as copies of one of them are. That one is the
+    /// innermost, unless its lanes must be combined and those of an outer one need not be.
+    bool stays_a_vector(StmtId loop) const {
+        bool stays = !in_vector_;
+        for_each_stmt(ir_, ir_[loop].as<For>()->body, [&](StmtId stmt) {
+            const auto* inner = ir_[stmt].as<For>();
+            stays &= !inner || inner->kind != LoopKind::Vector || (is_reducing(stmt) && !is_reducing(loop));
+        });
+        return stays;
     }
 
     StmtId rewrite(StmtId stmt) override {
@@ -40,8 +48,14 @@ private:
             }
         }
         const auto* loop = ir_[stmt].as<For>();
-        if (!loop || (loop->kind != LoopKind::Unrolled && !is_outer_vector(*loop))) {
+        if (!loop || loop->kind == LoopKind::Serial || loop->kind == LoopKind::Parallel) {
             return copy(stmt);
+        }
+        if (loop->kind == LoopKind::Vector && stays_a_vector(stmt)) {
+            in_vector_ = true;
+            const StmtId result = copy(stmt);
+            in_vector_ = false;
+            return result;
         }
         depth_++;
         std::vector<StmtId> copies;
@@ -56,6 +70,7 @@ private:
 
     Lowering& cx_;
     int depth_ = 0;
+    bool in_vector_ = false;
 };
 
 } // namespace

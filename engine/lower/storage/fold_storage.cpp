@@ -58,15 +58,10 @@ private:
         return loops;
     }
 
-    /// The slide of this dimension, if its window is filled in early turns.
-    const Slide* warm_up_of(PlaceId writer, PlaceId loop, int dimension) const {
-        const Slide* slide = slide_along(cx_, writer, loop);
-        return slide && slide->warms_up && slide->dimension == dimension ? slide : nullptr;
-    }
-
     Expr kept(PlaceId writer, PlaceId loop, int dimension, const Interval& touched) const {
-        const Slide* warm_up = warm_up_of(writer, loop, dimension);
-        return warm_up ? warm_up->window : expand_sums(touched.max - touched.min + 1);
+        const Slide* slide = slide_along(cx_, writer, loop);
+        const bool warms_up = slide && slide->warms_up && slide->dimension == dimension;
+        return warms_up ? slide->window : expand_sums(touched.max - touched.min + 1);
     }
 
     /// The size is a power of two, which makes the remainder cheap.
@@ -143,11 +138,11 @@ private:
         checks.push_back(
             ir_.add(site, Check{first_extent ? binary(Op::Or, is_first, fits) : fits, too_small, {factor, extent}}));
 
-        if (!moves_as_asked(writer, loop, dimension, touched)) {
-            const std::string out_of_order = fmt::format(
-                "{} {}, but '{}' goes {} to {{}}, which the ring no longer holds; try fold_storage({}, ..., {})",
-                subject, dimension.folds_forward ? "forwards" : "backwards", name_of(loop),
-                dimension.folds_forward ? "back" : "on", name_of(dimension.dimension), !dimension.folds_forward);
+        if (motion_of(cx_, writer, loop, dimension.dimension) == Trend::Unknown) {
+            const std::string out_of_order = fmt::format("{} {}, but a turn of '{}' goes {} to {{}}, which the ring "
+                                                         "has left behind; fold it by more, or not at all",
+                                                         subject, dimension.folds_forward ? "forwards" : "backwards",
+                                                         name_of(loop), dimension.folds_forward ? "back" : "up");
             const Expr holds = binary(Op::Or, is_first, stays_in_ring(loop, touched, factor, dimension.folds_forward));
             checks.push_back(
                 ir_.add(site, Check{holds, out_of_order, {dimension.folds_forward ? touched.min : touched.max}}));
@@ -175,20 +170,6 @@ private:
             }
         }
         return false;
-    }
-
-    bool moves_as_asked(PlaceId writer, PlaceId loop, const Func::StorageDimension& dimension, Interval touched) const {
-        if (warm_up_of(writer, loop, dimension.dimension)) {
-            return dimension.folds_forward;
-        }
-        const VarId var = cx_.place(loop).var;
-        const Trend wanted = dimension.folds_forward ? Trend::Rising : Trend::Falling;
-        // The edge of a window that trails behind depends on whether the turn is the first, so it shows no trend.
-        if (const Slide* slide = slide_along(cx_, writer, loop); slide && slide->dimension == dimension.dimension) {
-            const Interval fresh = to_interval(cx_.place(writer).region[dimension.dimension]);
-            return trend(expand_sums(dimension.folds_forward ? fresh.max : fresh.min), var) == wanted;
-        }
-        return trend(touched.min, var) == wanted && trend(touched.max, var) == wanted;
     }
 
     /// Whether a turn is less than a whole ring behind the first turn and the one before.

@@ -1,5 +1,6 @@
 #include "engine/lower/storage/levels.h"
 
+#include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
 #include "engine/ir/rewrite.h"
 
@@ -60,6 +61,21 @@ const Slide* slide_along(const Lowering& cx, PlaceId production, PlaceId loop) {
     const std::vector<Slide>& slides = cx.place(production).slides;
     const auto slide = std::ranges::find(slides, loop, &Slide::loop);
     return slide != slides.end() ? &*slide : nullptr;
+}
+
+Trend motion_of(const Lowering& cx, PlaceId production, PlaceId loop, int dimension) {
+    const auto trend_of = [&](Expr end) { return trend(expand_sums(end), cx.place(loop).var); };
+    const Slide* slide = slide_along(cx, production, loop);
+    if (!slide || slide->dimension != dimension) {
+        const Interval touched = touched_in_turn(cx, loop, cx.place(production).storage)[dimension];
+        return trend_of(touched.min) == trend_of(touched.max) ? trend_of(touched.min) : Trend::Unknown;
+    }
+    // The rear edge of what a window computes depends on whether the turn is the first, so it shows no trend.
+    const Interval fresh = to_interval(cx.place(production).region[dimension]);
+    if (slide->warms_up || trend_of(fresh.max) == Trend::Rising) {
+        return Trend::Rising;
+    }
+    return trend_of(fresh.min) == Trend::Falling ? Trend::Falling : Trend::Unknown;
 }
 
 Site directive_site(const Lowering& cx, PlaceId place, DirectiveId directive) {

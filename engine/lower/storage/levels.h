@@ -3,6 +3,7 @@
 // What the storage passes ask of the loop tree. They all keep the loops' variables, so the tree, the footprints and the
 // program speak of the same ones.
 
+#include "engine/ir/prove.h"
 #include "engine/lower/lowering.h"
 
 namespace lw {
@@ -30,6 +31,9 @@ Interval in_turn(const Lowering& cx, const Interval& interval, PlaceId loop, Exp
 
 /// The slide of a production along a loop, or null.
 const Slide* slide_along(const Lowering& cx, PlaceId production, PlaceId loop);
+
+/// Which way the region of a production moves in one dimension as a loop turns.
+Trend motion_of(const Lowering& cx, PlaceId production, PlaceId loop, int dimension);
 
 /// The site of a statement that a directive adds at a place.
 Site directive_site(const Lowering& cx, PlaceId place, DirectiveId directive);

@@ -13,12 +13,15 @@ namespace {
 struct Causes {
     std::set<VarId> variables;
     std::set<BufferId> inputs;
+    /// An output that keeps some of what the caller left in it, which no key could describe.
+    FuncId in_place;
 };
 
 Causes causes_of(const Pipeline& pipeline, FuncId root) {
     const Ir& ir = *pipeline.ir;
     std::vector<FuncId> funcs = {root};
     std::vector<Expr> expressions;
+    Causes causes;
     for (size_t i = 0; i < funcs.size(); i++) {
         for (const StageId general : pipeline.funcs[funcs[i]].stages) {
             for (const StageId id : variants_of(pipeline, general)) {
@@ -28,10 +31,13 @@ Causes causes_of(const Pipeline& pipeline, FuncId root) {
                 }
             }
         }
+        if (pipeline.output_of(funcs[i])) {
+            for_each_node(pipeline.stages[pipeline.funcs[funcs[i]].stages.front()].values,
+                          [&](Expr e) { causes.in_place = e->op == Op::Undef ? funcs[i] : causes.in_place; });
+        }
         std::ranges::copy_if(producers_of(pipeline, funcs[i]), std::back_inserter(funcs),
                              [&](FuncId producer) { return std::ranges::count(funcs, producer) == 0; });
     }
-    Causes causes;
     for_each_node(expressions, [&](Expr e) {
         if (e->op == Op::Var && (ir[e->var()].role == VarRole::Scalar || ir[e->var()].role == VarRole::Shape)) {
             causes.variables.insert(e->var());
@@ -89,13 +95,13 @@ private:
         const Site site = directive_site(cx_, stmt.site.place, directive);
         const OriginScope scope(ir_, site.origin);
         std::set<VarId> variables = free_variables(ir_, result);
-        if (const std::string reason = obstacle(site.place, variables); !reason.empty()) {
+        Causes causes = causes_of(cx_.pipeline, produce->func);
+        if (const std::string reason = obstacle(site.place, variables, causes); !reason.empty()) {
             warn_declined(cx_, produce->func, directive,
                           fmt::format("'{}' is not memoized: {}", cx_.pipeline.funcs[produce->func].name, reason));
             return result;
         }
         const Place& storage = cx_.place(cx_.place(site.place).storage);
-        Causes causes = causes_of(cx_.pipeline, produce->func);
         variables.merge(causes.variables);
         std::vector<Expr> key;
         std::ranges::transform(variables, std::back_inserter(key), [&](VarId var) { return ir_.var(var); });
@@ -107,9 +113,12 @@ private:
         return ir_.add(site, Cached{storage.buffers, key, ir_.block(site, {result})});
     }
 
-    /// Why the production must not be skipped, if it does more than fill its own storage.
-    std::string obstacle(PlaceId production, const std::set<VarId>& variables) const {
+    /// Why the production must not be skipped, if it does more than fill its own storage from known causes.
+    std::string obstacle(PlaceId production, const std::set<VarId>& variables, const Causes& causes) const {
         const Place& place = cx_.place(production);
+        if (cx_.func_at(production).ring_buffer.directive) {
+            return "its regions share a ring buffer";
+        }
         const auto is_production = [&](PlaceId id) { return cx_.place(id).kind == PlaceKind::Production; };
         if (is_production(place.parent) || std::ranges::any_of(place.children, is_production)) {
             return "it shares its loops with another Func";
@@ -122,6 +131,10 @@ private:
         }
         if (std::ranges::any_of(variables, [&](VarId var) { return ir_[var].role == VarRole::Semaphore; })) {
             return "an async Func is computed inside it, but stored outside";
+        }
+        if (causes.in_place) {
+            return fmt::format("it depends on what the caller has left in '{}'",
+                               cx_.pipeline.funcs[causes.in_place].name);
         }
         return {};
     }

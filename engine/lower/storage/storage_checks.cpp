@@ -8,7 +8,7 @@ namespace {
 
 /// The directives that say how a Func's own buffer is kept and filled.
 std::vector<DirectiveId> storage_directives(const Func& func) {
-    std::vector<DirectiveId> directives = {func.memory_by, func.async_by};
+    std::vector<DirectiveId> directives = {func.memory_by, func.async_by, func.ring_buffer.directive};
     for (const Func::StorageDimension& dimension : func.storage) {
         directives.insert(directives.end(),
                           {dimension.alignment.directive, dimension.bound.directive, dimension.fold.directive});
@@ -23,12 +23,9 @@ void check_without_storage(Lowering& cx, FuncId id) {
     const std::string_view reason = is_inlined ? "is inlined" : "is an output, whose buffer is the caller's";
     const std::string_view remedy = is_inlined ? "give it storage of its own with compute_root() or compute_at(...)"
                                                : "schedule a Func of its own so, and let the output copy that";
-    for (const auto& [directive, verb] :
-         {std::pair(func.memoized_by, "be memoized"), std::pair(func.ring_buffer.directive, "have a ring buffer")}) {
-        if (directive) {
-            cx.diagnostics.error(cx.pipeline.span_of(directive), "'{}' cannot {}: it {}", func.name, verb, reason)
-                .note({}, "{}", remedy);
-        }
+    if (func.memoized_by) {
+        cx.diagnostics.error(cx.pipeline.span_of(func.memoized_by), "'{}' cannot be memoized: it {}", func.name, reason)
+            .note({}, "{}", remedy);
     }
     for (const DirectiveId directive : storage_directives(func)) {
         cx.diagnostics.warning(cx.pipeline.span_of(directive), "this has no effect, because '{}' {}", func.name, reason)
@@ -45,9 +42,6 @@ void check_memoized(Lowering& cx, const Func& func, const std::vector<PlaceId>& 
     if (std::ranges::any_of(storages, is_refilled)) {
         cx.diagnostics.error(span, "'{}' cannot be memoized: it is stored further out than it is computed", func.name)
             .note(cx.pipeline.span_of(func.store.directive), "leave this out, so that each region has its own storage");
-    } else if (func.ring_buffer.directive) {
-        cx.diagnostics.error(span, "'{}' cannot be memoized: its regions share a ring buffer", func.name)
-            .note(cx.pipeline.span_of(func.ring_buffer.directive), "leave this out");
     }
 }
 
@@ -75,9 +69,12 @@ StmtId check_storage_directives(Lowering& cx, StmtId program) {
         const Func& func = cx.pipeline.funcs[id];
         if (cx.is_inlined(id) || cx.pipeline.output_of(id)) {
             check_without_storage(cx, id);
-        } else if (func.memoized_by) {
+            continue;
+        }
+        if (func.memoized_by) {
             check_memoized(cx, func, storages[id]);
-        } else if (func.ring_buffer.directive && storages.contains(id)) {
+        }
+        if (func.ring_buffer.directive && storages.contains(id)) {
             check_ring(cx, func, storages[id]);
         }
     }

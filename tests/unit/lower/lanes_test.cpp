@@ -134,6 +134,13 @@ TEST(Atomics, LanesThatMeetInOneElementAreReduced) {
     }
 }
 
+TEST(Atomics, OfTwoVectorLoopsTheOneThatNeedsNoReductionStays) {
+    const Sketch sketch = folded_in("g(x) += in(x + r.x, r.y);", ".atomic().vectorize(x, 8).vectorize(r.y)");
+    ASSERT_EQ(any_fault(sketch), "");
+    EXPECT_EQ(count_of(sketch, Op::Reduce), 0);
+    EXPECT_TRUE(has_vector_store(sketch, false));
+}
+
 TEST(Atomics, AnUpdateStaysAtomicOnlyWhereThreadsMeet) {
     const std::string histogram = "g(in(r.x, r.y) % 4) += 1;";
     const std::tuple<std::string, std::string, bool, bool> cases[] = {

@@ -17,10 +17,6 @@ Sketch rows(const std::string& schedule) {
                   schedule);
 }
 
-Sketch rows_backwards(const std::string& schedule) {
-    return Sketch("Func g, f; g(x, y) = in(x, y) + y; f(x, y) = g(x, -y) + 2 * g(x, 2 - y);\n" + schedule);
-}
-
 TEST(Storage, ReorderSetsTheOrderInMemory) {
     const Sketch sketch = rows("g.compute_root().reorder_storage(y, x).vectorize(x, 4);");
     EXPECT_THAT(statements_in<Allocate>(sketch).at(0).order, ElementsAre(1, 0));
@@ -62,9 +58,14 @@ TEST(Storage, StoreInSetsTheKindOfMemory) {
 }
 
 TEST(Storage, FoldsBackwards) {
-    const Sketch sketch = rows_backwards("g.compute_at(f, y).store_root().fold_storage(y, 3, false);");
-    EXPECT_EQ(any_fault(sketch), "");
-    EXPECT_THAT(extents_of(sketch, "g"), ElementsAre(-1, 3));
+    // As in Halide, the direction that is named counts only where the true one is not known.
+    for (const std::string fold : {"fold_storage(y, 5, false)", "fold_storage(y, 5)", "fold_storage(y, 5).async()"}) {
+        const Sketch sketch("Func g, f; g(x, y) = in(x, y) + y; f(x, y) = g(x, -y) + 2 * g(x, 2 - y);"
+                            "g.compute_at(f, y).store_root()." +
+                            fold + ";");
+        EXPECT_EQ(any_fault(sketch), "") << fold;
+        EXPECT_THAT(extents_of(sketch, "g"), ElementsAre(-1, 5));
+    }
 }
 
 TEST(Storage, TightFoldsHoldAChainOfWindows) {
@@ -83,8 +84,6 @@ TEST(Storage, WhatDoesNotFitStopsTheRun) {
          "'g' is folded in 'y' by 2, but a turn of 'y' touches 3"},
         {"g.compute_at(f, y).store_root().fold_storage(y, p - 1).async();", "'g' is folded in 'y' by 2, but"},
         {"g.compute_at(f, y).store_root().fold_storage(y, p - 3);", "'g' has a fold factor of 0"},
-        {"g.compute_at(f, y).store_root().fold_storage(y, 4, false);",
-         "'g' is folded in 'y' backwards, but 'y' goes on"},
         {"g.compute_at(f, y).bound_storage(x, 8);",
          "'g' needs storage for 9 points in 'x', but its storage is bound to 8"},
         {"g.compute_root().align_storage(x, p - 4);", "'g' has an alignment of -1"},
@@ -93,8 +92,10 @@ TEST(Storage, WhatDoesNotFitStopsTheRun) {
     for (const auto& [schedule, message] : cases) {
         EXPECT_THAT(trace(rows(schedule), 8, 8).fault, HasSubstr(message));
     }
-    EXPECT_THAT(trace(rows_backwards("g.compute_at(f, y).store_root().fold_storage(y, 4);"), 4, 8).fault,
-                HasSubstr("forwards, but 'y' goes back to -2"));
+    const Sketch there_and_back("Func g, f; g(x, y) = in(x, y); f(x, y) = g(x, y % 6);"
+                                "g.compute_at(f, y).store_root().fold_storage(y, 4);");
+    EXPECT_EQ(trace(there_and_back, 4, 6).fault, "");
+    EXPECT_THAT(trace(there_and_back, 4, 7).fault, HasSubstr("forwards, but a turn of 'y' goes back to 0"));
 }
 
 TEST(Storage, MistakesNameTheFuncAndTheCause) {
