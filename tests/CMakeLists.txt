@@ -8,6 +8,7 @@ endif()
 loopwright_test(base unit/base lw_base)
 loopwright_test(ir unit/ir lw_ir)
 loopwright_test(front unit/front lw_front)
+target_compile_definitions(front_tests PRIVATE LOOPWRIGHT_HOST_PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}/host")
 loopwright_test(assist unit/assist lw_front)
 
 # For tests that start the program, as a command or as a worker.

@@ -80,8 +80,21 @@ void interpret(const front::Syntax& syntax, Builder& builder) {
     } catch (const front::PipelineReached&) {
         return;
     } catch (Rejection& rejection) {
-        builder.add_call_chain(rejection.diagnostic);
-        throw;
+        // After an error, whatever ends the run may follow from it.
+        if (!builder.result.diagnostics.has_errors()) {
+            builder.add_call_chain(rejection.diagnostic);
+            throw;
+        }
+    }
+}
+
+/// In the order of the text, whichever step found them.
+void sort_diagnostics(Diagnostics& diagnostics) {
+    std::vector<Diagnostic> all = diagnostics.all();
+    std::ranges::stable_sort(all, {}, [](const Diagnostic& d) { return std::pair(d.span.file.index, d.span.begin); });
+    diagnostics = {};
+    for (Diagnostic& diagnostic : all) {
+        diagnostics.add(std::move(diagnostic));
     }
 }
 
@@ -92,10 +105,19 @@ FrontResult read_document(const FrontRequest& request) {
     try {
         front::Syntax syntax;
         front::parse(front::preprocess(request, result.sources, syntax.spellings), front::is_library_type, syntax);
-        Builder builder(request, result);
-        interpret(syntax, builder);
+        for (const Diagnostic& error : syntax.errors) {
+            result.diagnostics.add(error);
+        }
+        if (syntax.can_run) {
+            Builder builder(request, result);
+            interpret(syntax, builder);
+        }
     } catch (const Rejection& rejection) {
         result.diagnostics.add(rejection.diagnostic);
+    }
+    if (result.diagnostics.has_errors()) {
+        result.pipeline.reset();
+        sort_diagnostics(result.diagnostics);
     }
     return result;
 }

@@ -7,6 +7,21 @@
 #include <algorithm>
 
 namespace lw::front {
+namespace {
+
+template <typename T>
+void add_new(std::vector<T>& list, const std::vector<T>& more) {
+    if (&list == &more || list == more) {
+        return;
+    }
+    for (const T& item : more) {
+        if (std::ranges::count(list, item) == 0) {
+            list.push_back(item);
+        }
+    }
+}
+
+} // namespace
 
 Value Interpreter::evaluate_call(const Expression& e) {
     const Expression& callee = *e.operands[0];
@@ -26,7 +41,8 @@ Value Interpreter::evaluate_call(const Expression& e) {
         const Value function = value_of(member, name, owner);
         return call(function, evaluate_all(arguments), e.span);
     }
-    const Overloads overloads = methods(owner, name);
+    Overloads overloads = methods(owner, name);
+    overloads.is_qualified = callee.name.parts.size() > 1;
     return call_best(overloads, evaluate_all(arguments), e.span);
 }
 
@@ -34,7 +50,21 @@ Value Interpreter::call_named(const Expression& e) {
     const Name& name = e.operands[0]->name;
     const NamePart& last = name.last();
     const std::span<const Expression* const> arguments = std::span(e.operands).subspan(1);
+    const bool is_bare = name.parts.size() == 1 && !name.global;
+    if (is_bare && scope_->look_up(last.text).is == Entity::Is::Nothing) {
+        const auto is_named = [&](const Function& f) {
+            return f.declaration->name.last().text == last.text && !f.is_method;
+        };
+        if (std::ranges::any_of(functions_, is_named) || standard_->find(last.text).is != Entity::Is::Nothing) {
+            return call_undeclared(last, evaluate_all(arguments), e.span);
+        }
+    }
     const Entity entity = resolve(name);
+    if (lacks_arguments(entity, last)) {
+        Values args = evaluate_all(arguments);
+        const HostType* type = deduce_class(entity, last, args);
+        return construct(type, std::move(args), e.span);
+    }
     if (entity.is == Entity::Is::Type || entity.is == Entity::Is::Template ||
         (entity.is == Entity::Is::Library && entity.api->type)) {
         const HostType* type = as_type(entity, last).type;
@@ -46,48 +76,119 @@ Value Interpreter::call_named(const Expression& e) {
     }
     Overloads overloads{{last.text, last.span}, entity.functions, {}, evaluate_template_arguments(last)};
     overloads.type = entity.type.type;
+    overloads.is_qualified = !is_bare;
     if (entity.api) {
         overloads.library = entity.api->overloads;
     }
-    // A member hides what lies outside its class, but other functions share their name with the library's.
-    if (name.parts.size() == 1 && !entity.scope) {
-        add_library_overloads(scope_, overloads);
-    }
-    if (frame_->self && entity.scope == &frame_->self->type->definition->scope) {
+    const HostType* base = frame_->self && entity.api ? library_base(frame_->self->type) : nullptr;
+    if (base && find_api(base->owners, last.text) == entity.api) {
+        overloads.self = as_library_base(this_object(last));
+        overloads.type = base;
+    } else if (frame_->self && entity.scope && distance_to_base(frame_->self->type, entity.scope->owner) >= 0) {
         overloads.self = this_object(last);
     }
-    return call_best(overloads, evaluate_all(arguments), e.span);
+    Values args = evaluate_all(arguments);
+    // A member hides what lies outside its class, but other functions share their name with the library's.
+    if (is_bare && !entity.scope && !overloads.self.object) {
+        add_visible_overloads(overloads);
+    }
+    // The functions for a class of the standard library are its friends, also where `std::` is written.
+    if (!entity.scope && !overloads.self.object && (is_bare || (entity.api && entity.api->owner == "std"))) {
+        add_associated_overloads(args, overloads);
+    }
+    return call_best(overloads, std::move(args), e.span);
 }
 
-void Interpreter::add_library_overloads(const Scope* from, Overloads& overloads) const {
-    const auto add = [&](const Scope& scope) {
-        const ApiName* api = find_api(scope.libraries, overloads.name.text);
-        if (api && !api->overloads.empty() && std::ranges::count(overloads.library, api->overloads[0]) == 0) {
-            overloads.library.insert(overloads.library.end(), api->overloads.begin(), api->overloads.end());
-        }
+/// C++ also looks for it beside the types of its arguments.
+Value Interpreter::call_undeclared(const NamePart& name, Values args, Span span) {
+    Overloads overloads{.name = {name.text, name.span}, .template_arguments = evaluate_template_arguments(name)};
+    add_associated_overloads(args, overloads);
+    const auto is_standard = [&](const Value& arg) {
+        const HostType* type = arg->type;
+        return (type->is_container() && !type->is_c_array()) || type->is(Kind::Pointer) || type->is(Kind::String) ||
+               type->is(Kind::Pair) || type->is(Kind::Stream) ||
+               (type->definition && type->definition->home == standard_);
     };
-    for (; from; from = from->parent) {
-        add(*from);
+    if (const Entity standard = std::ranges::any_of(args, is_standard) ? usable(standard_->find(name.text)) : Entity{};
+        standard.api) {
+        add_new(overloads.functions, standard.functions);
+        add_new(overloads.library, standard.api->overloads);
+    }
+    if (overloads.functions.empty() && overloads.library.empty()) {
+        throw unknown_name(name);
+    }
+    return call_best(overloads, std::move(args), span);
+}
+
+Value Interpreter::call_standard(std::string_view name, Values args, Span span) {
+    const Entity entity = usable(standard_->find(name));
+    return call_best({.name = {name, span}, .functions = entity.functions}, std::move(args), span);
+}
+
+void Interpreter::add_visible_overloads(Overloads& overloads) {
+    const std::string_view name = overloads.name.text;
+    bool is_hidden = false;
+    for (const Scope* from = scope_; from; from = from->parent) {
+        if (const ApiName* api = from->owner ? nullptr : find_api(from->libraries, name)) {
+            add_new(overloads.library, api->overloads);
+        }
         for (const Scope* used : from->used) {
-            add(*used);
+            const Entity entity = usable(used->find(name));
+            if (entity.api) {
+                add_new(overloads.library, entity.api->overloads);
+            }
+            if (!is_hidden) {
+                add_new(overloads.functions, entity.functions);
+            }
+        }
+        is_hidden = is_hidden || from->names.contains(name);
+    }
+}
+
+void Interpreter::add_associated_overloads(const Values& args, Overloads& overloads) {
+    std::vector<const HostType*> types;
+    for (const Value& arg : args) {
+        if (arg->type->definition) {
+            types.push_back(arg->type);
+        }
+    }
+    for (size_t i = 0; i < types.size(); i++) {
+        const Class* definition = types[i]->definition;
+        if (!definition || !definition->home) {
+            continue;
+        }
+        for (Function* function : definition->friends) {
+            if (function->declaration->name.last().text == overloads.name.text) {
+                add_new(overloads.functions, {function});
+            }
+        }
+        if (const auto found = definition->home->names.find(overloads.name.text);
+            found != definition->home->names.end()) {
+            add_new(overloads.functions, found->second.functions);
+        }
+        for (const Class::Field& base : definition->bases()) {
+            types.push_back(base.type);
         }
     }
 }
 
 bool Interpreter::has_method(const Value& object, std::string_view name) const {
-    const Class* definition = object->type->definition;
-    return definition ? definition->scope.find(name).is == Entity::Is::Functions
-                      : find_api(object->type->owners, name) != nullptr;
+    if (const Class* definition = object->type->definition) {
+        const Entity::Is meaning = definition->scope.find(name).is;
+        return meaning == Entity::Is::Functions || (meaning == Entity::Is::Library && library_base(object->type));
+    }
+    return find_api(object->type->owners, name) != nullptr;
 }
 
 Interpreter::Overloads Interpreter::methods(const Value& object, const NamePart& name) {
     const Entity member = find_member({.is = Entity::Is::Type, .type = {object->type}}, name);
     Overloads overloads{{name.text, name.span}, member.functions, {}, evaluate_template_arguments(name), object};
-    overloads.type = object->type;
     if (member.api) {
         require_supported(*member.api, name.span);
         overloads.library = member.api->overloads;
+        overloads.self = as_library_base(object);
     }
+    overloads.type = overloads.self->type;
     const bool is_constructor = !object->type->owners.empty() && name.text == object->type->owners[0];
     if (is_constructor || (overloads.functions.empty() && overloads.library.empty())) {
         throw Rejection(name.span, "'{}' is not a method, so it takes no parentheses", name.text);
@@ -118,8 +219,11 @@ Value Interpreter::call(const Value& callee, Values args, Span span) {
     }
     const Closure& closure = *callee->as<Closure*>();
     const NamePart name{closure.functions[0]->declaration->name.last().text, callee.span};
-    Value result =
-        call_best({.name = name, .functions = closure.functions, .self = {closure.self}}, std::move(args), span);
+    Value result = call_best({.name = name,
+                              .functions = closure.functions,
+                              .template_arguments = closure.template_arguments,
+                              .self = {closure.self}},
+                             std::move(args), span);
     return signature.empty() ? result : convert_explicitly(std::move(result), signature[0], span);
 }
 
@@ -135,62 +239,107 @@ Value Interpreter::invoke(const Match& match, const Overloads& overloads, Values
     if (match.library) {
         return invoke_library(match, overloads, std::move(args), span);
     }
-    if (!match.function->declaration->result) {
+    const Function& function = *match.function;
+    if (!function.declaration->result) {
         Value object = make(overloads.type, span);
         invoke_function(match, object.object, std::move(args), span);
         return object;
     }
-    if (match.function->is_method && !overloads.self.object) {
+    Ref self = function.owner ? base_part(overloads.self.object, function.owner) : overloads.self.object;
+    if (function.is_method && !self) {
         throw Rejection(overloads.name.span, "'{}' needs an object, and there is none here", overloads.name.text);
     }
-    return invoke_function(match, overloads.self.object, std::move(args), span);
+    if (!function.is_virtual || overloads.is_qualified) {
+        return invoke_function(match, std::move(self), std::move(args), span);
+    }
+    Match dispatched = match;
+    std::tie(dispatched.overrider, self) = final_overrider(function, self);
+    return invoke_function(dispatched, std::move(self), std::move(args), span);
+}
+
+void Interpreter::declare_parameters(const Match& match, const FunctionSyntax& syntax, const Values& args, Span span) {
+    // An argument stays alive in `args`, in case the parameter is a pointer into it.
+    const auto given = [&](size_t i) {
+        const DeclaredType type = match.parameters[i];
+        return bind(type, type.type || type.is_reference ? args[i] : decay_array(args[i]));
+    };
+    const auto variable = [](const Value& value) {
+        return Entity{.is = Entity::Is::Variable, .object = value.object, .type = {value->type, false, value.is_const}};
+    };
+    for (size_t i = 0; i < syntax.parameters.size(); i++) {
+        const Declarator& parameter = syntax.parameters[i];
+        Entity entity{.is = Entity::Is::Pack};
+        if (parameter.expanded.empty()) {
+            entity =
+                variable(i < args.size() ? given(i)
+                                         : initial_value(resolve_type(*parameter.type),
+                                                         match.function->declaration->parameters[i].initializer, span));
+        }
+        for (size_t rest = i; !parameter.expanded.empty() && rest < args.size(); rest++) {
+            entity.elements.push_back(variable(given(rest)));
+        }
+        if (!parameter.name.parts.empty()) {
+            scope_->declare(parameter.name.last(), std::move(entity));
+        }
+    }
+}
+
+DeclaredType Interpreter::result_type(const FunctionSyntax& syntax) {
+    if (!syntax.result) {
+        return {plain_type(Kind::Void)};
+    }
+    // Where the type cannot be told beforehand, the value that is returned gives it.
+    return syntax.result->kind == TypeSyntax::Kind::Decltype ? DeclaredType{static_type(*syntax.result->operand)}
+                                                             : resolve_type(*syntax.result);
 }
 
 Value Interpreter::invoke_function(const Match& match, Ref self, Values args, Span span) {
-    const Function& function = *match.function;
-    const FunctionSyntax* syntax = function.declaration->is_defaulted ? function.declaration : function.definition;
-    if (!syntax) {
-        throw Rejection(span ? span : function.declaration->name.span, "'{}' is declared, but its body is missing",
-                        function.declaration->name.last().text)
-            .note(function.declaration->name.span, "it is declared here");
+    const Function& function = match.overrider ? *match.overrider : *match.function;
+    const NamePart& name = function.declaration->name.last();
+    const FunctionSyntax* special = specialisation_for(match);
+    const FunctionSyntax* syntax = special                              ? special
+                                   : function.declaration->is_defaulted ? function.declaration
+                                                                        : function.definition;
+    if (!syntax || (!syntax->body && !syntax->is_defaulted)) {
+        if (failures_ > 0) {
+            throw FollowOn();
+        }
+        throw Rejection(span ? span : name.span, "'{}' is {}", name.text,
+                        function.declaration->is_deleted ? "deleted" : "declared, but its body is missing")
+            .note(name.span, "it is declared here");
     }
     const Inner inner(*this, function.scope);
-    for (const auto& [name, entity] : match.bindings) {
-        scope_->declare(name, entity);
+    for (const auto& [parameter, entity] : special ? decltype(match.bindings){} : match.bindings) {
+        scope_->names.emplace(parameter, entity);
     }
-    for (size_t i = 0; i < syntax->parameters.size(); i++) {
-        const Declarator& parameter = syntax->parameters[i];
-        // An argument stays alive in `args`, in case the parameter is a pointer into it.
-        const Value value = i < args.size() ? bind(match.parameters[i], args[i])
-                                            : initial_value(resolve_type(*parameter.type),
-                                                            function.declaration->parameters[i].initializer, span);
-        if (!parameter.name.parts.empty()) {
-            scope_->declare(
-                parameter.name.last(),
-                {.is = Entity::Is::Variable, .object = value.object, .type = {value->type, false, value.is_const}});
-        }
-    }
-    Frame frame{std::move(self), syntax->result ? resolve_type(*syntax->result) : DeclaredType{plain_type(Kind::Void)}};
+    const Temporarily from_user(library_call_, placed(span));
+    declare_parameters(match, *syntax, args, span);
+    Frame frame{.self = std::move(self), .result = result_type(*syntax), .match = &match};
     const Temporarily in_function(frame_, &frame);
-    builder_.enter(span);
-    if (!syntax->result) {
-        initialise_fields(frame.self, syntax, span);
+    enter(name.span ? span : Span{});
+    try {
+        if (!syntax->result) {
+            initialise_fields(frame.self, syntax, span);
+        }
+        require_no_jump(syntax->body ? execute(*syntax->body) : Flow::Next);
+    } catch (Rejection& rejection) {
+        rejection.diagnostic.span = placed(rejection.diagnostic.span);
+        throw;
     }
-    require_no_jump(syntax->body ? execute(*syntax->body) : Flow::Next);
-    builder_.leave();
+    leave();
     if (frame.returned.object) {
         frame.returned.span = span;
         return std::move(frame.returned);
     }
-    const NamePart& name = syntax->name.last();
     if (frame.result.type && !frame.result.type->is(Kind::Void) && name.text != "main") {
-        throw Rejection(name.span, "'{}' ends without returning a value", name.text);
+        throw Rejection(syntax->name.last().span, "'{}' ends without returning a value", name.text);
     }
     return make(plain_type(Kind::Void), span);
 }
 
 Value Interpreter::invoke_library(const Match& match, const Overloads& overloads, Values args, Span span) {
     const ApiEntry& entry = *match.library->entry;
+    span = placed(span);
     if (match.library->needs_object && !overloads.self.object) {
         throw Rejection(overloads.name.span, "'{}' needs an object, and there is none here", overloads.name.text);
     }
@@ -201,17 +350,18 @@ Value Interpreter::invoke_library(const Match& match, const Overloads& overloads
               builder_,
               entry,
               span,
-              overloads.name.span,
+              placed(overloads.name.span),
               overloads.self,
               overloads.type,
               std::move(args),
               overloads.template_arguments};
-    Value result = entry.run(call);
+    Value result = run_library(*match.library, call);
     result.span = span;
     return result;
 }
 
-Value Interpreter::read_library_constant(const ApiName& api, const NamePart& name, const Value& self) {
+Value Interpreter::read_library_constant(const ApiName& api, const NamePart& name, const Value& self,
+                                         const HostType* owner) {
     require_supported(api, name.span);
     if (api.type) {
         throw Rejection(name.span, "'{}' is a type, not a value", name.text);
@@ -223,6 +373,8 @@ Value Interpreter::read_library_constant(const ApiName& api, const NamePart& nam
         throw Rejection(name.span, "'{}' needs an object, and there is none here", name.text);
     }
     Call call{*this, builder_, *api.constant, name.span, name.span, self};
+    call.type = owner;
+    call.template_arguments = evaluate_template_arguments(name);
     return api.constant->run(call);
 }
 

@@ -7,19 +7,28 @@
 namespace lw::front {
 namespace {
 
-/// Classes and functions are kept to the end of the run, so declaring one costs as much as the memory that it takes.
+/// Enums and functions are kept to the end of the run, so declaring one costs as much as the memory that it takes.
 constexpr int64_t steps_per_declaration = 100;
 
-/// The overloads that a function of this name joins.
-std::vector<Function*>& overloads_named(Scope& scope, const NamePart& name, bool is_member) {
+} // namespace
+
+std::vector<Function*>& Interpreter::overloads_named(Scope& scope, const NamePart& name) {
     const auto found = scope.names.find(name.text);
+    if (found != scope.names.end() && found->second.is == Entity::Is::Failed) {
+        throw FollowOn();
+    }
     if (found != scope.names.end() && found->second.is == Entity::Is::Functions) {
         return found->second.functions;
     }
-    return scope.declare(name, {.is = Entity::Is::Functions, .scope = is_member ? &scope : nullptr}).functions;
+    // After `using std::abs`, a function of the user's joins the library's.
+    const ApiName* api =
+        found != scope.names.end() && found->second.is == Entity::Is::Library ? found->second.api : nullptr;
+    if (api) {
+        scope.names.erase(found);
+    }
+    return scope.declare(name, {.is = Entity::Is::Functions, .scope = scope.owner ? &scope : nullptr, .api = api})
+        .functions;
 }
-
-} // namespace
 
 Value Interpreter::bind(DeclaredType type, Value value) {
     const Span span = value.span;
@@ -30,43 +39,77 @@ Value Interpreter::bind(DeclaredType type, Value value) {
     if (type.type) {
         value = convert(std::move(value), type.type);
     }
-    if (type.is_reference && value.is_lvalue) {
-        value.is_const = value.is_const || type.is_const;
-        return value;
+    if (type.is_reference && (value.is_lvalue || value.is_expiring || value.kind() == Kind::Class)) {
+        return {std::move(value.object), span, true, value.is_const || type.is_const};
     }
     return {own(std::move(value)), span, true, type.is_const};
 }
 
 Value Interpreter::initial_value(DeclaredType type, const Initializer& initializer, Span span) {
     Values args = evaluate_all(initializer.arguments);
-    if (initializer.form == Initializer::Form::Equals) {
-        return bind(type, std::move(args[0]));
-    }
     const bool is_braced = initializer.form == Initializer::Form::Braces;
-    if (!type.type || type.is_reference) {
+    Value value;
+    if (initializer.form == Initializer::Form::Equals || !type.type || type.is_reference) {
         args = is_braced ? Values(args[0]->as<Values>()) : args;
         if (args.size() != 1) {
             throw Rejection(span, "'auto' or a reference needs one initial value");
         }
-        return bind(type, std::move(args[0]));
+        value = type.type || type.is_reference ? std::move(args[0]) : decay_array(std::move(args[0]));
+        value = type.type && !type.is_reference ? convert(std::move(value), type.type) : value;
+        args.clear();
+    } else {
+        span = join(span, initializer.span);
+        if (is_braced) {
+            args[0].span = span;
+        }
+        value = is_braced ? convert(std::move(args[0]), type.type) : construct(type.type, std::move(args), span);
     }
-    span = join(span, initializer.span);
-    if (is_braced) {
-        args[0].span = span;
+    // A new object becomes the variable itself, even if a lambda in it has captured `this`.
+    if (value.kind() == Kind::Class && !type.is_reference && !value.is_lvalue && !value.is_expiring &&
+        !derived_part(*value.object)) {
+        return {std::move(value.object), value.span, true, type.is_const};
     }
-    return bind({.is_const = type.is_const},
-                is_braced ? convert(std::move(args[0]), type.type) : construct(type.type, std::move(args), span));
+    type.type = type.is_reference ? type.type : nullptr;
+    return bind(type, std::move(value));
+}
+
+Value Interpreter::initial_value(const Declarator& declarator) {
+    const Initializer& initializer = declarator.initializer;
+    const TypeSyntax& syntax = *declarator.type;
+    if (!declarator.bindings.empty() && initializer.form == Initializer::Form::Equals) {
+        return bind(resolve_type(syntax), evaluate(*initializer.arguments[0]));
+    }
+    if (syntax.kind != TypeSyntax::Kind::Named || !lacks_arguments(resolve(syntax.name), syntax.name.last())) {
+        return initial_value(resolve_type(syntax), initializer, declarator.span);
+    }
+    const Values args = evaluate_all(initializer.arguments);
+    const bool is_list = args.size() == 1 && args[0].kind() == Kind::Braces;
+    const bool is_counted = !is_list && args.size() == 2 && syntax.name.last().text == "vector";
+    const HostType* type = deduce_class(resolve(syntax.name), syntax.name.last(),
+                                        is_list      ? args[0]->as<Values>()
+                                        : is_counted ? Values{args[1]}
+                                                     : args);
+    return bind({.is_const = syntax.is_const},
+                is_list ? convert(args[0], type) : construct(type, args, declarator.span));
 }
 
 void Interpreter::declare_variable(const Declarator& declarator, const Value& value) {
     const auto declare = [&](const NamePart& name, const Ref& object) {
         scope_->declare(name,
                         {.is = Entity::Is::Variable, .object = object, .type = {object->type, false, value.is_const}});
-        builder_.name(*object, name.text, name.span);
+        if (name.span) {
+            builder_.name(*object, name.text, name.span);
+        }
     };
     if (declarator.bindings.empty()) {
         declare(declarator.name.last(), value.object);
         return;
+    }
+    const Kind kind = value.kind();
+    if (kind != Kind::Pair && kind != Kind::Array && kind != Kind::Class && kind != Kind::Range) {
+        throw Rejection(declarator.span, "'{}' cannot be taken apart by a structured binding", value->type->name)
+            .note({}, "that takes a pair, a tuple, an array or a struct; elements of other things are reached with "
+                      "[0], [1] and so on");
     }
     if (value->parts.size() != declarator.bindings.size()) {
         throw Rejection(declarator.span, "'{}' does not have {} parts", value->type->name, declarator.bindings.size());
@@ -76,189 +119,166 @@ void Interpreter::declare_variable(const Declarator& declarator, const Value& va
     }
 }
 
+void Interpreter::declare_static(const Declarator& declarator, bool is_defined) {
+    if (!is_defined) {
+        scope_->declare(declarator.name.last(), {.is = Entity::Is::Variable, .type = resolve_type(*declarator.type)});
+        return;
+    }
+    if (!scope_->is_local) {
+        declare_variable(declarator, initial_value(declarator));
+        return;
+    }
+    TemplateArguments instance;
+    if (frame_->match) {
+        instance = frame_->match->arguments;
+        instance.push_back({frame_->match->function->owner});
+    }
+    // A constant in a generic lambda may depend on its arguments, so it is worked out again each time.
+    const bool is_constant = declarator.type->is_const && declarator.initializer.form == Initializer::Form::Equals &&
+                             declarator.initializer.arguments[0]->kind != Expression::Kind::Call &&
+                             declarator.type->kind == TypeSyntax::Kind::Named &&
+                             !declarator.type->name.last().has_arguments;
+    auto& known = statics_[&declarator];
+    auto found = std::ranges::find(known, instance, [](const auto& pair) { return pair.first; });
+    if (found == known.end() || (is_constant && found->second.kind() == Kind::Number)) {
+        Value value = initial_value(declarator);
+        std::erase_if(known, [&](const auto& pair) { return pair.first == instance; });
+        found = known.insert(known.end(), {instance, std::move(value)});
+    }
+    declare_variable(declarator, found->second);
+    scope_->names[declarator.name.last().text].is_static = true;
+}
+
+/// As in `int Steps::made = 0;`.
+void Interpreter::define_static(const Declarator& declarator) {
+    const Entity owner = resolve_qualifier(declarator.name);
+    const NamePart& name = declarator.name.last();
+    Scope* scope = owner.type.type && owner.type.type->definition ? &owner.type.type->definition->scope : owner.scope;
+    const Entity known = find_member(owner, name);
+    if (known.is != Entity::Is::Variable || !scope ||
+        (known.object && declarator.initializer.form != Initializer::Form::None)) {
+        throw Rejection(name.span, "'{}' is no static member that still lacks its definition", name.text);
+    }
+    if (!known.object) {
+        const DeclaredType type = resolve_type(*declarator.type);
+        const Temporarily in_class(scope_, scope_->parent == scope ? scope_ : scope);
+        const Value value = initial_value(type, declarator.initializer, declarator.span);
+        scope->names[name.text] = {.is = Entity::Is::Variable,
+                                   .span = name.span,
+                                   .object = value.object,
+                                   .type = {value->type, false, value.is_const}};
+        builder_.name(*value.object, name.text, name.span);
+    }
+}
+
 Interpreter::Flow Interpreter::execute_node(const Statement::Variables& node, Span) {
     for (const Declarator& declarator : node.declarators) {
-        if (node.is_extern && declarator.initializer.form == Initializer::Form::None) {
+        const bool has_value = declarator.initializer.form != Initializer::Form::None;
+        const TypeSyntax& syntax = *declarator.type;
+        if (node.is_extern && !has_value) {
             continue;
         }
         if (declarator.name.parts.size() > 1) {
-            throw unsupported(declarator.span, "defining a static member outside its class");
+            define_static(declarator);
+        } else if (node.is_static && !declarator.name.parts.empty()) {
+            declare_static(declarator, has_value || node.is_inline || !scope_->owner);
+        } else if (const bool is_lambda = has_value && !declarator.initializer.arguments.empty() &&
+                                          declarator.initializer.arguments[0]->lambda;
+                   is_lambda && syntax.kind != TypeSyntax::Kind::Auto && !syntax.is_reference &&
+                   !declarator.name.parts.empty() && concrete_type(syntax)->is(Kind::Callable)) {
+            // It is declared first, so that a `std::function` can call itself.
+            const Value variable = bind(resolve_type(syntax), make(concrete_type(syntax), declarator.span));
+            declare_variable(declarator, variable);
+            overwrite(*variable.object, *initial_value(declarator).object);
+        } else {
+            declare_variable(declarator, initial_value(declarator));
         }
-        const DeclaredType type = resolve_type(*declarator.type);
-        if (!node.is_static || declarator.name.parts.empty()) {
-            // So that a `std::function` can call itself.
-            const bool may_recurse = type.type && type.type->is(Kind::Callable) && !type.is_reference;
-            if (may_recurse) {
-                Value variable = bind(type, make(type.type, declarator.span));
-                declare_variable(declarator, variable);
-                overwrite(*variable.object,
-                          *initial_value({type.type}, declarator.initializer, declarator.span).object);
-            } else {
-                declare_variable(declarator, initial_value(type, declarator.initializer, declarator.span));
-            }
-            continue;
-        }
-        // A constant may depend on a template's arguments, so it is worked out again each time.
-        if (!statics_.contains(&declarator) || (type.is_const && type.type && type.type->is(Kind::Number))) {
-            statics_[&declarator] = initial_value(type, declarator.initializer, declarator.span);
-        }
-        declare_variable(declarator, statics_[&declarator]);
-        scope_->names[declarator.name.last().text].is_static = true;
     }
     return Flow::Next;
 }
 
-bool Interpreter::same_parameters(const FunctionSyntax& a, const FunctionSyntax& b, Scope& scope) {
-    if (a.parameters.size() != b.parameters.size() || a.is_const != b.is_const ||
-        a.template_parameters.size() != b.template_parameters.size()) {
+bool Interpreter::same_parameters(const Function& known, const FunctionSyntax& syntax, Scope& scope) {
+    const FunctionSyntax& first = *known.declaration;
+    if (first.parameters.size() != syntax.parameters.size() || first.is_const != syntax.is_const ||
+        first.template_parameters.size() != syntax.template_parameters.size()) {
         return false;
     }
-    if (!a.template_parameters.empty()) {
-        return !a.body;
+    if (!first.template_parameters.empty()) {
+        return !known.definition && syntax.body;
     }
-    const Inner inner(*this, &scope);
-    return std::ranges::equal(a.parameters, b.parameters, [&](const Declarator& first, const Declarator& second) {
-        return resolve_type(*first.type).type == resolve_type(*second.type).type;
+    const auto type_in = [&](Scope* from, const Declarator& parameter) {
+        const Inner inner(*this, from);
+        DeclaredType type = resolve_type(*parameter.type);
+        type.is_const = type.is_const && type.is_reference;
+        return type;
+    };
+    return std::ranges::equal(first.parameters, syntax.parameters, [&](const Declarator& a, const Declarator& b) {
+        return type_in(known.scope, a) == type_in(&scope, b);
     });
 }
 
-void Interpreter::declare_function(const FunctionSyntax& syntax, Scope& scope, std::vector<Function*>& overloads,
-                                   bool is_method) {
-    spend(syntax.name.span, steps_per_declaration);
-    if (syntax.is_specialisation) {
-        throw unsupported(syntax.name.span, "specialising a function template");
-    }
+bool Interpreter::redeclare_function(const FunctionSyntax& syntax, Scope& scope,
+                                     const std::vector<Function*>& overloads) {
+    bool is_known = false;
     for (Function* known : overloads) {
-        if (syntax.name.last().text == conversion_name || !same_parameters(*known->declaration, syntax, scope)) {
-            continue;
+        if (syntax.is_specialisation && !known->declaration->template_parameters.empty() &&
+            known->declaration->parameters.size() == syntax.parameters.size()) {
+            known->specialisations.insert(known->specialisations.begin(), &syntax);
+            is_known = true;
+        } else if (!syntax.is_specialisation && same_parameters(*known, syntax, scope)) {
+            if (known->definition && syntax.body) {
+                throw Rejection(syntax.name.span, "'{}' is defined twice", syntax.name.last().text)
+                    .note(known->definition->name.span, "it is first defined here");
+            }
+            known->definition = syntax.body || syntax.is_defaulted ? &syntax : known->definition;
+            known->scope = &scope;
+            return true;
         }
-        if (known->definition && syntax.body) {
-            throw Rejection(syntax.name.span, "'{}' is defined twice", syntax.name.last().text)
-                .note(known->definition->name.span, "it is first defined here");
-        }
-        known->definition = syntax.body ? &syntax : known->definition;
-        return;
     }
-    if (syntax.name.parts.size() > 1) {
-        throw Rejection(syntax.name.span, "no '{}' with these parameters was declared", syntax.name.last().text);
-    }
-    overloads.push_back(
-        &functions_.emplace_back(Function{&syntax, syntax.body ? &syntax : nullptr, &scope, is_method}));
+    return is_known;
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Function& node, Span) {
     const FunctionSyntax& syntax = *node.syntax;
     const NamePart& name = syntax.name.last();
+    spend(name.span, steps_per_declaration);
     if (scope_->is_local && scope_ != global_) {
         throw Rejection(name.span, "the function '{}' is declared inside another; is a '}}' missing before it?",
                         name.text)
             .note({}, "a variable without arguments takes no parentheses");
     }
-    if (syntax.name.parts.size() == 1) {
-        declare_function(syntax, *scope_, overloads_named(*scope_, name, false), false);
+    if (syntax.name.parts.size() == 1 && !syntax.is_specialisation) {
+        std::vector<Function*>& overloads = overloads_named(*scope_, name);
+        if (!redeclare_function(syntax, *scope_, overloads)) {
+            overloads.push_back(&functions_.emplace_back(Function{&syntax, syntax.body ? &syntax : nullptr, scope_}));
+        }
         return Flow::Next;
     }
-    const Entity owner = resolve_qualifier(syntax.name);
+    const Entity owner = syntax.name.parts.size() > 1 ? resolve_qualifier(syntax.name)
+                                                      : Entity{.is = Entity::Is::Namespace, .scope = scope_};
     Class* definition = owner.type.type ? owner.type.type->definition : nullptr;
     if (!definition && !owner.scope) {
         throw Rejection(name.span, "a member cannot be added to '{}'", owner.type.type->name);
     }
-    Scope& scope = definition ? definition->scope : *owner.scope;
-    std::vector<Function*> overloads =
-        syntax.result || !definition ? find_member(owner, name).functions : definition->constructors;
-    declare_function(syntax, scope, overloads, false);
-    return Flow::Next;
-}
-
-Scope* Interpreter::lasting_scope() {
-    if (!scope_->is_local || scope_ == global_) {
-        return scope_;
+    Scope* scope = definition ? &definition->scope : owner.scope;
+    // The member of a template has its own names for the template's parameters.
+    scope = definition && scope_->parent == scope ? scope_ : scope;
+    if (!redeclare_function(syntax, *scope,
+                            syntax.result || !definition ? find_member(owner, name).functions
+                                                         : definition->constructors)) {
+        throw Rejection(syntax.name.span, "no '{}' with these parameters was declared", name.text);
     }
-    Scope& lasting = scopes_.emplace_back(Scope{.parent = scope_, .is_local = false});
-    for (; lasting.parent->is_local && lasting.parent != global_; lasting.parent = lasting.parent->parent) {
-        for (const auto& [name, entity] : lasting.parent->names) {
-            if (entity.is != Entity::Is::Variable || entity.type.is_const || entity.is_static) {
-                spend(entity.span, 10);
-                lasting.names.emplace(name, entity);
-            }
-        }
-        lasting.used.insert(lasting.used.begin(), lasting.parent->used.begin(), lasting.parent->used.end());
-    }
-    return &lasting;
-}
-
-void Interpreter::declare_member(Class& owner, const Statement& member) {
-    if (const auto* function = member.as<Statement::Function>()) {
-        const FunctionSyntax& syntax = *function->syntax;
-        const NamePart& name = syntax.name.last();
-        std::vector<Function*>& overloads = !syntax.result                 ? owner.constructors
-                                            : name.text == conversion_name ? owner.conversions
-                                                                           : overloads_named(owner.scope, name, true);
-        // We copy field by field anyway, so `= default` with a parameter adds nothing.
-        if (!syntax.is_defaulted || syntax.parameters.empty()) {
-            declare_function(syntax, owner.scope, overloads, !syntax.is_static);
-        } else if (syntax.result && overloads.empty()) {
-            owner.scope.names.erase(name.text);
-        }
-        return;
-    }
-    const auto* variables = member.as<Statement::Variables>();
-    if (!variables || variables->is_static) {
-        execute(member);
-        return;
-    }
-    for (const Declarator& field : variables->declarators) {
-        const DeclaredType type = resolve_type(*field.type);
-        if (type.is_reference || !type.type || field.name.parts.empty()) {
-            throw unsupported(field.span, "a field that is a reference or 'auto'");
-        }
-        const int index = static_cast<int>(owner.fields.size());
-        owner.scope.declare(field.name.last(),
-                            {.is = Entity::Is::Field, .type = type, .field = index, .scope = &owner.scope});
-        owner.fields.push_back({&field, type.type});
-    }
-}
-
-Interpreter::Flow Interpreter::execute_node(const Statement::Class& node, Span span) {
-    spend(span, steps_per_declaration);
-    if (node.is_template) {
-        scope_->names[node.name.text] = {.is = Entity::Is::Template};
-        return Flow::Next;
-    }
-    const auto known = scope_->names.find(node.name.text);
-    const HostType* type =
-        known != scope_->names.end() && known->second.is == Entity::Is::Type ? known->second.type.type : nullptr;
-    if (!type || !type->is(Kind::Class) || (node.is_defined && type->definition->is_complete)) {
-        type = types_.add(
-            {.kind = Kind::Class, .name = std::string(node.name.text), .definition = &classes_.emplace_back()});
-        scope_->declare(node.name, {.is = Entity::Is::Type, .type = {type}});
-    }
-    if (!node.is_defined) {
-        return Flow::Next;
-    }
-    Class& definition = *type->definition;
-    definition.scope = {.parent = lasting_scope(), .is_local = false};
-    for (const TypeSyntax* base : node.bases) {
-        if (!concrete_type(*base)->is(Kind::Generator)) {
-            throw unsupported(base->span, "inheriting from anything but 'Generator'");
-        }
-        definition.is_generator = true;
-        definition.scope.libraries = {"Generator"};
-        generator_class_ = generator_class_ ? generator_class_ : &node.name;
-    }
-    const Temporarily in_class(scope_, &definition.scope);
-    for (const Statement* member : node.members) {
-        declare_member(definition, *member);
-    }
-    definition.is_complete = true;
     return Flow::Next;
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Enum& node, Span span) {
     spend(span, steps_per_declaration);
+    const Type number_type_of_enum = node.underlying ? concrete_type(*node.underlying)->number : Type::index();
     Class& definition = classes_.emplace_back();
+    definition.home = scope_->owner ? scope_->owner->definition->home : scope_->is_local ? global_ : scope_;
     const HostType* type = types_.add({.kind = Kind::Enum,
                                        .name = node.name.text.empty() ? "enum" : std::string(node.name.text),
+                                       .number = number_type_of_enum,
                                        .definition = &definition,
                                        .is_scoped = node.is_scoped});
     if (!node.name.text.empty()) {
@@ -269,10 +289,10 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Enum& node, Span sp
     int64_t next = 0;
     for (const auto& [name, initial] : node.enumerators) {
         next = initial ? to_integer(evaluate(*initial)) : next;
-        if (next != static_cast<int32_t>(next)) {
+        if (!node.underlying && next != static_cast<int32_t>(next)) {
             throw unsupported(name.span, "an enumerator that does not fit in 'int'");
         }
-        const Scalar number{Type::index(), next++};
+        const Scalar number = Scalar::from_int(type->number, next++);
         const Entity entity{.is = Entity::Is::Variable,
                             .object = make_number(type, number, name.span).object,
                             .type = {type, false, true}};
@@ -282,18 +302,19 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Enum& node, Span sp
         }
         // Inside the braces an enumerator is a plain number.
         scope_->declare(name, {.is = Entity::Is::Variable,
-                               .object = make_number(int_type(), number, name.span).object,
-                               .type = {int_type(), false, true}});
+                               .object = make_number(number_type(number.type), number, name.span).object,
+                               .type = {number_type(number.type), false, true}});
     }
     return Flow::Next;
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Alias& node, Span) {
-    if (node.is_template) {
-        scope_->declare(node.name, {.is = Entity::Is::Template});
+    const HostType* type = concrete_type(*node.type);
+    // As in `typedef struct Point {...} Point;`.
+    if (const auto known = scope_->names.find(node.name.text);
+        known != scope_->names.end() && known->second.is == Entity::Is::Type && known->second.type.type == type) {
         return Flow::Next;
     }
-    concrete_type(*node.type);
     scope_->declare(node.name, {.is = Entity::Is::Type, .type = resolve_type(*node.type)});
     return Flow::Next;
 }
@@ -301,13 +322,18 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Alias& node, Span) 
 Interpreter::Flow Interpreter::execute_node(const Statement::Using& node, Span) {
     // Naming something that we lack is no error until it is used.
     const NamePart& last = node.target.last();
-    Entity entity =
-        node.target.parts.size() > 1 ? find_member(resolve_qualifier(node.target), last) : scope_->look_up(last.text);
+    Entity entity = node.target.parts.size() > 1 ? find_member(resolve_qualifier(node.target), last)
+                                                 : usable(scope_->look_up(last.text));
     if (entity.is == Entity::Is::Nothing) {
         throw unknown_name(last);
     }
     if (!node.as.text.empty()) {
-        scope_->names.try_emplace(node.as.text, std::move(entity));
+        const auto [place, is_new] = scope_->names.try_emplace(node.as.text, entity);
+        for (Function* function : entity.functions) {
+            if (std::ranges::count(place->second.functions, function) == 0) {
+                place->second.functions.push_back(function);
+            }
+        }
     } else if (entity.is == Entity::Is::Namespace) {
         std::vector<Scope*> reached = entity.scope->used;
         reached.push_back(entity.scope);

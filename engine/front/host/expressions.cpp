@@ -10,13 +10,38 @@ namespace {
 /// A closure is kept to the end of the run, so making one costs as much as the memory that it takes.
 constexpr int64_t steps_per_closure = 50;
 
-std::optional<int64_t> size_in_bytes(const HostType* type) {
-    if (type && type->is(Kind::Array)) {
-        const std::optional<int64_t> each = size_in_bytes(type->element());
-        int64_t total = 0;
-        return each && !__builtin_mul_overflow(*each, type->length, &total) ? std::optional(total) : std::nullopt;
+struct Layout {
+    int64_t size = 0;
+    int64_t alignment = 1;
+};
+
+/// As g++ lays it out. A class of Halide's counts as a pointer, which serves for counting the elements of an array.
+Layout layout_of(const HostType* type, Span span) {
+    constexpr int64_t pointer = 8;
+    const auto aligned = [](int64_t offset, int64_t alignment) {
+        return (offset + alignment - 1) / alignment * alignment;
+    };
+    Layout layout;
+    if (type->is(Kind::Array)) {
+        layout = layout_of(type->element(), span);
+        if (type->length < 0 || __builtin_mul_overflow(layout.size, type->length, &layout.size) ||
+            layout.size > INT32_MAX) {
+            throw Rejection(span, "'{}' has no size that 'sizeof' could give", type->name);
+        }
+        return layout;
     }
-    return type && type->is(Kind::Number) ? std::optional<int64_t>(type->number.bytes()) : std::nullopt;
+    if (type->is(Kind::Number) || type->is(Kind::Enum)) {
+        return {type->number.bytes(), type->number.bytes()};
+    }
+    if (!type->is(Kind::Class) || !type->definition->is_complete) {
+        return {pointer * (type->is(Kind::String) ? 4 : type->is(Kind::Vector) ? 3 : 1), pointer};
+    }
+    for (const Class::Field& field : type->definition->fields) {
+        const Layout part =
+            field.is_reference || field.type == type ? Layout{pointer, pointer} : layout_of(field.type, span);
+        layout = {aligned(layout.size, part.alignment) + part.size, std::max(layout.alignment, part.alignment)};
+    }
+    return {std::max<int64_t>(aligned(layout.size, layout.alignment), 1), layout.alignment};
 }
 
 } // namespace
@@ -56,19 +81,70 @@ Value Interpreter::evaluate(const Expression& e) {
         return evaluate_lambda(e);
     case Expression::Kind::Sizeof:
         return evaluate_sizeof(e);
+    case Expression::Kind::Fold:
+        return evaluate_fold(e);
+    case Expression::Kind::New:
+        return evaluate_new(e);
+    case Expression::Kind::Delete:
+        return evaluate_delete(e);
     case Expression::Kind::Throw:
+        throw thrown(e);
+    case Expression::Kind::Expansion:
+    case Expression::Kind::Designated:
         break;
     }
-    throw Rejection(e.span, "the host code throws an exception here");
+    throw Rejection(e.span, "this can stand only in a list of values");
+}
+
+Fatal Interpreter::thrown(const Expression& e) {
+    Value value = evaluate(*e.operands[0]);
+    value = has_method(value, "what") ? call_method(value, {"what", e.span}, {}, e.span) : value;
+    std::string_view text = value->text;
+    text = text.substr(0, text.find_last_not_of(" \n") + 1);
+    if (!e.span) {
+        return {library_call_, "{}", text};
+    }
+    return {e.span, "the host code throws an exception here{}{}", text.empty() ? "" : ": ", text};
 }
 
 Values Interpreter::evaluate_all(std::span<const Expression* const> list) {
     Values values;
     values.reserve(list.size());
     for (const Expression* e : list) {
-        values.push_back(evaluate(*e));
+        if (e->kind != Expression::Kind::Expansion) {
+            values.push_back(evaluate(*e));
+            continue;
+        }
+        for (size_t i = 0, count = required_pack_length(e->words, e->span); i < count; i++) {
+            const Inner inner(*this);
+            choose_from_packs(e->words, i);
+            values.push_back(evaluate(*e->operands[0]));
+        }
     }
     return values;
+}
+
+Value Interpreter::evaluate_new(const Expression& e) {
+    const HostType* type = concrete_type(*e.type);
+    const Value list = evaluate(*e.operands[0]);
+    const Ref object = (e.text == "{" ? convert(list, type) : construct(type, list->as<Values>(), e.span)).object;
+    heap_.insert(object);
+    return make_pointer(object, type->is_c_array() ? 0 : -1, e.span);
+}
+
+Value Interpreter::evaluate_delete(const Expression& e) {
+    const Value pointer = evaluate(*e.operands[0]);
+    if (pointer.kind() != Kind::Pointer) {
+        throw Rejection(pointer.span, "'delete' takes a pointer, but this is '{}'", pointer->type->name);
+    }
+    Ref object = truth(pointer) ? pointer->as<Pointee>().target.lock() : nullptr;
+    while (const Ref derived = object ? derived_part(*object) : nullptr) {
+        object = derived;
+    }
+    if (truth(pointer) && heap_.erase(object) == 0) {
+        throw Rejection(e.span, "this was not made by 'new', or has been deleted already");
+    }
+    return make(plain_type(Kind::Void), e.span);
 }
 
 Value Interpreter::evaluate_number(const Expression& e) {
@@ -110,24 +186,36 @@ Value Interpreter::value_of(const Entity& entity, const NamePart& name, const Va
         }
         value = {entity.object, name.span, true, entity.type.is_const};
         break;
-    case Entity::Is::Field:
-        if (&self->type->definition->scope != entity.scope || entity.field >= std::ssize(self->parts)) {
+    case Entity::Is::Field: {
+        const Ref owner = base_part(self.object, entity.scope->owner);
+        if (!owner || entity.field >= std::ssize(owner->parts)) {
             throw Rejection(name.span, "'{}' is used before it is initialised, or without its object", name.text);
         }
-        value = {self->parts[entity.field], name.span, true, self.is_const || entity.type.is_const};
+        value = {owner->parts[entity.field], name.span, true,
+                 (self.is_const && !entity.type.is_reference) || entity.type.is_const};
         break;
+    }
+    case Entity::Is::Template:
+        return value_of(instantiate(*entity.pattern, evaluate_template_arguments(name), name.span), name, self);
+    case Entity::Is::Pack:
+        throw Rejection(name.span, "'{}' is a parameter pack, so '...' must expand it", name.text);
     case Entity::Is::Functions:
-        if (entity.functions[0]->is_method) {
+        if (entity.functions.empty() || entity.functions[0]->is_method) {
             throw Rejection(name.span, "'{}' is a method, so it must be called", name.text);
         }
-        return make_closure(closures_.emplace_back(Closure{entity.functions}), name.span);
+        return make_closure(closures_.emplace_back(Closure{.functions = entity.functions,
+                                                           .template_arguments = evaluate_template_arguments(name)}),
+                            name.span);
     case Entity::Is::Library:
-        return read_library_constant(*entity.api, name, self);
+        return read_library_constant(*entity.api, name, self.object ? as_library_base(self) : self, entity.type.type);
     case Entity::Is::Uncaptured:
         throw Rejection(name.span, "'{}' is not captured by this lambda", name.text)
             .note({}, "start the lambda with [&] or [=]");
     default:
         throw Rejection(name.span, "'{}' is a type or a namespace, not a value", name.text);
+    }
+    if (value->is_poisoned) {
+        throw FollowOn();
     }
     builder_.mention(*value.object, name.span);
     return value;
@@ -135,18 +223,21 @@ Value Interpreter::value_of(const Entity& entity, const NamePart& name, const Va
 
 Value Interpreter::evaluate_owner(const Expression& member) {
     Value owner = evaluate(*member.operands[0]);
+    while (member.text == "->" && owner.kind() == Kind::Class && has_method(owner, "operator->")) {
+        owner = call_method(owner, {"operator->", member.span}, {}, member.span);
+    }
+    owner = member.text == "->" ? decay_array(std::move(owner)) : owner;
     if ((member.text == "->") != (owner.kind() == Kind::Pointer)) {
         throw Rejection(member.span, "a member of '{}' is reached with '{}'", owner->type->name,
                         member.text == "->" ? "." : "->");
-    }
-    if (member.name.parts.size() > 1) {
-        throw unsupported(member.name.span, "a qualified name of a member");
     }
     if (owner.kind() == Kind::FuncRef && !has_method(owner, member.name.last().text)) {
         throw Rejection(member.name.span, "a call to a Func has no member '{}'", member.name.last().text)
             .note({}, "a directive follows the Func's bare name, in a statement of its own");
     }
-    return member.text == "->" ? dereference(owner, 0, owner.span) : owner;
+    owner = member.text == "->" ? dereference(owner, 0, owner.span) : owner;
+    const HostType* base = member.name.parts.size() > 1 ? resolve_qualifier(member.name).type.type : nullptr;
+    return base ? convert(std::move(owner), base) : owner;
 }
 
 Value Interpreter::evaluate_member(const Expression& e) {
@@ -158,19 +249,26 @@ Value Interpreter::evaluate_member(const Expression& e) {
 }
 
 Value Interpreter::evaluate_index(const Expression& e) {
-    const Value owner = evaluate(*e.operands[0]);
-    Value index = evaluate(*e.operands[1]);
+    Value owner = evaluate(*e.operands[0]);
+    const Value index = evaluate(*e.operands[1]);
+    owner = has_method(owner, "operator[]") ? owner : as_library_base(decay(owner));
+    Value value;
     if (has_method(owner, "operator[]")) {
-        return call_method(owner, {"operator[]", e.span}, {std::move(index)}, e.span);
-    }
-    if (!owner->type->is_sequence() && owner.kind() != Kind::Pointer) {
+        value = call_method(owner, {"operator[]", e.span}, {index}, e.span);
+    } else if (owner.kind() == Kind::Pointer) {
+        value = dereference(owner, to_integer(index), e.span);
+    } else if (owner->type->is_sequence() || owner->type->is_textual()) {
+        value = element(owner, to_integer(index), e.span);
+    } else {
         throw Rejection(e.span, "'{}' cannot be indexed with square brackets", owner->type->name);
     }
-    const int64_t at = to_integer(index);
-    Value value = owner.kind() == Kind::Pointer ? dereference(owner, at, e.span) : element(owner, at, e.span);
     const Name& name = e.operands[0]->name;
-    if (!name.parts.empty() && builder_.lacks_name(*value.object)) {
-        builder_.name(*value.object, fmt::format("{}[{}]", name.last().text, at), e.span);
+    const bool has_plain_index = index->type->is_textual() || index.kind() == Kind::Number;
+    if (e.span && !name.parts.empty() && has_plain_index && builder_.lacks_name(*value.object)) {
+        builder_.name(*value.object,
+                      fmt::format("{}[{}]", name.last().text,
+                                  index->type->is_textual() ? index->text : std::to_string(index->number.payload)),
+                      e.span);
     }
     builder_.mention(*value.object, e.span);
     return value;
@@ -181,13 +279,16 @@ Value Interpreter::evaluate_conditional(const Expression& e) {
     Value value = evaluate(*e.operands[taken]);
     const Expression& untaken = *e.operands[3 - taken];
     const HostType* other = static_type(untaken);
-    if (!other && value.kind() == Kind::Number && untaken.kind != Expression::Kind::Throw) {
+    if (!other && value.kind() == Kind::Number && untaken.kind != Expression::Kind::Throw && e.span && failures_ == 0) {
         builder_.warn(untaken.span,
                       fmt::format("the type of this is not known without running it, so it is taken to be "
                                   "'{}' like the other value of '?'; a cast would settle it",
                                   value->type->name));
     }
-    if (!other || other == value->type) {
+    // Expr is what `static_type` takes any call of a Func, or of the library on Exprs, to give, which may be wrong.
+    const bool is_guessed =
+        other == plain_type(Kind::Expr) && (value.kind() == Kind::FuncRef || rank(value, other) == Rank::None);
+    if (!other || other == value->type || is_guessed) {
         return value;
     }
     value = decay(std::move(value));
@@ -198,24 +299,58 @@ Value Interpreter::evaluate_conditional(const Expression& e) {
 Value Interpreter::evaluate_cast(const Expression& e) {
     const DeclaredType type = resolve_type(*e.type);
     Values operands = evaluate_all(e.operands);
-    if (type.is_reference && operands[0]->type == type.type) {
-        return operands[0];
+    const HostType* to = concrete_type(*e.type);
+    if (type.is_reference && operands.size() == 1 &&
+        (operands[0]->type == to || (operands[0].kind() == Kind::Class && to->is(Kind::Class)))) {
+        return operands[0]->type == to ? operands[0] : cast_down(operands[0], to, false, e.span);
     }
-    return construct(concrete_type(*e.type), std::move(operands), e.span);
+    const auto points_to_class = [](const HostType* pointer) {
+        return pointer->is(Kind::Pointer) && pointer->element()->is(Kind::Class);
+    };
+    if (operands.size() == 1 && points_to_class(to) && points_to_class(operands[0]->type)) {
+        const Value target = truth(operands[0]) ? cast_down(dereference(operands[0], 0, e.span), to->element(),
+                                                            e.text == "dynamic_cast", e.span)
+                                                : Value{};
+        return !target.object            ? make(to, e.span)
+               : operands[0]->type == to ? operands[0]
+                                         : make_pointer(target.object, -1, e.span);
+    }
+    if (e.text == "reinterpret_cast") {
+        throw unsupported(e.span, "'reinterpret_cast'");
+    }
+    return construct(to, std::move(operands), e.span);
 }
 
 Value Interpreter::evaluate_braces(const Expression& e) {
     Value list = make(plain_type(Kind::Braces), e.span);
-    list->extra = evaluate_all(e.operands);
-    return e.type ? convert(list, concrete_type(*e.type)) : list;
+    std::vector<const Expression*> elements = e.operands;
+    if (std::ranges::all_of(elements,
+                            [](const Expression* element) { return element->kind == Expression::Kind::Designated; })) {
+        for (const Expression*& element : elements) {
+            list->parts.push_back(make_text(Kind::Text, std::string(element->text), element->span).object);
+            element = element->operands[0];
+        }
+    }
+    list->extra = evaluate_all(elements);
+    if (!e.type) {
+        return list;
+    }
+    const Name& name = e.type->name;
+    const Entity entity = e.type->kind == TypeSyntax::Kind::Named ? resolve(name) : Entity{};
+    const bool is_deduced = entity.is != Entity::Is::Nothing && lacks_arguments(entity, name.last());
+    return convert(list, is_deduced ? deduce_class(entity, name.last(), list->as<Values>()) : concrete_type(*e.type));
 }
 
 Value Interpreter::evaluate_sizeof(const Expression& e) {
-    const std::optional<int64_t> size = size_in_bytes(e.type ? concrete_type(*e.type) : static_type(*e.operands[0]));
-    if (!size) {
-        throw unsupported(e.span, "'sizeof' of anything but numbers and arrays of them");
+    if (e.text == "...") {
+        const auto length = static_cast<int64_t>(required_pack_length({e.name.last().text}, e.span));
+        return make_number(size_type(), {size_type()->number, length}, e.span);
     }
-    return make_number(size_type(), {size_type()->number, *size}, e.span);
+    const HostType* type = e.type ? concrete_type(*e.type) : static_type(*e.operands[0]);
+    if (!type) {
+        throw unsupported(e.span, "'sizeof' of such an expression");
+    }
+    return make_number(size_type(), {size_type()->number, layout_of(type, e.span).size}, e.span);
 }
 
 Value Interpreter::make_closure(Closure& closure, Span span) {
@@ -243,7 +378,7 @@ void Interpreter::capture(Closure& closure, const FunctionSyntax& lambda, std::s
         return;
     }
     if (is_named || lambda.default_capture == "=") {
-        entity.object = copy(*entity.object, lambda.name.span);
+        entity.object = copy(entity.object, lambda.name.span);
         entity.type.is_const = entity.type.is_const || !lambda.is_mutable;
         if (lambda.is_mutable) {
             closure.copied.push_back(word);
@@ -258,7 +393,7 @@ Value Interpreter::evaluate_lambda(const Expression& e) {
     Closure& closure = closures_.emplace_back();
     closure.lambda = {&lambda, &lambda, &closure.captured};
     closure.functions = {&closure.lambda};
-    closure.self = frame_->self;
+    closure.self = lambda.copies_self ? copy(this_object({"this", e.span}).object, e.span) : frame_->self;
     for (closure.captured.parent = scope_; closure.captured.parent->is_local;) {
         const Scope* local = std::exchange(closure.captured.parent, closure.captured.parent->parent);
         closure.captured.used.insert(closure.captured.used.begin(), local->used.begin(), local->used.end());

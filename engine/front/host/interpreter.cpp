@@ -27,7 +27,7 @@ Interpreter::Interpreter(Builder& builder, std::stop_token stop)
     };
     // The library's names lie in a scope around the user's, so that the user may declare them again.
     Scope& library = scopes_.emplace_back(Scope{.is_local = false, .libraries = {"C"}});
-    add_namespace(library, "std", {"std", "C"});
+    standard_ = add_namespace(library, "std", {"std", "C"});
     Scope* halide = add_namespace(library, "Halide", {""});
     add_namespace(*halide, "BoundaryConditions", {"BoundaryConditions"});
     add_namespace(*halide, "ConciseCasts", {"ConciseCasts"});
@@ -39,12 +39,20 @@ Interpreter::Interpreter(Builder& builder, std::stop_token stop)
 
 void Interpreter::run(const Syntax& syntax) {
     global_->is_local = !syntax.is_program;
-    for (const Statement* statement : syntax.top) {
-        if (syntax.is_program && !statement->is_declaration()) {
-            throw Rejection(statement->span, "this statement stands outside any function");
+    syntax_ = &syntax;
+    if (!syntax.is_program) {
+        require_no_jump(execute_all(syntax.top));
+        return;
+    }
+    for (const Statement* const& statement : syntax.top) {
+        if (statement->is_declaration()) {
+            execute_all({&statement, 1});
+        } else {
+            attempt(statement->span,
+                    [&] { throw Rejection(statement->span, "this statement stands outside any function"); });
+            contain(*statement);
         }
     }
-    require_no_jump(execute_all(syntax.top));
 }
 
 bool Interpreter::run_main() {
@@ -69,14 +77,14 @@ void Interpreter::spend(Span span, int64_t steps) {
         throw_if_stopped(stop_);
     }
     if (steps_ > most_steps) {
-        throw Rejection(span, "the host code is still running after {} million steps; does a loop never end?",
-                        most_steps / 1'000'000);
+        throw Fatal(placed(span), "the host code is still running after {} million steps; does a loop never end?",
+                    most_steps / 1'000'000);
     }
     if (live_objects_ > most_objects) {
-        throw Rejection(span, "the host code holds more than {} objects", most_objects);
+        throw Fatal(placed(span), "the host code holds more than {} objects", most_objects);
     }
     if (stack_base_ - stack_position() > most_stack_bytes) {
-        throw Rejection(span, "the host code is nested too deeply; does a function call itself without end?");
+        throw Fatal(placed(span), "the host code is nested too deeply; does a function call itself without end?");
     }
 }
 

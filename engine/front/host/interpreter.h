@@ -4,16 +4,30 @@
 #include "engine/pipeline/algorithm/rejection.h"
 
 #include <stop_token>
+#include <unordered_set>
 
 namespace lw::front {
 
 class Builder;
+class Deduction;
 struct ApiOverload;
+struct Call;
 
 /// How well a value suits a parameter, best first.
 enum class Rank : uint8_t { Exact, Promotion, Conversion, User, None };
 
-/// Runs the C++ of a document by walking its syntax. Every mistake in it throws a Rejection, which ends the run.
+/// A mistake after which no more host code is run: it has ended by itself, or used up a budget.
+struct Fatal : Rejection {
+    using Rejection::Rejection;
+};
+
+/// A failure that only follows from an error that has been reported, and so gets no message.
+struct FollowOn : Rejection {
+    FollowOn() : Rejection({}, "this follows from an earlier error") {}
+};
+
+/// Runs the C++ of a document by walking its syntax. A mistake throws a Rejection. That ends its statement, whose
+/// error goes to the Builder's diagnostics, and poisons all that the statement might have changed.
 class Interpreter {
 public:
     /// A `HALIDE_REGISTER_GENERATOR` that was executed.
@@ -46,6 +60,8 @@ public:
     Value make_text(Kind kind, std::string text, Span span);
     /// To an element of `target`, or with a negative index to the whole of it.
     Value make_pointer(const Ref& target, int64_t index, Span span);
+    /// The index that a pointer or iterator now has.
+    int64_t position(const Value& pointer);
     Value dereference(const Value& pointer, int64_t offset, Span span);
     Value element(const Value& sequence, int64_t index, Span span);
     /// An object that nothing else refers to: the value's own if it is a temporary, else a copy.
@@ -67,20 +83,25 @@ public:
     bool has_method(const Value& object, std::string_view name) const;
     Value call_method(const Value& object, const NamePart& name, Values args, Span span);
 
+    /// Calls a function, or constructs a type, of namespace `std`.
+    Value call_standard(std::string_view name, Values args, Span span);
+
     // operators.cpp
     Value binary(std::string_view op, Value left, Value right, Span span);
     Value assign(const Value& target, Value value, Span span);
 
 private:
-    enum class Flow : uint8_t { Next, Break, Continue, Return };
+    enum class Flow : uint8_t { Next, Break, Continue, Goto, Return };
+    struct Match;
 
     /// A running function.
     struct Frame {
         Ref self;
         DeclaredType result;
         Value returned;
-        /// The `break` or `continue` that is being carried out.
-        Span jump;
+        /// The `break`, `continue` or label of a `goto` that is being carried out.
+        NamePart jump;
+        const Match* match = nullptr;
     };
 
     /// What a call may mean.
@@ -92,6 +113,8 @@ private:
         Value self;
         /// What is being constructed, or the class that a static member was named through.
         const HostType* type = nullptr;
+        /// As in `Base::f()`, which is not a virtual call.
+        bool is_qualified = false;
     };
 
     /// An overload that fits the arguments.
@@ -102,7 +125,10 @@ private:
         std::vector<DeclaredType> parameters;
         std::vector<Rank> ranks;
         /// Its template parameters.
-        std::vector<std::pair<NamePart, Entity>> bindings;
+        std::vector<std::pair<std::string_view, Entity>> bindings;
+        TemplateArguments arguments;
+        /// What runs in place of a virtual function.
+        const Function* overrider = nullptr;
     };
 
     /// While it lives, names are declared in and looked up from a new scope.
@@ -128,6 +154,8 @@ private:
     /// All but the last part of a qualified name: a namespace or a type.
     Entity resolve_qualifier(const Name& name);
     Entity find_member(const Entity& owner, const NamePart& name);
+    /// Throws for a Failed one. Declares a name of the standard library that is written in C++.
+    Entity usable(Entity entity);
     Rejection unknown_name(const NamePart& name) const;
     Rejection unknown_member(const HostType* type, const NamePart& name) const;
     DeclaredType resolve_type(const TypeSyntax& syntax);
@@ -136,6 +164,58 @@ private:
     DeclaredType as_type(const Entity& entity, const NamePart& name);
     TemplateArgument evaluate_template_argument(const TemplateArgumentSyntax& syntax);
     TemplateArguments evaluate_template_arguments(const NamePart& name);
+
+    // templates.cpp
+    Flow execute_node(const Statement::Template& node, Span span);
+    /// In the current scope. Gives the arguments in one list, or nothing if one is missing or of the wrong kind.
+    std::optional<TemplateArguments> declare_template_parameters(const Deduction& deduction);
+    Entity template_parameter(const TemplateParameter& parameter, TemplateArgument argument);
+    /// Says whether a specialisation or member is one for these arguments, and if so has declared its parameters.
+    bool specialises(const Statement::Template& node, const TemplateArguments& arguments);
+    const Statement::Template& best_pattern(const Template& pattern, const TemplateArguments& arguments);
+    /// A Type or a Variable.
+    Entity instantiate(Template& pattern, const TemplateArguments& given, Span span);
+    void define_outside(const HostType* instance, const Statement::Template& member);
+    /// For a template named without arguments, as in `std::pair p{1, 2}`. Nothing for other names.
+    bool lacks_arguments(const Entity& entity, const NamePart& name) const;
+    const HostType* deduce_class(const Entity& entity, const NamePart& name, const Values& args);
+    const FunctionSyntax* specialisation_for(const Match& match);
+    /// The common length of the packs among these words, if there are any.
+    std::optional<size_t> pack_length(const WordList& words, Span span) const;
+    size_t required_pack_length(const WordList& words, Span span) const;
+    /// In the current scope, each of those packs comes to stand for one of its elements.
+    void choose_from_packs(const WordList& words, size_t index);
+    Value evaluate_fold(const Expression& e);
+
+    // classes.cpp
+    Flow execute_node(const Statement::Class& node, Span span);
+    const HostType* new_class(std::string name);
+    void define_class(const HostType* type, const Statement::Class& node);
+    void add_base(const HostType* type, const TypeSyntax& syntax, const NamePart& name);
+    void declare_member(const HostType* type, const Statement& member);
+    void declare_method(const HostType* type, const FunctionSyntax& syntax);
+    /// The function that overrides a virtual one for this object, and the part of the object that it belongs to.
+    std::pair<const Function*, Ref> final_overrider(const Function& function, Ref self);
+    /// A scope that outlives the running function, with all that code declared inside it may still name.
+    Scope* lasting_scope();
+
+    // failures.cpp
+    /// Says whether the work was done. If not, its error has been reported.
+    template <typename Work>
+    bool attempt(Span span, const Work& work);
+    void recover(Rejection& rejection, Span span, int open_contexts);
+    /// Poisons what a failed statement declares or might have changed. Says whether what follows it can be run.
+    bool contain(const Statement& statement);
+    void declare_failed(const Statement& statement);
+    void poison(Object& object, bool whole);
+    /// A Func whose definition or schedule went wrong, if the value is or belongs to one.
+    std::optional<int32_t> failed_func(const Value& value) const;
+    Value run_library(const ApiOverload& overload, Call& call);
+    /// A helper call or a turn of a loop begins or ends.
+    void enter(Span span, int turn = -1);
+    void leave();
+    /// The place itself, or in the library's own C++, the user's call that led there.
+    Span placed(Span span) const { return span ? span : library_call_; }
 
     // static_type.cpp
     /// The type that an expression would have, found without running it, or nothing if that is too hard.
@@ -154,6 +234,9 @@ private:
     Value evaluate_name(const Name& name);
     Value value_of(const Entity& entity, const NamePart& name, const Value& self);
     Value evaluate_owner(const Expression& member);
+    Value evaluate_new(const Expression& e);
+    Value evaluate_delete(const Expression& e);
+    Fatal thrown(const Expression& e);
     Value evaluate_member(const Expression& e);
     Value evaluate_index(const Expression& e);
     Value evaluate_conditional(const Expression& e);
@@ -174,37 +257,64 @@ private:
     Value arithmetic(std::string_view op, const Value& left, const Value& right, Span span);
     std::optional<Value> on_pointers(std::string_view op, const Value& left, const Value& right, Span span);
     std::optional<Value> overloaded_operator(std::string_view op, const Values& operands, Span span);
+    std::optional<Value> on_containers(std::string_view op, const Value& left, const Value& right, Span span);
+    /// What an object of a class is for the operators of C++ and the library: its base, or what it converts to.
+    Value plain_operand(const Value& value);
+    Value assign_character(const Expression& e, Value value);
+    Value assign_tied(const Value& target, const Value& value, Span span);
     Value compound_assign(std::string_view op, const Value& target, Value value, Span span);
 
     // calls.cpp
     Value evaluate_call(const Expression& e);
     Value call_named(const Expression& e);
     Overloads methods(const Value& object, const NamePart& name);
-    void add_library_overloads(const Scope* from, Overloads& overloads) const;
+    /// For a name without qualifier: those of the library and of namespaces in use.
+    void add_visible_overloads(Overloads& overloads);
+    /// Those declared with the classes of the arguments.
+    static void add_associated_overloads(const Values& args, Overloads& overloads);
+    Value call_undeclared(const NamePart& name, Values args, Span span);
     Value call_best(const Overloads& overloads, Values args, Span span);
     Value invoke(const Match& match, const Overloads& overloads, Values args, Span span);
     Value invoke_function(const Match& match, Ref self, Values args, Span span);
+    void declare_parameters(const Match& match, const FunctionSyntax& syntax, const Values& args, Span span);
+    DeclaredType result_type(const FunctionSyntax& syntax);
     Value invoke_library(const Match& match, const Overloads& overloads, Values args, Span span);
-    Value read_library_constant(const ApiName& api, const NamePart& name, const Value& self);
+    Value read_library_constant(const ApiName& api, const NamePart& name, const Value& self, const HostType* owner);
 
     // overloads.cpp
     std::optional<Match> best_match(const Overloads& overloads, const Values& args, bool allow_user = true);
     bool match_function(Match& match, const Overloads& overloads, const Values& args);
+    /// As `match_function`, but a template whose types make no sense for these arguments just does not fit.
+    bool try_match_function(Match& match, const Overloads& overloads, const Values& args);
+    static bool beats(const Match& a, const Match& b, const Overloads& overloads, const Values& args);
     bool match_library(Match& match, const Overloads& overloads, const Values& args);
-    bool bind_template_parameters(Match& match, const Overloads& overloads, const Values& args);
+    bool bind_template_parameters(Match& match, const Deduction& deduction);
     Rejection no_match(const Overloads& overloads, const Values& args, Span span);
 
     // conversions.cpp
     Rank rank_braces(const Values& elements, const HostType* to);
     Value convert_braces(const Value& list, const HostType* to);
+    /// Puts back the inner braces that `int a[2][2] = {1, 2, 3, 4}` leaves out.
+    Values with_inner_braces(const Values& elements, const HostType* to);
+    Value fill_designated(const HostType* type, const Value& list);
+    Value convert_standard(Value value, const HostType* to);
+    Value cast_down(const Value& value, const HostType* to, bool may_fail, Span span);
     Value fill_aggregate(const HostType* type, const Values& elements, Span span);
-    const Function* conversion_operator(const Value& value, const HostType* to, bool is_explicit);
+    std::optional<Match> conversion_operator(const Value& value, const HostType* to, bool is_explicit);
     Overloads constructors(const HostType* type, Span span, bool with_explicit);
     /// As for a cast.
     Value convert_explicitly(Value value, const HostType* to, Span span);
 
     // objects.cpp
-    Ref copy(const Object& object, Span span);
+    Ref copy(const Ref& object, Span span);
+    /// As `construct`, for a whole object or a base.
+    Value construct_part(const HostType* type, Values args, Span span);
+    /// Says whether the constructor handed its work to another one.
+    bool delegate(const Ref& object, const FunctionSyntax& constructor);
+    void add_part(const Ref& object, Ref part);
+    Ref initial_part(const Ref& object, const Initializer* given, Span span);
+    /// A C array becomes a pointer to its first element.
+    Value decay_array(Value value);
     Value construct_default(const HostType* type, Span span);
     /// Fields that `constructor` does not name take their own initialisers. The first ones may be given.
     void initialise_fields(const Ref& object, const FunctionSyntax* constructor, Span span);
@@ -223,13 +333,17 @@ private:
     Flow execute_node(const Statement::Break& node, Span span);
     Flow execute_node(const Statement::Continue& node, Span span);
     Flow execute_node(const Statement::Return& node, Span span);
+    Flow execute_node(const Statement::Goto& node, Span span);
+    Flow execute_node(const Statement::Label& node, Span span);
+    Flow execute_node(const Statement::Broken& node, Span span);
     Flow execute_node(const Statement::StaticAssert& node, Span span);
+    /// One turn of a loop that began when this many statements had failed. Gives the flow that ends the loop, if any.
+    std::optional<Flow> execute_turn(const Statement& body, Span header, int turn, int failures_before);
     void require_no_jump(Flow flow) const;
 
     // declarations.cpp
     Flow execute_node(const Statement::Variables& node, Span span);
     Flow execute_node(const Statement::Function& node, Span span);
-    Flow execute_node(const Statement::Class& node, Span span);
     Flow execute_node(const Statement::Enum& node, Span span);
     Flow execute_node(const Statement::Alias& node, Span span);
     Flow execute_node(const Statement::Using& node, Span span);
@@ -239,12 +353,14 @@ private:
     /// The value as a variable, parameter or result of this type holds it.
     Value bind(DeclaredType type, Value value);
     void declare_variable(const Declarator& declarator, const Value& value);
-    void declare_function(const FunctionSyntax& syntax, Scope& scope, std::vector<Function*>& overloads,
-                          bool is_method);
-    void declare_member(Class& owner, const Statement& member);
-    bool same_parameters(const FunctionSyntax& a, const FunctionSyntax& b, Scope& scope);
-    /// A scope that outlives the running function, with all that code declared inside it may still name.
-    Scope* lasting_scope();
+    Value initial_value(const Declarator& declarator);
+    void declare_static(const Declarator& declarator, bool is_defined);
+    void define_static(const Declarator& declarator);
+    /// The overloads that a function of this name joins.
+    static std::vector<Function*>& overloads_named(Scope& scope, const NamePart& name);
+    /// Says whether it was a specialisation, or had been declared before.
+    bool redeclare_function(const FunctionSyntax& syntax, Scope& scope, const std::vector<Function*>& overloads);
+    bool same_parameters(const Function& known, const FunctionSyntax& syntax, Scope& scope);
 
     Builder& builder_;
     std::stop_token stop_;
@@ -258,15 +374,48 @@ private:
     std::deque<Class> classes_;
     std::deque<Function> functions_;
     std::deque<Closure> closures_;
-    std::unordered_map<const Declarator*, Value> statics_;
+    std::deque<Template> templates_;
+    /// One for each instance of the template that it stands in.
+    std::unordered_map<const Declarator*, std::vector<std::pair<TemplateArguments, Value>>> statics_;
+    /// What `new` has made.
+    std::unordered_set<Ref> heap_;
+    std::deque<Syntax> library_syntax_;
+    Span library_call_;
     std::vector<Registered> generators_;
     const NamePart* generator_class_ = nullptr;
 
+    const Syntax* syntax_ = nullptr;
+    /// Statements that have failed, with a message or without.
+    int failures_ = 0;
+    int open_contexts_ = 0;
+    std::unordered_set<int32_t> failed_funcs_;
+    /// After a `using namespace` that failed, any name might have been declared.
+    bool lacks_namespace_ = false;
+
+    Scope* standard_ = nullptr;
     Scope* global_ = nullptr;
     Scope* scope_ = nullptr;
     Frame top_frame_;
     Frame* frame_ = &top_frame_;
 };
+
+template <typename Work>
+bool Interpreter::attempt(Span span, const Work& work) {
+    const int open_contexts = open_contexts_;
+    try {
+        work();
+        return true;
+    } catch (const Fatal&) {
+        throw;
+    } catch (Rejection& rejection) {
+        // The library's own C++ has no place, and fails as a whole.
+        if (!span) {
+            throw;
+        }
+        recover(rejection, span, open_contexts);
+        return false;
+    }
+}
 
 /// Gives a variable another value while it lives.
 template <typename T>

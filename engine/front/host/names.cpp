@@ -6,22 +6,31 @@
 namespace lw::front {
 
 Rejection Interpreter::unknown_name(const NamePart& name) const {
-    for (const std::string_view owner : {"std", "BoundaryConditions", "ConciseCasts", "Internal", "TailStrategy"}) {
-        if (find_api({&owner, 1}, name.text)) {
-            const std::string qualified = fmt::format("{}::{}", owner, name.text);
-            return Rejection(name.span, "'{}' is not declared; did you mean '{}'?", name.text, qualified)
-                .fix(name.span, qualified);
-        }
+    if (lacks_namespace_) {
+        throw FollowOn();
     }
     std::vector<std::string> names;
     scope_->list_names(names, true);
     // Any short name is near any other.
     names.resize(name.text.size() > 2 ? names.size() : 0);
+    const std::optional<std::string> nearest = nearest_name(name.text, names);
+    // The standard library has many everyday words, so a variable that is spelt nearly so is the likelier meaning.
+    const bool is_near_own = nearest && scope_->look_up(*nearest).is != Entity::Is::Library;
+    for (const std::string_view owner :
+         {"std", "BoundaryConditions", "ConciseCasts", "Internal", "TailStrategy", "MemoryType"}) {
+        if (const ApiName* api = find_api({&owner, 1}, name.text);
+            api && (owner != "std" || api->type || !is_near_own)) {
+            const std::string qualified = fmt::format("{}::{}", owner, name.text);
+            return Rejection(name.span, "'{}' is not declared; did you mean '{}'?", name.text, qualified)
+                .fix(name.span, qualified);
+        }
+    }
     return Rejection(name.span, "'{}' is not declared", name.text).suggest(name.text, names);
 }
 
 Rejection Interpreter::unknown_member(const HostType* type, const NamePart& name) const {
-    if (type->is_sequence() || type->is(Kind::String) || type->is(Kind::Buffer) || type->is(Kind::Limits)) {
+    if (type->is_container() || type->is(Kind::String) || type->is(Kind::Stream) || type->is(Kind::Buffer) ||
+        type->is(Kind::Limits)) {
         std::vector<std::string> names;
         list_api(type->owners, names);
         return Rejection(name.span, "'{}' of '{}' does not exist or is not supported yet", name.text, type->name)
@@ -35,14 +44,42 @@ Rejection Interpreter::unknown_member(const HostType* type, const NamePart& name
     if (type->definition) {
         type->definition->scope.list_names(names, false);
     }
+    if (type->definition && type->definition->home == standard_) {
+        return Rejection(name.span, "'{}' of '{}' does not exist or is not supported yet", name.text, type->name)
+            .suggest(name.text, names);
+    }
     return Rejection(name.span, "'{}' has no member '{}'", type->name, name.text).suggest(name.text, names);
+}
+
+Entity Interpreter::usable(Entity entity) {
+    if (entity.is == Entity::Is::Failed) {
+        throw FollowOn();
+    }
+    if (entity.is != Entity::Is::Library || entity.api->source.empty()) {
+        return entity;
+    }
+    if (const auto known = standard_->names.find(entity.api->name); known != standard_->names.end()) {
+        return known->second;
+    }
+    std::vector<Token> tokens = lex(entity.api->source, {});
+    tokens.emplace_back();
+    Syntax& syntax = library_syntax_.emplace_back();
+    parse(tokens, is_library_type, syntax);
+    if (!syntax.errors.empty()) {
+        throw InternalError(fmt::format("in the source of 'std::{}': {}", entity.api->name, syntax.errors[0].message));
+    }
+    const Temporarily in_standard(scope_, standard_);
+    execute_all(syntax.top);
+    Entity& declared = standard_->names.at(entity.api->name);
+    declared.api = declared.is == Entity::Is::Functions ? entity.api : nullptr;
+    return declared;
 }
 
 Entity Interpreter::find_member(const Entity& owner, const NamePart& name) {
     if (owner.is == Entity::Is::Namespace) {
         Entity entity = owner.scope->find(name.text);
         if (entity.is != Entity::Is::Nothing) {
-            return entity;
+            return usable(std::move(entity));
         }
         std::vector<std::string> names;
         owner.scope->list_names(names, false);
@@ -57,17 +94,31 @@ Entity Interpreter::find_member(const Entity& owner, const NamePart& name) {
     if (const ApiName* api = find_api(type->owners, name.text)) {
         entity = {.is = Entity::Is::Library, .type = {type}, .api = api};
     }
+    // A generator has the library's functions for generators, and names such as `Input`, as members.
+    constexpr std::string_view of_generators[] = {"Generator", ""};
+    const bool is_generator = type->is(Kind::Generator) || (type->definition && type->definition->is_generator);
+    if (const ApiName* api =
+            entity.is == Entity::Is::Nothing && is_generator ? find_api(of_generators, name.text) : nullptr) {
+        entity = {.is = Entity::Is::Library, .api = api};
+    }
+    if (entity.is == Entity::Is::Nothing && type->is_container() && name.text.ends_with("iterator") &&
+        name.text.find("reverse") == std::string_view::npos) {
+        entity = {.is = Entity::Is::Type, .type = {types_.pointer_to(type->element())}};
+    } else if (entity.is == Entity::Is::Nothing && type->is_container() &&
+               (name.text == "value_type" || name.text == "size_type")) {
+        entity = {.is = Entity::Is::Type, .type = {name.text == "size_type" ? size_type() : type->element()}};
+    }
     if (entity.is == Entity::Is::Nothing) {
         throw unknown_member(type, name);
     }
-    return entity;
+    return usable(std::move(entity));
 }
 
 Entity Interpreter::resolve_qualifier(const Name& name) {
     Entity owner;
     for (const NamePart& part : std::span(name.parts).first(name.parts.size() - 1)) {
         const Scope* from = name.global ? global_ : scope_;
-        owner = owner.is == Entity::Is::Nothing ? from->look_up(part.text) : find_member(owner, part);
+        owner = owner.is == Entity::Is::Nothing ? usable(from->look_up(part.text)) : find_member(owner, part);
         if (owner.is == Entity::Is::Nothing) {
             throw unknown_name(part);
         }
@@ -81,7 +132,7 @@ Entity Interpreter::resolve_qualifier(const Name& name) {
 Entity Interpreter::resolve(const Name& name) {
     const NamePart& last = name.last();
     Entity entity = name.parts.size() > 1 ? find_member(resolve_qualifier(name), last)
-                                          : (name.global ? global_ : scope_)->look_up(last.text);
+                                          : usable((name.global ? global_ : scope_)->look_up(last.text));
     if (entity.is == Entity::Is::Nothing) {
         throw unknown_name(last);
     }
@@ -92,8 +143,11 @@ Entity Interpreter::resolve(const Name& name) {
 }
 
 DeclaredType Interpreter::as_type(const Entity& entity, const NamePart& name) {
-    if (entity.is == Entity::Is::Template) {
-        throw unsupported(name.span, fmt::format("the class or alias template '{}'", name.text));
+    // Inside an instance, its template's name stands for the instance unless arguments follow.
+    const Class* instance =
+        entity.is == Entity::Is::Type && name.has_arguments ? entity.type.type->definition : nullptr;
+    if (Template* pattern = instance ? instance->origin : entity.pattern) {
+        return as_type(instantiate(*pattern, evaluate_template_arguments(name), name.span), {name.text, name.span});
     }
     if (entity.is == Entity::Is::Library) {
         require_supported(*entity.api, name.span);
@@ -111,11 +165,18 @@ DeclaredType Interpreter::as_type(const Entity& entity, const NamePart& name) {
 }
 
 TemplateArgument Interpreter::evaluate_template_argument(const TemplateArgumentSyntax& syntax) {
+    const auto number = [&](const Value& value) {
+        return TemplateArgument{.number = value.kind() == Kind::Enum ? value->number.payload : to_integer(value)};
+    };
     if (syntax.value) {
-        return {.number = to_integer(evaluate(*syntax.value))};
+        return number(evaluate(*syntax.value));
     }
-    if (syntax.type->kind == TypeSyntax::Kind::Named && resolve(syntax.type->name).is == Entity::Is::Variable) {
-        return {.number = to_integer(evaluate_name(syntax.type->name))};
+    if (syntax.type->kind == TypeSyntax::Kind::Named) {
+        const Entity entity = resolve(syntax.type->name);
+        if (entity.is == Entity::Is::Variable || (entity.api && entity.api->constant) ||
+            (entity.pattern && entity.pattern->primary->declaration->as<Statement::Variables>())) {
+            return number(evaluate_name(syntax.type->name));
+        }
     }
     return {concrete_type(*syntax.type)};
 }
@@ -123,7 +184,15 @@ TemplateArgument Interpreter::evaluate_template_argument(const TemplateArgumentS
 TemplateArguments Interpreter::evaluate_template_arguments(const NamePart& name) {
     TemplateArguments arguments;
     for (const TemplateArgumentSyntax& syntax : name.arguments) {
-        arguments.push_back(evaluate_template_argument(syntax));
+        if (syntax.expanded.empty()) {
+            arguments.push_back(evaluate_template_argument(syntax));
+            continue;
+        }
+        for (size_t i = 0, count = required_pack_length(syntax.expanded, name.span); i < count; i++) {
+            const Inner inner(*this);
+            choose_from_packs(syntax.expanded, i);
+            arguments.push_back(evaluate_template_argument(syntax));
+        }
     }
     return arguments;
 }
@@ -174,6 +243,7 @@ DeclaredType Interpreter::resolve_type(const TypeSyntax& syntax) {
     }
     declared.is_const = declared.is_const || syntax.is_const;
     declared.is_reference = declared.is_reference || syntax.is_reference;
+    declared.is_rvalue = declared.is_rvalue || syntax.is_rvalue;
     return declared;
 }
 

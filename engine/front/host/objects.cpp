@@ -55,9 +55,40 @@ Value Interpreter::make_pointer(const Ref& target, int64_t index, Span span) {
         throw unsupported(span, "a pointer to single characters");
     }
     Value pointer = make(types_.pointer_to(element), span);
-    pointer->extra = Pointee{target};
+    Pointee pointee{target};
+    if (target->type->is(Kind::Map) && index >= 0 && index < std::ssize(target->parts)) {
+        pointee.anchor = target->parts[index];
+    }
+    pointer->extra = std::move(pointee);
     pointer->index = static_cast<int32_t>(std::min<int64_t>(index, std::numeric_limits<int32_t>::max()));
     return pointer;
+}
+
+int64_t Interpreter::position(const Value& pointer) {
+    const auto* pointee = std::any_cast<Pointee>(&pointer->extra);
+    const Ref target = pointee && pointer->index >= 0 ? pointee->target.lock() : nullptr;
+    if (!target || !target->type->is(Kind::Map)) {
+        return pointer->index;
+    }
+    const std::vector<Ref>& parts = target->parts;
+    const Ref anchor = pointee->anchor ? pointee->anchor->lock() : nullptr;
+    if (!pointee->anchor || (pointer->index < std::ssize(parts) && parts[pointer->index] == anchor)) {
+        return anchor ? pointer->index : std::ssize(parts);
+    }
+    spend(pointer.span, std::ssize(parts) / 16);
+    const auto found = std::ranges::find(parts, anchor);
+    if (found == parts.end()) {
+        throw Rejection(pointer.span, "the element that this iterator points to has been erased");
+    }
+    return found - parts.begin();
+}
+
+Value Interpreter::decay_array(Value value) {
+    if (!value->type->is_c_array()) {
+        return value;
+    }
+    const HostType* pointer = types_.pointer_to(value->type->element());
+    return convert(std::move(value), pointer);
 }
 
 Value Interpreter::dereference(const Value& pointer, int64_t offset, Span span) {
@@ -69,7 +100,7 @@ Value Interpreter::dereference(const Value& pointer, int64_t offset, Span span) 
         throw Rejection(span, "this pointer outlived what it points to");
     }
     if (pointer->index >= 0) {
-        return element(target, pointer->index + static_cast<int32_t>(offset), span);
+        return element(target, position(pointer) + static_cast<int32_t>(offset), span);
     }
     if (offset != 0) {
         throw Rejection(span, "this pointer points to a single object, not into an array");
@@ -78,9 +109,22 @@ Value Interpreter::dereference(const Value& pointer, int64_t offset, Span span) 
 }
 
 Value Interpreter::element(const Value& sequence, int64_t index, Span span) {
+    if (sequence->type->is_textual()) {
+        // The closing zero can be read.
+        if (index < 0 || index > std::ssize(sequence->text)) {
+            throw Rejection(span, "position {} is out of range: this string has {} characters", index,
+                            sequence->text.size());
+        }
+        Value character = make_number(char_type(), Scalar::from_int(char_type()->number, sequence->text[index]), span);
+        character.is_const = true;
+        return character;
+    }
     if (index < 0 || index >= std::ssize(sequence->parts)) {
         throw Rejection(span, "index {} is out of range: this {} has {} elements", index, sequence->type->name,
                         sequence->parts.size());
+    }
+    if (sequence->is_poisoned || sequence->parts[index]->is_poisoned) {
+        throw FollowOn();
     }
     return {sequence->parts[index], span, true, sequence.is_const};
 }
@@ -89,26 +133,53 @@ Ref Interpreter::own(Value value) {
     if (value.kind() == Kind::Void || value.kind() == Kind::Braces) {
         throw Rejection(value.span, "this is {}, which cannot be stored", value->type->name);
     }
-    return value.object.use_count() == 1 ? std::move(value.object) : copy(*value.object, value.span);
+    if (value.object.use_count() == 1 && !derived_part(*value.object)) {
+        return std::move(value.object);
+    }
+    Ref result = copy(value.object, value.span);
+    if (value.is_expiring && !value.is_const &&
+        (value.kind() == Kind::Vector || value.kind() == Kind::Map || value.kind() == Kind::String)) {
+        value->parts.clear();
+        value->text.clear();
+    }
+    return result;
 }
 
-Ref Interpreter::copy(const Object& object, Span span) {
+void Interpreter::add_part(const Ref& object, Ref part) {
+    const Class* definition = object->type->definition;
+    if (definition && object->parts.size() < definition->base_count && part->type->is(Kind::Class)) {
+        part->extra = Enclosing{object};
+    }
+    object->parts.push_back(std::move(part));
+}
+
+Ref Interpreter::copy(const Ref& source, Span span) {
+    const Object& object = *source;
     spend(span, 1 + static_cast<int64_t>(object.text.size()) / bytes_per_step);
     Ref result = make(object.type, span).object;
+    const Class* definition = object.type->is(Kind::Class) ? object.type->definition : nullptr;
+    if (definition && definition->copy_constructor) {
+        invoke_function({.function = definition->copy_constructor, .parameters = {{object.type, true}}}, result,
+                        {{source, span, true}}, span);
+        return result;
+    }
+    result->is_poisoned = object.is_poisoned;
     result->number = object.number;
     result->index = object.index;
     result->expr = object.expr;
     result->text = object.text;
-    result->extra = object.extra;
+    result->extra = definition ? std::any() : object.extra;
     result->parts.reserve(object.parts.size());
-    for (const Ref& part : object.parts) {
-        result->parts.push_back(copy(*part, span));
+    for (size_t i = 0; i < object.parts.size(); i++) {
+        const bool is_shared = definition ? definition->fields[i].is_reference
+                                          : object.type->is(Kind::Pair) && object.type->owners[0] == "tie";
+        add_part(result, is_shared ? object.parts[i] : copy(Ref(object.parts[i]), span));
     }
     if (object.type->is(Kind::Callable) && object.extra.has_value() && !object.as<Closure*>()->copied.empty()) {
         Closure& closure = closures_.emplace_back(*object.as<Closure*>());
         for (const std::string_view name : closure.copied) {
             Ref& captured = closure.captured.names[name].object;
-            captured = copy(*captured, span);
+            captured = copy(captured, span);
         }
         closure.lambda.scope = &closure.captured;
         closure.functions = {&closure.lambda};
@@ -119,11 +190,17 @@ Ref Interpreter::copy(const Object& object, Span span) {
 
 /// Parts that both have are overwritten in place, so that references to them stay good.
 void Interpreter::overwrite(Object& target, Object& source) {
+    if (&target == &source) {
+        return;
+    }
+    target.is_poisoned = source.is_poisoned;
     target.number = source.number;
     target.index = source.index;
     target.expr = source.expr;
     target.text = std::move(source.text);
-    target.extra = std::move(source.extra);
+    if (!target.type->is(Kind::Class)) {
+        target.extra = std::move(source.extra);
+    }
     target.parts.resize(source.parts.size());
     for (size_t i = 0; i < source.parts.size(); i++) {
         if (target.parts[i] && target.parts[i]->type == source.parts[i]->type) {
@@ -147,6 +224,7 @@ Value Interpreter::construct_default(const HostType* type, Span span) {
     case Kind::Pointer:
     case Kind::Text:
     case Kind::Callable:
+    case Kind::Null:
         return make(type, span);
     default:
         throw Rejection(span, "'{}' cannot be made without arguments", type->name);
@@ -154,12 +232,16 @@ Value Interpreter::construct_default(const HostType* type, Span span) {
 }
 
 Value Interpreter::construct(const HostType* type, Values args, Span span) {
+    if (type->is(Kind::Class) && type->definition->is_generator && frame_ != &top_frame_) {
+        throw unsupported(span, "using a generator inside another");
+    }
+    return construct_part(type, std::move(args), span);
+}
+
+Value Interpreter::construct_part(const HostType* type, Values args, Span span) {
     spend(span);
     if (type->is(Kind::Class) && !type->definition->is_complete) {
         throw Rejection(span, "the class '{}' is not defined yet", type->name);
-    }
-    if (type->is(Kind::Class) && type->definition->is_generator && frame_ != &top_frame_) {
-        throw unsupported(span, "using a generator inside another");
     }
     if (args.size() == 1 && args[0]->type == type) {
         return {own(std::move(args[0])), span};
@@ -167,6 +249,9 @@ Value Interpreter::construct(const HostType* type, Values args, Span span) {
     const Overloads overloads = constructors(type, span, true);
     if (const std::optional<Match> match = best_match(overloads, args)) {
         return invoke(*match, overloads, std::move(args), span);
+    }
+    if (const HostType* base = type->is(Kind::Class) ? type->definition->constructs_as : nullptr) {
+        return fill_aggregate(type, {construct_part(base, std::move(args), span)}, span);
     }
     const bool has_constructors = !overloads.functions.empty() || !overloads.library.empty();
     if (args.size() == 1 &&
@@ -182,33 +267,91 @@ Value Interpreter::construct(const HostType* type, Values args, Span span) {
     return args.empty() ? construct_default(type, span) : fill_aggregate(type, args, span);
 }
 
-void Interpreter::initialise_fields(const Ref& object, const FunctionSyntax* constructor, Span span) {
-    Class& definition = *object->type->definition;
-    std::span<const FunctionSyntax::MemberInitializer> given;
-    if (constructor) {
-        given = constructor->member_initializers;
+bool Interpreter::delegate(const Ref& object, const FunctionSyntax& constructor) {
+    if (constructor.member_initializers.size() != 1) {
+        return false;
     }
-    for (const FunctionSyntax::MemberInitializer& member : given) {
-        if (definition.scope.find(member.name.last().text).is != Entity::Is::Field) {
-            throw Rejection(member.name.span,
-                            "'{}' is no field of '{}'; calling a base's or another constructor is "
-                            "not supported yet",
-                            member.name.last().text, object->type->name);
+    const auto& [name, initializer] = constructor.member_initializers[0];
+    if (name.last().text != constructor.name.last().text) {
+        return false;
+    }
+    Values args = evaluate_all(initializer.arguments);
+    args = initializer.form == Initializer::Form::Braces ? Values(args[0]->as<Values>()) : args;
+    const Span span = join(name.span, initializer.span);
+    const Overloads overloads = constructors(object->type, name.span, true);
+    if (const std::optional<Match> match = best_match(overloads, args)) {
+        invoke_function(*match, object, std::move(args), span);
+    } else if (args.size() == 1 && rank(args[0], object->type) != Rank::None) {
+        const Ref source = own(convert(args[0], object->type));
+        for (Ref& part : source->parts) {
+            add_part(object, std::move(part));
+        }
+    } else {
+        throw no_match(overloads, args, span);
+    }
+    return true;
+}
+
+/// The next one. A constructor's initialisers see its parameters, and a field's own sees only the class.
+Ref Interpreter::initial_part(const Ref& object, const Initializer* given, Span span) {
+    Class& definition = *object->type->definition;
+    const Class::Field& field = definition.fields[object->parts.size()];
+    const Inner inner(*this, given ? scope_ : &definition.scope);
+    if (!field.syntax) {
+        const Values args = given ? evaluate_all(given->arguments) : Values{};
+        span = given ? given->span : span;
+        const bool is_braced = given && given->form == Initializer::Form::Braces;
+        return (is_braced ? convert(args[0], field.type) : construct_part(field.type, args, span)).object;
+    }
+    const NamePart& name = field.syntax->name.last();
+    Ref part;
+    const auto initialise = [&] {
+        part = initial_value({field.type, field.is_reference}, given ? *given : field.syntax->initializer, name.span)
+                   .object;
+        if (name.span) {
+            builder_.name(*part, name.text, name.span);
+        }
+    };
+    if (!definition.is_generator) {
+        initialise();
+    } else if (!attempt(name.span, initialise)) {
+        part = make(plain_type(Kind::Void), span).object;
+        part->is_poisoned = true;
+    }
+    return part;
+}
+
+void Interpreter::initialise_fields(const Ref& object, const FunctionSyntax* constructor, Span span) {
+    if (constructor && delegate(object, *constructor)) {
+        return;
+    }
+    const Class& definition = *object->type->definition;
+    std::vector<const Initializer*> given(definition.fields.size());
+    for (const auto& [name, initializer] : constructor ? std::span(constructor->member_initializers)
+                                                       : std::span<const FunctionSyntax::MemberInitializer>()) {
+        const Entity member = name.parts.size() == 1 ? usable(definition.scope.find(name.last().text)) : Entity{};
+        const bool is_field = member.is == Entity::Is::Field && member.scope == &definition.scope;
+        const bool may_be_base =
+            !is_field && (name.parts.size() > 1 || scope_->look_up(name.last().text).is != Entity::Is::Nothing);
+        const HostType* base =
+            may_be_base && member.is != Entity::Is::Field ? as_type(resolve(name), name.last()).type : nullptr;
+        const size_t index =
+            is_field ? member.field
+                     : std::ranges::find(definition.bases(), base, &Class::Field::type) - definition.bases().begin();
+        if (is_field || index < definition.base_count) {
+            given[index] = &initializer;
+        } else if (!base || !base->is(Kind::Generator)) {
+            std::vector<std::string> names;
+            definition.scope.list_names(names, false);
+            throw Rejection(name.span, "'{}' is no field or base of '{}'", name.last().text, object->type->name)
+                .suggest(name.last().text, names);
         }
     }
     Frame frame{object};
     const Temporarily in_constructor(frame_, &frame);
-    for (size_t i = object->parts.size(); i < definition.fields.size(); i++) {
+    while (object->parts.size() < definition.fields.size()) {
         spend(span);
-        const Class::Field& field = definition.fields[i];
-        const NamePart& name = field.syntax->name.last();
-        const auto named =
-            std::ranges::find(given, name.text, [](const auto& member) { return member.name.last().text; });
-        // A constructor's initialisers see its parameters, and a field's own sees only the class.
-        const Inner inner(*this, named != given.end() ? scope_ : &definition.scope);
-        const Initializer& initializer = named != given.end() ? named->initializer : field.syntax->initializer;
-        object->parts.push_back(initial_value({field.type}, initializer, name.span).object);
-        builder_.name(*object->parts.back(), name.text, name.span);
+        add_part(object, initial_part(object, given[object->parts.size()], span));
     }
 }
 

@@ -3,7 +3,7 @@
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/builder.h"
 #include "engine/front/library/halide_values.h"
-#include "engine/front/library/standard.h"
+#include "engine/front/library/standard/standard.h"
 
 #include <algorithm>
 
@@ -109,8 +109,17 @@ std::optional<Value> Interpreter::on_pointers(std::string_view op, const Value& 
     if ((op == "==" || op == "!=") && (left.kind() == Kind::Null || right.kind() == Kind::Null)) {
         return make_bool((truth(left) == truth(right)) == (op == "=="), span);
     }
-    if (left.kind() == Kind::Array && left->type->owners.empty()) {
-        return on_pointers(op, make_pointer(left.object, 0, left.span), right, span);
+    if (left->type->is_c_array() && left->type->element() != char_type()) {
+        return on_pointers(op, decay_array(left), right, span);
+    }
+    if (op == "+" && left->type->is_arithmetic() && (right.kind() == Kind::Pointer || right->type->is_c_array())) {
+        return on_pointers(op, right, left, span);
+    }
+    if (left.kind() == Kind::Callable && right.kind() == Kind::Callable && (op == "==" || op == "!=")) {
+        const auto functions = [](const Value& f) {
+            return f->extra.has_value() ? f->as<Closure*>()->functions : std::vector<Function*>{};
+        };
+        return make_bool((functions(left) == functions(right)) == (op == "=="), span);
     }
     if (left.kind() != Kind::Pointer) {
         return std::nullopt;
@@ -118,19 +127,19 @@ std::optional<Value> Interpreter::on_pointers(std::string_view op, const Value& 
     const auto target = [](const Value& p) { return p->extra.has_value() ? p->as<Pointee>().target.lock() : nullptr; };
     if ((op == "+" || op == "-") && right->type->is_arithmetic()) {
         const int64_t distance = static_cast<int32_t>(to_integer(right));
-        const int64_t index = left->index + (op == "+" ? distance : -distance);
+        const int64_t index = position(left) + (op == "+" ? distance : -distance);
         if (!target(left) || left->index < 0 || index < 0 || index > std::ssize(target(left)->parts)) {
             throw Rejection(span, "this moves a pointer or iterator outside its array");
         }
         return make_pointer(target(left), index, span);
     }
-    const Value other = rank(right, left->type) == Rank::Exact ? convert(right, left->type) : right;
+    const Value other = rank(right, left->type) < Rank::User ? convert(right, left->type) : right;
     if (other->type != left->type || (!compares(op) && op != "-")) {
         return std::nullopt;
     }
     if (op == "-") {
         const Type type = Type::signed_int(64);
-        return make_number(number_type(type), {type, left->index - other->index}, span);
+        return make_number(number_type(type), {type, position(left) - position(other)}, span);
     }
     const auto place = [&](const Value& p) {
         const Ref whole = target(p);
@@ -138,7 +147,7 @@ std::optional<Value> Interpreter::on_pointers(std::string_view op, const Value& 
         return at_element ? whole->parts[p->index] : whole;
     };
     const bool same = target(left) == target(other);
-    const std::partial_ordering order = same                          ? left->index <=> other->index
+    const std::partial_ordering order = same                          ? position(left) <=> position(other)
                                         : place(left) == place(other) ? std::partial_ordering::equivalent
                                                                       : std::partial_ordering::unordered;
     return make_bool(ordering_holds(op, order), span);
@@ -156,24 +165,55 @@ std::optional<Value> Interpreter::overloaded_operator(std::string_view op, const
     }
     // Free operators, from where we are and from around the operands' classes.
     Overloads overloads{.name = {name, span}};
-    const auto add_from = [&](const Scope* scope) {
-        for (; scope; scope = scope->parent) {
-            for (Function* function : scope->find(name).functions) {
-                if (!function->is_method && std::ranges::count(overloads.functions, function) == 0) {
-                    overloads.functions.push_back(function);
-                }
+    for (const Scope* scope = scope_; scope; scope = scope->parent) {
+        for (Function* function : scope->find(name).functions) {
+            if (!function->is_method && std::ranges::count(overloads.functions, function) == 0) {
+                overloads.functions.push_back(function);
             }
         }
-    };
-    add_from(scope_);
-    for (const Value& operand : operands) {
-        add_from(operand->type->definition ? &operand->type->definition->scope : nullptr);
     }
+    add_associated_overloads(operands, overloads);
     const std::optional<Match> match = best_match(overloads, operands);
     return match ? std::optional(invoke(*match, overloads, operands, span)) : std::nullopt;
 }
 
+/// Containers, pairs and tuples compare element by element.
+std::optional<Value> Interpreter::on_containers(std::string_view op, const Value& left, const Value& right, Span span) {
+    const bool are_tuples =
+        left.kind() == Kind::Pair && right.kind() == Kind::Pair && left->parts.size() == right->parts.size();
+    if (!compares(op) ||
+        !(are_tuples || (left->type == right->type && left->type->is_container() && !left->type->is_c_array()))) {
+        return std::nullopt;
+    }
+    for (size_t i = 0; i < std::min(left->parts.size(), right->parts.size()); i++) {
+        spend(span);
+        const Value a = left.part(i, span);
+        const Value b = right.part(i, span);
+        if (op == "==" || op == "!=") {
+            if (!truth(binary("==", a, b, span))) {
+                return make_bool(op == "!=", span);
+            }
+        } else if (const bool less = truth(binary("<", a, b, span)); less || truth(binary("<", b, a, span))) {
+            return make_bool(less == (op[0] == '<'), span);
+        }
+    }
+    return make_bool(ordering_holds(op, left->parts.size() <=> right->parts.size()), span);
+}
+
+Value Interpreter::plain_operand(const Value& value) {
+    if (value.kind() != Kind::Class || library_base(value->type)) {
+        return as_library_base(value);
+    }
+    for (const HostType* to : {int_type(), plain_type(Kind::Expr), plain_type(Kind::String)}) {
+        if (const std::optional<Match> match = conversion_operator(value, to, false)) {
+            return invoke(*match, {.self = value}, {}, value.span);
+        }
+    }
+    return value;
+}
+
 Value Interpreter::binary(std::string_view op, Value left, Value right, Span span) {
+    span = placed(span);
     left = decay(std::move(left));
     right = decay(std::move(right));
     if (left->type->definition || right->type->definition) {
@@ -189,17 +229,19 @@ Value Interpreter::binary(std::string_view op, Value left, Value right, Span spa
     if (rank(left, operand) != Rank::None && rank(right, operand) != Rank::None) {
         return halide_binary(*this, builder_, op, convert(left, operand), convert(right, operand), span);
     }
-    if (left.kind() == Kind::Stream && op == "<<") {
-        builder_.print(streamed_text(right));
+    for (Value* text : {&left, &right}) {
+        *text = (*text)->type->is_c_array() && (*text)->type->element() == char_type() ? decay_array(*text) : *text;
+    }
+    if (left.kind() == Kind::Stream && use_stream(*this, builder_, op, left, right)) {
         return left;
     }
     const auto is_piece = [](const Value& v) { return v->type->is_textual() || v->type == char_type(); };
     if ((left.kind() == Kind::String || right.kind() == Kind::String) && is_piece(left) && is_piece(right)) {
         if (op == "+") {
-            return make_text(Kind::String, streamed_text(left) + streamed_text(right), span);
+            return make_text(Kind::String, *streamed_text(left) + *streamed_text(right), span);
         }
         if (compares(op)) {
-            return make_bool(ordering_holds(op, left->text <=> right->text), span);
+            return make_bool(ordering_holds(op, *streamed_text(left) <=> *streamed_text(right)), span);
         }
     }
     if (const std::optional<bool> same = halide_equal(left, right); same && (op == "==" || op == "!=")) {
@@ -211,15 +253,47 @@ Value Interpreter::binary(std::string_view op, Value left, Value right, Span spa
     if (const std::optional<Value> overloaded = overloaded_operator(op, {left, right}, span)) {
         return *overloaded;
     }
+    if (std::optional<Value> result = on_containers(op, left, right, span)) {
+        return *result;
+    }
+    const Value plain_left = plain_operand(left);
+    const Value plain_right = plain_operand(right);
+    if (plain_left->type != left->type || plain_right->type != right->type) {
+        return binary(op, plain_left, plain_right, span);
+    }
     throw no_operator(op, left, right, span);
 }
 
+/// `std::tie(a, b) = value`.
+Value Interpreter::assign_tied(const Value& target, const Value& value, Span span) {
+    if (value.kind() != Kind::Pair || value->parts.size() != target->parts.size()) {
+        throw Rejection(value.span, "expected a pair or tuple of {} values, but this is '{}'", target->parts.size(),
+                        value->type->name);
+    }
+    for (size_t i = 0; i < target->parts.size(); i++) {
+        if (!target->parts[i]->type->is(Kind::Null)) {
+            assign({target->parts[i], span, true}, value.part(i, value.span), span);
+        }
+    }
+    return target;
+}
+
 Value Interpreter::assign(const Value& target, Value value, Span span) {
+    span = placed(span);
+    if (target.kind() == Kind::Pair && target->type->owners[0] == "tie") {
+        return assign_tied(target, value, span);
+    }
     if (target.kind() == Kind::FuncRef || target.kind() == Kind::Output) {
         return halide_assign(*this, builder_, "", target, std::move(value), span);
     }
     if (target.kind() == Kind::Class && has_method(target, "operator=")) {
-        return call_method(target, {"operator=", span}, {std::move(value)}, span);
+        // A class that declares others still has its own assignment, and does not inherit that of a base.
+        const Overloads overloads = methods(target, {"operator=", span});
+        const std::optional<Match> match = best_match(overloads, {value});
+        const bool is_own = match && match->function && match->function->owner == target->type;
+        if (is_own && (value->type != target->type || match->parameters[0].type == target->type)) {
+            return invoke(*match, overloads, {std::move(value)}, span);
+        }
     }
     require_assignable(target);
     const Ref source = own(convert(std::move(value), target->type));
@@ -233,6 +307,10 @@ Value Interpreter::compound_assign(std::string_view op, const Value& target, Val
             return *result;
         }
     }
+    if (const Value base = as_library_base(target); base->type != target->type) {
+        return compound_assign(op, base, std::move(value), span);
+    }
+    span = placed(span);
     op.remove_suffix(1);
     if (target.kind() != Kind::FuncRef) {
         require_assignable(target);
@@ -243,9 +321,30 @@ Value Interpreter::compound_assign(std::string_view op, const Value& target, Val
     return assign(target, binary(op, target, std::move(value), span), span);
 }
 
+/// The characters of a string are no objects, so `text[i] = c` is a case of its own.
+Value Interpreter::assign_character(const Expression& e, Value value) {
+    const Value text = evaluate(*e.operands[0]->operands[0]);
+    const int64_t index = to_integer(evaluate(*e.operands[0]->operands[1]));
+    require_assignable(text);
+    const Value character = bind({}, element(text, index, e.span));
+    Value result = e.text == "=" ? assign(character, std::move(value), e.span)
+                                 : compound_assign(e.text, character, std::move(value), e.span);
+    if (index < std::ssize(text->text)) {
+        text->text[index] = static_cast<char>(character->number.payload);
+    }
+    return result;
+}
+
 Value Interpreter::evaluate_logical(const Expression& e) {
     Value left = decay(evaluate(*e.operands[0]));
-    if (is_symbolic(left->type) || left.kind() == Kind::Class) {
+    const auto overloads_it = [&] {
+        const std::string name = fmt::format("operator{}", e.text);
+        Overloads associated{.name = {name}};
+        add_associated_overloads({left}, associated);
+        return has_method(left, name) || !associated.functions.empty() ||
+               rank(left, plain_type(Kind::Operand)) != Rank::None;
+    };
+    if (is_symbolic(left->type) || (left.kind() == Kind::Class && overloads_it())) {
         return binary(e.text, std::move(left), evaluate(*e.operands[1]), e.span);
     }
     left = make_bool(truth(left), left.span);
@@ -257,8 +356,9 @@ Value Interpreter::evaluate_logical(const Expression& e) {
         }
     }
     Value right = evaluate(*e.operands[1]);
-    return is_symbolic(right->type) ? binary(e.text, std::move(left), std::move(right), e.span)
-                                    : make_bool(truth(right), e.span);
+    const bool is_staged = is_symbolic(right->type) ||
+                           (right.kind() == Kind::Class && rank(right, plain_type(Kind::Operand)) != Rank::None);
+    return is_staged ? binary(e.text, std::move(left), std::move(right), e.span) : make_bool(truth(right), e.span);
 }
 
 Value Interpreter::evaluate_binary(const Expression& e) {
@@ -272,12 +372,16 @@ Value Interpreter::evaluate_binary(const Expression& e) {
         return op == "," ? right : binary(op, std::move(left), std::move(right), e.span);
     }
     Value value = evaluate(*e.operands[1]);
-    const Value target = evaluate(*e.operands[0]);
+    const Expression& left = *e.operands[0];
+    if (left.kind == Expression::Kind::Index && static_type(*left.operands[0]) == plain_type(Kind::String)) {
+        return assign_character(e, std::move(value));
+    }
+    const Value target = evaluate(left);
     if (op != "=") {
         return compound_assign(op, target, std::move(value), e.span);
     }
     Value result = assign(target, std::move(value), e.span);
-    if (const Name& name = e.operands[0]->name; !name.parts.empty()) {
+    if (const Name& name = e.operands[0]->name; name.span) {
         builder_.name(*target.object, name.last().text, name.span);
     }
     return result;
@@ -285,12 +389,18 @@ Value Interpreter::evaluate_binary(const Expression& e) {
 
 Value Interpreter::address_of(const Expression& e) {
     const Expression& operand = *e.operands[0];
+    Value value;
     if (operand.kind == Expression::Kind::Index) {
         const Value owner = evaluate(*operand.operands[0]);
-        const Value start = owner->type->is_sequence() ? make_pointer(owner.object, 0, e.span) : owner;
-        return binary("+", start, evaluate(*operand.operands[1]), e.span);
+        const Value index = evaluate(*operand.operands[1]);
+        if (owner->type->is_sequence() || owner.kind() == Kind::Pointer) {
+            return binary("+", owner->type->is_sequence() ? make_pointer(owner.object, 0, e.span) : owner, index,
+                          e.span);
+        }
+        value = call_method(owner, {"operator[]", e.span}, {index}, e.span);
+    } else {
+        value = evaluate(operand);
     }
-    Value value = evaluate(operand);
     if (!value.is_lvalue && value.kind() != Kind::Callable) {
         throw Rejection(e.span, "this is no variable, so it has no address");
     }
@@ -298,8 +408,23 @@ Value Interpreter::address_of(const Expression& e) {
 }
 
 Value Interpreter::unary(std::string_view op, const Value& operand, Span span) {
+    if (operand->type->definition) {
+        if (std::optional<Value> result = overloaded_operator(op, {operand}, span)) {
+            return *result;
+        }
+        if (const Value plain = plain_operand(operand); plain->type != operand->type) {
+            return unary(op, plain, span);
+        }
+    }
+    if (op.size() == 2) {
+        if (operand.kind() != Kind::Number && operand.kind() != Kind::Pointer) {
+            throw Rejection(span, "'{}' cannot be applied to '{}'", op, operand->type->name);
+        }
+        return assign(operand, binary(op.substr(1), operand, make_number(int_type(), {Type::index(), 1}, span), span),
+                      span);
+    }
     if (is_symbolic(operand->type) && op != "*") {
-        return halide_unary(*this, builder_, op, operand, span);
+        return halide_unary(*this, builder_, op, operand, placed(span));
     }
     if (op == "!") {
         return make_bool(!truth(operand), span);
@@ -307,7 +432,7 @@ Value Interpreter::unary(std::string_view op, const Value& operand, Span span) {
     if (op == "*" && (operand.kind() == Kind::Pointer || operand.kind() == Kind::Callable)) {
         return operand.kind() == Kind::Pointer ? dereference(operand, 0, span) : operand;
     }
-    if (op == "*" && operand.kind() == Kind::Array) {
+    if (op == "*" && (operand.kind() == Kind::Array || operand.kind() == Kind::Text)) {
         return element(operand, 0, span);
     }
     if (op == "*" || !operand->type->is_arithmetic()) {
@@ -321,24 +446,18 @@ Value Interpreter::evaluate_unary(const Expression& e) {
     if (e.text == "&") {
         return address_of(e);
     }
-    Value operand = evaluate(*e.operands[0]);
-    const bool is_postfix = e.kind == Expression::Kind::Postfix;
+    const Value operand = evaluate(*e.operands[0]);
+    if (e.kind == Expression::Kind::Prefix) {
+        return unary(e.text, decay(operand), e.span);
+    }
     if (operand->type->definition) {
-        const Values operands = is_postfix ? Values{operand, make(int_type(), e.span)} : Values{operand};
-        if (std::optional<Value> result = overloaded_operator(e.text, operands, e.span)) {
+        if (std::optional<Value> result = overloaded_operator(e.text, {operand, make(int_type(), e.span)}, e.span)) {
             return *result;
         }
     }
-    if (e.text.size() == 1) {
-        return unary(e.text, decay(std::move(operand)), e.span);
-    }
-    if (operand.kind() != Kind::Number && operand.kind() != Kind::Pointer) {
-        throw Rejection(e.span, "'{}' cannot be applied to '{}'", e.text, operand->type->name);
-    }
-    const Value result = is_postfix ? Value{copy(*operand.object, e.span), e.span} : operand;
-    const Value one = make_number(int_type(), {Type::index(), 1}, e.span);
-    assign(operand, binary(e.text.substr(1), operand, one, e.span), e.span);
-    return result;
+    Value before{copy(operand.object, e.span), e.span};
+    unary(e.text, operand, e.span);
+    return before;
 }
 
 } // namespace lw::front

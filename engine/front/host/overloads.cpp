@@ -1,5 +1,6 @@
-// Overload resolution and the deduction of template arguments.
+// Overload resolution.
 
+#include "engine/front/host/deduction.h"
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/halide_values.h"
@@ -9,36 +10,27 @@
 namespace lw::front {
 namespace {
 
-/// Fills in the template parameters that `pattern` names, from the type of an argument. Says whether they agree.
-bool deduce(const TypeSyntax& pattern, const HostType* type, const std::vector<TemplateParameter>& parameters,
-            std::vector<std::optional<TemplateArgument>>& found, size_t given) {
-    const auto assign = [&](const Name& name, TemplateArgument argument) {
-        const auto text = [](const TemplateParameter& parameter) { return parameter.name.text; };
-        const size_t at = std::ranges::find(parameters, name.last().text, text) - parameters.begin();
-        if (at == parameters.size() || at < given || name.parts.size() > 1) {
-            return true;
-        }
-        const TemplateArgument known = found[at].value_or(argument);
-        found[at] = argument;
-        return known.type == argument.type && known.number == argument.number;
-    };
-    if (pattern.kind == TypeSyntax::Kind::Pointer) {
-        return type->arguments.empty() || deduce(*pattern.element, type->element(), parameters, found, given);
+/// How ill a reference suits an argument, from 0 to 2.
+int reference_misfit(DeclaredType parameter, const Value& argument) {
+    if (parameter.is_const) {
+        return argument.is_const && argument.is_lvalue ? 0 : 1;
     }
-    if (pattern.kind != TypeSyntax::Kind::Named || type->is(Kind::Braces)) {
-        return true;
+    return !argument.is_const && parameter.is_rvalue != argument.is_lvalue ? 0 : 2;
+}
+
+/// Lower is better, for functions that suit the arguments equally.
+auto generality(const FunctionSyntax& syntax) {
+    int demands = 0;
+    for (const Declarator& parameter : syntax.parameters) {
+        demands += specificity(*parameter.type, syntax.template_parameters);
     }
-    const std::vector<TemplateArgumentSyntax>& arguments = pattern.name.last().arguments;
-    bool agree = !arguments.empty() || assign(pattern.name, {type});
-    for (size_t i = 0; i < arguments.size() && agree && !type->is(Kind::Callable); i++) {
-        const TypeSyntax* inner = arguments[i].type;
-        if (inner && i < type->arguments.size()) {
-            agree = deduce(*inner, type->arguments[i], parameters, found, given);
-        } else if (inner && inner->kind == TypeSyntax::Kind::Named && type->length >= 0) {
-            agree = assign(inner->name, {.number = type->length});
-        }
-    }
-    return agree;
+    const bool is_template = !syntax.template_parameters.empty();
+    return std::tuple(is_template, syntax.is_variadic(), is_template ? -demands : 0, syntax.template_parameters.size());
+}
+
+bool mentions_enable_if(const TypeSyntax* type) {
+    return type && std::ranges::any_of(type->name.parts,
+                                       [](const NamePart& part) { return part.text.starts_with("enable_if"); });
 }
 
 std::string list_of_types(const Values& args) {
@@ -51,59 +43,83 @@ std::string list_of_types(const Values& args) {
 
 } // namespace
 
-bool Interpreter::bind_template_parameters(Match& match, const Overloads& overloads, const Values& args) {
+bool Interpreter::bind_template_parameters(Match& match, const Deduction& deduction) {
+    std::optional<TemplateArguments> arguments = declare_template_parameters(deduction);
+    if (arguments) {
+        match.arguments = std::move(*arguments);
+        match.bindings.assign(scope_->names.begin(), scope_->names.end());
+    }
+    return arguments.has_value();
+}
+
+bool Interpreter::match_function(Match& match, const Overloads& overloads, const Values& args) {
     const FunctionSyntax& syntax = *match.function->declaration;
-    const std::vector<TemplateParameter>& parameters = syntax.template_parameters;
-    std::vector<std::optional<TemplateArgument>> found(overloads.template_arguments.begin(),
-                                                       overloads.template_arguments.end());
-    const size_t given = found.size();
-    if (given > parameters.size()) {
+    const size_t fixed = syntax.parameters.size() - (syntax.is_variadic() ? 1 : 0);
+    if ((args.size() > fixed && !syntax.is_variadic()) ||
+        (args.size() < fixed && syntax.parameters[args.size()].initializer.arguments.empty())) {
         return false;
     }
-    found.resize(parameters.size());
-    for (size_t i = 0; i < args.size() && !parameters.empty(); i++) {
-        if (!deduce(*syntax.parameters[i].type, args[i]->type, parameters, found, given)) {
+    const auto parameter = [&](size_t i) -> const Declarator& { return syntax.parameters[std::min(i, fixed)]; };
+    Deduction deduction(syntax.template_parameters);
+    bool agrees = deduction.give(overloads.template_arguments);
+    for (size_t i = 0; agrees && i < args.size() && !syntax.template_parameters.empty(); i++) {
+        agrees = deduction.match(*parameter(i).type, args[i], types_);
+    }
+    const Inner inner(*this, match.function->scope);
+    if (!agrees || !bind_template_parameters(match, deduction)) {
+        return false;
+    }
+    if (syntax.is_variadic()) {
+        const size_t rest = std::max(args.size(), fixed) - fixed;
+        if (pack_length(parameter(fixed).expanded, parameter(fixed).span).value_or(rest) != rest) {
             return false;
         }
     }
-    for (size_t i = 0; i < parameters.size(); i++) {
-        const TemplateParameter& parameter = parameters[i];
-        if (!found[i] && (parameter.fallback.type || parameter.fallback.value)) {
-            found[i] = evaluate_template_argument(parameter.fallback);
-        }
-        if (!found[i] || (found[i]->type != nullptr) == (parameter.type != nullptr)) {
-            return false;
-        }
-        Entity entity{.is = Entity::Is::Type, .type = {found[i]->type}};
-        if (parameter.type) {
-            const HostType* type = concrete_type(*parameter.type);
-            const Scalar number{Type::signed_int(64), found[i]->number};
-            const Value value =
-                construct(type, {make_number(number_type(number.type), number, {})}, parameter.name.span);
-            entity = {.is = Entity::Is::Variable, .object = value.object, .type = {type, false, true}};
-        }
-        if (!parameter.name.text.empty()) {
-            scope_->declare(parameter.name, entity);
-            match.bindings.emplace_back(parameter.name, entity);
-        }
+    for (size_t i = 0; i < args.size(); i++) {
+        const Inner element(*this);
+        choose_from_packs(parameter(i).expanded, i - fixed);
+        match.parameters.push_back(resolve_type(*parameter(i).type));
+    }
+    if (mentions_enable_if(syntax.result)) {
+        resolve_type(*syntax.result);
     }
     return true;
 }
 
-bool Interpreter::match_function(Match& match, const Overloads& overloads, const Values& args) {
-    const std::vector<Declarator>& parameters = match.function->declaration->parameters;
-    if (args.size() > parameters.size() ||
-        (args.size() < parameters.size() && parameters[args.size()].initializer.arguments.empty())) {
+bool Interpreter::try_match_function(Match& match, const Overloads& overloads, const Values& args) {
+    try {
+        return match_function(match, overloads, args);
+    } catch (const Rejection& rejection) {
+        const bool is_final = dynamic_cast<const Fatal*>(&rejection) || dynamic_cast<const FollowOn*>(&rejection);
+        if (is_final || match.function->declaration->template_parameters.empty()) {
+            throw;
+        }
         return false;
     }
-    const Inner inner(*this, match.function->scope);
-    if (!bind_template_parameters(match, overloads, args)) {
+}
+
+bool Interpreter::beats(const Match& a, const Match& b, const Overloads& overloads, const Values& args) {
+    if (a.ranks != b.ranks) {
+        return std::ranges::equal(a.ranks, b.ranks, std::less_equal());
+    }
+    if (!a.function || !b.function) {
         return false;
     }
+    const FunctionSyntax& first = *a.function->declaration;
+    const FunctionSyntax& second = *b.function->declaration;
+    const auto misfit = [&](const Match& match, size_t i) {
+        // A template's `T&&` takes anything as it is.
+        const bool forwards =
+            match.parameters[i].is_rvalue && !match.function->declaration->template_parameters.empty();
+        return forwards ? 0 : reference_misfit(match.parameters[i], args[i]);
+    };
+    int balance = first.is_const == second.is_const ? 0 : first.is_const == overloads.self.is_const ? -1 : 1;
     for (size_t i = 0; i < args.size(); i++) {
-        match.parameters.push_back(resolve_type(*parameters[i].type));
+        const bool both = a.parameters[i].is_reference && b.parameters[i].is_reference &&
+                          a.parameters[i].type == b.parameters[i].type;
+        balance += both ? misfit(a, i) - misfit(b, i) : 0;
     }
-    return true;
+    return balance != 0 ? balance < 0 : generality(first) < generality(second);
 }
 
 bool Interpreter::match_library(Match& match, const Overloads& overloads, const Values& args) {
@@ -126,14 +142,18 @@ std::optional<Interpreter::Match> Interpreter::best_match(const Overloads& overl
     std::vector<Match> viable;
     const auto consider = [&](Match match) {
         spend(overloads.name.span);
-        if (!(match.function ? match_function(match, overloads, args) : match_library(match, overloads, args))) {
+        if (!(match.function ? try_match_function(match, overloads, args) : match_library(match, overloads, args))) {
             return;
         }
         match.ranks.reserve(args.size());
         for (size_t i = 0; i < args.size(); i++) {
             const HostType* type = match.parameters[i].type;
             match.ranks.push_back(type ? rank(args[i], type, allow_user) : Rank::Exact);
-            if (match.ranks.back() == Rank::None) {
+            const DeclaredType& parameter = match.parameters[i];
+            // What the function wrote to a converted copy would be lost.
+            const bool is_written = parameter.is_reference && !parameter.is_const && !parameter.is_rvalue;
+            if (match.ranks.back() == Rank::None ||
+                (is_written && type && type->is(Kind::Number) && type != args[i]->type)) {
                 return;
             }
         }
@@ -148,18 +168,11 @@ std::optional<Interpreter::Match> Interpreter::best_match(const Overloads& overl
     if (viable.empty()) {
         return std::nullopt;
     }
-    const auto beats = [](const Match& a, const Match& b) {
-        if (a.ranks != b.ranks) {
-            return std::ranges::equal(a.ranks, b.ranks, std::less_equal());
-        }
-        return a.function && b.function &&
-               std::pair(a.bindings.size(), a.function->declaration->is_const) <
-                   std::pair(b.bindings.size(), b.function->declaration->is_const);
-    };
+    const auto is_better = [&](const Match& a, const Match& b) { return beats(a, b, overloads, args); };
     // Among equals the first wins, which puts the user's functions before the library's.
-    Match& best = *std::ranges::min_element(viable, beats);
+    Match& best = *std::ranges::min_element(viable, is_better);
     for (const Match& other : viable) {
-        if (&other != &best && best.function && other.function && !beats(best, other)) {
+        if (&other != &best && best.function && other.function && !is_better(best, other)) {
             throw Rejection(overloads.name.span, "the call to '{}' with ({}) is ambiguous", overloads.name.text,
                             list_of_types(args))
                 .note(best.function->declaration->name.span, "it could be this one")
@@ -173,7 +186,10 @@ Rejection Interpreter::no_match(const Overloads& overloads, const Values& args, 
     // If one overload alone takes this many arguments, the argument that does not suit it is to blame.
     std::vector<Match> sized;
     for (const Function* function : overloads.functions) {
-        if (Match match{.function = function}; match_function(match, overloads, args)) {
+        // With nothing else to choose, a mistake in the template's own types is the cause.
+        const bool is_alone = overloads.functions.size() == 1 && function->declaration->name.span;
+        if (Match match{.function = function};
+            is_alone ? match_function(match, overloads, args) : try_match_function(match, overloads, args)) {
             sized.push_back(std::move(match));
         }
     }
@@ -194,7 +210,9 @@ Rejection Interpreter::no_match(const Overloads& overloads, const Values& args, 
         }
     }
     for (const Function* function : overloads.functions) {
-        rejection.diagnostic.note(function->declaration->name.span, "it is declared here");
+        if (const Span declared = function->declaration->name.span) {
+            rejection.diagnostic.note(declared, "it is declared here");
+        }
     }
     for (const ApiOverload* overload : overloads.library) {
         rejection.diagnostic.note({}, "it takes {}", overload->entry->parameters);

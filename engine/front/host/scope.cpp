@@ -6,15 +6,72 @@
 namespace lw::front {
 namespace {
 
+std::span<const Class::Field> bases_of(const HostType* type) {
+    return type && type->definition ? type->definition->bases() : std::span<const Class::Field>();
+}
+
 Entity find_directly(const Scope& scope, std::string_view name) {
     if (const auto found = scope.names.find(name); found != scope.names.end()) {
         return found->second;
     }
+    for (const Class::Field& base : bases_of(scope.owner)) {
+        Entity entity = base.type->definition ? find_directly(base.type->definition->scope, name) : Entity{};
+        if (entity.is != Entity::Is::Nothing) {
+            return entity;
+        }
+    }
     const ApiName* api = find_api(scope.libraries, name);
-    return api ? Entity{.is = Entity::Is::Library, .api = api} : Entity{};
+    // In a class that derives from Func, `Func` is still the type and not its constructor.
+    return api && api->owner != api->name ? Entity{.is = Entity::Is::Library, .api = api} : Entity{};
 }
 
 } // namespace
+
+int distance_to_base(const HostType* type, const HostType* base) {
+    if (type == base) {
+        return 0;
+    }
+    for (const Class::Field& field : bases_of(type)) {
+        if (const int distance = distance_to_base(field.type, base); distance >= 0) {
+            return distance + 1;
+        }
+    }
+    return -1;
+}
+
+Ref base_part(const Ref& object, const HostType* base) {
+    if (!object || object->type == base) {
+        return object;
+    }
+    for (size_t i = 0; i < std::min(bases_of(object->type).size(), object->parts.size()); i++) {
+        if (const Ref part = base_part(object->parts[i], base)) {
+            return {object, part.get()};
+        }
+    }
+    return nullptr;
+}
+
+const HostType* library_base(const HostType* type) {
+    for (const Class::Field& base : bases_of(type)) {
+        if (const HostType* found = base.type->is(Kind::Class) ? library_base(base.type) : base.type) {
+            return found;
+        }
+    }
+    return nullptr;
+}
+
+Value as_library_base(const Value& value) {
+    Value result = value;
+    if (const Ref base = base_part(value.object, library_base(value->type))) {
+        result.object = base;
+    }
+    return result;
+}
+
+Ref derived_part(const Object& object) {
+    const auto* link = std::any_cast<Enclosing>(&object.extra);
+    return link ? link->derived.lock() : nullptr;
+}
 
 Entity Scope::find(std::string_view name) const {
     Entity entity = find_directly(*this, name);
@@ -46,6 +103,9 @@ Entity Scope::look_up(std::string_view name) const {
 
 Entity& Scope::declare(const NamePart& name, Entity entity) {
     entity.span = name.span;
+    if (const auto known = names.find(name.text); known != names.end() && known->second.is == Entity::Is::Failed) {
+        names.erase(known);
+    }
     const auto [place, is_new] = names.try_emplace(name.text, std::move(entity));
     if (!is_new) {
         throw Rejection(name.span, "'{}' is already declared", name.text)
@@ -58,12 +118,19 @@ void Scope::list_names(std::vector<std::string>& out, bool with_parents) const {
     const auto list = [&](const Scope& scope) {
         const auto first = static_cast<ptrdiff_t>(out.size());
         for (const auto& [name, entity] : scope.names) {
-            out.emplace_back(name);
+            if (!name.starts_with("__")) {
+                out.emplace_back(name);
+            }
         }
         std::sort(out.begin() + first, out.end());
         list_api(scope.libraries, out);
     };
     list(*this);
+    for (const Class::Field& base : bases_of(owner)) {
+        if (base.type->definition) {
+            base.type->definition->scope.list_names(out, false);
+        }
+    }
     for (const Scope* other : used) {
         list(*other);
     }

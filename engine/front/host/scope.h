@@ -9,6 +9,7 @@ namespace lw::front {
 
 struct ApiName;
 struct Scope;
+struct Template;
 
 /// One overload of a function or method that the user wrote.
 struct Function {
@@ -19,6 +20,11 @@ struct Function {
     Scope* scope = nullptr;
     /// Whether it needs an object.
     bool is_method = false;
+    /// The class that it is a member of, if any.
+    const HostType* owner = nullptr;
+    bool is_virtual = false;
+    /// Of a template: those that may be its own.
+    std::vector<const FunctionSyntax*> specialisations;
 };
 
 /// What a name means.
@@ -31,8 +37,11 @@ struct Entity {
         Functions,
         Namespace,
         Library,
-        /// A class or alias template.
+        /// A template of a class, alias or variable.
         Template,
+        Pack,
+        /// Its declaration went wrong, which has been reported.
+        Failed,
         /// A variable outside the lambda that is running.
         Uncaptured,
     };
@@ -49,6 +58,9 @@ struct Entity {
     /// A Namespace's own, or that of the class that a Field or Functions are members of.
     Scope* scope = nullptr;
     const ApiName* api = nullptr;
+    Template* pattern = nullptr;
+    /// Of a Pack.
+    std::vector<Entity> elements;
 };
 
 struct Scope {
@@ -60,8 +72,10 @@ struct Scope {
     std::vector<Scope*> used;
     /// The owners in the table of the API whose names are in it.
     std::vector<std::string_view> libraries;
+    /// The class that it belongs to, if any.
+    const HostType* owner = nullptr;
 
-    /// Here and in the namespaces that it uses, but not in its parents.
+    /// Here, in its class's bases and in the namespaces that it uses, but not in its parents.
     Entity find(std::string_view name) const;
     /// Here, or else in the nearest parent that has it.
     Entity look_up(std::string_view name) const;
@@ -71,19 +85,61 @@ struct Scope {
     void list_names(std::vector<std::string>& out, bool with_parents) const;
 };
 
+struct Template {
+    /// Where the default arguments are.
+    const Statement::Template* first = nullptr;
+    const Statement::Template* primary = nullptr;
+    Scope* scope = nullptr;
+    std::vector<const Statement::Template*> specialisations;
+    /// Those that are defined outside the class.
+    std::vector<const Statement::Template*> members;
+    std::deque<std::pair<TemplateArguments, Entity>> instances;
+};
+
 struct Class {
     struct Field {
+        /// Absent for a base.
         const Declarator* syntax = nullptr;
         const HostType* type = nullptr;
+        bool is_reference = false;
     };
 
     Scope scope;
+    /// One for each part of its objects. The bases come first, `Generator` aside.
     std::vector<Field> fields;
+    size_t base_count = 0;
     std::vector<Function*> constructors;
+    const Function* copy_constructor = nullptr;
+    /// The base that `using Base::Base` names.
+    const HostType* constructs_as = nullptr;
     std::vector<Function*> conversions;
+    std::vector<Function*> friends;
+    /// The namespace around it.
+    const Scope* home = nullptr;
+    /// Of an instance of a template.
+    Template* origin = nullptr;
+    TemplateArguments arguments;
     bool is_complete = false;
     bool is_generator = false;
+
+    std::span<const Field> bases() const { return std::span(fields).first(base_count); }
 };
+
+/// The extra of an object of the user's class that is the base of another.
+struct Enclosing {
+    std::weak_ptr<Object> derived;
+};
+
+/// How many steps lead from a class up to `base`: 0 for itself, and negative if none do.
+int distance_to_base(const HostType* type, const HostType* base);
+/// The object itself or that base of it, which keeps the whole alive. Null if it has none, or not yet.
+Ref base_part(const Ref& object, const HostType* base);
+/// The first of a class's bases that is a type of the library, such as Func, if there is one.
+const HostType* library_base(const HostType* type);
+/// That base of a value, or the value itself.
+Value as_library_base(const Value& value);
+/// The object that this one is a base of, if any.
+Ref derived_part(const Object& object);
 
 /// A lambda with what it captured, or the overloads that a function's name stands for.
 struct Closure {
@@ -93,6 +149,8 @@ struct Closure {
     /// The captures that a copy of a mutable lambda has of its own.
     std::vector<std::string_view> copied;
     Ref self;
+    /// As in `&narrow<uint8_t>`.
+    TemplateArguments template_arguments;
 };
 
 } // namespace lw::front

@@ -4,6 +4,12 @@
 #include <algorithm>
 
 namespace lw::front {
+namespace {
+
+/// A loop goes on after a failed turn, since later code needs what the others make, but not for ever.
+constexpr int most_failures_in_loop = 100;
+
+} // namespace
 
 Interpreter::Flow Interpreter::execute(const Statement& statement) {
     spend(statement.span);
@@ -11,18 +17,52 @@ Interpreter::Flow Interpreter::execute(const Statement& statement) {
 }
 
 Interpreter::Flow Interpreter::execute_all(std::span<const Statement* const> list) {
-    for (const Statement* statement : list) {
-        if (const Flow flow = execute(*statement); flow != Flow::Next) {
+    for (auto at = list.begin(); at != list.end(); ++at) {
+        Flow flow = Flow::Next;
+        if (!attempt((*at)->span, [&] { flow = execute(**at); }) && !contain(**at)) {
+            throw FollowOn();
+        }
+        if (flow == Flow::Next) {
+            continue;
+        }
+        const auto label = std::ranges::find_if(list, [&](const Statement* statement) {
+            return flow == Flow::Goto && statement->as<Statement::Label>() &&
+                   statement->as<Statement::Label>()->name == frame_->jump.text;
+        });
+        if (label == list.end()) {
             return flow;
         }
+        // What a jump backwards passes will be declared again.
+        std::erase_if(scope_->names, [&](const auto& named) {
+            const Span declared = named.second.span;
+            return declared.file == (*label)->span.file && declared.begin > (*label)->span.begin;
+        });
+        at = label;
     }
     return Flow::Next;
 }
 
 void Interpreter::require_no_jump(Flow flow) const {
-    if (flow == Flow::Break || flow == Flow::Continue) {
-        throw Rejection(frame_->jump, "'{}' stands outside any loop", flow == Flow::Break ? "break" : "continue");
+    if (flow == Flow::Goto) {
+        throw Rejection(frame_->jump.span, "no block around this 'goto' has the label '{}'", frame_->jump.text);
     }
+    if (flow == Flow::Break || flow == Flow::Continue) {
+        throw Rejection(frame_->jump.span, "'{}' stands outside any loop", frame_->jump.text);
+    }
+}
+
+std::optional<Interpreter::Flow> Interpreter::execute_turn(const Statement& body, Span header, int turn,
+                                                           int failures_before) {
+    enter(header, turn);
+    const Flow flow = execute(body);
+    leave();
+    if (failures_ - failures_before > most_failures_in_loop) {
+        throw FollowOn();
+    }
+    if (flow == Flow::Next || flow == Flow::Continue) {
+        return std::nullopt;
+    }
+    return flow == Flow::Break ? Flow::Next : flow;
 }
 
 bool Interpreter::test(const Statement::Condition& condition) {
@@ -58,16 +98,14 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Loop& node, Span) {
     if (node.init) {
         execute(*node.init);
     }
+    const int failures = failures_;
     for (int turn = 0;; turn++) {
         const Inner inner(*this);
         if ((node.tests_first || turn > 0) && !test(node.condition)) {
             return Flow::Next;
         }
-        builder_.enter(node.header, turn);
-        const Flow flow = execute(*node.body);
-        builder_.leave();
-        if (flow == Flow::Break || flow == Flow::Return) {
-            return flow == Flow::Break ? Flow::Next : flow;
+        if (const std::optional<Flow> end = execute_turn(*node.body, node.header, turn, failures)) {
+            return *end;
         }
         if (node.step) {
             evaluate(*node.step);
@@ -80,19 +118,31 @@ Interpreter::Flow Interpreter::execute_node(const Statement::RangeLoop& node, Sp
     if (range.kind() == Kind::Braces) {
         range = bind({.is_const = true}, range);
     }
-    if (!range->type->is_sequence()) {
-        throw unsupported(range.span, fmt::format("a loop over '{}'", range->type->name));
+    const Span span = range.span;
+    range = has_method(range, "begin") && !library_base(range->type) ? range : as_library_base(decay(range));
+    const bool is_counted = range->type->is_container() || range.kind() == Kind::String;
+    if (!is_counted && (range.kind() != Kind::Class || !has_method(range, "begin"))) {
+        throw Rejection(span, "a loop cannot run over '{}', which has no 'begin' and 'end'", range->type->name);
     }
+    const Value next = is_counted ? Value{} : bind({}, call_method(range, {"begin", span}, {}, span));
+    const Value end = is_counted ? Value{} : call_method(range, {"end", span}, {}, span);
     const DeclaredType type = resolve_type(*node.variable.type);
-    const int count = static_cast<int>(range->parts.size());
-    for (int turn = 0; turn < count; turn++) {
+    const size_t count = range.kind() == Kind::String ? range->text.size() : range->parts.size();
+    const int failures = failures_;
+    for (int turn = 0; is_counted ? static_cast<size_t>(turn) < count : truth(binary("!=", next, end, span)); turn++) {
         const Inner inner(*this);
-        builder_.enter(node.header, turn);
-        declare_variable(node.variable, bind(type, element(range, turn, range.span)));
-        const Flow flow = execute(*node.body);
-        builder_.leave();
-        if (flow == Flow::Break || flow == Flow::Return) {
-            return flow == Flow::Break ? Flow::Next : flow;
+        const Value variable = bind(type, is_counted ? element(range, turn, span) : unary("*", next, span));
+        declare_variable(node.variable, variable);
+        const std::optional<Flow> flow = execute_turn(*node.body, node.header, turn, failures);
+        // The characters of a string are no objects that a reference could share.
+        if (range.kind() == Kind::String && type.is_reference && !type.is_const && turn < std::ssize(range->text)) {
+            range->text[turn] = static_cast<char>(variable->number.payload);
+        }
+        if (flow) {
+            return *flow;
+        }
+        if (!is_counted) {
+            unary("++", next, span);
         }
     }
     return Flow::Next;
@@ -120,20 +170,35 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Case&, Span) {
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Break&, Span span) {
-    frame_->jump = span;
+    frame_->jump = {"break", span};
     return Flow::Break;
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Continue&, Span span) {
-    frame_->jump = span;
+    frame_->jump = {"continue", span};
     return Flow::Continue;
+}
+
+Interpreter::Flow Interpreter::execute_node(const Statement::Goto& node, Span) {
+    frame_->jump = node.label;
+    return Flow::Goto;
+}
+
+Interpreter::Flow Interpreter::execute_node(const Statement::Label&, Span) {
+    return Flow::Next;
+}
+
+Interpreter::Flow Interpreter::execute_node(const Statement::Broken&, Span) {
+    throw FollowOn();
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Return& node, Span) {
     if (node.value) {
         Value value = evaluate(*node.value);
         if (value.kind() != Kind::Void) {
-            frame_->returned = bind(frame_->result, std::move(value));
+            frame_->returned =
+                bind(frame_->result, frame_->result.type ? std::move(value) : decay_array(std::move(value)));
+            frame_->returned.is_const = frame_->returned.is_const && frame_->result.is_reference;
             frame_->returned.is_lvalue = frame_->result.is_reference;
         }
     }

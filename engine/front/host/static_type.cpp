@@ -35,10 +35,13 @@ const HostType* result_of_method(const HostType* owner, std::string_view name) {
         (owner->is_sequence() && (name == "at" || name == "front" || name == "back"))) {
         return owner->element();
     }
+    if (name == "at" && (owner->is_textual() || (owner->is(Kind::Map) && owner->element()->is(Kind::Pair)))) {
+        return owner->is_textual() ? char_type() : owner->element()->arguments.back();
+    }
     if (owner->is(Kind::Limits)) {
         return owner->element();
     }
-    if (name == "size" || name == "length") {
+    if (name == "size" || name == "length" || name == "count") {
         return size_type();
     }
     if (name == "natural_vector_size" || name == "dimensions" || name == "bits" || name == "bytes") {
@@ -140,7 +143,7 @@ const HostType* Interpreter::static_type(const Expression& e) {
             return evaluate(e)->type;
         case Expression::Kind::Name: {
             const Entity entity = resolve(e.name);
-            if (entity.is == Entity::Is::Library && entity.api->constant) {
+            if (entity.pattern || (entity.is == Entity::Is::Library && entity.api->constant)) {
                 return evaluate(e)->type;
             }
             return entity.is == Entity::Is::Variable || entity.is == Entity::Is::Field ? entity.type.type : nullptr;
@@ -161,6 +164,12 @@ const HostType* Interpreter::static_type(const Expression& e) {
         }
         case Expression::Kind::Index: {
             const HostType* owner = operand(0);
+            if (owner && owner->is(Kind::Class)) {
+                return declared_result(owner->definition->scope.find("operator[]").functions);
+            }
+            if (owner && (owner->is(Kind::Map) || owner->is_textual())) {
+                return result_of_method(owner, "at");
+            }
             return owner && (owner->is_sequence() || owner->is(Kind::Pointer)) ? owner->element() : nullptr;
         }
         case Expression::Kind::Prefix:
@@ -183,6 +192,8 @@ const HostType* Interpreter::static_type(const Expression& e) {
         default:
             return nullptr;
         }
+    } catch (const Fatal&) {
+        throw;
     } catch (const Rejection&) {
         return nullptr;
     }

@@ -24,7 +24,7 @@ public:
         add_plain(Kind::String, "string", {"string"});
         add_plain(Kind::Callable, "function");
         add_plain(Kind::Braces, "a braced list");
-        add_plain(Kind::Stream, "ostream");
+        add_plain(Kind::Stream, "ostream", {"ostream"});
         add_plain(Kind::Expr, "Expr", {"Expr"});
         add_plain(Kind::Var, "Var", {"Var"});
         add_plain(Kind::RVar, "RVar", {"RVar"});

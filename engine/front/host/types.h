@@ -29,6 +29,8 @@ struct HostType {
         Vector,
         /// A `std::pair` or a `std::tuple`.
         Pair,
+        /// A `std::map` or `std::set`, whose parts are its pairs or keys in order. A second argument is its comparison.
+        Map,
         /// A lambda, a function, a pointer to one, or a `std::function`.
         Callable,
         Class,
@@ -96,6 +98,8 @@ struct HostType {
     bool is(Kind other) const { return kind == other; }
     bool is_arithmetic() const { return kind == Kind::Number || (kind == Kind::Enum && !is_scoped); }
     bool is_sequence() const { return kind == Kind::Array || kind == Kind::Vector || kind == Kind::PortArray; }
+    bool is_container() const { return is_sequence() || kind == Kind::Map; }
+    bool is_c_array() const { return kind == Kind::Array && owners.empty(); }
     bool is_textual() const { return kind == Kind::Text || kind == Kind::String; }
     const HostType* element() const { return arguments[0]; }
 };
@@ -108,6 +112,7 @@ struct DeclaredType {
     const HostType* type = nullptr;
     bool is_reference = false;
     bool is_const = false;
+    bool is_rvalue = false;
 
     bool operator==(const DeclaredType&) const = default;
 };

@@ -6,6 +6,7 @@
 
 #include <any>
 #include <memory>
+#include <optional>
 
 namespace lw::front {
 
@@ -32,6 +33,8 @@ struct Object {
     std::vector<Ref> parts;
     /// What else a type needs.
     std::any extra;
+    /// A statement that failed might have changed it, so whatever reads it fails too, without a message.
+    bool is_poisoned = false;
 
     template <typename Extra>
     const Extra& as() const {
@@ -49,6 +52,8 @@ struct Value {
     /// It can be assigned to, and storing it takes a copy.
     bool is_lvalue = false;
     bool is_const = false;
+    /// It comes from `std::move`, so storing it leaves a container or string empty.
+    bool is_expiring = false;
 
     Object* operator->() const { return object.get(); }
     Kind kind() const { return object->type->kind; }
@@ -61,12 +66,16 @@ using Values = std::vector<Value>;
 /// The extra of a Pointer. With an index, the target is the sequence that it points into.
 struct Pointee {
     std::weak_ptr<Object> target;
+    /// In a Map, where the index changes with every insertion, the element. Absent at the end.
+    std::optional<std::weak_ptr<Object>> anchor;
 };
 
 /// A type, or else a number.
 struct TemplateArgument {
     const HostType* type = nullptr;
     int64_t number = 0;
+
+    bool operator==(const TemplateArgument&) const = default;
 };
 
 using TemplateArguments = std::vector<TemplateArgument>;

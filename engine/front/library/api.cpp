@@ -3,6 +3,7 @@
 #include "engine/front/front.h"
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/halide_values.h"
+#include "engine/front/library/standard/standard.h"
 
 #include <algorithm>
 
@@ -47,14 +48,41 @@ ApiOverload parse_row(const ApiEntry& entry) {
 class ApiIndex {
 public:
     ApiIndex() {
-        for (const ApiRows part : {expr_api(),         integer_api(),        internal_api(),        type_api(),
-                                   var_api(),          func_api(),           tuple_api(),           helper_api(),
-                                   effect_api(),       loops_api(),          levels_api(),          storage_api(),
-                                   stages_api(),       port_api(),           image_api(),           scalar_api(),
-                                   buffer_shape_api(), buffer_element_api(), generator_param_api(), generator_api(),
-                                   target_api(),       container_api(),      numeric_api(),         text_api()}) {
+        for (const ApiRows part : {expr_api(),
+                                   integer_api(),
+                                   internal_api(),
+                                   type_api(),
+                                   var_api(),
+                                   func_api(),
+                                   tuple_api(),
+                                   helper_api(),
+                                   effect_api(),
+                                   loops_api(),
+                                   levels_api(),
+                                   storage_api(),
+                                   stages_api(),
+                                   port_api(),
+                                   image_api(),
+                                   scalar_api(),
+                                   buffer_shape_api(),
+                                   buffer_element_api(),
+                                   generator_param_api(),
+                                   generator_api(),
+                                   target_api(),
+                                   container_api(),
+                                   numeric_api(),
+                                   text_api(),
+                                   map_api(),
+                                   stream_api(),
+                                   trait_api()}) {
             for (const ApiEntry& entry : part) {
                 add(entry);
+            }
+        }
+        for (const SourceRows part : {algorithm_sources(), class_sources(), random_sources(), trait_sources()}) {
+            for (const SourceRow& row : part) {
+                place(row.owner, row.name).source = row.source;
+                sources.push_back(&row);
             }
         }
         for (const MissingNames& missing : missing_api()) {
@@ -65,6 +93,7 @@ public:
     }
 
     std::vector<const ApiEntry*> rows;
+    std::vector<const SourceRow*> sources;
     /// One for each owner that has the name.
     std::unordered_map<std::string_view, std::vector<ApiName>> names;
 
@@ -115,8 +144,13 @@ const ApiName* find_api(std::span<const std::string_view> owners, std::string_vi
 
 void list_api(std::span<const std::string_view> owners, std::vector<std::string>& out) {
     for (const ApiEntry* entry : api_index().rows) {
-        if (std::ranges::count(owners, entry->owner) != 0) {
+        if (std::ranges::count(owners, entry->owner) != 0 && !entry->name.starts_with("__")) {
             out.emplace_back(entry->name);
+        }
+    }
+    for (const SourceRow* row : api_index().sources) {
+        if (std::ranges::count(owners, row->owner) != 0 && !row->name.starts_with("__")) {
+            out.emplace_back(row->name);
         }
     }
 }
@@ -147,7 +181,8 @@ bool is_library_type(std::string_view name) {
         const bool looks_like_type = (name[0] >= 'A' && name[0] <= 'Z') || name.ends_with("_t");
         // `pair` or `array` may well be a variable, unless template arguments follow.
         const bool needs_arguments = api.type && api.owner == "std" && !api.type->parameters.empty();
-        return (api.type && !needs_arguments) || (api.owner.empty() && !api.is_supported() && looks_like_type);
+        return (api.type && !needs_arguments) || api.source.starts_with("struct") || api.source.starts_with("using") ||
+               (api.owner.empty() && !api.is_supported() && looks_like_type);
     });
 }
 

@@ -92,8 +92,10 @@ struct ApiName {
     std::vector<const ApiOverload*> overloads;
     const ApiEntry* constant = nullptr;
     const ApiEntry* type = nullptr;
+    /// Of a name of the standard library that is written in C++: its declaration, which is run when it is first used.
+    std::string_view source;
 
-    bool is_supported() const { return !overloads.empty() || constant || type; }
+    bool is_supported() const { return !overloads.empty() || constant || type || !source.empty(); }
 };
 
 /// That of the first owner that has the name.
@@ -135,8 +137,11 @@ ApiRows generator_param_api();
 ApiRows generator_api();
 ApiRows target_api();
 ApiRows container_api();
+ApiRows map_api();
 ApiRows numeric_api();
 ApiRows text_api();
+ApiRows stream_api();
+ApiRows trait_api();
 
 /// Names that exist and that we do not have, separated by spaces.
 struct MissingNames {

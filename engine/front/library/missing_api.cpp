@@ -31,10 +31,9 @@ std::span<const MissingNames> missing_api() {
                      "print_loop_nest infer_input_bounds infer_arguments trace_pipeline jit_handlers"},
         {"Generator", "create apply autoscheduler machine_params"},
         {"Target", "supports_device_api get_required_device_api processor_tune"},
-        {"C", "malloc free memcpy memset strcmp strlen sprintf snprintf getenv rand srand atoi atof"},
-        {"std", "map unordered_map set unique_ptr shared_ptr make_unique make_shared optional complex string_view "
-                "stringstream ostringstream istringstream sort find transform for_each tie forward is_same is_same_v "
-                "is_signed is_signed_v is_floating_point is_floating_point_v"},
+        {"C", "malloc calloc free memcpy memset fopen"},
+        {"std", "list multimap multiset variant any bitset valarray span thread mutex ifstream ofstream fstream bind "
+                "chrono random_device shuffle priority_queue"},
     };
     return missing;
 }

@@ -2,6 +2,7 @@
 
 // C++ as it was written. Nothing here is resolved: what a name means is found when it is executed.
 
+#include "engine/base/diagnostics.h"
 #include "engine/front/syntax/token.h"
 
 #include <variant>
@@ -13,10 +14,15 @@ struct Expression;
 struct Statement;
 struct FunctionSyntax;
 
+/// The words of a stretch of text, each once.
+using WordList = std::vector<std::string_view>;
+
 /// One of the two. A bare name is parsed as a type, though it may turn out to name a value.
 struct TemplateArgumentSyntax {
     const TypeSyntax* type = nullptr;
     const Expression* value = nullptr;
+    /// If `...` follows it, its words, among which are the packs to expand.
+    WordList expanded;
 };
 
 struct NamePart {
@@ -43,6 +49,8 @@ struct TypeSyntax {
     Span span;
     bool is_const = false;
     bool is_reference = false;
+    /// The reference is written `&&`.
+    bool is_rvalue = false;
     /// A type made of keywords is named as `<cstdint>` would: `unsigned short` is `uint16_t`.
     Name name;
     /// What is pointed to, held or returned.
@@ -77,8 +85,17 @@ struct Expression {
         /// `{operands}`, or `type{operands}`.
         Braces,
         Lambda,
-        /// Of a type or an operand.
+        /// Of a type or an operand, or with the text `...`, of the pack that it names.
         Sizeof,
+        /// `operand...`.
+        Expansion,
+        /// `(left op ... op right)`. Each side is an Expansion, which has no operand if the side is left out.
+        Fold,
+        /// `.text = operand`, in braces.
+        Designated,
+        /// `new type`, with a Braces of the arguments. The text is their bracket.
+        New,
+        Delete,
         Throw,
     };
 
@@ -91,6 +108,8 @@ struct Expression {
     const TypeSyntax* type = nullptr;
     std::vector<const Expression*> operands;
     const FunctionSyntax* lambda = nullptr;
+    /// Of an Expansion.
+    WordList words;
 };
 
 struct Initializer {
@@ -110,6 +129,8 @@ struct Declarator {
     std::vector<NamePart> bindings;
     Initializer initializer;
     Span span;
+    /// Of a parameter pack, the words of its type.
+    WordList expanded;
 };
 
 struct TemplateParameter {
@@ -117,6 +138,7 @@ struct TemplateParameter {
     /// Absent if the parameter is itself a type.
     const TypeSyntax* type = nullptr;
     TemplateArgumentSyntax fallback;
+    bool is_pack = false;
 };
 
 struct Capture {
@@ -147,6 +169,9 @@ struct FunctionSyntax {
     bool is_defaulted = false;
     /// `template <>`.
     bool is_specialisation = false;
+    bool is_deleted = false;
+    bool is_virtual = false;
+    bool is_friend = false;
 
     // Of a lambda.
     bool is_mutable = false;
@@ -154,7 +179,11 @@ struct FunctionSyntax {
     std::string_view default_capture;
     std::vector<Capture> captures;
     /// Every word in its body, each once: all that it could capture.
-    std::vector<std::string_view> words;
+    WordList words;
+    /// `[*this]`.
+    bool copies_self = false;
+
+    bool is_variadic() const { return !parameters.empty() && !parameters.back().expanded.empty(); }
 };
 
 /// The name of every conversion operator. Its result says what it converts to.
@@ -209,6 +238,12 @@ struct Statement {
     struct Return {
         const Expression* value = nullptr;
     };
+    struct Goto {
+        NamePart label;
+    };
+    struct Label {
+        std::string_view name;
+    };
     struct StaticAssert {
         const Expression* condition = nullptr;
         std::string_view message;
@@ -217,6 +252,7 @@ struct Statement {
         std::vector<Declarator> declarators;
         bool is_static = false;
         bool is_extern = false;
+        bool is_inline = false;
     };
     struct Function {
         const FunctionSyntax* syntax = nullptr;
@@ -226,18 +262,31 @@ struct Statement {
         std::vector<const TypeSyntax*> bases;
         Statements members;
         bool is_defined = false;
-        bool is_template = false;
     };
     struct Enum {
         NamePart name;
         bool is_scoped = false;
         std::vector<std::pair<NamePart, const Expression*>> enumerators;
+        const TypeSyntax* underlying = nullptr;
     };
     /// `using name = type` or a typedef.
     struct Alias {
         NamePart name;
         const TypeSyntax* type = nullptr;
-        bool is_template = false;
+    };
+    /// A template of a class, alias or variable, a specialisation of one, or a member defined outside its class
+    /// template.
+    struct Template {
+        NamePart name;
+        std::vector<TemplateParameter> parameters;
+        const Statement* declaration = nullptr;
+        bool is_member = false;
+    };
+    /// What was skipped after a syntax error.
+    struct Broken {
+        WordList words;
+        /// Those that it may have been meant to declare.
+        WordList declared;
     };
     /// `using a::b`, `using namespace a` or `namespace alias = a`.
     struct Using {
@@ -256,8 +305,9 @@ struct Statement {
         NamePart name;
     };
     /// Declarations come last, from StaticAssert on.
-    using Node = std::variant<Block, Evaluate, If, Loop, RangeLoop, Switch, Case, Break, Continue, Return, StaticAssert,
-                              Variables, Function, Class, Enum, Alias, Using, Namespace, Registration>;
+    using Node = std::variant<Block, Evaluate, If, Loop, RangeLoop, Switch, Case, Break, Continue, Return, Goto, Label,
+                              StaticAssert, Variables, Function, Class, Enum, Alias, Template, Using, Namespace,
+                              Registration, Broken>;
 
     Span span;
     Node node;
@@ -274,6 +324,9 @@ struct Syntax {
     Statements top;
     /// Whether it registers a generator or defines `main`. If not, it is a sketch.
     bool is_program = false;
+    std::vector<Diagnostic> errors;
+    /// Whether running it can find further errors that do not merely follow from those.
+    bool can_run = true;
 
     std::deque<TypeSyntax> types;
     std::deque<Expression> expressions;
@@ -285,7 +338,10 @@ struct Syntax {
 /// Says whether the library has a type of this name, which C++ cannot be parsed without knowing.
 using IsLibraryType = bool (*)(std::string_view name);
 
-/// `tokens` end in an End. Throws a Rejection at the first syntax error.
+/// Reading stops when it has found this many.
+constexpr size_t most_errors = 20;
+
+/// `tokens` end in an End. After a syntax error it goes on with the next statement or member.
 void parse(const std::vector<Token>& tokens, IsLibraryType is_library_type, Syntax& syntax);
 
 } // namespace lw::front

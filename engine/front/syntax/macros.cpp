@@ -46,9 +46,22 @@ Macros::Macro* Macros::find(Token& token) {
     return token.is_final ? nullptr : &found->second;
 }
 
+void Macros::replace_built_in(Token& token) {
+    if (token.is("__COUNTER__") || (token.is("__LINE__") && token.span)) {
+        const int number =
+            token.is("__LINE__") ? sources_[token.span.file].position(token.span.begin).line : counter_++;
+        token.kind = Token::Kind::Number;
+        token.text = spellings_.emplace_back(std::to_string(number));
+    } else if (token.is("__FILE__") && token.span) {
+        token.kind = Token::Kind::String;
+        token.text = spellings_.emplace_back(fmt::format("R\"path({})path\"", sources_[token.span.file].path()));
+    }
+}
+
 void Macros::expand(std::span<const Token> tokens, std::vector<Token>& out) {
     while (!tokens.empty()) {
         out.push_back(std::exchange(tokens, tokens.subspan(1))[0]);
+        replace_built_in(out.back());
         // An expansion may end in the name of a macro whose arguments follow it.
         const size_t start = out.size() - 1;
         for (bool first = true; out.size() > start; first = false) {

@@ -9,7 +9,7 @@ namespace lw::front {
 /// The macros that are defined, and their expansion.
 class Macros {
 public:
-    explicit Macros(Spellings& spellings) : spellings_(spellings) {}
+    Macros(const Sources& sources, Spellings& spellings) : sources_(sources), spellings_(spellings) {}
 
     /// From the tokens after `#define`, of which there is at least one.
     void define(std::span<const Token> line);
@@ -29,6 +29,8 @@ private:
     };
     using Arguments = std::vector<std::span<const Token>>;
 
+    /// Replaces `__LINE__`, `__FILE__` or `__COUNTER__`.
+    void replace_built_in(Token& token);
     /// The macro that the token is to be replaced by, if any.
     Macro* find(Token& token);
     /// `rest` follows the name, and loses the arguments.
@@ -38,8 +40,10 @@ private:
     Token quote(std::span<const Token> argument, Span use);
     Token paste(const Token& left, const Token& right, Span use);
 
+    const Sources& sources_;
     Spellings& spellings_;
     std::unordered_map<std::string_view, Macro> macros_;
+    int counter_ = 0;
     int depth_ = 0;
     size_t work_ = 0;
 };

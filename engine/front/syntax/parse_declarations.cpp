@@ -13,8 +13,19 @@ bool Parser::parse_declaration_into(Statements& list) {
     }
     const size_t start = at_;
     Specifiers specifiers = parse_specifiers();
-    if (peek().is("union") || peek().is("friend") || peek().is("~")) {
-        throw unsupported(peek().span, peek().is("~") ? "a destructor" : fmt::format("'{}'", peek().text));
+    if (peek().is("union")) {
+        throw unsupported(peek().span, "'union'");
+    }
+    if (peek().is("~") || (peek(1).is("::") && peek(2).is("~"))) {
+        parse_destructor();
+        return true;
+    }
+    // Access is not enforced, so a class gains nothing by being a friend.
+    if (specifiers.is_friend && (peek().is("class") || peek().is("struct") || peek(1).is(";"))) {
+        at_ += peek(1).is(";") ? 0 : 1;
+        parse_name(true);
+        end_statement("after this declaration");
+        return true;
     }
     if (first.is("HALIDE_REGISTER_GENERATOR")) {
         list.push_back(parse_registration());
@@ -23,15 +34,13 @@ bool Parser::parse_declaration_into(Statements& list) {
     } else if (peek().is("namespace") || (specifiers.is_extern && peek().is("{"))) {
         list.push_back(parse_namespace());
     } else if (peek().is("using")) {
-        list.push_back(parse_using(specifiers));
-    } else if (peek().is("typedef")) {
-        list.push_back(parse_typedef());
+        list.push_back(parse_using(std::move(specifiers)));
+    } else if (starts_class()) {
+        parse_type_definition_into(list, first.span, specifiers);
+    } else if (accept("typedef")) {
+        list.push_back(parse_typedef(first.span, parse_base_type()));
     } else if (peek().is("static_assert")) {
         list.push_back(parse_static_assert());
-    } else if (peek().is("enum")) {
-        list.push_back(parse_enum());
-    } else if (starts_class()) {
-        list.push_back(parse_class(first.span, specifiers));
     } else if (!class_name_.empty() && accept("operator")) {
         const TypeSyntax* result = parse_pointers(parse_base_type());
         const Name name{{{conversion_name, since(first.span)}}, false, since(first.span)};
@@ -51,8 +60,7 @@ Parser::Specifiers Parser::parse_specifiers() {
     while (true) {
         skip_attributes();
         if (accept("template")) {
-            specifiers.is_template = true;
-            specifiers.template_parameters = parse_template_parameters();
+            specifiers.templates.push_back(parse_template_parameters());
         } else if (accept("static")) {
             specifiers.is_static = true;
         } else if (accept("constexpr")) {
@@ -64,7 +72,13 @@ Parser::Specifiers Parser::parse_specifiers() {
             at_ += peek().kind == Token::Kind::String ? 1 : 0;
         } else if (peek().is("const") && (peek(1).is("static") || peek(1).is("constexpr"))) {
             specifiers.is_constexpr = take().is("const");
-        } else if (!accept("inline") && !accept("virtual") && !accept("mutable")) {
+        } else if (accept("inline")) {
+            specifiers.is_inline = true;
+        } else if (accept("virtual")) {
+            specifiers.is_virtual = true;
+        } else if (accept("friend")) {
+            specifiers.is_friend = true;
+        } else if (!accept("mutable") && !accept("thread_local")) {
             return specifiers;
         }
     }
@@ -77,10 +91,13 @@ std::vector<TemplateParameter> Parser::parse_template_parameters() {
     std::vector<TemplateParameter> parameters;
     while (!peek().is(">") && (parameters.empty() || accept(","))) {
         TemplateParameter& parameter = parameters.emplace_back();
-        if (peek().is("template") || (peek().is("typename") && peek(2).is("::"))) {
-            throw unsupported(peek().span, "this kind of template parameter");
+        if (peek().is("template")) {
+            throw unsupported(peek().span, "a template as a parameter of another");
         }
-        parameter.type = accept("typename") || accept("class") ? nullptr : parse_base_type();
+        const bool is_type = peek().is("class") || (peek().is("typename") && !peek(2).is("::") && !peek(2).is("<"));
+        at_ += is_type ? 1 : 0;
+        parameter.type = is_type ? nullptr : parse_pointers(parse_base_type());
+        parameter.is_pack = accept("...");
         parameter.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = peek().span};
         if (!parameter.type) {
             type_names_.insert(parameter.name.text);
@@ -92,17 +109,51 @@ std::vector<TemplateParameter> Parser::parse_template_parameters() {
     return parameters;
 }
 
-/// As against `struct Point p;`.
+/// The definition of a class or enum, as against `struct Point p;`.
 bool Parser::starts_class() const {
-    return peek().is("class") ||
-           (peek().is("struct") && (!is_identifier(token(skip_pointers(at_ + 2))) || peek(2).is("final")));
+    const size_t at = at_ + (peek().is("typedef") || peek().is("const") ? 1 : 0);
+    return token(at).is("class") || token(at).is("enum") ||
+           (token(at).is("struct") &&
+            (token(at + 1).is("{") || !is_identifier(token(skip_pointers(at + 2))) || token(at + 2).is("final")));
 }
 
 bool Parser::starts_constructor() const {
     if (!class_name_.empty()) {
         return peek().is(class_name_) && peek(1).is("(");
     }
-    return peek(1).is("::") && peek(2).is(peek().text) && peek(3).is("(") && type_names_.contains(peek().text);
+    if (!type_names_.contains(peek().text)) {
+        return false;
+    }
+    const size_t at = peek(1).is("<") ? skip_template_arguments(at_ + 1) : at_ + 1;
+    return token(at).is("::") && token(at + 1).is(peek().text) && token(at + 2).is("(");
+}
+
+const Statement* Parser::templated(Specifiers& specifiers, const NamePart& name, const Statement* declaration,
+                                   bool is_member) {
+    if (specifiers.templates.empty()) {
+        return declaration;
+    }
+    template_names_.insert(name.text);
+    return add(declaration->span,
+               Statement::Template{name, std::move(specifiers.templates[0]), declaration, is_member});
+}
+
+/// One that does nothing needs no trace in the syntax.
+void Parser::parse_destructor() {
+    const Span first = peek().span;
+    at_ += peek().is("~") ? 1 : 3;
+    expect_identifier("the name of the class");
+    const Span name = since(first);
+    FunctionSyntax function{.parameters = parse_parameters()};
+    parse_function_qualifiers(function);
+    if (!peek().is("{")) {
+        at_ += peek().is("=") ? 2 : 0;
+        end_statement("after this declaration");
+    } else if (!peek(1).is("}")) {
+        throw unsupported(name, "a destructor that does something");
+    } else {
+        at_ += 2;
+    }
 }
 
 /// Variables or a function.
@@ -112,15 +163,20 @@ const Statement* Parser::parse_typed(Span first, Specifiers specifiers) {
     if (!head.name.parts.empty() && peek().is("(") && (!class_name_.empty() || starts_parameters(at_))) {
         return parse_function(first, std::move(specifiers), head.type, std::move(head.name));
     }
-    if (specifiers.is_template) {
-        throw unsupported(head.span, "a variable template");
+    if (specifiers.templates.empty() || head.name.parts.empty()) {
+        return parse_variables(first, specifiers, base, std::move(head));
     }
-    return parse_variables(first, specifiers, base, std::move(head));
+    const bool is_member = head.name.parts.size() > 1;
+    const NamePart name = head.name.parts[head.name.parts.size() - (is_member ? 2 : 1)];
+    if (!is_member) {
+        variable_templates_.insert(name.text);
+    }
+    return templated(specifiers, name, parse_variables(first, specifiers, base, std::move(head)), is_member);
 }
 
 const Statement* Parser::parse_variables(Span first, const Specifiers& specifiers, const TypeSyntax* base,
                                          Declarator head) {
-    Statement::Variables variables{{std::move(head)}, specifiers.is_static, specifiers.is_extern};
+    Statement::Variables variables{{std::move(head)}, specifiers.is_static, specifiers.is_extern, specifiers.is_inline};
     while (true) {
         Declarator& variable = variables.declarators.back();
         variable.initializer = parse_initializer();
@@ -134,7 +190,7 @@ const Statement* Parser::parse_variables(Span first, const Specifiers& specifier
         }
         variables.declarators.push_back(parse_declarator(base, true));
     }
-    expect(";", "after this declaration");
+    end_statement("after this declaration");
     return add(first, std::move(variables));
 }
 
@@ -162,23 +218,30 @@ void Parser::parse_function_qualifiers(FunctionSyntax& function) {
             function.is_mutable = true;
         } else if (accept("->")) {
             function.result = parse_pointers(parse_base_type());
-        } else if (!accept("noexcept") && !accept("override") && !accept("final") && !accept("constexpr")) {
+        } else if (accept("noexcept")) {
+            at_ = peek().is("(") ? std::max(at_, skip_brackets(at_)) : at_;
+        } else if (!accept("override") && !accept("final") && !accept("constexpr") && !accept("&")) {
             return;
         }
     }
 }
 
 const Statement* Parser::parse_function(Span first, Specifiers specifiers, const TypeSyntax* result, Name name) {
-    if (specifiers.is_template) {
-        template_names_.insert(name.last().text);
-    }
+    // In `template <typename T> void Box<T>::fill()`, the parameters are those of the class.
+    const bool is_member_of_template = name.parts.size() > 1 && name.parts[name.parts.size() - 2].has_arguments;
     FunctionSyntax& function = syntax_.functions.emplace_back();
     function.name = std::move(name);
     function.result = result;
     function.is_static = specifiers.is_static;
     function.is_explicit = specifiers.is_explicit;
-    function.is_specialisation = specifiers.is_template && specifiers.template_parameters.empty();
-    function.template_parameters = std::move(specifiers.template_parameters);
+    function.is_virtual = specifiers.is_virtual;
+    function.is_friend = specifiers.is_friend;
+    if (specifiers.templates.size() > (is_member_of_template ? 1 : 0)) {
+        template_names_.insert(function.name.last().text);
+        function.template_parameters = std::move(specifiers.templates.back());
+        function.is_specialisation = function.template_parameters.empty();
+        specifiers.templates.pop_back();
+    }
     function.parameters = parse_parameters();
     parse_function_qualifiers(function);
     for (bool more = !result && accept(":"); more; more = accept(",")) {
@@ -186,49 +249,79 @@ const Statement* Parser::parse_function(Span first, Specifiers specifiers, const
         function.member_initializers.push_back({std::move(member), parse_initializer()});
     }
     if (peek().is("{")) {
+        function_name_ = function.name.last().text;
         function.body = parse_block();
         const bool is_main = class_name_.empty() && function.name.parts[0].text == "main";
         syntax_.is_program = syntax_.is_program || is_main;
     } else {
-        function.is_defaulted = accept("=") && take().is("default");
-        expect(";", "after this declaration");
+        const std::string_view instead = accept("=") ? take().text : "";
+        function.is_defaulted = instead == "default";
+        function.is_deleted = instead == "delete";
+        end_statement("after this declaration");
     }
-    return add(first, Statement::Function{&function});
+    const Statement* statement = add(first, Statement::Function{&function});
+    return is_member_of_template
+               ? templated(specifiers, function.name.parts[function.name.parts.size() - 2], statement, true)
+               : statement;
 }
 
-const Statement* Parser::parse_class(Span first, const Specifiers& specifiers) {
-    take();
-    skip_attributes();
-    if (peek().is("{")) {
-        throw unsupported(peek().span, "a class without a name");
+void Parser::parse_type_definition_into(Statements& list, Span first, const Specifiers& specifiers) {
+    const bool is_typedef = accept("typedef");
+    const bool is_const = accept("const");
+    Statement::Node node = peek().is("enum") ? Statement::Node(parse_enum()) : Statement::Node(parse_class());
+    auto* as_class = std::get_if<Statement::Class>(&node);
+    NamePart& name = as_class ? as_class->name : std::get<Statement::Enum>(node).name;
+    const bool declares_more = (is_identifier(peek()) || peek().is("*")) && (!peek().starts_line || is_typedef);
+    if (name.text.empty() && (declares_more || as_class)) {
+        name.text = syntax_.spellings.emplace_back(fmt::format("(unnamed type {})", at_));
     }
-    Statement::Class node{.name = parse_name(true).last(), .is_template = specifiers.is_template};
+    const NamePart kept = name;
+    Specifiers outer = specifiers;
+    list.push_back(templated(outer, kept, add(first, std::move(node)), false));
+    if (!declares_more) {
+        end_statement(fmt::format("after the {}", as_class ? fmt::format("class '{}'", kept.text) : "enum"));
+        return;
+    }
+    const TypeSyntax* base =
+        add(TypeSyntax{.span = kept.span, .is_const = is_const, .name = {{kept}, false, kept.span}});
+    list.push_back(is_typedef ? parse_typedef(first, base)
+                              : parse_variables(first, specifiers, base, parse_declarator(base, true)));
+}
+
+Statement::Class Parser::parse_class() {
+    Statement::Class node{.name = {.span = take().span}};
+    skip_attributes();
+    if (!peek().is("{")) {
+        const Name name = parse_name(true);
+        if (name.parts.size() > 1) {
+            throw unsupported(name.span, "defining a class outside the class or namespace that declares it");
+        }
+        node.name = name.last();
+    }
     accept("final");
     for (bool more = accept(":"); more; more = accept(",")) {
-        while (accept("public") || accept("protected") || accept("private") || accept("virtual")) {
+        while (accept("public") || accept("protected") || accept("private")) {
+        }
+        if (peek().is("virtual")) {
+            throw unsupported(peek().span, "a virtual base");
         }
         node.bases.push_back(parse_base_type());
     }
     node.is_defined = peek().is("{");
     if (node.is_defined) {
-        const std::string_view outer = std::exchange(class_name_, node.name.text);
+        const std::string_view outer =
+            std::exchange(class_name_, node.name.text.empty() ? "the class" : node.name.text);
         node.members = parse_statements();
         class_name_ = outer;
     }
-    if (node.is_defined && is_identifier(peek()) && !peek().starts_line) {
-        throw unsupported(peek().span, "declaring a variable together with its class");
-    }
-    expect(";", fmt::format("after the class '{}'", node.name.text));
-    return add(first, std::move(node));
+    return node;
 }
 
-const Statement* Parser::parse_enum() {
+Statement::Enum Parser::parse_enum() {
     const Span first = take().span;
     Statement::Enum node{.is_scoped = accept("class") || accept("struct")};
     node.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = first};
-    if (accept(":")) {
-        parse_base_type();
-    }
+    node.underlying = accept(":") ? parse_base_type() : nullptr;
     const Token& open = peek();
     expect("{");
     while (!peek().is("}")) {
@@ -239,39 +332,37 @@ const Statement* Parser::parse_enum() {
         }
     }
     close(open);
-    expect(";", "after the enum");
-    return add(first, std::move(node));
+    return node;
 }
 
-const Statement* Parser::parse_using(const Specifiers& specifiers) {
+const Statement* Parser::parse_using(Specifiers specifiers) {
     const Span first = take().span;
     Statement::Node node;
     if (accept("namespace")) {
         node = Statement::Using{parse_name(false)};
     } else if (peek(1).is("=")) {
-        NamePart name = expect_identifier("a name");
+        const NamePart name = expect_identifier("a name");
         take();
-        node = Statement::Alias{std::move(name), parse_type(), specifiers.is_template};
+        const TypeSyntax* type = parse_type();
+        end_statement("after this declaration");
+        return templated(specifiers, name, add(first, Statement::Alias{name, type}), false);
     } else {
         accept("typename");
         const Name target = parse_name(true);
         node = Statement::Using{target, target.last()};
     }
-    expect(";", "after this declaration");
+    end_statement("after this declaration");
     return add(first, std::move(node));
 }
 
-const Statement* Parser::parse_typedef() {
-    const Span first = take().span;
-    if (starts_class() || peek().is("enum") || peek(2).is("{")) {
-        throw unsupported(first, "defining a type inside a typedef");
-    }
-    const Declarator alias = parse_declarator(parse_base_type(), true);
+const Statement* Parser::parse_typedef(Span first, const TypeSyntax* base) {
+    Declarator alias = parse_declarator(base, true);
+    alias.type = peek().is("(") ? parse_function_type(alias.type) : alias.type;
     if (alias.name.parts.empty()) {
         throw Rejection(alias.span, "expected the name of the new type");
     }
     type_names_.insert(alias.name.last().text);
-    expect(";", "after this declaration");
+    end_statement("after this declaration");
     return add(first, Statement::Alias{alias.name.last(), alias.type});
 }
 
@@ -284,7 +375,7 @@ const Statement* Parser::parse_namespace() {
     }
     if (node.path.size() == 1 && accept("=")) {
         Name target = parse_name(false);
-        expect(";", "after this declaration");
+        end_statement("after this declaration");
         return add(first, Statement::Using{std::move(target), node.path[0]});
     }
     node.body = parse_statements();
@@ -297,7 +388,7 @@ const Statement* Parser::parse_static_assert() {
     Statement::StaticAssert node{parse_assignment()};
     node.message = accept(",") ? parse_literal()->text : "";
     expect(")");
-    expect(";", "after this declaration");
+    end_statement("after this declaration");
     return add(first, node);
 }
 

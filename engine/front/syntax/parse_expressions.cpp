@@ -1,8 +1,6 @@
 #include "engine/front/syntax/parser.h"
 #include "engine/front/syntax/preprocessor.h"
 
-#include <algorithm>
-
 namespace lw::front {
 namespace {
 
@@ -25,7 +23,7 @@ Expression operation(Expression::Kind kind, std::string_view op, Span span, std:
 const Expression* Parser::parse_expression() {
     const Span first = peek().span;
     const Expression* e = parse_assignment();
-    while (accept(",")) {
+    while (!peek(1).is("...") && accept(",")) {
         const Expression* right = parse_assignment();
         e = add(operation(Expression::Kind::Binary, ",", since(first), {e, right}));
     }
@@ -39,7 +37,8 @@ const Expression* Parser::parse_assignment() {
         return parse_braces(nullptr);
     }
     if (accept("throw")) {
-        const Expression* thrown = parse_assignment();
+        const Expression* thrown =
+            peek().is(";") ? add({.kind = Expression::Kind::String, .span = first}) : parse_assignment();
         return add(operation(Expression::Kind::Throw, "throw", since(first), {thrown}));
     }
     const Expression* left = parse_binary(1);
@@ -57,17 +56,22 @@ const Expression* Parser::parse_assignment() {
     return add(operation(Expression::Kind::Binary, op, since(first), {left, right}));
 }
 
+Token Parser::peek_operator() const {
+    Token op = peek();
+    op.text = op.is(">") && peek(1).is(">") && !peek(1).follows_space ? ">>" : op.text;
+    return op;
+}
+
 const Expression* Parser::parse_binary(int loosest) {
     const Span first = peek().span;
     const Expression* left = parse_prefix();
     while (!(in_template_arguments_ && peek().is(">"))) {
-        Token op = peek();
-        const bool is_shift = op.is(">") && peek(1).is(">") && !peek(1).follows_space;
-        op.text = is_shift ? ">>" : op.text;
-        if (precedence(op) < loosest) {
+        const Token op = peek_operator();
+        const size_t length = op.is(">>") ? 2 : 1;
+        if (precedence(op) < loosest || peek(length).is("...")) {
             break;
         }
-        at_ += is_shift ? 2 : 1;
+        at_ += length;
         const Expression* right = parse_binary(precedence(op) + 1);
         left = add(operation(Expression::Kind::Binary, op.text, since(first), {left, right}));
     }
@@ -82,7 +86,17 @@ const Expression* Parser::parse_prefix() {
         const Expression* operand = parse_prefix();
         return add(operation(Expression::Kind::Prefix, first.text, since(first.span), {operand}));
     }
+    if (first.is("new") || first.is("delete")) {
+        return parse_new();
+    }
     const bool is_sizeof = accept("sizeof");
+    if (is_sizeof && accept("...")) {
+        expect("(", "after 'sizeof...'");
+        Name pack = parse_name(false);
+        expect(")");
+        return add(
+            {.kind = Expression::Kind::Sizeof, .span = since(first.span), .text = "...", .name = std::move(pack)});
+    }
     if (!is_sizeof && !starts_cast()) {
         const Expression* primary = parse_primary();
         return parse_postfix(primary);
@@ -127,6 +141,45 @@ const Expression* Parser::parse_postfix(const Expression* e) {
     }
 }
 
+const Expression* Parser::parse_new() {
+    const Token& word = take();
+    if (word.is("delete")) {
+        at_ += peek().is("[") && peek(1).is("]") ? 2 : 0;
+        const Expression* operand = parse_prefix();
+        return add(operation(Expression::Kind::Delete, word.text, since(word.span), {operand}));
+    }
+    Expression e{.kind = Expression::Kind::New, .type = parse_array_lengths(parse_pointers(parse_base_type()))};
+    e.text = peek().is("{") ? "{" : "(";
+    e.operands = {peek().is(e.text) ? parse_braces(nullptr)
+                                    : add({.kind = Expression::Kind::Braces, .span = word.span})};
+    e.span = since(word.span);
+    return add(std::move(e));
+}
+
+const Expression* Parser::expansion_of(const Expression* pattern, size_t begin) {
+    Expression e{.kind = Expression::Kind::Expansion, .span = peek().span};
+    if (pattern) {
+        e.span = pattern->span;
+        e.operands = {pattern};
+        e.words = words_since(begin);
+    }
+    return add(std::move(e));
+}
+
+const Expression* Parser::parse_element() {
+    const size_t begin = at_;
+    if (accept(".")) {
+        const NamePart field = expect_identifier("the name of a field");
+        if (!peek().is("{")) {
+            expect("=");
+        }
+        const Expression* value = parse_assignment();
+        return add(operation(Expression::Kind::Designated, field.text, field.span, {value}));
+    }
+    const Expression* e = parse_assignment();
+    return accept("...") ? expansion_of(e, begin) : e;
+}
+
 std::vector<const Expression*> Parser::parse_list() {
     const Token& open = take();
     const bool outer = std::exchange(in_template_arguments_, false);
@@ -134,10 +187,7 @@ std::vector<const Expression*> Parser::parse_list() {
     list.reserve(4);
     const auto at_end = [&] { return open.is("{") ? peek().is("}") : list.empty() && peek().is(")"); };
     while (!at_end()) {
-        if (open.is("{") && peek().is(".")) {
-            throw unsupported(peek().span, "a designated initialiser");
-        }
-        list.push_back(parse_assignment());
+        list.push_back(parse_element());
         if (!accept(",")) {
             break;
         }
@@ -161,15 +211,36 @@ const Expression* Parser::parse_primary() {
     if (first.is("[")) {
         return parse_lambda();
     }
-    if (!accept("(")) {
-        return parse_literal();
-    }
+    return first.is("(") ? parse_parenthesised() : parse_literal();
+}
+
+const Expression* Parser::parse_parenthesised() {
+    const Token& open = take();
     const bool outer = std::exchange(in_template_arguments_, false);
-    Expression inner = *parse_expression();
+    const size_t begin = at_;
+    const Expression* left = peek().is("...") ? nullptr : parse_expression();
+    const auto take_operator = [&] {
+        const std::string_view op = peek_operator().text;
+        if (op != "," && precedence(peek_operator()) == 0) {
+            throw expected("the operator of the fold");
+        }
+        at_ += op == ">>" ? 2 : 1;
+        return op;
+    };
+    Expression e = left ? *left : Expression{};
+    if (!left || (!peek().is(")") && peek(peek_operator().is(">>") ? 2 : 1).is("..."))) {
+        e = {.kind = Expression::Kind::Fold, .operands = {expansion_of(left, begin)}};
+        e.text = left ? take_operator() : "";
+        take();
+        const bool has_right = !left || !peek().is(")");
+        e.text = has_right ? take_operator() : e.text;
+        const size_t right = at_;
+        e.operands.push_back(expansion_of(has_right ? parse_prefix() : nullptr, right));
+    }
     in_template_arguments_ = outer;
-    close(first);
-    inner.span = since(first.span);
-    return add(std::move(inner));
+    close(open);
+    e.span = since(open.span);
+    return add(std::move(e));
 }
 
 const Expression* Parser::parse_literal() {
@@ -196,6 +267,9 @@ const Expression* Parser::parse_literal() {
 
 const Expression* Parser::parse_word() {
     const Token& first = peek();
+    if (accept("__func__") || accept("__FUNCTION__")) {
+        return add({.kind = Expression::Kind::String, .span = first.span, .text = function_name_});
+    }
     if (is_identifier(first) || first.is("::") || first.is("operator")) {
         Name name = parse_name(false);
         if (peek().is("{") && (is_type_name(name.last().text) || name.last().has_arguments)) {
@@ -207,7 +281,8 @@ const Expression* Parser::parse_word() {
         return add({.kind = Expression::Kind::Keyword, .span = first.span, .text = first.text});
     }
     Expression e{.kind = Expression::Kind::Construct};
-    if (accept("static_cast")) {
+    if (accept("static_cast") || accept("const_cast") || accept("dynamic_cast") || accept("reinterpret_cast")) {
+        e.text = first.text;
         expect("<");
         e.kind = Expression::Kind::Cast;
         e.type = parse_type();
@@ -217,8 +292,7 @@ const Expression* Parser::parse_word() {
         if (peek().is("{")) {
             return parse_braces(e.type);
         }
-    } else if (first.text.ends_with("_cast") || first.is("new") || first.is("delete") || first.is("typeid") ||
-               first.is("alignof") || first.is("alignas") || first.is("asm") || first.is("concept")) {
+    } else if (first.is("typeid") || first.is("alignof") || first.is("asm") || first.is("concept")) {
         throw unsupported(first.span, fmt::format("'{}'", first.text));
     } else {
         throw expected("an expression");
@@ -229,7 +303,7 @@ const Expression* Parser::parse_word() {
     e.operands = parse_list();
     e.span = since(first.span);
     if (e.kind == Expression::Kind::Cast && e.operands.size() != 1) {
-        throw Rejection(e.span, "'static_cast' takes one value");
+        throw Rejection(e.span, "'{}' takes one value", e.text);
     }
     return add(std::move(e));
 }
@@ -239,11 +313,13 @@ void Parser::parse_captures(FunctionSyntax& lambda) {
     for (bool more = !peek().is("]"); more; more = accept(",")) {
         if ((peek().is("&") || peek().is("=")) && !is_identifier(peek(1))) {
             lambda.default_capture = take().text;
-        } else if (peek().is("*")) {
-            throw unsupported(peek().span, "capturing '*this'");
+        } else if (accept("*")) {
+            expect("this");
+            lambda.copies_self = true;
         } else if (!accept("this")) {
             Capture capture{.by_reference = accept("&")};
             capture.name = expect_identifier("a variable to capture");
+            accept("...");
             capture.value = accept("=") ? parse_assignment() : nullptr;
             lambda.captures.push_back(std::move(capture));
         }
@@ -258,6 +334,9 @@ const Expression* Parser::parse_lambda() {
     lambda.name = {{{"the lambda", since(first)}}, false, since(first)};
     lambda.result = add({.kind = TypeSyntax::Kind::Auto, .span = first});
     const size_t begin = at_;
+    if (peek().is("<")) {
+        lambda.template_parameters = parse_template_parameters();
+    }
     if (peek().is("(")) {
         lambda.parameters = parse_parameters();
     }
@@ -265,13 +344,7 @@ const Expression* Parser::parse_lambda() {
     const bool outer = std::exchange(in_template_arguments_, false);
     lambda.body = parse_block();
     in_template_arguments_ = outer;
-    for (size_t at = begin; at < at_; at++) {
-        if (token(at).kind == Token::Kind::Word && !token(at - 1).is(".")) {
-            lambda.words.push_back(token(at).text);
-        }
-    }
-    std::ranges::sort(lambda.words);
-    lambda.words.erase(std::unique(lambda.words.begin(), lambda.words.end()), lambda.words.end());
+    lambda.words = words_since(begin);
     return add({.kind = Expression::Kind::Lambda, .span = since(first), .lambda = &lambda});
 }
 

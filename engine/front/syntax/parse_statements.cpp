@@ -9,6 +9,12 @@ const Statement* Parser::add(Span first, Statement::Node node) {
 void Parser::parse_statement_into(Statements& list) {
     const Nested nested(*this);
     skip_attributes();
+    if (class_name_.empty() && is_identifier(peek()) && peek(1).is(":") && !type_names_.contains(peek().text)) {
+        const Token& label = take();
+        take();
+        list.push_back(add(label.span, Statement::Label{label.text}));
+        return;
+    }
     if (accept(";") || parse_declaration_into(list)) {
         return;
     }
@@ -24,7 +30,7 @@ Statements Parser::parse_statements() {
     expect("{");
     Statements body;
     while (!peek().is("}") && peek().kind != Token::Kind::End) {
-        parse_statement_into(body);
+        parse_recovering(body);
     }
     close(open);
     return body;
@@ -69,11 +75,11 @@ const Statement* Parser::parse_control() {
     if (word.is("switch")) {
         return parse_switch();
     }
-    if (word.is("return") || word.is("break") || word.is("continue")) {
+    if (word.is("return") || word.is("break") || word.is("continue") || word.is("goto")) {
         return parse_jump();
     }
-    if (word.is("goto") || word.is("try")) {
-        throw unsupported(word.span, fmt::format("'{}'", word.text));
+    if (word.is("try")) {
+        return parse_try();
     }
     if (word.is("case") || word.is("default")) {
         throw Rejection(word.span, "'{}' is supported only directly inside the braces of a 'switch'", word.text);
@@ -91,7 +97,7 @@ const Statement* Parser::parse_simple() {
         return parse_typed(first, {});
     }
     const Expression* expression = parse_expression();
-    expect(";", "after this statement");
+    end_statement("after this statement");
     return add(first, Statement::Evaluate{expression});
 }
 
@@ -171,29 +177,56 @@ const Statement* Parser::parse_do() {
     expect("(", "after 'while'");
     loop.condition.test = parse_expression();
     expect(")");
-    expect(";", "after this statement");
+    end_statement("after this statement");
     return add(first, loop);
 }
 
+const Statement* Parser::parse_case() {
+    const Token& word = take();
+    const Expression* value = word.is("case") ? parse_binary(1) : nullptr;
+    expect(":");
+    return add(word.span, Statement::Case{value});
+}
+
+/// What it declares between its parentheses goes into a block around it.
 const Statement* Parser::parse_switch() {
     const Span first = take().span;
     expect("(", "after 'switch'");
-    Statement::Switch node{parse_expression()};
+    Statement::Block around;
+    Statement::Condition condition = parse_condition();
+    if (accept(";")) {
+        const Statement::Condition init = std::exchange(condition, parse_condition());
+        around.body.push_back(init.declaration ? init.declaration : add(first, Statement::Evaluate{init.test}));
+    }
+    if (condition.declaration) {
+        around.body.push_back(condition.declaration);
+    }
     expect(")");
+    Statement::Switch node{condition.test};
     const Token& open = peek();
     expect("{");
     while (!peek().is("}") && peek().kind != Token::Kind::End) {
-        if (peek().is("case") || peek().is("default")) {
-            const Token& word = take();
-            const Expression* value = word.is("case") ? parse_binary(1) : nullptr;
-            expect(":");
-            node.body.push_back(add(word.span, Statement::Case{value}));
-        } else {
-            parse_statement_into(node.body);
-        }
+        parse_recovering(node.body, true);
     }
     close(open);
-    return add(first, std::move(node));
+    around.body.push_back(add(first, std::move(node)));
+    return add(first, std::move(around));
+}
+
+/// A `throw` that is executed is an error, so the handlers only have to parse.
+const Statement* Parser::parse_try() {
+    take();
+    const Statement* body = parse_block();
+    do {
+        expect("catch", "after the body of 'try'");
+        if (peek(1).is("...") && peek(2).is(")")) {
+            at_ += 3;
+        } else {
+            parse_parameters();
+        }
+        parse_block();
+    } while (peek().is("catch"));
+    return body;
 }
 
 const Statement* Parser::parse_jump() {
@@ -201,10 +234,12 @@ const Statement* Parser::parse_jump() {
     Statement::Node node = Statement::Break{};
     if (word.is("continue")) {
         node = Statement::Continue{};
+    } else if (word.is("goto")) {
+        node = Statement::Goto{expect_identifier("a label")};
     } else if (word.is("return")) {
         node = Statement::Return{peek().is(";") ? nullptr : parse_expression()};
     }
-    expect(";", fmt::format("after '{}'", word.text));
+    end_statement(fmt::format("after '{}'", word.text));
     return add(word.span, std::move(node));
 }
 

@@ -45,16 +45,24 @@ NamePart Parser::parse_operator_name() {
 }
 
 TemplateArgumentSyntax Parser::parse_template_argument() {
+    const size_t begin = at_;
     bool known = false;
     size_t end = skip_type(at_, &known);
     if (end != 0 && known) {
         end = skip_pointers(end);
+        end = token(end).is("(") && token(end + 1).is("*") && token(end + 2).is(")") ? end + 3 : end;
         end = token(end).is("[") || (token(end).is("(") && starts_parameters(end)) ? skip_brackets(end) : end;
     }
-    if (end != 0 && (token(end).is(",") || token(end).is(">"))) {
-        return {.type = parse_type()};
+    TemplateArgumentSyntax argument;
+    if (end != 0 && (token(end).is(",") || token(end).is(">") || token(end).is("..."))) {
+        argument.type = parse_type();
+    } else {
+        argument.value = parse_assignment();
     }
-    return {.value = parse_binary(1)};
+    if (accept("...")) {
+        argument.expanded = words_since(begin);
+    }
+    return argument;
 }
 
 std::string_view Parser::parse_type_keywords() {
@@ -62,6 +70,9 @@ std::string_view Parser::parse_type_keywords() {
     const Span first = peek().span;
     while (is_type_keyword(peek())) {
         words.insert(take().text);
+    }
+    if (words.contains("long") && words.contains("double")) {
+        throw unsupported(since(first), "'long double'");
     }
     const bool is_unsigned = words.contains("unsigned");
     for (const std::string_view alone : {"void", "bool", "float", "double"}) {
@@ -92,10 +103,16 @@ TypeSyntax* Parser::parse_base_type() {
     }
     if (accept("auto")) {
         type.kind = TypeSyntax::Kind::Auto;
+    } else if (peek().is("decltype") && peek(2).is("auto")) {
+        at_ += 4;
+        type.kind = TypeSyntax::Kind::Auto;
+        type.is_reference = type.is_rvalue = true;
     } else if (accept("decltype")) {
         expect("(");
         type.kind = TypeSyntax::Kind::Decltype;
+        const bool outer = std::exchange(in_template_arguments_, false);
         type.operand = parse_expression();
+        in_template_arguments_ = outer;
         expect(")");
     } else if (is_type_keyword(peek())) {
         const std::string_view name = parse_type_keywords();
@@ -122,6 +139,7 @@ const TypeSyntax* Parser::parse_pointers(const TypeSyntax* type) {
     }
     TypeSyntax* reference = add(*type);
     reference->is_reference = true;
+    reference->is_rvalue = token(at_ - 1).is("&&");
     return reference;
 }
 
@@ -143,6 +161,9 @@ const TypeSyntax* Parser::parse_array_lengths(const TypeSyntax* element) {
 const TypeSyntax* Parser::parse_function_type(const TypeSyntax* result) {
     TypeSyntax type{.kind = TypeSyntax::Kind::Function, .element = result};
     for (const Declarator& parameter : parse_parameters()) {
+        if (!parameter.expanded.empty()) {
+            throw unsupported(parameter.span, "a parameter pack in the type of a function");
+        }
         type.parameters.push_back(parameter.type);
     }
     type.span = since(result->span);
@@ -158,14 +179,27 @@ const TypeSyntax* Parser::parse_type() {
 }
 
 Declarator Parser::parse_declarator(const TypeSyntax* base, bool needs_name) {
-    Declarator declarator{.type = parse_pointers(base)};
+    const TypeSyntax* outside = parse_pointers(base);
+    Declarator declarator{.type = outside};
     const Span first = peek().span;
-    if (peek().is("(") && peek(1).is("*")) {
-        // A pointer to a function is treated as any other callable.
-        at_ += 2;
+    if (peek().is("(") && (peek(1).is("*") || peek(1).is("&"))) {
+        take();
+        const bool is_pointer = take().is("*");
+        accept("const");
         declarator.name = peek().is(")") && !needs_name ? Name{} : parse_name(false);
+        // The brackets inside apply last, so their element is filled in afterwards.
+        TypeSyntax* inner = add(TypeSyntax{});
+        declarator.type = parse_array_lengths(inner);
         expect(")");
-        declarator.type = parse_function_type(declarator.type);
+        if (peek().is("[")) {
+            const TypeSyntax* array = parse_array_lengths(outside);
+            *inner = is_pointer ? TypeSyntax{.kind = TypeSyntax::Kind::Pointer, .span = array->span, .element = array}
+                                : *array;
+            inner->is_reference = !is_pointer;
+        } else {
+            // A pointer to a function is treated as any other callable.
+            *inner = *parse_function_type(outside);
+        }
     } else if (base->kind == TypeSyntax::Kind::Auto && accept("[")) {
         do {
             declarator.bindings.push_back(expect_identifier("a name"));
@@ -188,8 +222,12 @@ std::vector<Declarator> Parser::parse_parameters() {
     std::vector<Declarator> parameters;
     while (!peek().is(")") && (parameters.empty() || accept(","))) {
         skip_attributes();
-        Declarator parameter = parse_declarator(parse_base_type(), false);
-        if (parameter.type->kind == TypeSyntax::Kind::Array) {
+        const size_t begin = at_;
+        const TypeSyntax* base = parse_pointers(parse_base_type());
+        WordList expanded = accept("...") ? words_since(begin) : WordList{};
+        Declarator parameter = parse_declarator(base, false);
+        parameter.expanded = std::move(expanded);
+        if (parameter.type->kind == TypeSyntax::Kind::Array && !parameter.type->is_reference) {
             const TypeSyntax& array = *parameter.type;
             parameter.type = add({.kind = TypeSyntax::Kind::Pointer, .span = array.span, .element = array.element});
         }

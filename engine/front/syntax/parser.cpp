@@ -1,11 +1,17 @@
 #include "engine/front/syntax/parser.h"
 
+#include <algorithm>
+
 namespace lw::front {
 namespace {
 
 constexpr int deepest_nesting = 400;
 /// Keeps the cost of telling `a < b` from `a<b>` linear in the length of the text.
 constexpr size_t longest_template_arguments = 200;
+
+constexpr std::pair<std::string_view, std::string_view> spelt_out_operators[] = {
+    {"and", "&&"},    {"or", "||"},    {"not", "!"},   {"xor", "^"},
+    {"not_eq", "!="}, {"bitand", "&"}, {"bitor", "|"}, {"compl", "~"}};
 
 using Words = std::unordered_set<std::string_view>;
 
@@ -96,6 +102,12 @@ Parser::Parser(const std::vector<Token>& tokens, IsLibraryType is_library_type, 
     tokens_.reserve(tokens.size() + 16);
     for (const Token& token : tokens) {
         tokens_.push_back(token);
+        for (const auto& [word, punctuation] : spelt_out_operators) {
+            if (token.is(word)) {
+                tokens_.back().kind = Token::Kind::Punctuation;
+                tokens_.back().text = punctuation;
+            }
+        }
         if (token.is(">>")) {
             const bool own_span = token.span.end - token.span.begin == 2;
             tokens_.back().text = ">";
@@ -108,16 +120,35 @@ Parser::Parser(const std::vector<Token>& tokens, IsLibraryType is_library_type, 
     for (size_t at = 0; at + 2 < tokens_.size(); at++) {
         const Token& word = tokens_[at];
         const bool introduces = word.is("struct") || word.is("class") || word.is("enum");
-        if (introduces || (word.is("using") && tokens_[at + 2].is("="))) {
+        if ((introduces || (word.is("using") && tokens_[at + 2].is("="))) && is_identifier(tokens_[at + 1])) {
             type_names_.insert(tokens_[at + 1].text);
         }
     }
+    const auto count = [&](std::string_view brace) { return std::ranges::count(tokens_, brace, &Token::text); };
+    braces_balance_ = count("{") == count("}");
 }
 
 void Parser::parse_document() {
-    while (peek().kind != Token::Kind::End) {
-        parse_statement_into(syntax_.top);
+    try {
+        while (peek().kind != Token::Kind::End) {
+            parse_recovering(syntax_.top);
+        }
+    } catch (const Rejection& rejection) {
+        record(rejection);
+        syntax_.can_run = false;
     }
+}
+
+WordList Parser::words_since(size_t begin) const {
+    WordList words;
+    for (size_t at = begin; at < at_; at++) {
+        if (token(at).kind == Token::Kind::Word && (at == 0 || !token(at - 1).is("."))) {
+            words.push_back(token(at).text);
+        }
+    }
+    std::ranges::sort(words);
+    words.erase(std::unique(words.begin(), words.end()), words.end());
+    return words;
 }
 
 Parser::Nested::Nested(Parser& parser) : parser_(parser) {
@@ -141,7 +172,7 @@ Rejection Parser::expected(std::string_view what) const {
         return {peek().span, "expected {}, but the file ends", what};
     }
     if (peek().is("...")) {
-        return unsupported(peek().span, "a parameter pack or '...'");
+        return unsupported(peek().span, "'...' in this place");
     }
     return {peek().span, "expected {} before '{}'", what, peek().text};
 }
@@ -204,6 +235,8 @@ size_t Parser::skip_brackets(size_t at) const {
 size_t Parser::skip_template_arguments(size_t at, bool* has_comma) const {
     int depth = 0;
     int brackets = 0;
+    // As in `std::enable_if_t<a && b>`. Elsewhere such operators show that `<` compares.
+    const bool may_hold_logic = at >= 3 && token(at - 3).is("std");
     for (const size_t limit = at + longest_template_arguments; at < limit; at++) {
         const Token& t = token(at);
         brackets += opens(t) ? 1 : closes(t) ? -1 : 0;
@@ -215,7 +248,7 @@ size_t Parser::skip_template_arguments(size_t at, bool* has_comma) const {
         }
         const bool is_reference = (t.is("&") || t.is("&&")) && token(at + 1).kind == Token::Kind::Punctuation &&
                                   !token(at + 1).is("(") && !token(at + 1).is("!");
-        if (!is_reference && (t.text.find_first_of("&|^?=") != std::string_view::npos)) {
+        if (!is_reference && !may_hold_logic && (t.text.find_first_of("&|^?=") != std::string_view::npos)) {
             return 0;
         }
         if (t.is(",") && has_comma) {
@@ -256,7 +289,8 @@ size_t Parser::skip_type(size_t at, bool* known) const {
                 at = skip_template_arguments(at);
             }
         } while (at != 0 && token(at).is("::"));
-        certain = certain || (known && (token(at - 1).is(">") || is_type_name(last)));
+        const bool is_variable = last.ends_with("_v") || variable_templates_.contains(last);
+        certain = certain || (known && !is_variable && (token(at - 1).is(">") || is_type_name(last)));
     }
     if (known) {
         *known = certain;
@@ -272,7 +306,8 @@ size_t Parser::skip_pointers(size_t at) const {
 }
 
 void Parser::skip_attributes() {
-    while ((peek().is("[") && peek(1).is("[")) || (peek().is("__attribute__") && peek(1).is("("))) {
+    while ((peek().is("[") && peek(1).is("[")) ||
+           ((peek().is("__attribute__") || peek().is("alignas")) && peek(1).is("("))) {
         const size_t end = skip_brackets(at_ + (peek().is("[") ? 0 : 1));
         if (end == 0) {
             throw Rejection(peek().span, "this attribute is never closed");
@@ -293,8 +328,9 @@ bool Parser::starts_declaration() const {
         return known || !next.starts_line;
     }
     if (next.is("(")) {
-        return known && token(end + 1).is("*") && is_identifier(token(end + 2)) && token(end + 3).is(")") &&
-               token(end + 4).is("(");
+        const size_t after = token(end + 3).is("[") ? skip_brackets(end + 3) : end + 3;
+        return known && (token(end + 1).is("*") || token(end + 1).is("&")) && is_identifier(token(end + 2)) &&
+               token(after).is(")") && (token(after + 1).is("(") || token(after + 1).is("["));
     }
     if (next.is("*") || next.is("&") || next.is("&&")) {
         return known;
@@ -313,7 +349,11 @@ bool Parser::starts_parameters(size_t open) const {
     if (end != 0 && (is_identifier(token(end)) || token(end).is("..."))) {
         return true;
     }
-    if (end != 0 && known && !token(end).is("{") && (!token(end).is("(") || token(end + 1).is("*"))) {
+    // `int (*f)(int)` or `int (&a)[3]`, as against the value `int(*p)`.
+    const Token& after_group = token(token(end).is("(") ? skip_brackets(end) : end);
+    const bool declares_indirectly =
+        (token(end + 1).is("*") || token(end + 1).is("&")) && (after_group.is("(") || after_group.is("["));
+    if (end != 0 && known && !token(end).is("{") && (!token(end).is("(") || declares_indirectly)) {
         return true;
     }
     const Token& after = token(skip_brackets(open));
@@ -340,7 +380,7 @@ bool Parser::starts_template_arguments(const Name& name) const {
     }
     bool starts_with_type = false;
     const Token& first_end = token(skip_type(at_ + 1, &starts_with_type));
-    starts_with_type = starts_with_type && (first_end.is(",") || first_end.is(">"));
+    starts_with_type = starts_with_type && (first_end.is(",") || first_end.is(">") || first_end.is("..."));
     // `select(x < low, a, x > (high - 1), b, c)` has the shape of a template's name, so commas need more evidence.
     return starts_with_type || (!has_comma && (token(end).is("(") || token(end).is("::")));
 }

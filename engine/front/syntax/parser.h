@@ -31,8 +31,11 @@ private:
         bool is_constexpr = false;
         bool is_explicit = false;
         bool is_extern = false;
-        bool is_template = false;
-        std::vector<TemplateParameter> template_parameters;
+        bool is_inline = false;
+        bool is_virtual = false;
+        bool is_friend = false;
+        /// One for each `template <...>`, outermost first.
+        std::vector<std::vector<TemplateParameter>> templates;
     };
 
     // parser.cpp: the cursor, and looking ahead. A `skip_` gives the position after the thing, or 0 if it is not there.
@@ -61,6 +64,18 @@ private:
     bool starts_cast() const;
     bool starts_template_arguments(const Name& name) const;
 
+    /// Of the tokens from `begin` to the last one taken, members aside.
+    WordList words_since(size_t begin) const;
+
+    // recovery.cpp
+    /// As `parse_statement_into`, but a syntax error is recorded, and leaves a Broken.
+    void parse_recovering(Statements& list, bool in_switch = false);
+    void record(const Rejection& rejection);
+    /// Takes the semicolon, or records its absence where it clearly belongs.
+    void end_statement(std::string_view where);
+    size_t end_of_broken(size_t start) const;
+    Statement::Broken describe_broken(size_t start) const;
+
     // parse_types.cpp
     TypeSyntax* add(TypeSyntax type) { return &syntax_.types.emplace_back(std::move(type)); }
     Name parse_name(bool is_type);
@@ -85,6 +100,14 @@ private:
     const Expression* parse_primary();
     const Expression* parse_word();
     const Expression* parse_literal();
+    const Expression* parse_parenthesised();
+    const Expression* parse_new();
+    /// One element of a list, which may be designated or expanded.
+    const Expression* parse_element();
+    /// `pattern` began at `begin`, and may be absent.
+    const Expression* expansion_of(const Expression* pattern, size_t begin);
+    /// The binary operator that stands here. A `>>` takes two tokens.
+    Token peek_operator() const;
     const Expression* parse_braces(const TypeSyntax* type);
     const Expression* parse_lambda();
     void parse_captures(FunctionSyntax& lambda);
@@ -106,6 +129,8 @@ private:
     const Statement* parse_while();
     const Statement* parse_do();
     const Statement* parse_switch();
+    const Statement* parse_case();
+    const Statement* parse_try();
     const Statement* parse_jump();
 
     // parse_declarations.cpp
@@ -120,10 +145,16 @@ private:
     Initializer parse_initializer();
     const Statement* parse_function(Span first, Specifiers specifiers, const TypeSyntax* result, Name name);
     void parse_function_qualifiers(FunctionSyntax& function);
-    const Statement* parse_class(Span first, const Specifiers& specifiers);
-    const Statement* parse_enum();
-    const Statement* parse_using(const Specifiers& specifiers);
-    const Statement* parse_typedef();
+    /// A class or enum, and the variables or the typedef's name after it.
+    void parse_type_definition_into(Statements& list, Span first, const Specifiers& specifiers);
+    void parse_destructor();
+    /// Wraps a declaration in the outermost of its templates, if it has one left.
+    const Statement* templated(Specifiers& specifiers, const NamePart& name, const Statement* declaration,
+                               bool is_member);
+    Statement::Class parse_class();
+    Statement::Enum parse_enum();
+    const Statement* parse_using(Specifiers specifiers);
+    const Statement* parse_typedef(Span first, const TypeSyntax* base);
     const Statement* parse_namespace();
     const Statement* parse_static_assert();
     const Statement* parse_registration();
@@ -138,8 +169,13 @@ private:
     bool in_template_arguments_ = false;
     /// The class whose members are being read, if any.
     std::string_view class_name_;
+    /// The function whose body was begun last.
+    std::string_view function_name_;
     std::unordered_set<std::string_view> type_names_;
     std::unordered_set<std::string_view> template_names_;
+    std::unordered_set<std::string_view> variable_templates_;
+    /// Without that, where a statement ends is anyone's guess.
+    bool braces_balance_ = true;
 };
 
 } // namespace lw::front

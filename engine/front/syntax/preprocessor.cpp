@@ -13,8 +13,26 @@ namespace {
 constexpr int deepest_include = 64;
 constexpr size_t most_bytes_read = 8'000'000;
 
-constexpr std::string_view predefined_macros[] = {"__cplusplus 201703L", "HALIDE_VERSION_MAJOR 21",
-                                                  "HALIDE_VERSION_MINOR 0", "HALIDE_VERSION_PATCH 0"};
+constexpr std::string_view predefined_macros[] = {"__cplusplus 201703L",
+                                                  "HALIDE_VERSION_MAJOR 21",
+                                                  "HALIDE_VERSION_MINOR 0",
+                                                  "HALIDE_VERSION_PATCH 0",
+                                                  "NULL nullptr",
+                                                  "__has_include",
+                                                  "__GNUC__ 12",
+                                                  "__linux__ 1",
+                                                  "__restrict",
+                                                  "__restrict__",
+                                                  "HALIDE_ALWAYS_INLINE inline",
+                                                  "HALIDE_NEVER_INLINE",
+                                                  "HALIDE_MUST_USE_RESULT",
+                                                  "HALIDE_EXPORT_SYMBOL",
+                                                  "HALIDE_NO_USER_CODE_INLINE",
+                                                  "_halide_user_error throw std::ostringstream()",
+                                                  "_halide_user_assert(c) if (c) {} else throw std::ostringstream()"};
+
+/// People include these in quotes too.
+constexpr std::string_view c_headers[] = {"assert.h", "math.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"};
 
 /// Their contents are built in, as far as we have them.
 bool is_halide_header(std::string_view name) {
@@ -39,7 +57,7 @@ Rejection invalid_token(const Token& token) {
 class Preprocessor {
 public:
     Preprocessor(const FrontRequest& request, Sources& sources, Spellings& spellings)
-        : request_(request), sources_(sources), spellings_(spellings), macros_(spellings) {}
+        : request_(request), sources_(sources), spellings_(spellings), macros_(sources, spellings) {}
 
     std::vector<Token> run() {
         const FileId main = sources_.add(SourceFile(request_.path, request_.text));
@@ -129,6 +147,14 @@ private:
                 token.text = macros_.is_defined(name_after(line.subspan(at + (bracketed ? 1 : 0))).text) ? "1" : "0";
                 token.kind = Token::Kind::Number;
                 at += bracketed ? 3 : 1;
+            } else if (token.is("__has_include")) {
+                const size_t close = std::ranges::find(line.subspan(at), ")", &Token::text) - line.begin();
+                if (close == line.size() || !line[at + 1].is("(")) {
+                    throw Rejection(token.span, "expected a file in parentheses after '__has_include'");
+                }
+                token.text = find_include(line.subspan(at + 1, close - at - 1)) ? "1" : "0";
+                token.kind = Token::Kind::Number;
+                at = close;
             }
         }
         std::vector<Token> expanded;
@@ -180,7 +206,8 @@ private:
         }
     }
 
-    void include(std::span<const Token> line, int depth) {
+    /// What follows the first token names a file. Gives nothing if it is missing, and no file if it is built in.
+    std::optional<FileId> find_include(std::span<const Token> line) {
         const bool quoted = line.size() == 2 && line[1].kind == Token::Kind::String;
         if (!quoted && (line.size() < 4 || !line[1].is("<") || !line.back().is(">"))) {
             throw Rejection(line[0].span, "expected \"file\" or <file> after '#include'");
@@ -188,7 +215,7 @@ private:
         const Span span = join(line[1].span, line.back().span);
         const std::string name = sources_[span.file].text().substr(span.begin + 1, span.end - span.begin - 2);
         if (is_halide_header(name)) {
-            return;
+            return FileId{};
         }
         std::vector<std::string> folders = request_.include_folders;
         if (quoted) {
@@ -196,15 +223,22 @@ private:
         }
         for (const std::string& folder : folders) {
             if (const FileId file = open((std::filesystem::path(folder) / name).lexically_normal())) {
-                if (std::ranges::count(read_once_, file) == 0) {
-                    read(file, span, depth + 1);
-                }
-                return;
+                return file;
             }
         }
         // What is not found in angle brackets is taken for a standard header. A name missing from it is reported later.
-        if (quoted) {
-            throw Rejection(span, "cannot read the included file '{}'", name);
+        return quoted && std::ranges::count(c_headers, name) == 0 ? std::nullopt : std::optional(FileId{});
+    }
+
+    void include(std::span<const Token> line, int depth) {
+        const std::optional<FileId> file = find_include(line);
+        const Span span = join(line[1].span, line.back().span);
+        if (!file) {
+            throw Rejection(span, "cannot read the included file '{}'",
+                            line[1].text.substr(1, line[1].text.size() - 2));
+        }
+        if (*file && std::ranges::count(read_once_, *file) == 0) {
+            read(*file, span, depth + 1);
         }
     }
 

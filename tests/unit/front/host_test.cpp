@@ -3,6 +3,10 @@
 #include "engine/base/cancel.h"
 #include "tests/unit/front/reading.h"
 
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
 namespace lw {
 namespace {
 
@@ -20,6 +24,26 @@ std::string repeated(const std::string& piece, int count) {
         text += piece;
     }
     return text;
+}
+
+std::string contents_of(const std::filesystem::path& path) {
+    std::ostringstream text;
+    text << std::ifstream(path).rdbuf();
+    return text.str();
+}
+
+/// Beside each program in tests/host lies what it prints when g++ builds it with -std=c++17.
+TEST(Host, ProgramsPrintWhatTheyDoWithACompiler) {
+    int programs = 0;
+    for (std::filesystem::path path : std::filesystem::directory_iterator(LOOPWRIGHT_HOST_PROGRAMS)) {
+        if (path.extension() == ".cpp") {
+            const FrontResult result = read(contents_of(path));
+            EXPECT_THAT(result.diagnostics.all().at(0).message, HasSubstr("no pipeline here")) << path;
+            EXPECT_EQ(result.printed, contents_of(path.replace_extension(".txt"))) << path;
+            programs++;
+        }
+    }
+    EXPECT_GE(programs, 4);
 }
 
 TEST(Host, ArithmeticIsThatOfCpp) {
@@ -207,20 +231,34 @@ TEST(Host, MistakesAreErrorsAtTheirPlace) {
                            {"break;", "outside any loop"},
                            {"assert(1 > 2);", "assertion fails"},
                            {"int a = abs(-1.5f);", "std::abs"},
+                           {"goto end;", "no block around this 'goto' has the label 'end'"},
+                           {"std::map<int, int> m; m.at(3);", "1:23: this map has no key '3'"},
+                           {"std::set<int> s{1}; auto i = s.begin(); s.erase(1); *i;", "has been erased"},
+                           {"std::optional<int> o; int a = *o;", "1:31: this optional is empty"},
+                           {"Var x; std::vector<Func> v(2); std::sort(v.begin(), v.end());",
+                            "1:32: '<' cannot be applied to 'Func'"},
+                           {"Var x; std::min({x, x});", "write Halide's 'min'"},
+                           {"int* p = new int; delete p; delete p;", "deleted already"},
+                           {"struct A {}; struct B : A {}; A a; static_cast<B&>(a);", "is not part of a 'B'"},
+                           {"void f(int& a) {} float v; f(v);", "'f' cannot be called with (float)"},
+                           {"template <int N> struct A {}; A<float> a;", "'A<float>' does not suit"},
+                           {"auto [a, b] = Tuple(1, 2);", "'Tuple' cannot be taken apart"},
+                           {R"(throw std::runtime_error("no taps");)", "throws an exception here: no taps"},
+                           {R"(_halide_user_assert(1 > 2) << "size " << 3 << "\n";)", "size 3"},
                        });
 }
 
 TEST(Host, WhatIsOutsideTheSubsetIsNamed) {
-    expect_refused("", {
-                           {"int* p = new int;", "'new' is not supported"},
-                           {"try {} catch (...) {}", "'try' is not supported"},
-                           {"template <typename... T> void f(T... a) {}", "parameter pack"},
-                           {"template <typename T> struct B { T v; }; B<int> b;", "template 'B' is not supported"},
-                           {"struct A {}; struct B : A {};", "inheriting"},
-                           {"struct A { ~A() {} };", "a destructor is not supported"},
-                           {"std::map<int, int> m;", "'std::map' is not supported"},
-                           {"std::deque<int> d;", "'std::deque' does not exist or is not supported"},
-                       });
+    expect_refused("",
+                   {
+                       {"union U { int a; };", "'union' is not supported"},
+                       {"void f(int a, ...) {}", "'...' in this place is not supported"},
+                       {"struct A {}; struct B : virtual A {};", "a virtual base is not supported"},
+                       {"struct A { int n; ~A() { n = 0; } };", "a destructor that does something is not supported"},
+                       {"int a; float* p = (float*)&a;", "casting 'int*' to 'float*' is not supported"},
+                       {"std::list<int> all;", "'std::list' is not supported"},
+                       {"std::forward_list<int> all;", "'std::forward_list' does not exist or is not supported"},
+                   });
 }
 
 TEST(Host, BudgetsEndWhatWouldNot) {
@@ -232,6 +270,7 @@ TEST(Host, BudgetsEndWhatWouldNot) {
                 {"std::string s = \"a\"; while (true) s += s;", "steps"},
                 {"Var x; Expr e = x; while (true) e += x;", "operations deep"},
                 {"while (true) { Func f; }", "too large"},
+                {"template <int N> struct A : A<N + 1> {}; A<0> a;", "nested too deeply"},
                 {"struct N { std::vector<N> v; }; N n; N* p = &n; while (true) { p->v.resize(1); p = &p->v[0]; }",
                  "host code"},
                 {"int a = " + repeated("(", 100'000) + "1;", "nested too deeply"},

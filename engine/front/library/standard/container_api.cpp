@@ -1,7 +1,7 @@
-// std::vector, array, pair, tuple and function, and the algorithms on them. An iterator is a pointer.
+// std::vector, deque, array, pair, tuple and function. An iterator is a pointer.
 
 #include "engine/front/host/interpreter.h"
-#include "engine/front/library/api.h"
+#include "engine/front/library/standard/standard.h"
 
 #include <algorithm>
 
@@ -17,6 +17,13 @@ const HostType* storable_type(const TypeRequest& r, size_t index) {
 
 const HostType* vector_type_for(const TypeRequest& r) {
     return r.types.vector_of(storable_type(r, 0));
+}
+
+const HostType* deque_type_for(const TypeRequest& r) {
+    HostType type = *vector_type_for(r);
+    type.name = fmt::format("deque<{}>", type.element()->name);
+    type.owners.emplace_back("deque");
+    return r.types.intern(std::move(type));
 }
 
 const HostType* array_type_for(const TypeRequest& r) {
@@ -41,45 +48,8 @@ const HostType* function_type_for(const TypeRequest& r) {
     return r.type_at(0);
 }
 
-/// Part of a sequence, between two iterators.
-struct Slice {
-    Value sequence;
-    ptrdiff_t begin = 0;
-    ptrdiff_t end = 0;
-
-    Value at(ptrdiff_t index) const { return sequence.part(index, sequence.span); }
-};
-
-Slice slice_between(const Call& c, size_t first, size_t last) {
-    const auto position = [&](const Value& given) {
-        const Value iterator =
-            given.kind() == Kind::Array ? c.interpreter.make_pointer(given.object, 0, given.span) : given;
-        const bool points = iterator.kind() == Kind::Pointer && iterator->extra.has_value() && iterator->index >= 0;
-        const Ref target = points ? iterator->as<Pointee>().target.lock() : nullptr;
-        if (!target || iterator->index > std::ssize(target->parts)) {
-            throw Rejection(given.span, "this is no valid iterator");
-        }
-        return std::pair(target, iterator->index);
-    };
-    const auto [sequence, begin] = position(c.args[first]);
-    const auto [other, end] = position(c.args[last]);
-    if (sequence != other || end < begin) {
-        throw Rejection(c.span, "these iterators do not span a part of one container");
-    }
-    c.interpreter.spend(c.span, end - begin);
-    return {{sequence, c.span, true}, begin, end};
-}
-
 Ref stored_element(const Call& c, const Value& value) {
     return c.interpreter.own(c.interpreter.convert(value, c.type->element()));
-}
-
-std::vector<Ref> copies_of(const Call& c, const Slice& slice) {
-    std::vector<Ref> copies;
-    for (ptrdiff_t i = slice.begin; i < slice.end; i++) {
-        copies.push_back(stored_element(c, slice.at(i)));
-    }
-    return copies;
 }
 
 /// The arguments are the size and perhaps a value to fill up with.
@@ -108,7 +78,7 @@ Value vector_from_iterators(Call& c) {
         return make_vector(c);
     }
     Value vector = c.interpreter.make(c.type, c.span);
-    vector->parts = copies_of(c, slice_between(c, 0, 1));
+    vector->parts = copies_between(c, 0, 1);
     return vector;
 }
 
@@ -123,20 +93,30 @@ Value append(Call& c) {
     return last_element(c);
 }
 
-Slice own_slice(const Call& c, size_t first, size_t last) {
-    Slice slice = slice_between(c, first, last);
-    if (slice.sequence.object != c.self.object) {
-        throw Rejection(c.args[first].span, "this iterator belongs to another container");
-    }
+Value prepend(Call& c) {
+    const Ref element = c.entry.name == "push_front"
+                            ? stored_element(c, c.args[0])
+                            : c.interpreter.construct(c.type->element(), c.args, c.span).object;
     c.interpreter.spend(c.span, std::ssize(c.self->parts) / 16);
-    return slice;
+    c.self->parts.insert(c.self->parts.begin(), element);
+    return c.self.part(0, c.span);
+}
+
+Value assign_elements(Call& c) {
+    const bool is_list = c.args.size() == 1;
+    c.self->parts =
+        is_list ? c.interpreter.own(c.interpreter.convert(c.args[0], c.type))->parts : vector_from_iterators(c)->parts;
+    return c.give_nothing();
 }
 
 Value insert_elements(Call& c) {
     const ptrdiff_t at = own_slice(c, 0, 0).begin;
     std::vector<Ref> added;
-    if (c.has(2)) {
-        added = copies_of(c, slice_between(c, 1, 2));
+    if (c.entry.name == "emplace") {
+        added = {c.interpreter.construct(c.type->element(), Values(c.args.begin() + 1, c.args.end()), c.span).object};
+    } else if (c.has(2)) {
+        c.args.erase(c.args.begin());
+        added = vector_from_iterators(c)->parts;
     } else if (c.interpreter.rank(c.args[1], c.type->element()) == Rank::None && c.args[1].kind() == Kind::Braces) {
         added = c.interpreter.convert(c.args[1], c.type)->parts;
     } else {
@@ -160,6 +140,15 @@ Value start_of(Call& c) {
     return c.interpreter.make_pointer(c.self.object, 0, c.span);
 }
 
+Value end_of(Call& c) {
+    return c.interpreter.make_pointer(c.self.object, std::ssize(c.self->parts), c.span);
+}
+
+Value reversed_end(Call& c) {
+    return c.interpreter.call_standard("make_reverse_iterator",
+                                       {c.entry.name.ends_with("begin") ? end_of(c) : start_of(c)}, c.span);
+}
+
 Value fill_array(Call& c) {
     for (size_t i = 0; i < c.self->parts.size(); i++) {
         c.interpreter.assign(c.interpreter.element(c.self, static_cast<int64_t>(i), c.span), c.args[0], c.span);
@@ -170,43 +159,61 @@ Value fill_array(Call& c) {
 Value make_tuple_of(Call& c) {
     std::vector<Ref> parts;
     std::vector<const HostType*> types;
-    for (const Value& arg : c.args) {
-        parts.push_back(c.interpreter.own(arg));
+    for (const Value& given : c.args) {
+        const Value arg = c.entry.name == "tie" ? given : Interpreter::decay(given);
+        if (c.entry.name == "tie" && !arg.is_lvalue && arg.kind() != Kind::Null) {
+            throw Rejection(arg.span, "'std::tie' takes variables");
+        }
+        parts.push_back(c.entry.name == "tie" ? arg.object : c.interpreter.own(arg));
         types.push_back(arg->type);
     }
-    const std::string_view name = c.entry.name == "make_pair" ? "pair" : "tuple";
+    // The parts of a `tie` are the variables themselves.
+    const std::string_view name = c.entry.name == "tie" ? "tie" : c.entry.name == "make_pair" ? "pair" : "tuple";
     Value tuple = c.interpreter.make(c.interpreter.types().tuple_of(name, std::move(types)), c.span);
     tuple->parts = std::move(parts);
     return tuple;
 }
 
-Value swap_values(Call& c) {
-    const Value first{c.interpreter.own(c.args[0]), c.args[0].span};
-    c.interpreter.assign(c.args[0], c.args[1], c.span);
-    c.interpreter.assign(c.args[1], first, c.span);
-    return c.give_nothing();
-}
-
-Value reverse_slice(Call& c) {
-    const Slice slice = slice_between(c, 0, 1);
-    std::reverse(slice.sequence->parts.begin() + slice.begin, slice.sequence->parts.begin() + slice.end);
-    return c.give_nothing();
-}
-
-Value accumulate_slice(Call& c) {
-    const Slice slice = slice_between(c, 0, 1);
-    Value total{c.interpreter.own(c.args[2]), c.span, true};
-    for (ptrdiff_t i = slice.begin; i < slice.end; i++) {
-        const Value next = c.interpreter.element(slice.sequence, i, c.span);
-        c.interpreter.assign(total,
-                             c.has(3) ? c.interpreter.call(c.args[3], {total, next}, c.span)
-                                      : c.interpreter.binary("+", total, next, c.span),
-                             c.span);
+Value tuple_element(Call& c) {
+    const auto [type, number] = c.template_arguments[0];
+    const Value tuple = as_library_base(c.args[0]);
+    if (tuple.kind() != Kind::Pair && tuple.kind() != Kind::Array) {
+        throw Rejection(tuple.span, "'std::get' takes a pair, a tuple or an array, but this is '{}'",
+                        tuple->type->name);
     }
-    return total;
+    const std::vector<const HostType*>& types = tuple->type->arguments;
+    return c.interpreter.element(tuple, type ? std::ranges::find(types, type) - types.begin() : number, c.span);
+}
+
+Value swap_values(Call& c) {
+    const Value a = c.has(1) ? c.args[0] : c.self;
+    const Value& b = c.args.back();
+    if (a->type != b->type) {
+        throw Rejection(c.span, "'swap' needs values of one type, but is given '{}' and '{}'", a->type->name,
+                        b->type->name);
+    }
+    // For a container, references to its elements go with them.
+    if (a.kind() == Kind::Vector && !a.is_const && !b.is_const) {
+        std::swap(a->parts, b->parts);
+        return c.give_nothing();
+    }
+    const Value first{c.interpreter.own(a), a.span};
+    c.interpreter.assign(a, b, c.span);
+    c.interpreter.assign(b, first, c.span);
+    return c.give_nothing();
+}
+
+Value move_value(Call& c) {
+    Value value = c.args[0];
+    value.is_expiring = value.is_lvalue;
+    value.is_lvalue = false;
+    return value;
 }
 
 Value size_of_sequence(Call& c) {
+    if (c.interpreter.has_method(c.args[0], "size")) {
+        return c.interpreter.call_method(c.args[0], {"size", c.span}, {}, c.span);
+    }
     if (!c.args[0]->type->is_sequence()) {
         throw Rejection(c.args[0].span, "'{}' has no size", c.args[0]->type->name);
     }
@@ -216,6 +223,7 @@ Value size_of_sequence(Call& c) {
 constexpr ApiEntry container_rows[] = {
     {"std", "vector", "<T>", "", nullptr, vector_type_for},
     {"std", "initializer_list", "<T>", "", nullptr, vector_type_for},
+    {"std", "deque", "<T>", "", nullptr, deque_type_for},
     {"std", "array", "<T, N>", "", nullptr, array_type_for},
     {"std", "pair", "<A, B>", "", nullptr, tuple_type_for},
     {"std", "tuple", "<T...>", "", nullptr, tuple_type_for},
@@ -229,8 +237,14 @@ constexpr ApiEntry container_rows[] = {
     {"sequence", "back", "()", "", last_element},
     {"sequence", "data", "()", "", start_of},
     {"sequence", "begin", "()", "", start_of},
-    {"sequence", "end", "()", "",
-     [](Call& c) { return c.interpreter.make_pointer(c.self.object, std::ssize(c.self->parts), c.span); }},
+    {"sequence", "cbegin", "()", "", start_of},
+    {"sequence", "end", "()", "", end_of},
+    {"sequence", "cend", "()", "", end_of},
+    {"sequence", "rbegin", "()", "", reversed_end},
+    {"sequence", "crbegin", "()", "", reversed_end},
+    {"sequence", "rend", "()", "", reversed_end},
+    {"sequence", "crend", "()", "", reversed_end},
+    {"sequence", "swap", "(any other)", "", swap_values},
     {"array", "fill", "(T value)", "", fill_array},
     {"vector", "vector", "(size_t count = 0)", "", make_vector},
     {"vector", "vector", "(any count_or_first, any value_or_last)", "", vector_from_iterators},
@@ -238,6 +252,9 @@ constexpr ApiEntry container_rows[] = {
     {"vector", "emplace_back", "(any... arguments)", "", append},
     {"vector", "insert", "(any position, any value_or_first, any last = none)", "", insert_elements},
     {"vector", "erase", "(any first, any last = none)", "", erase_elements},
+    {"vector", "emplace", "(any position, any... arguments)", "", insert_elements},
+    {"vector", "assign", "(any list_or_count_or_first, any value_or_last = none)", "", assign_elements},
+    {"vector", "shrink_to_fit", "()", "", [](Call& c) { return c.give_nothing(); }},
     {"vector", "reserve", "(size_t count)", "", [](Call& c) { return c.give_nothing(); }},
     {"vector", "resize", "(size_t count, T value = none)", "",
      [](Call& c) {
@@ -255,24 +272,80 @@ constexpr ApiEntry container_rows[] = {
          c.self->parts.clear();
          return c.give_nothing();
      }},
+    {"deque", "push_front", "(T value)", "", prepend},
+    {"deque", "emplace_front", "(any... arguments)", "", prepend},
+    {"deque", "pop_front", "()", "",
+     [](Call& c) {
+         c.interpreter.element(c.self, 0, c.span);
+         c.interpreter.spend(c.span, std::ssize(c.self->parts) / 16);
+         c.self->parts.erase(c.self->parts.begin());
+         return c.give_nothing();
+     }},
     {"pair", "first", "field", "", [](Call& c) { return c.self.part(0, c.span); }},
     {"pair", "second", "field", "", [](Call& c) { return c.self.part(1, c.span); }},
 
     {"std", "make_pair", "(any first, any second)", "", make_tuple_of},
     {"std", "make_tuple", "(any first, any... more)", "", make_tuple_of},
-    {"std", "get", "<T>(any tuple)", "",
-     [](Call& c) {
-         return c.interpreter.element(c.args[0], c.template_arguments[0].type ? -1 : c.template_arguments[0].number,
-                                      c.span);
-     }},
-    {"std", "move", "(any value)", "", [](Call& c) { return c.args[0]; }},
+    {"std", "tie", "(any first, any... more)", "", make_tuple_of},
+    {"std", "ignore", "", "", [](Call& c) { return c.interpreter.make(plain_type(Kind::Null), c.span); }},
+    {"std", "get", "<T>(any tuple)", "", tuple_element},
+    {"std", "move", "(any value)", "", move_value},
+    {"std", "forward", "<T>(any value)", "", [](Call& c) { return c.args[0]; }},
+    {"std", "nullptr_t", "", "", nullptr, type_of_that_name},
     {"std", "swap", "(any a, any b)", "", swap_values},
     {"std", "size", "(any container)", "", size_of_sequence},
-    {"std", "reverse", "(any first, any last)", "", reverse_slice},
-    {"std", "accumulate", "(any first, any last, any initial, any combine = plus)", "", accumulate_slice},
 };
 
 } // namespace
+
+Slice slice_between(const Call& c, size_t first, size_t last) {
+    const auto position = [&](const Value& given) {
+        const Value iterator =
+            given.kind() == Kind::Array ? c.interpreter.make_pointer(given.object, 0, given.span) : given;
+        const bool points = iterator.kind() == Kind::Pointer && iterator->extra.has_value() && iterator->index >= 0;
+        const Ref target = points ? iterator->as<Pointee>().target.lock() : nullptr;
+        if (!target || c.interpreter.position(iterator) > std::ssize(target->parts)) {
+            throw Rejection(given.span, "this is no valid iterator");
+        }
+        return std::pair(target, c.interpreter.position(iterator));
+    };
+    const auto [container, begin] = position(c.args[first]);
+    const auto [other, end] = position(c.args[last]);
+    if (container != other || end < begin) {
+        throw Rejection(c.span, "these iterators do not span a part of one container");
+    }
+    c.interpreter.spend(c.span, end - begin);
+    return {{container, c.span, true}, begin, end};
+}
+
+Slice own_slice(const Call& c, size_t first, size_t last) {
+    Slice slice = slice_between(c, first, last);
+    if (slice.container.object != c.self.object) {
+        throw Rejection(c.args[first].span, "this iterator belongs to another container");
+    }
+    c.interpreter.spend(c.span, std::ssize(c.self->parts) / 16);
+    return slice;
+}
+
+std::vector<Ref> copies_between(const Call& c, size_t first, size_t last) {
+    Slice slice;
+    if (c.args[first].kind() == Kind::Class) {
+        slice.container = c.interpreter.call_standard(
+            "__collect",
+            {c.args[first], c.args[last],
+             c.interpreter.make(c.interpreter.types().vector_of(c.type->element()), c.span)},
+            c.span);
+        return slice.container->parts;
+    }
+    slice = slice_between(c, first, last);
+    std::vector<Ref> copies;
+    for (ptrdiff_t i = slice.begin; i < slice.end; i++) {
+        copies.push_back(
+            c.interpreter.construct(c.type->element(), {c.interpreter.element(slice.container, i, c.span)}, c.span)
+                .object);
+    }
+    return copies;
+}
 
 ApiRows container_api() {
     return container_rows;

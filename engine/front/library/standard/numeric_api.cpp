@@ -2,8 +2,10 @@
 
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/api.h"
+#include "engine/front/library/halide_values.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -40,6 +42,18 @@ constexpr RealFunction real_functions[] = {{"sqrt", "sqrtf", ::sqrt},
                                            {"round", "roundf", ::round},
                                            {"trunc", "truncf", ::trunc},
                                            {"fabs", "fabsf", ::fabs},
+                                           {"asinh", "asinhf", ::asinh},
+                                           {"acosh", "acoshf", ::acosh},
+                                           {"atanh", "atanhf", ::atanh},
+                                           {"expm1", "expm1f", ::expm1},
+                                           {"log1p", "log1pf", ::log1p},
+                                           {"erfc", "erfcf", ::erfc},
+                                           {"tgamma", "tgammaf", ::tgamma},
+                                           {"rint", "rintf", ::rint},
+                                           {"nearbyint", "nearbyintf", ::nearbyint},
+                                           {"copysign", "copysignf", nullptr, ::copysign},
+                                           {"remainder", "remainderf", nullptr, ::remainder},
+                                           {"fdim", "fdimf", nullptr, ::fdim},
                                            {"pow", "powf", nullptr, ::pow},
                                            {"fmod", "fmodf", nullptr, ::fmod},
                                            {"atan2", "atan2f", nullptr, ::atan2},
@@ -61,6 +75,23 @@ constexpr NumericConstant numeric_constants[] = {
     {"M_LN2", Type::floating(64), std::numbers::ln2},
     {"M_SQRT2", Type::floating(64), std::numbers::sqrt2},
     {"M_SQRT1_2", Type::floating(64), std::numbers::sqrt2 / 2},
+    {"M_1_PI", Type::floating(64), std::numbers::inv_pi},
+    {"M_2_PI", Type::floating(64), 2 * std::numbers::inv_pi},
+    {"M_2_SQRTPI", Type::floating(64), 2 * std::numbers::inv_sqrtpi},
+    {"M_LN10", Type::floating(64), std::numbers::ln10},
+    {"M_LOG2E", Type::floating(64), std::numbers::log2e},
+    {"M_LOG10E", Type::floating(64), std::numbers::log10e},
+    {"DBL_MAX", Type::floating(64), std::numeric_limits<double>::max()},
+    {"DBL_MIN", Type::floating(64), std::numeric_limits<double>::min()},
+    {"DBL_EPSILON", Type::floating(64), std::numeric_limits<double>::epsilon()},
+    {"HUGE_VAL", Type::floating(64), std::numeric_limits<double>::infinity()},
+    {"CHAR_BIT", Type::index(), 8},
+    {"UCHAR_MAX", Type::index(), UINT8_MAX},
+    {"SHRT_MAX", Type::index(), INT16_MAX},
+    {"SHRT_MIN", Type::index(), INT16_MIN},
+    {"USHRT_MAX", Type::index(), UINT16_MAX},
+    {"UINT_MAX", Type::unsigned_int(32), UINT32_MAX},
+    {"RAND_MAX", Type::index(), INT32_MAX},
     {"INFINITY", Type::floating(32), std::numeric_limits<double>::infinity()},
     {"NAN", Type::floating(32), std::numeric_limits<double>::quiet_NaN()},
     {"FLT_MAX", Type::floating(32), std::numeric_limits<float>::max()},
@@ -96,6 +127,30 @@ Value numeric_constant(Call& c) {
     return c.give(Scalar::from_double(constant.type, constant.value));
 }
 
+Value wide_limit(Call& c) {
+    const Type type = c.entry.name[0] == 'I' ? Type::signed_int(64) : Type::unsigned_int(64);
+    return c.give(c.entry.name.ends_with("MAX") ? Scalar::highest(type) : Scalar::lowest(type));
+}
+
+Value rounded_to_integer(Call& c) {
+    return c.give(Scalar::from_double(Type::signed_int(64),
+                                      c.entry.name == "lrint" ? std::rint(c.real(0)) : std::round(c.real(0))));
+}
+
+Value scaled_by_two(Call& c) {
+    const bool is_single =
+        c.entry.name.ends_with("f") || (c.entry.owner == "std" && c.args[0]->number.type == Type::floating(32));
+    return c.give(Scalar::from_double(Type::floating(is_single ? 32 : 64),
+                                      std::ldexp(c.real(0), static_cast<int>(c.integer(1)))));
+}
+
+Value count_bits(Call& c) {
+    const auto bits = static_cast<uint32_t>(c.integer(0));
+    return c.give_int(c.entry.name.ends_with("clz")   ? std::countl_zero(bits)
+                      : c.entry.name.ends_with("ctz") ? std::countr_zero(bits)
+                                                      : std::popcount(bits));
+}
+
 Value magnitude(Call& c) {
     if (c.entry.owner == "C" && c.args[0]->number.type.is_float()) {
         throw Rejection(c.name_span, "with g++ a plain 'abs' cuts a C++ float to an integer; write 'std::abs'")
@@ -108,6 +163,9 @@ Value magnitude(Call& c) {
 /// The arguments of `std::min` and its kin, which must have one type unless it is given.
 Values of_one_type(const Call& c) {
     Values values = c.args;
+    if (c.entry.parameters.ends_with("less)")) {
+        values.pop_back();
+    }
     if (values.size() == 1) {
         values = values[0].kind() == Kind::Braces ? Values(values[0]->as<Values>()) : Values{};
     }
@@ -115,10 +173,14 @@ Values of_one_type(const Call& c) {
         throw Rejection(c.span, "'std::{}' takes two values, or a braced list of them", c.entry.name);
     }
     for (Value& value : values) {
-        value = c.template_arguments.empty() ? Interpreter::decay(value)
-                                             : c.interpreter.convert(value, number_type(c.template_type()));
-        if (value.kind() != Kind::Number || value->type != values[0]->type) {
-            throw Rejection(c.span, "'std::{}' needs C++ numbers of one type, but is given '{}' and '{}'", c.entry.name,
+        const HostType* type = c.template_arguments.empty() ? nullptr : c.template_arguments[0].type;
+        value = type ? c.interpreter.convert(value, type) : Interpreter::decay(value);
+        if (is_symbolic(value->type)) {
+            throw Rejection(c.name_span, "'std::{0}' cannot compare Exprs; write Halide's '{0}', without 'std::'",
+                            c.entry.name);
+        }
+        if (value->type != values[0]->type) {
+            throw Rejection(c.span, "'std::{}' needs values of one type, but is given '{}' and '{}'", c.entry.name,
                             values[0]->type->name, value->type->name);
         }
     }
@@ -126,7 +188,8 @@ Values of_one_type(const Call& c) {
 }
 
 bool is_less(const Call& c, const Value& a, const Value& b) {
-    return c.interpreter.truth(c.interpreter.binary("<", a, b, c.span));
+    return c.interpreter.truth(c.entry.parameters.ends_with("less)") ? c.interpreter.call(c.args.back(), {a, b}, c.span)
+                                                                     : c.interpreter.binary("<", a, b, c.span));
 }
 
 Value least_or_greatest(Call& c) {
@@ -154,6 +217,9 @@ double float_limit(std::string_view name) {
     if (name == "max" || name == "lowest") {
         return name == "max" ? Limits::max() : Limits::lowest();
     }
+    if (name == "quiet_NaN") {
+        return Limits::quiet_NaN();
+    }
     return name == "min" ? Limits::min() : name == "epsilon" ? Limits::epsilon() : Limits::infinity();
 }
 
@@ -169,9 +235,18 @@ Value numeric_limit(Call& c) {
                                                       : Scalar{type});
 }
 
+Value limits_fact(Call& c) {
+    const Type type = c.type->element()->number;
+    if (c.entry.name == "digits") {
+        return c.give_int(type.is_float() ? (type.bits == 32 ? 24 : 53) : type.bits - (type.is_int() ? 1 : 0));
+    }
+    return c.give_bool(c.entry.name == "is_signed" ? type.is_int() || type.is_float()
+                                                   : type.is_float() == (c.entry.name == "has_infinity"));
+}
+
 Value check_assertion(Call& c) {
     if (!c.interpreter.truth(c.args[0])) {
-        throw Rejection(c.span, "this assertion fails");
+        throw Fatal(c.span, "this assertion fails");
     }
     return c.give_nothing();
 }
@@ -181,13 +256,38 @@ constexpr ApiEntry numeric_rows[] = {
     {"C", "ptrdiff_t", "", "", nullptr, [](const TypeRequest&) { return type_named("int64_t"); }},
     {"C", "abs", "(number x)", "", magnitude},
     {"std", "abs", "(number x)", "", magnitude},
-    {"C", "lround", "(double x)", "",
-     [](Call& c) { return c.give(Scalar::from_double(Type::signed_int(64), std::round(c.real(0)))); }},
+    {"C", "intptr_t", "", "", nullptr, [](const TypeRequest&) { return type_named("int64_t"); }},
+    {"C", "ssize_t", "", "", nullptr, [](const TypeRequest&) { return type_named("int64_t"); }},
+    {"C", "uint", "", "", nullptr, [](const TypeRequest&) { return type_named("uint32_t"); }},
+    {"C", "INT64_MAX", "", "", wide_limit},
+    {"C", "INT64_MIN", "", "", wide_limit},
+    {"C", "UINT64_MAX", "", "", wide_limit},
+    {"C", "SIZE_MAX", "", "", wide_limit},
+    {"C", "lround", "(double x)", "", rounded_to_integer},
+    {"C", "lroundf", "(float x)", "", rounded_to_integer},
+    {"C", "llround", "(double x)", "", rounded_to_integer},
+    {"C", "lrint", "(double x)", "", rounded_to_integer},
+    {"C", "ldexp", "(double x, int power)", "", scaled_by_two},
+    {"C", "ldexpf", "(float x, int power)", "", scaled_by_two},
+    {"std", "ldexp", "(number x, int power)", "", scaled_by_two},
+    {"std", "isnan", "(double x)", "", [](Call& c) { return c.give_bool(std::isnan(c.real(0))); }},
+    {"std", "isinf", "(double x)", "", [](Call& c) { return c.give_bool(std::isinf(c.real(0))); }},
+    {"std", "isfinite", "(double x)", "", [](Call& c) { return c.give_bool(std::isfinite(c.real(0))); }},
+    {"std", "signbit", "(double x)", "", [](Call& c) { return c.give_bool(std::signbit(c.real(0))); }},
+    {"C", "__builtin_clz", "(uint32_t bits)", "", count_bits},
+    {"C", "__builtin_ctz", "(uint32_t bits)", "", count_bits},
+    {"C", "__builtin_popcount", "(uint32_t bits)", "", count_bits},
     {"C", "assert", "(any condition)", "", check_assertion},
     {"std", "min", "<T?>(number a, number b)", "", least_or_greatest},
     {"std", "max", "<T?>(number a, number b)", "", least_or_greatest},
     {"std", "min", "<T?>(any list)", "", least_or_greatest},
     {"std", "max", "<T?>(any list)", "", least_or_greatest},
+    {"std", "min", "<T?>(any a, any b, function less)", "", least_or_greatest},
+    {"std", "max", "<T?>(any a, any b, function less)", "", least_or_greatest},
+    {"limits", "digits", "", "", limits_fact},
+    {"limits", "is_signed", "", "", limits_fact},
+    {"limits", "is_integer", "", "", limits_fact},
+    {"limits", "has_infinity", "", "", limits_fact},
     {"std", "clamp", "<T?>(number value, number low, number high)", "", clamp_number},
     {"std", "numeric_limits", "<T>", "", nullptr, limits_type},
 };
@@ -209,7 +309,7 @@ ApiRows numeric_api() {
         for (const NumericConstant& constant : numeric_constants) {
             all.push_back({"C", constant.name, "", "", numeric_constant});
         }
-        for (const std::string_view name : {"min", "max", "lowest", "epsilon", "infinity"}) {
+        for (const std::string_view name : {"min", "max", "lowest", "epsilon", "infinity", "quiet_NaN"}) {
             all.push_back({"limits", name, "static ()", "", numeric_limit});
         }
         return all;

@@ -1,0 +1,184 @@
+// Declaring the user's classes, and their virtual functions.
+
+#include "engine/front/host/interpreter.h"
+
+#include <algorithm>
+
+namespace lw::front {
+namespace {
+
+/// Classes are kept to the end of the run, so declaring one or a member costs as much as the memory that it takes.
+constexpr int64_t steps_per_member = 100;
+
+bool is_copy_constructor(const FunctionSyntax& syntax) {
+    const TypeSyntax* type = syntax.parameters.size() == 1 ? syntax.parameters[0].type : nullptr;
+    return !syntax.result && type && type->is_reference && type->kind == TypeSyntax::Kind::Named &&
+           type->name.last().text == syntax.name.last().text && syntax.template_parameters.empty();
+}
+
+bool overrides_virtual(const Class& definition, std::string_view name) {
+    return std::ranges::any_of(definition.bases(), [&](const Class::Field& base) {
+        return base.type->definition &&
+               std::ranges::any_of(base.type->definition->scope.find(name).functions, &Function::is_virtual);
+    });
+}
+
+} // namespace
+
+Scope* Interpreter::lasting_scope() {
+    if (!scope_->is_local || scope_ == global_) {
+        return scope_;
+    }
+    Scope& lasting = scopes_.emplace_back(Scope{.parent = scope_, .is_local = false});
+    for (; lasting.parent->is_local && lasting.parent != global_; lasting.parent = lasting.parent->parent) {
+        for (const auto& [name, entity] : lasting.parent->names) {
+            if (entity.is != Entity::Is::Variable || entity.type.is_const || entity.is_static) {
+                spend(entity.span, 10);
+                lasting.names.emplace(name, entity);
+            }
+        }
+        lasting.used.insert(lasting.used.begin(), lasting.parent->used.begin(), lasting.parent->used.end());
+    }
+    return &lasting;
+}
+
+void Interpreter::declare_method(const HostType* type, const FunctionSyntax& syntax) {
+    Class& owner = *type->definition;
+    const NamePart& name = syntax.name.last();
+    // We copy field by field anyway, so `= default` with a parameter adds nothing. Nor does a friend without a body.
+    if ((syntax.is_defaulted && !syntax.parameters.empty()) || (syntax.is_friend && !syntax.body)) {
+        return;
+    }
+    Function* function =
+        &functions_.emplace_back(Function{.declaration = &syntax,
+                                          .definition = syntax.body ? &syntax : nullptr,
+                                          .scope = &owner.scope,
+                                          .is_method = !syntax.is_static && !syntax.is_friend,
+                                          .owner = type,
+                                          .is_virtual = syntax.is_virtual || overrides_virtual(owner, name.text)});
+    if (is_copy_constructor(syntax) && !syntax.is_deleted && !syntax.parameters[0].type->is_rvalue) {
+        owner.copy_constructor = function;
+    }
+    (syntax.is_friend               ? owner.friends
+     : !syntax.result               ? owner.constructors
+     : name.text == conversion_name ? owner.conversions
+                                    : overloads_named(owner.scope, name))
+        .push_back(function);
+}
+
+void Interpreter::declare_member(const HostType* type, const Statement& member) {
+    spend(member.span, steps_per_member);
+    Class& owner = *type->definition;
+    if (const auto* function = member.as<Statement::Function>()) {
+        declare_method(type, *function->syntax);
+        return;
+    }
+    if (const auto* use = member.as<Statement::Using>(); use && use->target.parts.size() > 1) {
+        const std::vector<NamePart>& parts = use->target.parts;
+        const HostType* base = resolve_qualifier(use->target).type.type;
+        if (base && (parts.back().text == parts[parts.size() - 2].text || base->name == parts.back().text ||
+                     base->name.starts_with(fmt::format("{}<", parts.back().text)))) {
+            owner.constructs_as = base;
+            return;
+        }
+    }
+    const auto* variables = member.as<Statement::Variables>();
+    if (!variables || variables->is_static) {
+        execute(member);
+        return;
+    }
+    for (const Declarator& field : variables->declarators) {
+        const DeclaredType declared = resolve_type(*field.type);
+        if (!declared.type || field.name.parts.empty()) {
+            throw Rejection(field.span, "a field cannot be 'auto'");
+        }
+        const int index = static_cast<int>(owner.fields.size());
+        owner.scope.declare(field.name.last(),
+                            {.is = Entity::Is::Field, .type = declared, .field = index, .scope = &owner.scope});
+        owner.fields.push_back({&field, declared.type, declared.is_reference});
+    }
+}
+
+void Interpreter::add_base(const HostType* type, const TypeSyntax& syntax, const NamePart& name) {
+    Class& definition = *type->definition;
+    const HostType* base = concrete_type(syntax);
+    if (base->is(Kind::Generator)) {
+        definition.is_generator = true;
+        definition.scope.libraries.emplace_back("Generator");
+        generator_class_ = generator_class_ ? generator_class_ : &name;
+        return;
+    }
+    if (base->is(Kind::Class) ? !base->definition->is_complete : base->owners.empty() || base->is(Kind::Enum)) {
+        throw Rejection(syntax.span, "'{}' cannot be a base, since it is no class or is not defined yet", base->name);
+    }
+    definition.is_generator = definition.is_generator || (base->definition && base->definition->is_generator);
+    definition.scope.libraries.insert(definition.scope.libraries.end(), base->owners.begin(), base->owners.end());
+    definition.fields.push_back({nullptr, base});
+    definition.base_count++;
+}
+
+const HostType* Interpreter::new_class(std::string name) {
+    return types_.add({.kind = Kind::Class, .name = std::move(name), .definition = &classes_.emplace_back()});
+}
+
+void Interpreter::define_class(const HostType* type, const Statement::Class& node) {
+    Class& definition = *type->definition;
+    definition.scope = {.parent = lasting_scope(), .is_local = false, .owner = type};
+    definition.home = definition.home ? definition.home : definition.scope.parent;
+    while (definition.home->owner) {
+        definition.home = definition.home->owner->definition->home;
+    }
+    definition.scope.declare(node.name, {.is = Entity::Is::Type, .type = {type}});
+    for (const TypeSyntax* base : node.bases) {
+        add_base(type, *base, node.name);
+    }
+    const Temporarily in_class(scope_, &definition.scope);
+    bool is_usable = true;
+    for (const Statement* member : node.members) {
+        if (!attempt(member->span, [&] { declare_member(type, *member); })) {
+            declare_failed(*member);
+            // A generator is made once and without arguments, so it can do without any member but a constructor.
+            const auto* broken = member->as<Statement::Broken>();
+            is_usable = is_usable && definition.is_generator &&
+                        !(broken && std::ranges::count(broken->words, node.name.text) != 0);
+        }
+    }
+    if (!is_usable) {
+        throw FollowOn();
+    }
+    definition.is_complete = true;
+}
+
+Interpreter::Flow Interpreter::execute_node(const Statement::Class& node, Span span) {
+    spend(span, steps_per_member);
+    const auto known = scope_->names.find(node.name.text);
+    const HostType* type =
+        known != scope_->names.end() && known->second.is == Entity::Is::Type ? known->second.type.type : nullptr;
+    if (!type || !type->is(Kind::Class) || (node.is_defined && type->definition->is_complete)) {
+        type = new_class(std::string(node.name.text));
+        scope_->declare(node.name, {.is = Entity::Is::Type, .type = {type}});
+    }
+    if (node.is_defined) {
+        define_class(type, node);
+    }
+    return Flow::Next;
+}
+
+std::pair<const Function*, Ref> Interpreter::final_overrider(const Function& function, Ref self) {
+    std::pair<const Function*, Ref> found{&function, self};
+    while ((self = derived_part(*self))) {
+        Scope& scope = self->type->definition->scope;
+        const auto named = scope.names.find(function.declaration->name.last().text);
+        if (named == scope.names.end()) {
+            continue;
+        }
+        for (const Function* candidate : usable(named->second).functions) {
+            if (candidate->owner == self->type && same_parameters(function, *candidate->declaration, scope)) {
+                found = {candidate, self};
+            }
+        }
+    }
+    return found;
+}
+
+} // namespace lw::front

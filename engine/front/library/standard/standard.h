@@ -1,0 +1,45 @@
+#pragma once
+
+// What the parts of the standard library share with each other and with the interpreter.
+
+#include "engine/front/library/api.h"
+
+namespace lw::front {
+
+/// What `<<` writes for a value, or nothing for one that it cannot write.
+std::optional<std::string> streamed_text(const Value& value);
+/// Carries out `stream << value` or `stream >> value`. Says whether the library has that operator.
+bool use_stream(Interpreter& interpreter, Builder& builder, std::string_view op, const Value& stream,
+                const Value& value);
+bool stream_has_failed(const Object& stream);
+/// Puts the parts of a new map or set in order, and keeps the first of those with equal keys.
+void sort_map(Interpreter& interpreter, const Value& map);
+
+/// Part of a container, between two iterators.
+struct Slice {
+    Value container;
+    ptrdiff_t begin = 0;
+    ptrdiff_t end = 0;
+};
+
+/// Of two arguments, which may be the same one.
+Slice slice_between(const Call& c, size_t first, size_t last);
+/// The same, in the container that the call is made on.
+Slice own_slice(const Call& c, size_t first, size_t last);
+/// The elements between two arguments, which may be iterators of any kind, as elements of the call's own container.
+std::vector<Ref> copies_between(const Call& c, size_t first, size_t last);
+
+/// A name that is written in C++, and interpreted like the user's own. Names that begin with `__` are internal.
+struct SourceRow {
+    std::string_view name;
+    std::string_view source;
+    std::string_view owner = "std";
+};
+
+using SourceRows = std::span<const SourceRow>;
+SourceRows algorithm_sources();
+SourceRows class_sources();
+SourceRows random_sources();
+SourceRows trait_sources();
+
+} // namespace lw::front

@@ -1,0 +1,279 @@
+// Printing from host code, and string streams. All streams have one type.
+
+#include "engine/front/host/interpreter.h"
+#include "engine/front/library/builder.h"
+#include "engine/front/library/halide_values.h"
+#include "engine/front/library/standard/standard.h"
+#include "engine/ir/print.h"
+
+#include <fmt/printf.h>
+
+#include <sstream>
+
+namespace lw::front {
+namespace {
+
+/// The extra of a stream, whose text is what has been written. Its index is negative if it prints instead.
+struct StreamState {
+    std::ios::fmtflags flags = std::ios::dec | std::ios::skipws;
+    int precision = 6;
+    int width = 0;
+    char fill = ' ';
+    size_t read = 0;
+    bool has_failed = false;
+};
+
+StreamState& state_of(const Value& stream) {
+    return *std::any_cast<StreamState>(&stream->extra);
+}
+
+Value make_stream(Call& c) {
+    Value stream = c.interpreter.make(plain_type(Kind::Stream), c.span);
+    stream->extra = StreamState{};
+    stream->index = c.entry.name == "ostream" ? 0 : -1;
+    stream->text = c.has(0) ? c.text(0) : "";
+    return stream;
+}
+
+void write_to(Interpreter& interpreter, Builder& builder, const Value& stream, std::string_view text) {
+    interpreter.spend(stream.span, std::ssize(text) / 8);
+    if (stream->index < 0) {
+        builder.print(text);
+    } else {
+        stream->text += text;
+    }
+}
+
+std::optional<std::string> formatted(const Value& value, const StreamState& state) {
+    std::ostringstream out;
+    out.imbue(std::locale::classic());
+    out.flags(state.flags);
+    out.precision(state.precision);
+    out.width(state.width);
+    out.fill(state.fill);
+    const Scalar number = value->number;
+    if (value->type->is_textual()) {
+        out << value->text;
+    } else if (value.kind() == Kind::Type) {
+        out << to_string(number.type);
+    } else if (value.kind() == Kind::Target) {
+        out << to_string(value->as<Target>());
+    } else if (value.kind() == Kind::Expr) {
+        out << (value->expr ? to_string(value->expr) : "(undefined)");
+    } else if (!value->type->is_arithmetic()) {
+        return std::nullopt;
+    } else if (number.type.is_bool()) {
+        out << (number.payload != 0);
+    } else if (number.type.is_float()) {
+        out << number.to_double();
+    } else if (number.type.bits == 8) {
+        out << static_cast<char>(number.payload);
+    } else if (number.type.is_uint()) {
+        out << static_cast<uint64_t>(number.payload);
+    } else if (number.type.bits == 64) {
+        out << number.payload;
+    } else {
+        out << static_cast<int32_t>(number.payload);
+    }
+    return out.str();
+}
+
+/// Gives `read` what has not been read yet, and keeps how far it got.
+template <typename Read>
+void read_from(Interpreter& interpreter, const Value& stream, const Read& read) {
+    StreamState& state = state_of(stream);
+    interpreter.spend(stream.span, std::ssize(stream->text) / 64);
+    std::istringstream in(stream->text.substr(std::min(state.read, stream->text.size())));
+    in.imbue(std::locale::classic());
+    in.flags(state.flags);
+    if (!state.has_failed) {
+        read(in);
+        state.has_failed = in.fail();
+        state.read = stream->text.size() - static_cast<size_t>(std::max<std::streamsize>(in.rdbuf()->in_avail(), 0));
+    }
+}
+
+void read_value(std::istream& in, Object& target) {
+    const Type type = target.type->number;
+    if (target.type->is(Kind::String)) {
+        in >> target.text;
+    } else if (char letter = 0; type.bits == 8 && !type.is_bool()) {
+        target.number = in >> letter ? Scalar::from_int(type, letter) : target.number;
+    } else if (double real = target.number.to_double(); type.is_float()) {
+        in >> real;
+        target.number = Scalar::from_double(type, real);
+    } else {
+        int64_t whole = target.number.payload;
+        in >> whole;
+        target.number = Scalar::from_int(type, whole);
+    }
+}
+
+Value read_line(Call& c) {
+    if (!c.args[1].is_lvalue || c.args[1].is_const) {
+        throw Rejection(c.args[1].span, "'getline' needs a string variable to read into");
+    }
+    const char end = c.has(2) ? static_cast<char>(c.integer(2)) : '\n';
+    read_from(c.interpreter, c.args[0], [&](std::istream& in) { std::getline(in, c.args[1]->text, end); });
+    return c.args[0];
+}
+
+/// What a manipulator such as `std::setw` does.
+Value set_format(Call& c) {
+    using Flags = std::ios;
+    static constexpr std::tuple<std::string_view, Flags::fmtflags, Flags::fmtflags> switches[] = {
+        {"fixed", Flags::fixed, Flags::floatfield}, {"scientific", Flags::scientific, Flags::floatfield},
+        {"defaultfloat", {}, Flags::floatfield},    {"hex", Flags::hex, Flags::basefield},
+        {"dec", Flags::dec, Flags::basefield},      {"boolalpha", Flags::boolalpha, Flags::boolalpha},
+        {"left", Flags::left, Flags::adjustfield},  {"right", Flags::right, Flags::adjustfield}};
+    constexpr int64_t widest = 1000;
+    StreamState& state = state_of(c.self);
+    const auto amount = static_cast<int>(std::clamp<int64_t>(c.integer(1), 0, widest));
+    state.width = c.text(0) == "setw" ? amount : state.width;
+    state.precision = c.text(0) == "setprecision" ? amount : state.precision;
+    state.fill = c.text(0) == "setfill" ? static_cast<char>(amount) : state.fill;
+    for (const auto& [name, flag, group] : switches) {
+        state.flags = name == c.text(0) ? (state.flags & ~group) | flag : state.flags;
+    }
+    return c.self;
+}
+
+/// One conversion of `printf`, such as `%5.2f`.
+std::string printed_value(const std::string& conversion, const Value& value) {
+    const char letter = conversion.back();
+    const bool wants_float = std::string_view("feEgG").find(letter) != std::string_view::npos;
+    const bool suits = letter == 's' ? value.kind() == Kind::Text
+                                     : value->type->is_arithmetic() && value->number.type.is_float() == wants_float;
+    // A width of four digits is already more than a line.
+    constexpr size_t longest_conversion = 8;
+    if (!suits || conversion.size() > longest_conversion) {
+        throw Rejection(value.span, "'{}' cannot print a '{}'", conversion, value->type->name);
+    }
+    try {
+        return letter == 's' ? fmt::sprintf(conversion, value->text)
+               : wants_float ? fmt::sprintf(conversion, value->number.to_double())
+                             : fmt::sprintf(conversion, value->number.payload);
+    } catch (const fmt::format_error&) {
+        throw unsupported(value.span, fmt::format("the conversion '{}'", conversion));
+    }
+}
+
+/// The format is the argument at `next`, and the values follow it.
+std::string printed_text(const Call& c, size_t next) {
+    std::string text;
+    std::string_view rest = c.text(next++);
+    while (!rest.empty()) {
+        const size_t end = rest[0] == '%' ? rest.find_first_not_of("0123456789.-+ #lhz", 1) : std::string_view::npos;
+        std::string piece(rest.substr(0, end == std::string_view::npos ? rest.find('%', 1) : end + 1));
+        rest.remove_prefix(piece.size());
+        if (end != std::string_view::npos && piece != "%%" && !c.has(next)) {
+            throw Rejection(c.span, "there is no value for '{}' to print", piece);
+        }
+        if (end != std::string_view::npos && piece != "%%") {
+            const Value value = Interpreter::decay(c.args[next++]);
+            piece = printed_value(
+                piece, value->type->is_c_array() ? c.interpreter.convert(value, plain_type(Kind::Text)) : value);
+        } else if (piece == "%%") {
+            piece = "%";
+        }
+        c.interpreter.spend(c.span, std::ssize(piece) / 8);
+        text += piece;
+    }
+    return text;
+}
+
+Value print_formatted(Call& c) {
+    const std::string text =
+        c.entry.name == "puts" ? c.text(0) + "\n" : printed_text(c, c.entry.name == "fprintf" ? 1 : 0);
+    c.builder.print(text);
+    return c.give_int(std::ssize(text));
+}
+
+Value print_into_array(Call& c) {
+    const Value& array = c.args[0];
+    if (!array->type->is_c_array() || array->type->element() != char_type()) {
+        throw unsupported(array.span, fmt::format("'{}' into anything but an array of 'char'", c.entry.name));
+    }
+    const bool is_limited = c.entry.name == "snprintf";
+    const std::string text = printed_text(c, is_limited ? 2 : 1);
+    const int64_t count = std::min(std::ssize(text) + 1, is_limited ? c.integer(1) : std::ssize(text) + 1);
+    for (int64_t i = 0; i < count; i++) {
+        c.interpreter.element(array, i, array.span)->number =
+            Scalar::from_int(char_type()->number, i + 1 < count ? text[i] : 0);
+    }
+    return c.give_int(std::ssize(text));
+}
+
+const HostType* stream_type(const TypeRequest&) {
+    return plain_type(Kind::Stream);
+}
+
+constexpr ApiEntry stream_rows[] = {
+    {"std", "ostream", "", "", nullptr, stream_type},
+    {"std", "istream", "", "", nullptr, stream_type},
+    {"std", "stringstream", "", "", nullptr, stream_type},
+    {"std", "ostringstream", "", "", nullptr, stream_type},
+    {"std", "istringstream", "", "", nullptr, stream_type},
+    {"ostream", "ostream", "(string text = none)", "", make_stream},
+    {"ostream", "str", "()", "", [](Call& c) { return c.give(c.self->text); }},
+    {"ostream", "str", "(string text)", "",
+     [](Call& c) {
+         c.self->text = c.text(0);
+         state_of(c.self).read = 0;
+         return c.give_nothing();
+     }},
+    {"ostream", "clear", "()", "",
+     [](Call& c) {
+         state_of(c.self).has_failed = false;
+         return c.give_nothing();
+     }},
+    {"ostream", "fail", "()", "", [](Call& c) { return c.give_bool(state_of(c.self).has_failed); }},
+    {"ostream", "flush", "()", "", [](Call& c) { return c.self; }},
+    {"ostream", "__set", "(string name, int amount)", "", set_format},
+    {"std", "getline", "(ostream stream, string line, char end = newline)", "", read_line},
+    {"std", "endl", "", "", [](Call& c) { return c.give(std::string("\n")); }},
+    {"std", "flush", "", "", [](Call& c) { return c.give(std::string()); }},
+
+    {"C", "stdout", "", "", make_stream},
+    {"C", "stderr", "", "", make_stream},
+    {"C", "fflush", "(ostream stream)", "", [](Call& c) { return c.give_int(0); }},
+    {"C", "puts", "(string text)", "", print_formatted},
+    {"C", "printf", "(string format, any... values)", "", print_formatted},
+    {"C", "fprintf", "(ostream stream, string format, any... values)", "", print_formatted},
+    {"C", "sprintf", "(any array, string format, any... values)", "", print_into_array},
+    {"C", "snprintf", "(any array, size_t size, string format, any... values)", "", print_into_array},
+};
+
+} // namespace
+
+std::optional<std::string> streamed_text(const Value& value) {
+    return value->type->is_textual() ? value->text : formatted(value, {});
+}
+
+bool use_stream(Interpreter& interpreter, Builder& builder, std::string_view op, const Value& stream,
+                const Value& value) {
+    if (op == ">>" && value.is_lvalue && !value.is_const &&
+        (value.kind() == Kind::Number || value.kind() == Kind::String)) {
+        read_from(interpreter, stream, [&](std::istream& in) { read_value(in, *value.object); });
+        return true;
+    }
+    const bool is_expr = is_symbolic(value->type);
+    const std::optional<std::string> text =
+        op != "<<" ? std::nullopt
+                   : formatted(is_expr ? interpreter.convert(value, plain_type(Kind::Expr)) : value, state_of(stream));
+    if (text) {
+        write_to(interpreter, builder, stream, *text);
+        state_of(stream).width = 0;
+    }
+    return text.has_value();
+}
+
+bool stream_has_failed(const Object& stream) {
+    return stream.as<StreamState>().has_failed;
+}
+
+ApiRows stream_api() {
+    return stream_rows;
+}
+
+} // namespace lw::front

@@ -1,0 +1,204 @@
+// std::string and the C functions for text.
+
+#include "engine/front/host/interpreter.h"
+#include "engine/front/library/builder.h"
+#include "engine/front/library/standard/standard.h"
+
+#include <cctype>
+#include <sstream>
+
+namespace lw::front {
+namespace {
+
+std::string whole_number_text(Scalar value) {
+    return value.type.is_uint() ? std::to_string(static_cast<uint64_t>(value.payload)) : std::to_string(value.payload);
+}
+
+Value number_to_string(Call& c) {
+    const Scalar number = c.args[0]->number;
+    return c.give(number.type.is_float() ? std::to_string(number.to_double()) : whole_number_text(number));
+}
+
+size_t position_in_text(const Call& c, bool may_be_end) {
+    if (c.integer(0) < 0 || c.integer(0) >= std::ssize(c.self->text) + (may_be_end ? 1 : 0)) {
+        throw Rejection(c.span, "position {} is out of range: this string has {} characters", c.integer(0),
+                        c.self->text.size());
+    }
+    return c.integer(0);
+}
+
+Value character_at(Call& c) {
+    const Scalar character = Scalar::from_int(char_type()->number, c.self->text[position_in_text(c, false)]);
+    return c.interpreter.make_number(char_type(), character, c.span);
+}
+
+Value substring(Call& c) {
+    return c.give(c.self->text.substr(position_in_text(c, true), c.has(1) ? c.integer(1) : std::string::npos));
+}
+
+Value text_length(Call& c) {
+    return c.give_size(c.self->text.size());
+}
+
+/// An argument that is a string or a character.
+std::string piece_of_text(const Call& c, size_t index) {
+    const Value& value = c.args[index];
+    return value->type == char_type() ? *streamed_text(value)
+                                      : c.interpreter.convert(value, plain_type(Kind::String))->text;
+}
+
+Value find_text(Call& c) {
+    const std::string& text = c.self->text;
+    const std::string sought = piece_of_text(c, 0);
+    c.interpreter.spend(c.span, std::ssize(text) / 16 * (1 + std::ssize(sought) / 16));
+    const std::string_view name = c.entry.name;
+    const bool from_end = name == "rfind" || name.starts_with("find_last");
+    const size_t from = c.has(1) ? c.integer(1) : from_end ? std::string::npos : 0;
+    if (name.ends_with("not_of")) {
+        return c.give_size(from_end ? text.find_last_not_of(sought, from) : text.find_first_not_of(sought, from));
+    }
+    if (name.ends_with("of")) {
+        return c.give_size(from_end ? text.find_last_of(sought, from) : text.find_first_of(sought, from));
+    }
+    return c.give_size(from_end ? text.rfind(sought, from) : text.find(sought, from));
+}
+
+/// Puts `text` in place of up to `count` characters.
+Value splice_text(const Call& c, size_t position, size_t count, const std::string& text) {
+    c.interpreter.spend(c.span,
+                        std::ssize(text) / 8 + (std::ssize(c.self->text) - static_cast<int64_t>(position)) / 64);
+    c.self->text.replace(position, count, text);
+    return c.self;
+}
+
+Value repeated_character(Call& c) {
+    c.interpreter.spend(c.span, static_cast<int64_t>(static_cast<uint64_t>(c.integer(0)) / 8));
+    return c.give(std::string(c.integer(0), static_cast<char>(c.integer(1))));
+}
+
+Value last_character(Call& c) {
+    Value last = c.interpreter.element(c.self, std::ssize(c.self->text) - 1, c.span);
+    return c.entry.name == "back" ? last : splice_text(c, c.self->text.size() - 1, 1, "");
+}
+
+Value compare_texts(Call& c) {
+    const int order = c.has(1) ? c.text(0).compare(c.text(1)) : c.self->text.compare(c.text(0));
+    return c.give_int(order < 0 ? -1 : order > 0 ? 1 : 0);
+}
+
+/// `stoi`, `atof` and their kin. Those of C give zero for what is no number.
+Value number_from_text(Call& c) {
+    const char letter = c.entry.name.back();
+    const Type type = letter == 'i'   ? Type::index()
+                      : letter == 'l' ? Type::signed_int(64)
+                                      : Type::floating(c.entry.name == "stof" ? 32 : 64);
+    std::istringstream in(c.text(0));
+    in.imbue(std::locale::classic());
+    double real = 0;
+    int64_t whole = 0;
+    const bool is_read = type.is_float() ? static_cast<bool>(in >> real)
+                                         : in >> whole && represents(type, Scalar{Type::signed_int(64), whole});
+    if (!is_read && c.entry.owner == "std") {
+        throw Rejection(c.args[0].span, "'std::{}' cannot read \"{}\" as a number", c.entry.name, c.text(0));
+    }
+    return c.give(type.is_float() ? Scalar::from_double(type, real) : Scalar::from_int(type, whole));
+}
+
+template <int (*function)(int)>
+Value on_character(Call& c) {
+    constexpr int64_t last_ascii = 127;
+    const int64_t character = c.integer(0);
+    const bool converts = c.entry.name.starts_with("to");
+    return c.give_int(character >= 0 && character <= last_ascii ? function(static_cast<int>(character))
+                      : converts                                ? character
+                                                                : 0);
+}
+
+Value c_text(Call& c) {
+    return c.interpreter.make_text(Kind::Text, c.self->text, c.span);
+}
+
+Value end_program(Call& c) {
+    throw Fatal(c.span, "the host code calls '{}' before it reaches a pipeline", c.entry.name);
+}
+
+constexpr ApiEntry text_rows[] = {
+    {"std", "string", "", "", nullptr, type_of_that_name},
+    {"std", "string_view", "", "", nullptr, [](const TypeRequest&) { return plain_type(Kind::String); }},
+    {"string", "string", "()", "", [](Call& c) { return c.give(std::string()); }},
+    {"string", "string", "(size_t count, char character)", "", repeated_character},
+    {"string", "size", "()", "", text_length},
+    {"string", "length", "()", "", text_length},
+    {"string", "empty", "()", "", [](Call& c) { return c.give_bool(c.self->text.empty()); }},
+    {"string", "c_str", "()", "", c_text},
+    {"string", "data", "()", "", c_text},
+    {"string", "operator[]", "(size_t position)", "",
+     [](Call& c) { return c.interpreter.element(c.self, c.integer(0), c.span); }},
+    {"string", "at", "(size_t position)", "", character_at},
+    {"string", "front", "()", "", [](Call& c) { return c.interpreter.element(c.self, 0, c.span); }},
+    {"string", "back", "()", "", last_character},
+    {"string", "pop_back", "()", "", last_character},
+    {"string", "substr", "(size_t position, size_t count = npos)", "", substring},
+    {"string", "compare", "(string other)", "", compare_texts},
+    {"string", "starts_with", "(any text)", "",
+     [](Call& c) { return c.give_bool(c.self->text.starts_with(piece_of_text(c, 0))); }},
+    {"string", "ends_with", "(any text)", "",
+     [](Call& c) { return c.give_bool(c.self->text.ends_with(piece_of_text(c, 0))); }},
+    {"string", "find", "(any text, size_t from = 0)", "", find_text},
+    {"string", "rfind", "(any text, size_t from = npos)", "", find_text},
+    {"string", "find_first_of", "(any text, size_t from = 0)", "", find_text},
+    {"string", "find_last_of", "(any text, size_t from = npos)", "", find_text},
+    {"string", "find_first_not_of", "(any text, size_t from = 0)", "", find_text},
+    {"string", "find_last_not_of", "(any text, size_t from = npos)", "", find_text},
+    {"string", "append", "(string text)", "",
+     [](Call& c) { return splice_text(c, c.self->text.size(), 0, c.text(0)); }},
+    {"string", "append", "(size_t count, char character)", "",
+     [](Call& c) { return splice_text(c, c.self->text.size(), 0, repeated_character(c)->text); }},
+    {"string", "push_back", "(char character)", "",
+     [](Call& c) { return splice_text(c, c.self->text.size(), 0, piece_of_text(c, 0)); }},
+    {"string", "insert", "(size_t position, string text)", "",
+     [](Call& c) { return splice_text(c, position_in_text(c, true), 0, c.text(1)); }},
+    {"string", "erase", "(size_t position, size_t count = npos)", "",
+     [](Call& c) {
+         return splice_text(c, position_in_text(c, true), c.has(1) ? c.integer(1) : std::string::npos, "");
+     }},
+    {"string", "replace", "(size_t position, size_t count, string text)", "",
+     [](Call& c) { return splice_text(c, position_in_text(c, true), c.integer(1), c.text(2)); }},
+    {"string", "clear", "()", "", [](Call& c) { return splice_text(c, 0, std::string::npos, ""); }},
+    {"string", "reserve", "(size_t count)", "", [](Call& c) { return c.give_nothing(); }},
+    {"string", "npos", "", "", [](Call& c) { return c.give_size(std::string::npos); }},
+    {"std", "to_string", "(number value)", "", number_to_string},
+    {"std", "stoi", "(string text)", "", number_from_text},
+    {"std", "stol", "(string text)", "", number_from_text},
+    {"std", "stoll", "(string text)", "", number_from_text},
+    {"std", "stof", "(string text)", "", number_from_text},
+    {"std", "stod", "(string text)", "", number_from_text},
+
+    {"C", "atoi", "(string text)", "", number_from_text},
+    {"C", "atol", "(string text)", "", number_from_text},
+    {"C", "atof", "(string text)", "", number_from_text},
+    {"C", "strlen", "(string text)", "", [](Call& c) { return c.give_size(c.text(0).size()); }},
+    {"C", "strcmp", "(string a, string b)", "", compare_texts},
+    {"C", "toupper", "(int character)", "", on_character<::toupper>},
+    {"C", "tolower", "(int character)", "", on_character<::tolower>},
+    {"C", "isdigit", "(int character)", "", on_character<::isdigit>},
+    {"C", "isalpha", "(int character)", "", on_character<::isalpha>},
+    {"C", "isalnum", "(int character)", "", on_character<::isalnum>},
+    {"C", "isspace", "(int character)", "", on_character<::isspace>},
+    // A document must give one pipeline wherever it is read, so it sees an empty environment.
+    {"C", "getenv", "(string name)", "",
+     [](Call& c) {
+         c.builder.warn(c.span, fmt::format("host code sees no environment here, so '{}' counts as unset", c.text(0)));
+         return c.interpreter.make(plain_type(Kind::Text), c.span);
+     }},
+    {"C", "exit", "(int status)", "", end_program},
+    {"C", "abort", "()", "", end_program},
+};
+
+} // namespace
+
+ApiRows text_api() {
+    return text_rows;
+}
+
+} // namespace lw::front

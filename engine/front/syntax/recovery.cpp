@@ -1,0 +1,103 @@
+// Going on after a syntax error.
+
+#include "engine/front/syntax/parser.h"
+
+#include <algorithm>
+
+namespace lw::front {
+
+void Parser::record(const Rejection& rejection) {
+    if (syntax_.errors.empty() || syntax_.errors.back().span != rejection.diagnostic.span) {
+        syntax_.errors.push_back(rejection.diagnostic);
+    }
+}
+
+void Parser::end_statement(std::string_view where) {
+    try {
+        expect(";", where);
+    } catch (const Rejection& rejection) {
+        const bool another_starts = (peek().starts_line && peek().kind == Token::Kind::Word) || peek().is("}");
+        if (!another_starts || !braces_balance_ || syntax_.errors.size() + 1 >= most_errors) {
+            throw;
+        }
+        record(rejection);
+    }
+}
+
+/// The position after the statement that began at `start` and went wrong at the cursor.
+size_t Parser::end_of_broken(size_t start) const {
+    int semicolons_in_header = token(start).is("for") ? 2 : 0;
+    int depth = 0;
+    size_t at = start;
+    for (; token(at).kind != Token::Kind::End; at++) {
+        const Token& here = token(at);
+        const Token& next = token(at + 1);
+        depth += here.is("{") ? 1 : here.is("}") ? -1 : 0;
+        if (depth < 0) {
+            break;
+        }
+        semicolons_in_header = here.is(":") ? 0 : semicolons_in_header;
+        if (depth > 0 || (here.is(";") && semicolons_in_header-- > 0) || at < at_) {
+            continue;
+        }
+        const bool goes_on = next.is("else") || next.is("catch") || (next.is("while") && token(start).is("do"));
+        const bool closes_body = here.is("}") && next.kind == Token::Kind::Word && next.starts_line;
+        if ((here.is(";") || closes_body) && !goes_on) {
+            return at + 1;
+        }
+    }
+    return std::max(at, start + 1);
+}
+
+Statement::Broken Parser::describe_broken(size_t start) const {
+    Statement::Broken broken{words_since(start)};
+    int depth = 0;
+    for (size_t at = start + 1; at < at_; at++) {
+        const Token& before = token(at - 1);
+        depth += before.is("{") ? 1 : before.is("}") ? -1 : 0;
+        const Token& earlier = token(at > start + 1 ? at - 2 : at - 1);
+        const bool follows_type =
+            is_identifier(before) || is_type_keyword(before) || before.is("auto") || before.is("struct") ||
+            before.is("class") || before.is(">") ||
+            ((before.is("&") || before.is("*")) &&
+             (earlier.is("auto") || earlier.is(">") || is_type_keyword(earlier) || is_type_name(earlier.text)));
+        // After a comma it may as well be an argument, which the parser then has seen declared.
+        const auto is_it = [&](const Token& other) { return other.text == token(at).text; };
+        const bool is_listed = (before.is(",") || before.is("[")) && !is_library_type_(token(at).text) &&
+                               std::none_of(tokens_.begin(), tokens_.begin() + static_cast<ptrdiff_t>(start), is_it);
+        if (depth == 0 && is_identifier(token(at)) && (follows_type || is_listed) && !token(at + 1).is("::")) {
+            broken.declared.push_back(token(at).text);
+        }
+    }
+    return broken;
+}
+
+void Parser::parse_recovering(Statements& list, bool in_switch) {
+    const size_t start = at_;
+    const std::string_view class_name = class_name_;
+    const bool in_template_arguments = in_template_arguments_;
+    try {
+        if (in_switch && (peek().is("case") || peek().is("default"))) {
+            list.push_back(parse_case());
+        } else {
+            parse_statement_into(list);
+        }
+    } catch (const Rejection& rejection) {
+        if (!braces_balance_ || syntax_.errors.size() + 1 >= most_errors) {
+            throw;
+        }
+        record(rejection);
+        class_name_ = class_name;
+        in_template_arguments_ = in_template_arguments;
+        at_ = end_of_broken(start);
+        Statement::Broken broken = describe_broken(start);
+        // What these declare cannot be told from their words, and its absence would show far from here.
+        for (const std::string_view word :
+             {"operator", "using", "namespace", "enum", "typedef", "case", "main", "HALIDE_REGISTER_GENERATOR"}) {
+            syntax_.can_run = syntax_.can_run && !std::ranges::binary_search(broken.words, word);
+        }
+        list.push_back(add(token(start).span, std::move(broken)));
+    }
+}
+
+} // namespace lw::front
