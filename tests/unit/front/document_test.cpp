@@ -61,21 +61,18 @@ TEST(Schedule, LevelsMayComeBeforeTheDefinition) {
 }
 
 TEST(Schedule, MistakesPointAtTheirWords) {
-    expect_refused(
-        two_stages,
-        {
-            {"g.vectorise(x);", "2:3: 'Func' has no member 'vectorise'; did you mean 'vectorize'?"},
-            {"g.parallel(y).unroll(xi);", "2:22: 'g' has no loop 'xi'"},
-            {"g.split(x, xo, 8);", "'split' cannot be called with (Var, Var, int)"},
-            {"g.vectorize(8);", "2:13: argument 1 of 'vectorize'"},
-            {"g.split(x, xo, xi, 2.5f);", "2:20: the factor of 'split' must fit in int32"},
-            {"f.update().split(r, xo, xi, 2);", "2:21: 'r' is an RVar"},
-            {"f.update(1);", "'f' has no update 1"},
-            {"f.update().compute_root();", "applies to a whole Func"},
-            {"Func h; h.vectorize(x, 4);", "'h' must be defined before"},
-            {"f.store_in(MemoryType::Stack);", "2:3: 'store_in' is not supported yet"},
-            {"g.vectorize(x, 8, TailStrategy::Predicate);", "'TailStrategy::Predicate' is not supported yet"},
-        });
+    expect_refused(two_stages,
+                   {
+                       {"g.vectorise(x);", "2:3: 'Func' has no member 'vectorise'; did you mean 'vectorize'?"},
+                       {"g.parallel(y).unroll(xi);", "2:22: 'g' has no loop 'xi'"},
+                       {"g.split(x, xo, 8);", "'split' cannot be called with (Var, Var, int)"},
+                       {"g.vectorize(8);", "2:13: argument 1 of 'vectorize'"},
+                       {"g.split(x, xo, xi, 2.5f);", "2:20: the factor of 'split' must fit in int32"},
+                       {"f.update().split(r, xo, xi, 2);", "2:21: 'r' is an RVar"},
+                       {"f.update(1);", "'f' has no update 1"},
+                       {"f.update().compute_root();", "applies to a whole Func"},
+                       {"Func h; h.vectorize(x, 4);", "'h' must be defined before"},
+                   });
 }
 
 TEST(Schedule, ABranchThatIsNotTakenOnlyHasToParse) {
@@ -123,7 +120,6 @@ TEST(Document, GeneratorsAreChecked) {
                        {generator_with("", "input.channels();"), "no dimension 2"},
                        {generator_with("Input<int> n{\"input\"};", "output(x, y) = 1.0f;"), "have the name 'input'"},
                        {generator_with("Input<Buffer<>> any{\"any\"};", ""), "'any' has no type"},
-                       {generator_with("void configure() {}", ""), "'configure()' is not supported"},
                        {"class G : public Generator<G> {};", "1:7: the generator 'G' is never registered"},
                        {"", "there is no pipeline here yet"},
                    });
@@ -252,7 +248,7 @@ TEST(Document, TheTableGivesHelp) {
     ASSERT_NE(found, api_help().end());
     EXPECT_EQ(found->owner, "Func");
     EXPECT_EQ(found->parameters, "(Func consumer, VarOrRVar loop)");
-    EXPECT_EQ(std::ranges::count(api_help(), "rfactor", &ApiHelp::name), 0);
+    EXPECT_EQ(std::ranges::count(api_help(), "hexagon", &ApiHelp::name), 0);
 }
 
 } // namespace
