@@ -3,6 +3,7 @@
 
 #include <QApplication>
 #include <QCheckBox>
+#include <QComboBox>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QLineEdit>
@@ -71,6 +72,23 @@ TEST_F(InputsPane, SendsWhatEachKindOfControlIsSetTo) {
     EXPECT_EQ(all_sent(), "gain=0.202 gain=1 levels=8 levels=9 fast=true mode=tent");
     EXPECT_EQ(control<QLineEdit>("gain").text(), "1");
     EXPECT_EQ(control<QSlider>("levels").value(), 9 - 3);
+}
+
+TEST_F(InputsPane, OffersTheChoicesOfAnEnumOrAnOpenType) {
+    using Kind = Parameters::GeneratorParam::Kind;
+    parameters.generator_params = {
+        {.name = "filter", .kind = Kind::Choice, .value = "odd", .unbound = "box", .choices = {"box", "tent"}},
+        {.name = "input.type", .kind = Kind::Choice, .choices = {"uint8", "float32"}}};
+    view.set_parameters(parameters);
+    EXPECT_EQ(control<QComboBox>("filter").currentText(), "odd");
+    EXPECT_EQ(control<QComboBox>("input.type").currentIndex(), -1);
+    control<QComboBox>("filter").setFocus();
+    press("Up");
+    EXPECT_EQ(control<QComboBox>("filter").count(), 2);
+    press("Up");
+    control<QComboBox>("input.type").setFocus();
+    press("Down");
+    EXPECT_EQ(all_sent(), "filter=tent filter= input.type=uint8");
 }
 
 TEST_F(InputsPane, SaysWhyATypedValueIsRefusedAndKeepsIt) {

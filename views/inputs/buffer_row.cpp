@@ -73,7 +73,7 @@ bool names_a_file(const QString& binding) {
 
 } // namespace
 
-BufferRow::BufferRow(const QString& name) : Row(name, "Back to the data that it had"), card_(new SourceCard) {
+BufferRow::BufferRow(const QString& name) : Row(name, "Back to the default data"), card_(new SourceCard) {
     setAcceptDrops(true);
     auto* pick = new QPushButton("Choose file…");
     pick->setAccessibleName("Choose a file for " + name);

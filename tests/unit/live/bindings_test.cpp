@@ -77,6 +77,12 @@ TEST(Pictures, AreConvertedToSuitAnInput) {
     const SharedArray grey = array_of(u8, {{0, 1}, {0, 1}, {0, 1}}, {9});
     EXPECT_EQ(convert_picture(grey, {u8, 2}).conversion, "");
     EXPECT_THAT(values_of(*convert_picture(grey, {u8, 3, true}).array), ElementsAre(9, 9, 9));
+
+    const ConvertedPicture opaque = convert_picture(colour, {.type = u8, .dimensions = 3, .channels = 4});
+    EXPECT_THAT(values_of(*opaque.array), ElementsAre(255, 0, 255, 255, 255, 0, 255, 255));
+    EXPECT_EQ(opaque.conversion, "to have an opaque alpha");
+    EXPECT_EQ(convert_picture(opaque.array, {.type = u8, .dimensions = 3, .channels = 3}).conversion,
+              "to have no alpha");
 }
 
 /// Lowers sketches that define `out` from `in`, and looks at the sizes.
@@ -165,6 +171,79 @@ TEST_F(Sizing, AStatedSizeIsNeverChanged) {
     EXPECT_THAT(refusal("out(x, y) = in(x + 1, y);", data_, "100,50"), HasSubstr("'in' is 100 × 50"));
     EXPECT_THAT(refusal(copy_ + "out.realize({101, 50});", data_), HasSubstr("as asked"));
     EXPECT_THAT(refusal("out(x, y) = in(x, y) + in(x + 100, y);", data_), HasSubstr("no size near"));
+}
+
+TEST_F(Sizing, ChosenSizesObeyTheConstraints) {
+    const std::string edged = "out(x, y) = BoundaryConditions::repeat_edge(in)(x, y); auto o = out.output_buffer();";
+    const std::string eights = "o.dim(0).set_extent(o.width() / 8 * 8);";
+    EXPECT_EQ(sizes(edged + eights + "o.dim(1).set_bounds(2, in.height() - 4);", data_), "100 × 50 -> 96 × 2:46");
+    EXPECT_EQ(sizes(edged + "in.dim(0).set_extent(o.width() * 2);", data_), "100 × 50 -> 50 × 50");
+    EXPECT_EQ(sizes(edged + "o.dim(1).set_stride(40);", data_), "100 × 50 -> 40 × 50");
+    EXPECT_EQ(sizes(edged + "in.dim(0).set_min(-3);", data_), "-3:100 × 50 -> 100 × 50");
+    EXPECT_THAT(messages_, HasSubstr("is placed at"));
+
+    const std::string stencil = "out(x, y) = in(x - 1, y) + in(x + 1, y); auto o = out.output_buffer();";
+    EXPECT_EQ(sizes(stencil + "o.dim(0).set_min(o.dim(0).min() / 4 * 4);", data_), "100 × 50 -> 4:95 × 50");
+    EXPECT_EQ(sizes(stencil + "in.dim(0).set_min(0);"), "1025 × 768 -> 1:1023 × 768");
+    EXPECT_EQ(sizes(stencil + "in.dim(1).set_extent(in.height() / 16 * 16);", {}, "10,10"), "-1:12 × 16 -> 10 × 10");
+}
+
+TEST_F(Sizing, AGeneratedInputFollowsAStatedOutputThatDependsOnIt) {
+    const std::string tied = copy_ + estimates_ + "out.output_buffer().dim(0).set_extent(in.width() / 2 - 1);";
+    EXPECT_EQ(sizes(tied, {}, "40,10"), "82 × 20 -> 40 × 10");
+    EXPECT_EQ(sizes(tied, {}, "4,10"), "11 × 20 -> 4 × 10");
+    EXPECT_THAT(refusal(tied, data_, "40,10"), HasSubstr("as asked"));
+    EXPECT_THAT(refusal(copy_ + "in.dim(1).set_stride(64);", data_),
+                HasSubstr("strides 1, 64 its elements would overlap"));
+}
+
+TEST_F(Sizing, AnImageParamHoldsTheBufferThatItIsSetTo) {
+    const std::string set = copy_ + "Buffer<int> data(6, 4); data.set_min(1, 0); in.set(data);";
+    EXPECT_EQ(sizes(set), "1:6 × 4 -> 1:6 × 4");
+    EXPECT_EQ(sizes(set, data_), "100 × 50 -> 100 × 50");
+}
+
+TEST(Strides, AreThoseThatTheConstraintsAskForAndHideFromTheArrays) {
+    const std::vector<std::pair<std::string, std::vector<double>>> examples{
+        {"", {1, 2, 4}},
+        {"p.dim(0).set_stride(3).dim(2).set_stride(1);", {3, 6, 1}},
+        {"p.dim(0).set_stride(4).dim(2).set_stride(1);", {4, 8, 1}},
+        {"p.dim(0).set_stride(Expr()).dim(1).set_stride(1);", {2, 1, 4}},
+        {"p.dim(1).set_stride(p.dim(1).stride() / 16 * 16).dim(2).set_stride(p.dim(1).stride() * 5);", {1, 16, 80}},
+        {"p.dim(1).set_stride(-p.width());", {1, -2, 4}},
+    };
+    const Scratch scratch;
+    Recorder recorder;
+    for (const auto& [constraints, strides] : examples) {
+        recorder.submit({.text = R"(ImageParam in(Int(32), 3, "in"); Var x, y, c; Func out("out"), steps("steps");
+                            out(x, y, c) = in(x, y, c) + 1;
+                            steps(x, y, c) = mux(c, {in.dim(0).stride(), in.dim(1).stride(), in.dim(2).stride()});
+                            for (OutputImageParam p : {OutputImageParam(in), out.output_buffer()}) {)" +
+                                 constraints + "} Pipeline({out, steps}).realize({2, 2, 3});",
+                         .bindings = {{"in", "noise:2,2,3:0..999"}},
+                         .goal = Goal::RunOnce});
+        const auto result = recorder.await<MeasuredResult>();
+        std::vector<double> expected = values_of(*result->inputs.at(0).array);
+        std::ranges::for_each(expected, [](double& value) { value++; });
+        EXPECT_EQ(values_of(*result->outputs.at(0).array), expected) << constraints;
+        const std::vector<double> steps = values_of(*result->outputs.at(1).array);
+        EXPECT_EQ((std::vector{steps[0], steps[4], steps[8]}), strides) << constraints;
+    }
+}
+
+TEST(OpenTypes, AreOfferedWhenTheyAreMissing) {
+    Recorder recorder;
+    recorder.submit({.text = R"(struct G : Halide::Generator<G> {
+                                    Input<Buffer<void, 0>> in{"in"}; Output<Func> out{"out"};
+                                    void generate() { out() = in(); }
+                                };
+                                HALIDE_REGISTER_GENERATOR(G, g))",
+                     .goal = Goal::Lower});
+    const auto failed = recorder.await<FailedResult>();
+    EXPECT_EQ(failed->phase, FailedResult::Phase::Bindings);
+    const Parameters::GeneratorParam offered = failed->parameters.value().generator_params.at(0);
+    EXPECT_EQ(offered.name, "in.type");
+    EXPECT_THAT(offered.choices, testing::Contains("uint8"));
 }
 
 TEST_F(Sizing, AScalarTakesItsBindingEstimateDefaultOrZero) {
