@@ -23,6 +23,7 @@ public:
         for (size_t output = 0; output < pipeline_.outputs.size(); output++) {
             propose(output);
         }
+        prefer_inputs_that_outputs_follow();
         prefer_estimates_to_unrelated_inputs();
         return settle();
     }
@@ -100,14 +101,25 @@ private:
         return realized.size() == dimensions ? std::optional(realized) : std::nullopt;
     }
 
-    /// The most that any given input has along a dimension. A table with one dimension does not size a picture.
-    std::optional<Axis> axis_of_data(size_t dimensions, size_t dimension) const {
-        std::optional<Axis> longest;
-        for (const std::optional<GivenInput>& input : problem_.inputs) {
-            if (input && input->suggests_size && input->shape.size() >= std::min<size_t>(dimensions, 2) &&
-                dimension < input->shape.size() && (!longest || input->shape[dimension].extent > longest->extent)) {
-                longest = input->shape[dimension];
+    /// The given inputs that could size a dimension of an output. A table with one dimension does not size a picture.
+    std::vector<size_t> inputs_along(OutputAxis place) const {
+        const size_t least = std::max(std::min<size_t>(func_of(place.output).args.size(), 2), place.dimension + 1);
+        std::vector<size_t> found;
+        for (size_t input = 0; input < problem_.inputs.size(); input++) {
+            const std::optional<GivenInput>& given = problem_.inputs[input];
+            if (given && given->suggests_size && given->shape.size() >= least) {
+                found.push_back(input);
             }
+        }
+        return found;
+    }
+
+    /// The longest of them, or nothing if there is none.
+    std::optional<Axis> longest_axis(const std::vector<size_t>& inputs, size_t dimension) const {
+        std::optional<Axis> longest;
+        for (const size_t input : inputs) {
+            const Axis axis = problem_.inputs[input]->shape[dimension];
+            longest = longest && longest->extent >= axis.extent ? longest : axis;
         }
         return longest;
     }
@@ -122,7 +134,7 @@ private:
         Shape& shape = outputs_.emplace_back();
         Basis& basis = bases_.emplace_back(Basis::Estimates);
         for (size_t dimension = 0; dimension < dimensions; dimension++) {
-            const std::optional<Axis> data = axis_of_data(dimensions, dimension);
+            const std::optional<Axis> data = longest_axis(inputs_along({output, dimension}), dimension);
             const std::optional<Axis> estimate = estimate_of(pipeline_.outputs[output].estimates, dimension);
             shape.push_back(data.value_or(estimate.value_or(Axis{0, default_extent(dimension)})));
             if (data) {
@@ -131,6 +143,29 @@ private:
                 basis = Basis::Default;
             }
             movable_.push_back({output, dimension});
+        }
+    }
+
+    /// A layer's weights do not size its result, however many they are. The input that does is known by having the
+    /// output's estimate, or else by being read further as the output grows.
+    void prefer_inputs_that_outputs_follow() {
+        for (const OutputAxis& place : movable_) {
+            const std::vector<size_t> all = inputs_along(place);
+            if (all.size() < 2) {
+                continue;
+            }
+            const std::optional<Axis> estimate =
+                estimate_of(pipeline_.outputs[place.output].estimates, place.dimension);
+            std::vector<size_t> followed;
+            std::ranges::copy_if(all, std::back_inserter(followed), [&](size_t input) {
+                return estimate && estimate == estimate_of(pipeline_.buffer_inputs[input].estimates, place.dimension);
+            });
+            if (followed.empty()) {
+                std::ranges::copy_if(all, std::back_inserter(followed),
+                                     [&](size_t input) { return decides_what_is_read(place, input); });
+            }
+            outputs_[place.output][place.dimension] =
+                longest_axis(followed, place.dimension).value_or(problem_.inputs[all[0]]->shape[place.dimension]);
         }
     }
 
@@ -149,11 +184,17 @@ private:
         }
     }
 
-    bool decides_what_is_read(OutputAxis place) const {
+    /// Of any given input, or of the same dimension of this one.
+    bool decides_what_is_read(OutputAxis place, std::optional<size_t> only = std::nullopt) const {
         std::vector<Shape> narrow = outputs_;
         narrow[place.output][place.dimension].extent = 1;
         SizeTrial before(problem_, outputs_);
         SizeTrial after(problem_, narrow);
+        if (only) {
+            const std::optional<Shape> wide_read = before.needed(*only);
+            const std::optional<Shape> narrow_read = after.needed(*only);
+            return wide_read && narrow_read && (*wide_read)[place.dimension] != (*narrow_read)[place.dimension];
+        }
         for (size_t input = 0; input < problem_.inputs.size(); input++) {
             if (problem_.inputs[input] && before.needed(input) != after.needed(input)) {
                 return true;

@@ -160,6 +160,14 @@ TEST_F(Sizing, AnOutputOfAnotherKindKeepsItsEstimates) {
               "100 × 50 -> 256");
 }
 
+TEST_F(Sizing, WeightsDoNotSizeAnOutput) {
+    const std::string layer = R"(ImageParam w(Int(32), 2, "w"); RDom r(0, 70);
+        out(x, y) = sum(BoundaryConditions::repeat_edge(in)(r, y) * w(x, r));)";
+    const Bindings data{{"in", "noise:100,50"}, {"w", "noise:8,70"}};
+    EXPECT_EQ(sizes(layer, data), "100 × 50 -> 8 × 50");
+    EXPECT_EQ(sizes(layer + "in.dim(1).set_estimate(0, 9); out.set_estimate(y, 0, 9);", data), "100 × 50 -> 8 × 50");
+}
+
 TEST_F(Sizing, AGeneratedInputCoversWhatIsRead) {
     const std::string stencil = "out(x, y) = in(x - 1, y / 2) + in(2 * x, y / 2);";
     EXPECT_EQ(sizes(stencil, {}, "10,10"), "-1:20 × 5 -> 10 × 10");
