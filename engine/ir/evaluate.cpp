@@ -95,6 +95,14 @@ std::optional<Scalar> Evaluator::value_of_operation(Expr e) {
                                : compute(e->op, e->type, std::span(operands).first(e->args.size()));
 }
 
+std::string as_message(std::string_view words) {
+    std::string message;
+    for (const char letter : words) {
+        message.append(letter == '{' || letter == '}' ? 2 : 1, letter);
+    }
+    return message;
+}
+
 std::vector<std::string> pieces_of(std::string_view message) {
     std::vector<std::string> pieces(1);
     while (!message.empty()) {

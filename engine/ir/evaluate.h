@@ -29,6 +29,8 @@ private:
     std::unordered_map<Expr, std::optional<Scalar>> known_;
 };
 
+/// Words of the user's as part of the message of a Check or a Print.
+std::string as_message(std::string_view words);
 /// The message of a Check or a Print, cut at each `{}` and with its doubled braces made single.
 std::vector<std::string> pieces_of(std::string_view message);
 /// That message with the values in it, spelt as Halide's `print` spells them.

@@ -1,6 +1,7 @@
 #include "engine/ir/operators.h"
 #include "engine/ir/print.h"
 #include "engine/ir/rewrite.h"
+#include "engine/lower/bounds/preconditions.h"
 #include "engine/lower/bounds/tails.h"
 #include "engine/lower/passes.h"
 
@@ -63,42 +64,6 @@ Blame blame_output(const Lowering& cx, BufferId buffer, size_t dimension) {
                         to_string(split.factor))};
 }
 
-StmtId equality_check(Lowering& cx, OriginId origin, Expr shape, Expr value, std::string_view why) {
-    const OriginScope scope(cx.ir, origin);
-    const std::string message = fmt::format("{} is {{}}, but must be {{}}{}", to_string(shape), why);
-    return cx.ir.add({origin, root_place}, Check{equal(shape, value), message, {shape, value}});
-}
-
-/// All that follows takes these for granted, so they come first.
-std::vector<StmtId> constraint_checks(Lowering& cx) {
-    std::vector<StmtId> checks;
-    for (const auto& [var, value, origin] : constraints_of(cx.pipeline)) {
-        checks.push_back(equality_check(cx, origin ? origin : cx.ir[var].origin, cx.ir.var(var), simplify(value),
-                                        origin ? "" : ", unless dim(0).set_stride(...) allows another"));
-    }
-    for (const Output& output : cx.pipeline.outputs) {
-        const BufferInfo& first = cx.ir.buffers[output.buffers.front()];
-        for (const BufferId other : std::span(output.buffers).subspan(1)) {
-            for (size_t d = 0; d < first.dimensions.size(); d++) {
-                for (const auto end : {&BufferInfo::Dimension::min, &BufferInfo::Dimension::extent}) {
-                    checks.push_back(equality_check(cx, first.origin, cx.ir.buffers[other].dimensions[d].*end,
-                                                    first.dimensions[d].*end,
-                                                    ": the values of a Tuple have one shape"));
-                }
-            }
-        }
-    }
-    for (const Precondition precondition : cx.pipeline.preconditions) {
-        std::vector<Expr> values(precondition->args.size() - 2);
-        std::ranges::transform(precondition->args.subspan(2), values.begin(), simplify);
-        const std::string& text = cx.ir.texts[TextId{static_cast<int32_t>(precondition->payload)}];
-        checks.push_back(
-            cx.ir.add({precondition->origin, root_place},
-                      Check{simplify(precondition->args[1]), "a requirement is not met: " + text, values}));
-    }
-    return checks;
-}
-
 void add_size_checks(Lowering& cx, BufferId id, const Box& box, std::vector<StmtId>& checks) {
     const BufferInfo& buffer = cx.ir.buffers[id];
     const bool is_output = buffer.kind == BufferKind::Output;
@@ -127,8 +92,8 @@ StmtId add_checks(Lowering& cx, StmtId program) {
     std::vector<StmtId> body = children(cx.ir[program]);
     const auto is_prologue = [&](StmtId stmt) { return cx.ir[stmt].as<Let>() || cx.ir[stmt].as<Check>(); };
     body.insert(std::ranges::find_if_not(body, is_prologue), checks.begin(), checks.end());
-    const std::vector<StmtId> constraints = constraint_checks(cx);
-    body.insert(body.begin(), constraints.begin(), constraints.end());
+    const std::vector<StmtId> preconditions = precondition_checks(cx);
+    body.insert(body.begin(), preconditions.begin(), preconditions.end());
     return cx.ir.block(cx.ir[program].site, body);
 }
 

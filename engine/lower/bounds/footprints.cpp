@@ -5,6 +5,7 @@
 #include "engine/lower/passes.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 namespace lw {
@@ -45,16 +46,25 @@ private:
         return inside;
     }
 
-    /// A branch that does not run asks for nothing.
+    /// A branch that does not run asks for nothing. If there is no other, the prologue has seen to it that it runs.
     Footprints of_choice(const If& branch) {
-        const Expr outer = runs_;
-        runs_ = both(outer, branch.condition);
+        if (!branch.otherwise) {
+            return of(branch.then);
+        }
+        std::map<BufferId, Expr> outer = std::exchange(cx_.touched_when, {});
         Footprints all = of(branch.then);
-        runs_ = both(outer, negation(branch.condition));
+        const std::map<BufferId, Expr> when_then = std::exchange(cx_.touched_when, {});
         for (const auto& [buffer, box] : of(branch.otherwise)) {
             all[buffer] = all.contains(buffer) ? choose_box(branch.condition, all.at(buffer), box) : box;
         }
-        runs_ = outer;
+        const auto when = [&](const std::map<BufferId, Expr>& conditions, BufferId buffer) {
+            return conditions.contains(buffer) ? conditions.at(buffer) : ir_.constant(Type::boolean(), 0);
+        };
+        for (const BufferId buffer : std::views::keys(all)) {
+            const Expr here = select(branch.condition, when(when_then, buffer), when(cx_.touched_when, buffer));
+            outer[buffer] = binary(Op::Or, when(outer, buffer), here);
+        }
+        cx_.touched_when = std::move(outer);
         return all;
     }
 
@@ -96,8 +106,7 @@ private:
             }
             require_bounded(cx_, box, ir_.buffers[buffer].name, stmt.site.origin);
             include(footprints[buffer], box);
-            Expr& when = cx_.touched_when[buffer];
-            when = when && when != runs_ ? binary(Op::Or, when, runs_) : runs_;
+            cx_.touched_when[buffer] = ir_.constant(Type::boolean(), 1);
         };
         has_snapshots_ |= stmt.as<Let>() && ir_[stmt.as<Let>()->var].role == VarRole::Snapshot;
         if (const auto* store = stmt.as<Store>()) {
@@ -142,8 +151,6 @@ private:
 
     Lowering& cx_;
     Ir& ir_;
-    /// Whether the specializations around the current statement are those that run.
-    Expr runs_ = ir_.constant(Type::boolean(), 1);
     bool has_snapshots_ = false;
     Opener open_snapshots_{[this](VarId var) { return ir_[var].role == VarRole::Snapshot; }};
 };

@@ -10,15 +10,6 @@
 namespace lw {
 namespace {
 
-/// The user's text as the message of a Check.
-std::string without_slots(std::string_view text) {
-    std::string doubled;
-    for (const char c : text) {
-        doubled.append(c == '{' || c == '}' ? 2 : 1, c);
-    }
-    return doubled;
-}
-
 /// Writes the loop tree out from the outside in, since each level's regions depend on the loops around it.
 class ProgramWriter {
 public:
@@ -133,7 +124,7 @@ private:
         const std::vector<PlaceId>& branches = cx_.place(id).children;
         std::vector<StmtId> bodies(branches.size());
         std::ranges::transform(branches, bodies.begin(), [&](PlaceId branch) { return definition(branch, regions); });
-        StmtId rest = branches.empty() || cx_.place(branches.back()).condition ? failure(id) : StmtId();
+        StmtId rest;
         for (size_t i = branches.size(); i-- > 0;) {
             const Place& branch = cx_.place(branches[i]);
             Site site = cx_.site(id);
@@ -141,15 +132,6 @@ private:
             rest = branch.condition ? ir_.add(site, If{branch.condition, bodies[i], rest}) : bodies[i];
         }
         return rest;
-    }
-
-    StmtId failure(PlaceId choice) {
-        Site site = cx_.site(choice);
-        const Stage::Specialization& last = cx_.pipeline.stages[site.stage].specializations.back();
-        site.origin = cx_.pipeline.directives[last.directive].origin;
-        const std::string message = fmt::format("no specialization of '{}' applies: {}",
-                                                cx_.pipeline.name_of(site.stage), without_slots(last.failure));
-        return ir_.add(site, Check{ir_.constant(Type::boolean(), 0), message});
     }
 
     /// Lets and guards around what `rest` gives. The guards belong to the turns of `level`.

@@ -6,6 +6,7 @@
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
 #include "engine/front/library/halide_values.h"
+#include "engine/ir/evaluate.h"
 
 namespace lw::front {
 
@@ -16,9 +17,7 @@ struct Message {
 
     void add(std::string_view words) {
         text += text.empty() ? "" : " ";
-        for (const char letter : words) {
-            text.append(letter == '{' || letter == '}' ? 2 : 1, letter);
-        }
+        text += as_message(words);
     }
     void add(Expr value) {
         text += text.empty() ? "{}" : " {}";
