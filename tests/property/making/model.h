@@ -46,6 +46,8 @@ struct StageModel {
     std::vector<LoopModel> loops;
     /// Names of Funcs and inputs, its own Func aside.
     std::set<std::string> reads;
+    /// Read by an inline reduction, which is a Func of its own.
+    std::string reduced;
     bool associative = false;
     bool commutative = false;
     /// No two turns touch one point, although Halide cannot prove it.
@@ -80,6 +82,8 @@ struct FuncModel {
     bool is_inlined = true;
     /// The loops around where it is computed.
     Nest around;
+    /// The directive that says so.
+    std::string placement = ".compute_root()";
     std::vector<StageModel> specializations;
     /// The Func in whose outermost `shared_loops` loops the pure definition runs.
     std::string host;

@@ -141,6 +141,7 @@ private:
             const std::string s = fmt::format("s{}", model_.funcs.size());
             model_.say(dice_.fill(fmt::format("RDom {}([-1..0], [2..4]);", s)));
             const std::string value = read(stage, sources[0], "x + " + s, second);
+            stage.reduced = sources[0];
             terms.push_back(fmt::format(" + {}({})", dice_.fill("[sum|sum|maximum]"), value));
         }
         if (dice_.percent(12)) {

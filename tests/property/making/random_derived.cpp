@@ -43,6 +43,9 @@ void add_stand_in(Model& model, bool is_clone, const std::string& name) {
                           is_for_all ? "" : readers[0]->name));
     for (FuncModel* reader : readers) {
         redirect_reads(*reader, original.name, name);
+        if (!is_for_all && reader->stages[0].reduced == original.name) {
+            reader->stages[0].reads.insert(original.name);
+        }
     }
     FuncModel made = pure_func(name, original.args);
     made.stages[0].reads = {original.name};

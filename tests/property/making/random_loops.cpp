@@ -93,7 +93,7 @@ private:
         const std::vector<std::string> tails = {"Auto",           "GuardWithIf",     "ShiftInwards",
                                                 "RoundUp",        "Predicate",       "PredicateStores",
                                                 "PredicateLoads", "RoundUpAndBlend", "ShiftInwardsAndBlend"};
-        const int shifts = stage_.is_update ? 0 : 12;
+        const int shifts = stage_.is_update || (is_output_ && loop.is_inner) ? 0 : 12;
         const int rounds = stage_.is_update && loop.is_inner ? 0 : is_output_ ? 4 : 14;
         const int half_predicated = loop.is_inner ? 0 : 5;
         const int blends = stage_.is_update ? 10 : 3;

@@ -62,6 +62,9 @@ private:
         const auto meet = [&](const Nest& nest) {
             common = common.value_or(nest);
             common->erase(std::ranges::mismatch(*common, nest).in1, common->end());
+            for (size_t depth = 0; depth < common->size(); depth++) {
+                (*common)[depth] = runs_at_once(nest[depth]) ? nest[depth] : (*common)[depth];
+            }
         };
         for (const FuncModel& reader : model_.funcs) {
             for (const std::vector<StageModel>* stages : {&reader.stages, &reader.specializations}) {
@@ -148,11 +151,6 @@ private:
         return depth;
     }
 
-    void say_computed_at(FuncModel& func, const Nest& nest, size_t depth) {
-        func.around.assign(nest.begin(), nest.begin() + static_cast<ptrdiff_t>(depth));
-        model_.direct(func.name, depth == 0 ? ".compute_root()" : ".compute_at" + level_text(nest, depth));
-    }
-
     void place(FuncModel& func, const Nest& legal) {
         const bool slides = model_.leans(Leaning::Sliding);
         size_t depth = dice_.between(slides && !legal.empty() ? 1 : 0, static_cast<int>(legal.size()));
@@ -162,12 +160,12 @@ private:
             depth = last_level_.size();
         }
         depth = usable_depth(legal, depth);
+        func.around.assign(legal.begin(), legal.begin() + static_cast<ptrdiff_t>(depth));
+        func.placement = depth == 0 ? ".compute_root()" : ".compute_at" + level_text(legal, depth);
         if (depth < legal.size() && (depth == 0 || legal[depth].func != legal[depth - 1].func) && dice_.percent(12)) {
-            func.around.assign(legal.begin(), legal.begin() + static_cast<ptrdiff_t>(depth));
-            model_.direct(func.name, fmt::format(".compute_at({}, Var::outermost())", legal[depth].func));
-        } else {
-            say_computed_at(func, legal, depth);
+            func.placement = fmt::format(".compute_at({}, Var::outermost())", legal[depth].func);
         }
+        model_.direct(func.name, func.placement);
         last_level_ = func.around;
         place_storage(func);
     }
@@ -227,9 +225,11 @@ private:
             const FuncModel& host = model_.funcs[other];
             const bool is_in_reach = std::ranges::mismatch(host.around, legal).in1 == host.around.end();
             if (!host.is_inlined && host.args == func.args && host.host.empty() && host.specializations.empty() &&
-                is_in_reach && !depends_on(host, func.name)) {
+                is_in_reach && host.placement.find("outermost") == std::string::npos && !depends_on(host, func.name)) {
                 if (!func.is_output) {
-                    say_computed_at(func, host.around, host.around.size());
+                    func.around = host.around;
+                    func.placement = host.placement;
+                    model_.direct(func.name, func.placement);
                     place_storage(func);
                 }
                 join(func, host);
@@ -246,10 +246,8 @@ private:
         }
         stage.loops = host.loops;
         stage.names_used = host.names_used;
-        size_t shared = 1 + dice_.below(stage.loops.size());
-        while (shared > 0 && stage.loops[stage.loops.size() - shared].name.empty()) {
-            shared--;
-        }
+        const auto named = std::find_if(stage.loops.rbegin(), stage.loops.rend(), [](const LoopModel& loop) { return loop.name.empty(); });
+        const size_t shared = std::min<size_t>(1 + dice_.below(stage.loops.size()), named - stage.loops.rbegin());
         if (shared > 0) {
             const std::string alignment = dice_.percent(50) ? "" : ", LoopAlignStrategy::[AlignStart|AlignEnd|NoAlign]";
             model_.direct(stage.handle, fmt::format(".compute_with({}, {}{})", host.handle,
