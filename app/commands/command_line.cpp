@@ -24,6 +24,7 @@ constexpr std::string_view window_examples = R"(  loopwright blur.cpp input=phot
   loopwright show blur.cpp --view loops
   loopwright bench blur.cpp --extents 1920,1080
   loopwright watch blur.cpp
+  loopwright verify blur.cpp
 
 Exit status: 0 done, 1 the pipeline or its data is at fault, 2 wrong usage, 3 a fault of Loopwright.
 'loopwright COMMAND --help' says more about a command.)";
@@ -35,7 +36,7 @@ struct CommandInfo {
     const char* examples;
 };
 
-constexpr std::array<CommandInfo, 4> command_table{{
+constexpr std::array<CommandInfo, 5> command_table{{
     {"run", run_command, "Run the pipeline once, and write the outputs that are named",
      "  loopwright run blur.cpp input=photo.png output=blurred.png\n"
      "  loopwright run blur.cpp input=noise:642,482 radius=1 output=out.npy --extents 640,480"},
@@ -48,6 +49,9 @@ constexpr std::array<CommandInfo, 4> command_table{{
     {"watch", watch_command, "Lower, compile and measure again at each save of the file",
      "  loopwright watch blur.cpp input=photo.png\n"
      "  loopwright watch blur.cpp --json"},
+    {"verify", verify_command, "Compare the schedule's result with the unscheduled pipeline's, at awkward sizes too",
+     "  loopwright verify blur.cpp\n"
+     "  loopwright verify blur.cpp input=photo.png --extents -5:97,61"},
 }};
 
 /// What needs more reading after CLI11 has had its turn.

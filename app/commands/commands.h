@@ -32,6 +32,7 @@ int run_command(const Invocation& invocation);
 int show_command(const Invocation& invocation);
 int bench_command(const Invocation& invocation);
 int watch_command(const Invocation& invocation);
+int verify_command(const Invocation& invocation);
 
 /// What `work` gives, unless it throws: then the message goes to standard error, and the status tells whose fault it
 /// is.

@@ -83,6 +83,10 @@ Json event_of(const FailedResult& result) {
     return json;
 }
 
+Json event_of(const VerifiedResult&) {
+    return {};
+}
+
 Json event_of(const ListingResult&) {
     return {};
 }

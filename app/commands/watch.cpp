@@ -53,6 +53,7 @@ private:
 
     void take(const CompiledResult&) {}
     void take(const ListingResult&) {}
+    void take(const VerifiedResult&) {}
 
     void take_messages(const std::string& printed, const std::vector<Diagnostic>& diagnostics, const Sources& sources) {
         print_messages(printed, json_ ? std::vector<Diagnostic>() : diagnostics, sources);

@@ -46,6 +46,8 @@ void LiveLink::receive(const Result& result) {
         emit compiled(*as_compiled);
     } else if (const auto* as_listing = std::get_if<std::shared_ptr<const ListingResult>>(&result)) {
         emit listed(*as_listing);
+    } else if (const auto* as_verified = std::get_if<std::shared_ptr<const VerifiedResult>>(&result)) {
+        emit verified(*as_verified);
     } else if (const auto* as_measured = std::get_if<std::shared_ptr<const MeasuredResult>>(&result)) {
         emit measured(*as_measured);
         end_turn();

@@ -28,6 +28,7 @@ signals:
     void lowered(const std::shared_ptr<const lw::LoweredResult>& result);
     void compiled(const std::shared_ptr<const lw::CompiledResult>& result);
     void measured(const std::shared_ptr<const lw::MeasuredResult>& result);
+    void verified(const std::shared_ptr<const lw::VerifiedResult>& result);
     void listed(const std::shared_ptr<const lw::ListingResult>& result);
     void failed(const std::shared_ptr<const lw::FailedResult>& result);
 

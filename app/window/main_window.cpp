@@ -120,6 +120,7 @@ Request MainWindow::request() const {
     request.target = top_bar_->target_box().target();
     request.size = top_bar_->size_box().choice();
     request.goal = Goal::Measure;
+    request.checking = Checking::SmallSize;
     return request;
 }
 

@@ -61,6 +61,7 @@ Workbench::Workbench(LiveLink& link, Selection& selection)
     connect(&link_, &LiveLink::lowered, this, &Workbench::show_lowered);
     connect(&link_, &LiveLink::measured, this, &Workbench::show_measured);
     connect(&link_, &LiveLink::listed, this, &Workbench::show_listing);
+    connect(&link_, &LiveLink::verified, this, &Workbench::show_verdict);
     connect(&link_, &LiveLink::failed, this, &Workbench::show_failure);
     connect(this, &PaneLayout::sight_changed, this, &Workbench::ask_for_listings);
     connect(inputs_, &InputsView::binding_changed, this, &Workbench::binding_changed);
@@ -132,6 +133,14 @@ void Workbench::show_measured(const std::shared_ptr<const MeasuredResult>& resul
     code().set_heat(main_text_of(*result->lowered->sources), line_heat_of(*profile));
     code().set_heat_stale(false);
     refresh(PaneKind::Profile);
+}
+
+void Workbench::show_verdict(const std::shared_ptr<const VerifiedResult>& result) {
+    if (result->difference) {
+        std::vector<Diagnostic> problems{*result->difference};
+        problems.insert(problems.end(), result->lowered->diagnostics.begin(), result->lowered->diagnostics.end());
+        show_problems(problems, *result->lowered->sources, result->lowered->printed);
+    }
 }
 
 void Workbench::ask_for_listings() {

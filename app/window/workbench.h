@@ -56,6 +56,7 @@ private:
     void add_panes();
     void show_lowered(const std::shared_ptr<const LoweredResult>& result);
     void show_measured(const std::shared_ptr<const MeasuredResult>& result);
+    void show_verdict(const std::shared_ptr<const VerifiedResult>& result);
     void show_listing(const std::shared_ptr<const ListingResult>& result);
     void show_failure(const std::shared_ptr<const FailedResult>& result);
     void show_parameters(const Parameters& parameters);

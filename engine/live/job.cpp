@@ -4,6 +4,7 @@
 #include "engine/base/cancel.h"
 #include "engine/live/deadline.h"
 #include "engine/live/system/files.h"
+#include "engine/live/verify/verdict.h"
 
 #include <algorithm>
 
@@ -22,7 +23,8 @@ std::string target_or_default(const std::string& target) {
 
 Job::Job(Workshop& workshop, Revision revision, Request request, std::stop_token stop)
     : workshop_(workshop), revision_(revision), request_(std::move(request)), stop_(std::move(stop)),
-      running_(request_.goal >= Goal::RunOnce ? Progress::Wanted : Progress::Over) {}
+      running_(request_.goal >= Goal::RunOnce ? Progress::Wanted : Progress::Over),
+      checking_(request_.checking != Checking::None ? Progress::Wanted : Progress::Over) {}
 
 void Job::start() {
     step([&] { read_and_lower(); });
@@ -140,8 +142,8 @@ void Job::publish_lowered(double lower_ms) {
 
 void Job::assign_due_tasks() {
     const auto is_wanted = [](const auto& listing) { return listing.second == Progress::Wanted; };
-    const bool needs_code = running_ == Progress::Wanted || std::ranges::any_of(listings_, is_wanted) ||
-                            (request_.goal == Goal::Compile && !compiled_);
+    const bool needs_code = running_ == Progress::Wanted || checking_ == Progress::Wanted ||
+                            std::ranges::any_of(listings_, is_wanted) || (request_.goal == Goal::Compile && !compiled_);
     if (is_dead_ || !needs_code || compiling_ == Progress::Assigned) {
         return;
     }
@@ -166,6 +168,25 @@ void Job::assign_due_tasks() {
             progress = Progress::Assigned;
         }
     }
+    if (checking_ == Progress::Wanted && running_ == Progress::Over) {
+        supervisor.assign(prepare_check());
+        checking_ = Progress::Assigned;
+    }
+}
+
+VerifyTask Job::prepare_check() const {
+    const bool thorough = request_.checking == Checking::AwkwardSizes;
+    VerifyTask task{.scalars = setup_.scalars,
+                    .usual = *setup_.sizes,
+                    .thorough = thorough,
+                    .usual_size_too = thorough && request_.size.kind != SizeChoice::Kind::Automatic,
+                    .time_limit_ms = static_cast<double>(workshop_.options.time_limit.count())};
+    for (size_t index = 0; index < setup_.inputs.size(); index++) {
+        if (setup_.inputs[index]) {
+            task.bound_inputs[index] = setup_.inputs[index];
+        }
+    }
+    return task;
 }
 
 RunTask Job::prepare_run() {
@@ -217,6 +238,11 @@ void Job::take(const MeasuredReply& reply) {
                            .outputs = outputs_});
 }
 
+void Job::take(const VerifiedReply& reply) {
+    checking_ = Progress::Over;
+    publish(make_verdict(lowered_, reply.checks));
+}
+
 void Job::take(const ListedReply& reply) {
     listings_[reply.kind] = Progress::Over;
     publish(ListingResult{revision_, reply.kind, reply.listing});
@@ -227,7 +253,9 @@ void Job::take(const FailedReply& reply) {
 }
 
 void Job::report(const WorkerLost& lost) {
-    const std::string_view work = running_ == Progress::Assigned ? "a run" : "compiling";
+    const std::string_view work = running_ == Progress::Assigned    ? "a run"
+                                  : checking_ == Progress::Assigned ? "a run at a size for checking"
+                                                                    : "compiling";
     const Span output = setup_.parameters.outputs.front().span;
     if (lost.cause == WorkerLost::Cause::TimedOut) {
         fail_for_time(work, output);
@@ -243,6 +271,7 @@ void Job::take(const WorkerLost& lost) {
     report(lost);
     compiling_ = Progress::Wanted;
     running_ = running_ == Progress::Assigned ? Progress::Wanted : running_;
+    checking_ = checking_ == Progress::Assigned ? Progress::Wanted : checking_;
     for (auto& [kind, progress] : listings_) {
         progress = progress == Progress::Assigned ? Progress::Wanted : progress;
     }
@@ -276,8 +305,9 @@ void Job::fail_for_time(std::string_view work, Span span) {
 
 void Job::fail(Diagnostic error, Blame blame) {
     // The code of a run that failed can still be listed.
-    is_dead_ = running_ != Progress::Assigned;
+    is_dead_ = running_ != Progress::Assigned && checking_ != Progress::Assigned;
     running_ = Progress::Over;
+    checking_ = Progress::Over;
     if (std::exchange(has_failed_, true)) {
         return;
     }

@@ -34,9 +34,11 @@ private:
     void publish_lowered(double lower_ms);
     void assign_due_tasks();
     RunTask prepare_run();
+    VerifyTask prepare_check() const;
 
     void take(const CompiledReply& reply);
     void take(const MeasuredReply& reply);
+    void take(const VerifiedReply& reply);
     void take(const ListedReply& reply);
     void take(const FailedReply& reply);
     void take(const WorkerLost& lost);
@@ -64,6 +66,7 @@ private:
     /// In the present worker.
     Progress compiling_ = Progress::Wanted;
     Progress running_ = Progress::Wanted;
+    Progress checking_ = Progress::Wanted;
     std::map<ListingKind, Progress> listings_;
     bool has_figures_ = false;
     bool has_failed_ = false;

@@ -33,6 +33,9 @@ std::optional<SizeChoice> parse_size(std::string_view text);
 /// How far a request is taken.
 enum class Goal : uint8_t { Lower, Compile, RunOnce, Measure };
 
+/// At which sizes the result is held against that of the unscheduled pipeline, once the goal is reached.
+enum class Checking : uint8_t { None, SmallSize, AwkwardSizes };
+
 /// Everything that a result depends on.
 struct Request {
     std::string path;
@@ -49,6 +52,8 @@ struct Request {
     Goal goal = Goal::Measure;
     /// The number of timed runs. With 0, as many as a steady figure needs.
     int runs = 0;
+    /// It needs a goal that compiles.
+    Checking checking = Checking::None;
 };
 
 } // namespace lw

@@ -5,6 +5,7 @@
 #include "engine/base/diagnostics.h"
 #include "engine/base/listing.h"
 #include "engine/live/array.h"
+#include "engine/live/verify/size_check.h"
 
 namespace lw {
 
@@ -118,6 +119,22 @@ struct MeasuredResult {
     std::vector<NamedArray> outputs;
 };
 
+/// The compiled schedule has been held against the reference evaluator.
+struct VerifiedResult {
+    Revision revision = 0;
+    std::shared_ptr<const LoweredResult> lowered;
+    /// At least one.
+    std::vector<SizeCheck> checks;
+    bool uses_floats = false;
+    /// An error, if some check differs.
+    std::optional<Diagnostic> difference;
+    /// Neither races nor rounding can explain the difference.
+    bool internal = false;
+
+    /// The first check that differs, else the first that agrees, else one that says why none was made.
+    const SizeCheck& telling() const;
+};
+
 enum class ListingKind : uint8_t { Llvm, Assembly };
 
 struct ListingResult {
@@ -153,6 +170,6 @@ struct FailedResult {
 
 using Result = std::variant<std::shared_ptr<const LoweredResult>, std::shared_ptr<const CompiledResult>,
                             std::shared_ptr<const MeasuredResult>, std::shared_ptr<const ListingResult>,
-                            std::shared_ptr<const FailedResult>>;
+                            std::shared_ptr<const VerifiedResult>, std::shared_ptr<const FailedResult>>;
 
 } // namespace lw

@@ -27,9 +27,10 @@ struct SessionOptions {
 /// The live loop of one document: takes each request to its goal, off the caller's thread, and drops it for a newer
 /// one.
 ///
-/// A revision gives a LoweredResult, a CompiledResult and then MeasuredResults, in this order, or stops with a
-/// FailedResult. The listener is called on the session's own thread, and never after the destructor has returned.
-/// A result may still be under way as `submit` returns, so drop those of older revisions.
+/// A revision gives a LoweredResult, a CompiledResult, MeasuredResults and a VerifiedResult, in this order and as far
+/// as its request asks, or stops with a FailedResult. The listener is called on the session's own thread, and never
+/// after the destructor has returned. A result may still be under way as `submit` returns, so drop those of older
+/// revisions.
 class Session {
 public:
     using Listener = std::function<void(const Result&)>;

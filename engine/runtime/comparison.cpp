@@ -109,7 +109,7 @@ std::string value_text(const Scalar& value) {
 Comparison compare_with_reference(const Pipeline& pipeline, const Arguments& arguments,
                                   const ComparisonOptions& options) {
     Reference reference(pipeline, reference_inputs(*pipeline.ir, arguments, options.fill), options.budget,
-                        options.stop);
+                        options.now_and_then);
     Comparison result;
     for (const Output& output : pipeline.outputs) {
         for (size_t element = 0; element < output.buffers.size(); element++) {

@@ -38,7 +38,8 @@ struct ComparisonOptions {
     /// Makes no allowance for rounding.
     bool exact = false;
     int64_t budget = Reference::default_budget;
-    std::stop_token stop;
+    /// As for a Reference.
+    std::function<void()> now_and_then;
 };
 
 /// Holds the outputs in `arguments` against the reference evaluator's, for the inputs there.

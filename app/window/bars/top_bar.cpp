@@ -73,6 +73,11 @@ void TotalTime::forget() {
     update();
 }
 
+QSize TotalTime::sizeHint() const {
+    // Room for the longest figures, so that the mark beside them stays where it is.
+    return {356, metrics::control};
+}
+
 void TotalTime::dim() {
     stale_ = true;
     update();
@@ -115,7 +120,7 @@ void TotalTime::paintEvent(QPaintEvent*) {
 
 TopBar::TopBar(LiveLink& link)
     : menus_(new QMenuBar), target_(new TargetBox), size_(new SizeBox), total_(new TotalTime(link)),
-      controls_(new Controls), buttons_(new QHBoxLayout), tools_(new QHBoxLayout) {
+      mark_(new ResultMark(link)), controls_(new Controls), buttons_(new QHBoxLayout), tools_(new QHBoxLayout) {
     setFixedHeight(top_bar_height);
     menus_->setFixedHeight(metrics::control);
     auto* menu_row = new QHBoxLayout;
@@ -135,7 +140,9 @@ TopBar::TopBar(LiveLink& link)
     controls->addStretch(1);
     tools_->setContentsMargins(0, 0, metrics::gap, 3);
     tools_->addWidget(controls_);
-    tools_->addWidget(total_, 1);
+    tools_->addWidget(total_);
+    tools_->addWidget(mark_);
+    tools_->addStretch(1);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

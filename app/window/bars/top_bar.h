@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/bars/choices.h"
+#include "app/window/bars/result_mark.h"
 #include "app/window/live_link.h"
 
 class QBoxLayout;
@@ -14,6 +15,7 @@ public:
     explicit TotalTime(LiveLink& link);
 
     void forget();
+    QSize sizeHint() const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -57,6 +59,7 @@ private:
     TargetBox* target_;
     SizeBox* size_;
     TotalTime* total_;
+    ResultMark* mark_;
     Controls* controls_;
     QBoxLayout* buttons_;
     QBoxLayout* tools_;

@@ -2,6 +2,7 @@
 
 // What a session and its worker say to each other. The worker does its tasks in order, and ends each with a Done.
 
+#include "engine/live/bindings/layout.h"
 #include "engine/live/program.h"
 #include "engine/live/results.h"
 #include "engine/live/system/channel.h"
@@ -27,7 +28,21 @@ struct RunTask {
     int runs = 0;
 };
 
-/// Lists what was last compiled. It is also done between the runs of a RunTask.
+/// Holds what was last compiled against the reference evaluator.
+struct VerifyTask {
+    std::vector<Scalar> scalars;
+    /// Those of the request.
+    Sizes usual;
+    /// The data that the user gave, by the input's place among the pipeline's.
+    std::map<size_t, SharedArray> bound_inputs;
+    /// At all the awkward sizes, and not only until one is checked.
+    bool thorough = false;
+    bool usual_size_too = false;
+    /// For the evaluator, at each size.
+    double time_limit_ms = 0;
+};
+
+/// Lists what was last compiled. It is also done in the course of a RunTask or VerifyTask.
 struct ListTask {
     ListingKind kind = ListingKind::Llvm;
 };
@@ -38,7 +53,7 @@ struct DropTask {};
 /// A task of a newer revision stops those of older ones.
 struct Task {
     Revision revision = 0;
-    std::variant<DropTask, CompileTask, RunTask, ListTask> work;
+    std::variant<DropTask, CompileTask, RunTask, VerifyTask, ListTask> work;
 };
 
 /// Start-up is over, or a run has ended and another begins.
@@ -64,6 +79,10 @@ struct MeasuredReply {
     bool settled = false;
 };
 
+struct VerifiedReply {
+    std::vector<SizeCheck> checks;
+};
+
 struct ListedReply {
     ListingKind kind = ListingKind::Llvm;
     Listing listing;
@@ -79,7 +98,7 @@ struct DoneReply {};
 
 struct Reply {
     Revision revision = 0;
-    std::variant<AliveReply, CompiledReply, MeasuredReply, ListedReply, FailedReply, DoneReply> news;
+    std::variant<AliveReply, CompiledReply, MeasuredReply, VerifiedReply, ListedReply, FailedReply, DoneReply> news;
 };
 
 /// Each gives false, or nothing, if the other side is gone.

@@ -4,6 +4,7 @@
 #include "engine/base/cancel.h"
 #include "engine/live/bindings/layout.h"
 #include "engine/live/stopwatch.h"
+#include "engine/live/verify/verifier.h"
 #include "engine/live/worker/measure.h"
 #include "engine/live/worker/object_cache.h"
 #include "engine/live/worker/task_queue.h"
@@ -130,6 +131,10 @@ private:
             }
             measure(*this, task.runs);
         }
+    }
+
+    void perform(const VerifyTask& task) {
+        reply(VerifiedReply{verify_schedule(*program_, *code_.executable, task, stop_, [this] { between_runs(); })});
     }
 
     void between_runs() {

@@ -1,9 +1,10 @@
 #include "engine/pipeline/reference/reference.h"
 
-#include "engine/base/cancel.h"
 #include "engine/pipeline/reference/operations.h"
+#include "engine/pipeline/reference/point_table.h"
 #include "engine/pipeline/reference/tape.h"
 
+#include <algorithm>
 #include <cstring>
 #include <deque>
 
@@ -12,25 +13,18 @@ namespace {
 
 using Coordinates = std::vector<int64_t>;
 
-struct CoordinatesHash {
-    size_t operator()(const Coordinates& point) const noexcept {
-        size_t hash = 0;
-        for (const int64_t coordinate : point) {
-            hash = hash * 1'000'003 + static_cast<size_t>(coordinate);
-        }
-        return hash;
-    }
-};
-
 /// What one definition has stored so far.
 struct StageRecord {
     Tape tape;
-    /// Where a point's elements begin in `elements`. One that was not stored is Undef.
-    std::unordered_map<Coordinates, size_t, CoordinatesHash> points;
+    PointTable points;
+    /// Those of each point in turn. One that was not stored is Undef.
     std::deque<Meaning> elements;
-    /// The slices of an update that are done, with zero where no Var stands. Each has the doubts of its conditions
-    /// and coordinates, which concern all its points.
-    std::unordered_map<Coordinates, Meaning, CoordinatesHash> slices;
+    /// The slices of an update that are done, with zero where no Var stands.
+    PointTable slices;
+    /// For each slice, those of its conditions and coordinates, which concern all its points.
+    std::deque<Meaning> doubts;
+
+    Meaning& element(size_t point, size_t index) { return elements[point * tape.values.size() + index]; }
 };
 
 /// One slice of one definition, being worked out. It pauses while another works out a point that it reads.
@@ -49,9 +43,9 @@ struct Sweep {
     Meaning doubt;
 };
 
-/// What keeping a point counts for in the budget: it takes about three bytes for each unit.
+/// What keeping a point counts for in the budget: it takes about two bytes for each unit.
 constexpr int64_t cost_of_keeping = 40;
-constexpr int64_t work_between_looks_at_stop = 20'000;
+constexpr int64_t work_between_calls = 50'000;
 
 Meaning without_value(Type type, Meaning::State state) {
     return {{type}, state};
@@ -84,8 +78,8 @@ std::optional<Scalar> read_constant(const BufferInfo& buffer, const Coordinates&
 
 class Reference::Machine {
 public:
-    Machine(const Pipeline& pipeline, ReferenceInputs inputs, int64_t budget, std::stop_token stop)
-        : pipeline_(pipeline), inputs_(std::move(inputs)), budget_(budget), stop_(std::move(stop)),
+    Machine(const Pipeline& pipeline, ReferenceInputs inputs, int64_t budget, std::function<void()> now_and_then)
+        : pipeline_(pipeline), inputs_(std::move(inputs)), budget_(budget), now_and_then_(std::move(now_and_then)),
           records_(pipeline.stages.size()) {}
 
     Meaning at(FuncId func, const Coordinates& point, int element) {
@@ -103,7 +97,6 @@ public:
     }
 
     bool overflowed = false;
-    int64_t work = 0;
 
 private:
     int last_stage(FuncId func) const { return static_cast<int>(pipeline_.funcs[func].stages.size()) - 1; }
@@ -119,15 +112,17 @@ private:
     }
 
     void spend(int64_t amount) {
-        work += amount;
-        if (work < next_look_) {
+        work_ += amount;
+        if (work_ < next_look_) {
             return;
         }
-        throw_if_stopped(stop_);
-        if (work > budget_) {
+        if (now_and_then_) {
+            now_and_then_();
+        }
+        if (work_ > budget_) {
             throw OverBudget();
         }
-        next_look_ = std::min(work + work_between_looks_at_stop, budget_ + 1);
+        next_look_ = std::min(work_ + work_between_calls, budget_ + 1);
     }
 
     /// The element as stage `last` leaves it, or has it so far if it is `running`.
@@ -137,7 +132,7 @@ private:
         for (int number = last; number >= 0; number--) {
             StageRecord& record = record_of(func, number);
             const auto stored = record.points.find(point);
-            if (number == 0 && stored == record.points.end()) {
+            if (number == 0 && !stored) {
                 begin_sweep(func, 0, point);
                 return {};
             }
@@ -147,14 +142,14 @@ private:
                     slice_[d] = record.tape.pure[d] ? point[d] : 0;
                 }
                 const auto done = record.slices.find(slice_);
-                if (done == record.slices.end()) {
+                if (!done) {
                     begin_sweep(func, number, slice_);
                     return {};
                 }
-                inherit_doubt(doubt, done->second);
+                inherit_doubt(doubt, record.doubts[*done]);
             }
-            if (stored != record.points.end()) {
-                if (Meaning found = record.elements[stored->second + element]; found.state != Meaning::State::Undef) {
+            if (stored) {
+                if (Meaning found = record.element(*stored, element); found.state != Meaning::State::Undef) {
                     inherit_doubt(found, doubt);
                     return found;
                 }
@@ -208,7 +203,8 @@ private:
         }
         if (sweep.number > 0) {
             spend(cost_of_keeping);
-            record.slices.emplace(sweep.slice, sweep.doubt);
+            record.slices.add(sweep.slice);
+            record.doubts.push_back(sweep.doubt);
         }
         return true;
     }
@@ -291,13 +287,16 @@ private:
             }
             point_.push_back(coordinate.value.payload);
         }
-        const auto [stored, is_new] = record.points.try_emplace(point_, record.elements.size());
-        spend(is_new ? cost_of_keeping : 0);
+        const auto stored = record.points.find(point_);
+        if (!stored) {
+            spend(cost_of_keeping);
+            record.points.add(point_);
+            record.elements.insert(record.elements.end(), values.begin(), values.end());
+            return;
+        }
         for (size_t i = 0; i < values.size(); i++) {
-            if (is_new) {
-                record.elements.push_back(values[i]);
-            } else if (values[i].state != Meaning::State::Undef) {
-                record.elements[stored->second + i] = values[i];
+            if (values[i].state != Meaning::State::Undef) {
+                record.element(*stored, i) = values[i];
             }
         }
     }
@@ -388,7 +387,8 @@ private:
     const Pipeline& pipeline_;
     ReferenceInputs inputs_;
     int64_t budget_;
-    std::stop_token stop_;
+    std::function<void()> now_and_then_;
+    int64_t work_ = 0;
     int64_t next_look_ = 0;
     /// By StageId.
     std::vector<std::unique_ptr<StageRecord>> records_;
@@ -401,8 +401,9 @@ private:
     Coordinates slice_;
 };
 
-Reference::Reference(const Pipeline& pipeline, ReferenceInputs inputs, int64_t budget, std::stop_token stop)
-    : machine_(std::make_unique<Machine>(pipeline, std::move(inputs), budget, std::move(stop))) {}
+Reference::Reference(const Pipeline& pipeline, ReferenceInputs inputs, int64_t budget,
+                     std::function<void()> now_and_then)
+    : machine_(std::make_unique<Machine>(pipeline, std::move(inputs), budget, std::move(now_and_then))) {}
 
 Reference::~Reference() = default;
 
@@ -412,10 +413,6 @@ Meaning Reference::at(FuncId func, std::span<const int64_t> point, int element) 
 
 bool Reference::overflowed() const {
     return machine_->overflowed;
-}
-
-int64_t Reference::work_done() const {
-    return machine_->work;
 }
 
 } // namespace lw

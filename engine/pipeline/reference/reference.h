@@ -3,7 +3,6 @@
 #include "engine/pipeline/pipeline.h"
 
 #include <functional>
-#include <stop_token>
 #include <unordered_map>
 
 namespace lw {
@@ -54,18 +53,18 @@ public:
     /// About one for each operation. Points that are kept count for more, so this also bounds memory.
     static constexpr int64_t default_budget = 200'000'000;
 
+    /// `now_and_then` is called about every millisecond, and may throw to cancel the work.
     Reference(const Pipeline& pipeline, ReferenceInputs inputs, int64_t budget = default_budget,
-              std::stop_token stop = {});
+              std::function<void()> now_and_then = {});
     Reference(const Reference&) = delete;
     Reference& operator=(const Reference&) = delete;
     ~Reference();
 
-    /// Throws OverBudget, RequirementFailed and Cancelled.
+    /// Throws OverBudget and RequirementFailed.
     Meaning at(FuncId func, std::span<const int64_t> point, int element = 0);
 
     /// Whether a signed sum or product of 32 or 64 bits has overflowed so far. It wraps here, but is undefined.
     bool overflowed() const;
-    int64_t work_done() const;
 
 private:
     class Machine;
