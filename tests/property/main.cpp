@@ -27,7 +27,7 @@ constexpr std::string_view usage = R"(usage: random_schedules [OPTION...]
   --least N             fail unless each directive stands in N accepted schedules (0)
   --shrink N            shrink and print up to N failures, different kinds first (3)
   --seconds N           a case that takes longer has hung (60)
-  --write FOLDER        write each case there, and all as sample.inc for Halide
+  --write FOLDER        make the folder, with each case and, for Halide, all of one verdict as VERDICT.inc
   --print SEED          only print that case
   --replay FILE         only run that file, in this process
 )";
@@ -135,11 +135,9 @@ void write_case(const std::filesystem::path& folder, uint32_t seed, const Case& 
     const std::string verdict = to_string(outcome).substr(0, to_string(outcome).find_first_of(": "));
     std::ofstream(folder / fmt::format("{}_{}.cpp", verdict, seed)) << "// " << to_string(outcome) << "\n"
                                                                     << source_of(test);
-    const Trial& trial = test.trials.front();
-    std::ofstream(folder / "sample.inc", std::ios::app)
-        << fmt::format("SAMPLE({}, R\"({})\", {{\n{}TRY(({{{}}}), {}, {}, {}, {}, {}, {}, {});\n}})\n", seed,
-                       to_string(outcome), statements_of(test), fmt::join(test.outputs, ", "), trial.min[0],
-                       trial.extent[0], trial.min[1], trial.extent[1], trial.p, trial.k, trial.flag);
+    std::ofstream(folder / (verdict + ".inc"), std::ios::app)
+        << fmt::format("SAMPLE({}, R\"---({})---\", {{\n{}TRY({});\n}})\n", seed, to_string(outcome),
+                       statements_of(test), fmt::join(test.outputs, ", "));
 }
 
 std::vector<uint32_t> seeds_of(const Options& options) {
@@ -171,9 +169,8 @@ bool covers_enough(const Tally& tally, const Options& options) {
 
 int run_seeds(const Options& options) {
     const std::vector<uint32_t> seeds = seeds_of(options);
-    if (!options.write.empty()) {
-        std::filesystem::create_directories(options.write);
-        std::filesystem::remove(options.write + "/sample.inc");
+    if (!options.write.empty() && !std::filesystem::create_directories(options.write)) {
+        throw std::invalid_argument(options.write + " exists already");
     }
     Tally tally;
     std::map<uint32_t, Outcome> failures;
@@ -216,6 +213,10 @@ int replay(const Options& options) {
 
 int main(int argc, char** argv) {
     using namespace lw::property;
+    if (argc == 2 && std::string_view(argv[1]) == "--help") {
+        fmt::print("{}", usage);
+        return 0;
+    }
     try {
         const Options options = read_options(std::span(argv, argc).subspan(1));
         if (options.print) {

@@ -12,7 +12,9 @@ namespace lw::property {
 std::string reason_in(const std::string& message) {
     static const std::regex particulars(R"('[^']*'|-?\b[a-z]?\d+\b)");
     constexpr size_t longest = 150;
-    return std::regex_replace(message.substr(0, message.find('\n')), particulars, "_").substr(0, longest);
+    return std::regex_replace(message.substr(0, std::min(message.find('\n'), message.find(", with in="))), particulars,
+                              "_")
+        .substr(0, longest);
 }
 
 void Tally::add(uint32_t seed, const std::string& source, const Outcome& outcome) {

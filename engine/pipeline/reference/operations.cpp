@@ -1,5 +1,7 @@
 #include "engine/pipeline/reference/operations.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>

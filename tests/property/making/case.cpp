@@ -56,6 +56,7 @@ std::vector<Feature> list_features() {
                              {"always_partition", ".always_partition"},
                              {"LoopAlignStrategy", "LoopAlignStrategy::"},
                              {"PrefetchBoundStrategy", "PrefetchBoundStrategy::"},
+                             {"careless", "// careless"},
                              {"outputs", "Pipeline({"}});
     std::istringstream calls("Tuple where undef require scatter sum maximum repeat_edge repeat_image mirror_image "
                              "mirror_interior constant_exterior");

@@ -333,7 +333,7 @@ private:
 
     Words values_of(Update& update) {
         const int associative = model_.leans(Leaning::Reductions) ? 2 : 1;
-        switch (dice_.weighted({24 * associative, 8, 10, 10 * associative, 5, 9, 14, 5, 6, 2})) {
+        switch (dice_.weighted({24 * associative, 8, 10, 10 * associative, 5, 12, 14, 5, 6, 5})) {
         case 0:
             return reduce_window(update, true);
         case 1:

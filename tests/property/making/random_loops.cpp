@@ -17,7 +17,8 @@ public:
         while (loops_[at].name.empty()) {
             at = (at + 1) % loops_.size();
         }
-        switch (dice_.weighted({24, 20, 8, 7, 12, 7, 9, 3, 3, 4, loops_[at].ordered ? 40 : 0})) {
+        switch (
+            dice_.weighted({24, 20, 8, 7, 12, 7, 9, 3, 3, 4, loops_[at].ordered ? (stage_.race_free ? 300 : 40) : 0})) {
         case 0:
             return split(at);
         case 1:

@@ -31,6 +31,9 @@ public:
                 write_loops(edged);
             }
         }
+        if (dice_.percent(8)) {
+            be_careless();
+        }
     }
 
 private:
@@ -246,7 +249,8 @@ private:
         }
         stage.loops = host.loops;
         stage.names_used = host.names_used;
-        const auto named = std::find_if(stage.loops.rbegin(), stage.loops.rend(), [](const LoopModel& loop) { return loop.name.empty(); });
+        const auto named = std::find_if(stage.loops.rbegin(), stage.loops.rend(),
+                                        [](const LoopModel& loop) { return loop.name.empty(); });
         const size_t shared = std::min<size_t>(1 + dice_.below(stage.loops.size()), named - stage.loops.rbegin());
         if (shared > 0) {
             const std::string alignment = dice_.percent(50) ? "" : ", LoopAlignStrategy::[AlignStart|AlignEnd|NoAlign]";
@@ -339,6 +343,40 @@ private:
             dice_.percent(30) ? "" : ", PrefetchBoundStrategy::[Clamp|GuardWithIf|NonFaulting]";
         model_.direct(stage.handle,
                       fmt::format(".prefetch({}, {}, {}, [1..4]{})", target, loops[at], loops[from], strategy));
+    }
+
+    /// A Func, one of its stages and two of that stage's loops.
+    std::vector<std::string> any_place() {
+        const FuncModel& func = model_.funcs[dice_.below(model_.funcs.size())];
+        const StageModel& stage = func.stages[dice_.below(func.stages.size())];
+        std::vector<std::string> words = {func.name, stage.handle};
+        for (int i = 0; i < 2; i++) {
+            const std::string loop = stage.loops.empty() ? "" : dice_.one_of(stage.loops).name;
+            words.push_back(loop.empty() ? "x" : loop);
+        }
+        return words;
+    }
+
+    /// One directive with no regard for what is legal. It must be refused, or else keep the result.
+    void be_careless() {
+        const std::vector<std::string> a = any_place();
+        const std::vector<std::string> b = any_place();
+        const std::vector<std::string> patterns = {
+            "{0}.compute_at({4}, {6})",
+            "{0}.store_at({4}, {6})",
+            "{0}.hoist_storage({4}, {6})",
+            "{0}.[store_root|compute_root|compute_inline|hoist_storage_root]()",
+            "{0}.[async()|memoize()|ring_buffer(2)|store_in(MemoryType::Register)]",
+            "{0}.fold_storage([x|y], [2|4|8])",
+            "{1}.[parallel|parallel|vectorize|unroll]({2})",
+            "{1}.[vectorize|parallel]({2}, 4)",
+            "{1}.atomic().parallel({2})",
+            "{1}.unroll({2}, 3, TailStrategy::[RoundUp|ShiftInwards|PredicateLoads|PredicateStores|RoundUpAndBlend])",
+            "{1}.reorder({2}, {3})",
+            "{1}.compute_with({5}, {6})",
+            "{1}.prefetch({4}, {2}, {3}, 2)"};
+        const std::string pattern = dice_.fill(dice_.one_of(patterns));
+        model_.say(fmt::format(fmt::runtime(pattern), a[0], a[1], a[2], a[3], b[0], b[1], b[2]) + "; // careless");
     }
 
     Model& model_;

@@ -23,7 +23,7 @@ constexpr int64_t most_statements = 150'000;
 class Workplace {
 public:
     Workplace(const Pipeline& pipeline, const Lowered& lowered, const Trial& trial)
-        : is_odd(trial.k % 2 == 1), pipeline_(pipeline), lowered_(lowered), values_(*pipeline.ir) {
+        : is_odd(trial.k % 2 == 1), pipeline_(pipeline), lowered_(lowered), trial_(trial), values_(*pipeline.ir) {
         const Ir& ir = *pipeline.ir;
         const std::map<std::string, int> scalars = {{"p", trial.p}, {"k", trial.k}, {"flag", trial.flag}};
         for (const ScalarInput& scalar : pipeline.scalar_inputs) {
@@ -67,7 +67,7 @@ public:
             }
             text.pop_back();
         }
-        return text;
+        return fmt::format("{} p={} k={} flag={}", text, trial_.p, trial_.k, trial_.flag);
     }
 
     /// Whatever can be done in two ways is done in the second if this is set.
@@ -126,6 +126,7 @@ private:
 
     const Pipeline& pipeline_;
     const Lowered& lowered_;
+    Trial trial_;
     Evaluator values_;
     std::map<BufferId, Shape> shapes_;
     std::list<GuardedBuffer> buffers_;
@@ -195,7 +196,7 @@ private:
             interpreter.leader = place.is_odd ? Interpreter::Side::Consumer : Interpreter::Side::Producer;
             interpreter.run(lowered_->program, place.arguments);
         } catch (const RunError& error) {
-            return {Verdict::Stopped, phase, error.what()};
+            return {Verdict::Stopped, phase, error.what() + (", with" + place.sizes())};
         } catch (const OverBudget&) {
             return {Verdict::TooLong, phase, fmt::format("more than {} statements", most_statements)};
         }
