@@ -106,6 +106,16 @@ private:
                                    cx_.ir[cx_.place(inner).name].name);
             }
         }
+        for (size_t inner = 0; inner < loop; inner++) {
+            // Each turn of that loop would leave half-updated points among those that the others have finished.
+            for (const size_t dimension : dimensions_moved_by(var_of(inner))) {
+                if (!is_pure(dimension)) {
+                    return fmt::format("an update reaches across '{}', in which the loop '{}' inside it moves",
+                                       cx_.dimension_name(production_.func, dimension),
+                                       cx_.ir[cx_.place(loops_[inner]).name].name);
+                }
+            }
+        }
         for (const Guard& guard : guards_) {
             if (!cx_.is_inside(guard.level, loops_[loop]) || !moves(guard.condition)) {
                 continue;

@@ -90,6 +90,13 @@ TEST(ExplicitBounds, AnExtentPerTileDoesNotCutWhatAllTilesNeed) {
     }
 }
 
+TEST(Sliding, DeclinesWhereTurnsOfAnInnerLoopSpoilEachOthersUpdates) {
+    const Sketch sketch("Func g, f; RDom r(1, 4); g(x, y) = x + y * 7; g(r, y) = g(r - 1, y) * 3; g(x, y) *= 3;"
+                        "f(x, y) = g(x, 1); g.store_root().compute_at(f, x);");
+    EXPECT_EQ(any_fault(sketch), "");
+    EXPECT_THAT(declined_in(sketch), HasSubstr("does not slide along 'y': an update reaches across 'x'"));
+}
+
 TEST(Where, SkipsPointsAndAsksForNoInputThere) {
     const Sketch triangle = with_update("r.where(r.x + r.y < 4); g(x, y) += in(r.x + r.y, r.y);");
     EXPECT_EQ(points(triangle, "g", 1, 1), 1 + 10);
