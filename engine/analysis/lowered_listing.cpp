@@ -153,19 +153,25 @@ Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sou
     // Values inside a loop that has no turns, or a branch that is not taken, would mean nothing.
     std::unordered_set<StmtId> untaken;
     add_untaken(ir, lowered.program, values, untaken);
+    // By depth. That before an `else` is its `if`'s.
+    std::map<int, std::string> last_remark;
     int unreached_depth = std::numeric_limits<int>::max();
     for (Listing::Line& line : listing.lines) {
         line.stage = definition_of(pipeline, line.stage);
         if (++line.depth > unreached_depth || untaken.contains(line.stmt)) {
+            last_remark[line.depth].clear();
             continue;
         }
         unreached_depth = std::numeric_limits<int>::max();
         const Remarks remarks{ir, sources, values, lowered.tree[line.place ? line.place : root_place], line.span};
         if (!line.stmt) {
             line.remark = line.text.starts_with("let ") ? remarks.source_line() : "";
+            if (const std::string& test = last_remark[line.depth]; line.text == "else" && !test.empty()) {
+                line.remark = test == "taken" ? "not taken" : "taken";
+            }
             continue;
         }
-        line.remark = std::visit(remarks, ir[line.stmt].node);
+        line.remark = last_remark[line.depth] = std::visit(remarks, ir[line.stmt].node);
         if (const For* loop = ir[line.stmt].as<For>(); loop != nullptr && extent_value(loop->extent, values) == 0) {
             unreached_depth = line.depth;
         }

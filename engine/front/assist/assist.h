@@ -19,8 +19,8 @@ namespace lw::assist {
 struct LoopChange {
     std::vector<std::string> removed;
     std::vector<std::string> added;
-
-    bool operator==(const LoopChange&) const = default;
+    /// What the source calls the Func there, which in a helper function is not its own name.
+    std::string called_on;
 };
 
 /// What only running the text can tell of a Func.

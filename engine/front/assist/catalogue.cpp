@@ -16,11 +16,14 @@ struct Result {
 
 constexpr Result results[] = {
     {"Func Stage", "update specialize", "Stage"},
-    {"Func Stage ImageParam InputBuffer InputFunc", "in clone_in rfactor", "Func"},
-    {"Func Output", "output_buffer", "ImageParam"},
-    {"Func Output", "args", "vector<Var>"},
-    {"Func Output", "rvars", "vector<RVar>"},
-    {"Func Output", "value", "Expr"},
+    {"Func Stage ImageParam", "in clone_in rfactor", "Func"},
+    {"Func", "output_buffer", "OutputImageParam"},
+    {"Func Generator", "pipeline get_pipeline", "Pipeline"},
+    {"Pipeline", "get_func", "Func"},
+    {"Func Halide", "values update_values argmin argmax", "Tuple"},
+    {"Func", "args", "vector<Var>"},
+    {"Func", "rvars", "vector<RVar>"},
+    {"Func", "value", "Expr"},
     {"RDom", "x y z w", "RVar"},
     {"Halide", "lambda", "Func"},
     {"Halide", "Int UInt Float Bool type_of", "Type"},
@@ -97,6 +100,10 @@ std::string_view element_type_in(std::string_view parameter) {
     return parameter.substr(0, parameter.find_first_of(" .>"));
 }
 
+const HostType* element_of(const HostType* type) {
+    return type && (type->is_sequence() || type->is(HostType::Kind::PortArray)) ? type->element() : nullptr;
+}
+
 const HostType* result_of(const ApiEntry& row, const HostType* object) {
     for (const Result& result : results) {
         if (is_listed(row.owner.empty() ? "Halide" : row.owner, result.owners) && is_listed(row.name, result.names)) {
@@ -109,8 +116,8 @@ const HostType* result_of(const ApiEntry& row, const HostType* object) {
     if (row.name == "dim" || row.name == "type") {
         return front::type_named(row.name == "dim" ? "Dimension" : "Type");
     }
-    if (object && object->is_sequence() && is_listed(row.name, "front back at")) {
-        return object->element();
+    if (is_listed(row.name, "front back at")) {
+        return element_of(object);
     }
     if (object && row.owner == "pair" && is_listed(row.name, "first second") && object->arguments.size() == 2) {
         return object->arguments[row.name == "first" ? 0 : 1];

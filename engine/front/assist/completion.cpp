@@ -68,7 +68,7 @@ public:
         if (tokens_[previous_].is("::")) {
             offer_qualified(tokens_[previous_ - 1].text);
         } else if (tokens_.is_among(previous_, ". ->") && !tokens_[previous_ - 1].is("this")) {
-            offer_members(meaning_at(outline_, previous_ - 1).type);
+            offer_members(meaning_at(outline_, previous_ - 1));
         } else {
             const bool only_loops = offer_for_argument() && !offers_.empty();
             // What the parameter takes comes before a name that merely matches better.
@@ -176,7 +176,9 @@ private:
         }
     }
 
-    void offer_members(const HostType* type) {
+    void offer_members(const Meaning& object) {
+        const bool ran_as_func = !object.type && object.symbol && !funcs_called(facts_, object.symbol->name).empty();
+        const HostType* type = ran_as_func ? front::type_named("Func") : object.type;
         if (!type) {
             return;
         }
@@ -226,7 +228,8 @@ private:
         for (const Usage& usage : call->usages) {
             const std::string_view type = usage.active < 0 ? "" : element_type_in(usage.parameters[usage.active]);
             const HostType* host_type = front::type_named(type);
-            takes_only_loops = takes_only_loops && is_var(host_type);
+            takes_only_loops = takes_only_loops && is_var(host_type) &&
+                               (tokens_[previous_].is("{") || !usage.parameters[usage.active].starts_with("vector<"));
             if (is_var(host_type)) {
                 offer_loops(*call, usage);
             } else if (type == "Func" || type == "Stage") {
@@ -280,11 +283,22 @@ private:
                 made->detail = loop.origin;
             }
         }
+        if (is_listed(directive, "compute_at store_at hoist_storage LoopLevel") && !loops.empty()) {
+            if (Completion* made = offer(Completion::Kind::Loop, "Var::outermost()")) {
+                made->detail = "round them all";
+            }
+        }
         if (is_new || loops.empty()) {
             for (const Symbol* symbol : outline_.visible_at(previous_)) {
                 if (is_var(symbol->type) && !taken.contains(std::string(symbol->name))) {
                     offer_symbol(*symbol);
                 }
+            }
+        }
+        if (is_new && directive == "split") {
+            const std::string old = tokens_.text_of(call.arguments[0]);
+            if (Completion* made = offer(Completion::Kind::Loop, old)) {
+                made->detail = "keeps its name";
             }
         }
     }

@@ -1,5 +1,4 @@
-#include "engine/front/assist/assist.h"
-
+#include "engine/front/assist/meaning.h"
 #include "engine/pipeline/pipeline.h"
 
 #include <algorithm>
@@ -62,12 +61,14 @@ std::string schedule_words(const Pipeline& pipeline, FuncId id) {
     return text;
 }
 
-FuncFacts::Stage stage_facts(const Ir& ir, const Stage& stage) {
+FuncFacts::Stage stage_facts(const Pipeline& pipeline, const Stage& stage, const Outline& outline) {
+    const Ir& ir = *pipeline.ir;
     FuncFacts::Stage facts;
-    for (const ReductionVar& variable : stage.domain) {
+    // `rfactor` rewrites a stage, but the directives before it name the loops as they were written.
+    for (const ReductionVar& variable : stage.written.domain) {
         facts.loops.push_back(ir[variable.var].name);
     }
-    for (const Expr arg : stage.args) {
+    for (const Expr arg : stage.written.args) {
         if (arg->op == Op::Var && ir[arg->var()].role == VarRole::Pure) {
             facts.loops.push_back(ir[arg->var()].name);
         }
@@ -81,6 +82,12 @@ FuncFacts::Stage stage_facts(const Ir& ir, const Stage& stage) {
         } else if (const auto* rename = std::get_if<Rename>(&step.action)) {
             facts.changes.push_back({{name(rename->old)}, {name(rename->name)}});
         }
+        const Span call = pipeline.span_of(step.directive);
+        const int dot = outline.tokens().before(call.begin);
+        // The text does not show the loops in a vector.
+        if (call.file == FileId{0} && !element_of(meaning_at(outline, dot + 3).type)) {
+            facts.changes.back().called_on = meaning_at(outline, dot - 1).stage.func;
+        }
     }
     return facts;
 }
@@ -89,6 +96,7 @@ FuncFacts::Stage stage_facts(const Ir& ir, const Stage& stage) {
 
 Facts facts_of(const Pipeline& pipeline, const SourceFile& file) {
     const std::vector<FuncId> needed = data_flow_order(pipeline);
+    const Outline outline(file.text());
     Facts facts;
     for (FuncId id{0}; id.index < pipeline.funcs.size(); id.index++) {
         const Func& func = pipeline.funcs[id];
@@ -104,7 +112,7 @@ Facts facts_of(const Pipeline& pipeline, const SourceFile& file) {
             }
         }
         for (const StageId stage : func.stages) {
-            known.stages.push_back(stage_facts(*pipeline.ir, pipeline.stages[stage]));
+            known.stages.push_back(stage_facts(pipeline, pipeline.stages[stage], outline));
         }
     }
     return facts;

@@ -8,7 +8,7 @@ namespace lw::assist {
 
 std::vector<Usage> describe(const Outline& outline, const Symbol& symbol, const Facts& facts) {
     std::vector<Usage> usages;
-    const HostType* type = symbol.type && symbol.type->is_sequence() ? symbol.type->element() : symbol.type;
+    const HostType* type = element_of(symbol.type) ? element_of(symbol.type) : symbol.type;
     if (symbol.kind == Symbol::Kind::Variable && (!type || is_func(type))) {
         for (const FuncFacts* func : funcs_called(facts, symbol.name)) {
             usages.push_back({.head = func->signature, .help = func->schedule});

@@ -51,13 +51,12 @@ public:
         if (which == Directives::None || loops.empty()) {
             return loops;
         }
-        const std::vector<Written> written = written_changes();
         if (ran && known.size() == 1 && stage_.func == stem_of(stage_.func)) {
             for (const LoopChange& change : ran->changes) {
-                apply_unless_written({spell_all(change.removed), spell_all(change.added)}, written, loops);
+                apply_if_hidden(change, loops);
             }
         }
-        for (const Written& each : written) {
+        for (const Written& each : written_changes()) {
             if ((each.token < cursor_ || which == Directives::All) && !is_in_other_branch(each.token)) {
                 apply_change(each.change, loops);
             }
@@ -68,14 +67,16 @@ public:
 private:
     struct Written {
         LoopChange change;
+        /// The end of its call.
         int token = 0;
     };
 
+    /// What the text shows is read from there, since it may have been edited.
     /// The change that `vectorize(x, 8)` makes has a loop that nothing can name, and is left out with it.
-    static void apply_unless_written(const LoopChange& change, const std::vector<Written>& written,
-                                     std::vector<NamedLoop>& loops) {
-        const bool is_written = std::ranges::count(written, change, &Written::change) > 0;
-        if (!is_written && std::ranges::count(change.added, "") + std::ranges::count(change.removed, "") == 0) {
+    void apply_if_hidden(const LoopChange& ran, std::vector<NamedLoop>& loops) const {
+        const LoopChange change{spell_all(ran.removed), spell_all(ran.added)};
+        if (ran.called_on != stage_.func &&
+            std::ranges::count(change.added, "") + std::ranges::count(change.removed, "") == 0) {
             apply_change(change, loops);
         }
     }
@@ -165,11 +166,9 @@ private:
                 continue;
             }
             const StageName of = meaning_at(outline_, at - 2).stage;
-            if (of.func == stage_.func && of.number == stage_.number) {
-                // A call counts from its end. One in another specialization is known, but is never applied.
-                const int token = stage_.variant.starts_with(of.variant) ? tokens_.end_of(at + 1) : -1;
+            if (of.func == stage_.func && of.number == stage_.number && stage_.variant.starts_with(of.variant)) {
                 for (LoopChange& change : changes_by(at)) {
-                    written.push_back({std::move(change), token});
+                    written.push_back({std::move(change), tokens_.end_of(at + 1)});
                 }
             }
         }
@@ -224,7 +223,7 @@ private:
                 }
             }
         }
-        return token < 0;
+        return false;
     }
 
     const Outline& outline_;

@@ -96,8 +96,7 @@ private:
         if (tokens_[first].is("{")) {
             return read(tokens_.arguments(first, last)[0].last);
         }
-        const HostType* sequence = read(last).type;
-        return {sequence && sequence->is_sequence() ? sequence->element() : nullptr};
+        return {element_of(read(last).type)};
     }
 
     Meaning read_element(int open, int close) {
@@ -109,18 +108,8 @@ private:
         if (whole.type->is(HostType::Kind::RDom)) {
             return {front::type_named("RVar")};
         }
-        if (whole.type->is_sequence()) {
-            return {whole.type->element(), stage};
-        }
-        // An element of a generator's array of inputs or outputs has the members of one that stands alone.
-        return {whole.type->is(HostType::Kind::Expr) ? whole.type : element_of_holder(*whole.type), stage};
-    }
-
-    static const HostType* element_of_holder(const HostType& holder) {
-        if (holder.name.find("Output<") != std::string::npos || holder.name.find("<Func") != std::string::npos) {
-            return front::type_named("Func");
-        }
-        return front::type_named(holder.name.find("Input<Buffer") != std::string::npos ? "ImageParam" : "");
+        const HostType* element = element_of(whole.type);
+        return {element ? element : front::type_named("Expr"), stage};
     }
 
     Meaning read_call(int open, int close) {
@@ -175,7 +164,9 @@ bool fit(Usage& usage, const std::vector<Stretch>& arguments, const Outline& out
         const HostType* actual = index < given - 1 ? meaning_at(outline, last).type : nullptr;
         const bool is_list = usage.parameters[index].starts_with("vector<");
         const bool wants_var = is_listed(type, "Var RVar VarOrRVar") && !is_list;
-        if ((wants_var && first <= last && !outline.tokens().is_word(first)) || (is_list && is_var(actual))) {
+        const bool is_no_name = first <= last && !outline.tokens().is_word(first);
+        const bool is_no_level = actual && std::ranges::count(actual->owners, "Stage") > 0;
+        if ((wants_var && is_no_name) || (is_list && is_var(actual)) || (type == "LoopLevel" && is_no_level)) {
             return false;
         }
     }

@@ -53,6 +53,8 @@ int Outline::read_class(int at) {
     Symbol& symbol = declare(is_namespace ? Symbol::Kind::Namespace : Symbol::Kind::Type, at + 1);
     symbol.type = types_.add({.kind = HostType::Kind::Class, .name = std::string(symbol.name)});
     if (tokens_.is_among(at - 1, "< ,")) {
+        // A template's parameter. As a number it suits `Buffer<T>` as well as `vector<T>`.
+        symbol.type = front::int_type();
         return at + 2;
     }
     int open = at + 2;
@@ -112,6 +114,15 @@ void Outline::read_declarators(Stretch written_type, const HostType* type) {
         reach(tokens_[at].text, {at, scope_from(at + 3).last});
         return;
     }
+    if (!type && tokens_[at].is("[")) {
+        for (const Stretch bound : tokens_.arguments(at, tokens_.end_of(at))) {
+            if (tokens_.is_word(bound.first)) {
+                Symbol& symbol = declare(Symbol::Kind::Variable, bound.first);
+                symbol.written_type = written_type;
+                symbol.scope = scope_from(written_type.first);
+            }
+        }
+    }
     for (; tokens_.is_word(at); at++) {
         names_given_.insert(at);
         if (!tokens_.is_among(at + 1, "( { = , ; : ) [")) {
@@ -161,19 +172,19 @@ std::optional<Outline::ReadType> Outline::read_type(int at, int depth) {
     }
     const std::string_view name = tokens_[at].text;
     const Symbol* own = find(name, at);
-    const Rows rows = rows_named({"", "std", "Target"}, name);
+    const Rows rows = rows_named({"", "std", "C", "Target"}, name);
     std::optional<ReadType> read;
     if (own) {
         read = own->kind == Symbol::Kind::Type ? std::optional(ReadType{own->type, at + 1}) : std::nullopt;
-    } else if (!rows.empty() && rows[0]->make_type && depth < deepest_type) {
-        read = read_library_type(*rows[0], at + 1, depth);
     } else if (is_listed(name, fundamentals)) {
         read = {front::int_type(), at + 1};
         while (tokens_.is_among(read->next, fundamentals)) {
             read->next++;
         }
-    } else if (is_listed(name, "auto void bool float double") || name.ends_with("_t")) {
-        read = {front::type_named(name), at + 1};
+    } else if (!rows.empty() && rows[0]->make_type && depth < deepest_type) {
+        read = read_library_type(*rows[0], at + 1, depth);
+    } else if (name == "auto") {
+        read = {nullptr, at + 1};
     }
     while (read && tokens_.is_among(read->next, "const & && *")) {
         read->next++;
@@ -192,8 +203,9 @@ std::optional<Outline::ReadType> Outline::read_library_type(const ApiEntry& row,
             level += tokens_[at].is("<") ? 1 : tokens_[at].is(">") ? -1 : tokens_[at].is(">>") ? -2 : 0;
             if (level == 1 && tokens_.is_among(at, "< ,") && !tokens_[at + 1].text.starts_with('>')) {
                 std::optional<ReadType> argument = read_type(at + 1, depth + 1);
-                // No member depends on a number among the arguments.
-                arguments.push_back({argument ? add_arrays(argument->type, argument->next) : nullptr, 1});
+                // No member depends on a number among the arguments, or on a first one that cannot be read.
+                const HostType* otherwise = arguments.empty() ? front::int_type() : nullptr;
+                arguments.push_back({argument ? add_arrays(argument->type, argument->next) : otherwise, 1});
             }
         }
     }

@@ -111,6 +111,7 @@ TEST(NestSummary, CountsOnlyTheBranchThatIsTaken) {
     EXPECT_THAT(text, ContainsRegex("\nelse +of blur_y, not taken, fails: too narrow\n"));
     const std::string listing = Analysed(specialized).listing();
     EXPECT_THAT(listing, ContainsRegex("not taken\n +for y [^×\n]*\n"));
+    EXPECT_THAT(listing, ContainsRegex("else +// taken\n"));
     EXPECT_THAT(listing, ContainsRegex("// taken\n +for y [^\n]*×128\n"));
 }
 

@@ -57,18 +57,23 @@ TEST(Completion, OffersExactlyTheLoopsThatAStageHas) {
         {"down.tile({x, y}, {xi, yi}, {8, 8}).unroll(y@", "y yi"},
         {"down.reorder({y, @", "x"},
         {"down.parallel(@);\ndown.split(y, yo, yi, 8);", "x y"},
-        {"across.compute_at(down, @);\ndown.split(y, yo, yi, 8);", "x yi yo"},
+        {"across.compute_at(down, @);\ndown.split(y, yo, yi, 8);", "x yi yo Var::outermost()"},
         {"across.split(y, yo, yi, 8);\ndown.parallel(@", "x y"},
         {"down.split(x, xo, xi, 8).bound(@", "x y"},
         {"total.update().unroll(@", "r x"},
         {"total.update(0).split(r.x, ro, ri, 2).unroll(@", "ri ro x"},
         {"total.update(1).unroll(@", "box.x box.y"},
-        {"down.compute_at(total, @", "x r box.x box.y"},
+        {"down.compute_at(total, @", "x r box.x box.y Var::outermost()"},
         {"Stage s = total.update(0); s.split(x, xo, xi, 2); s.unroll(@", "r xi xo"},
         {"for (Func f : {across, down}) { f.split(x, xo, xi, 2).unroll(@); }", "xi xo y"},
         {"if (lanes) { down.split(x, xo, xi, 2); } else { down.unroll(@); }", "x y"},
         {"if (lanes) { down.split(x, xo, xi, 2); }\ndown.unroll(@", "xi xo y"},
-        {"down.split(x, xo, @", "yo xi yi t ro ri"},
+        {"down.rename(x, t).prefetch(across, y, @", "t y"},
+        {"down.specialize(lanes > 4).split(x, xo, xi, 2).unroll(@", "xi xo y"},
+        {"down.specialize(lanes > 4).split(x, xo, xi, 2);\ndown.unroll(@", "x y"},
+        {"down.split(x, xo, xi, 2).in(total).unroll(@", "x y"},
+        {"across.compute_with(down.split(x, xo, xi, 2), @", "xi xo y"},
+        {"down.split(x, xo, @", "yo xi yi t ro ri x"},
         {"across.vectorize(x, ;\n} down.parallel(@\nacross.", "x y"},
     };
     for (const Row& row : rows) {
@@ -91,6 +96,9 @@ TEST(Completion, PutsTheLikeliestFirst) {
         {"Halide::BoundaryConditions::repeat_edge(input).compute_r@", "compute_root"},
         {"across.compute_at(@", "down"},
         {"down.vectorize(x, la@", "lanes"},
+        {"down.store_in(st@", "MemoryType::Stack"},
+        {"down.output_buffer().set_host@", "set_host_alignment"},
+        {"for (auto &[key, value] : table) val@", "value"},
         {"acr@", "across"},
         {"Expr e = cla@", "clamp"},
         {"auto same = down; same.store_r@", "store_root"},
@@ -123,14 +131,17 @@ TEST(Completion, KnowsAGeneratorsMembersWhereverTheyStand) {
     const std::string generator = R"(class Blur : public Halide::Generator<Blur> {
 public:
     Input<Buffer<uint8_t, 2>> input{"input"};
-    Output<Buffer<uint8_t, 2>> output{"output"};
+    Output<Buffer<int32_t, 2>> output{"output"};
     void generate() { output(x, y) = input(x, y); HERE }
     void schedule();
+    Output<Func[2]> level{"level"};
     Var x{"x"}, y{"y"};
 };
 void Blur::schedule() { THERE })";
     const Row rows[] = {{"output.parallel(@", "x y"},
                         {"input.wid@", "width"},
+                        {"level[0].store_ro@", "store_root"},
+                        {"output.dim(0).set_str@", "set_stride"},
                         {"natural_v@", "natural_vector_size target_natural_vector_size"},
                         {"get_target().has_gpu@", "has_gpu_feature"}};
     for (const std::string place : {"HERE", "THERE"}) {
@@ -152,6 +163,8 @@ strips(out);
     const Facts facts = facts_from(text + "out.realize({8, 8});");
     EXPECT_EQ(offered(text + "out.parallel(@", facts), "x yi yo");
     EXPECT_EQ(offered(text + "edged.vectorize(@", facts), "_0 _1");
+    const Facts stale = facts_from(text + "Var xo, xi; out.split(x, xo, xi, 4); out.realize({8, 8});");
+    EXPECT_EQ(offered(text + "Var xo, xi; out.split(@, xo, xi, 4);", stale), "x yi yo");
 }
 
 TEST(Completion, ReplacesTheWholeWordAndOpensTheCall) {

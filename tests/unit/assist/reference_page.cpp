@@ -59,17 +59,34 @@ constexpr Section sections[] = {
     {"Targets", "Halide",
      "get_host_target get_target_from_environment get_jit_target_from_environment target_arch_is target_os_is "
      "target_has_feature target_bits target_natural_vector_size"},
-    {"Other functions", "Halide"},
-    {"Generators", "Generator GeneratorParam Input GeneratorInput Output GeneratorOutput"},
-    {"Inputs, outputs and buffers", ""},
+    {"Types and casts", "Halide", "halide_type_int halide_type_uint halide_type_float"},
+    {"Choosing, checking and the other functions", "Halide Internal"},
+    {"Generators", "Generator GeneratorContext GeneratorParam Input GeneratorInput Output GeneratorOutput InputBuffer "
+                   "InputScalar Port PortArray"},
+    {"Buffers in host code", "Buffer Buffer::Dimension Realization"},
+    {"Inputs and shapes", ""},
 };
 
 std::string_view owner_word(std::string_view owner) {
     return owner.empty() ? "Halide" : owner;
 }
 
+/// Some owners are only the table's way to share rows among types.
+std::string_view public_name(std::string_view owner) {
+    constexpr std::pair<std::string_view, std::string_view> names[] = {
+        {"InputBuffer", "Input<Buffer<T>>"}, {"InputScalar", "Input<T>"},  {"Port", "Input|Output"},
+        {"PortArray", "Input|Output<T[]>"},  {"limits", "numeric_limits"}, {"sequence", "vector|array"}};
+    const auto* found = std::ranges::find(names, owner, &std::pair<std::string_view, std::string_view>::first);
+    return found != std::end(names) ? found->second : owner_word(owner);
+}
+
+/// A type belongs with its members.
+std::string_view subject_of(const ApiEntry* row) {
+    return row->make_type && row->owner.empty() ? row->name : owner_word(row->owner);
+}
+
 std::string_view section_of(const ApiEntry& row) {
-    const std::string_view owner = row.make_type && row.owner.empty() ? row.name : owner_word(row.owner);
+    const std::string_view owner = subject_of(&row);
     for (const Section& section : sections) {
         if ((section.owners.empty() || is_listed(owner, section.owners)) &&
             (section.names.empty() || is_listed(row.name, section.names)) &&
@@ -98,8 +115,25 @@ std::string cell(std::string_view text) {
 }
 
 std::string spelling_of(const ApiEntry& row) {
-    const bool is_plain = row.owner.empty() || row.owner == row.name || is_directive(row);
-    return fmt::format("`{}{}{}`", is_plain ? "" : row.owner, is_plain ? "" : "::", usage_of(row).text());
+    Usage usage = usage_of(row);
+    if (row.owner == row.name) {
+        usage.head = public_name(row.owner);
+    } else if (!row.owner.empty() && !is_directive(row)) {
+        usage.head = fmt::format("{}::{}", public_name(row.owner), usage.head);
+    }
+    return "`" + usage.text() + "`";
+}
+
+/// Brings the rows of each type together, the type and its constructors first.
+Rows by_subject(Rows rows) {
+    std::map<std::string_view, size_t> ranks;
+    for (const ApiEntry* row : rows) {
+        ranks.emplace(subject_of(row), ranks.size());
+    }
+    std::ranges::stable_sort(rows, {}, [&](const ApiEntry* row) {
+        return std::tuple(ranks.at(subject_of(row)), !row->make_type, row->name != row->owner);
+    });
+    return rows;
 }
 
 /// Neighbours with the same help share a line.
@@ -134,9 +168,8 @@ public:
             for (const std::string_view name : names) {
                 list += fmt::format("{}`{}`", list.empty() ? "" : ", ", name);
             }
-            const std::string_view place = owner == "C" ? "The C library" : owner == "sequence" ? "Any sequence" : "";
-            text += fmt::format("| {} | {} |\n", place.empty() ? fmt::format("`{}`", owner_word(owner)) : place,
-                                cell(list));
+            const std::string place = owner == "C" ? "The C library" : fmt::format("`{}`", public_name(owner));
+            text += fmt::format("| {} | {} |\n", cell(place), cell(list));
         }
         return text;
     }
@@ -189,7 +222,7 @@ std::string reference_page() {
     };
     for (const Section& section : sections) {
         if (const auto rows = by_section.extract(section.title)) {
-            add(section.title, table_of(rows.mapped()));
+            add(section.title, table_of(by_subject(rows.mapped())));
         }
     }
     add("The standard library", "These mean what they mean in C++.\n\n" + standard.table());

@@ -16,7 +16,7 @@ namespace {
 constexpr int list_row = 22;
 constexpr int list_margin = 4;
 constexpr int list_width = 380;
-constexpr int loops_width = 250;
+constexpr int loops_width = 290;
 /// From the list's edge to its names, which stand under the word that is being typed.
 constexpr int name_indent = 32;
 /// Enough for the help of any item, so that the list stays on its side as the current one changes.
