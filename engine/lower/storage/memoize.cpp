@@ -147,8 +147,8 @@ private:
         }
         const Type type = Type::unsigned_int(64);
         const std::string name = ir_.buffers[input].name + ".digest";
-        const BufferId state =
-            ir_.buffers.add({name, type, BufferKind::Internal, site.origin, {}, cx_.place(site.place).func});
+        const BufferId state = ir_.buffers.add(
+            {name + ".so_far", type, BufferKind::Internal, site.origin, {}, cx_.place(site.place).func});
         const Expr so_far = load(ir_, state, {});
         const auto store = [&](Expr value) { return ir_.add(site, Store{state, {}, value}); };
 
