@@ -104,7 +104,11 @@ FrontResult read_document(const FrontRequest& request) {
     FrontResult result;
     try {
         front::Syntax syntax;
-        front::parse(front::preprocess(request, result.sources, syntax.spellings), front::is_library_type, syntax);
+        const std::vector<front::Token> tokens = front::preprocess(request, result.sources, syntax.spellings);
+        if (const std::optional<Diagnostic> error = front::unclosed_brace(tokens, result.sources)) {
+            throw Rejection(*error);
+        }
+        front::parse(tokens, front::is_library_type, syntax);
         for (const Diagnostic& error : syntax.errors) {
             result.diagnostics.add(error);
         }

@@ -79,6 +79,24 @@ void numbers() {
     cout << '\n';
 }
 
+int applied(int f(int), int v) {
+    return f(v);
+}
+
+inline namespace v1 {
+void memory() {
+    using namespace std::string_literals;
+    float kernel[2][3] = {{1, 2, 3}, {4, 5, 6}}, copy[6];
+    const float* flat = &kernel[0][0];
+    memset(copy, 0, sizeof copy);
+    memcpy(copy + 1, kernel, 4 * sizeof *copy);
+    unsigned const int two = 2;
+    auto plus = [k{two}](int v) { return v + k; };
+    cout << flat[4] << ((float*)kernel)[5] << &kernel[1][1] - flat << copy[0] << copy[4] << "a"s + "b" << plus(1)
+         << applied([](int v) { return -v; }, 2) << '\n';
+}
+} // namespace v1
+
 void statements() {
     int tries = 0;
 again:
@@ -123,5 +141,6 @@ done:
 int main() {
     text();
     numbers();
+    memory();
     statements();
 }

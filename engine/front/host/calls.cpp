@@ -367,7 +367,10 @@ Value Interpreter::read_library_constant(const ApiName& api, const NamePart& nam
         throw Rejection(name.span, "'{}' is a type, not a value", name.text);
     }
     if (!api.constant) {
-        throw Rejection(name.span, "'{}' is a function, so it must be called", name.text);
+        throw Rejection(name.span, "'{}' is a function, so it must be called", name.text)
+            .note({},
+                  fmt::format("a variable of this name must be declared first; to pass the function itself, write &{}",
+                              name.text));
     }
     if (api.constant->parameters == "field" && !self.object) {
         throw Rejection(name.span, "'{}' needs an object, and there is none here", name.text);

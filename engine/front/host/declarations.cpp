@@ -208,9 +208,16 @@ bool Interpreter::same_parameters(const Function& known, const FunctionSyntax& s
     }
     const auto type_in = [&](Scope* from, const Declarator& parameter) {
         const Inner inner(*this, from);
-        DeclaredType type = resolve_type(*parameter.type);
-        type.is_const = type.is_const && type.is_reference;
-        return type;
+        try {
+            DeclaredType type = resolve_type(*parameter.type);
+            type.is_const = type.is_const && type.is_reference;
+            return std::pair(type, std::string());
+        } catch (const Rejection& rejection) {
+            if (!is_about_unsupported(rejection)) {
+                throw;
+            }
+            return std::pair(DeclaredType{}, rejection.diagnostic.message);
+        }
     };
     return std::ranges::equal(first.parameters, syntax.parameters, [&](const Declarator& a, const Declarator& b) {
         return type_in(known.scope, a) == type_in(&scope, b);

@@ -7,9 +7,6 @@
 namespace lw::front {
 namespace {
 
-/// A closure is kept to the end of the run, so making one costs as much as the memory that it takes.
-constexpr int64_t steps_per_closure = 50;
-
 struct Layout {
     int64_t size = 0;
     int64_t alignment = 1;
@@ -172,6 +169,11 @@ Value Interpreter::this_object(const NamePart& member) const {
 
 Value Interpreter::evaluate_name(const Name& name) {
     const Entity entity = resolve(name);
+    // A bare `sum` or `min` is more likely a variable that was never declared.
+    if (entity.is == Entity::Is::Library && !entity.api->overloads.empty() && !entity.type.type &&
+        !name.last().has_arguments && (name.parts.size() > 1 || name.global)) {
+        return wrap_library_function(*entity.api, name.span);
+    }
     Value value = value_of(entity, name.last(), entity.is == Entity::Is::Field ? this_object(name.last()) : Value{});
     value.span = name.span;
     return value;
@@ -315,7 +317,11 @@ Value Interpreter::evaluate_cast(const Expression& e) {
                : operands[0]->type == to ? operands[0]
                                          : make_pointer(target.object, -1, e.span);
     }
-    if (e.text == "reinterpret_cast") {
+    if (operands.size() == 1 && to->is(Kind::Pointer) && operands[0]->type->is_c_array() &&
+        rank(operands[0], to) == Rank::None) {
+        operands[0] = make_pointer(flat_view(operands[0]), 0, e.span);
+    }
+    if (e.text == "reinterpret_cast" && operands[0]->type != to) {
         throw unsupported(e.span, "'reinterpret_cast'");
     }
     return construct(to, std::move(operands), e.span);
@@ -351,70 +357,6 @@ Value Interpreter::evaluate_sizeof(const Expression& e) {
         throw unsupported(e.span, "'sizeof' of such an expression");
     }
     return make_number(size_type(), {size_type()->number, layout_of(type, e.span).size}, e.span);
-}
-
-Value Interpreter::make_closure(Closure& closure, Span span) {
-    spend(span, steps_per_closure + 4 * std::ssize(closure.captured.names));
-    Value value = make(plain_type(Kind::Callable), span);
-    value->extra = &closure;
-    return value;
-}
-
-/// Takes into the closure what `word` means in the running function, if it means anything there.
-void Interpreter::capture(Closure& closure, const FunctionSyntax& lambda, std::string_view word) {
-    const Entity* local = nullptr;
-    for (const Scope* scope = scope_; scope->is_local && !local; scope = scope->parent) {
-        const auto found = scope->names.find(word);
-        local = found == scope->names.end() ? nullptr : &found->second;
-    }
-    if (!local || closure.captured.names.contains(word)) {
-        return;
-    }
-    Entity& entity = closure.captured.names[word] = *local;
-    const auto named = std::ranges::find(lambda.captures, word, [](const Capture& c) { return c.name.text; });
-    const bool is_named = named != lambda.captures.end();
-    if (entity.is != Entity::Is::Variable || !entity.object || entity.is_static ||
-        (is_named ? named->by_reference : lambda.default_capture == "&")) {
-        return;
-    }
-    if (is_named || lambda.default_capture == "=") {
-        entity.object = copy(entity.object, lambda.name.span);
-        entity.type.is_const = entity.type.is_const || !lambda.is_mutable;
-        if (lambda.is_mutable) {
-            closure.copied.push_back(word);
-        }
-    } else if (!entity.type.is_const) {
-        entity = {.is = Entity::Is::Uncaptured};
-    }
-}
-
-Value Interpreter::evaluate_lambda(const Expression& e) {
-    const FunctionSyntax& lambda = *e.lambda;
-    Closure& closure = closures_.emplace_back();
-    closure.lambda = {&lambda, &lambda, &closure.captured};
-    closure.functions = {&closure.lambda};
-    closure.self = lambda.copies_self ? copy(this_object({"this", e.span}).object, e.span) : frame_->self;
-    for (closure.captured.parent = scope_; closure.captured.parent->is_local;) {
-        const Scope* local = std::exchange(closure.captured.parent, closure.captured.parent->parent);
-        closure.captured.used.insert(closure.captured.used.begin(), local->used.begin(), local->used.end());
-    }
-    for (const Capture& named : lambda.captures) {
-        if (named.value) {
-            const Value value = bind({.is_reference = named.by_reference}, evaluate(*named.value));
-            closure.captured.declare(named.name,
-                                     {.is = Entity::Is::Variable, .object = value.object, .type = {value->type}});
-            if (!named.by_reference) {
-                closure.copied.push_back(named.name.text);
-            }
-        } else if (scope_->look_up(named.name.text).is == Entity::Is::Nothing) {
-            throw unknown_name(named.name);
-        }
-    }
-    spend(e.span, std::ssize(lambda.words));
-    for (const std::string_view word : lambda.words) {
-        capture(closure, lambda, word);
-    }
-    return make_closure(closure, e.span);
 }
 
 } // namespace lw::front

@@ -28,6 +28,10 @@ Interpreter::Interpreter(Builder& builder, std::stop_token stop)
     // The library's names lie in a scope around the user's, so that the user may declare them again.
     Scope& library = scopes_.emplace_back(Scope{.is_local = false, .libraries = {"C"}});
     standard_ = add_namespace(library, "std", {"std", "C"});
+    // The suffixes of strings always work.
+    for (const std::string_view name : {"literals", "string_literals", "string_view_literals"}) {
+        add_namespace(*standard_, name, {});
+    }
     Scope* halide = add_namespace(library, "Halide", {""});
     add_namespace(*halide, "BoundaryConditions", {"BoundaryConditions"});
     add_namespace(*halide, "ConciseCasts", {"ConciseCasts"});

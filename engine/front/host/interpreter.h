@@ -26,6 +26,11 @@ struct FollowOn : Rejection {
     FollowOn() : Rejection({}, "this follows from an earlier error") {}
 };
 
+/// Whether it is about something that C++ or Halide has and we do not, and so no mistake of the user's.
+inline bool is_about_unsupported(const Rejection& rejection) {
+    return rejection.diagnostic.message.ends_with("' is not supported yet");
+}
+
 /// Runs the C++ of a document by walking its syntax. A mistake throws a Rejection. That ends its statement, whose
 /// error goes to the Builder's diagnostics, and poisons all that the statement might have changed.
 class Interpreter {
@@ -88,6 +93,8 @@ public:
 
     // operators.cpp
     Value binary(std::string_view op, Value left, Value right, Span span);
+
+    // assignment.cpp
     Value assign(const Value& target, Value value, Span span);
 
 private:
@@ -156,6 +163,7 @@ private:
     Entity find_member(const Entity& owner, const NamePart& name);
     /// Throws for a Failed one. Declares a name of the standard library that is written in C++.
     Entity usable(Entity entity);
+    const Syntax& parse_library(std::string source);
     Rejection unknown_name(const NamePart& name) const;
     Rejection unknown_member(const HostType* type, const NamePart& name) const;
     DeclaredType resolve_type(const TypeSyntax& syntax);
@@ -165,7 +173,7 @@ private:
     TemplateArgument evaluate_template_argument(const TemplateArgumentSyntax& syntax);
     TemplateArguments evaluate_template_arguments(const NamePart& name);
 
-    // templates.cpp
+    // templates/templates.cpp
     Flow execute_node(const Statement::Template& node, Span span);
     /// In the current scope. Gives the arguments in one list, or nothing if one is missing or of the wrong kind.
     std::optional<TemplateArguments> declare_template_parameters(const Deduction& deduction);
@@ -199,7 +207,7 @@ private:
     /// A scope that outlives the running function, with all that code declared inside it may still name.
     Scope* lasting_scope();
 
-    // failures.cpp
+    // recovery/failures.cpp
     /// Says whether the work was done. If not, its error has been reported.
     template <typename Work>
     bool attempt(Span span, const Work& work);
@@ -221,6 +229,10 @@ private:
     /// The type that an expression would have, found without running it, or nothing if that is too hard.
     const HostType* static_type(const Expression& e);
     const HostType* static_type_of_call(const Expression& e);
+    /// Of calling the best of these with arguments of the operands' types.
+    const HostType* static_result(Overloads overloads, std::span<const Expression* const> operands);
+    /// Adds the types of the values that a statement may return. Its variables are declared, but get no objects.
+    void list_returned(const Statement* statement, std::vector<const HostType*>& types);
     const HostType* declared_result(const std::vector<Function*>& functions);
     const HostType* static_type_of_binary(const Expression& e);
     /// Of `?:` with values of these types, either of which may be unknown.
@@ -243,9 +255,6 @@ private:
     Value evaluate_cast(const Expression& e);
     Value evaluate_braces(const Expression& e);
     Value evaluate_sizeof(const Expression& e);
-    Value evaluate_lambda(const Expression& e);
-    void capture(Closure& closure, const FunctionSyntax& lambda, std::string_view word);
-    Value make_closure(Closure& closure, Span span);
     Value this_object(const NamePart& member) const;
 
     // operators.cpp
@@ -253,6 +262,8 @@ private:
     Value evaluate_logical(const Expression& e);
     Value evaluate_unary(const Expression& e);
     Value address_of(const Expression& e);
+    /// All the innermost elements of a C array of arrays, as one array that shares them.
+    Ref flat_view(const Value& array);
     Value unary(std::string_view op, const Value& operand, Span span);
     Value arithmetic(std::string_view op, const Value& left, const Value& right, Span span);
     std::optional<Value> on_pointers(std::string_view op, const Value& left, const Value& right, Span span);
@@ -260,9 +271,6 @@ private:
     std::optional<Value> on_containers(std::string_view op, const Value& left, const Value& right, Span span);
     /// What an object of a class is for the operators of C++ and the library: its base, or what it converts to.
     Value plain_operand(const Value& value);
-    Value assign_character(const Expression& e, Value value);
-    Value assign_tied(const Value& target, const Value& value, Span span);
-    Value compound_assign(std::string_view op, const Value& target, Value value, Span span);
 
     // calls.cpp
     Value evaluate_call(const Expression& e);
@@ -292,14 +300,8 @@ private:
     Rejection no_match(const Overloads& overloads, const Values& args, Span span);
 
     // conversions.cpp
-    Rank rank_braces(const Values& elements, const HostType* to);
-    Value convert_braces(const Value& list, const HostType* to);
-    /// Puts back the inner braces that `int a[2][2] = {1, 2, 3, 4}` leaves out.
-    Values with_inner_braces(const Values& elements, const HostType* to);
-    Value fill_designated(const HostType* type, const Value& list);
     Value convert_standard(Value value, const HostType* to);
     Value cast_down(const Value& value, const HostType* to, bool may_fail, Span span);
-    Value fill_aggregate(const HostType* type, const Values& elements, Span span);
     std::optional<Match> conversion_operator(const Value& value, const HostType* to, bool is_explicit);
     Overloads constructors(const HostType* type, Span span, bool with_explicit);
     /// As for a cast.
@@ -318,6 +320,27 @@ private:
     Value construct_default(const HostType* type, Span span);
     /// Fields that `constructor` does not name take their own initialisers. The first ones may be given.
     void initialise_fields(const Ref& object, const FunctionSyntax* constructor, Span span);
+
+    // lambdas.cpp
+    Value evaluate_lambda(const Expression& e);
+    void capture(Closure& closure, const FunctionSyntax& lambda, std::string_view word);
+    Value make_closure(Closure& closure, Span span);
+    /// A function of the library as a value.
+    Value wrap_library_function(const ApiName& api, Span span);
+
+    // assignment.cpp
+    Value assign_tied(const Value& target, const Value& value, Span span);
+    Value assign_character(const Expression& e, Value value);
+    Value compound_assign(std::string_view op, const Value& target, Value value, Span span);
+
+    // braces.cpp
+    Rank rank_list(const Value& value, const HostType* to);
+    Rank rank_braces(const Values& elements, const HostType* to);
+    Value convert_braces(const Value& list, const HostType* to);
+    /// Puts back the inner braces that `int a[2][2] = {1, 2, 3, 4}` leaves out.
+    Values with_inner_braces(const Values& elements, const HostType* to);
+    Value fill_designated(const HostType* type, const Value& list);
+    Value fill_aggregate(const HostType* type, const Values& elements, Span span);
 
     // statements.cpp
     Flow execute(const Statement& statement);
@@ -377,6 +400,10 @@ private:
     std::deque<Template> templates_;
     /// One for each instance of the template that it stands in.
     std::unordered_map<const Declarator*, std::vector<std::pair<TemplateArguments, Value>>> statics_;
+    /// By their first element.
+    std::unordered_map<const Object*, Ref> flat_views_;
+    /// The functions whose results `static_type` is working out.
+    std::vector<const Function*> typing_;
     /// What `new` has made.
     std::unordered_set<Ref> heap_;
     std::deque<Syntax> library_syntax_;

@@ -51,6 +51,18 @@ Rejection Interpreter::unknown_member(const HostType* type, const NamePart& name
     return Rejection(name.span, "'{}' has no member '{}'", type->name, name.text).suggest(name.text, names);
 }
 
+/// Its tokens have no place.
+const Syntax& Interpreter::parse_library(std::string source) {
+    Syntax& syntax = library_syntax_.emplace_back();
+    std::vector<Token> tokens = lex(syntax.spellings.emplace_back(std::move(source)), {});
+    tokens.emplace_back();
+    parse(tokens, is_library_type, syntax);
+    if (!syntax.errors.empty()) {
+        throw InternalError(fmt::format("{}, in {}", syntax.errors[0].message, syntax.spellings[0]));
+    }
+    return syntax;
+}
+
 Entity Interpreter::usable(Entity entity) {
     if (entity.is == Entity::Is::Failed) {
         throw FollowOn();
@@ -61,15 +73,8 @@ Entity Interpreter::usable(Entity entity) {
     if (const auto known = standard_->names.find(entity.api->name); known != standard_->names.end()) {
         return known->second;
     }
-    std::vector<Token> tokens = lex(entity.api->source, {});
-    tokens.emplace_back();
-    Syntax& syntax = library_syntax_.emplace_back();
-    parse(tokens, is_library_type, syntax);
-    if (!syntax.errors.empty()) {
-        throw InternalError(fmt::format("in the source of 'std::{}': {}", entity.api->name, syntax.errors[0].message));
-    }
     const Temporarily in_standard(scope_, standard_);
-    execute_all(syntax.top);
+    execute_all(parse_library(std::string(entity.api->source)).top);
     Entity& declared = standard_->names.at(entity.api->name);
     declared.api = declared.is == Entity::Is::Functions ? entity.api : nullptr;
     return declared;

@@ -71,13 +71,6 @@ Rejection no_operator(std::string_view op, const Value& left, const Value& right
     return rejection;
 }
 
-void require_assignable(const Value& target) {
-    if (!target.is_lvalue || target.is_const || target.kind() == Kind::GeneratorParam) {
-        throw Rejection(target.span, "this is {}, so it cannot be changed",
-                        target.is_lvalue ? "constant" : "no variable");
-    }
-}
-
 } // namespace
 
 Value Interpreter::arithmetic(std::string_view op, const Value& left, const Value& right, Span span) {
@@ -139,6 +132,9 @@ std::optional<Value> Interpreter::on_pointers(std::string_view op, const Value& 
     }
     if (op == "-") {
         const Type type = Type::signed_int(64);
+        if (target(left) != target(other)) {
+            throw Rejection(span, "these pointers or iterators do not point into one array");
+        }
         return make_number(number_type(type), {type, position(left) - position(other)}, span);
     }
     const auto place = [&](const Value& p) {
@@ -264,77 +260,6 @@ Value Interpreter::binary(std::string_view op, Value left, Value right, Span spa
     throw no_operator(op, left, right, span);
 }
 
-/// `std::tie(a, b) = value`.
-Value Interpreter::assign_tied(const Value& target, const Value& value, Span span) {
-    if (value.kind() != Kind::Pair || value->parts.size() != target->parts.size()) {
-        throw Rejection(value.span, "expected a pair or tuple of {} values, but this is '{}'", target->parts.size(),
-                        value->type->name);
-    }
-    for (size_t i = 0; i < target->parts.size(); i++) {
-        if (!target->parts[i]->type->is(Kind::Null)) {
-            assign({target->parts[i], span, true}, value.part(i, value.span), span);
-        }
-    }
-    return target;
-}
-
-Value Interpreter::assign(const Value& target, Value value, Span span) {
-    span = placed(span);
-    if (target.kind() == Kind::Pair && target->type->owners[0] == "tie") {
-        return assign_tied(target, value, span);
-    }
-    if (target.kind() == Kind::FuncRef || target.kind() == Kind::Output) {
-        return halide_assign(*this, builder_, "", target, std::move(value), span);
-    }
-    if (target.kind() == Kind::Class && has_method(target, "operator=")) {
-        // A class that declares others still has its own assignment, and does not inherit that of a base.
-        const Overloads overloads = methods(target, {"operator=", span});
-        const std::optional<Match> match = best_match(overloads, {value});
-        const bool is_own = match && match->function && match->function->owner == target->type;
-        if (is_own && (value->type != target->type || match->parameters[0].type == target->type)) {
-            return invoke(*match, overloads, {std::move(value)}, span);
-        }
-    }
-    require_assignable(target);
-    const Ref source = own(convert(std::move(value), target->type));
-    overwrite(*target.object, *source);
-    return target;
-}
-
-Value Interpreter::compound_assign(std::string_view op, const Value& target, Value value, Span span) {
-    if (target->type->definition || value->type->definition) {
-        if (std::optional<Value> result = overloaded_operator(op, {target, value}, span)) {
-            return *result;
-        }
-    }
-    if (const Value base = as_library_base(target); base->type != target->type) {
-        return compound_assign(op, base, std::move(value), span);
-    }
-    span = placed(span);
-    op.remove_suffix(1);
-    if (target.kind() != Kind::FuncRef) {
-        require_assignable(target);
-    }
-    if (target.kind() == Kind::FuncRef || target.kind() == Kind::Expr) {
-        return halide_assign(*this, builder_, op, target, std::move(value), span);
-    }
-    return assign(target, binary(op, target, std::move(value), span), span);
-}
-
-/// The characters of a string are no objects, so `text[i] = c` is a case of its own.
-Value Interpreter::assign_character(const Expression& e, Value value) {
-    const Value text = evaluate(*e.operands[0]->operands[0]);
-    const int64_t index = to_integer(evaluate(*e.operands[0]->operands[1]));
-    require_assignable(text);
-    const Value character = bind({}, element(text, index, e.span));
-    Value result = e.text == "=" ? assign(character, std::move(value), e.span)
-                                 : compound_assign(e.text, character, std::move(value), e.span);
-    if (index < std::ssize(text->text)) {
-        text->text[index] = static_cast<char>(character->number.payload);
-    }
-    return result;
-}
-
 Value Interpreter::evaluate_logical(const Expression& e) {
     Value left = decay(evaluate(*e.operands[0]));
     const auto overloads_it = [&] {
@@ -387,8 +312,46 @@ Value Interpreter::evaluate_binary(const Expression& e) {
     return result;
 }
 
+Ref Interpreter::flat_view(const Value& array) {
+    std::vector<Ref> level{array.object};
+    const HostType* type = array->type;
+    for (; type->is_c_array(); type = type->element()) {
+        std::vector<Ref> next;
+        for (const Ref& row : level) {
+            next.insert(next.end(), row->parts.begin(), row->parts.end());
+        }
+        level = std::move(next);
+    }
+    spend(array.span, std::ssize(level) / 8);
+    Ref& view = flat_views_[level.empty() ? nullptr : level[0].get()];
+    if (!view || view->parts.size() < level.size()) {
+        view = make(types_.array_of(type, std::ssize(level), false), array.span).object;
+        view->parts = std::move(level);
+    }
+    return view;
+}
+
 Value Interpreter::address_of(const Expression& e) {
     const Expression& operand = *e.operands[0];
+    const Expression* whole = &operand;
+    int indices = 0;
+    for (; whole->kind == Expression::Kind::Index; indices++) {
+        whole = whole->operands[0];
+    }
+    // People walk all of `float k[3][3]` from `&k[0][0]`.
+    const HostType* type = indices > 1 && whole->kind == Expression::Kind::Name ? static_type(*whole) : nullptr;
+    for (; type && type->is_c_array(); indices--) {
+        type = type->element();
+    }
+    if (type && indices == 0) {
+        const Ref view = flat_view(evaluate(*whole));
+        return make_pointer(view, std::ranges::find(view->parts, evaluate(operand).object) - view->parts.begin(),
+                            e.span);
+    }
+    if (const Entity entity = operand.kind == Expression::Kind::Name ? resolve(operand.name) : Entity{};
+        entity.is == Entity::Is::Library && !entity.api->overloads.empty() && !operand.name.last().has_arguments) {
+        return wrap_library_function(*entity.api, e.span);
+    }
     Value value;
     if (operand.kind == Expression::Kind::Index) {
         const Value owner = evaluate(*operand.operands[0]);

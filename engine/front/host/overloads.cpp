@@ -1,7 +1,7 @@
 // Overload resolution.
 
-#include "engine/front/host/deduction.h"
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/templates/deduction.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/halide_values.h"
 
@@ -91,7 +91,9 @@ bool Interpreter::try_match_function(Match& match, const Overloads& overloads, c
         return match_function(match, overloads, args);
     } catch (const Rejection& rejection) {
         const bool is_final = dynamic_cast<const Fatal*>(&rejection) || dynamic_cast<const FollowOn*>(&rejection);
-        if (is_final || match.function->declaration->template_parameters.empty()) {
+        // No argument can have a type that we lack, so an overload for one is in nobody's way.
+        if (is_final ||
+            (match.function->declaration->template_parameters.empty() && !is_about_unsupported(rejection))) {
             throw;
         }
         return false;

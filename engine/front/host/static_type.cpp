@@ -18,8 +18,24 @@ bool is_staged(const HostType* type) {
     return type && is_symbolic(type);
 }
 
+/// Through a pointer, or one of the library's classes that stand for one.
 const HostType* pointed_to(const HostType* type) {
-    return type && type->is(Kind::Pointer) ? type->element() : type;
+    if (type && (type->is(Kind::Pointer) || type->is_c_array())) {
+        return type->element();
+    }
+    const bool wraps = type && type->definition && type->definition->origin &&
+                       !type->definition->origin->first->name.span &&
+                       type->definition->scope.find("operator->").is == Entity::Is::Functions;
+    if (!wraps) {
+        return nullptr;
+    }
+    const HostType* held = type->definition->arguments[0].type;
+    return type->name.starts_with("reverse_iterator") ? pointed_to(held) : held;
+}
+
+/// That of all of them, if they are known and agree.
+const HostType* agreed_type(const std::vector<const HostType*>& types) {
+    return !types.empty() && std::ranges::count(types, types[0]) == std::ssize(types) ? types[0] : nullptr;
 }
 
 const HostType* result_of_calling(const HostType* callee) {
@@ -40,6 +56,12 @@ const HostType* result_of_method(const HostType* owner, std::string_view name) {
     }
     if (owner->is(Kind::Limits)) {
         return owner->element();
+    }
+    if (owner->is(Kind::Buffer) || owner->is(Kind::BufferDimension)) {
+        constexpr std::string_view measures[] = {"width", "height", "channels", "min", "max", "extent", "stride"};
+        if (name == "dim" || std::ranges::count(measures, name) != 0) {
+            return name == "dim" ? plain_type(Kind::BufferDimension) : int_type();
+        }
     }
     if (name == "size" || name == "length" || name == "count") {
         return size_type();
@@ -72,8 +94,14 @@ const HostType* Interpreter::static_type_of_binary(const Expression& e) {
     if (is_staged(left) || is_staged(right)) {
         return plain_type(Kind::Expr);
     }
-    if (!left || !right || !left->is_arithmetic() || !right->is_arithmetic()) {
+    if (left && left->is(Kind::Pointer) && right && (e.text == "+" || e.text == "-")) {
+        return right->is(Kind::Pointer) ? number_type(Type::signed_int(64)) : left;
+    }
+    if (!left || !right || left->is(Kind::Class) || right->is(Kind::Class)) {
         return nullptr;
+    }
+    if (!left->is_arithmetic() || !right->is_arithmetic()) {
+        return level == 6 || level == 7 ? number_type(Type::boolean()) : nullptr;
     }
     if (level <= 2 || level == 6 || level == 7) {
         return number_type(Type::boolean());
@@ -81,42 +109,151 @@ const HostType* Interpreter::static_type_of_binary(const Expression& e) {
     return level == 8 ? promoted_type(left) : common_type(left, right);
 }
 
-/// Only if all that are declared agree.
 const HostType* Interpreter::declared_result(const std::vector<Function*>& functions) {
-    const HostType* agreed = nullptr;
+    std::vector<const HostType*> types;
     for (const Function* function : functions) {
         const Inner inner(*this, function->scope);
-        const HostType* type = resolve_type(*function->declaration->result).type;
-        if (!type || (agreed && agreed != type)) {
-            return nullptr;
-        }
-        agreed = type;
+        types.push_back(resolve_type(*function->declaration->result).type);
     }
-    return agreed;
+    return agreed_type(types);
+}
+
+void Interpreter::list_returned(const Statement* statement, std::vector<const HostType*>& types) {
+    if (!statement) {
+        return;
+    }
+    spend(statement->span);
+    if (const auto* result = statement->as<Statement::Return>()) {
+        const HostType* type = result->value ? static_type(*result->value) : plain_type(Kind::Void);
+        // One that is not known may be the call of the function itself, and has the type of the others anyway.
+        if (type) {
+            types.push_back(type);
+        }
+    } else if (const auto* variables = statement->as<Statement::Variables>()) {
+        for (const Declarator& variable : variables->declarators) {
+            const HostType* type = resolve_type(*variable.type).type;
+            const std::vector<const Expression*>& given = variable.initializer.arguments;
+            type = type || given.size() != 1 || !variable.bindings.empty() ? type : static_type(*given[0]);
+            for (const NamePart& name : variable.bindings.empty() ? variable.name.parts : variable.bindings) {
+                scope_->names[name.text] = {.is = Entity::Is::Variable, .type = {type}};
+            }
+        }
+    } else if (const auto* branch = statement->as<Statement::If>();
+               branch && !branch->init && !branch->condition.declaration) {
+        list_returned(branch->then, types);
+        list_returned(branch->otherwise, types);
+    } else if (const auto* block = statement->as<Statement::Block>()) {
+        const Inner inner(*this);
+        for (const Statement* each : block->body) {
+            list_returned(each, types);
+        }
+    } else if (statement->as<Statement::Alias>()) {
+        execute(*statement);
+    }
+}
+
+const HostType* Interpreter::static_result(Overloads overloads, std::span<const Expression* const> operands) {
+    Values args;
+    for (const Expression* operand : operands) {
+        const HostType* type = static_type(*operand);
+        if (!type) {
+            return declared_result(overloads.functions);
+        }
+        args.push_back({make(type, operand->span).object, operand->span, true});
+    }
+    add_associated_overloads(args, overloads);
+    const std::optional<Match> match = best_match(overloads, args);
+    if (!match) {
+        return std::ranges::any_of(args, [](const Value& arg) { return is_staged(arg->type); })
+                   ? nullptr
+                   : declared_result(overloads.functions);
+    }
+    const Function& function = *match->function;
+    const Inner inner(*this, function.scope);
+    scope_->names.insert(match->bindings.begin(), match->bindings.end());
+    const FunctionSyntax& syntax = function.definition ? *function.definition : *function.declaration;
+    for (size_t i = 0; i < syntax.parameters.size(); i++) {
+        const Declarator& parameter = syntax.parameters[i];
+        const HostType* type = i < args.size() ? match->parameters[i].type : nullptr;
+        if (!parameter.name.parts.empty()) {
+            type = type || i >= args.size() ? type : args[i]->type;
+            scope_->names[parameter.name.last().text] = {.is = Entity::Is::Variable, .type = {type}};
+        }
+    }
+    const HostType* declared = result_type(syntax).type;
+    if (declared || std::ranges::count(typing_, &function) != 0) {
+        return declared;
+    }
+    std::vector<const Function*> deeper = typing_;
+    deeper.push_back(&function);
+    const Temporarily in_function(typing_, deeper);
+    std::vector<const HostType*> types;
+    list_returned(syntax.body, types);
+    return agreed_type(types);
 }
 
 const HostType* Interpreter::static_type_of_call(const Expression& e) {
     const Expression& callee = *e.operands[0];
-    if (callee.kind == Expression::Kind::Member) {
-        const HostType* owner = pointed_to(static_type(*callee.operands[0]));
-        if (!owner || !owner->is(Kind::Class)) {
-            return owner ? result_of_method(owner, callee.name.last().text) : nullptr;
+    const std::span<const Expression* const> operands = std::span(e.operands).subspan(1);
+    const auto result_of = [&](const std::vector<Function*>& functions, TemplateArguments given = {}) {
+        return static_result({.functions = functions, .template_arguments = std::move(given)}, operands);
+    };
+    const auto called = [&](const HostType* type) {
+        if (type && type->is(Kind::Class) && !type->definition->scope.find("operator()").functions.empty()) {
+            return result_of(type->definition->scope.find("operator()").functions);
         }
-        const Entity member = owner->definition->scope.find(callee.name.last().text);
-        return member.type.type ? result_of_calling(member.type.type) : declared_result(member.functions);
+        const auto is_number = [&](const Expression* operand) {
+            const HostType* index = decayed(static_type(*operand));
+            return index && index->is_arithmetic();
+        };
+        if (type && type->is(Kind::Buffer) && !type->arguments.empty() && std::ranges::all_of(operands, is_number)) {
+            return type->element();
+        }
+        return result_of_calling(library_base(type) ? library_base(type) : type);
+    };
+    if (callee.kind == Expression::Kind::Member) {
+        const NamePart& name = callee.name.last();
+        const HostType* owner = static_type(*callee.operands[0]);
+        owner = callee.text == "->" ? pointed_to(owner) : owner;
+        if (owner && owner->is_container() &&
+            (name.text == "begin" || name.text == "end" || name.text == "find" || name.text == "data")) {
+            return types_.pointer_to(owner->element());
+        }
+        if (!owner || !owner->is(Kind::Class)) {
+            return owner ? result_of_method(owner, name.text) : nullptr;
+        }
+        const Entity member = owner->definition->scope.find(name.text);
+        return member.api         ? result_of_method(library_base(owner) ? library_base(owner) : owner, name.text)
+               : member.type.type ? called(member.type.type)
+                                  : result_of(member.functions, evaluate_template_arguments(name));
     }
     if (callee.kind != Expression::Kind::Name) {
-        return result_of_calling(static_type(callee));
+        return called(static_type(callee));
     }
     const Entity entity = resolve(callee.name);
-    if (entity.is == Entity::Is::Type || (entity.is == Entity::Is::Library && entity.api->type)) {
+    if (entity.is == Entity::Is::Type || entity.pattern || (entity.is == Entity::Is::Library && entity.api->type)) {
         return as_type(entity, callee.name.last()).type;
     }
     if (entity.object && entity.object->type == plain_type(Kind::Callable)) {
-        return entity.object->extra.has_value() ? declared_result(entity.object->as<Closure*>()->functions) : nullptr;
+        return entity.object->extra.has_value() ? result_of(entity.object->as<Closure*>()->functions) : nullptr;
     }
     if (entity.is != Entity::Is::Library) {
-        return entity.type.type ? result_of_calling(entity.type.type) : declared_result(entity.functions);
+        return entity.type.type ? called(entity.type.type)
+                                : result_of(entity.functions, evaluate_template_arguments(callee.name.last()));
+    }
+    const std::string_view name = entity.api->name;
+    if (entity.api->owner == "std" && operands.size() == 1 && (name == "move" || name == "forward" || name == "get")) {
+        const HostType* type = static_type(*operands[0]);
+        const TemplateArguments given = evaluate_template_arguments(callee.name.last());
+        if (name != "get" || !type || given.size() != 1) {
+            return name == "get" ? nullptr : type;
+        }
+        const size_t index = type->is(Kind::Array) ? 0 : given[0].number;
+        return given[0].type ? given[0].type : index < type->arguments.size() ? type->arguments[index] : nullptr;
+    }
+    if (entity.api->owner == "std" && !callee.name.last().arguments.empty() &&
+        (name == "min" || name == "max" || name == "clamp")) {
+        return evaluate_template_argument(callee.name.last().arguments[0]).type;
     }
     if (entity.type.type) {
         return result_of_method(entity.type.type, callee.name.last().text);
@@ -153,7 +290,7 @@ const HostType* Interpreter::static_type(const Expression& e) {
         case Expression::Kind::Braces:
             return e.type ? resolve_type(*e.type).type : nullptr;
         case Expression::Kind::Member: {
-            const HostType* owner = pointed_to(operand(0));
+            const HostType* owner = e.text == "->" ? pointed_to(operand(0)) : operand(0);
             if (owner && (owner->is(Kind::Pair) || owner->is(Kind::Range))) {
                 return e.name.last().text == "second" ? owner->arguments.back() : owner->element();
             }
@@ -176,7 +313,7 @@ const HostType* Interpreter::static_type(const Expression& e) {
         case Expression::Kind::Postfix: {
             const HostType* type = decayed(operand(0));
             if (!type || e.text == "&" || e.text == "*") {
-                return type && e.text == "*" && type->is(Kind::Pointer) ? type->element() : nullptr;
+                return !type ? nullptr : e.text == "*" ? pointed_to(type) : types_.pointer_to(type);
             }
             if (!type->is_arithmetic()) {
                 return is_staged(type) ? plain_type(Kind::Expr) : nullptr;

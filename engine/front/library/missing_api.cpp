@@ -55,7 +55,7 @@ std::span<const MissingNames> missing_api() {
         {"GeneratorContext", "autoscheduler_params with_target create apply"},
         {"Target", "supports_device_api get_required_device_api processor_tune Processor supported "
                    "get_runtime_compatible_target get_features_bitset feature_from_name"},
-        {"C", "malloc calloc free memcpy memset fopen"},
+        {"C", "malloc calloc free fopen"},
         {"std", "list multimap multiset variant any bitset valarray span thread mutex ifstream ofstream fstream bind "
                 "chrono random_device shuffle priority_queue"},
     };

@@ -341,6 +341,9 @@ using IsLibraryType = bool (*)(std::string_view name);
 /// Reading stops when it has found this many.
 constexpr size_t most_errors = 20;
 
+/// If there are more `{` than `}`, the error for the one that the indentation shows to be left open.
+std::optional<Diagnostic> unclosed_brace(const std::vector<Token>& tokens, const Sources& sources);
+
 /// `tokens` end in an End. After a syntax error it goes on with the next statement or member.
 void parse(const std::vector<Token>& tokens, IsLibraryType is_library_type, Syntax& syntax);
 

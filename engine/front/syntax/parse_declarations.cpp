@@ -31,6 +31,10 @@ bool Parser::parse_declaration_into(Statements& list) {
         list.push_back(parse_registration());
     } else if (first.is("HALIDE_REGISTER_GENERATOR_ALIAS")) {
         throw unsupported(first.span, "'HALIDE_REGISTER_GENERATOR_ALIAS'");
+    } else if (peek().is("namespace") && specifiers.is_inline && is_identifier(peek(1))) {
+        const Name name{{{peek(1).text, peek(1).span}}, false, peek(1).span};
+        list.push_back(parse_namespace());
+        list.push_back(add(first.span, Statement::Using{name}));
     } else if (peek().is("namespace") || (specifiers.is_extern && peek().is("{"))) {
         list.push_back(parse_namespace());
     } else if (peek().is("using")) {
@@ -179,6 +183,9 @@ const Statement* Parser::parse_variables(Span first, const Specifiers& specifier
     Statement::Variables variables{{std::move(head)}, specifiers.is_static, specifiers.is_extern, specifiers.is_inline};
     while (true) {
         Declarator& variable = variables.declarators.back();
+        if (!class_name_.empty() && peek().is(":") && peek(1).kind == Token::Kind::Number) {
+            throw unsupported(variable.span, "a bit-field");
+        }
         variable.initializer = parse_initializer();
         if (specifiers.is_constexpr) {
             TypeSyntax* constant = add(*variable.type);
@@ -322,6 +329,9 @@ Statement::Enum Parser::parse_enum() {
     Statement::Enum node{.is_scoped = accept("class") || accept("struct")};
     node.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = first};
     node.underlying = accept(":") ? parse_base_type() : nullptr;
+    if (peek().is(";")) {
+        throw unsupported(node.name.span, "declaring an enum without its values");
+    }
     const Token& open = peek();
     expect("{");
     while (!peek().is("}")) {

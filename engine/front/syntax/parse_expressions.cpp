@@ -125,6 +125,9 @@ const Expression* Parser::parse_postfix(const Expression* e) {
                 throw Rejection(since(op.span), "square brackets take one index");
             }
         } else if (accept(".") || accept("->")) {
+            if (peek().is("*")) {
+                throw unsupported(since(op.span), "a pointer to a member");
+            }
             if (peek().kind != Token::Kind::Word) {
                 throw Rejection(op.span, "expected the name of a member after '{}'", op.text);
             }
@@ -262,7 +265,13 @@ const Expression* Parser::parse_literal() {
     while (peek().kind == Token::Kind::String) {
         text += read_quoted(take());
     }
-    return add({.kind = Expression::Kind::String, .span = since(first.span), .text = text});
+    const Expression* literal = add({.kind = Expression::Kind::String, .span = since(first.span), .text = text});
+    if (peek().follows_space || !(accept("s") || accept("sv"))) {
+        return literal;
+    }
+    const Span span = since(first.span);
+    const TypeSyntax* type = add(TypeSyntax{.span = span, .name = {{{"std", span}, {"string", span}}, true, span}});
+    return add({.kind = Expression::Kind::Construct, .span = span, .type = type, .operands = {literal}});
 }
 
 const Expression* Parser::parse_word() {
@@ -272,7 +281,7 @@ const Expression* Parser::parse_word() {
     }
     if (is_identifier(first) || first.is("::") || first.is("operator")) {
         Name name = parse_name(false);
-        if (peek().is("{") && (is_type_name(name.last().text) || name.last().has_arguments)) {
+        if (peek().is("{") && (is_type_name(name.last().text) || name.last().has_arguments || name.parts.size() > 1)) {
             return parse_braces(add(TypeSyntax{.span = name.span, .name = name}));
         }
         return add({.kind = Expression::Kind::Name, .span = name.span, .name = std::move(name)});
@@ -320,7 +329,11 @@ void Parser::parse_captures(FunctionSyntax& lambda) {
             Capture capture{.by_reference = accept("&")};
             capture.name = expect_identifier("a variable to capture");
             accept("...");
-            capture.value = accept("=") ? parse_assignment() : nullptr;
+            const bool is_enclosed = peek().is("{") || peek().is("(");
+            const std::vector<const Expression*> values = is_enclosed   ? parse_list()
+                                                          : accept("=") ? std::vector{parse_assignment()}
+                                                                        : std::vector<const Expression*>{};
+            capture.value = values.empty() ? nullptr : values[0];
             lambda.captures.push_back(std::move(capture));
         }
     }

@@ -10,6 +10,9 @@ Name Parser::parse_name(bool is_type) {
     Name name{.global = accept("::")};
     do {
         const bool is_template = accept("template");
+        if (peek().is("*") && !name.parts.empty()) {
+            throw unsupported(since(first), "a pointer to a member");
+        }
         if (peek().is("~")) {
             throw unsupported(peek().span, "a destructor");
         }
@@ -68,7 +71,7 @@ TemplateArgumentSyntax Parser::parse_template_argument() {
 std::string_view Parser::parse_type_keywords() {
     std::unordered_set<std::string_view> words;
     const Span first = peek().span;
-    while (is_type_keyword(peek())) {
+    for (; is_type_keyword(peek()); at_ += peek().is("const") && is_type_keyword(peek(1)) ? 1 : 0) {
         words.insert(take().text);
     }
     if (words.contains("long") && words.contains("double")) {
@@ -227,6 +230,7 @@ std::vector<Declarator> Parser::parse_parameters() {
         WordList expanded = accept("...") ? words_since(begin) : WordList{};
         Declarator parameter = parse_declarator(base, false);
         parameter.expanded = std::move(expanded);
+        parameter.type = peek().is("(") ? parse_function_type(parameter.type) : parameter.type;
         if (parameter.type->kind == TypeSyntax::Kind::Array && !parameter.type->is_reference) {
             const TypeSyntax& array = *parameter.type;
             parameter.type = add({.kind = TypeSyntax::Kind::Pointer, .span = array.span, .element = array.element});

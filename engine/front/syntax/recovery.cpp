@@ -5,6 +5,56 @@
 #include <algorithm>
 
 namespace lw::front {
+namespace {
+
+/// What stands before a token in its line.
+std::string_view line_before(const Token& token, const Sources& sources) {
+    const std::string_view text = std::string_view(sources[token.span.file].text()).substr(0, token.span.begin);
+    return text.substr(text.rfind('\n') + 1);
+}
+
+} // namespace
+
+std::optional<Diagnostic> unclosed_brace(const std::vector<Token>& tokens, const Sources& sources) {
+    if (std::ranges::count(tokens, "{", &Token::text) <= std::ranges::count(tokens, "}", &Token::text)) {
+        return std::nullopt;
+    }
+    struct Open {
+        Span span;
+        /// Of its line.
+        std::string_view indent;
+        /// A namespace's contents often are not, and then they tell nothing.
+        std::optional<bool> is_indented;
+    };
+    std::vector<Open> open;
+    std::string_view indent;
+    for (size_t at = 0; at + 1 < tokens.size(); at++) {
+        const Token& token = tokens[at];
+        const std::string_view before = token.starts_line && token.span ? line_before(token, sources) : "?";
+        const bool is_label = token.is("case") || tokens[at + 1].is(":");
+        if (before.find_first_not_of(" \t") == std::string_view::npos && !is_label) {
+            indent = before;
+            const bool is_inside = open.empty() || indent.size() + (token.is("}") ? 1 : 0) > open.back().indent.size();
+            if (!is_inside && open.back().is_indented.value_or(false)) {
+                const Span gap{token.span.file, token.span.begin - static_cast<uint32_t>(indent.size()),
+                               token.span.begin};
+                return Rejection(open.back().span, "this '{{' is never closed")
+                    .note(token.span, "by the indentation, its block ends before this")
+                    .fix(gap, fmt::format("{}}}\n{}", open.back().indent, indent))
+                    .diagnostic;
+            }
+            if (!open.empty() && !open.back().is_indented) {
+                open.back().is_indented = is_inside;
+            }
+        }
+        if (token.is("{")) {
+            open.push_back({token.span, indent});
+        } else if (token.is("}") && !open.empty()) {
+            open.pop_back();
+        }
+    }
+    return std::nullopt;
+}
 
 void Parser::record(const Rejection& rejection) {
     if (syntax_.errors.empty() || syntax_.errors.back().span != rejection.diagnostic.span) {

@@ -71,11 +71,17 @@ TEST(Host, TheValueThatIsNotTakenStillGivesAChoiceItsType) {
         {"cout << (true ? 1 : 2.5f) / 2;", "0.5"},
         {"std::vector<double> v; cout << (v.empty() ? 1 : v[0]) / 2;", "0.5"},
         {"float half(int n) { return n / 2.0f; } cout << (true ? 1 : half(3)) / 2;", "0.5"},
+        {"auto f = [](auto v) { auto w = v * 0.5; return w; }; cout << (true ? 1 : f(1)) / 2;", "0.5"},
+        {"template <class T> T id(T v) { return v; } cout << (true ? 1 : id(2.5)) / 2 << (true ? 1 : id(2)) / 2;",
+         "0.50"},
+        {"std::map<int, float> m; cout << (m.empty() ? 1 : m.begin()->second) / 2;", "0.5"},
+        {"std::vector<float> v; cout << (v.empty() ? 1 : *std::max_element(v.begin(), v.end())) / 2;", "0.5"},
+        {"Buffer<float> b(2); cout << (true ? 1 : b(0)) / 2 << (true ? 1 : b.width()) / 2;", "0.50"},
+        {"Var x; Func f, g; f(x) = {x, 1}; g(x) = true ? f(x) : f(x + 1); cout << g.outputs();", "2"},
         {"Var x; cout << (true ? 0 : x + 1).type() << (false && x > 1).type();", "int32bool"},
         {"int n = 0; cout << (n != 0 && 8 / n > 1) << (n == 0 || 8 / n > 1);", "01"},
     });
-    EXPECT_THAT(printed_by("auto f = [] { return 0.5; }; int a = true ? 1 : f();"),
-                HasSubstr("not known without running"));
+    EXPECT_THAT(printed_by("int a = true ? 1 : [] { return 0.5; }();"), HasSubstr("not known without running"));
 }
 
 TEST(Host, StatementsRun) {
@@ -163,6 +169,26 @@ TEST(Host, StructsHaveConstructorsMethodsAndOperators) {
         {point + "P p = 1; p = p + 2; (p *= 2) *= 2; cout << p.sum() << (p == 12) << (P(0) ? 1 : 0);", "12410"},
         {"struct T { int a, b = 2; }; std::vector<T> v{{1}, {3, 4}}; v.push_back({5, 6}); cout << v[0].b << v[2].a;",
          "25"},
+    });
+}
+
+TEST(Host, HalidesTypesMixWithThoseOfCpp) {
+    expect_printed({
+        {"struct Row : Func { using Func::Func; Expr at(Expr i) { return (*this)(i); } int rank() { return "
+         "dimensions(); } };"
+         R"(Var x; Row r("row"); r(x) = x; Func plain = r; r.compute_root(); cout << plain.name() << r.at(2).type() << r.rank();)",
+         "rowint321"},
+        {R"(Var x; std::map<std::string, Func> all; all["blur"](x) = x; cout << all["blur"].name();)", "all[blur]"},
+        {"Var x; std::vector<Expr> v{x, 2}; cout << std::accumulate(v.begin(), v.end(), Expr(0.5f)).type();",
+         "float32"},
+        {"Var x; Func f; f(x) = 1.0f; std::function<Expr(Expr)> g = f, h = Halide::abs; cout << g(1).type() << "
+         "h(x).type();",
+         "float32uint32"},
+        {"struct C { Expr e; }; C select(Expr c, C a, C b) { return {select(c, a.e, b.e)}; } Var x; cout << select(x > "
+         "0, C{1}, C{2}).e.type();",
+         "int32"},
+        {"int f(const std::list<int>&) { return 1; } int f(int) { return 2; } cout << f(0);", "2"},
+        {"float k[2][2] = {{1, 2}, {3, 4}}; Buffer<float> b(&k[0][0], 2, 2); cout << b(0, 1);", "3"},
     });
 }
 

@@ -171,6 +171,18 @@ TEST(Recovery, ItStopsWhereNothingFurtherCouldBeTrusted) {
     EXPECT_EQ(read(many).diagnostics.all().size(), 20);
 }
 
+TEST(Recovery, IndentationShowsWhichBraceIsLeftOpen) {
+    const std::string start =
+        "namespace {\nint f(int n) {\n    for (;;) {\n        if (n) {\n            n--;\n        }\n";
+    const std::string rest = "    return n;\n}\n}\nFunc g; g() = 0;";
+    const FrontResult result = read(start + rest);
+    ASSERT_EQ(result.diagnostics.all().size(), 1);
+    EXPECT_EQ(errors_in(start + rest), "3:14: this '{' is never closed");
+    const Diagnostic::Fix fix = result.diagnostics.all()[0].repair.value();
+    EXPECT_EQ((start + rest).replace(fix.span.begin, fix.span.end - fix.span.begin, fix.replacement),
+              start + "    }\n" + rest);
+}
+
 TEST(Recovery, TheNearestNameIsTheFix) {
     const std::vector<Example> examples{
         {"int radius = 1; int a = raduis;", "radius"},

@@ -24,6 +24,9 @@ constexpr SourceRow algorithm_texts[] = {
             return old;
         })"},
     {"invoke", "template <class F, class... A> auto invoke(F&& f, A&&... a) { return f(a...); }"},
+    {"__as_function", R"(template <class F> auto __as_function(F f) {
+            return [f](auto&&... a) mutable -> decltype(auto) { return f(a...); };
+        })"},
     {"apply", R"(template <class F, class T, size_t... i> auto __apply(F& f, T& all, index_sequence<i...>) {
             return f(std::get<i>(all)...);
         }

@@ -210,6 +210,65 @@ Value move_value(Call& c) {
     return value;
 }
 
+/// The numbers that fill `bytes` from a pointer or array on. Arrays in arrays count as one.
+std::vector<Ref> numbers_at(const Call& c, const Value& start, int64_t bytes) {
+    Slice slice{start, 0, std::ssize(start->parts)};
+    if (start.kind() == Kind::Pointer) {
+        const Value first = c.interpreter.dereference(start, 0, start.span);
+        slice = {{start->as<Pointee>().target.lock()}, start->index};
+        if (start->index < 0) {
+            slice = {c.interpreter.make(plain_type(Kind::Any), c.span)};
+            slice.container->parts = {first.object};
+        }
+    }
+    std::vector<Ref> waiting(slice.container->parts.rbegin(), slice.container->parts.rend() - slice.begin);
+    std::vector<Ref> numbers;
+    while (bytes > 0 && !waiting.empty()) {
+        c.interpreter.spend(c.span);
+        const Ref next = std::move(waiting.back());
+        waiting.pop_back();
+        if (next->type->is(Kind::Array)) {
+            waiting.insert(waiting.end(), next->parts.rbegin(), next->parts.rend());
+        } else if (next->type->is(Kind::Number)) {
+            bytes -= next->number.type.bytes();
+            numbers.push_back(next);
+        } else {
+            throw unsupported(start.span, fmt::format("'{}' on anything but numbers", c.entry.name));
+        }
+    }
+    if (bytes != 0) {
+        throw Rejection(start.span, "this many bytes do not end with an element of this array");
+    }
+    return numbers;
+}
+
+Value clear_bytes(Call& c) {
+    for (const Ref& target : numbers_at(c, c.args[0], c.integer(2))) {
+        const Type type = target->number.type;
+        if (c.integer(1) != 0 && type.is_float()) {
+            throw unsupported(c.args[1].span, "filling floats with bytes other than 0");
+        }
+        constexpr uint64_t every_byte = 0x0101010101010101;
+        target->number =
+            Scalar{Type::signed_int(64), static_cast<int64_t>(static_cast<uint8_t>(c.integer(1)) * every_byte)}.cast_to(
+                type);
+    }
+    return c.args[0];
+}
+
+Value copy_bytes(Call& c) {
+    const std::vector<Ref> targets = numbers_at(c, c.args[0], c.integer(2));
+    const std::vector<Ref> sources = numbers_at(c, c.args[1], c.integer(2));
+    if (!targets.empty() && targets[0]->type != sources[0]->type) {
+        throw unsupported(
+            c.span, fmt::format("copying the bytes of '{}' to '{}'", sources[0]->type->name, targets[0]->type->name));
+    }
+    for (size_t i = 0; i < targets.size(); i++) {
+        targets[i]->number = sources[i]->number;
+    }
+    return c.args[0];
+}
+
 Value size_of_sequence(Call& c) {
     if (c.interpreter.has_method(c.args[0], "size")) {
         return c.interpreter.call_method(c.args[0], {"size", c.span}, {}, c.span);
@@ -292,6 +351,8 @@ constexpr ApiEntry container_rows[] = {
     {"std", "move", "(any value)", "", move_value},
     {"std", "forward", "<T>(any value)", "", [](Call& c) { return c.args[0]; }},
     {"std", "nullptr_t", "", "", nullptr, type_of_that_name},
+    {"C", "memset", "(any target, int byte, size_t count)", "", clear_bytes},
+    {"C", "memcpy", "(any target, any source, size_t count)", "", copy_bytes},
     {"std", "swap", "(any a, any b)", "", swap_values},
     {"std", "size", "(any container)", "", size_of_sequence},
 };

@@ -1,4 +1,4 @@
-#include "engine/front/host/deduction.h"
+#include "engine/front/host/templates/deduction.h"
 
 #include <algorithm>
 

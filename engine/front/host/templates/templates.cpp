@@ -1,7 +1,7 @@
 // Templates and parameter packs. A template is run afresh with its parameters declared, and never rewritten.
 
-#include "engine/front/host/deduction.h"
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/templates/deduction.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/halide_values.h"
 

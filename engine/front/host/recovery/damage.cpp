@@ -1,4 +1,4 @@
-#include "engine/front/host/damage.h"
+#include "engine/front/host/recovery/damage.h"
 
 #include <algorithm>
 

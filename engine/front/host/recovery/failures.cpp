@@ -1,7 +1,7 @@
 // Going on after a statement has failed, so that errors which do not follow from it are found too.
 
-#include "engine/front/host/damage.h"
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/recovery/damage.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
 

@@ -1,0 +1,92 @@
+// Lambdas, and functions as values.
+
+#include "engine/front/host/interpreter.h"
+#include "engine/front/library/api.h"
+
+#include <algorithm>
+
+namespace lw::front {
+namespace {
+
+/// A closure is kept to the end of the run, so making one costs as much as the memory that it takes.
+constexpr int64_t steps_per_closure = 50;
+
+} // namespace
+
+Value Interpreter::make_closure(Closure& closure, Span span) {
+    spend(span, steps_per_closure + 4 * std::ssize(closure.captured.names));
+    Value value = make(plain_type(Kind::Callable), span);
+    value->extra = &closure;
+    return value;
+}
+
+Value Interpreter::wrap_library_function(const ApiName& api, Span span) {
+    constexpr int64_t steps_per_parse = 2000;
+    spend(span, steps_per_parse);
+    const std::string owner = api.owner == "std"  ? "std::"
+                              : api.owner == "C"  ? "::"
+                              : api.owner.empty() ? "Halide::"
+                                                  : fmt::format("Halide::{}::", api.owner);
+    const Syntax& syntax = parse_library(fmt::format("[](auto&&... a) {{ return {}{}(a...); }};", owner, api.name));
+    const Temporarily in_standard(scope_, standard_);
+    return {evaluate(*syntax.top[0]->as<Statement::Evaluate>()->expression).object, span};
+}
+
+/// Takes into the closure what `word` means in the running function, if it means anything there.
+void Interpreter::capture(Closure& closure, const FunctionSyntax& lambda, std::string_view word) {
+    const Entity* local = nullptr;
+    for (const Scope* scope = scope_; scope->is_local && !local; scope = scope->parent) {
+        const auto found = scope->names.find(word);
+        local = found == scope->names.end() ? nullptr : &found->second;
+    }
+    if (!local || closure.captured.names.contains(word)) {
+        return;
+    }
+    Entity& entity = closure.captured.names[word] = *local;
+    const auto named = std::ranges::find(lambda.captures, word, [](const Capture& c) { return c.name.text; });
+    const bool is_named = named != lambda.captures.end();
+    if (entity.is != Entity::Is::Variable || !entity.object || entity.is_static ||
+        (is_named ? named->by_reference : lambda.default_capture == "&")) {
+        return;
+    }
+    if (is_named || lambda.default_capture == "=") {
+        entity.object = copy(entity.object, lambda.name.span);
+        entity.type.is_const = entity.type.is_const || !lambda.is_mutable;
+        if (lambda.is_mutable) {
+            closure.copied.push_back(word);
+        }
+    } else if (!entity.type.is_const) {
+        entity = {.is = Entity::Is::Uncaptured};
+    }
+}
+
+Value Interpreter::evaluate_lambda(const Expression& e) {
+    const FunctionSyntax& lambda = *e.lambda;
+    Closure& closure = closures_.emplace_back();
+    closure.lambda = {&lambda, &lambda, &closure.captured};
+    closure.functions = {&closure.lambda};
+    closure.self = lambda.copies_self ? copy(this_object({"this", e.span}).object, e.span) : frame_->self;
+    for (closure.captured.parent = scope_; closure.captured.parent->is_local;) {
+        const Scope* local = std::exchange(closure.captured.parent, closure.captured.parent->parent);
+        closure.captured.used.insert(closure.captured.used.begin(), local->used.begin(), local->used.end());
+    }
+    for (const Capture& named : lambda.captures) {
+        if (named.value) {
+            const Value value = bind({.is_reference = named.by_reference}, evaluate(*named.value));
+            closure.captured.declare(named.name,
+                                     {.is = Entity::Is::Variable, .object = value.object, .type = {value->type}});
+            if (!named.by_reference) {
+                closure.copied.push_back(named.name.text);
+            }
+        } else if (scope_->look_up(named.name.text).is == Entity::Is::Nothing) {
+            throw unknown_name(named.name);
+        }
+    }
+    spend(e.span, std::ssize(lambda.words));
+    for (const std::string_view word : lambda.words) {
+        capture(closure, lambda, word);
+    }
+    return make_closure(closure, e.span);
+}
+
+} // namespace lw::front
