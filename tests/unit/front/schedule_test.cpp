@@ -35,6 +35,7 @@ TEST(Schedule, RefusesWhatWouldBeWrong) {
              "cannot split 'u', the inner loop"},
             {"f.split(x, xo, xi, 8, TailStrategy::RoundUpAndBlend).fuse(xo, y, u).parallel(u);", "another thread"},
             {"f.split(x, xo, xi, 8).parallel(xo).split(xi, u, v, 3, TailStrategy::RoundUpAndBlend);", "another thread"},
+            {"f.fuse(x, y, ro);", "'ro' must be a Var"},
             {"f.rename(x, y);", "'f' already has a loop 'y'"},
             {"total.update().rename(r.x, u);", "'r.x' is an RVar, so its new name must be too"},
             {"f.reorder(Var::outermost(), x);", "cannot move Var::outermost()"},

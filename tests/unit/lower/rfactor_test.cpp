@@ -30,8 +30,8 @@ TEST(RFactor, EachOperatorStartsFromItsIdentityAndMergesInOrder) {
         "f(x, y) = cast<uint8_t>(x); f(x, y) = saturating_add(f(x, y), cast<uint8_t>(e % 10));",
         "f(x, y) = {0, 9}; f(x, y) = select(e % 3 < f(x, y)[1], Tuple(r.x * 9 + r.y, e % 3), f(x, y));",
         "f(x, y) = {-1, 0}; f(x, y) = {max(f(x, y)[0], e % 3), select(e % 3 < f(x, y)[0], f(x, y)[1], r.x * 9 + r.y)};",
-        "Expr c = cast<uint16_t>(e) | 1, d = cast<uint16_t>(r.x * 2); f(x, y) = {cast<uint16_t>(x), cast<uint16_t>(3)};"
-        "f(x, y) = {f(x, y)[0] * c - f(x, y)[1] * d, f(x, y)[0] * d + f(x, y)[1] * c};",
+        "Expr k = cast<uint16_t>(e) | 1, d = cast<uint16_t>(r.x * 2); f(x, y) = {cast<uint16_t>(x), cast<uint16_t>(3)};"
+        "f(x, y) = {f(x, y)[0] * k - f(x, y)[1] * d, f(x, y)[0] * d + f(x, y)[1] * k};",
     };
     for (const std::string definition : definitions) {
         const bool is_tuple = definition.find("= {") != std::string::npos;

@@ -22,7 +22,10 @@ const std::string stencils = R"(
 /// Gives the printed schedule.
 std::string expect_round_trip(const std::string& algorithm, const std::string& schedule) {
     const Sketch original(algorithm + schedule);
-    EXPECT_TRUE(original.ok()) << schedule << "\n" << original.messages();
+    if (!original.ok()) {
+        ADD_FAILURE() << schedule << "\n" << original.messages();
+        return {};
+    }
     std::string printed = schedule_source(original.pipeline());
     const Sketch pasted(algorithm + printed);
     EXPECT_TRUE(pasted.ok()) << printed << pasted.messages();
@@ -70,10 +73,10 @@ TEST(ScheduleSource, ShowsDefaultsAndLeavesOutWhatIsReplaced) {
     EXPECT_EQ(expect_round_trip(stencils, schedule + "out.realize({8, 8});"), R"({
     Var lane("lane");
 
+    // first: y > x > vector x.lane
     a.compute_at(out, y).vectorize(x, 8, TailStrategy::ShiftInwards);
-    // (loops: y > x > vector x.lane)
+    // out: y > x > vector lane
     out.split(x, x, lane, 4, TailStrategy::ShiftInwards).vectorize(lane);
-    // (loops: y > x > vector lane)
 }
 )");
 }
@@ -84,10 +87,11 @@ TEST(ScheduleSource, ReachesWhatIsOutOfScope) {
                "result(i, j) = sums(i, j) / 3;" +
                schedule +
                "return result; }"
-               "struct Parts { Func ends[1]; } parts; parts.ends[0](x, y) = blur(blur(in))(x, y);";
+               "struct Parts { Func ends[1]; }; Parts parts; parts.ends[0](x, y) = blur(blur(in))(x, y);";
     };
     const Sketch original(
         algorithm("sums.compute_at(result, j).update().unroll(k); result.compute_root().parallel(j);"));
+    ASSERT_TRUE(original.ok()) << original.messages();
     const std::string printed = schedule_source(original.pipeline());
     const Sketch pasted(algorithm("") + printed);
     ASSERT_TRUE(pasted.ok()) << printed << pasted.messages();

@@ -34,6 +34,9 @@ public:
         if (!is_rvar(fused) && (is_rvar(inner) || is_rvar(outer))) {
             throw Rejection(fused.span, "'{}' must be an RVar, since it is fused from one", name(fused));
         }
+        if (is_rvar(fused) && !is_rvar(inner) && !is_rvar(outer)) {
+            throw Rejection(fused.span, "'{}' must be a Var, since it is fused from two", name(fused));
+        }
         apply(Fuse{inner, outer, fused});
     }
 

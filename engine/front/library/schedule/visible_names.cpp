@@ -35,6 +35,7 @@ public:
 
     /// Variables come before their parts, so that each thing gets its plainest name.
     SourceNames find(const Scope& innermost, const Ref& self) {
+        names_.is_generator = self != nullptr;
         for (const Scope* scope = &innermost; scope; scope = scope->parent) {
             if (self && scope == &self->type->definition->scope) {
                 add_members(*self);
@@ -79,7 +80,6 @@ private:
     }
 
     void add_members(const Object& self) {
-        names_.is_generator = self.type->definition->is_generator;
         for_each_field(self, [&](std::string_view name, const Object& field) {
             queue_.push_back({&field, (hidden_.insert(name).second ? "" : "this->") + std::string(name)});
         });

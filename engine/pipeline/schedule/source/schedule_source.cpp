@@ -69,18 +69,20 @@ public:
     }
 
     std::string text() {
-        std::unordered_map<StageId, const Chain*> last_of_stage;
+        // A stage's loops are listed above the last statement that shapes them.
+        std::unordered_map<StageId, const Chain*> last_shaping;
+        const auto shapes = [&](DirectiveId id) {
+            return is_one_of<Split, Fuse, Rename, Reorder, Mark, RFactor>(directive(id));
+        };
         for (const Chain& chain : chains_) {
-            if (!chain.made || !is_one_of<Wrap>(directive(chain.calls.back()))) {
-                last_of_stage[chain.stage] = &chain;
+            if (std::ranges::any_of(chain.calls, shapes)) {
+                last_shaping[chain.stage] = &chain;
             }
         }
         std::string statements;
         for (const Chain& chain : chains_) {
+            statements += last_shaping[chain.stage] == &chain ? comment_on_loops(chain.stage) : "";
             statements += statement(chain);
-            if (last_of_stage[chain.stage] == &chain) {
-                statements += comment_on_loops(pipeline_.stages[chain.stage]);
-            }
         }
         std::string declarations;
         for (const std::string& declaration : spell_.declarations()) {
@@ -223,26 +225,26 @@ private:
         std::string lines = head;
         for (const std::string& call : calls) {
             line += "." + call;
-            lines += "\n        ." + call;
+            // A lone name on a line of its own would look lost.
+            lines += (&call == &calls.front() && object.find('(') == std::string::npos && !chain.made ? "."
+                                                                                                      : "\n        .") +
+                     call;
         }
         return (line.size() < widest_line || calls.size() < 2 ? line : lines) + ";\n";
     }
 
-    std::string comment_on_loops(const Stage& stage) const {
+    std::string comment_on_loops(StageId stage) const {
         constexpr std::string_view kinds[] = {"", "parallel ", "vector ", "unrolled "};
-        const auto has_shaped = [](const Directive& d) { return is_one_of<Split, Fuse, Rename, Reorder, RFactor>(d); };
-        const bool is_shaped = std::ranges::any_of(chains_, [&](const Chain& chain) {
-            return &pipeline_.stages[chain.stage] == &stage &&
-                   std::ranges::any_of(chain.calls, [&](DirectiveId id) { return has_shaped(directive(id)); });
-        });
+        const std::vector<LoopOrder::Loop>& loops = pipeline_.stages[stage].order.loops;
         std::string list;
-        for (auto loop = stage.order.loops.rbegin(); loop != stage.order.loops.rend(); ++loop) {
-            // Quoted for a name's sake: a line break or a last backslash would change what is comment.
-            const std::string name = string_literal((*pipeline_.ir)[loop->var].name);
+        for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
             list += fmt::format("{}{}{}", list.empty() ? "" : " > ", kinds[static_cast<size_t>(loop->kind)],
-                                name.substr(1, name.size() - 2));
+                                (*pipeline_.ir)[loop->var].name);
         }
-        return is_shaped && !list.empty() ? fmt::format("    // (loops: {})\n", list) : "";
+        std::string comment = fmt::format("{}: {}", pipeline_.name_of(stage), list.empty() ? "no loops" : list);
+        // Any of these in a name would change where the comment ends.
+        std::ranges::replace_if(comment, [](char c) { return c == '\\' || c == '\n' || c == '\r'; }, '?');
+        return "    // " + comment + "\n";
     }
 
     const Pipeline& pipeline_;
