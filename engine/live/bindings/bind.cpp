@@ -34,6 +34,10 @@ std::vector<Parameters::GeneratorParam> describe_generator_params(const FrontRes
         params.push_back({param.name, kind_of(param.kind), param.value, param.initial, param.min, param.max, param.span,
                           param.choices});
     }
+    // Settings such as `input.type` are met in an order that depends on which are bound, and their rows must not jump.
+    std::ranges::sort(params, {}, [](const Parameters::GeneratorParam& param) {
+        return std::tie(param.span.file, param.span.begin, param.name);
+    });
     return params;
 }
 

@@ -200,11 +200,11 @@ void ShapeRules::obey(Sizes& sizes) {
         set(slot, value);
     }
     for (int round = 0; round < most_rule_rounds; round++) {
-        const Sizes before = sizes;
+        const Sizes before = *sizes_;
         for (const Rule& rule : rules_) {
             apply(rule);
         }
-        if (sizes == before) {
+        if (*sizes_ == before) {
             return;
         }
     }

@@ -158,6 +158,15 @@ TEST(GeneratorParams, HoldLevelsAndTargetsAndCanBeSet) {
                 HasSubstr("once generate() has begun"));
 }
 
+TEST(GeneratorParams, TakeTheNamesOfAnEnumFromAMap) {
+    const std::string text = R"(enum class Mode { Box, Tent };
+        const std::map<std::string, Mode> modes{{"box", Mode::Box}, {"tent", Mode::Tent}};)" +
+                             generator_with("GeneratorParam<Mode> mode{\"mode\", Mode::Box, modes};",
+                                            "output(x, y) = input(x, y); std::cout << (mode == Mode::Tent);");
+    EXPECT_EQ(read(text).printed, "0");
+    EXPECT_EQ(read(text, {.bindings = {{"mode", "tent"}}}).printed, "1");
+}
+
 TEST(Constraints, ReachThePipelineFromEveryKindOfBuffer) {
     const std::string copy = "output(x, y) = input(x, y);";
     EXPECT_EQ(constraints_in(generator_with("", "input.dim(0).set_stride(Expr()).dim(1).set_bounds(2, 5).set_min(3);"

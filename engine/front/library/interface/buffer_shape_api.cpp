@@ -392,12 +392,12 @@ Value give_view(const Call& c, HostBuffer view) {
 Value give_new_buffer(const Call& c, Type type, HostShape dimensions, const std::vector<int64_t>& order) {
     const int64_t count = pack_densely(c, dimensions, order);
     int64_t& total = c.builder.interface().host_elements;
-    total += count;
-    if (total > most_host_elements) {
+    if (total + count > most_host_elements) {
         throw Rejection(c.span, "the Buffers of the host code have more than {} million elements in all",
                         most_host_elements / 1'000'000)
             .note({}, "make large data an input");
     }
+    total += count;
     return give_view(
         c, {.elements = std::make_shared<HostElements>(number_type(type), count), .dimensions = std::move(dimensions)});
 }
