@@ -101,7 +101,9 @@ std::string_view element_type_in(std::string_view parameter) {
 }
 
 const HostType* element_of(const HostType* type) {
-    return type && (type->is_sequence() || type->is(HostType::Kind::PortArray)) ? type->element() : nullptr;
+    using Kind = HostType::Kind;
+    return type && (type->is_sequence() || type->is(Kind::PortArray) || type->is(Kind::Map)) ? type->element()
+                                                                                             : nullptr;
 }
 
 const HostType* result_of(const ApiEntry& row, const HostType* object) {

@@ -27,7 +27,7 @@ Usage usage_of(const ApiEntry& row);
 /// The type in `Expr... values` or `vector<Var> vars`: `Expr`, `Var`.
 std::string_view element_type_in(std::string_view parameter);
 
-/// Of a sequence, or of a generator's array of inputs or outputs. Else nothing.
+/// Of a container, or of a generator's array of inputs or outputs. Else nothing.
 const HostType* element_of(const HostType* type);
 /// What a call, field or constant gives, as far as the members of that matter. `object` is what it is a member of.
 const HostType* result_of(const ApiEntry& row, const HostType* object);

@@ -124,7 +124,8 @@ private:
 
     void offer_row(const ApiEntry& row, const Owners& owners, const std::string& qualifier = {}) {
         using Kind = Completion::Kind;
-        if (only_refuses(row) || row.name == row.owner || row.name.starts_with("operator")) {
+        if (only_refuses(row) || row.name == row.owner || row.name.starts_with("operator") ||
+            row.name.starts_with("__")) {
             return;
         }
         const Kind kind = is_directive(row)           ? Kind::Directive

@@ -109,6 +109,9 @@ private:
             return {front::type_named("RVar")};
         }
         const HostType* element = element_of(whole.type);
+        if (whole.type->is(HostType::Kind::Map) && element->is(HostType::Kind::Pair)) {
+            return {element->arguments.back(), stage};
+        }
         return {element ? element : front::type_named("Expr"), stage};
     }
 

@@ -73,9 +73,13 @@ std::string_view owner_word(std::string_view owner) {
 
 /// Some owners are only the table's way to share rows among types.
 std::string_view public_name(std::string_view owner) {
-    constexpr std::pair<std::string_view, std::string_view> names[] = {
-        {"InputBuffer", "Input<Buffer<T>>"}, {"InputScalar", "Input<T>"},  {"Port", "Input|Output"},
-        {"PortArray", "Input|Output<T[]>"},  {"limits", "numeric_limits"}, {"sequence", "vector|array"}};
+    constexpr std::pair<std::string_view, std::string_view> names[] = {{"InputBuffer", "Input<Buffer<T>>"},
+                                                                       {"InputScalar", "Input<T>"},
+                                                                       {"Port", "Input|Output"},
+                                                                       {"PortArray", "Input|Output<T[]>"},
+                                                                       {"limits", "numeric_limits"},
+                                                                       {"sequence", "vector|array|map|set"},
+                                                                       {"keyed", "map|set"}};
     const auto* found = std::ranges::find(names, owner, &std::pair<std::string_view, std::string_view>::first);
     return found != std::end(names) ? found->second : owner_word(owner);
 }
@@ -209,7 +213,9 @@ std::string reference_page() {
         if (only_refuses(*row)) {
             refusals.push_back(row);
         } else if (is_standard(row->owner)) {
-            standard.add(row->owner, row->name);
+            if (!row->name.starts_with("__")) {
+                standard.add(row->owner, row->name);
+            }
         } else if (!row->help.empty()) {
             by_section[section_of(*row)].push_back(row);
         }

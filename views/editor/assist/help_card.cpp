@@ -94,7 +94,7 @@ void HelpText::add_problem(const Diagnostic& problem, const QString& fix_keys) {
     }
     if (problem.repair && !fix_keys.isEmpty()) {
         add_paragraph(colored("Fix: " + format_fix(problem.repair->replacement), theme().accent) +
-                          colored("\u2003" + fix_keys, theme().faint),
+                          colored(QString(3, QChar::Nbsp) + fix_keys, theme().faint),
                       4);
     }
 }
