@@ -18,7 +18,11 @@ QFont mark_font() {
 
 /// Rich text wraps, and what is escaped stays text.
 QString tip_of(const QString& heading, const QStringList& sentences) {
-    return QString("<b>%1</b><br>%2").arg(heading.toHtmlEscaped(), sentences.join(' ').toHtmlEscaped());
+    QString tip = "<nobr><b>" + heading.toHtmlEscaped() + "</b></nobr>";
+    for (const QString& sentence : sentences) {
+        tip += "<p style='margin: 5px 0 0'>" + sentence.toHtmlEscaped() + "</p>";
+    }
+    return tip;
 }
 
 } // namespace
@@ -68,7 +72,7 @@ void ResultMark::show_verdict(const VerifiedResult& result) {
                            QString("%1 of %2 points differ.").arg(number(check.differing), number(check.compared))}));
     } else {
         QStringList sentences{
-            QString("Compared with the unscheduled pipeline, point by point (%1).").arg(number(check.compared))};
+            QString("Points compared with the unscheduled pipeline: %1.").arg(number(check.compared))};
         if (result.uses_floats) {
             sentences << QString::fromStdString(tolerance_text());
         }

@@ -25,16 +25,20 @@ std::vector<const Stage*> stages_in_use(const LoweredResult& lowered) {
 void explain_difference(VerifiedResult& result) {
     const LoweredResult& lowered = *result.lowered;
     const SizeCheck& check = result.telling();
+    const Pipeline& pipeline = *lowered.pipeline;
+    const Span output = lowered.parameters.outputs.at(check.output).span;
     Diagnostic& error = result.difference.emplace(
-        Diagnostic{.span = lowered.parameters.outputs.at(check.output).span,
-                   .message = fmt::format("the schedule changes the result: {}", check.detail)});
-    error.note({}, "at the size {}, {} of {} points differ", check.size, check.differing, check.compared);
+        Diagnostic{.span = output, .message = fmt::format("the schedule changes the result: {}", check.detail)});
+    error.note({}, "{} of {} points differ at the size {}", check.differing, check.compared, check.size);
     const size_t plain_notes = error.notes.size();
     for (const Stage* stage : stages_in_use(lowered)) {
-        if (stage->races_allowed_by && !stage->general) {
-            error.note(lowered.pipeline->span_of(stage->races_allowed_by),
+        if (stage->races_allowed_by) {
+            const bool is_first = error.notes.size() == plain_notes;
+            const Span directive = pipeline.span_of(stage->races_allowed_by);
+            error.span = is_first ? directive : error.span;
+            error.note(is_first ? Span{} : directive,
                        "this lets turns of '{}' that touch one point run at once; atomic() would make a sum safe",
-                       lowered.pipeline->funcs[stage->func].name);
+                       pipeline.funcs[stage->func].name);
         }
     }
     if (error.notes.size() > plain_notes) {
