@@ -21,7 +21,7 @@ struct Inputs {
 
 /// The numbers after ` name=` in our outcome: a scalar, or a min and an extent for each dimension.
 std::vector<int> numbers_of(const std::string& name, const std::string& ours) {
-    std::istringstream text(ours.substr(ours.find(" " + name + "=") + name.size() + 2));
+    std::istringstream text(ours.substr(ours.find(" " + name + "=")).substr(name.size() + 2));
     std::vector<int> numbers;
     do {
         text >> numbers.emplace_back();
@@ -40,7 +40,7 @@ Buffer<> buffer_of(Type type, const std::vector<int>& shape) {
     return buffer;
 }
 
-/// Says `accepted` or `stopped`, unless it throws or we need more input than Halide does.
+/// Says `accepted`, unless it throws or we need more input than Halide does.
 std::string try_in_halide(const std::vector<Func>& outputs, Inputs inputs, const std::string& ours) {
     Pipeline pipeline(outputs);
     if (ours.find(" flag=") == std::string::npos) {
@@ -53,8 +53,9 @@ std::string try_in_halide(const std::vector<Func>& outputs, Inputs inputs, const
     inputs.img.set(buffer_of(inputs.img.type(), numbers_of("img", ours)));
     std::vector<Buffer<>> buffers;
     for (const Func& output : outputs) {
+        const std::string name = output.name().substr(0, output.name().find('$'));
         for (const Type& type : output.types()) {
-            buffers.push_back(buffer_of(type, numbers_of(output.name() + (output.outputs() > 1 ? ".0" : ""), ours)));
+            buffers.push_back(buffer_of(type, numbers_of(name + (output.outputs() > 1 ? ".0" : ""), ours)));
         }
     }
     Realization results(std::move(buffers));
@@ -71,7 +72,7 @@ std::string try_in_halide(const std::vector<Func>& outputs, Inputs inputs, const
     return "accepted";
 }
 
-/// Gives whether both accept the case, or neither does.
+/// Gives whether both accept the case, or neither does. Both reasons are printed, since they may be unrelated.
 bool agrees(int seed, const std::string& ours, std::string (*attempt)(const std::string&)) {
     if (fork() == 0) {
         alarm(120);
@@ -84,9 +85,9 @@ bool agrees(int seed, const std::string& ours, std::string (*attempt)(const std:
             theirs = std::string("refused: ") + error.what();
         }
         const bool same = (theirs == "accepted") == (ours.rfind("accepted", 0) == 0);
-        if (!same) {
-            std::cout << "seed " << seed << "\n  we:     " << ours << "\n  Halide: " << theirs.substr(0, 400)
-                      << std::endl;
+        if (!same || theirs != "accepted") {
+            std::cout << "seed " << seed << (same ? "" : " DISAGREES") << "\n  we:     " << ours
+                      << "\n  Halide: " << theirs.substr(0, theirs.find('\n', 30)) << std::endl;
         }
         _exit(same ? 0 : 1);
     }

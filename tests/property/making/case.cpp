@@ -91,7 +91,7 @@ std::string statements_of(const Case& test) {
     }
     return "Param<int> p(\"p\", 1), k(\"k\", 2);\nParam<bool> flag(\"flag\", false);\nVar x(\"x\"), y(\"y\"), "
            "c(\"c\");\n" +
-           declare_used("Var", "v", body) + declare_used("Var", "u", body) + declare_used("RVar", "q", body) + body;
+           declare_used("Var", "a", body) + declare_used("Var", "u", body) + declare_used("RVar", "q", body) + body;
 }
 
 std::string source_of(const Case& test) {

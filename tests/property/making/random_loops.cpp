@@ -71,7 +71,8 @@ private:
     static std::string argument(const std::string& tail) { return tail == "Auto" ? "" : ", TailStrategy::" + tail; }
 
     std::string fresh_name(bool is_rvar) {
-        return is_rvar ? fmt::format("q{}", model_.rvars_used++) : fmt::format("v{}", stage_.names_used++);
+        // Halide names the Vars that it makes v0, v1 and so on.
+        return is_rvar ? fmt::format("q{}", model_.rvars_used++) : fmt::format("a{}", stage_.names_used++);
     }
 
     size_t first_unordered() const {
