@@ -258,7 +258,6 @@ Value Interpreter::invoke(const Match& match, const Overloads& overloads, Values
 }
 
 void Interpreter::declare_parameters(const Match& match, const FunctionSyntax& syntax, const Values& args, Span span) {
-    // An argument stays alive in `args`, in case the parameter is a pointer into it.
     const auto given = [&](size_t i) {
         const DeclaredType type = match.parameters[i];
         return bind(type, type.type || type.is_reference ? args[i] : decay_array(args[i]));
@@ -313,7 +312,9 @@ Value Interpreter::invoke_function(const Match& match, Ref self, Values args, Sp
         scope_->names.emplace(parameter, entity);
     }
     const Temporarily from_user(library_call_, placed(span));
-    declare_parameters(match, *syntax, args, span);
+    // They live as long as the call, in case a parameter is a pointer into one.
+    const Values arguments = std::move(args);
+    declare_parameters(match, *syntax, arguments, span);
     Frame frame{.self = std::move(self), .result = result_type(*syntax), .match = &match};
     const Temporarily in_function(frame_, &frame);
     enter(name.span ? span : Span{});

@@ -448,10 +448,10 @@ bool Interpreter::attempt(Span span, const Work& work) {
 template <typename T>
 class Temporarily {
 public:
-    Temporarily(T& variable, T value) : variable_(variable), old_(std::exchange(variable, value)) {}
+    Temporarily(T& variable, T value) : variable_(variable), old_(std::exchange(variable, std::move(value))) {}
     Temporarily(const Temporarily&) = delete;
     Temporarily& operator=(const Temporarily&) = delete;
-    ~Temporarily() { variable_ = old_; }
+    ~Temporarily() { variable_ = std::move(old_); }
 
 private:
     T& variable_;

@@ -120,6 +120,15 @@ Interpreter::Flow Interpreter::execute_node(const Statement::RangeLoop& node, Sp
     }
     const Span span = range.span;
     range = has_method(range, "begin") && !library_base(range->type) ? range : as_library_base(decay(range));
+    if (range.kind() == Kind::BufferDimension) {
+        const int64_t first = to_integer(call_method(range, {"min", span}, {}, span));
+        const int64_t last = to_integer(call_method(range, {"max", span}, {}, span));
+        range = make(types_.vector_of(int_type()), span);
+        for (int64_t i = first; i <= last; i++) {
+            spend(span);
+            range->parts.push_back(make_number(int_type(), {Type::index(), i}, span).object);
+        }
+    }
     const bool is_counted = range->type->is_container() || range.kind() == Kind::String;
     if (!is_counted && (range.kind() != Kind::Class || !has_method(range, "begin"))) {
         throw Rejection(span, "a loop cannot run over '{}', which has no 'begin' and 'end'", range->type->name);

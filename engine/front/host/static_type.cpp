@@ -58,7 +58,8 @@ const HostType* result_of_method(const HostType* owner, std::string_view name) {
         return owner->element();
     }
     if (owner->is(Kind::Buffer) || owner->is(Kind::BufferDimension)) {
-        constexpr std::string_view measures[] = {"width", "height", "channels", "min", "max", "extent", "stride"};
+        constexpr std::string_view measures[] = {"width",  "height", "channels", "left",   "right", "top",
+                                                 "bottom", "min",    "max",      "extent", "stride"};
         if (name == "dim" || std::ranges::count(measures, name) != 0) {
             return name == "dim" ? plain_type(Kind::BufferDimension) : int_type();
         }
@@ -72,8 +73,8 @@ const HostType* result_of_method(const HostType* owner, std::string_view name) {
     if (name.starts_with("is_") || name.starts_with("has_") || name == "defined" || name == "empty") {
         return number_type(Type::boolean());
     }
-    const bool has_shape =
-        owner->is(Kind::ImageParam) || owner->is(Kind::Output) || owner->is(Kind::Dimension) || owner->is(Kind::RVar);
+    const bool has_shape = owner->is(Kind::ImageParam) || owner->is(Kind::Output) ||
+                           owner->is(Kind::OutputImageParam) || owner->is(Kind::Dimension) || owner->is(Kind::RVar);
     if (has_shape && name == "dim") {
         return plain_type(Kind::Dimension);
     }

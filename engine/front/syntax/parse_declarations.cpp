@@ -8,6 +8,12 @@ bool Parser::parse_declaration_into(Statements& list) {
         expect(":", fmt::format("after '{}'", first.text));
         return true;
     }
+    if (!class_name_.empty() && is_identifier(first) && peek(1).is(":")) {
+        record(Rejection(first.span, "'{}' is no access specifier", first.text)
+                   .suggest(first.text, {"public", "private", "protected"}));
+        at_ += 2;
+        return true;
+    }
     if (first.kind != Token::Kind::Word && !first.is("::") && !(first.is("~") && !class_name_.empty())) {
         return false;
     }

@@ -1,5 +1,7 @@
 #include "engine/front/syntax/parser.h"
 
+#include <algorithm>
+
 namespace lw::front {
 
 const Statement* Parser::add(Span first, Statement::Node node) {
@@ -97,6 +99,17 @@ const Statement* Parser::parse_simple() {
         return parse_typed(first, {});
     }
     const Expression* expression = parse_expression();
+    // A chain of directives goes on with a name that only ever follows a dot, unlike that of a helper.
+    const auto is_used_alone = [&](const Token& before, const Token& word) {
+        return word.is(peek().text) && !before.is(".");
+    };
+    const auto here = tokens_.begin() + static_cast<ptrdiff_t>(std::min(at_, tokens_.size() - 1));
+    if (expression->kind == Expression::Kind::Call && expression->operands[0]->kind == Expression::Kind::Member &&
+        is_identifier(peek()) && peek(1).is("(") && !peek().text.ends_with("printf") && !peek().is("assert") &&
+        std::adjacent_find(tokens_.begin(), here, is_used_alone) == here) {
+        const Span gap{peek().span.file, peek().span.begin, peek().span.begin};
+        throw Rejection(gap, "expected '.' before '{}'", peek().text).fix(gap, ".");
+    }
     end_statement("after this statement");
     return add(first, Statement::Evaluate{expression});
 }

@@ -117,6 +117,9 @@ TypeSyntax* Parser::parse_base_type() {
         type.operand = parse_expression();
         in_template_arguments_ = outer;
         expect(")");
+        if (peek().is("::") && !peek().follows_space) {
+            throw unsupported(since(first), "a member of a 'decltype' that no alias names");
+        }
     } else if (is_type_keyword(peek())) {
         const std::string_view name = parse_type_keywords();
         type.name = {{{name, since(first)}}, true, since(first)};

@@ -188,6 +188,7 @@ TEST(Host, HalidesTypesMixWithThoseOfCpp) {
          "0, C{1}, C{2}).e.type();",
          "int32"},
         {"int f(const std::list<int>&) { return 1; } int f(int) { return 2; } cout << f(0);", "2"},
+        {"Buffer<int> b(3); b.set_min(-1); for (int i : b.dim(0)) cout << i;", "-101"},
         {"float k[2][2] = {{1, 2}, {3, 4}}; Buffer<float> b(&k[0][0], 2, 2); cout << b(0, 1);", "3"},
     });
 }

@@ -106,6 +106,10 @@ TEST(Recovery, AnErrorInALoopOrHelperIsReportedOnce) {
         while (true) nothing();               // 'nothing' is not declared
         start.parallel(e, 1, 2, 3);
         start.update(4);
+        std::vector<Func> levels(2);
+        for (int i = 0; i < 2; i++) levels[i](x) = scale; // 'scale' is not declared
+        levels[1].unroll(x, 2);
+        levels[0].compute_rot();              // did you mean 'compute_root'
         static_assert(sizeof(int) == 2);      // static assertion
     )");
 }
@@ -126,6 +130,10 @@ TEST(Recovery, TheParserGoesOnWithTheNextStatement) {
         Func k; k(x) = twice(x);
         k.                                    // expected the name of a member
         ;
+        Func chained; chained(x, y) = x;
+        chained.unroll(x, 2)
+               parallel(y);                   // expected '.'
+        struct Tap { pubic: int dx; };        // did you mean 'public'
         Func last; last(x) = heigth;          // 'heigth' is not declared
     )");
 }

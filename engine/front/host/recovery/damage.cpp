@@ -81,6 +81,19 @@ void Damage::touch(const Ref& object) {
     (object && has_state(object->type) ? changed : handled).push_back(object);
 }
 
+void Damage::touch(const Expression& e) {
+    const Ref object = root(e);
+    const HostType* type = object ? object->type : nullptr;
+    for (const Expression* step = &e; type && !step->operands.empty(); step = step->operands[0]) {
+        type = step->kind == Expression::Kind::Index && type->is_sequence() ? type->element() : type;
+    }
+    if (type && type->is(Kind::Func)) {
+        handled.push_back(object);
+    } else {
+        touch(object);
+    }
+}
+
 void Damage::visit_body(const FunctionSyntax& syntax, const Scope& scope) {
     if (!syntax.body || !syntax.body->span || !visited_.insert(&syntax).second) {
         return;
@@ -101,7 +114,7 @@ void Damage::visit_call(const Expression& e) {
         functions = owner && owner->type->definition ? owner->type->definition->scope.find(name).functions : functions;
         const auto is_const = [](const Function* function) { return function->declaration->is_const; };
         if (!only_asks(name) && (functions.empty() || !std::ranges::all_of(functions, is_const))) {
-            touch(owner);
+            touch(callee);
         }
         reaches_pipeline = reaches_pipeline || runs_pipeline(name);
     } else {
@@ -135,7 +148,7 @@ void Damage::visit(const Expression* e) {
     } else if (e->lambda) {
         visit_body(*e->lambda, *scope_);
     } else if (assigns(*e) && e->operands[0]->kind == Expression::Kind::Call) {
-        touch(root(*e->operands[0]));
+        touch(*e->operands[0]);
     } else if (assigns(*e)) {
         changed.push_back(root(*e->operands[0]));
     }

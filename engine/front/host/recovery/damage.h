@@ -34,6 +34,8 @@ private:
     Ref root(const Expression& e) const;
     /// A method is called on it, or an element defined.
     void touch(const Ref& object);
+    /// The same for the root of an expression. Through `funcs[i]`, only the Funcs are touched and not their container.
+    void touch(const Expression& e);
 
     const Scope* scope_;
     Ref self_;
