@@ -64,11 +64,11 @@ std::string schedule_words(const Pipeline& pipeline, FuncId id) {
 FuncFacts::Stage stage_facts(const Pipeline& pipeline, const Stage& stage, const Outline& outline) {
     const Ir& ir = *pipeline.ir;
     FuncFacts::Stage facts;
-    // `rfactor` rewrites a stage, but the directives before it name the loops as they were written.
+    // `rfactor` takes RVars from a stage and may give it Vars, and the directives on either side of it name those.
     for (const ReductionVar& variable : stage.written.domain) {
         facts.loops.push_back(ir[variable.var].name);
     }
-    for (const Expr arg : stage.written.args) {
+    for (const Expr arg : stage.args) {
         if (arg->op == Op::Var && ir[arg->var()].role == VarRole::Pure) {
             facts.loops.push_back(ir[arg->var()].name);
         }
