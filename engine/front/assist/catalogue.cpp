@@ -76,6 +76,13 @@ Rows rows_named(const Owners& owners, std::string_view name) {
     return rows;
 }
 
+std::vector<std::string> names_in(std::string_view owner) {
+    std::vector<std::string> names;
+    front::list_api({&owner, 1}, names);
+    std::erase_if(names, [](const std::string& name) { return name.starts_with("__"); });
+    return names;
+}
+
 Rows constructors_of(const HostType& type) {
     return type.owners.empty() ? Rows() : rows_named({type.owners[0]}, type.owners[0]);
 }

@@ -22,6 +22,8 @@ bool is_directive(const ApiEntry& row);
 
 /// The rows that work, of the first of these owners that has the name.
 Rows rows_named(const Owners& owners, std::string_view name);
+/// Those of an owner that work, with the parts of the standard library that are written in C++ and have no row.
+std::vector<std::string> names_in(std::string_view owner);
 Rows constructors_of(const HostType& type);
 Usage usage_of(const ApiEntry& row);
 /// The type in `Expr... values` or `vector<Var> vars`: `Expr`, `Var`.

@@ -201,6 +201,10 @@ private:
         offer_rows(owners_after(qualifier), [&](const ApiEntry& row) { return !is_class || is_static(row); });
         if (qualifier == "Halide") {
             offer_namespaces();
+        } else if (qualifier == "std") {
+            for (const std::string& name : names_in(qualifier)) {
+                offer(Completion::Kind::Function, name);
+            }
         }
     }
 

@@ -100,6 +100,7 @@ TEST(Completion, PutsTheLikeliestFirst) {
         {"down.output_buffer().set_host@", "set_host_alignment"},
         {"for (auto &[key, value] : table) val@", "value"},
         {"std::map<int, Func> table; table[3].store_r@", "store_root"},
+        {"std::stable_s@", "stable_sort"},
         {"acr@", "across"},
         {"Expr e = cla@", "clamp"},
         {"auto same = down; same.store_r@", "store_root"},

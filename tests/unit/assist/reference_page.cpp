@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace lw::assist {
 namespace {
@@ -161,7 +162,7 @@ public:
         auto found = std::ranges::find(lists_, owner, &List::first);
         found = found != lists_.end() ? found : lists_.insert(found, {owner, {}});
         if (std::ranges::count(found->second, name) == 0) {
-            found->second.push_back(name);
+            found->second.emplace_back(name);
         }
     }
 
@@ -179,7 +180,7 @@ public:
     }
 
 private:
-    using List = std::pair<std::string_view, std::vector<std::string_view>>;
+    using List = std::pair<std::string_view, std::vector<std::string>>;
     std::vector<List> lists_;
 };
 
@@ -207,17 +208,21 @@ std::string link_to(std::string_view title) {
 
 std::string reference_page() {
     std::map<std::string_view, Rows> by_section;
-    NameLists standard;
+    std::set<std::string_view> standard_owners;
     Rows refusals;
     for (const ApiEntry* row : front::api_rows()) {
         if (only_refuses(*row)) {
             refusals.push_back(row);
         } else if (is_standard(row->owner)) {
-            if (!row->name.starts_with("__")) {
-                standard.add(row->owner, row->name);
-            }
+            standard_owners.insert(row->owner);
         } else if (!row->help.empty()) {
             by_section[section_of(*row)].push_back(row);
+        }
+    }
+    NameLists standard;
+    for (const std::string_view owner : standard_owners) {
+        for (const std::string& name : names_in(owner)) {
+            standard.add(owner, name);
         }
     }
     std::string contents;
