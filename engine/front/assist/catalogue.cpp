@@ -79,7 +79,6 @@ Rows rows_named(const Owners& owners, std::string_view name) {
 std::vector<std::string> names_in(std::string_view owner) {
     std::vector<std::string> names;
     front::list_api({&owner, 1}, names);
-    std::erase_if(names, [](const std::string& name) { return name.starts_with("__"); });
     return names;
 }
 
