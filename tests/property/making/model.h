@@ -84,6 +84,8 @@ struct FuncModel {
     Nest around;
     /// The directive that says so.
     std::string placement = ".compute_root()";
+    /// It is stored further out than it is computed, so it may slide.
+    bool is_window = false;
     std::vector<StageModel> specializations;
     /// The Func in whose outermost `shared_loops` loops the pure definition runs.
     std::string host;
@@ -115,5 +117,8 @@ void derive_funcs(Model& model);
 void write_loop_directives(Model& model, StageModel& stage, int most, bool is_output);
 /// Splits a loop in two, and leaves the inner one in its place.
 void write_split(Model& model, StageModel& stage, size_t at, bool is_output);
+
+/// A split of a pure definition whose tail stores outside what is asked for, where a window may keep other values.
+void write_spilling_split(Model& model, StageModel& stage);
 
 } // namespace lw::property

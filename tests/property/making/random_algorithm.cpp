@@ -173,7 +173,7 @@ private:
             fmt::format("Func {0}(\"{0}\"); {0}({1}) = {2};", func.name, fmt::join(func.args, ", "), tuple_of(sums)),
             terms);
         func.stages.push_back(stage);
-        const int chance = model_.leans(Leaning::Reductions) ? 65 : model_.leans(Leaning::Sliding) ? 14 : 25;
+        const int chance = model_.leans(Leaning::Reductions) ? 65 : model_.leans(Leaning::Sliding) ? 24 : 25;
         while (func.stages.size() < 3 && dice_.percent(func.stages.size() == 1 ? chance : 20)) {
             add_update(func, sources.empty() ? "" : dice_.one_of(sources));
         }

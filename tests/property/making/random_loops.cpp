@@ -44,13 +44,14 @@ public:
         }
     }
 
-    void split(size_t at) {
+    /// Without a tail, it picks any that suits.
+    void split(size_t at, const std::string& wanted_tail = "") {
         if (!can_split(at)) {
             return;
         }
         const LoopModel old = loops_[at];
         const int factor = dice_.percent(7) ? 0 : pick_factor(Kind::Serial);
-        const std::string tail = pick_tail(old);
+        const std::string tail = wanted_tail.empty() ? pick_tail(old) : wanted_tail;
         const std::string outer = dice_.percent(75) ? old.name : fresh_name(old.is_rvar);
         const std::string inner = fresh_name(old.is_rvar);
         if (factor == 0) {
@@ -277,6 +278,11 @@ void write_loop_directives(Model& model, StageModel& stage, int most, bool is_ou
     for (int steps = model.dice.between(0, most); steps > 0 && !stage.loops.empty(); steps--) {
         writer.change_a_loop();
     }
+}
+
+void write_spilling_split(Model& model, StageModel& stage) {
+    const size_t at = model.dice.percent(60) ? 0 : model.dice.below(stage.loops.size());
+    LoopWriter(model, stage, false).split(at, model.dice.fill("[ShiftInwards|ShiftInwards|RoundUp]"));
 }
 
 void write_split(Model& model, StageModel& stage, size_t at, bool is_output) {

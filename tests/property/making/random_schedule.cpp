@@ -108,6 +108,9 @@ private:
 
     void write_loops(FuncModel& func) {
         const bool slides = model_.leans(Leaning::Sliding);
+        if (func.is_window && dice_.percent(func.stages.size() > 1 ? 50 : 20)) {
+            write_spilling_split(model_, func.stages[0]);
+        }
         for (StageModel& stage : func.stages) {
             write_loop_directives(model_, stage, slides ? 2 : 3, func.is_output);
             if (!stage.loops.empty() && dice_.percent(4)) {
@@ -157,6 +160,8 @@ private:
     void place(FuncModel& func, const Nest& legal) {
         const bool slides = model_.leans(Leaning::Sliding);
         size_t depth = dice_.between(slides && !legal.empty() ? 1 : 0, static_cast<int>(legal.size()));
+        // A window under two loops slides in two dimensions.
+        depth = slides && dice_.percent(25) ? std::min<size_t>(legal.size(), 2) : depth;
         // Windows that feed each other at one level are a case of their own.
         if (std::ranges::mismatch(last_level_, legal).in1 == last_level_.end() && !last_level_.empty() &&
             dice_.percent(slides ? 60 : 15)) {
@@ -173,7 +178,7 @@ private:
         place_storage(func);
     }
 
-    void place_storage(const FuncModel& func) {
+    void place_storage(FuncModel& func) {
         const Nest& nest = func.around;
         size_t outermost = nest.size();
         while (outermost > 0 && !runs_at_once(nest[outermost - 1])) {
@@ -189,6 +194,7 @@ private:
         size_t stored = nest.size();
         if (outermost < stored && dice_.percent(model_.leans(Leaning::Sliding) ? 90 : 35)) {
             stored = pick_outside(stored);
+            func.is_window = true;
             model_.direct(func.name, stored == 0 ? ".store_root()" : ".store_at" + level_text(nest, stored));
             if (stored < nest.size() && dice_.percent(18)) {
                 fold(func, nest[stored + dice_.below(nest.size() - stored)].loop.var);
