@@ -317,6 +317,7 @@ Value Interpreter::invoke_function(const Match& match, Ref self, Values args, Sp
     declare_parameters(match, *syntax, arguments, span);
     Frame frame{.self = std::move(self), .result = result_type(*syntax), .match = &match};
     const Temporarily in_function(frame_, &frame);
+    const int failures = failures_;
     enter(name.span ? span : Span{});
     try {
         if (!syntax->result) {
@@ -333,6 +334,9 @@ Value Interpreter::invoke_function(const Match& match, Ref self, Values args, Sp
         return std::move(frame.returned);
     }
     if (frame.result.type && !frame.result.type->is(Kind::Void) && name.text != "main") {
+        if (failures_ > failures) {
+            throw FollowOn();
+        }
         throw Rejection(syntax->name.last().span, "'{}' ends without returning a value", name.text);
     }
     return make(plain_type(Kind::Void), span);

@@ -183,6 +183,9 @@ Value Interpreter::value_of(const Entity& entity, const NamePart& name, const Va
     Value value;
     switch (entity.is) {
     case Entity::Is::Variable:
+        if (!entity.object && failures_ > 0) {
+            throw FollowOn();
+        }
         if (!entity.object) {
             throw Rejection(name.span, "'{}' is declared, but not defined yet", name.text);
         }
@@ -353,6 +356,9 @@ Value Interpreter::evaluate_sizeof(const Expression& e) {
         return make_number(size_type(), {size_type()->number, length}, e.span);
     }
     const HostType* type = e.type ? concrete_type(*e.type) : static_type(*e.operands[0]);
+    if (!type && failures_ > 0) {
+        throw FollowOn();
+    }
     if (!type) {
         throw unsupported(e.span, "'sizeof' of such an expression");
     }

@@ -3,10 +3,16 @@
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/api.h"
 
+#include <algorithm>
+
 namespace lw::front {
 
 Rejection Interpreter::unknown_name(const NamePart& name) const {
-    if (lacks_namespace_) {
+    const auto may_declare_it = [&](const Statement& statement) {
+        const auto* broken = statement.as<Statement::Broken>();
+        return broken && std::ranges::binary_search(broken->words, name.text);
+    };
+    if (lacks_namespace_ || (!syntax_->errors.empty() && std::ranges::any_of(syntax_->statements, may_declare_it))) {
         throw FollowOn();
     }
     std::vector<std::string> names;
@@ -221,6 +227,9 @@ DeclaredType Interpreter::resolve_type(const TypeSyntax& syntax) {
         break;
     case TypeSyntax::Kind::Decltype:
         declared.type = static_type(*syntax.operand);
+        if (!declared.type && failures_ > 0) {
+            throw FollowOn();
+        }
         if (!declared.type) {
             throw unsupported(syntax.span, "'decltype' of such an expression");
         }

@@ -78,6 +78,7 @@ void Parser::end_statement(std::string_view where) {
 size_t Parser::end_of_broken(size_t start) const {
     int semicolons_in_header = token(start).is("for") ? 2 : 0;
     int depth = 0;
+    int parentheses = 0;
     size_t at = start;
     for (; token(at).kind != Token::Kind::End; at++) {
         const Token& here = token(at);
@@ -86,13 +87,14 @@ size_t Parser::end_of_broken(size_t start) const {
         if (depth < 0) {
             break;
         }
+        parentheses += here.is("(") || here.is("[") ? 1 : here.is(")") || here.is("]") ? -1 : 0;
         semicolons_in_header = here.is(":") ? 0 : semicolons_in_header;
         if (depth > 0 || (here.is(";") && semicolons_in_header-- > 0) || at < at_) {
             continue;
         }
         const bool goes_on = next.is("else") || next.is("catch") || (next.is("while") && token(start).is("do"));
         const bool closes_body = here.is("}") && next.kind == Token::Kind::Word && next.starts_line;
-        if ((here.is(";") || closes_body) && !goes_on) {
+        if (((here.is(";") && (parentheses <= 0 || next.starts_line)) || closes_body) && !goes_on) {
             return at + 1;
         }
     }
@@ -111,11 +113,7 @@ Statement::Broken Parser::describe_broken(size_t start) const {
             before.is("class") || before.is(">") ||
             ((before.is("&") || before.is("*")) &&
              (earlier.is("auto") || earlier.is(">") || is_type_keyword(earlier) || is_type_name(earlier.text)));
-        // After a comma it may as well be an argument, which the parser then has seen declared.
-        const auto is_it = [&](const Token& other) { return other.text == token(at).text; };
-        const bool is_listed = (before.is(",") || before.is("[")) && !is_library_type_(token(at).text) &&
-                               std::none_of(tokens_.begin(), tokens_.begin() + static_cast<ptrdiff_t>(start), is_it);
-        if (depth == 0 && is_identifier(token(at)) && (follows_type || is_listed) && !token(at + 1).is("::")) {
+        if (depth == 0 && is_identifier(token(at)) && follows_type && !token(at + 1).is("::")) {
             broken.declared.push_back(token(at).text);
         }
     }

@@ -167,6 +167,22 @@ TEST(Recovery, AGeneratorGoesOnWithoutAMember) {
     )");
 }
 
+TEST(Recovery, WhatAFailedStatementWouldHaveReachedIsPassedOver) {
+    expect_marked_errors(R"(
+        Var x;
+        struct Base { virtual void define(Expr e) = 0; void run() { define(missing); } }; // 'missing' is not declared
+        struct Stage1 : Base { Func f; void define(Expr e) override { f(x) = e; } };
+        Stage1 s;
+        s.run();
+        s.f.vectorize(x, 4);
+        int a = std::max(1; 2);               // expected ')'
+        int b = 1 2, c = 3;                   // expected ';'
+        int d = c + sizeof(b);
+        int half(int n) { retrun(n / 2); }    // 'retrun' is not declared
+        int e = half(4);
+    )");
+}
+
 TEST(Recovery, ItStopsWhereNothingFurtherCouldBeTrusted) {
     expect_marked_errors("int a = 1 / 0; // zero\nassert(false);\nint b = 1 / 0;");
     expect_marked_errors("Func f; f() = oops; // oops\nBuffer<int> b = f.realize();\nsave(b);");

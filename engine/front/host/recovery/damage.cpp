@@ -42,6 +42,9 @@ bool is_this(const Expression& e) {
 } // namespace
 
 Damage::Damage(const Statement& statement, const Scope& scope, Ref self) : scope_(&scope), self_(std::move(self)) {
+    while (const Ref derived = self_ ? derived_part(*self_) : nullptr) {
+        self_ = derived;
+    }
     visit(&statement);
     std::erase(changed, nullptr);
     std::erase(handled, nullptr);
@@ -59,7 +62,11 @@ Ref Damage::object_named(std::string_view name) const {
 std::vector<Function*> Damage::functions_named(std::string_view name) const {
     const Ref object = object_named(name);
     const bool is_closure = object && object->type->is(Kind::Callable) && object->extra.has_value();
-    return is_closure ? object->as<Closure*>()->functions : scope_->look_up(name).functions;
+    std::vector<Function*> functions = is_closure ? object->as<Closure*>()->functions : scope_->look_up(name).functions;
+    // What runs may be an overrider, or a method of the class that a base has been given as its template argument.
+    const std::vector<Function*> own = self_ ? self_->type->definition->scope.find(name).functions : functions;
+    functions.insert(functions.end(), own.begin(), own.end());
+    return functions;
 }
 
 Ref Damage::root(const Expression& start) const {
