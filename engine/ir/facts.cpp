@@ -106,7 +106,8 @@ Facts bitwise_of(Op op, const Facts& a, const Facts& b) {
         return between(0, std::min(a.low >= 0 ? a.high : Facts::no_high, b.low >= 0 ? b.high : Facts::no_high));
     }
     if (a.low >= 0 && b.low >= 0) {
-        return between(0, (Wide{1} << std::bit_width(static_cast<uint64_t>(std::max(a.high, b.high)))) - 1);
+        return between(op == Op::BitOr ? std::max(a.low, b.low) : 0,
+                       (Wide{1} << std::bit_width(static_cast<uint64_t>(std::max(a.high, b.high)))) - 1);
     }
     return {};
 }
@@ -183,8 +184,12 @@ Facts unwrapped_facts(const ExprNode& node) {
         return linear_facts(node);
     case Op::Add:
     case Op::Sub:
-    case Op::Mul:
-        return exact_result(node.op, a, b);
+    case Op::Mul: {
+        Facts result = exact_result(node.op, a, b);
+        const bool is_square = node.op == Op::Mul && node.args[0] == node.args[1];
+        result.low = is_square ? std::max<int64_t>(result.low, 0) : result.low;
+        return result;
+    }
     case Op::Div:
         return quotient_of(a, b);
     case Op::Mod:

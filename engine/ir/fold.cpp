@@ -364,14 +364,15 @@ Expr needless_cast(const ExprNode& node) {
     return node.args[0]->type == node.type ? node.args[0] : Expr();
 }
 
-/// The inner cast of two can go if it keeps the value.
+/// The inner cast of two can go if it keeps the value, or all the bits that the outer one does.
 Expr cast_of_cast(const ExprNode& node) {
     const Expr middle = node.args[0];
     if (middle->op != Op::Cast || !middle->type.is_integer() || !middle->args[0]->type.is_integer()) {
         return {};
     }
     const Expr source = middle->args[0];
-    return fits(source->facts, source->type, middle->type) ? cast(node.type.element(), source) : Expr();
+    const bool keeps_bits = node.type.is_integer() && node.type.bits <= middle->type.bits;
+    return keeps_bits || fits(source->facts, source->type, middle->type) ? cast(node.type.element(), source) : Expr();
 }
 
 } // namespace

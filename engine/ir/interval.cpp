@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace lw {
 namespace {
@@ -37,9 +38,35 @@ Facts facts_of_interval(const Interval& interval) {
             interval.max ? interval.max->facts.high : Facts::no_high};
 }
 
+/// Floats have no facts, so their sign is read from the first few operations.
+bool is_never_negative(Expr e, int depth = 5) {
+    if (!e->type.is_float()) {
+        return e->facts.low >= 0;
+    }
+    const auto holds = [&](Expr arg) { return depth > 0 && is_never_negative(arg, depth - 1); };
+    switch (e->op) {
+    case Op::Constant:
+        return e->scalar().to_double() >= 0;
+    case Op::Abs:
+        return true;
+    case Op::Max:
+        return holds(e->args[1]);
+    case Op::Mul:
+        return e->args[0] == e->args[1] || std::ranges::all_of(e->args, holds);
+    case Op::Cast:
+    case Op::Add:
+    case Op::Min:
+    case Op::Sqrt:
+        return std::ranges::all_of(e->args, holds);
+    default:
+        return false;
+    }
+}
+
+/// `least` is 0 or 1. For a float, 1 stands for any value above zero.
 bool is_at_least(Expr e, int64_t least) {
-    if (e && e->op == Op::Constant && e->type.is_float()) {
-        return least > 0 ? e->scalar().to_double() > 0 : e->scalar().to_double() >= 0;
+    if (e && e->type.is_float()) {
+        return least > 0 ? e->op == Op::Constant && e->scalar().to_double() > 0 : is_never_negative(e);
     }
     return e && e->facts.low >= least;
 }
@@ -87,6 +114,10 @@ Interval arithmetic_interval(Expr e, const Interval& a, const Interval& b) {
     if (e->op != Op::Mul) {
         const Interval second = e->op == Op::Sub ? reversed(b) : b;
         return {strictly(e->op, a.min, second.min), strictly(e->op, a.max, second.max)};
+    }
+    if (e->args[0] == e->args[1] && a.bounded() && !e->type.wraps()) {
+        const Expr nearest = max(max(a.min, a.max * -1), e->ir->constant(e->type, 0));
+        return {nearest * nearest, max(a.min * a.min, a.max * a.max)};
     }
     if (is_point(a) || is_point(b)) {
         return is_point(b) ? scaled_by(Op::Mul, a, b.min) : scaled_by(Op::Mul, b, a.min);
@@ -147,11 +178,45 @@ Interval cast_interval(Expr e, std::span<const Interval> operands) {
 Interval select_interval(std::span<const Interval> operands) {
     const Interval& a = operands[1];
     const Interval& b = operands[2];
-    if (!is_point(operands[0])) {
-        return unite(a, b);
+    const auto [always, ever] = operands[0];
+    const auto chosen = [&](Expr x, Expr y, Op outermost) {
+        if (!x || !y) {
+            return Expr();
+        }
+        return select(always, x, always == ever ? y : select(ever, binary(outermost, x, y), y));
+    };
+    return {chosen(a.min, b.min, Op::Min), chosen(a.max, b.max, Op::Max)};
+}
+
+/// The min of a condition says whether it always holds, and its max whether it may.
+Interval comparison_interval(Expr e, const Interval& a, const Interval& b) {
+    if (e->args[0]->type.is_float() || e->args[0]->type.is_bool()) {
+        return {};
     }
-    const auto chosen = [&](Expr x, Expr y) { return x && y ? select(operands[0].min, x, y) : Expr(); };
-    return {chosen(a.min, b.min), chosen(a.max, b.max)};
+    if (e->op == Op::Less || e->op == Op::LessEqual) {
+        return {strictly(e->op, a.max, b.min), strictly(e->op, a.min, b.max)};
+    }
+    const Expr may_meet =
+        leniently(Op::And, strictly(Op::LessEqual, a.min, b.max), strictly(Op::LessEqual, b.min, a.max));
+    return e->op == Op::Equal ? Interval{{}, may_meet} : Interval{may_meet ? negation(may_meet) : Expr(), {}};
+}
+
+/// If the second operand has only its low bits to change, the result stays in the aligned blocks of the first.
+Interval bitwise_interval(Expr e, const Interval& a, const Interval& b) {
+    const bool masks = e->op == Op::BitAnd;
+    if (masks && is_at_least(b.min, 0)) {
+        return {e->ir->constant(e->type, 0), is_at_least(a.min, 0) ? leniently(Op::Min, a.max, b.max) : b.max};
+    }
+    const Facts bits = facts_of_interval(b);
+    if (!a.bounded() || !bits.bounded() || !(masks ? bits.high < 0 : bits.low >= 0)) {
+        return {};
+    }
+    const int64_t low_bits = (int64_t{1} << std::bit_width(static_cast<uint64_t>(masks ? ~bits.low : bits.high))) - 1;
+    const Interval blocks{binary(Op::BitAnd, a.min, ~low_bits), binary(Op::BitOr, a.max, low_bits)};
+    if (!is_point(b) || e->op == Op::BitXor) {
+        return blocks;
+    }
+    return {binary(e->op, blocks.min, b.min), binary(e->op, blocks.max, b.min)};
 }
 
 Interval sum_interval(Expr e, std::span<const Interval> operands) {
@@ -178,22 +243,39 @@ Interval abs_interval(Expr e, std::span<const Interval> operands) {
     return {e->ir->constant(e->type, 0), strictly(Op::Max, sizes.min, sizes.max)};
 }
 
-Interval left_shift_interval(Expr e, const Interval& a, const Interval& b) {
-    const int64_t amount = is_point(b) ? as_int(b.min).value_or(-1) : -1;
-    if (amount < 0 || amount >= e->type.bits - 1) {
+Interval distance_interval(Expr e, const Interval& a, const Interval& b) {
+    if (!a.bounded() || !b.bounded()) {
         return {};
     }
-    const Expr factor = e->ir->constant(e->type, int64_t{1} << amount);
-    return cannot_wrap(Op::Mul, e->type, facts_of_interval(a), factor->facts) ? scaled_by(Op::Mul, a, factor)
-                                                                              : Interval{};
+    return {e->ir->constant(e->type, 0),
+            max(rebuild(e, std::array{a.min, b.max}), rebuild(e, std::array{a.max, b.min}))};
+}
+
+Interval left_shift_interval(Expr e, const Interval& a, const Interval& b) {
+    const Facts amount = facts_of_interval(b);
+    if (!amount.within(0, e->type.bits - 2)) {
+        return {};
+    }
+    const Expr least = e->ir->constant(e->type, int64_t{1} << amount.low);
+    const Expr most = e->ir->constant(e->type, int64_t{1} << amount.high);
+    if (!cannot_wrap(Op::Mul, e->type, facts_of_interval(a), most->facts)) {
+        return {};
+    }
+    return least == most ? scaled_by(Op::Mul, a, most) : over_corners(Op::ShiftLeft, a, b);
+}
+
+Interval right_shift_interval(Expr e, std::span<const Interval> operands) {
+    const Interval& amount = operands[1];
+    if (!is_at_least(amount.min, 0)) {
+        return {};
+    }
+    return is_point(amount) ? along_first(e, operands) : over_corners(Op::ShiftRight, operands[0], amount);
 }
 
 Interval operation_interval(Expr e, std::span<const Interval> operands) {
     const Interval& a = operands.front();
     const Interval& b = operands.back();
     switch (e->op) {
-    case Op::Linear:
-        return sum_interval(e, operands);
     case Op::Add:
     case Op::Sub:
     case Op::Mul:
@@ -212,12 +294,29 @@ Interval operation_interval(Expr e, std::span<const Interval> operands) {
         return cast_interval(e, operands);
     case Op::Abs:
         return abs_interval(e, operands);
+    case Op::Reinterpret:
+        return e->type.is_integer() && e->args[0]->type.is_integer() ? cast_interval(e, operands) : Interval{};
+    case Op::AbsDiff:
+        return distance_interval(e, a, b);
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Equal:
+    case Op::NotEqual:
+        return comparison_interval(e, a, b);
+    case Op::And:
+    case Op::Or:
+        return {strictly(e->op, a.min, b.min), strictly(e->op, a.max, b.max)};
+    case Op::Not:
+    case Op::BitNot:
+        return reversed(along_first(e, operands));
     case Op::BitAnd:
-        return is_at_least(b.min, 0) ? Interval{e->ir->constant(e->type, 0), b.max} : Interval{};
+    case Op::BitOr:
+    case Op::BitXor:
+        return bitwise_interval(e, a, b);
     case Op::ShiftLeft:
         return left_shift_interval(e, a, b);
     case Op::ShiftRight:
-        return is_point(b) && is_at_least(b.min, 0) ? along_first(e, operands) : Interval{};
+        return right_shift_interval(e, operands);
     case Op::Sqrt:
     case Op::Log:
         return is_at_least(a.min, e->op == Op::Log ? 1 : 0) ? along_first(e, operands) : Interval{};
@@ -233,6 +332,67 @@ Interval operation_interval(Expr e, std::span<const Interval> operands) {
     default:
         return {};
     }
+}
+
+/// The same sum with one term written out so that it cancels against the others, if one does. Bounding `x` and
+/// `x / 4 * 4` apart would make their difference as wide as `x`.
+Expr with_terms_cancelled(Expr e) {
+    const Linear sum(e);
+    for (size_t i = 0; sum.terms.size() > 1 && i < sum.terms.size(); i++) {
+        const Expr atom = sum.terms[i].atom;
+        const int64_t weight = sum.terms[i].coefficient;
+        const auto with = [&](Expr replacement, int64_t factor) {
+            Linear changed = sum.without(i);
+            changed.add(replacement, factor);
+            return changed;
+        };
+        const auto cancels = [&](const Linear& changed) { return changed.terms.size() + 1 < sum.terms.size(); };
+        if (atom->op == Op::Min || atom->op == Op::Max) {
+            const Linear first = with(atom->args[0], weight);
+            const Linear second = with(atom->args[1], weight);
+            if (sum.terms.size() == 2 && (cancels(first) || cancels(second))) {
+                const Op op = (atom->op == Op::Min) == (weight > 0) ? Op::Min : Op::Max;
+                return binary(op, first.to_expr(*e->ir), second.to_expr(*e->ir));
+            }
+        }
+        const int64_t divisor = atom->op == Op::Div || atom->op == Op::Mod ? as_int(atom->args[1]).value_or(0) : 0;
+        if (divisor > 0 && (atom->op == Op::Mod || weight % divisor == 0)) {
+            const Expr whole = atom->args[0];
+            const Linear changed = atom->op == Op::Mod ? with(whole - whole / divisor * divisor, weight)
+                                                       : with(whole - whole % divisor, weight / divisor);
+            if (changed.terms.size() < sum.terms.size()) {
+                return changed.to_expr(*e->ir);
+            }
+        }
+    }
+    return {};
+}
+
+/// A tail that rounds up ends at `start + (end - start + 3) / 4 * 4`, which is near `end` however far `start` moves.
+Interval narrowed_by_rounding(Interval ends, Expr e, std::span<const Interval> operands, IntervalFinder& find) {
+    const Linear sum(e);
+    for (size_t i = 0; i < sum.terms.size(); i++) {
+        const auto [atom, weight] = sum.terms[i];
+        const int64_t divisor = atom->op == Op::Div ? as_int(atom->args[1]).value_or(0) : 0;
+        if (divisor <= 0 || weight % divisor != 0 || is_point(operands[i])) {
+            continue;
+        }
+        Linear exact = sum.without(i);
+        exact.add(atom->args[0], weight / divisor);
+        bool cancels = false;
+        for (size_t other = 0; other < sum.terms.size(); other++) {
+            cancels |= other != i && !is_point(operands[other]) &&
+                       std::ranges::count(exact.terms, sum.terms[other].atom, &Linear::Term::atom) == 0;
+        }
+        if (cancels) {
+            const Interval near = find(exact.to_expr(*e->ir));
+            const int64_t lost = weight / divisor * (divisor - 1);
+            const auto moved = [](Expr end, int64_t by) { return end ? end - by : end; };
+            ends = {leniently(Op::Max, ends.min, moved(near.min, std::max<int64_t>(lost, 0))),
+                    leniently(Op::Min, ends.max, moved(near.max, std::min<int64_t>(lost, 0)))};
+        }
+    }
+    return ends;
 }
 
 /// Takes the ends that are missing from what the node's facts say.
@@ -290,7 +450,11 @@ Interval IntervalFinder::of_operation(Expr e) {
         points.push_back(operands.back().min);
     }
     if (!std::ranges::all_of(operands, is_point)) {
-        return operation_interval(e, operands);
+        if (e->op != Op::Linear) {
+            return operation_interval(e, operands);
+        }
+        const Expr simpler = with_terms_cancelled(e);
+        return simpler ? (*this)(simpler) : narrowed_by_rounding(sum_interval(e, operands), e, operands, *this);
     }
     const Expr point = std::ranges::equal(points, e->args) ? e : rebuild(e, points);
     return {point, point};

@@ -1,8 +1,11 @@
 #include "engine/pipeline/pipeline.h"
 
+#include "engine/ir/operators.h"
+#include "engine/ir/prove.h"
 #include "engine/ir/rewrite.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace lw {
@@ -24,17 +27,58 @@ bool tells_apart(Expr e, VarId var) {
     return !varies_otherwise && std::ranges::any_of(e->args, [&](Expr atom) { return is_bare(atom, var); });
 }
 
+/// `e` in some turn of a stage, which has nothing to do with the turn of any other call of this.
+Expr in_any_turn(const Stage& stage, Expr e) {
+    Ir& ir = *e->ir;
+    Substitution turn;
+    for_each_node(e, [&](Expr node) {
+        if (is_free_var(node)) {
+            const auto rvar = std::ranges::find(stage.domain, node->var(), &ReductionVar::var);
+            const Interval range = rvar == stage.domain.end()
+                                       ? Interval{}
+                                       : to_interval({simplify(rvar->range.min), simplify(rvar->range.extent)});
+            turn.emplace(node->var(), ir.var(ir.add({.role = VarRole::Loop, .range = range})));
+        }
+    });
+    return substitute(e, turn);
+}
+
+/// Whether no turn of a stage reads where any turn writes, as with odd and even points or two halves.
+bool never_meet(const Stage& stage, Expr read, Expr written) {
+    bool is_plain = !read->reads_memory && !written->reads_memory;
+    for_each_node(std::array{read, written}, [&](Expr e) { is_plain &= e->op != Op::Several && e->op != Op::Undef; });
+    if (!is_plain) {
+        return false;
+    }
+    const Expr gap = in_any_turn(stage, read) - in_any_turn(stage, written);
+    const Expr zero = gap->ir->index(0);
+    return (gap->facts.modulus > 1 && gap->facts.remainder != 0) || proves_at_most(gap, zero, 1) ||
+           proves_at_most(zero, gap, 1);
+}
+
+/// The reads of its own Func that may see what a stage writes.
+std::vector<Expr> reads_of_own_writes(const Stage& stage) {
+    std::vector<Expr> reads;
+    for_each_node(expressions_of(stage), [&](Expr e) {
+        bool may_meet = e->op == Op::Call && e->func() == stage.func;
+        for (size_t d = 0; may_meet && d < stage.args.size(); d++) {
+            const Expr read = simplify(e->args[d]);
+            const Expr written = simplify(stage.args[d]);
+            may_meet = read == written || !never_meet(stage, read, written);
+        }
+        if (may_meet) {
+            reads.push_back(e);
+        }
+    });
+    return reads;
+}
+
 /// Whether each value of an RVar has a slice of the Func to itself, for reading and for writing.
 bool keeps_to_itself(const Stage& stage, VarId var) {
     for (size_t d = 0; d < stage.args.size(); d++) {
         const Expr written = simplify(stage.args[d]);
-        bool is_private = tells_apart(written, var);
-        if (is_private) {
-            for_each_node(expressions_of(stage), [&](Expr e) {
-                is_private &= e->op != Op::Call || e->func() != stage.func || simplify(e->args[d]) == written;
-            });
-        }
-        if (is_private) {
+        const auto is_in_slice = [&](Expr read) { return simplify(read->args[d]) == written; };
+        if (tells_apart(written, var) && std::ranges::all_of(reads_of_own_writes(stage), is_in_slice)) {
             return true;
         }
     }

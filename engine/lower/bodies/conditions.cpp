@@ -2,6 +2,7 @@
 
 #include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
+#include "engine/ir/rewrite.h"
 
 #include <algorithm>
 
@@ -25,6 +26,60 @@ void tighten(Interval& ends, Expr index, Expr excess) {
         }
     }
 }
+
+/// Indices that are at most zero wherever the conditions hold.
+std::vector<Expr> excesses_of(std::span<const Expr> conditions) {
+    std::vector<Expr> all;
+    for (const Expr condition : conditions) {
+        if (const Expr excess = excess_of(condition)) {
+            all.push_back(excess);
+        } else if (condition->op == Op::Equal && std::ranges::all_of(condition->args, is_index)) {
+            all.push_back(condition->args[0] - condition->args[1]);
+            all.push_back(condition->args[1] - condition->args[0]);
+        }
+    }
+    // What limits `r / 2` limits `r` too.
+    for (size_t i = 0, given = all.size(); i < given; i++) {
+        for (const auto& [atom, weight] : Linear(all[i]).terms) {
+            const int64_t divisor = atom->op == Op::Div ? as_int(atom->args[1]).value_or(0) : 0;
+            if (divisor > 0 && std::abs(weight) == 1) {
+                const Expr rest = (all[i] - atom * weight) * divisor;
+                all.push_back(weight > 0 ? rest + atom->args[0] - (divisor - 1) : rest - atom->args[0]);
+            }
+        }
+    }
+    return all;
+}
+
+Interval linear_ends(Expr index, std::span<const Expr> excesses) {
+    Interval ends{index, index};
+    for (const Expr excess : excesses) {
+        tighten(ends, index, excess);
+    }
+    return ends;
+}
+
+/// Puts one of its ends in place of each operand of what is no sum, which changes no value where the conditions hold.
+class OperandLimiter : public ExprRewriter {
+public:
+    OperandLimiter(std::span<const Expr> excesses, Expr Interval::* end) : excesses_(excesses), end_(end) {}
+
+private:
+    Expr rewrite(Expr e) override {
+        if (e->op == Op::Linear || e->args.empty()) {
+            return rewrite_operands(e);
+        }
+        std::vector<Expr> args;
+        for (const Expr arg : e->args) {
+            const Expr limited = is_index(arg) ? linear_ends(arg, excesses_).*end_ : arg;
+            args.push_back(limited != arg ? limited : (*this)(arg));
+        }
+        return std::ranges::equal(args, e->args) ? e : rebuild(e, args);
+    }
+
+    std::span<const Expr> excesses_;
+    Expr Interval::* end_;
+};
 
 } // namespace
 
@@ -63,13 +118,14 @@ Expr excess_of(Expr condition) {
 }
 
 Interval ends_where(Expr index, std::span<const Expr> conditions) {
-    Interval ends{index, index};
-    for (const Expr condition : is_index(index) ? conditions : std::span<const Expr>()) {
-        if (const Expr excess = excess_of(condition)) {
-            tighten(ends, index, excess);
-        } else if (condition->op == Op::Equal && std::ranges::all_of(condition->args, is_index)) {
-            tighten(ends, index, condition->args[0] - condition->args[1]);
-            tighten(ends, index, condition->args[1] - condition->args[0]);
+    if (conditions.empty() || !is_index(index)) {
+        return {index, index};
+    }
+    const std::vector<Expr> excesses = excesses_of(conditions);
+    Interval ends = linear_ends(index, excesses);
+    for (const auto end : {&Interval::min, &Interval::max}) {
+        if (const Expr limited = OperandLimiter(excesses, end)(index); limited != index) {
+            ends = {max(ends.min, limited), min(ends.max, limited)};
         }
     }
     return ends;

@@ -118,6 +118,17 @@ bool narrows_domain(Lowering& cx, StageBody& body, Expr guard) {
     return false;
 }
 
+/// What follows from a comparison with data, whatever the data are: `r <= 6` from `r <= clamp(in(x), 0, 6)`.
+Expr whatever_the_data(Expr condition) {
+    if ((condition->op != Op::Less && condition->op != Op::LessEqual) || condition->args[0]->type != Type::index()) {
+        return {};
+    }
+    IntervalFinder any_data({});
+    const Expr low = any_data(condition->args[0]).min;
+    const Expr high = any_data(condition->args[1]).max;
+    return low && high ? binary(condition->op, low, high) : Expr();
+}
+
 void add_domain(Lowering& cx, const Stage& stage, Inliner& inliner, StageBody& body) {
     for (const ReductionVar& rvar : stage.domain) {
         const Range range{inliner(rvar.range.min), inliner(rvar.range.extent)};
@@ -133,8 +144,10 @@ void add_domain(Lowering& cx, const Stage& stage, Inliner& inliner, StageBody& b
         for (const Expr part : conjuncts_of(inliner(condition))) {
             if (part->reads_memory) {
                 body.conditions.push_back(part);
-            } else if (as_int(part) != 1 && !narrows_domain(cx, body, part)) {
-                body.guards.push_back(part);
+            }
+            const Expr guard = part->reads_memory ? whatever_the_data(part) : part;
+            if (guard && as_int(guard) != 1 && !narrows_domain(cx, body, guard)) {
+                body.guards.push_back(guard);
             }
         }
     }

@@ -1,5 +1,6 @@
 #include "engine/lower/bounds/fixed_extent.h"
 
+#include "engine/ir/operators.h"
 #include "engine/ir/prove.h"
 
 #include <algorithm>
@@ -30,6 +31,23 @@ std::optional<OutputDimension> deciding_dimension(const Lowering& cx, Expr exten
         }
     }
     return {};
+}
+
+/// No run starts with a scalar input outside its range.
+std::optional<int64_t> largest_extent(const Lowering& cx, Expr extent) {
+    if (const auto high = constant_high(extent)) {
+        return high;
+    }
+    Substitution clamped;
+    for (const ScalarInput& input : cx.pipeline.scalar_inputs) {
+        Expr value = cx.ir.var(input.var);
+        for (const auto& [op, end] : {std::pair(Op::Max, input.min), {Op::Min, input.max}}) {
+            value = end ? binary(op, value, cx.ir.constant(end->cast_to(value->type))) : value;
+        }
+        clamped[input.var] = value;
+    }
+    const Expr opened = Opener([&](VarId var) { return static_cast<bool>(cx.ir[var].definition); })(extent);
+    return constant_high(substitute(opened, clamped));
 }
 
 void report_unknown_extent(Lowering& cx, const Place& loop, Expr extent, std::optional<size_t> var) {
@@ -72,7 +90,7 @@ int64_t fixed_extent(Lowering& cx, PlaceId id, const Range& range, std::optional
     const Place& loop = cx.place(id);
     const bool is_vector = loop.loop_kind == LoopKind::Vector;
     const int64_t limit = is_vector ? most_lanes : most_copies;
-    const auto extent = constant_high(range.extent);
+    const auto extent = largest_extent(cx, range.extent);
     if (extent && *extent <= limit) {
         return std::max<int64_t>(*extent, 1);
     }

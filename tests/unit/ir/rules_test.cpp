@@ -344,8 +344,10 @@ TEST(Rules, EachIntervalRuleIsReachedAndHoldsEveryValue) {
         }
     });
     using enum Op;
-    expect_rules_for(reached, {Cast,       Linear, Add,   Sub,  Mul,   Div,   Mod,  Min, Max, Select, BitAnd, ShiftLeft,
-                               ShiftRight, Abs,    Floor, Ceil, Round, Trunc, Sqrt, Exp, Log, Asinh,  Likely});
+    expect_rules_for(reached, {Cast,      Linear, Add,       Sub,        Mul,    Div,         Mod,    Min,      Max,
+                               Select,    BitAnd, ShiftLeft, ShiftRight, Abs,    Floor,       Ceil,   Round,    Trunc,
+                               Sqrt,      Exp,    Log,       Asinh,      Likely, Reinterpret, Equal,  NotEqual, Less,
+                               LessEqual, And,    Or,        BitOr,      BitXor, BitNot,      AbsDiff});
 }
 
 bool agrees_with(const Facts& facts, const Scalar& value) {
