@@ -73,13 +73,13 @@ void report_unknown_extent(Lowering& cx, const Place& loop, Expr extent, std::op
         return;
     }
     const auto [output, dimension] = *decider;
-    const auto estimate = dimension < output->estimates.size() ? output->estimates[dimension] : std::nullopt;
-    const std::string bound =
-        fmt::format("bound({}, {})", cx.dimension_name(output->func, dimension),
-                    estimate ? fmt::format("{}, {}", estimate->min, estimate->extent) : "min, extent");
+    const bool is_estimated = dimension < output->estimates.size() && output->estimates[dimension];
+    const Estimate estimate = is_estimated ? *output->estimates[dimension] : Estimate{};
+    const std::string range = is_estimated ? fmt::format("{}, {}", estimate.min, estimate.extent) : "min, extent";
+    const std::string bound = fmt::format("bound({}, {})", cx.dimension_name(output->func, dimension), range);
     error.note({}, "or fix the size that it follows, with {}.{}", cx.pipeline.funcs[output->func].name, bound);
     const bool is_called_on_output = cx.pipeline.funcs[output->func].stages.front() == loop.stage;
-    if (estimate && estimate->extent <= longest_whole && is_called_on_output) {
+    if (is_estimated && estimate.extent <= longest_whole && is_called_on_output) {
         error.fix({span.file, span.begin, span.begin}, bound + ".");
     }
 }

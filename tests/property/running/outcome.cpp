@@ -8,6 +8,7 @@
 #include "tests/property/making/case.h"
 #include "tests/property/running/guarded_buffer.h"
 
+#include <algorithm>
 #include <atomic>
 #include <list>
 #include <map>

@@ -4,6 +4,7 @@
 #include "engine/front/front.h"
 #include "engine/runtime/comparison.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 namespace lw {

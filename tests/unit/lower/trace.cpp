@@ -2,6 +2,7 @@
 
 #include "engine/runtime/comparison.h"
 
+#include <algorithm>
 #include <gtest/gtest.h>
 
 namespace lw {
