@@ -1,5 +1,7 @@
 #include "engine/ir/verify.h"
 
+#include "engine/ir/reduction.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,11 +11,6 @@
 
 namespace lw {
 namespace {
-
-bool can_reduce(Op op) {
-    constexpr Op known[] = {Op::Add, Op::Mul, Op::Min, Op::Max, Op::And, Op::Or, Op::BitAnd, Op::BitOr, Op::BitXor};
-    return std::ranges::count(known, op) > 0;
-}
 
 bool are_scalars(std::span<const Expr> values) {
     return std::ranges::none_of(values, [](Expr value) { return value->type.is_vector(); });

@@ -1,6 +1,7 @@
 #include "engine/lower/loops/atomics.h"
 
 #include "engine/ir/operators.h"
+#include "engine/ir/reduction.h"
 #include "engine/ir/rewrite.h"
 #include "engine/lower/passes.h"
 
@@ -20,7 +21,7 @@ public:
     /// Gives nothing if `e` has another form.
     Expr term_of(Expr e) const {
         if (e == old_) {
-            return identity_of(ir_, op_, e->type);
+            return ir_.constant(identity_of(op_, e->type));
         }
         const bool subtracts = op_ == Op::Add && e->op == Op::Sub;
         if (e->op != op_ && !subtracts) {
@@ -50,11 +51,6 @@ private:
     Expr old_;
     Op op_;
 };
-
-bool can_reduce(Op op) {
-    constexpr Op ops[] = {Op::Add, Op::Mul, Op::Min, Op::Max, Op::And, Op::Or, Op::BitAnd, Op::BitOr, Op::BitXor};
-    return std::ranges::count(ops, op) > 0;
-}
 
 } // namespace
 
@@ -113,26 +109,6 @@ std::optional<std::vector<Accumulation>> as_accumulations(Ir& ir, StmtId atomic)
         accumulation.store = ir.add(ir[accumulation.store].site, std::move(store));
     }
     return found;
-}
-
-Expr identity_of(Ir& ir, Op op, Type type) {
-    switch (op) {
-    case Op::Min:
-    case Op::Max: {
-        constexpr double infinity = std::numeric_limits<double>::infinity();
-        if (type.is_float()) {
-            return ir.constant(Scalar::from_double(type, op == Op::Min ? infinity : -infinity));
-        }
-        return ir.constant(op == Op::Min ? Scalar::highest(type) : Scalar::lowest(type));
-    }
-    case Op::Mul:
-    case Op::And:
-        return ir.constant(type, 1);
-    case Op::BitAnd:
-        return ir.constant(type, -1);
-    default:
-        return ir.constant(type, 0);
-    }
 }
 
 StmtId drop_needless_atomics(Lowering& cx, StmtId program) {

@@ -24,7 +24,4 @@ struct Accumulation {
 /// What an Atomic does, if all of it is such Stores, each to a buffer of its own.
 std::optional<std::vector<Accumulation>> as_accumulations(Ir& ir, StmtId atomic);
 
-/// The value that changes nothing when it is folded in.
-Expr identity_of(Ir& ir, Op op, Type type);
-
 } // namespace lw

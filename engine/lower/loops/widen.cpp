@@ -2,6 +2,7 @@
 
 #include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
+#include "engine/ir/reduction.h"
 #include "engine/ir/stmt_rewriter.h"
 #include "engine/lower/loops/atomics.h"
 #include "engine/lower/loops/lanes.h"
@@ -309,7 +310,7 @@ private:
         for (const auto& [id, op, term] : accumulations) {
             Expr terms = broadcast((*this)(term), lanes_);
             if (masks_.lanes) {
-                terms = select(masks_.lanes, terms, identity_of(ir_, op, term->type));
+                terms = select(masks_.lanes, terms, ir_.constant(identity_of(op, term->type)));
             }
             Expr total = across_lanes(op, terms);
             if (contended && !total->args.empty()) {

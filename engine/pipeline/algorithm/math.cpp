@@ -64,14 +64,6 @@ Expr integer_lerp(const Writer& w, Expr zero, Expr one, Expr weight) {
 
 } // namespace
 
-Scalar type_min(Type type) {
-    return type.is_float() ? Scalar::from_double(type, -std::numeric_limits<double>::infinity()) : Scalar::lowest(type);
-}
-
-Scalar type_max(Type type) {
-    return type.is_float() ? Scalar::from_double(type, std::numeric_limits<double>::infinity()) : Scalar::highest(type);
-}
-
 Expr of_float(const Writer& w, Op op, Expr x) {
     x = as_float(w, x);
     return w.node(op, x->type, {x});

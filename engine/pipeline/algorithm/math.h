@@ -25,8 +25,4 @@ Expr mux(const Writer& w, Expr index, std::span<const Expr> values);
 Expr reinterpret(const Writer& w, Type type, Expr x);
 Expr saturating_cast(const Writer& w, Type type, Expr x);
 
-/// The ends of a type as Halide has them: infinities for floats.
-Scalar type_min(Type type);
-Scalar type_max(Type type);
-
 } // namespace lw::math

@@ -45,10 +45,10 @@ Scalar identity_of(Reduction kind, Type type) {
     switch (kind) {
     case Reduction::Minimum:
     case Reduction::ArgMin:
-        return math::type_max(type);
+        return Scalar::highest(type);
     case Reduction::Maximum:
     case Reduction::ArgMax:
-        return math::type_min(type);
+        return Scalar::lowest(type);
     default:
         return Scalar::from_int(type, kind == Reduction::Product ? 1 : 0);
     }

@@ -1,6 +1,7 @@
 #include "engine/pipeline/schedule/associative.h"
 
 #include "engine/ir/operators.h"
+#include "engine/ir/reduction.h"
 #include "engine/ir/rewrite.h"
 
 #include <algorithm>
@@ -257,13 +258,8 @@ bool Reducer::has_ties() const {
 
 Scalar Reducer::identity(size_t element, Type type) const {
     const auto [kind, op, partner, keeps_first] = elements[element];
-    if (kind == ElementKind::Plain && (op == Op::Min || op == Op::Max)) {
-        return op == Op::Min ? Scalar::highest(type) : Scalar::lowest(type);
-    }
-    if (kind == ElementKind::Plain && (op == Op::And || op == Op::BitAnd)) {
-        return Scalar::from_int(type, -1);
-    }
-    return Scalar::from_int(type, kind == ElementKind::Real || (kind == ElementKind::Plain && op == Op::Mul) ? 1 : 0);
+    return kind == ElementKind::Plain ? identity_of(op, type)
+                                      : Scalar::from_int(type, kind == ElementKind::Real ? 1 : 0);
 }
 
 Expr Reducer::merge(size_t element, const std::vector<Expr>& earlier, const std::vector<Expr>& later) const {

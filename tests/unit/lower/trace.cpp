@@ -2,8 +2,9 @@
 
 #include "engine/runtime/comparison.h"
 
-#include <algorithm>
 #include <gtest/gtest.h>
+
+#include <algorithm>
 
 namespace lw {
 

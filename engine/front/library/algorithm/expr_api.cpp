@@ -62,8 +62,8 @@ Expr mark_likely(const Writer& w, Expr e) {
 Value promise_clamped(Call& c) {
     const Writer writer = writer_for(c);
     const Expr value = c.expr(0);
-    const Expr low = c.args[1]->expr ? c.args[1]->expr : writer.constant(math::type_min(value->type));
-    const Expr high = c.args[2]->expr ? c.args[2]->expr : writer.constant(math::type_max(value->type));
+    const Expr low = c.args[1]->expr ? c.args[1]->expr : writer.constant(Scalar::lowest(value->type));
+    const Expr high = c.args[2]->expr ? c.args[2]->expr : writer.constant(Scalar::highest(value->type));
     return c.give(writer.clamp(value, low, high));
 }
 

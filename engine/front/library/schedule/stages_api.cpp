@@ -3,6 +3,7 @@
 #include "engine/front/library/builder.h"
 #include "engine/front/library/halide_values.h"
 #include "engine/front/library/schedule/arguments.h"
+
 #include <algorithm>
 
 namespace lw::front {
