@@ -1,6 +1,7 @@
 #include "engine/ir/prove.h"
 
 #include "engine/ir/linear.h"
+#include "engine/ir/operators.h"
 #include "engine/ir/rewrite.h"
 
 #include <algorithm>
@@ -220,6 +221,38 @@ private:
     std::unordered_map<Expr, Trend> known_;
 };
 
+/// An upsampling such as `y / 2 + 2 * (y % 2)` has parts that rise and fall, so it is followed through one period.
+Trend periodic_trend(Expr e, VarId var) {
+    constexpr int64_t longest_period = 8;
+    Ir& ir = *e->ir;
+    Dependence depends(var);
+    const Expr opened = Opener([&](VarId other) { return ir[other].definition && depends(ir.var(other)); })(e);
+    Expr remainder;
+    for_each_node(opened, [&](Expr node) {
+        const int64_t period = node->op == Op::Mod && is_index(node) ? as_int(node->args[1]).value_or(0) : 0;
+        if (period > 0 && period <= longest_period && depends(node) && !depends(node->args[0] - ir.var(var))) {
+            remainder = node;
+        }
+    });
+    if (!remainder) {
+        return Trend::Unknown;
+    }
+    const int64_t period = remainder->args[1]->payload;
+    const Expr start = ir.var(ir.add(Variable{})) * period - (remainder->args[0] - ir.var(var));
+    bool rises = true;
+    bool falls = true;
+    for (int64_t step = 0; step < period; step++) {
+        const Expr now = substitute(opened, {{var, start + step}});
+        const Expr next = substitute(opened, {{var, start + step + 1}});
+        rises = rises && proves_at_most(now, next);
+        falls = falls && proves_at_most(next, now);
+    }
+    if (!rises && !falls) {
+        return Trend::Unknown;
+    }
+    return rises ? Trend::Rising : Trend::Falling;
+}
+
 std::optional<int64_t> signed_high(Expr e, int64_t sign) {
     Linear sum;
     sum.add(e, sign);
@@ -250,7 +283,8 @@ bool proves_at_most(Expr a, Expr b, int64_t gap) {
 }
 
 Trend trend(Expr e, VarId var) {
-    return TrendFinder(var).of(e);
+    const Trend found = TrendFinder(var).of(e);
+    return found == Trend::Unknown && is_index(e) ? periodic_trend(e, var) : found;
 }
 
 } // namespace lw

@@ -38,6 +38,15 @@ std::vector<Expr> excesses_of(std::span<const Expr> conditions) {
             all.push_back(condition->args[1] - condition->args[0]);
         }
     }
+    // `a < b` and `b < c` limit `a` by `c`.
+    for (size_t i = 0, given = all.size(); i < given; i++) {
+        for (size_t other = 0; other < i; other++) {
+            const size_t apart = Linear(all[i]).terms.size() + Linear(all[other]).terms.size();
+            if (const size_t joined = Linear(all[i] + all[other]).terms.size(); joined > 0 && joined + 2 == apart) {
+                all.push_back(all[i] + all[other]);
+            }
+        }
+    }
     // What limits `r / 2` limits `r` too.
     for (size_t i = 0, given = all.size(); i < given; i++) {
         for (const auto& [atom, weight] : Linear(all[i]).terms) {
@@ -118,6 +127,12 @@ Expr excess_of(Expr condition) {
 }
 
 Interval ends_where(Expr index, std::span<const Expr> conditions) {
+    if (!conditions.empty() && index->reads_memory && index->type == Type::index() &&
+        (index->op == Op::Add || index->op == Op::Sub)) {
+        const Interval a = ends_where(index->args[0], conditions);
+        const Interval b = ends_where(index->args[1], conditions);
+        return index->op == Op::Add ? Interval{a.min + b.min, a.max + b.max} : Interval{a.min - b.max, a.max - b.min};
+    }
     if (conditions.empty() || !is_index(index)) {
         return {index, index};
     }
@@ -126,6 +141,13 @@ Interval ends_where(Expr index, std::span<const Expr> conditions) {
     for (const auto end : {&Interval::min, &Interval::max}) {
         if (const Expr limited = OperandLimiter(excesses, end)(index); limited != index) {
             ends = {max(ends.min, limited), min(ends.max, limited)};
+        }
+    }
+    for (const Expr condition : conditions) {
+        if (condition->op == Op::Or) {
+            const Interval either = unite(ends_where(index, conjuncts_of(condition->args[0])),
+                                          ends_where(index, conjuncts_of(condition->args[1])));
+            ends = {max(ends.min, either.min), min(ends.max, either.max)};
         }
     }
     return ends;

@@ -96,6 +96,38 @@ private:
         }
     }
 
+    bool overreaches(PlaceId production) const {
+        const Place& place = cx_.place(production);
+        for (size_t d = 0; d < place.region.size(); d++) {
+            if (!spilling_splits(cx_.pipeline, place.func, d, as_int(place.region[d].extent)).empty()) {
+                return true;
+            }
+        }
+        return std::ranges::any_of(cx_.func_at(production).bounds,
+                                   [](const Func::FixedBound& bound) { return !bound.range.min && !bound.remainder; });
+    }
+
+    /// A Production around this one that computes more than it is asked for. Producers further out know nothing of
+    /// that, so if they are made anew in each turn of the loop, what this one makes of them there is wrong.
+    PlaceId overreaching_consumer(size_t loop) const {
+        for (PlaceId at = production_.level; at != loops_[loop]; at = cx_.place(at).parent) {
+            if (cx_.place(at).kind == PlaceKind::Production && overreaches(at) && reads_between(loops_[loop], at)) {
+                return at;
+            }
+        }
+        return {};
+    }
+
+    /// Whether something inside a Production reads what is computed outside it, but inside a loop.
+    bool reads_between(PlaceId loop, PlaceId production) const {
+        const auto is_between = [&](const auto& source) {
+            return cx_.is_inside(source.second, loop) && !cx_.is_inside(source.second, production);
+        };
+        return std::ranges::any_of(cx_.sources, [&](const auto& reader) {
+            return cx_.is_inside(reader.first, production) && std::ranges::any_of(reader.second, is_between);
+        });
+    }
+
     /// Why the turn before might not have computed what it needed, if it might not.
     std::string obstacle(size_t loop) const {
         const VarId var = var_of(loop);
@@ -115,6 +147,10 @@ private:
                                        cx_.ir[cx_.place(loops_[inner]).name].name);
                 }
             }
+        }
+        if (const PlaceId consumer = overreaching_consumer(loop)) {
+            return fmt::format("it would keep what is computed only for a tail of '{}', which may be wrong",
+                               cx_.func_at(consumer).name);
         }
         for (const Guard& guard : guards_) {
             if (!cx_.is_inside(guard.level, loops_[loop]) || !moves(guard.condition)) {

@@ -28,19 +28,16 @@ public:
                 fold_as_asked(dimension);
             }
         }
-        if (writers_.size() > 1) {
+        if (!has_one_writer_in_each_run()) {
             if (storage_.folds.empty()) {
                 cx_.decline(storage_.func, func_.store.directive,
                             fmt::format("'{}' is not folded: it is computed in more than one place", func_.name));
             }
             return;
         }
-        for (const PlaceId loop : foldable_loops(writers_.front())) {
-            const Box touched = touched_in_turn(cx_, loop, id_);
-            for (const Func::StorageDimension& dimension : func_.storage) {
-                if (!dimension.fold.directive && moves_with(cx_, touched[dimension.dimension], loop)) {
-                    fold_if_bounded(loop, dimension.dimension, touched[dimension.dimension]);
-                }
+        for (const Func::StorageDimension& dimension : func_.storage) {
+            if (!dimension.fold.directive) {
+                fold_if_bounded(dimension.dimension);
             }
         }
     }
@@ -64,19 +61,40 @@ private:
         return warms_up ? slide->window : expand_sums(touched.max - touched.min + 1);
     }
 
-    /// The size is a power of two, which makes the remainder cheap.
-    void fold_if_bounded(PlaceId loop, int dimension, const Interval& touched) {
-        const int64_t window =
-            constant_high(kept(writers_.front(), loop, dimension, touched)).value_or(largest_fold + 1);
-        if (window > largest_fold) {
-            cx_.decline(storage_.func, func_.store.directive,
-                        fmt::format("'{}' is not folded in '{}': what a turn of '{}' touches has no constant bound of "
-                                    "{} or less",
-                                    func_.name, name_of(dimension), name_of(loop), largest_fold));
-            return;
+    bool has_one_writer_in_each_run() const {
+        return std::ranges::all_of(writers_, [&](PlaceId a) {
+            return std::ranges::all_of(writers_, [&](PlaceId b) { return a == b || cx_.are_exclusive(a, b); });
+        });
+    }
+
+    /// The least that a ring must hold for this writer. More than `largest_fold` if none will do.
+    int64_t least_window(PlaceId writer, int dimension) {
+        int64_t least = largest_fold + 1;
+        for (const PlaceId loop : foldable_loops(writer)) {
+            const Interval touched = touched_in_turn(cx_, loop, id_)[dimension];
+            if (!moves_with(cx_, touched, loop)) {
+                continue;
+            }
+            const int64_t window = constant_high(kept(writer, loop, dimension, touched)).value_or(largest_fold + 1);
+            if (window > largest_fold) {
+                cx_.decline(storage_.func, func_.store.directive,
+                            fmt::format("'{}' is not folded in '{}': what a turn of '{}' touches has no constant bound "
+                                        "of {} or less",
+                                        func_.name, name_of(dimension), name_of(loop), largest_fold));
+            }
+            least = std::min(least, window);
         }
-        const auto factor = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::max<int64_t>(window, 1))));
-        if (constant_high(storage_.region[dimension].extent).value_or(factor + 1) > factor) {
+        return least;
+    }
+
+    /// The size is a power of two, which makes the remainder cheap.
+    void fold_if_bounded(int dimension) {
+        int64_t window = 1;
+        for (const PlaceId writer : writers_) {
+            window = std::max(window, least_window(writer, dimension));
+        }
+        const auto factor = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(window)));
+        if (window <= largest_fold && constant_high(storage_.region[dimension].extent).value_or(factor + 1) > factor) {
             record(dimension, ir_.index(factor));
         }
     }

@@ -187,7 +187,8 @@ private:
 
     PlaceId storage_for(FuncId id, PlaceId compute_level) {
         const Func& func = cx_.pipeline.funcs[id];
-        const PlaceId level = levels_around({compute_level}, id, func.store).front();
+        const PlaceId level =
+            cx_.pipeline.output_of(id) ? root_place : levels_around({compute_level}, id, func.store).front();
         PlaceId& storage = storages_[{id, level}];
         if (!storage) {
             storage = add_storage(id, level);

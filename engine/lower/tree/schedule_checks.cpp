@@ -17,10 +17,14 @@ void check_inlined(Lowering& cx, const Func& func, const std::vector<const Direc
     for (const Directive* directive : directives) {
         if (const auto* mark = std::get_if<Mark>(&directive->action); mark && mark->kind != LoopKind::Serial) {
             constexpr std::string_view verbs[] = {"", "run in parallel", "be vectorized", "be unrolled"};
-            cx.diagnostics
-                .error(cx.ir.span(directive->origin), "'{}' is inlined, so it has no loop that could {}", func.name,
-                       verbs[static_cast<size_t>(mark->kind)])
-                .note({}, "{}", remedy);
+            const Span span = cx.ir.span(directive->origin);
+            Diagnostic& error = cx.diagnostics
+                                    .error(span, "'{}' is inlined, so it has no loop that could {}", func.name,
+                                           verbs[static_cast<size_t>(mark->kind)])
+                                    .note({}, "{}", remedy);
+            if (!func.compute.directive) {
+                error.fix({span.file, span.begin, span.begin}, "compute_root().");
+            }
             return;
         }
     }
@@ -37,11 +41,16 @@ void check_inlined(Lowering& cx, const Func& func, const std::vector<const Direc
 void check_levels(Lowering& cx, FuncId id) {
     const Func& func = cx.pipeline.funcs[id];
     if (cx.pipeline.output_of(id)) {
-        for (const Func::Placement& placement : {func.compute, func.store, func.hoist}) {
+        for (const Func::Placement& placement : {func.compute, func.store}) {
             if (placement.level.kind == LoopLevel::Kind::Loop) {
-                cx.diagnostics.error(cx.pipeline.span_of(placement.directive),
-                                     "'{}' is an output, so it must be computed and stored at the root", func.name);
+                cx.diagnostics.warning(cx.pipeline.span_of(placement.directive),
+                                       "this has no effect, because '{}' is an output, which is always at the root",
+                                       func.name);
             }
+        }
+        if (func.hoist.level.kind == LoopLevel::Kind::Loop) {
+            cx.diagnostics.error(cx.pipeline.span_of(func.hoist.directive),
+                                 "'{}' is an output, so it must be stored at the root", func.name);
         }
         return;
     }
@@ -102,18 +111,25 @@ std::vector<PlaceId> loops_around(const Lowering& cx, const std::vector<PlaceId>
     return loops;
 }
 
+/// A schedule has no way to speak of the inner loop of `vectorize(x, 8)` or `unroll(x, 4)`.
+bool has_a_name(const Lowering& cx, PlaceId loop) {
+    const std::string& name = cx.ir[cx.place(loop).name].name;
+    return !name.ends_with(".lane") && !name.ends_with(".step");
+}
+
 /// Lists the legal levels, and offers the innermost loop of the Func that was named, or else the root.
 void offer_levels(const Lowering& cx, const Func::Placement& placement, const std::vector<PlaceId>& loops,
                   std::string_view at, Diagnostic& error) {
     const std::string root = fmt::format("{}_root()", at.ends_with("_at") ? at.substr(0, at.size() - 3) : at);
     std::string list = root;
     for (const PlaceId loop : std::views::reverse(loops)) {
-        list += fmt::format(", {}({}, {})", at, cx.func_at(loop).name, cx.ir[cx.place(loop).name].name);
+        if (has_a_name(cx, loop)) {
+            list += fmt::format(", {}({}, {})", at, cx.func_at(loop).name, cx.ir[cx.place(loop).name].name);
+        }
     }
     error.note({}, "legal here: {}", list);
     const auto can_be_named = [&](PlaceId loop) {
-        const Variable& var = cx.ir[cx.place(loop).name];
-        return cx.place(loop).func == placement.level.func && var.name.find('.') == std::string::npos;
+        return cx.place(loop).func == placement.level.func && has_a_name(cx, loop);
     };
     const auto nearest = std::ranges::find_if(loops, can_be_named);
     if (nearest != loops.end() && placement.level.var.span) {

@@ -18,6 +18,66 @@ DirectiveId remover_of(const LoopOrder& order, VarId var) {
     return {};
 }
 
+/// The loop that now stands for a Var that was split, fused or renamed: its innermost part, or else its outermost.
+VarId heir_of(const LoopOrder& order, VarId var, bool innermost) {
+    for (const LoopOrder::Step& step : order.steps) {
+        if (std::ranges::count(directives::loops_taken(step), var) > 0) {
+            const std::vector<VarId> made = directives::loops_made(step);
+            var = innermost ? made.front() : made.back();
+        }
+    }
+    return var;
+}
+
+void offer_heir(const Ir& ir, const LoopOrder& order, VarRef var, bool innermost, Diagnostic& error) {
+    const VarId heir = heir_of(order, var.var, innermost);
+    if (heir != var.var && ir[heir].name.find('.') == std::string::npos) {
+        error.fix(var.span, ir[heir].name);
+    }
+}
+
+Diagnostic& missing_loop_error(const Pipeline& pipeline, const std::vector<StageId>& stages, VarRef var,
+                               Diagnostics& diagnostics) {
+    const Ir& ir = *pipeline.ir;
+    const std::string& name = ir[var.var].name;
+    Diagnostic& error = diagnostics.error(var.span, "'{}' has no loop '{}'", pipeline.name_of(stages.front()), name);
+    std::vector<std::string> names;
+    for (const StageId stage : stages) {
+        const LoopOrder& order = pipeline.stages[stage].order;
+        if (const DirectiveId remover = remover_of(order, var.var)) {
+            error.note(pipeline.span_of(remover), "this replaced '{}'", name);
+        }
+        std::string list;
+        for (const LoopOrder::Loop& loop : order.loops) {
+            names.push_back(ir[loop.var].name);
+            list += (list.empty() ? "" : ", ") + names.back();
+        }
+        error.note({}, "the loops of '{}', innermost first: {}", pipeline.name_of(stage), list.empty() ? "none" : list);
+    }
+    // Every short name is one letter from every other.
+    if (const auto nearest = nearest_name(name, names); nearest && name.size() > 3) {
+        error.fix(var.span, *nearest);
+    }
+    return error;
+}
+
+/// For a loop that only an update has, as its RVars.
+void offer_update(const directives::Subject& subject, VarRef var, Diagnostic& error) {
+    const std::vector<StageId>& stages = subject.func().stages;
+    const auto owner = std::ranges::find_if(stages, [&](StageId stage) {
+        return std::ranges::count(subject.pipeline.stages[stage].order.loops, var.var, &LoopOrder::Loop::var) > 0;
+    });
+    if (owner == stages.end() || subject.id != stages.front()) {
+        return;
+    }
+    const auto update = owner - stages.begin() - 1;
+    error
+        .note({}, "'{}' has that loop; a directive on a Func reaches only its pure definition",
+              subject.pipeline.name_of(*owner))
+        .fix({subject.span.file, subject.span.begin, subject.span.begin},
+             update == 0 ? "update()." : fmt::format("update({}).", update));
+}
+
 } // namespace
 
 namespace directives {
@@ -47,7 +107,13 @@ bool require_loop(const Subject& subject, VarRef var) {
     if (subject.find(var) != subject.loops().end()) {
         return true;
     }
-    report_missing_loop(subject.pipeline, {subject.id}, {var.var, subject.span_of(var)}, subject.diagnostics);
+    Diagnostic& error =
+        missing_loop_error(subject.pipeline, {subject.id}, {var.var, subject.span_of(var)}, subject.diagnostics);
+    if (!remover_of(subject.stage().order, var.var)) {
+        offer_update(subject, var, error);
+    } else if (var.span) {
+        offer_heir(*subject.pipeline.ir, subject.stage().order, var, true, error);
+    }
     return false;
 }
 
@@ -155,26 +221,8 @@ std::string to_source(const Directive& directive, Spelling& spell) {
 
 void report_missing_loop(const Pipeline& pipeline, const std::vector<StageId>& stages, VarRef var,
                          Diagnostics& diagnostics) {
-    const Ir& ir = *pipeline.ir;
-    const std::string& name = ir[var.var].name;
-    Diagnostic& error = diagnostics.error(var.span, "'{}' has no loop '{}'", pipeline.name_of(stages.front()), name);
-    std::vector<std::string> names;
-    for (const StageId stage : stages) {
-        const LoopOrder& order = pipeline.stages[stage].order;
-        if (const DirectiveId remover = remover_of(order, var.var)) {
-            error.note(pipeline.span_of(remover), "this replaced '{}'", name);
-        }
-        std::string list;
-        for (const LoopOrder::Loop& loop : order.loops) {
-            names.push_back(ir[loop.var].name);
-            list += (list.empty() ? "" : ", ") + names.back();
-        }
-        error.note({}, "the loops of '{}', innermost first: {}", pipeline.name_of(stage), list.empty() ? "none" : list);
-    }
-    // Every short name is one letter from every other.
-    if (const auto nearest = nearest_name(name, names); nearest && name.size() > 3) {
-        error.fix(var.span, *nearest);
-    }
+    Diagnostic& error = missing_loop_error(pipeline, stages, var, diagnostics);
+    offer_heir(*pipeline.ir, pipeline.stages[stages.back()].order, var, false, error);
 }
 
 bool schedule(Pipeline& pipeline, const Directive& directive, Diagnostics& diagnostics) {

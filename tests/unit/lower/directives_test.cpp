@@ -283,7 +283,7 @@ TEST(IllegalSchedules, AreErrorsAtTheDirective) {
     const std::pair<const char*, const char*> cases[] = {
         {"g.vectorize(x, 8);", "2: error: 'g' is inlined"},
         {"g.store_root();", "2: error: 'g' has a store level, but is inlined"},
-        {"f.compute_at(g, x);", "2: error: 'f' is an output"},
+        {"f.hoist_storage(g, x);", "2: error: 'f' is an output"},
         {"g.compute_at(g, x);", "2: error: 'g' cannot be computed at loop 'x' of 'g'"},
         {"f.split(x, y, xi, 4);", "2: error: 'f' already has a loop 'y'"},
         {"f.reorder(x, x);", "2: error: this reorder of 'f' names 'x' twice"},
@@ -298,6 +298,49 @@ TEST(IllegalSchedules, AreErrorsAtTheDirective) {
         EXPECT_FALSE(blur(schedule).ok()) << schedule;
     }
     EXPECT_THAT(totals("g.update().reorder(r.y, r.x);").messages(), Not(HasSubstr("error")));
+}
+
+TEST(IllegalSchedules, OfferTheLoopThatWasMeant) {
+    EXPECT_THAT(blur("g.vectorize(x, 8);").fixed(), HasSubstr("g.compute_root().vectorize(x, 8);"));
+    EXPECT_THAT(blur("f.split(x, xo, xi, 16); f.vectorize(x, 8);").fixed(), HasSubstr("f.vectorize(xi, 8);"));
+    EXPECT_THAT(blur("f.split(x, xo, xi, 16); g.compute_at(f, x);").fixed(), HasSubstr("g.compute_at(f, xo);"));
+    EXPECT_THAT(totals("g.unroll(r.x);").fixed(), HasSubstr("g.update().unroll(r.x);"));
+}
+
+TEST(Outputs, StayAtTheRootWithAWarning) {
+    const Sketch sketch = blur("f.compute_at(g, x).store_at(g, y);");
+    EXPECT_THAT(sketch.messages(), HasSubstr("2: warning: this has no effect, because 'f' is an output"));
+    EXPECT_EQ(any_fault(sketch), "");
+}
+
+TEST(Sliding, FollowsAnUpsamplingWhosePartsRiseAndFall) {
+    const Sketch sketch("Func g, f; g(x, y) = in(x, y); f(x, y) = g(x, y / 2 - 1 + 2 * (y % 2)) + g(x, y / 2);"
+                        "g.store_root().compute_at(f, y);");
+    EXPECT_EQ(points(sketch, "g", 1, 32), 18);
+    EXPECT_EQ(extents_of(sketch, "g").back(), 2);
+    EXPECT_EQ(any_fault(sketch), "");
+}
+
+TEST(Sliding, KeepsNothingThatOnlyAConsumersTailAskedFor) {
+    for (const std::string tail :
+         {"vectorize(x, 4, TailStrategy::RoundUp)", "split(x, xo, xi, 1).vectorize(xi, 4, TailStrategy::RoundUp)"}) {
+        const Sketch sketch("Func e, h, g, f; e(x, y) = in(x, y); h(x, y) = e(x + 1, y) * 5; g(x, y) = h(x, y) + 1;"
+                            "f(x, y) = g(x, y); e.compute_at(f, x); h.store_at(f, y).compute_at(g, y);"
+                            "g.compute_at(f, x)." +
+                            tail + ";");
+        EXPECT_EQ(any_fault(sketch), "") << tail;
+        EXPECT_THAT(declined_in(sketch), HasSubstr("a tail of 'g'"));
+    }
+}
+
+TEST(Sliding, FoldsForAllSpecializationsOfItsConsumer) {
+    for (const std::string value : {"true", "false"}) {
+        const Sketch sketch = blur("Param<bool> wide(" + value +
+                                   "); g.store_root().compute_at(f, y);"
+                                   "f.specialize(wide).split(y, y, yi, 4, TailStrategy::GuardWithIf);");
+        EXPECT_EQ(extents_of(sketch, "g").back(), 8);
+        EXPECT_EQ(any_fault(sketch), "");
+    }
 }
 
 int32_t nodes_for_chain(int length, const char* schedule) {

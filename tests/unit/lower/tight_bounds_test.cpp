@@ -55,6 +55,9 @@ TEST(TightBounds, WhereLimitsWhatIsNoSumToo) {
     const Reach rows[] = {
         {"r.where(r / 2 < 4); f(x, y) += in(r, 0);", 0, 7},
         {"r.where(r / 2 > 4); f(x, y) += in(r, 0);", 10, 19},
+        {"r.where(r < 3 || r == 7); f(x, y) += in(r, 0);", 0, 7},
+        {"r.where(r < y && y < x / 8); f(x, y) += in(r, 0);", 0, 2},
+        {"r.where(r < x / 8); f(x, y) += in(r + in(0, 0) % 4, 0);", 0, 6},
         {"r.where(r <= y / 4); f(x, y) += in(r / 2, 0);", 0, 2},
         {"r.where(r < clamp(in(0, 0), 0, 6)); f(x, y) += in(r, 0);", 0, 5},
     };

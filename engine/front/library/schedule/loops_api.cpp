@@ -23,8 +23,10 @@ public:
     void split(VarRef old, VarRef outer, VarRef inner, const Value& factor) const {
         for (const VarRef made : {outer, inner}) {
             if (is_rvar(made) != is_rvar(old)) {
-                throw Rejection(made.span, "'{}' is {}, so what it is split into must be too, but '{}' is not",
-                                name(old), is_rvar(old) ? "an RVar" : "a Var", name(made));
+                throw Rejection(
+                    made.span, "'{}' is {}, so what it is split into must be too, but '{}' is not; declare it as {} {}",
+                    name(old), is_rvar(old) ? "an RVar" : "a Var", name(made), is_rvar(old) ? "RVar" : "Var",
+                    name(made));
             }
         }
         apply(Split{old, outer, inner, int32_argument(c_, factor, "the factor"), tail_, tail_span_});
