@@ -56,5 +56,13 @@ TEST(Verify, ObeysConstraintsAndKeepsInputsSmall) {
     EXPECT_THAT(outcome.out, ContainsRegex("a small size +same at 1406 points"));
 }
 
+TEST(Verify, GivesAStageThatRunsOverAWholeInputRoomForItsTiles) {
+    const Outcome outcome =
+        verify_sketch("in.set_estimates({{0, 64}, {0, 64}}); RDom r(0, in.width()); f(x, y) = in(x, y);\n"
+                      "g(x, y) = y + sum(f(r, 0)); f.compute_root().vectorize(x, 64);");
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+    EXPECT_THAT(outcome.out, ContainsRegex("a small size +same"));
+}
+
 } // namespace
 } // namespace lw

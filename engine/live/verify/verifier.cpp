@@ -17,8 +17,9 @@ namespace {
 /// Of the reference evaluator at one size. The first takes about a second.
 constexpr int64_t quick_budget = 50'000'000;
 constexpr int64_t thorough_budget = 500'000'000;
-/// An input dimension this short holds weights or channels, and keeps its extent.
-constexpr int64_t most_weights = 16;
+/// Inputs are not cut below the first of these that can run. A short dimension holds weights or channels, and where a
+/// stage runs over a whole input, that may have to be as large as a tile.
+constexpr int64_t least_input_extents[] = {16, 256, INT32_MAX};
 /// Shows a point that is never stored, and is harmless in every type where an algorithm reads it through `undef`.
 constexpr std::byte unwritten{1};
 
@@ -49,14 +50,14 @@ void fill_from(const Array& data, Array& input) {
 /// Inputs are sized by their estimates, so while this lives those are as small as the outputs. They decide no code.
 class SmallEstimates {
 public:
-    SmallEstimates(Pipeline& pipeline, const Sizes& usual, const Shape& output)
+    SmallEstimates(Pipeline& pipeline, const Sizes& usual, const Shape& output, int64_t least)
         : pipeline_(pipeline), own_(pipeline.buffer_inputs) {
         for (size_t input = 0; input < usual.inputs.size(); input++) {
             Estimates& estimates = pipeline.buffer_inputs[input].estimates;
             estimates.clear();
             for (const Axis& axis : usual.inputs[input]) {
                 const int64_t like_output = estimates.size() < output.size() ? output[estimates.size()].extent : 0;
-                const int64_t extent = std::min(axis.extent, std::max(like_output, most_weights));
+                const int64_t extent = std::min(axis.extent, std::max(like_output, least));
                 estimates.emplace_back(Estimate{axis.min, extent});
             }
         }
@@ -93,16 +94,21 @@ public:
 
 private:
     std::optional<Sizes> permitted_near(const std::vector<Shape>& outputs) {
-        const SmallEstimates estimates(pipeline_, task_.usual, outputs.front());
-        return nearest_sizes({pipeline_, lowered_, task_.scalars,
-                              std::vector<std::optional<GivenInput>>(pipeline_.buffer_inputs.size())},
-                             outputs);
+        const SizeProblem problem{pipeline_, lowered_, task_.scalars,
+                                  std::vector<std::optional<GivenInput>>(pipeline_.buffer_inputs.size())};
+        for (const int64_t least : least_input_extents) {
+            now_and_then_();
+            const SmallEstimates estimates(pipeline_, task_.usual, outputs.front(), least);
+            if (std::optional<Sizes> sizes = nearest_sizes(problem, outputs)) {
+                return sizes;
+            }
+        }
+        return {};
     }
 
     bool is_new(const std::vector<Shape>& outputs) const { return std::ranges::count(tried_, outputs) == 0; }
 
     void try_size(const WantedSize& wanted) {
-        now_and_then_();
         if (!is_new(wanted.outputs)) {
             return;
         }
