@@ -104,7 +104,8 @@ FrontResult read_document(const FrontRequest& request) {
     FrontResult result;
     try {
         front::Syntax syntax;
-        const std::vector<front::Token> tokens = front::preprocess(request, result.sources, syntax.spellings);
+        const auto [tokens, includes_math_h] = front::preprocess(request, result.sources, syntax.spellings);
+        syntax.includes_math_h = includes_math_h;
         if (const std::optional<Diagnostic> error = front::unclosed_brace(tokens, result.sources)) {
             throw Rejection(*error);
         }

@@ -7,7 +7,15 @@ namespace lw::front {
 namespace {
 
 void require_assignable(const Value& target) {
-    if (!target.is_lvalue || target.is_const || target.kind() == Kind::GeneratorParam) {
+    if (!target.is_lvalue && target->expr && target->expr->op == Op::Load) {
+        throw Rejection(target.span, "a pipeline cannot write to its inputs, nor to a Buffer")
+            .note({}, "define a Func or an Output instead");
+    }
+    if (target.kind() == Kind::GeneratorParam) {
+        throw Rejection(target.span, "a GeneratorParam gets its value from outside, so it cannot be changed")
+            .note({}, "copy it to a variable");
+    }
+    if (!target.is_lvalue || target.is_const) {
         throw Rejection(target.span, "this is {}, so it cannot be changed",
                         target.is_lvalue ? "constant" : "no variable");
     }

@@ -27,6 +27,17 @@ bool takes_list(const Function* constructor) {
            parameters[0].type->name.last().text == "initializer_list";
 }
 
+/// How many values an aggregate takes where its braces are left out: at least one, and at most `left`.
+int64_t bare_values_of(const HostType* type, int64_t left) {
+    int64_t count = 1;
+    for (; type->is(Kind::Array) && count <= left; type = type->element()) {
+        count *= std::clamp<int64_t>(type->length, 1, left);
+    }
+    count *=
+        type->is(Kind::Class) && is_aggregate(type) ? std::max<int64_t>(std::ssize(type->definition->fields), 1) : 1;
+    return std::min(count, left);
+}
+
 /// Of an aggregate or a vector. Nothing past the last.
 const HostType* type_of_part(const HostType* type, size_t index) {
     if (type->is_container()) {
@@ -105,6 +116,26 @@ Value Interpreter::fill_aggregate(const HostType* type, const Values& elements, 
 }
 
 Values Interpreter::with_inner_braces(const Values& elements, const HostType* to) {
+    const auto next_group = [&](Values::const_iterator& at, const HostType* type) {
+        const auto end = at + bare_values_of(type, elements.end() - at);
+        Value group = make(plain_type(Kind::Braces), at->span);
+        group->extra = Values(std::exchange(at, end), end);
+        return group;
+    };
+    const bool is_copy = elements.size() == 1 && distance_to_base(elements[0]->type, to) >= 0;
+    if (to->is(Kind::Class) && is_aggregate(to) && !is_copy) {
+        Values fields;
+        for (auto at = elements.begin(); at != elements.end();) {
+            const HostType* field = type_of_part(to, fields.size());
+            if (!field || !field->is(Kind::Array) || field->length < 1 || at->kind() == Kind::Braces ||
+                rank(*at, field) != Rank::None) {
+                fields.push_back(*at++);
+                continue;
+            }
+            fields.push_back(next_group(at, field));
+        }
+        return fields;
+    }
     const HostType* inner = to->is(Kind::Array) ? to->element() : nullptr;
     const auto is_bare = [&](const Value& element) {
         return element.kind() != Kind::Braces && rank(element, inner) == Rank::None;
@@ -112,18 +143,9 @@ Values Interpreter::with_inner_braces(const Values& elements, const HostType* to
     if (!inner || !is_aggregate(inner) || !std::ranges::all_of(elements, is_bare)) {
         return elements;
     }
-    int64_t each = 1;
-    for (; inner->is(Kind::Array) && each <= std::ssize(elements); inner = inner->element()) {
-        each *= std::clamp<int64_t>(inner->length, 1, std::ssize(elements) + 1);
-    }
-    each *=
-        inner->is(Kind::Class) && is_aggregate(inner) ? std::max<int64_t>(std::ssize(inner->definition->fields), 1) : 1;
     Values groups;
     for (auto at = elements.begin(); at != elements.end();) {
-        const auto end = at + std::min(each, elements.end() - at);
-        groups.push_back(make(plain_type(Kind::Braces), at->span));
-        groups.back()->extra = Values(at, end);
-        at = end;
+        groups.push_back(next_group(at, inner));
     }
     return groups;
 }

@@ -1,8 +1,10 @@
 // Finding what a call means, and making it.
 
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/recovery/advice.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
+#include "engine/front/library/halide_values.h"
 
 #include <algorithm>
 
@@ -68,10 +70,19 @@ Value Interpreter::call_named(const Expression& e) {
     if (entity.is == Entity::Is::Type || entity.is == Entity::Is::Template ||
         (entity.is == Entity::Is::Library && entity.api->type)) {
         const HostType* type = as_type(entity, last).type;
-        return construct(type, evaluate_all(arguments), e.span);
+        Values args = evaluate_all(arguments);
+        if (type->is(Kind::Number) && args.size() == 1 && is_symbolic(args[0]->type)) {
+            throw advice().host_cast(e.span, args[0], type);
+        }
+        return construct(type, std::move(args), e.span);
     }
     if (entity.is != Entity::Is::Functions && (entity.is != Entity::Is::Library || entity.api->constant)) {
         const Value function = value_of(entity, last, entity.is == Entity::Is::Field ? this_object(last) : Value{});
+        if (function->type->is_sequence() && arguments.size() == 1) {
+            throw advice().wrong_brackets(Rejection(e.span, "'{}' is '{}', which cannot be called, only indexed",
+                                                    last.text, function->type->name),
+                                          e);
+        }
         return call(function, evaluate_all(arguments), e.span);
     }
     Overloads overloads{{last.text, last.span}, entity.functions, {}, evaluate_template_arguments(last)};
@@ -96,7 +107,14 @@ Value Interpreter::call_named(const Expression& e) {
     if (!entity.scope && !overloads.self.object && (is_bare || (entity.api && entity.api->owner == "std"))) {
         add_associated_overloads(args, overloads);
     }
-    return call_best(overloads, std::move(args), e.span);
+    if (const std::optional<Match> match = best_match(overloads, args)) {
+        return invoke(*match, overloads, std::move(args), e.span);
+    }
+    const bool is_standard = entity.api && (entity.api->owner == "std" || entity.api->owner == "C");
+    if (const std::optional<Rejection> better = is_standard ? advice().host_function(name, args) : std::nullopt) {
+        throw Rejection(*better);
+    }
+    throw no_match(overloads, args, e.span);
 }
 
 /// C++ also looks for it beside the types of its arguments.
@@ -370,6 +388,13 @@ Value Interpreter::read_library_constant(const ApiName& api, const NamePart& nam
     require_supported(api, name.span);
     if (api.type) {
         throw Rejection(name.span, "'{}' is a type, not a value", name.text);
+    }
+    if (!api.constant && self.object) {
+        Rejection rejection(name.span, "'{}' is a function, so it must be called", name.text);
+        if (std::ranges::count(api.overloads, 0, &ApiOverload::required) != 0) {
+            rejection.diagnostic.fix(name.span, fmt::format("{}()", name.text));
+        }
+        throw std::move(rejection);
     }
     if (!api.constant) {
         throw Rejection(name.span, "'{}' is a function, so it must be called", name.text)

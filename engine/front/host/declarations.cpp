@@ -1,4 +1,5 @@
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/recovery/advice.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
 
@@ -45,7 +46,7 @@ Value Interpreter::bind(DeclaredType type, Value value) {
     return {own(std::move(value)), span, true, type.is_const};
 }
 
-Value Interpreter::initial_value(DeclaredType type, const Initializer& initializer, Span span) {
+Value Interpreter::initial_value(DeclaredType type, const Initializer& initializer, Span span, Span written) {
     Values args = evaluate_all(initializer.arguments);
     const bool is_braced = initializer.form == Initializer::Form::Braces;
     Value value;
@@ -55,6 +56,10 @@ Value Interpreter::initial_value(DeclaredType type, const Initializer& initializ
             throw Rejection(span, "'auto' or a reference needs one initial value");
         }
         value = type.type || type.is_reference ? std::move(args[0]) : decay_array(std::move(args[0]));
+        if (written && type.type && !type.is_reference && value.kind() != Kind::Braces &&
+            rank(value, type.type) == Rank::None) {
+            throw Advice::wrong_declaration(value, type.type, written);
+        }
         value = type.type && !type.is_reference ? convert(std::move(value), type.type) : value;
         args.clear();
     } else {
@@ -80,7 +85,8 @@ Value Interpreter::initial_value(const Declarator& declarator) {
         return bind(resolve_type(syntax), evaluate(*initializer.arguments[0]));
     }
     if (syntax.kind != TypeSyntax::Kind::Named || !lacks_arguments(resolve(syntax.name), syntax.name.last())) {
-        return initial_value(resolve_type(syntax), initializer, declarator.span);
+        return initial_value(resolve_type(syntax), initializer, declarator.span,
+                             syntax.kind == TypeSyntax::Kind::Named ? syntax.span : Span{});
     }
     const Values args = evaluate_all(initializer.arguments);
     const bool is_list = args.size() == 1 && args[0].kind() == Kind::Braces;

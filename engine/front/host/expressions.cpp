@@ -1,6 +1,8 @@
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/recovery/advice.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
+#include "engine/front/library/halide_values.h"
 
 #include <algorithm>
 
@@ -227,14 +229,23 @@ Value Interpreter::value_of(const Entity& entity, const NamePart& name, const Va
 }
 
 Value Interpreter::evaluate_owner(const Expression& member) {
+    if (const Expression& left = *member.operands[0]; left.kind == Expression::Kind::Name) {
+        if (const Entity entity = resolve(left.name);
+            entity.is == Entity::Is::Namespace || entity.is == Entity::Is::Type || (entity.api && entity.api->type)) {
+            throw advice().wrong_separator(
+                Rejection(left.span, "'{}' is a type or a namespace, so '::' follows it", left.name.last().text),
+                member, "::");
+        }
+    }
     Value owner = evaluate(*member.operands[0]);
     while (member.text == "->" && owner.kind() == Kind::Class && has_method(owner, "operator->")) {
         owner = call_method(owner, {"operator->", member.span}, {}, member.span);
     }
     owner = member.text == "->" ? decay_array(std::move(owner)) : owner;
     if ((member.text == "->") != (owner.kind() == Kind::Pointer)) {
-        throw Rejection(member.span, "a member of '{}' is reached with '{}'", owner->type->name,
-                        member.text == "->" ? "." : "->");
+        const std::string_view right = member.text == "->" ? "." : "->";
+        throw advice().wrong_separator(
+            Rejection(member.span, "a member of '{}' is reached with '{}'", owner->type->name, right), member, right);
     }
     if (owner.kind() == Kind::FuncRef && !has_method(owner, member.name.last().text)) {
         throw Rejection(member.name.span, "a call to a Func has no member '{}'", member.name.last().text)
@@ -260,6 +271,15 @@ Value Interpreter::evaluate_index(const Expression& e) {
     Value value;
     if (has_method(owner, "operator[]")) {
         value = call_method(owner, {"operator[]", e.span}, {index}, e.span);
+    } else if (converts_in_halide(owner->type, plain_type(Kind::Func)) || owner.kind() == Kind::Func ||
+               owner.kind() == Kind::Buffer) {
+        const std::string_view name =
+            e.operands[0]->name.parts.empty() ? std::string_view(owner->type->name) : e.operands[0]->name.last().text;
+        const Rejection rejection(
+            e.span, "'{}' takes its coordinates in one pair of parentheses, not in square brackets", name);
+        throw advice().wrong_brackets(rejection, e);
+    } else if (is_symbolic(index->type)) {
+        throw Advice::host_index(index);
     } else if (owner.kind() == Kind::Pointer) {
         value = dereference(owner, to_integer(index), e.span);
     } else if (owner->type->is_sequence() || owner->type->is_textual()) {
@@ -280,7 +300,11 @@ Value Interpreter::evaluate_index(const Expression& e) {
 }
 
 Value Interpreter::evaluate_conditional(const Expression& e) {
-    const size_t taken = truth(evaluate(*e.operands[0])) ? 1 : 2;
+    const Value condition = evaluate(*e.operands[0]);
+    if (is_symbolic(condition->type)) {
+        throw advice().host_choice(e, condition);
+    }
+    const size_t taken = truth(condition) ? 1 : 2;
     Value value = evaluate(*e.operands[taken]);
     const Expression& untaken = *e.operands[3 - taken];
     const HostType* other = static_type(untaken);
@@ -305,6 +329,12 @@ Value Interpreter::evaluate_cast(const Expression& e) {
     const DeclaredType type = resolve_type(*e.type);
     Values operands = evaluate_all(e.operands);
     const HostType* to = concrete_type(*e.type);
+    if (to->is(Kind::Void)) {
+        return make(to, e.span);
+    }
+    if (to->is(Kind::Number) && operands.size() == 1 && is_symbolic(operands[0]->type)) {
+        throw advice().host_cast(e.span, operands[0], to);
+    }
     if (type.is_reference && operands.size() == 1 &&
         (operands[0]->type == to || (operands[0].kind() == Kind::Class && to->is(Kind::Class)))) {
         return operands[0]->type == to ? operands[0] : cast_down(operands[0], to, false, e.span);

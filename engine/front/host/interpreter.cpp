@@ -1,6 +1,7 @@
 #include "engine/front/host/interpreter.h"
 
 #include "engine/base/cancel.h"
+#include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
 
 namespace lw::front {
@@ -13,6 +14,15 @@ constexpr ptrdiff_t most_stack_bytes = 1'500'000;
 
 const char* stack_position() {
     return static_cast<const char*>(__builtin_frame_address(0));
+}
+
+/// The functions that C has too come to mean those of namespace `std`.
+void use_standard_overloads(Scope& library) {
+    for (const ApiEntry* row : api_rows()) {
+        if (row->owner == "std" && row->run && find_api(library.libraries, row->name)) {
+            library.names[row->name] = {.is = Entity::Is::Library, .api = find_api({&row->owner, 1}, row->name)};
+        }
+    }
 }
 
 } // namespace
@@ -44,6 +54,9 @@ Interpreter::Interpreter(Builder& builder, std::stop_token stop)
 void Interpreter::run(const Syntax& syntax) {
     global_->is_local = !syntax.is_program;
     syntax_ = &syntax;
+    if (syntax.includes_math_h) {
+        use_standard_overloads(*global_->parent);
+    }
     if (!syntax.is_program) {
         require_no_jump(execute_all(syntax.top));
         return;

@@ -8,6 +8,7 @@
 
 namespace lw::front {
 
+class Advice;
 class Builder;
 class Deduction;
 struct ApiOverload;
@@ -219,6 +220,9 @@ private:
     /// A Func whose definition or schedule went wrong, if the value is or belongs to one.
     std::optional<int32_t> failed_func(const Value& value) const;
     Value run_library(const ApiOverload& overload, Call& call);
+    Advice advice() const;
+    /// An Expr does nothing until a definition uses it, so to make one and drop it is a mistake.
+    void warn_if_dropped(const Expression& e, const Value& value);
     /// A helper call or a turn of a loop begins or ends.
     void enter(Span span, int turn = -1);
     void leave();
@@ -297,6 +301,10 @@ private:
     static bool beats(const Match& a, const Match& b, const Overloads& overloads, const Values& args);
     bool match_library(Match& match, const Overloads& overloads, const Values& args);
     bool bind_template_parameters(Match& match, const Deduction& deduction);
+    /// The library's overloads that would fit if more arguments followed.
+    std::vector<const ApiOverload*> longer_overloads(const Overloads& overloads, const Values& args);
+    /// Adds the fix, if the call fits once two of its arguments change places.
+    Rejection offer_swap(Rejection rejection, const Overloads& overloads, const Values& args);
     Rejection no_match(const Overloads& overloads, const Values& args, Span span);
 
     // conversions.cpp
@@ -345,7 +353,7 @@ private:
     // statements.cpp
     Flow execute(const Statement& statement);
     Flow execute_all(std::span<const Statement* const> list);
-    bool test(const Statement::Condition& condition);
+    bool test(const Statement::Condition& condition, bool of_loop = false);
     Flow execute_node(const Statement::Block& node, Span span);
     Flow execute_node(const Statement::Evaluate& node, Span span);
     Flow execute_node(const Statement::If& node, Span span);
@@ -372,7 +380,8 @@ private:
     Flow execute_node(const Statement::Using& node, Span span);
     Flow execute_node(const Statement::Namespace& node, Span span);
     Flow execute_node(const Statement::Registration& node, Span span);
-    Value initial_value(DeclaredType type, const Initializer& initializer, Span span);
+    /// `written` is the place of the type, if another could stand there.
+    Value initial_value(DeclaredType type, const Initializer& initializer, Span span, Span written = {});
     /// The value as a variable, parameter or result of this type holds it.
     Value bind(DeclaredType type, Value value);
     void declare_variable(const Declarator& declarator, const Value& value);

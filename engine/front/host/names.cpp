@@ -1,19 +1,74 @@
 // What names and written types mean.
 
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/recovery/advice.h"
 #include "engine/front/library/api.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 namespace lw::front {
+namespace {
+
+/// Whether a statement that could not be parsed holds the word, and so may have been meant to declare it.
+bool is_in_broken_statement(const Syntax& syntax, std::string_view word) {
+    return !syntax.errors.empty() && std::ranges::any_of(syntax.statements, [&](const Statement& statement) {
+        const auto* broken = statement.as<Statement::Broken>();
+        return broken && std::ranges::binary_search(broken->words, word);
+    });
+}
+
+/// The last variable of this name before the use, else the first after it.
+Span declaration_elsewhere(const Syntax& syntax, const NamePart& name) {
+    Span found;
+    for (const Statement& statement : syntax.statements) {
+        const auto* variables = statement.as<Statement::Variables>();
+        for (const Declarator& variable :
+             variables ? std::span(variables->declarators) : std::span<const Declarator>()) {
+            if (variable.name.parts.size() == 1 && variable.name.last().text == name.text &&
+                (!found || variable.name.span.begin < name.span.begin)) {
+                found = variable.name.span;
+            }
+        }
+    }
+    return found;
+}
+
+/// What people write for a name, where that is not merely misspelt.
+std::string other_spelling(std::string_view name) {
+    constexpr std::pair<std::string_view, std::string_view> spellings[] = {{"float32", "float"},
+                                                                           {"float32_t", "float"},
+                                                                           {"float64", "double"},
+                                                                           {"float64_t", "double"},
+                                                                           {"uchar", "uint8_t"},
+                                                                           {"PI", "M_PI"},
+                                                                           {"user_assert", "_halide_user_assert"},
+                                                                           {"user_error", "_halide_user_error"}};
+    for (const auto& [wrong, right] : spellings) {
+        if (name == wrong) {
+            return std::string(right);
+        }
+    }
+    std::string type = fmt::format("{}_t", name);
+    return name.find("int") <= 1 && is_library_type(type) ? type : "";
+}
+
+} // namespace
 
 Rejection Interpreter::unknown_name(const NamePart& name) const {
-    const auto may_declare_it = [&](const Statement& statement) {
-        const auto* broken = statement.as<Statement::Broken>();
-        return broken && std::ranges::binary_search(broken->words, name.text);
-    };
-    if (lacks_namespace_ || (!syntax_->errors.empty() && std::ranges::any_of(syntax_->statements, may_declare_it))) {
+    if (lacks_namespace_ || is_in_broken_statement(*syntax_, name.text)) {
         throw FollowOn();
+    }
+    if (const Span other = declaration_elsewhere(*syntax_, name)) {
+        return Rejection(name.span, "'{}' is not declared here", name.text)
+            .note(other, other.begin > name.span.begin
+                             ? "this one comes too late, or lies in another scope"
+                             : "this one is known only inside its own braces; to share it, declare it further out, "
+                               "or as a member of the class");
+    }
+    if (const std::string right = other_spelling(name.text); !right.empty()) {
+        return Rejection(name.span, "'{}' is not declared; did you mean '{}'?", name.text, right).fix(name.span, right);
     }
     std::vector<std::string> names;
     scope_->list_names(names, true);
@@ -31,6 +86,10 @@ Rejection Interpreter::unknown_name(const NamePart& name) const {
                 .fix(name.span, qualified);
         }
     }
+    if (find_api(plain_type(Kind::Func)->owners, name.text) && !is_near_own) {
+        return Rejection(name.span, "'{}' is not declared", name.text)
+            .note({}, fmt::format("it is a method of Func, as in f.{}(...)", name.text));
+    }
     return Rejection(name.span, "'{}' is not declared", name.text).suggest(name.text, names);
 }
 
@@ -45,6 +104,11 @@ Rejection Interpreter::unknown_member(const HostType* type, const NamePart& name
     if (type->is(Kind::Stage) && find_api(plain_type(Kind::Func)->owners, name.text)) {
         return {name.span, "'{}' applies to a whole Func, not to one of its updates", name.text};
     }
+    if (type->is(Kind::ImageParam) && find_api(plain_type(Kind::Func)->owners, name.text)) {
+        return Rejection(name.span, "an input is read where it lies, so it has no '{}'", name.text)
+            .note({}, "in() gives a Func that copies it, which can be scheduled")
+            .fix(name.span, fmt::format("in().{}", name.text));
+    }
     std::vector<std::string> names;
     list_api(type->owners, names);
     if (type->definition) {
@@ -54,7 +118,14 @@ Rejection Interpreter::unknown_member(const HostType* type, const NamePart& name
         return Rejection(name.span, "'{}' of '{}' does not exist or is not supported yet", name.text, type->name)
             .suggest(name.text, names);
     }
-    return Rejection(name.span, "'{}' has no member '{}'", type->name, name.text).suggest(name.text, names);
+    Rejection rejection =
+        Rejection(name.span, "'{}' has no member '{}'", type->name, name.text).suggest(name.text, names);
+    std::erase(names, type->name);
+    if (constexpr size_t most_listed = 12; !rejection.diagnostic.repair && (type->definition || type->is(Kind::Enum)) &&
+                                           !names.empty() && names.size() <= most_listed) {
+        rejection.diagnostic.note({}, "it has {}", fmt::join(names, ", "));
+    }
+    return rejection;
 }
 
 /// Its tokens have no place.
@@ -180,13 +251,21 @@ TemplateArgument Interpreter::evaluate_template_argument(const TemplateArgumentS
         return TemplateArgument{.number = value.kind() == Kind::Enum ? value->number.payload : to_integer(value)};
     };
     if (syntax.value) {
-        return number(evaluate(*syntax.value));
+        const Value value = evaluate(*syntax.value);
+        if (decay(value).kind() == Kind::Type) {
+            throw Advice::type_as_template_argument(*syntax.value, decay(value)->number.type);
+        }
+        return number(value);
     }
     if (syntax.type->kind == TypeSyntax::Kind::Named) {
         const Entity entity = resolve(syntax.type->name);
         if (entity.is == Entity::Is::Variable || (entity.api && entity.api->constant) ||
             (entity.pattern && entity.pattern->primary->declaration->as<Statement::Variables>())) {
-            return number(evaluate_name(syntax.type->name));
+            const Value value = evaluate_name(syntax.type->name);
+            if (value.kind() == Kind::Type) {
+                throw Advice::type_as_template_argument({.span = syntax.type->span}, value->number.type);
+            }
+            return number(value);
         }
     }
     return {concrete_type(*syntax.type)};

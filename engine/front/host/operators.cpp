@@ -1,6 +1,7 @@
 // Operators on host values. Those with an Expr among their operands go on to Halide's.
 
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/recovery/advice.h"
 #include "engine/front/library/builder.h"
 #include "engine/front/library/halide_values.h"
 #include "engine/front/library/standard/standard.h"
@@ -67,6 +68,12 @@ Rejection no_operator(std::string_view op, const Value& left, const Value& right
         if (converts_in_halide((*operand)->type, plain_type(Kind::Stage)) || operand->kind() == Kind::ImageParam) {
             return std::move(rejection).note(operand->span, "to read a value, call this with coordinates");
         }
+        if (operand->kind() == Kind::Tuple) {
+            return std::move(rejection).note(operand->span, "pick one value of this with [0], [1] and so on");
+        }
+    }
+    if (op == "+" && left->type->is_textual() && right.kind() == Kind::Number) {
+        return std::move(rejection).note(right.span, "turn this into text with std::to_string(...)");
     }
     return rejection;
 }
@@ -294,6 +301,13 @@ Value Interpreter::evaluate_binary(const Expression& e) {
     if (op.back() != '=' || compares(op)) {
         Value left = evaluate(*e.operands[0]);
         Value right = evaluate(*e.operands[1]);
+        if (op == ",") {
+            warn_if_dropped(*e.operands[0], left);
+        } else if (std::optional<Diagnostic> warning = op == "/"                   ? advice().vanishing_quotient(e)
+                                                       : left.kind() == Kind::Expr ? advice().chained_comparison(e)
+                                                                                   : std::nullopt) {
+            builder_.warn(std::move(*warning));
+        }
         return op == "," ? right : binary(op, std::move(left), std::move(right), e.span);
     }
     Value value = evaluate(*e.operands[1]);

@@ -1,6 +1,7 @@
 // Overload resolution.
 
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/recovery/advice.h"
 #include "engine/front/host/templates/deduction.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/halide_values.h"
@@ -184,6 +185,35 @@ std::optional<Interpreter::Match> Interpreter::best_match(const Overloads& overl
     return std::move(best);
 }
 
+std::vector<const ApiOverload*> Interpreter::longer_overloads(const Overloads& overloads, const Values& args) {
+    std::vector<const ApiOverload*> longer;
+    for (const ApiOverload* overload : overloads.library) {
+        bool fits = overload->required > args.size();
+        for (size_t i = 0; fits && i < args.size(); i++) {
+            const HostType* type = overload->parameters[i];
+            fits = rank(args[i], type ? type : overloads.type->element()) != Rank::None;
+        }
+        if (fits) {
+            longer.push_back(overload);
+        }
+    }
+    return longer;
+}
+
+Rejection Interpreter::offer_swap(Rejection rejection, const Overloads& overloads, const Values& args) {
+    constexpr size_t most_arguments = 10;
+    for (size_t second = 1; overloads.functions.empty() && second < std::min(args.size(), most_arguments); second++) {
+        for (size_t first = second; first-- > 0;) {
+            Values other = args;
+            std::swap(other[first], other[second]);
+            if (best_match(overloads, other)) {
+                return advice().swapped(std::move(rejection), args[first].span, args[second].span);
+            }
+        }
+    }
+    return rejection;
+}
+
 Rejection Interpreter::no_match(const Overloads& overloads, const Values& args, Span span) {
     // If one overload alone takes this many arguments, the argument that does not suit it is to blame.
     std::vector<Match> sized;
@@ -203,7 +233,11 @@ Rejection Interpreter::no_match(const Overloads& overloads, const Values& args, 
     const bool is_call_operator = overloads.name.text == "operator()" && overloads.type;
     const std::string_view name = is_call_operator ? overloads.type->name : overloads.name.text;
     Rejection rejection(span, "'{}' cannot be called with ({})", name, list_of_types(args));
-    for (size_t i = 0; sized.size() == 1 && i < args.size(); i++) {
+    const std::vector<const ApiOverload*> longer = longer_overloads(overloads, args);
+    if (!longer.empty()) {
+        rejection.diagnostic.message += ": an argument is missing";
+    }
+    for (size_t i = 0; longer.empty() && sized.size() == 1 && i < args.size(); i++) {
         const HostType* type = sized[0].parameters[i].type;
         if (type && rank(args[i], type) == Rank::None) {
             rejection = mismatch(args[i], type);
@@ -216,10 +250,10 @@ Rejection Interpreter::no_match(const Overloads& overloads, const Values& args, 
             rejection.diagnostic.note(declared, "it is declared here");
         }
     }
-    for (const ApiOverload* overload : overloads.library) {
+    for (const ApiOverload* overload : longer.empty() ? overloads.library : longer) {
         rejection.diagnostic.note({}, "it takes {}", overload->entry->parameters);
     }
-    return rejection;
+    return offer_swap(std::move(rejection), overloads, args);
 }
 
 } // namespace lw::front

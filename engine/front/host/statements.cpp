@@ -1,5 +1,7 @@
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/recovery/advice.h"
 #include "engine/front/library/builder.h"
+#include "engine/front/library/halide_values.h"
 
 #include <algorithm>
 
@@ -65,11 +67,18 @@ std::optional<Interpreter::Flow> Interpreter::execute_turn(const Statement& body
     return flow == Flow::Break ? Flow::Next : flow;
 }
 
-bool Interpreter::test(const Statement::Condition& condition) {
+bool Interpreter::test(const Statement::Condition& condition, bool of_loop) {
     if (condition.declaration) {
         execute(*condition.declaration);
     }
-    return !condition.test || truth(evaluate(*condition.test));
+    if (!condition.test) {
+        return true;
+    }
+    const Value value = evaluate(*condition.test);
+    if (of_loop && is_symbolic(value->type)) {
+        throw Advice::host_loop(value);
+    }
+    return truth(value);
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Block& node, Span) {
@@ -80,7 +89,14 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Block& node, Span) 
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Evaluate& node, Span) {
-    evaluate(*node.expression);
+    const Expression& e = *node.expression;
+    if (e.kind == Expression::Kind::Binary && e.text == "==" && e.operands[0]->kind == Expression::Kind::Call) {
+        if (const HostType* callee = static_type(*e.operands[0]->operands[0]);
+            callee && (callee->is(Kind::Func) || callee->is(Kind::Output))) {
+            throw advice().comparison_as_definition(e);
+        }
+    }
+    warn_if_dropped(e, evaluate(e));
     return Flow::Next;
 }
 
@@ -101,7 +117,7 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Loop& node, Span) {
     const int failures = failures_;
     for (int turn = 0;; turn++) {
         const Inner inner(*this);
-        if ((node.tests_first || turn > 0) && !test(node.condition)) {
+        if ((node.tests_first || turn > 0) && !test(node.condition, true)) {
             return Flow::Next;
         }
         if (const std::optional<Flow> end = execute_turn(*node.body, node.header, turn, failures)) {

@@ -33,6 +33,7 @@ public:
         add_plain(Kind::Func, "Func", {"Func", "Stage"});
         add_plain(Kind::FuncRef, "FuncRef", {"FuncRef"});
         all.push_back({.kind = Kind::FuncRef, .name = "FuncTupleElementRef", .owners = {"FuncTupleElementRef"}});
+        all.push_back({.kind = Kind::Func, .name = "Function", .owners = {"Function"}});
         add_plain(Kind::Tuple, "Tuple", {"Tuple"});
         add_plain(Kind::Stage, "Stage", {"Stage"});
         add_plain(Kind::Type, "Type", {"Type"});

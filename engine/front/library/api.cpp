@@ -200,7 +200,7 @@ const HostType* type_of_that_name(const TypeRequest& request) {
 
 const HostType* library_result_type(const ApiName& api, const HostType* first) {
     const std::string_view name = api.name;
-    if (name == "natural_vector_size" || name == "stoi") {
+    if (name == "natural_vector_size" || name == "stoi" || name == "atoi") {
         return int_type();
     }
     if (name == "get_target") {

@@ -227,6 +227,15 @@ void Builder::tell_funcs_apart() {
 
 void Builder::finish(std::string name) {
     interface_->finish(realized_);
+    for (const auto& [func, directives] : std::map(waiting_.begin(), waiting_.end())) {
+        const Rejection idle(ir().span(directives[0].origin), "'{}' is never defined, so its schedule has no effect",
+                             pipeline.funcs[func].name);
+        // Without a namesake, it is one that these GeneratorParams do not need.
+        if (Diagnostic warning = algorithm.with_namesake(idle, func).diagnostic; !warning.notes.empty()) {
+            warning.severity = Severity::Warning;
+            warn(std::move(warning));
+        }
+    }
     pipeline.strict_float |= request.target.has("strict_float");
     tell_funcs_apart();
     close_schedule(*this);
@@ -237,9 +246,9 @@ void Builder::finish(std::string name) {
     result.pipeline = std::move(pipeline);
 }
 
-void Builder::warn(Span span, std::string message) {
-    if (std::ranges::count(result.diagnostics.all(), span, &Diagnostic::span) == 0) {
-        result.diagnostics.add({Severity::Warning, span, std::move(message)});
+void Builder::warn(Diagnostic warning) {
+    if (std::ranges::count(result.diagnostics.all(), warning.span, &Diagnostic::span) == 0) {
+        result.diagnostics.add(std::move(warning));
     }
 }
 

@@ -88,7 +88,8 @@ public:
 
     void print(std::string_view text);
     /// Once for each place, however often it is executed.
-    void warn(Span span, std::string message);
+    void warn(Diagnostic warning);
+    void warn(Span span, std::string message) { warn({Severity::Warning, span, std::move(message)}); }
 
 private:
     struct Context {

@@ -34,8 +34,14 @@ Expr number_as_expr(Builder& builder, const Value& value) {
     if (type->number.is_float() && spelt.find_first_not_of("0123456789.e-") == std::string::npos) {
         throw std::move(rejection).note({}, "a float has an 'f' at its end").fix(value.span, spelt + "f");
     }
-    throw std::move(rejection).note({}, fmt::format("cast it to '{}', or write Expr(...) to keep its type",
-                                                    type->number.is_float() ? "float" : "int"));
+    const std::string_view narrow = type->number.is_float() ? "float" : "int";
+    rejection.diagnostic.note({}, "cast it to '{}', or write Expr(...) to keep its type", narrow);
+    if (value.span) {
+        // An `int` would lose the top of a large number.
+        const bool fits = type->number.is_float() || represents(Type::index(), value->number);
+        rejection.diagnostic.fix(value.span, fmt::format("{}({})", fits ? narrow : "Expr", spelt));
+    }
+    throw std::move(rejection);
 }
 
 Tuple read_all_values(Builder& builder, const Value& reference) {
@@ -91,7 +97,9 @@ Expr as_expr(Builder& builder, const Value& value) {
 StageId pure_stage(Builder& builder, const Value& value) {
     const Func& func = builder.pipeline.funcs[builder.func_of(value)];
     if (func.stages.empty()) {
-        throw Rejection(value.span, "'{}' must be defined before its loops are scheduled", func.name);
+        throw builder.algorithm.with_namesake(
+            Rejection(value.span, "'{}' must be defined before its loops are scheduled", func.name),
+            builder.func_of(value));
     }
     return func.stages[0];
 }
@@ -194,8 +202,10 @@ Rejection mismatch(const Value& value, const HostType* to) {
         return Rejection(value.span,
                          "expected a C++ '{}', but this is '{}', which has no value until the pipeline runs", wanted,
                          value->type->name)
-            .note({}, to->number.is_bool() ? "choose between Exprs with select(condition, a, b)"
-                                           : "hold it in an Expr, and convert it with cast<T>(...)");
+            .note({},
+                  to->number.is_bool()
+                      ? "choose between Exprs with select(condition, a, b), or check one with require(condition, value)"
+                      : "hold it in an Expr, and convert it with cast<T>(...)");
     }
     Rejection rejection(value.span, "expected '{}', but this is '{}'", wanted, value->type->name);
     if (wanted == "Expr" && value.kind() == Kind::Tuple) {
@@ -203,6 +213,17 @@ Rejection mismatch(const Value& value, const HostType* to) {
     }
     if (wanted == "Expr" && (value.kind() == Kind::Func || converts_in_halide(value->type, plain_type(Kind::Func)))) {
         return std::move(rejection).note({}, "to read a value, call it with coordinates");
+    }
+    if (to->is(Kind::Func) && is_symbolic(value->type)) {
+        return std::move(rejection).note({}, "a Func is passed by its bare name, and defined as in f(x, y) = value");
+    }
+    if (to->is(Kind::Param) && is_symbolic(value->type)) {
+        return std::move(rejection).note(
+            {}, "an input gets its value from outside; hold what is computed from it in an Expr");
+    }
+    if (to->is(Kind::Var) && (is_symbolic(value->type) || value->type->is_arithmetic())) {
+        return std::move(rejection).note({}, "a Var takes all values in turn; compare it with '==', and hold what is "
+                                             "computed from it in an Expr");
     }
     return rejection;
 }
@@ -215,7 +236,8 @@ Value expr_value(Interpreter& interpreter, Expr e, Span span) {
 
 Expr defined_expr(const Value& value) {
     if (!value->expr) {
-        throw Rejection(value.span, "this Expr is undefined: it was never given a value");
+        throw Rejection(value.span, "this Expr is undefined: it was never given a value")
+            .note({}, "start it with one where it is declared, as in Expr total = 0.0f");
     }
     return value->expr;
 }
@@ -307,7 +329,7 @@ Value halide_unary(Interpreter& interpreter, Builder& builder, std::string_view 
     const Expr e = as_expr(builder, operand);
     const Writer writer = builder.writer(span);
     if (op == "+") {
-        throw Rejection(span, "Halide has no '+' before a single Expr");
+        throw Rejection(span, "Halide has no '+' before a single Expr").note({}, "to add to the left side, write '+='");
     }
     return expr_value(interpreter,
                       op == "-"   ? writer.negate(e)

@@ -324,6 +324,8 @@ struct Syntax {
     Statements top;
     /// Whether it registers a generator or defines `main`. If not, it is a sketch.
     bool is_program = false;
+    /// Unlike <cmath>, that header gives a plain `sqrt` and its kin their overloads for `float`.
+    bool includes_math_h = false;
     std::vector<Diagnostic> errors;
     /// Whether running it can find further errors that do not merely follow from those.
     bool can_run = true;

@@ -241,7 +241,11 @@ NumberLiteral read_number(const Token& token) {
     const bool is_real = !is_binary && digits.find_first_of(is_hex ? "p" : ".e") != std::string_view::npos;
     const std::optional<NumberLiteral> number = is_real ? read_real(digits, is_hex) : read_integer(digits, base);
     if (!number) {
-        throw Rejection(token.span, "'{}' is not a valid number", token.text);
+        Rejection rejection(token.span, "'{}' is not a valid number", token.text);
+        if (const size_t end = lower.find_first_not_of("0123456789"); end == lower.size() - 1 && lower[end] == 'f') {
+            rejection.diagnostic.note({}, "a float needs a point").fix(token.span, lower.substr(0, end) + ".0f");
+        }
+        throw std::move(rejection);
     }
     return *number;
 }

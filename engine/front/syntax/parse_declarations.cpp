@@ -170,7 +170,8 @@ void Parser::parse_destructor() {
 const Statement* Parser::parse_typed(Span first, Specifiers specifiers) {
     const TypeSyntax* base = parse_base_type();
     Declarator head = parse_declarator(base, true);
-    if (!head.name.parts.empty() && peek().is("(") && (!class_name_.empty() || starts_parameters(at_))) {
+    const bool has_literal = peek(1).kind == Token::Kind::String || peek(1).kind == Token::Kind::Number;
+    if (!head.name.parts.empty() && peek().is("(") && (class_name_.empty() ? starts_parameters(at_) : !has_literal)) {
         return parse_function(first, std::move(specifiers), head.type, std::move(head.name));
     }
     if (specifiers.templates.empty() || head.name.parts.empty()) {
@@ -192,19 +193,44 @@ const Statement* Parser::parse_variables(Span first, const Specifiers& specifier
         if (!class_name_.empty() && peek().is(":") && peek(1).kind == Token::Kind::Number) {
             throw unsupported(variable.span, "a bit-field");
         }
+        const size_t open = at_;
         variable.initializer = parse_initializer();
+        if (variable.initializer.form == Initializer::Form::Parentheses && !variable.name.parts.empty()) {
+            check_parenthesised(variable, open);
+        }
         if (specifiers.is_constexpr) {
             TypeSyntax* constant = add(*variable.type);
             constant->is_const = true;
             variable.type = constant;
         }
-        if (!accept(",")) {
+        if (is_identifier(peek()) && !peek().starts_line && !is_type_name(peek().text) &&
+            variable.initializer.form != Initializer::Form::Equals &&
+            (peek(1).is(",") || peek(1).is(";") || peek(1).is("{") ||
+             (peek(1).is("(") && peek(2).kind == Token::Kind::String))) {
+            const Span last = token(at_ - 1).span;
+            forgive(Rejection(peek().span, "expected ',' before '{}'", peek().text)
+                        .fix({last.file, last.end, last.end}, ","));
+        } else if (!accept(",")) {
             break;
         }
         variables.declarators.push_back(parse_declarator(base, true));
     }
     end_statement("after this declaration");
     return add(first, std::move(variables));
+}
+
+void Parser::check_parenthesised(const Declarator& variable, size_t open) {
+    const NamePart& name = variable.name.last();
+    if (peek().is("=") || peek().is("+=")) {
+        throw Rejection(name.span, "'{}' must be declared in one statement, and defined in another", name.text)
+            .fix(name.span, fmt::format("{0}; {0}", name.text));
+    }
+    if (!class_name_.empty()) {
+        Rejection rejection(variable.initializer.span,
+                            "the member '{}' takes its arguments in braces, not in parentheses", name.text);
+        const std::string braced = rebracketed(open, '{', '}');
+        forgive(braced.empty() ? std::move(rejection) : std::move(rejection).fix(variable.initializer.span, braced));
+    }
 }
 
 Initializer Parser::parse_initializer() {
@@ -413,7 +439,15 @@ const Statement* Parser::parse_registration() {
     const Token& open = peek();
     expect("(");
     Statement::Registration node{parse_base_type()};
+    if (peek().is(")")) {
+        throw Rejection(peek().span, "expected ',' and the generator's name")
+            .fix(peek().span, fmt::format(", {})", token(at_ - 1).text));
+    }
     expect(",", "and the generator's name");
+    if (const Token& name = peek(); name.kind == Token::Kind::String) {
+        throw Rejection(name.span, "the generator's name stands without quotes")
+            .fix(name.span, std::string(name.text.substr(1, name.text.size() - 2)));
+    }
     node.name = expect_identifier("the generator's name");
     if (accept(",")) {
         // The name of its stub.

@@ -120,9 +120,20 @@ const Expression* Parser::parse_postfix(const Expression* e) {
         Expression next{.text = op.text};
         if (op.is("(") || op.is("[")) {
             next.kind = op.is("(") ? Expression::Kind::Call : Expression::Kind::Index;
+            const size_t open = at_;
+            if (e->kind == Expression::Kind::Name && e->name.last().text == "cast" && peek(2).is(",") &&
+                (is_type_keyword(peek(1)) || (peek(1).text.ends_with("_t") && is_library_type_(peek(1).text)))) {
+                throw Rejection(peek(1).span, "a C++ type stands in angle brackets, as in cast<{}>(value)",
+                                peek(1).text)
+                    .fix({op.span.file, op.span.begin, std::max(peek(3).span.begin, op.span.end)},
+                         fmt::format("<{}>(", peek(1).text));
+            }
             next.operands = parse_list();
             if (op.is("[") && next.operands.size() != 1) {
-                throw Rejection(since(op.span), "square brackets take one index");
+                Rejection rejection(since(op.span),
+                                    "square brackets take one index; a Func takes its coordinates in parentheses");
+                const std::string call = rebracketed(open, '(', ')');
+                throw call.empty() ? std::move(rejection) : std::move(rejection).fix(since(op.span), call);
             }
         } else if (accept(".") || accept("->")) {
             if (peek().is("*")) {

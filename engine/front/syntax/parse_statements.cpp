@@ -11,6 +11,7 @@ const Statement* Parser::add(Span first, Statement::Node node) {
 void Parser::parse_statement_into(Statements& list) {
     const Nested nested(*this);
     skip_attributes();
+    reject_false_start();
     if (class_name_.empty() && is_identifier(peek()) && peek(1).is(":") && !type_names_.contains(peek().text)) {
         const Token& label = take();
         take();
@@ -164,6 +165,12 @@ const Statement* Parser::parse_for() {
         loop.init = parse_simple();
     }
     loop.condition = peek().is(";") ? Statement::Condition{} : parse_condition();
+    if (const Expression* test = loop.condition.test;
+        test && test->kind == Expression::Kind::Binary && test->text == "," && peek().is(")")) {
+        const Span comma{test->span.file, test->operands[0]->span.end, test->operands[1]->span.begin};
+        Rejection rejection(test->span, "the parts of a 'for' are separated by ';', not by ','");
+        throw comma.begin < comma.end ? std::move(rejection).fix(comma, "; ") : std::move(rejection);
+    }
     expect(";", "after the loop's condition");
     loop.step = peek().is(")") ? nullptr : parse_expression();
     close(open);

@@ -196,6 +196,11 @@ void Parser::close(const Token& open) {
     try {
         expect(partner);
     } catch (Rejection& rejection) {
+        if (!open.is("<") && rejection.diagnostic.repair && is_closed_later()) {
+            rejection.diagnostic.message += fmt::format(", ',' or an operator before '{}'", peek().text);
+            rejection.diagnostic.repair.reset();
+            throw;
+        }
         throw std::move(rejection).note(open.span, fmt::format("to close this '{}'", open.text));
     }
 }

@@ -73,6 +73,14 @@ private:
     void record(const Rejection& rejection);
     /// Takes the semicolon, or records its absence where it clearly belongs.
     void end_statement(std::string_view where);
+    /// Records an error whose cause is so clear that parsing goes on as if it were mended.
+    void forgive(const Rejection& rejection);
+    /// The brackets from `open` to the last token taken, with these in their place.
+    std::string rebracketed(size_t open, char first, char last) const;
+    /// Whether the bracket that is open at the cursor is closed further on in its statement.
+    bool is_closed_later() const;
+    /// Throws for the slips that show at the start of a statement.
+    void reject_false_start();
     size_t end_of_broken(size_t start) const;
     Statement::Broken describe_broken(size_t start) const;
 
@@ -142,6 +150,8 @@ private:
     bool starts_constructor() const;
     const Statement* parse_typed(Span first, Specifiers specifiers);
     const Statement* parse_variables(Span first, const Specifiers& specifiers, const TypeSyntax* base, Declarator head);
+    /// For a variable whose initialiser, in parentheses from `open` on, has just been taken.
+    void check_parenthesised(const Declarator& variable, size_t open);
     Initializer parse_initializer();
     const Statement* parse_function(Span first, Specifiers specifiers, const TypeSyntax* result, Name name);
     void parse_function_qualifiers(FunctionSyntax& function);

@@ -36,7 +36,7 @@ constexpr std::string_view c_headers[] = {"assert.h", "math.h", "stdint.h", "std
 
 /// Their contents are built in, as far as we have them.
 bool is_halide_header(std::string_view name) {
-    return name.starts_with("Halide") || name.starts_with("halide_");
+    return name.starts_with("Halide") || name.starts_with("halide_") || name == "halide.h";
 }
 
 Rejection invalid_token(const Token& token) {
@@ -59,7 +59,7 @@ public:
     Preprocessor(const FrontRequest& request, Sources& sources, Spellings& spellings)
         : request_(request), sources_(sources), spellings_(spellings), macros_(sources, spellings) {}
 
-    std::vector<Token> run() {
+    Preprocessed run() {
         const FileId main = sources_.add(SourceFile(request_.path, request_.text));
         for (const std::string_view definition : predefined_macros) {
             macros_.define(lex(definition, {}));
@@ -74,7 +74,7 @@ public:
         }
         const Span last = out_.empty() ? Span{main, 0, 0} : out_.back().span;
         out_.push_back({.span = {last.file, last.end, last.end}});
-        return std::move(out_);
+        return {std::move(out_), includes_math_h_};
     }
 
 private:
@@ -237,6 +237,12 @@ private:
             throw Rejection(span, "cannot read the included file '{}'",
                             line[1].text.substr(1, line[1].text.size() - 2));
         }
+        const std::string name = sources_[span.file].text().substr(span.begin + 1, span.end - span.begin - 2);
+        includes_math_h_ = includes_math_h_ || name == "math.h";
+        if (name == "Halide.h" && macros_.is_defined("HALIDE_KEEP_MACROS")) {
+            macros_.define(lex("user_assert(c) _halide_user_assert(c)", {}));
+            macros_.define(lex("user_error _halide_user_error", {}));
+        }
         if (*file && std::ranges::count(read_once_, *file) == 0) {
             read(*file, span, depth + 1);
         }
@@ -258,12 +264,13 @@ private:
     Macros macros_;
     std::vector<FileId> read_once_;
     size_t bytes_read_ = 0;
+    bool includes_math_h_ = false;
     std::vector<Token> out_;
 };
 
 } // namespace
 
-std::vector<Token> preprocess(const FrontRequest& request, Sources& sources, Spellings& spellings) {
+Preprocessed preprocess(const FrontRequest& request, Sources& sources, Spellings& spellings) {
     return Preprocessor(request, sources, spellings).run();
 }
 

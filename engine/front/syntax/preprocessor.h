@@ -8,8 +8,14 @@ namespace lw::front {
 /// Owns the text of tokens that no file holds: pasted, quoted by `#`, or given with `-D`.
 using Spellings = std::deque<std::string>;
 
-/// The document's tokens after includes, conditionals and macros, with an End last. Adds each file read to `sources`.
-std::vector<Token> preprocess(const FrontRequest& request, Sources& sources, Spellings& spellings);
+struct Preprocessed {
+    /// After includes, conditionals and macros, with an End last.
+    std::vector<Token> tokens;
+    bool includes_math_h = false;
+};
+
+/// Adds each file read to `sources`.
+Preprocessed preprocess(const FrontRequest& request, Sources& sources, Spellings& spellings);
 
 /// The truth of what follows `#if`, once its macros and `defined` have been replaced.
 bool evaluate_condition(std::span<const Token> tokens, Span directive);

@@ -13,11 +13,34 @@ std::string_view line_before(const Token& token, const Sources& sources) {
     return text.substr(text.rfind('\n') + 1);
 }
 
+/// The first `}` that is indented further than the line of the `{` that it would close.
+std::optional<Diagnostic> unopened_brace(const std::vector<Token>& tokens, const Sources& sources) {
+    std::vector<size_t> open;
+    size_t indent = 0;
+    for (size_t at = 0; at + 1 < tokens.size(); at++) {
+        const Token& token = tokens[at];
+        const size_t previous = indent;
+        indent = token.starts_line && token.span ? line_before(token, sources).size() : indent;
+        if (token.is("{")) {
+            open.push_back(indent);
+        } else if (token.is("}") && !open.empty()) {
+            if (token.starts_line && indent > open.back()) {
+                Rejection rejection(token.span, "by the indentation, this '}}' has no '{{' before it");
+                const bool is_doubled = indent == previous && tokens[at - 1].is("}");
+                return is_doubled ? std::move(rejection).fix(token.span, "").diagnostic : rejection.diagnostic;
+            }
+            open.pop_back();
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 std::optional<Diagnostic> unclosed_brace(const std::vector<Token>& tokens, const Sources& sources) {
-    if (std::ranges::count(tokens, "{", &Token::text) <= std::ranges::count(tokens, "}", &Token::text)) {
-        return std::nullopt;
+    const auto excess = std::ranges::count(tokens, "{", &Token::text) - std::ranges::count(tokens, "}", &Token::text);
+    if (excess <= 0) {
+        return excess < 0 ? unopened_brace(tokens, sources) : std::nullopt;
     }
     struct Open {
         Span span;
@@ -62,15 +85,76 @@ void Parser::record(const Rejection& rejection) {
     }
 }
 
+void Parser::forgive(const Rejection& rejection) {
+    if (!braces_balance_ || syntax_.errors.size() + 1 >= most_errors) {
+        throw Rejection(rejection);
+    }
+    record(rejection);
+}
+
 void Parser::end_statement(std::string_view where) {
+    if ((peek().is(")") || peek().is("]")) && peek(1).is(";")) {
+        throw Rejection(peek().span, "this '{}' closes nothing", peek().text).fix(peek().span, "");
+    }
     try {
         expect(";", where);
-    } catch (const Rejection& rejection) {
-        const bool another_starts = (peek().starts_line && peek().kind == Token::Kind::Word) || peek().is("}");
-        if (!another_starts || !braces_balance_ || syntax_.errors.size() + 1 >= most_errors) {
-            throw;
+    } catch (Rejection& rejection) {
+        if ((peek().starts_line && peek().kind == Token::Kind::Word) || peek().is("}")) {
+            forgive(rejection);
+            return;
         }
-        record(rejection);
+        // In the middle of a line, something else is as likely to be missing.
+        if (!peek().starts_line && peek().kind != Token::Kind::End &&
+            (peek().kind != Token::Kind::Word || !token(at_ - 1).is(")"))) {
+            rejection.diagnostic.repair.reset();
+        }
+        throw;
+    }
+}
+
+std::string Parser::rebracketed(size_t open, char first, char last) const {
+    std::string text(1, first);
+    for (size_t at = open + 1; at + 1 < at_; at++) {
+        const Span before = token(at - 1).span;
+        // The tokens of a macro share its place, and its name is lost.
+        if (before == token(at).span || token(at).span.end - token(at).span.begin != token(at).text.size()) {
+            return "";
+        }
+        text.append(before.end < token(at).span.begin ? " " : "").append(token(at).text);
+    }
+    return text + last;
+}
+
+bool Parser::is_closed_later() const {
+    int depth = 0;
+    for (size_t at = at_; depth >= 0; at++) {
+        const Token& here = token(at);
+        if (here.kind == Token::Kind::End || here.is(";") || here.is("{")) {
+            return false;
+        }
+        depth += here.is("(") || here.is("[") ? 1 : here.is(")") || here.is("]") || here.is("}") ? -1 : 0;
+    }
+    return true;
+}
+
+void Parser::reject_false_start() {
+    const Token& first = peek();
+    if (first.is(".") && at_ > 0 && token(at_ - 1).is(";")) {
+        const Span end = token(at_ - 1).span;
+        throw Rejection(end, "this ';' ends a chain of calls that goes on after it").fix(end, "");
+    }
+    if (!is_identifier(first) || !peek(1).is("(")) {
+        return;
+    }
+    if (!class_name_.empty() && !first.is(class_name_) && token(skip_brackets(at_ + 1)).is("{")) {
+        throw Rejection(first.span, "the method '{}' needs a type for its result, or 'void'", first.text)
+            .fix(first.span, fmt::format("void {}", first.text));
+    }
+    const std::string registration = "HALIDE_REGISTER_GENERATOR";
+    if (first.text.size() > 2 * registration.size() / 3 && !first.is(registration) && !first.text.ends_with("ALIAS") &&
+        nearest_name(first.text, {registration})) {
+        syntax_.can_run = false;
+        throw Rejection(first.span, "'{}' is not declared", first.text).suggest(first.text, {registration});
     }
 }
 

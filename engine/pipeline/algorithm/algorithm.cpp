@@ -192,6 +192,17 @@ void Algorithm::expand_placeholder(std::vector<Expr>& args, int count) {
     }
 }
 
+Rejection Algorithm::with_namesake(Rejection rejection, FuncId undefined) const {
+    const std::string& name = pipeline_.funcs[undefined].name;
+    for (const Func& other : pipeline_.funcs) {
+        if (other.name == name && !other.stages.empty()) {
+            return std::move(rejection).note(
+                ir().span(other.origin), fmt::format("this is a second Func '{}', and only it has been defined", name));
+        }
+    }
+    return rejection;
+}
+
 Rejection Algorithm::with_cast(Rejection rejection, Expr e, OriginId whole, Type type) const {
     const Span at = span(e);
     const Span around = ir().span(whole);
@@ -224,8 +235,11 @@ std::vector<Expr> Algorithm::coordinates(OriginId origin, const std::string& nam
 Tuple Algorithm::call(OriginId origin, FuncId func, std::vector<Expr> args) {
     const Func& f = pipeline_.funcs[func];
     if (f.stages.empty()) {
-        throw Rejection(ir().span(origin), "'{}' is called before it is defined", f.name)
-            .note(ir().span(f.origin), "it is declared here");
+        throw with_namesake(Rejection(ir().span(origin), "'{}' is called before it is defined", f.name)
+                                .note(ir().span(f.origin), "it is declared here")
+                                .note({}, "a Func's first definition must come before all that read it; only its "
+                                          "updates may read the Func itself"),
+                            func);
     }
     args = coordinates(origin, f.name, static_cast<int>(f.args.size()), std::move(args));
     Tuple values;

@@ -72,6 +72,11 @@ public:
     /// Random numbers depend on how many definitions came before, and Halide's helpers make more than ours.
     void count_hidden_definitions(int count) { hidden_definitions_ += count; }
 
+    /// Offers to cast `e`, which is a part of `whole`.
+    Rejection with_cast(Rejection rejection, Expr e, OriginId whole, Type type) const;
+    /// Points at another Func of the same name that is defined, as when a local variable hides a member.
+    Rejection with_namesake(Rejection rejection, FuncId undefined) const;
+
 private:
     struct Domain {
         std::vector<ReductionVar> vars;
@@ -91,8 +96,6 @@ private:
     void check_update(const Stage& stage, const std::vector<Expr>& nodes) const;
     void check_recursive_call(const Stage& stage, Expr call) const;
     void finish_random_bits(Stage& stage);
-    /// Offers to cast `e`, which is a part of `whole`.
-    Rejection with_cast(Rejection rejection, Expr e, OriginId whole, Type type) const;
     Span span(Expr e) const { return ir().span(e->origin); }
 
     Pipeline& pipeline_;

@@ -95,6 +95,14 @@ FuncId boundary_condition(const Writer& w, Boundary kind, std::string name, Boun
             throw Rejection(w.span(), "'{}' needs as many values as its source has, which is {}, but is given {}", name,
                             values.size(), exterior.size());
         }
+        for (size_t i = 0; i < values.size(); i++) {
+            if (exterior[i]->type != values[i]->type && !is_int_constant(exterior[i])) {
+                throw algorithm.with_cast(Rejection(w.span(),
+                                                    "the source of '{}' holds {}, but the value outside it is {}", name,
+                                                    to_string(values[i]->type), to_string(exterior[i]->type)),
+                                          exterior[i], w.origin(), values[i]->type);
+            }
+        }
         // One select for each dimension, so that each loop can be partitioned by itself.
         for (const Expr condition : outside) {
             for (size_t i = 0; i < values.size(); i++) {

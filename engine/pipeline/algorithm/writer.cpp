@@ -147,8 +147,8 @@ Expr Writer::on_bools(Op op, Expr a, Expr b) const {
 /// Each side keeps its signedness, and takes the greater width.
 Expr Writer::on_bits(Op op, Expr a, Expr b) const {
     if (a->type.is_float() || b->type.is_float()) {
-        throw Rejection(span(), "'{}' needs integers, but is given {} and {}", spelling(op), to_string(a->type),
-                        to_string(b->type));
+        throw Rejection(span(), "'{}' needs integers, but is given {} and {}{}", spelling(op), to_string(a->type),
+                        to_string(b->type), op == Op::BitXor ? "; it works on bits, and a power is pow(x, n)" : "");
     }
     if (!is_shift(op) && a->type.is_int() != b->type.is_int()) {
         throw Rejection(span(), "'{}' needs both sides signed or both unsigned, but is given {} and {}", spelling(op),
@@ -202,10 +202,14 @@ Expr Writer::select(Expr condition, Expr then, Expr otherwise) const {
     }
     if (then->type != otherwise->type) {
         const Ir& ir = algorithm_.ir();
-        throw Rejection(span(), "the values of 'select' must have one type, but are {} and {}", to_string(then->type),
-                        to_string(otherwise->type))
-            .note(ir.span(then->origin), "this is " + to_string(then->type))
-            .note(ir.span(otherwise->origin), "this is " + to_string(otherwise->type));
+        const Type wider = promoted(then->type, otherwise->type);
+        Rejection rejection(span(), "the values of 'select' must have one type, but are {} and {}",
+                            to_string(then->type), to_string(otherwise->type));
+        rejection.diagnostic.note(ir.span(then->origin), "this is {}", to_string(then->type))
+            .note(ir.span(otherwise->origin), "this is {}", to_string(otherwise->type));
+        const bool casts_first = otherwise->type == wider;
+        throw algorithm_.with_cast(std::move(rejection), casts_first ? then : otherwise, origin_,
+                                   casts_first ? wider : then->type);
     }
     return node(Op::Select, then->type, {condition, then, otherwise});
 }

@@ -48,7 +48,7 @@ TEST(Host, ProgramsPrintWhatTheyDoWithACompiler) {
 
 TEST(Host, ArithmeticIsThatOfCpp) {
     expect_printed({
-        {"cout << -7 / 2 << ' ' << -7 % 2 << ' ' << 1 / 2 + 1.0f / 2;", "-3 -1 0.5"},
+        {"cout << -7 / 2 << ' ' << -7 % 2 << ' ' << 1 / int{2} + 1.0f / 2;", "-3 -1 0.5"},
         {"cout << (-1 < 1u) << ' ' << 3u - 4 << ' ' << (1LL << 40) << ' ' << (-8 >> 1);",
          "0 4294967295 1099511627776 -4"},
         {"uint8_t b = 200; b += 100; cout << +b << ' ' << b * 8 << ' ' << ~b << ' ' << int(int8_t(200));",

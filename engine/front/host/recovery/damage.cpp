@@ -35,6 +35,15 @@ bool may_change_argument(const std::vector<Function*>& functions, size_t index) 
     });
 }
 
+/// The name itself, or if there is none such, the one that it is a misspelling of.
+std::string name_meant(const Scope& scope, std::string_view name) {
+    std::vector<std::string> names;
+    if (name.size() > 2 && scope.look_up(name).is == Entity::Is::Nothing) {
+        scope.list_names(names, true);
+    }
+    return nearest_name(name, names).value_or(std::string(name));
+}
+
 bool is_this(const Expression& e) {
     return e.kind == Expression::Kind::Keyword && e.text == "this";
 }
@@ -72,7 +81,7 @@ std::vector<Function*> Damage::functions_named(std::string_view name) const {
 Ref Damage::root(const Expression& start) const {
     for (const Expression* e = &start;; e = e->operands[0]) {
         if (e->kind == Expression::Kind::Name || (e->kind == Expression::Kind::Member && is_this(*e->operands[0]))) {
-            return object_named(e->name.last().text);
+            return object_named(name_meant(*scope_, e->name.last().text));
         }
         if (e->operands.empty() || e->kind == Expression::Kind::Binary) {
             return nullptr;
@@ -85,7 +94,8 @@ void Damage::touch(const Ref& object) {
         return type->is_container() || type->is(Kind::Class) || type->is(Kind::Pair) || type->is(Kind::String) ||
                type->is(Kind::Pointer) || type->is(Kind::Buffer) || type->is(Kind::LoopLevel) || type->is(Kind::Stream);
     };
-    (object && has_state(object->type) ? changed : handled).push_back(object);
+    const bool awaits_range = object && object->type->is(Kind::RDom) && object->index < 0;
+    (awaits_range || (object && has_state(object->type)) ? changed : handled).push_back(object);
 }
 
 void Damage::touch(const Expression& e) {
@@ -214,6 +224,12 @@ void Damage::visit(const Statement* statement) {
         visit_all(block->body);
     } else if (const auto* evaluate = statement->as<Statement::Evaluate>()) {
         visit(evaluate->expression);
+        // A statement `f(x) == value` or `r(0, 3)` was meant to define it.
+        if (const Expression& e = *evaluate->expression;
+            (e.kind == Expression::Kind::Binary && e.text == "==") ||
+            (e.kind == Expression::Kind::Call && e.operands[0]->kind == Expression::Kind::Name)) {
+            touch(root(*e.operands[0]));
+        }
     } else if (const auto* branch = statement->as<Statement::If>()) {
         visit(branch->condition.test);
         visit_all({branch->init, branch->condition.declaration, branch->then, branch->otherwise});

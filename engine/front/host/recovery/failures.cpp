@@ -1,9 +1,11 @@
 // Going on after a statement has failed, so that errors which do not follow from it are found too.
 
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/recovery/advice.h"
 #include "engine/front/host/recovery/damage.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
+#include "engine/front/library/halide_values.h"
 
 #include <algorithm>
 
@@ -29,6 +31,22 @@ std::optional<FuncId> func_behind(Builder& builder, const Value& value) {
 }
 
 } // namespace
+
+Advice Interpreter::advice() const {
+    return Advice(builder_.result.sources);
+}
+
+void Interpreter::warn_if_dropped(const Expression& e, const Value& value) {
+    if (!e.span || !is_symbolic(value->type) || (value.is_lvalue && e.kind != Expression::Kind::Name)) {
+        return;
+    }
+    // The user's own functions may be called for what else they do.
+    if (e.kind == Expression::Kind::Call && value.kind() != Kind::FuncRef &&
+        (e.operands[0]->kind != Expression::Kind::Name || resolve(e.operands[0]->name).is != Entity::Is::Library)) {
+        return;
+    }
+    builder_.warn(e.span, "this value is dropped, so it has no effect: an Expr counts only where a definition uses it");
+}
 
 void Interpreter::enter(Span span, int turn) {
     builder_.enter(span, span ? turn : -1);

@@ -125,6 +125,15 @@ Expr float_pow(const Writer& w, Expr base, Expr exponent) {
     return math::pow(w, is_int_constant(exponent) ? base : w.cast(Type::floating(32), base), exponent);
 }
 
+Value clamped(Call& c) {
+    const Expr low = c.expr(1);
+    const Expr high = c.expr(2);
+    if (low->op == Op::Constant && high->op == Op::Constant && low->scalar().to_double() > high->scalar().to_double()) {
+        c.builder.warn(c.span, "the low limit of this 'clamp' is above its high one, so it always gives the low one");
+    }
+    return c.give(writer_for(c).clamp(c.expr(0), low, high));
+}
+
 constexpr ApiEntry expr_rows[] = {
     {"", "Expr", "", "A value that the pipeline computes.", nullptr, type_of_that_name},
     {"Expr", "Expr", "()", "An undefined Expr, to be given a value later.", make_expr},
@@ -149,7 +158,7 @@ constexpr ApiEntry expr_rows[] = {
     {"", "min", "(Expr|int a, Expr|int b, Expr|int... more)", "The least of its arguments.", min_or_max<Op::Min>},
     {"", "max", "(Expr|int a, Expr|int b, Expr|int... more)", "The greatest of its arguments.", min_or_max<Op::Max>},
     {"", "clamp", "(Expr value, Expr low, Expr high)", "The value, held between two limits. It also bounds an index.",
-     [](Call& c) { return c.give(writer_for(c).clamp(c.expr(0), c.expr(1), c.expr(2))); }},
+     clamped},
     {"", "lerp", "(Expr zero, Expr one, Expr weight)",
      "Mixes two values. An integer weight counts up to its type's highest.",
      [](Call& c) { return c.give(math::lerp(writer_for(c), c.expr(0), c.expr(1), c.expr(2))); }},

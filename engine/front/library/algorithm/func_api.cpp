@@ -44,7 +44,9 @@ const Func& own_func(const Call& c) {
 
 const Func& defined_func(const Call& c) {
     if (own_func(c).stages.empty()) {
-        throw Rejection(c.name_span, "'{}' must be defined before '{}'", own_func(c).name, c.entry.name);
+        throw c.builder.algorithm.with_namesake(
+            Rejection(c.name_span, "'{}' must be defined before '{}'", own_func(c).name, c.entry.name),
+            c.builder.func_of(c.self));
     }
     return own_func(c);
 }

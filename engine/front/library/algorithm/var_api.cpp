@@ -57,6 +57,11 @@ Value give_domain(const Call& c, const std::vector<Range>& ranges) {
         if (!range.min || !range.extent) {
             throw Rejection(c.span, "a min or extent of this RDom is undefined");
         }
+        if (const std::optional<int64_t> extent = as_int(range.extent); extent && *extent < 0) {
+            c.builder.warn(
+                c.span, fmt::format("this RDom is empty, since it has an extent of {}; each min is followed by a count",
+                                    *extent));
+        }
     }
     const std::optional<std::string> name = given_name(c);
     const DomainId domain = c.builder.algorithm.add_domain(name.value_or("r"), ranges, c.builder.origin(c.span));

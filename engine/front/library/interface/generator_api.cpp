@@ -29,6 +29,37 @@ void check_autoscheduler_bindings(Builder& builder, Span span) {
     }
 }
 
+/// A method that is never called, and whose name is nearly `wanted`.
+std::optional<NamePart> misspelt_method(const Builder& builder, const Class& generator, std::string_view wanted) {
+    for (const auto& [name, entity] : generator.scope.names) {
+        if (entity.functions.empty() || name == wanted || !nearest_name(name, {std::string(wanted)})) {
+            continue;
+        }
+        const NamePart& declared = entity.functions[0]->declaration->name.last();
+        const std::string& text = builder.result.sources[declared.span.file].text();
+        if (text.find(name) == text.rfind(name)) {
+            return declared;
+        }
+    }
+    return std::nullopt;
+}
+
+void check_method_names(Builder& builder, const Class& generator) {
+    for (const std::string_view wanted : {"configure", "generate", "schedule"}) {
+        const std::optional<NamePart> found = misspelt_method(builder, generator, wanted);
+        if (!found || generator.scope.find(wanted).is != Entity::Is::Nothing) {
+            continue;
+        }
+        Rejection slip =
+            Rejection(found->span, "'{}' is never called", found->text).suggest(found->text, {std::string(wanted)});
+        if (wanted == "generate") {
+            throw std::move(slip);
+        }
+        slip.diagnostic.severity = Severity::Warning;
+        builder.warn(std::move(slip.diagnostic));
+    }
+}
+
 Value add_requirement(Call& c) {
     Message message;
     for (size_t i = 1; i < c.args.size(); i++) {
@@ -189,6 +220,7 @@ void build_generator(Interpreter& interpreter, Builder& builder, const HostType*
         const NamePart named{method, type->definition->scope.find(method).span};
         return interpreter.has_method(generator, method) ? interpreter.call_method(generator, named, {}, {}) : Value{};
     };
+    check_method_names(builder, *type->definition);
     const bool generates = interpreter.has_method(generator, "generate");
     if (!generates && !interpreter.has_method(generator, "build")) {
         throw Rejection(span, "the generator '{}' has no method 'generate'", type->name);

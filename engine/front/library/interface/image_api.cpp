@@ -86,7 +86,11 @@ Value estimate_all(Call& c) {
         dimensions = static_cast<int>(info_of(c, c.self).dimensions.size());
     }
     if (!dimensions) {
-        throw Rejection(c.self.span, "this Func must be defined before it is given estimates");
+        const FuncId func = c.builder.func_of(c.self);
+        throw c.builder.algorithm.with_namesake(Rejection(c.self.span,
+                                                          "'{}' must be defined before it is given estimates",
+                                                          c.builder.pipeline.funcs[func].name),
+                                                func);
     }
     if (*dimensions != std::ssize(ranges)) {
         throw Rejection(c.args[0].span, "there are {} estimates here for {} dimensions", ranges.size(), *dimensions);

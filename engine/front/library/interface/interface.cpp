@@ -175,7 +175,8 @@ void Interface::require(const Writer& w, Expr condition, std::string message, st
 void Interface::check_output(const Builder::DeclaredOutput& output) const {
     const Func& func = builder_.pipeline.funcs[output.func];
     if (func.stages.empty()) {
-        throw Rejection(output.span, "the output '{}' is never defined", output.name);
+        throw builder_.algorithm.with_namesake(Rejection(output.span, "the output '{}' is never defined", output.name),
+                                               output.func);
     }
     if (builder_.pipeline.output_of(output.func)) {
         throw Rejection(output.span, "'{}' cannot be two outputs at once", func.name);
