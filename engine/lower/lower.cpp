@@ -32,6 +32,7 @@ constexpr Pass pass_table[] = {
     {"memoize", "Looks each memoized region up before it is computed.", memoize_productions},
     {"checks", "Checks that the inputs and outputs are large enough.", add_checks},
     {"simplify", "Drops what only bounds inference needed, and loops of one turn.", simplify_program},
+    {"skip", "Leaves out a Func wherever a select has already ruled it out.", skip_unused_stages},
     {"trim", "Leaves out the turns in which a where-condition cannot hold.", trim_loops},
     {"partition", "Splits edges and tails from the steady state, so that the hot loop has no clamps.", partition_loops},
     {"unroll", "Replaces each unrolled loop by copies of its body.", unroll_loops},

@@ -54,6 +54,9 @@ StmtId add_checks(Lowering& cx, StmtId program);
 /// bounds that are only a coordinate plus a constant.
 StmtId simplify_program(Lowering& cx, StmtId program);
 
+/// Runs a production only if a select that is decided by then may take its values.
+StmtId skip_unused_stages(Lowering& cx, StmtId program);
+
 /// Narrows the loops of a stage with where-conditions to the turns in which those can hold.
 StmtId trim_loops(Lowering& cx, StmtId program);
 

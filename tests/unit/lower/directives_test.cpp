@@ -307,6 +307,25 @@ TEST(IllegalSchedules, OfferTheLoopThatWasMeant) {
     EXPECT_THAT(totals("g.unroll(r.x);").fixed(), HasSubstr("g.update().unroll(r.x);"));
 }
 
+TEST(SkippedStages, AreThoseThatASelectHasRuledOut) {
+    const auto chosen = [](const std::string& condition, const std::string& schedule) {
+        return Sketch("Param<bool> on(false); Func h, g, f; h(x, y) = in(x, y); g(x, y) = h(x, y) + h(x, y + 1);"
+                      "f(x, y) = select(" +
+                      condition + ", g(x, y), 0);" + schedule);
+    };
+    const std::string at_root = "h.compute_root(); g.compute_root();";
+    const std::string at_row = "h.compute_at(f, y); g.compute_at(f, y);";
+    EXPECT_EQ(points(chosen("on", at_root), "h", 4, 8), 0);
+    EXPECT_EQ(points(chosen("on && x > 1", at_root), "g", 4, 8), 0);
+    EXPECT_EQ(points(chosen("!on", at_root), "g", 4, 8), 32);
+    EXPECT_EQ(points(chosen("on || x > 1", at_row), "g", 4, 8), 32);
+    EXPECT_EQ(points(chosen("y % 4 == 1", at_row), "h", 4, 8), 16);
+    // A window must see every turn.
+    for (const char* level : {"compute_at(f, y);", "compute_at(g, y);", "compute_at(f, y).async();"}) {
+        EXPECT_EQ(any_fault(chosen("y % 4 == 1", std::string("g.compute_at(f, y); h.store_root().") + level)), "");
+    }
+}
+
 TEST(Outputs, StayAtTheRootWithAWarning) {
     const Sketch sketch = blur("f.compute_at(g, x).store_at(g, y);");
     EXPECT_THAT(sketch.messages(), HasSubstr("2: warning: this has no effect, because 'f' is an output"));
