@@ -11,7 +11,7 @@ namespace {
 void check_output_files(const Request& request, const std::vector<Parameters::Buffer>& outputs) {
     std::set<std::filesystem::path> paths;
     for (const Parameters::Buffer& output : outputs) {
-        if (!request.bindings.contains(output.name)) {
+        if (output.binding.empty() && !request.bindings.contains(output.name)) {
             continue;
         }
         check_writable(output.binding, output.shape);

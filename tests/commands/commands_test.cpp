@@ -54,6 +54,19 @@ TEST_F(Commands, RunBindsValuesAndScalarsAndWritesTheOutput) {
     EXPECT_THAT(values_in("out.npy"), ElementsAre(6, 10, 60, 100));
 }
 
+TEST_F(Commands, AnOutputIsAlsoBoundByTheFuncThatItWasGiven) {
+    scratch_.write("ramp.cpp", R"(struct G : Generator<G> {
+        Output<Buffer<int, 1>> output{"output"};
+        void generate() { Var x; Func ramp("ramp"); ramp(x) = 2 * x; output = ramp; }
+    };
+    HALIDE_REGISTER_GENERATOR(G, g))");
+    for (const std::string name : {"output", "ramp", "ramp$1"}) {
+        EXPECT_EQ(run({"run", "ramp.cpp", "--extents", "3", fmt::format("{0}={0}.npy", name)}).status, 0);
+        EXPECT_THAT(values_in(name + ".npy"), ElementsAre(0, 2, 4));
+    }
+    expect_refusal(1, {"run", "ramp.cpp", "--extents", "3", "output=a.npy", "ramp=b.npy"}, "'ramp' is not");
+}
+
 TEST_F(Commands, RunStatesHowItConvertsPictures) {
     write_data_file(scratch_.path("red.png"),
                     *array_of(Type::unsigned_int(8), {{0, 2}, {0, 1}, {0, 3}}, {255, 255, 0, 0, 0, 0}));

@@ -51,6 +51,14 @@ SharedArray array_of_constant(const BufferInfo& constant) {
     return array;
 }
 
+/// Without the `$1` that tells Funcs of one name apart.
+std::string plain_name(std::string name) {
+    for (size_t at = name.find('$'); at != std::string::npos; at = name.find('$')) {
+        name.erase(at, name.find_first_not_of("0123456789", at + 1) - at);
+    }
+    return name;
+}
+
 class Binder {
 public:
     Binder(Program& program, const Request& request, InputStore& store)
@@ -82,8 +90,25 @@ public:
 
 private:
     const std::string* binding_of(const std::string& name) const {
-        const auto found = request_.bindings.find(name);
+        const auto other = other_names_.find(name);
+        const auto found = request_.bindings.find(other == other_names_.end() ? name : other->second);
         return found == request_.bindings.end() ? nullptr : &found->second;
+    }
+
+    /// After `output = f`, Halide calls that argument of the pipeline `f`. Says whether `name` is such a one.
+    bool take_as_name_of_output(const std::string& name) {
+        for (const Output& output : pipeline_.outputs) {
+            const std::string func = plain_name(pipeline_.funcs[output.func].name);
+            for (size_t value = 0; value < output.buffers.size(); value++) {
+                const std::string& own = ir_.buffers[output.buffers[value]].name;
+                if (binding_of(own) == nullptr &&
+                    plain_name(name) == (output.buffers.size() == 1 ? func : fmt::format("{}.{}", func, value))) {
+                    other_names_[own] = name;
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     void report_unknown_names(Severity severity) {
@@ -92,7 +117,7 @@ private:
             names.push_back(param.name);
         }
         for (const auto& [name, value] : request_.bindings) {
-            if (std::ranges::find(names, name) != names.end()) {
+            if (std::ranges::find(names, name) != names.end() || take_as_name_of_output(name)) {
                 continue;
             }
             std::string message = fmt::format("'{}' is not an input, output or parameter of this pipeline", name);
@@ -214,6 +239,8 @@ private:
     const Request& request_;
     InputStore& store_;
     Diagnostics& diagnostics_;
+    /// For an output that is bound by the name of its Func.
+    std::map<std::string, std::string> other_names_;
     Setup setup_;
 };
 
