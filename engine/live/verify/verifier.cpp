@@ -96,9 +96,10 @@ private:
     std::optional<Sizes> permitted_near(const std::vector<Shape>& outputs) {
         const SizeProblem problem{pipeline_, lowered_, task_.scalars,
                                   std::vector<std::optional<GivenInput>>(pipeline_.buffer_inputs.size())};
+        const Shape& fullest = *std::ranges::max_element(outputs, {}, &Shape::size);
         for (const int64_t least : least_input_extents) {
             now_and_then_();
-            const SmallEstimates estimates(pipeline_, task_.usual, outputs.front(), least);
+            const SmallEstimates estimates(pipeline_, task_.usual, fullest, least);
             if (std::optional<Sizes> sizes = nearest_sizes(problem, outputs)) {
                 return sizes;
             }
