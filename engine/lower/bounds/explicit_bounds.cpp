@@ -2,6 +2,8 @@
 
 #include "engine/ir/operators.h"
 
+#include <algorithm>
+
 namespace lw {
 namespace {
 
@@ -34,6 +36,15 @@ StmtId bound_check(Lowering& cx, PlaceId production, const Func::FixedBound& bou
     return cx.ir.add(site, Check{holds, message, {needed.min, needed.max, fixed.min, fixed.max}});
 }
 
+/// Whether something that is computed at or inside `place` is stored outside `level`.
+bool has_window_across(const Lowering& cx, PlaceId place, PlaceId level) {
+    const Place& here = cx.place(place);
+    if (here.kind == PlaceKind::Production && !cx.is_inside(here.storage, level)) {
+        return true;
+    }
+    return std::ranges::any_of(here.children, [&](PlaceId child) { return has_window_across(cx, child, level); });
+}
+
 } // namespace
 
 Box apply_bounds(Lowering& cx, PlaceId production, Box needed, std::vector<StmtId>& checks) {
@@ -49,15 +60,13 @@ Box apply_bounds(Lowering& cx, PlaceId production, Box needed, std::vector<StmtI
     return needed;
 }
 
-Box over_all_turns(Lowering& cx, PlaceId production, Box needed) {
-    const Place& place = cx.place(production);
-    // What only fills up an extent may be wrong, like a tail, unless a sliding window keeps it for a later turn.
-    const bool may_slide = cx.place(place.storage).parent != place.level;
+Box over_all_turns(Lowering& cx, PlaceId production, PlaceId level, Box needed) {
     for (const Func::FixedBound& bound : cx.func_at(production).bounds) {
         Interval& ends = needed[bound.dimension];
         if (!floats(bound)) {
             ends = widened(cx, bound, ends);
-        } else if (may_slide) {
+        } else if (has_window_across(cx, cx.place(production).level, level)) {
+            // What only fills up an extent may be wrong, like a tail, unless it is kept for a later turn.
             ends.max = widened(cx, bound, {ends.max, ends.max}).max;
         }
     }

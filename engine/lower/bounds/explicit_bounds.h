@@ -8,7 +8,7 @@ namespace lw {
 /// Adds the checks that a bound holds what is needed.
 Box apply_bounds(Lowering& cx, PlaceId production, Box needed, std::vector<StmtId>& checks);
 
-/// What must come out right when the production runs many times, and this much is needed in all.
-Box over_all_turns(Lowering& cx, PlaceId production, Box needed);
+/// What must come out right when the production runs many times inside `level`, and this much is needed in all.
+Box over_all_turns(Lowering& cx, PlaceId production, PlaceId level, Box needed);
 
 } // namespace lw

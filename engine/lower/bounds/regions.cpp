@@ -133,14 +133,14 @@ private:
         const bool is_all_fresh = demand.fresh == demand.whole;
         const Box whole = named(production,
                                 is_here ? apply_bounds(cx_, production, demand.whole, regions_.statements)
-                                        : over_all_turns(cx_, production, demand.whole),
+                                        : over_all_turns(cx_, production, level_, demand.whole),
                                 "");
         const Window window = is_here ? slide(cx_, production, whole, guards_) : Window{whole};
         Box fresh = window.fresh;
         if (place.slides.empty() && !is_all_fresh) {
             std::vector<StmtId> checked_already;
             fresh = is_here ? apply_bounds(cx_, production, demand.fresh, checked_already)
-                            : over_all_turns(cx_, production, demand.fresh);
+                            : over_all_turns(cx_, production, level_, demand.fresh);
         }
         fresh = named(production, fresh, "fresh.", whole);
 

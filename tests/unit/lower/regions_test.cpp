@@ -97,6 +97,16 @@ TEST(Sliding, DeclinesWhereTurnsOfAnInnerLoopSpoilEachOthersUpdates) {
     EXPECT_THAT(declined_in(sketch), HasSubstr("does not slide along 'y': an update reaches across 'x'"));
 }
 
+TEST(ExplicitBounds, AProducersWindowKeepsNothingWrongThatFillsUpAnExtent) {
+    for (const std::string bound : {"bound_extent(y, 3)", "align_extent(y, 3)"}) {
+        const Sketch sketch(
+            "Func e, h, g, f; e(x, y) = in(x, y); h(x, y) = e(x, y) * 3; g(x, y) = h(x, y) + h(x, y + 1);"
+            "f(x, y) = g(x, y); e.compute_at(f, y); h.compute_at(f, x).store_root(); g.compute_at(f, x)." +
+            bound + ";");
+        EXPECT_EQ(any_fault(sketch), "") << bound;
+    }
+}
+
 TEST(Where, SkipsPointsAndAsksForNoInputThere) {
     const Sketch triangle = with_update("r.where(r.x + r.y < 4); g(x, y) += in(r.x + r.y, r.y);");
     EXPECT_EQ(points(triangle, "g", 1, 1), 1 + 10);
