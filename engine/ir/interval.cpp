@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 namespace lw {
 namespace {
@@ -175,12 +176,17 @@ Interval cast_interval(Expr e, std::span<const Interval> operands) {
     return !e->type.wraps() && is_trusted(a.min) && is_trusted(a.max) ? along_first(e, operands) : Interval{};
 }
 
+/// A NaN can be no end, since no value is above or below it.
+bool is_ordered(Expr end) {
+    return end && (end->op != Op::Constant || !std::isnan(end->scalar().to_double()));
+}
+
 Interval select_interval(std::span<const Interval> operands) {
     const Interval& a = operands[1];
     const Interval& b = operands[2];
     const auto [always, ever] = operands[0];
     const auto chosen = [&](Expr x, Expr y, Op outermost) {
-        if (!x || !y) {
+        if (!is_ordered(x) || !is_ordered(y)) {
             return Expr();
         }
         return select(always, x, always == ever ? y : select(ever, binary(outermost, x, y), y));
@@ -258,7 +264,12 @@ Interval left_shift_interval(Expr e, const Interval& a, const Interval& b) {
     }
     const Expr least = e->ir->constant(e->type, int64_t{1} << amount.low);
     const Expr most = e->ir->constant(e->type, int64_t{1} << amount.high);
-    if (!cannot_wrap(Op::Mul, e->type, facts_of_interval(a), most->facts)) {
+    // Even where overflow is undefined, a shift may be meant to push bits out.
+    const Facts value = facts_of_interval(a);
+    const bool loses_bits =
+        !e->type.wraps() && value.bounded() &&
+        !value.within(Scalar::lowest(e->type).payload >> amount.high, Scalar::highest(e->type).payload >> amount.high);
+    if (loses_bits || !cannot_wrap(Op::Mul, e->type, value, most->facts)) {
         return {};
     }
     return least == most ? scaled_by(Op::Mul, a, most) : over_corners(Op::ShiftLeft, a, b);

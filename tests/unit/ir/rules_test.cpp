@@ -323,7 +323,7 @@ void expect_rules_for(const std::set<Op>& reached, const std::set<Op>& listed) {
 
 TEST(Rules, EachIntervalRuleIsReachedAndHoldsEveryValue) {
     std::set<Op> reached;
-    for_each_typed_node([&](TypedAlgebra& algebra, Expr e) {
+    const auto check = [&](TypedAlgebra& algebra, Expr e) {
         const Interval interval = IntervalFinder(algebra.scope)(e);
         // An end that only repeats the node's facts says nothing of the rule.
         const auto is_news = [&](Expr end, int64_t fact) { return end && as_int(end) != fact; };
@@ -342,12 +342,18 @@ TEST(Rules, EachIntervalRuleIsReachedAndHoldsEveryValue) {
             std::ranges::any_of(e->args, varies)) {
             reached.insert(e->op);
         }
-    });
+    };
+    for_each_typed_node(check);
+    // Random expressions seldom negate a condition that the ranges leave open.
+    for (int seed = 0; seed < 50; seed++) {
+        TypedAlgebra algebra(seed);
+        check(algebra, negation(less(algebra.ir.var(algebra.vars[0]), algebra.ir.var(algebra.vars[2]))));
+    }
     using enum Op;
-    expect_rules_for(reached, {Cast,      Linear, Add,       Sub,        Mul,    Div,         Mod,    Min,      Max,
-                               Select,    BitAnd, ShiftLeft, ShiftRight, Abs,    Floor,       Ceil,   Round,    Trunc,
-                               Sqrt,      Exp,    Log,       Asinh,      Likely, Reinterpret, Equal,  NotEqual, Less,
-                               LessEqual, And,    Or,        BitOr,      BitXor, BitNot,      AbsDiff});
+    expect_rules_for(reached, {Not,   Cast,      Linear, Add,       Sub,        Mul,    Div,         Mod,    Min,
+                               Max,   Select,    BitAnd, ShiftLeft, ShiftRight, Abs,    Floor,       Ceil,   Round,
+                               Trunc, Sqrt,      Exp,    Log,       Asinh,      Likely, Reinterpret, Equal,  NotEqual,
+                               Less,  LessEqual, And,    Or,        BitOr,      BitXor, BitNot,      AbsDiff});
 }
 
 bool agrees_with(const Facts& facts, const Scalar& value) {
@@ -387,11 +393,15 @@ TEST(Rules, EachRuleForFactsIsReachedAndTheyAndProofsHold) {
 
 TEST(Rules, EachTrendRuleIsReachedAndHolds) {
     std::set<Op> reached;
-    for_each_typed_node([&](TypedAlgebra& algebra, Expr e) {
+    const auto check = [&](TypedAlgebra& algebra, Expr e) {
         const VarId var = algebra.vars[0];
         const Trend moves = trend(e, var);
         if (moves == Trend::Rising || moves == Trend::Falling) {
-            reached.insert(e->op);
+            // Whatever is made of a remainder is followed through its period, which counts as the rule for `%`.
+            Op rule = e->op;
+            Dependence depends(var);
+            for_each_node(e, [&](Expr node) { rule = node->op == Op::Mod && depends(node) ? Op::Mod : rule; });
+            reached.insert(rule);
         }
         const std::vector<Values> points = algebra.all_points();
         for (size_t i = 1; i < points.size() && moves != Trend::Unknown; i++) {
@@ -402,9 +412,20 @@ TEST(Rules, EachTrendRuleIsReachedAndHolds) {
                 ASSERT_TRUE(moves == Trend::Rising || is_at_most(*after, *before)) << to_string(e) << " rises";
             }
         }
-    });
+    };
+    for_each_typed_node(check);
+    // Random expressions are seldom steady in spite of a remainder.
+    for (int seed = 0; seed < 200; seed++) {
+        TypedAlgebra algebra(seed);
+        if (const Expr a = algebra.ir.var(algebra.vars[0]) + seed % 3; a->type == Type::index()) {
+            const Expr zigzag = a / 2 * (seed % 5 - 2) + a % 2 * (seed % 7 - 3);
+            for (const Expr e : {zigzag, min(zigzag, a / 2), max(zigzag, a / 2)}) {
+                check(algebra, e);
+            }
+        }
+    }
     using enum Op;
-    expect_rules_for(reached, {Cast, Linear, Add, Sub, Mul, Div, Min, Max, Select, Floor, Ceil, Round, Trunc});
+    expect_rules_for(reached, {Cast, Linear, Add, Sub, Mul, Div, Mod, Min, Max, Select, Floor, Ceil, Round, Trunc});
 }
 
 } // namespace
