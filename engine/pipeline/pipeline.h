@@ -212,6 +212,8 @@ struct Pipeline {
     bool strict_float = false;
     /// Absent unless it was read from a document.
     std::shared_ptr<const SourceNames> source_names;
+    /// Some expression is a `memoize_tag`.
+    bool has_memoize_tag = false;
     /// `Var::outermost()`: a level just outside all loops of a stage. It is in no LoopOrder.
     VarId outermost = ir->add({.name = "Var::outermost()", .role = VarRole::Pure});
 

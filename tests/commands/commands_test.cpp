@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <csignal>
+#include <fmt/core.h>
 #include <fstream>
 
 namespace lw {

@@ -3,7 +3,7 @@
 #include "engine/ir/operators.h"
 #include "engine/ir/prove.h"
 #include "engine/ir/rewrite.h"
-#include "engine/lower/bounds/tails.h"
+#include "engine/lower/nests/tails.h"
 #include "engine/lower/storage/accesses.h"
 #include "engine/lower/storage/hoist_storage.h"
 

@@ -1,7 +1,7 @@
 #include "engine/ir/operators.h"
-#include "engine/lower/bounds/points.h"
 #include "engine/lower/bounds/regions.h"
-#include "engine/lower/bounds/stage_loops.h"
+#include "engine/lower/nests/points.h"
+#include "engine/lower/nests/stage_loops.h"
 #include "engine/lower/passes.h"
 
 #include <algorithm>

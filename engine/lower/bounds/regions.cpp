@@ -4,7 +4,7 @@
 #include "engine/ir/operators.h"
 #include "engine/lower/bounds/demand.h"
 #include "engine/lower/bounds/explicit_bounds.h"
-#include "engine/lower/bounds/stage_loops.h"
+#include "engine/lower/nests/stage_loops.h"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include "engine/ir/prove.h"
 #include "engine/ir/rewrite.h"
 #include "engine/lower/bodies/conditions.h"
-#include "engine/lower/bounds/tails.h"
+#include "engine/lower/nests/tails.h"
 
 #include <algorithm>
 

@@ -108,9 +108,23 @@ private:
         for (const BufferId input : causes.inputs) {
             if (cx_.touched.at(root_place).contains(input)) {
                 key.push_back(digest_of(input, site));
+                warn_of_untagged(produce->func, input);
             }
         }
         return ir_.add(site, Cached{storage.buffers, key, ir_.block(site, {result})});
+    }
+
+    void warn_of_untagged(FuncId id, BufferId input) {
+        if (cx_.pipeline.has_memoize_tag || ir_.buffers[input].kind != BufferKind::Input ||
+            !warned_.insert(id).second) {
+            return;
+        }
+        const Func& func = cx_.pipeline.funcs[id];
+        cx_.diagnostics
+            .warning(cx_.pipeline.span_of(func.memoized_by),
+                     "Halide would not memoize '{}', because it reads the input '{}'", func.name,
+                     ir_.buffers[input].name)
+            .note({}, "there, wrap the read in memoize_tag(..., key); here the input's contents are part of the key");
     }
 
     /// Why the production must not be skipped, if it does more than fill its own storage from known causes.
@@ -191,6 +205,7 @@ private:
     std::unordered_map<BufferId, Expr> digests_;
     /// The statements that work them out, once in a run.
     std::vector<StmtId> digesting_;
+    std::set<FuncId> warned_;
 };
 
 } // namespace

@@ -144,6 +144,13 @@ private:
             stage.reduced = sources[0];
             terms.push_back(fmt::format(" + {}({})", dice_.fill("[sum|sum|maximum]"), value));
         }
+        if (!terms.empty() && dice_.percent(15)) {
+            // A producer that a condition rules out may be skipped.
+            const std::string condition = dice_.fill(fmt::format("[flag|!flag|p > 1|x > 3|{} % 2 == 0]", second));
+            for (std::string& term : terms) {
+                term = fmt::format(" + select({}, 0{}, 7)", condition, term);
+            }
+        }
         if (dice_.percent(12)) {
             terms.push_back(dice_.fill(" + [p|select(flag, x, 9)|select(x % 3 == 1, 5, p)|require(p > 0, x)]"));
         }

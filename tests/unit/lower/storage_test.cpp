@@ -174,6 +174,14 @@ TEST(Memoize, AnotherRunFindsItUnlessACauseHasChanged) {
     EXPECT_EQ(hits_after_a_run(), 2);
 }
 
+TEST(Memoize, WarnsWhereHalideWantsATag) {
+    const auto messages = [](const std::string& value) {
+        return Sketch("Func g, f; g(x, y) = " + value + "; f(x, y) = g(x, y); g.compute_root().memoize();").messages();
+    };
+    EXPECT_THAT(messages("in(x, y)"), HasSubstr("warning: Halide would not memoize 'g'"));
+    EXPECT_EQ(messages("memoize_tag(in(x, y), 1)"), "");
+}
+
 TEST(Memoize, AHitNeverSkipsAWindowThatIsNeededLater) {
     const Sketch sketch("Func h, g, f; h(x, y) = x + y; g(x, y) = h(x, y) + h(x, y + 1); f(x, y) = g(x, y);"
                         "g.compute_at(f, y).memoize(); h.compute_at(g, Var::outermost()).store_root();");

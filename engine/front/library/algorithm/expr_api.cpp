@@ -73,6 +73,7 @@ Value make_strict(Call& c) {
 }
 
 Value tag_for_memoize(Call& c) {
+    c.builder.pipeline.has_memoize_tag = true;
     return c.give(exprs_given(c)[0]);
 }
 

@@ -1,9 +1,9 @@
-#include "engine/lower/bounds/stage_loops.h"
+#include "engine/lower/nests/stage_loops.h"
 
 #include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
-#include "engine/lower/bounds/axes.h"
-#include "engine/lower/bounds/fixed_extent.h"
+#include "engine/lower/nests/axes.h"
+#include "engine/lower/nests/fixed_extent.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "engine/lower/bounds/preconditions.h"
+#include "engine/lower/checks/preconditions.h"
 
 #include "engine/ir/evaluate.h"
 #include "engine/ir/operators.h"

@@ -1,4 +1,4 @@
-#include "engine/lower/bounds/axes.h"
+#include "engine/lower/nests/axes.h"
 
 #include "engine/ir/linear.h"
 #include "engine/ir/operators.h"

@@ -1,4 +1,4 @@
-#include "engine/lower/bounds/fixed_extent.h"
+#include "engine/lower/nests/fixed_extent.h"
 
 #include "engine/ir/operators.h"
 #include "engine/ir/prove.h"

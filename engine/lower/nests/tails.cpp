@@ -1,4 +1,4 @@
-#include "engine/lower/bounds/tails.h"
+#include "engine/lower/nests/tails.h"
 
 #include <map>
 

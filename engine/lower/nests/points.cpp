@@ -1,4 +1,4 @@
-#include "engine/lower/bounds/points.h"
+#include "engine/lower/nests/points.h"
 
 #include "engine/ir/operators.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/lower/bounds/stage_loops.h"
+#include "engine/lower/nests/stage_loops.h"
 
 namespace lw {
 

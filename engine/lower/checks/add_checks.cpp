@@ -1,8 +1,8 @@
 #include "engine/ir/operators.h"
 #include "engine/ir/print.h"
 #include "engine/ir/rewrite.h"
-#include "engine/lower/bounds/preconditions.h"
-#include "engine/lower/bounds/tails.h"
+#include "engine/lower/checks/preconditions.h"
+#include "engine/lower/nests/tails.h"
 #include "engine/lower/passes.h"
 
 #include <algorithm>
