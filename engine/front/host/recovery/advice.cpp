@@ -61,7 +61,7 @@ Rejection Advice::host_choice(const Expression& choice, const Value& condition) 
             return rejection;
         }
         const size_t from = call.find_last_not_of(' ', at - 1) + 1;
-        call.replace(from, at + 1 - from, ",");
+        call.replace(from, at + 1 - from, 1, ',');
     }
     return std::move(rejection).fix(whole, fmt::format("select({})", call));
 }
