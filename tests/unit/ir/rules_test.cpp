@@ -344,10 +344,14 @@ TEST(Rules, EachIntervalRuleIsReachedAndHoldsEveryValue) {
         }
     };
     for_each_typed_node(check);
-    // Random expressions seldom negate a condition that the ranges leave open.
+    // Random expressions seldom negate or join conditions that the ranges leave open.
     for (int seed = 0; seed < 50; seed++) {
         TypedAlgebra algebra(seed);
-        check(algebra, negation(less(algebra.ir.var(algebra.vars[0]), algebra.ir.var(algebra.vars[2]))));
+        const Expr first = less(algebra.ir.var(algebra.vars[0]), algebra.ir.var(algebra.vars[2]));
+        const Expr second = less(algebra.ir.var(algebra.vars[2]), algebra.ir.var(algebra.vars[1]));
+        check(algebra, negation(first));
+        check(algebra, both(first, second));
+        check(algebra, binary(Op::Or, first, second));
     }
     using enum Op;
     expect_rules_for(reached, {Not,   Cast,      Linear, Add,       Sub,        Mul,    Div,         Mod,    Min,
