@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ranges>
 
 namespace lw {
 namespace {
@@ -56,6 +57,21 @@ void run_pass(Lowering& cx, const Pass& pass) {
     }
 }
 
+/// People look for stages in the order of the source. A wrapper or an intermediate is made last, and goes just before
+/// its first consumer, so that producers stay first.
+void sort_as_written(const Pipeline& pipeline, std::vector<FuncId>& order) {
+    std::unordered_map<FuncId, StageId> position;
+    for (const FuncId func : order) {
+        position[func] = pipeline.funcs[func].stages.back();
+    }
+    for (const FuncId func : std::views::reverse(order)) {
+        for (const FuncId producer : producers_of(pipeline, func)) {
+            position[producer] = std::min(position[producer], position[func]);
+        }
+    }
+    std::ranges::stable_sort(order, {}, [&](FuncId func) { return position.at(func); });
+}
+
 } // namespace
 
 std::optional<Lowered> lower(Pipeline& pipeline, Diagnostics& diagnostics, const LowerOptions& options) {
@@ -74,9 +90,7 @@ std::optional<Lowered> lower(Pipeline& pipeline, Diagnostics& diagnostics, const
             cx.result.prologue.push_back(stmt);
         }
     }
-    // People look for stages in the order of the source. A Func is complete before another reads it, so producers stay
-    // first.
-    std::ranges::sort(cx.result.order, {}, [&](FuncId func) { return pipeline.funcs[func].stages.back(); });
+    sort_as_written(pipeline, cx.result.order);
     return std::move(cx.result);
 }
 

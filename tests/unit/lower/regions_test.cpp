@@ -62,6 +62,11 @@ TEST(BlendedTails, LanesThatMeetDoNotUndoEachOther) {
     }
 }
 
+TEST(Order, AWrapperStandsBeforeItsConsumer) {
+    const Sketch sketch = staged("g.in().compute_root();");
+    EXPECT_EQ(sketch.pipeline().funcs[sketch.lowered().order.at(1)].name, "g_global_wrapper");
+}
+
 TEST(Rename, GivesALoopANewName) {
     EXPECT_EQ(staged("f.rename(y, t).split(x, y, xi, 2); g.compute_at(f, t);").outline(),
               "f{for t{store g, g{for y{for x}}, for y{for xi}}}");
