@@ -38,5 +38,5 @@ file(GLOB_RECURSE property_sources CONFIGURE_DEPENDS property/*.cpp property/*.h
 add_executable(random_schedules ${property_sources})
 target_link_libraries(random_schedules PRIVATE loopwright_options lw_front lw_llvm)
 add_test(NAME RandomSchedules.KeepTheResult
-         COMMAND random_schedules --seeds 0:500 --processes 2 --machine-code 4 --least 1 --shrink 1)
+         COMMAND random_schedules --seeds 0:1000 --processes 2 --machine-code 4 --least 1 --shrink 1)
 set_tests_properties(RandomSchedules.KeepTheResult PROPERTIES PROCESSORS 2 TIMEOUT 300)

@@ -59,8 +59,8 @@ TEST(Async, ResultsAreRightWhicheverSideLeads) {
         "f.reorder(y, x); g.compute_at(f, y).store_root().async().vectorize(y, 2);",
         "f.specialize(p > 2).unroll(x, 2); g.compute_at(f, y).store_root().fold_storage(y, 4).async();",
         "f.tile(x, y, xo, yo, xi, yi, 4, 3); g.compute_at(f, xo).hoist_storage_root().ring_buffer(3).async();",
-        "f.split(y, yo, yi, 4, TailStrategy::GuardWithIf); g.compute_at(f, "
-        "x).hoist_storage_root().ring_buffer(2).async();",
+        ("f.split(y, yo, yi, 4, TailStrategy::GuardWithIf); g.compute_at(f, "
+         "x).hoist_storage_root().ring_buffer(2).async();"),
         "g.compute_at(f, x).store_at(f, y).hoist_storage_root().ring_buffer(2).async();",
     };
     for (const std::string& schedule : schedules) {

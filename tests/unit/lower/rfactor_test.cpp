@@ -30,8 +30,9 @@ TEST(RFactor, EachOperatorStartsFromItsIdentityAndMergesInOrder) {
         "f(x, y) = cast<uint8_t>(x); f(x, y) = saturating_add(f(x, y), cast<uint8_t>(e % 10));",
         "f(x, y) = {0, 9}; f(x, y) = select(e % 3 < f(x, y)[1], Tuple(r.x * 9 + r.y, e % 3), f(x, y));",
         "f(x, y) = {-1, 0}; f(x, y) = {max(f(x, y)[0], e % 3), select(e % 3 < f(x, y)[0], f(x, y)[1], r.x * 9 + r.y)};",
-        "Expr k = cast<uint16_t>(e) | 1, d = cast<uint16_t>(r.x * 2); f(x, y) = {cast<uint16_t>(x), cast<uint16_t>(3)};"
-        "f(x, y) = {f(x, y)[0] * k - f(x, y)[1] * d, f(x, y)[0] * d + f(x, y)[1] * k};",
+        ("Expr k = cast<uint16_t>(e) | 1, d = cast<uint16_t>(r.x * 2); f(x, y) = {cast<uint16_t>(x), "
+         "cast<uint16_t>(3)};"
+         "f(x, y) = {f(x, y)[0] * k - f(x, y)[1] * d, f(x, y)[0] * d + f(x, y)[1] * k};"),
     };
     for (const std::string definition : definitions) {
         const bool is_tuple = definition.find("= {") != std::string::npos;
@@ -46,8 +47,8 @@ TEST(RFactor, FollowsEarlierStepsAndConditions) {
     const char* const schedules[] = {
         "f.update().split(r.x, ro, ri, 4).rfactor(ri, u).compute_at(f, x).vectorize(u).update().vectorize(u);",
         "f.update().split(r.x, r.x, ri, 4).split(ri, ri, ro, 3).rfactor({{r.y, v}, {ri, u}}).compute_root();",
-        "f.update().fuse(r.x, r.y, rf).split(rf, ro, ri, 8).rename(ro, rf).rfactor(rf, "
-        "u).compute_root().update().parallel(u);",
+        ("f.update().fuse(r.x, r.y, rf).split(rf, ro, ri, 8).rename(ro, rf).rfactor(rf, "
+         "u).compute_root().update().parallel(u);"),
         "f.update().split(x, xo, xi, 2, TailStrategy::GuardWithIf).reorder(xi, r.y, r.x).rfactor(r.x, u);",
         "f.update().rfactor(r.y, v).compute_root().update().split(r.x, ro, ri, 3).rfactor(ro, u).compute_root();",
         "f.update().rfactor({{r.x, u}, {r.y, v}}).compute_root(); f.update().rfactor(r.y, v).compute_root();",
