@@ -41,6 +41,23 @@ struct Profile {
         Time time;
     };
 
+    /// One Kernel or Transfer, in one run and by the device's clock.
+    struct DeviceWork {
+        enum class Kind : uint8_t { Dispatch, CopyToDevice, CopyToHost };
+
+        Kind kind = Kind::Dispatch;
+        StmtId stmt;
+        StageId stage;
+        FuncId func;
+        /// The stage that is launched, or the buffer that is copied.
+        std::string name;
+        double count = 0;
+        double ms = 0;
+        int64_t bytes = 0;
+        /// It is no part of `total_ms`.
+        bool outside_total = false;
+    };
+
     double total_ms = 0;
     /// Threads waiting for work.
     double idle_ms = 0;
@@ -56,6 +73,12 @@ struct Profile {
     std::map<StmtId, double> statements;
     /// By file, then line. A line that calls a helper has the time of that call too.
     std::vector<SourceLine> lines;
+
+    /// Empty if no device took part.
+    std::string device;
+    bool device_is_software = false;
+    /// In the order of the program.
+    std::vector<DeviceWork> device_work;
 
     /// From 0 to 1.
     double share(double ms) const { return total_ms > 0 ? ms / total_ms : 0; }

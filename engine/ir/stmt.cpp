@@ -24,6 +24,8 @@ void visit_children(Node& node, const Visit& visit) {
         visit(fork->consumer);
     } else if (auto* cached = std::get_if<Cached>(&node)) {
         visit(cached->body);
+    } else if (auto* kernel = std::get_if<Kernel>(&node)) {
+        visit(kernel->body);
     }
 }
 

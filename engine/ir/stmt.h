@@ -8,7 +8,16 @@
 
 namespace lw {
 
-enum class LoopKind : uint8_t { Serial, Parallel, Vector, Unrolled };
+enum class LoopKind : uint8_t { Serial, Parallel, Vector, Unrolled, GpuBlock, GpuThread, GpuLane };
+
+constexpr bool is_gpu(LoopKind kind) {
+    return kind >= LoopKind::GpuBlock;
+}
+
+/// Whether its turns may run at once, each on a thread of its own.
+constexpr bool is_concurrent(LoopKind kind) {
+    return kind == LoopKind::Parallel || is_gpu(kind);
+}
 
 /// Which part of a partitioned loop a copy runs. A WarmUp loop starts early once, to fill sliding windows.
 enum class LoopPart : uint8_t { Whole, LeadingEdge, Steady, Tail, WarmUp };
@@ -54,7 +63,7 @@ struct Store {
     Expr mask;
 };
 
-enum class MemoryType : uint8_t { Auto, Heap, Stack, Register };
+enum class MemoryType : uint8_t { Auto, Heap, Stack, Register, GpuShared };
 
 /// Dense storage, until the Free that follows in the same Block.
 /// An extent that is zero or negative means that nothing will be touched.
@@ -131,6 +140,29 @@ struct Cached {
     StmtId body;
 };
 
+/// One launch on the device. `engine/ir/kernel.h` gives the form of the body.
+struct Kernel {
+    StmtId body;
+};
+
+/// Waits until all threads of the block have come here, and lets each see what the others have written.
+/// Every thread of a block reaches it equally often.
+struct Barrier {
+    /// They also see what was written outside shared memory.
+    bool fences_device_memory = false;
+};
+
+enum class MemorySide : uint8_t { Host, Device };
+
+/// A buffer that kernels touch has a copy on each side. This brings one up to date, by copying only if it is stale.
+/// An input starts current on the host, and a buffer that nothing has written is current on both sides.
+struct Transfer {
+    BufferId buffer;
+    MemorySide to = MemorySide::Device;
+    /// What follows writes it there, so that the other copy goes stale.
+    bool will_write = false;
+};
+
 /// What every statement knows about where it came from.
 struct Site {
     OriginId origin;
@@ -144,7 +176,7 @@ struct Site {
 /// Statements form a tree: none stands in two places.
 struct Stmt {
     using Node = std::variant<Block, Let, For, If, Store, Allocate, Free, Produce, Check, Print, Atomic, Prefetch, Fork,
-                              Semaphore, Signal, Cached>;
+                              Semaphore, Signal, Cached, Kernel, Barrier, Transfer>;
 
     Site site;
     Node node;

@@ -98,6 +98,10 @@ private:
         check_access(prefetch.buffer, prefetch.coordinates, ir_.buffers[prefetch.buffer].type, {});
     }
 
+    void check(const Kernel& kernel) { require(static_cast<bool>(kernel.body), "a kernel has no body"); }
+    void check(const Barrier& /*barrier*/) {}
+    void check(const Transfer& /*transfer*/) {}
+
     void check(const Allocate& allocate) {
         require(live_.emplace(allocate.buffer, allocate.shape.size()).second, "a buffer is allocated twice");
         std::vector<int> dimensions(allocate.shape.size());

@@ -135,7 +135,7 @@ struct VerifiedResult {
     const SizeCheck& telling() const;
 };
 
-enum class ListingKind : uint8_t { Llvm, Assembly };
+enum class ListingKind : uint8_t { Llvm, Assembly, Glsl, Spirv };
 
 struct ListingResult {
     Revision revision = 0;

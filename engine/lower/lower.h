@@ -45,7 +45,7 @@ struct Lowered {
     /// The Funcs that the outputs need, inlined ones too, producers first.
     std::vector<FuncId> order;
     LoopTree tree;
-    /// The form that people read: a Block with Serial and Parallel loops only, and no Call or Likely.
+    /// The form that people read: a Block with no vector or unrolled loops, and no Call or Likely.
     /// Its free variables are the scalar inputs and the Shape variables.
     StmtId program;
     /// One for each output, and for each input that is read.
@@ -64,6 +64,10 @@ struct LowerOptions {
     bool verify = false;
     /// Throws Cancelled.
     std::stop_token stop;
+    /// Without it, the prologue checks nothing that the caller's buffers and scalars must obey.
+    bool asserts = true;
+    /// How many blocks of a kernel that has no thread loops make one group.
+    int group_size = 1;
 };
 
 /// Gives nothing if the schedule is illegal or a region is unbounded, and then reports why.

@@ -208,6 +208,8 @@ struct Pipeline {
     /// Beside these, each input and output has a stride of 1 in dimension 0, unless one of these speaks of that stride.
     std::vector<Constraint> constraints;
     std::vector<Precondition> preconditions;
+    /// The APIs that the target enables, first the one that DefaultGpu stands for.
+    std::vector<DeviceApi> device_apis;
     /// Some expression asks for `strict_float`.
     bool strict_float = false;
     /// Absent unless it was read from a document.

@@ -98,6 +98,9 @@ private:
     void execute(StmtId id, const Semaphore& semaphore);
     void execute(StmtId id, const Signal& signal);
     void execute(StmtId id, const Cached& cached);
+    void execute(StmtId /*id*/, const Kernel& kernel) { begin(kernel.body); }
+    void execute(StmtId /*id*/, const Barrier& /*barrier*/) {}
+    void execute(StmtId /*id*/, const Transfer& /*transfer*/) {}
     std::vector<std::span<std::byte>> contents_of(const Cached& cached) const;
 
     void begin_lane(int lane);

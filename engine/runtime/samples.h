@@ -2,9 +2,31 @@
 
 #include "engine/base/id.h"
 
+#include <string>
 #include <vector>
 
 namespace lw {
+
+/// What a device did in some runs, by its own clock.
+struct DeviceTimes {
+    struct Entry {
+        /// A Kernel or a Transfer.
+        StmtId stmt;
+        /// Over all the runs: launches or copies that were really made, their time, and the bytes copied.
+        int64_t count = 0;
+        double ms = 0;
+        int64_t bytes = 0;
+        /// A copy of an input or an output that the timed runs leave out, as they find the data in place.
+        bool outside_total = false;
+    };
+
+    /// Empty if no device took part.
+    std::string device;
+    bool is_software = false;
+    int64_t runs = 0;
+    /// Ordered by statement, each once.
+    std::vector<Entry> entries;
+};
 
 /// Where the threads were found, at even intervals of wall time. Counts, `idle` and `unattributed` add up to `total`.
 struct Samples {
@@ -23,6 +45,7 @@ struct Samples {
     int64_t unattributed = 0;
     int64_t total = 0;
     int threads = 1;
+    DeviceTimes on_device;
 
     /// Pools the samples of further runs of the same program.
     void add(const Samples& more);

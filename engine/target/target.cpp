@@ -215,4 +215,21 @@ std::string llvm_features(const Target& target) {
     return list;
 }
 
+std::vector<DeviceApi> Target::device_apis() const {
+    static constexpr std::pair<std::string_view, DeviceApi> by_preference[] = {
+        {"metal", DeviceApi::Metal},        {"opencl", DeviceApi::OpenCl}, {"cuda", DeviceApi::Cuda},
+        {"d3d12compute", DeviceApi::D3D12}, {"vulkan", DeviceApi::Vulkan}, {"webgpu", DeviceApi::WebGpu}};
+    std::vector<DeviceApi> apis;
+    for (const auto& [feature, api] : by_preference) {
+        if (has(feature)) {
+            apis.push_back(api);
+        }
+    }
+    return apis;
+}
+
+bool Target::runs_on_vulkan() const {
+    return has("vulkan");
+}
+
 } // namespace lw

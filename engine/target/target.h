@@ -1,12 +1,28 @@
 #pragma once
 
+#include "engine/base/device_api.h"
+
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
+#include <vector>
 
 namespace lw {
+
+using OptionValue = std::variant<bool, int64_t, std::string, std::vector<std::string>>;
+
+/// One kind of the registry, with the options that were given for it. The others have their defaults.
+struct TargetPart {
+    /// `llvm`, `vulkan`, ...
+    std::string kind;
+    std::map<std::string, OptionValue, std::less<>> options;
+
+    bool operator==(const TargetPart&) const = default;
+};
 
 /// A machine to compile for, as Halide's target strings describe one. Plain data.
 struct Target {
@@ -17,6 +33,19 @@ struct Target {
     std::string os;
     /// As spelt in a target string: `avx2`, `fma`, `strict_float`, ...
     std::set<std::string, std::less<>> features;
+    TargetPart host{.kind = "llvm"};
+    /// Its kind is empty if there is no device.
+    TargetPart device;
+
+    /// The value of an option of the host's or the device's kind, or its default. The name must be in the registry.
+    bool flag(std::string_view option) const;
+    int64_t number(std::string_view option) const;
+    std::string text(std::string_view option) const;
+    std::vector<std::string> list(std::string_view option) const;
+    /// The APIs that the features enable, first the one that Halide would choose.
+    std::vector<DeviceApi> device_apis() const;
+    /// Whether kernels run on Vulkan: it is the target's API, or stands in for another by `-run-on=vulkan`.
+    bool runs_on_vulkan() const;
 
     /// Whether the feature was named, which is all that Halide's `has_feature` asks.
     bool has(std::string_view feature) const { return features.contains(feature); }

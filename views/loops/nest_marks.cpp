@@ -14,6 +14,9 @@ void paint_loop_icon(QPainter& painter, QPointF centre, const Nest::Loop& loop) 
     case LoopKind::Serial:
         paint_icon(painter, box, "arrow-repeat", theme().muted);
         break;
+    case LoopKind::GpuBlock:
+    case LoopKind::GpuThread:
+    case LoopKind::GpuLane:
     case LoopKind::Parallel:
         for (int arrow = 0; arrow < 3; arrow++) {
             const QPointF tip(box.left() + 1.5 + 5 * arrow, box.top() + 13.5);

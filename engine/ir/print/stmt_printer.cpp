@@ -297,6 +297,19 @@ private:
         add_statement(id, Phrase() << Phrase::keyword("prefetch") << " " << element, exprs);
     }
 
+    void write(StmtId id, const Kernel& kernel, ExprPrinter& exprs) {
+        add_statement(id, Phrase() << Phrase::keyword("kernel"), exprs);
+        nested(kernel.body);
+    }
+
+    void write(StmtId id, const Barrier& /*barrier*/, ExprPrinter& exprs) {
+        add_statement(id, Phrase() << Phrase::keyword("barrier"), exprs);
+    }
+
+    void write(StmtId id, const Transfer& transfer, ExprPrinter& exprs) {
+        add_statement(id, Phrase() << Phrase::keyword("copy") << " " << ir_.buffers[transfer.buffer].name, exprs);
+    }
+
     void write(StmtId id, const Fork& fork, ExprPrinter& exprs) {
         add_statement(id, Phrase() << Phrase::keyword("fork"), exprs).label = "on a thread of its own";
         nested(fork.producer);

@@ -255,6 +255,10 @@ private:
         builder_.end_if();
     }
 
+    void emit(StmtId /*id*/, const Kernel& /*kernel*/) { throw InternalError("a kernel in a unit"); }
+    void emit(StmtId /*id*/, const Barrier& /*barrier*/) { throw InternalError("a barrier outside a kernel"); }
+    void emit(StmtId /*id*/, const Transfer& /*transfer*/) { throw InternalError("a transfer in a unit"); }
+
     void translate_if_present(StmtId id) {
         if (id) {
             translate(id);

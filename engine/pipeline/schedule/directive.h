@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/device_api.h"
 #include "engine/base/diagnostics.h"
 #include "engine/ir/stmt.h"
 
@@ -64,10 +65,12 @@ struct Reorder {
     std::vector<VarRef> vars;
 };
 
-/// `parallel`, `vectorize`, `unroll` or `serial`, of a whole loop.
+/// `parallel`, `vectorize`, `unroll`, `serial`, `gpu_blocks`, `gpu_threads` or `gpu_lanes`, of a whole loop.
 struct Mark {
     VarRef var;
     LoopKind kind = LoopKind::Serial;
+    /// For the GPU kinds.
+    DeviceApi api = DeviceApi::DefaultGpu;
 };
 
 /// `partition` and its kin. Without loops, it is for all that the stage has.
