@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/ir/expr.h"
+#include "engine/ir/ir.h"
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -29,8 +30,23 @@ struct KernelModule {
     std::vector<uint32_t> words;
 };
 
-/// A compiled Kernel, and all that a launch must give it. The expressions are scalars that the host can evaluate where
-/// the Kernel stands. Everything is in descriptor set 0.
+/// A scalar that the host works out where a Kernel stands. A back end may not add to the Ir, so strides and offsets
+/// are sums of products of its int32 expressions. A value of any other type is one product of one factor.
+struct HostValue {
+    struct Product {
+        int64_t coefficient = 1;
+        std::vector<Expr> factors;
+
+        bool operator==(const Product&) const = default;
+    };
+
+    Type type;
+    std::vector<Product> products;
+
+    bool operator==(const HostValue&) const = default;
+};
+
+/// A compiled Kernel, and all that a launch must give it. Everything is in descriptor set 0.
 struct KernelCode {
     struct Binding {
         BufferId buffer;
@@ -40,7 +56,7 @@ struct KernelCode {
 
     /// Takes 8 bytes if its type does, and else 4: a narrow integer or a bool is widened.
     struct Argument {
-        Expr value;
+        HostValue value;
         int offset = 0;
     };
 
@@ -51,24 +67,44 @@ struct KernelCode {
     };
 
     /// The status block is 32-bit words that start as zero. The first thread with something to report puts in word 0
-    /// one more than its index in `reports`, and from word 2 on the values of a Check, two words each as the payload of
-    /// a Scalar. A For in `reports` is a loop that the device cut short.
+    /// one more than its index in `reports`, and from word 2 on the values of a Check, two words each. A For or an
+    /// Atomic in `reports` is a loop that the device cut short. Word 1 is a lock.
     static constexpr int status_binding = 0;
+    static constexpr int first_value_word = 2;
     /// A uniform block with the arguments, unless they are push constants.
     static constexpr int arguments_binding = 1;
     static constexpr int first_buffer_binding = 2;
 
     StmtId kernel;
     std::shared_ptr<const KernelModule> module;
-    /// Storage buffers, each bound from its element at the mins.
+    /// Storage buffers, each bound from its element at the mins, in whole 32-bit words. Constants are among them.
     std::vector<Binding> buffers;
     std::vector<Argument> arguments;
     int argument_bytes = 0;
     bool has_push_constants = true;
     /// Of int32, by constant id: the sizes of the group and of shared arrays that only a run can tell.
-    std::vector<Expr> specialization_constants;
+    std::vector<HostValue> specialization_constants;
     std::vector<Need> needs;
     std::vector<StmtId> reports;
+    /// The size of the status block. Zero if the kernel has none.
+    int status_words = 0;
+    /// The Prints. The status block counts the lines at `print_word`, and goes on with as many as fit. Each takes
+    /// `words_per_print`: its index here, then its values.
+    std::vector<StmtId> prints;
+    int print_word = 0;
+    int words_per_print = 0;
 };
+
+using HostEvaluator = std::function<Scalar(Expr)>;
+
+/// The push constants or the uniform block.
+std::vector<std::byte> pack_arguments(const KernelCode& code, const HostEvaluator& evaluate);
+/// By constant id. None is below 1.
+std::vector<int32_t> specialization_values(const KernelCode& code, const HostEvaluator& evaluate);
+
+/// The message of the Check that a status block reports.
+std::string reported_message(const Check& check, std::span<const uint32_t> status);
+/// What the kernel printed, and a last line that counts what did not fit.
+std::vector<std::string> printed_lines(const Ir& ir, const KernelCode& code, std::span<const uint32_t> status);
 
 } // namespace lw
