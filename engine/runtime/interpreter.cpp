@@ -74,12 +74,17 @@ void Interpreter::run(StmtId root, const Arguments& arguments, const std::stop_t
         variables_[var.index] = {value.cast_to(ir_[var].type)};
     }
     main_ = {};
+    running_.reset();
     strand_ = &main_;
     begin(root);
     for (int64_t before = steps_; !resume(main_); before = steps_) {
         if (steps_ == before) {
             throw InternalError("every thread waits for a semaphore that none can release");
         }
+    }
+    // The caller goes on to read the outputs.
+    for (const auto& [id, given] : arguments.buffers) {
+        storage(id).copies.read(MemorySide::Host);
     }
 }
 
@@ -95,7 +100,7 @@ void Interpreter::bind_constant(BufferId id) {
     if (void* guarded = guard_ != GuardPage::None && data ? heap_.allocate(std::ssize(info.contents), 1) : nullptr) {
         data = std::memcpy(guarded, data, info.contents.size());
     }
-    buffers_[id.index].emplace(info.type, std::move(dimensions), data);
+    buffers_[id.index] = {Buffer(info.type, std::move(dimensions), data), BufferCopies(info)};
 }
 
 void Interpreter::bind(BufferId id, const Buffer& given) {
@@ -113,7 +118,7 @@ void Interpreter::bind(BufferId id, const Buffer& given) {
         set(info.dimensions[i].extent, given.dimensions()[i].extent);
         set(info.dimensions[i].stride, given.dimensions()[i].stride);
     }
-    buffers_[id.index] = given;
+    buffers_[id.index] = {given, BufferCopies(info)};
 }
 
 const std::vector<Scalar>& Interpreter::lanes_of(VarId var) const {
@@ -129,7 +134,7 @@ std::vector<Scalar>& Interpreter::to_bind(VarId var) {
     return strand_->parent ? strand_->variables[var] : variables_[var.index];
 }
 
-std::optional<Buffer>& Interpreter::to_bind(BufferId id) {
+std::optional<Interpreter::Storage>& Interpreter::to_bind(BufferId id) {
     return strand_->parent ? strand_->buffers[id] : buffers_[id.index];
 }
 
@@ -149,6 +154,10 @@ Scalar Interpreter::variable(VarId var, int lane) const {
 }
 
 const Buffer& Interpreter::buffer(BufferId id) const {
+    return storage(id).buffer;
+}
+
+const Interpreter::Storage& Interpreter::storage(BufferId id) const {
     for (const Strand* strand = strand_; strand->parent; strand = strand->parent) {
         if (const auto found = strand->buffers.find(id); found != strand->buffers.end() && found->second) {
             return *found->second;
@@ -187,10 +196,13 @@ bool Interpreter::advance(Frame& frame) {
         begin(loop ? loop->body : stmt.as<Block>()->body[turn]);
         return true;
     }
-    if (stmt.as<Fork>() && !advance_both_sides()) {
+    if (stmt.as<Barrier>() || (stmt.as<Fork>() && !advance_both_sides())) {
         return false;
     }
     if (const auto* cached = stmt.as<Cached>()) {
+        for (const BufferId each : cached->buffers) {
+            storage(each).copies.read(MemorySide::Host);
+        }
         cache_.remember(frame.stmt, frame.key, contents_of(*cached));
     }
     strand_->frames.pop_back();
@@ -251,15 +263,21 @@ void Interpreter::execute(StmtId /*id*/, const If& branch) {
 }
 
 void Interpreter::execute(StmtId /*id*/, const Store& store) {
+    Storage& target = storage(store.buffer);
     // Every lane reads before any writes.
     std::vector<std::pair<Scalar, std::byte*>> writes;
     for (int lane = 0; lane < store.value->type.lanes; ++lane) {
         begin_lane(lane);
         if (!store.mask || evaluate(store.mask).payload != 0) {
-            writes.emplace_back(evaluate(store.value), address(store.buffer, store.coordinates));
+            writes.emplace_back(evaluate(store.value), address(store.buffer, target.buffer, store.coordinates));
         }
     }
     for (const auto& [value, where] : writes) {
+        if (running_) {
+            watch_thread(store.buffer, where, &value);
+        } else {
+            target.copies.write(MemorySide::Host);
+        }
         write_element(value, where);
     }
 }
@@ -276,7 +294,8 @@ void Interpreter::execute(StmtId id, const Allocate& allocate) {
     if (!data) {
         throw allocation_error(ir_, id, count);
     }
-    to_bind(allocate.buffer).emplace(type, std::move(dimensions), data);
+    to_bind(allocate.buffer) = {Buffer(type, std::move(dimensions), data), BufferCopies(ir_.buffers[allocate.buffer]),
+                                running_ ? Scope::Thread : Scope::Program};
 }
 
 void Interpreter::execute(StmtId /*id*/, const Free& free) {
@@ -300,8 +319,9 @@ void Interpreter::execute(StmtId /*id*/, const Print& print) {
     }
 }
 
-void Interpreter::execute(StmtId /*id*/, const Atomic& atomic) {
-    // Threads take turns only at a Signal.
+void Interpreter::execute(StmtId id, const Atomic& atomic) {
+    // Threads take turns only at a Signal or a Barrier. The frame tells `watch_thread` that it is inside.
+    strand_->frames.push_back({id});
     begin(atomic.body);
 }
 
@@ -340,6 +360,10 @@ void Interpreter::execute(StmtId id, const Cached& cached) {
     if (!cache_.recall(id, key, contents_of(cached))) {
         strand_->frames.push_back({.stmt = id, .key = std::move(key)});
         begin(cached.body);
+        return;
+    }
+    for (const BufferId each : cached.buffers) {
+        storage(each).copies.write(MemorySide::Host);
     }
 }
 
@@ -386,7 +410,7 @@ Scalar Interpreter::evaluate_anew(Expr e) {
         if (e->op == Op::MaskedLoad && evaluate(e->args.back()).payload == 0) {
             return Scalar::from_int(type, 0);
         }
-        return read_element(type, address(e->buffer(), e->coordinates()));
+        return load(e);
     case Op::Ramp:
         return Scalar::from_int(type, evaluate(e->args[0]).payload + lane_ * evaluate(e->args[1]).payload);
     case Op::Broadcast:
@@ -421,13 +445,24 @@ std::vector<Scalar> Interpreter::evaluate_all(std::span<const Expr> list) {
     return values;
 }
 
-std::byte* Interpreter::address(BufferId id, std::span<const Expr> coordinates) {
+Scalar Interpreter::load(Expr e) {
+    const Storage& source = storage(e->buffer());
+    const std::byte* element = address(e->buffer(), source.buffer, e->coordinates());
+    if (running_) {
+        watch_thread(e->buffer(), element, nullptr);
+    } else {
+        source.copies.read(MemorySide::Host);
+    }
+    return read_element(e->type.element(), element);
+}
+
+std::byte* Interpreter::address(BufferId id, const Buffer& buffer, std::span<const Expr> coordinates) {
     std::vector<int64_t> point;
     point.reserve(coordinates.size());
     for (const Expr coordinate : coordinates) {
         point.push_back(evaluate(coordinate).payload);
     }
-    std::byte* found = buffer(id).address(point);
+    std::byte* found = buffer.address(point);
     if (!found) {
         throw InternalError(fmt::format("'{}' has no element ({})", ir_.buffers[id].name, fmt::join(point, ", ")));
     }
