@@ -89,7 +89,7 @@ private:
                            .owners = {"pair"}});
             all.push_back(vector_type(&all.back()));
         };
-        for (const char* name : {"Partition", "MemoryType", "PrefetchBoundStrategy"}) {
+        for (const char* name : {"Partition", "MemoryType", "DeviceAPI", "PrefetchBoundStrategy"}) {
             add_enum(name);
         }
         all.push_back(vector_type(add_enum("TailStrategy")));

@@ -48,33 +48,13 @@ ApiOverload parse_row(const ApiEntry& entry) {
 class ApiIndex {
 public:
     ApiIndex() {
-        for (const ApiRows part : {expr_api(),
-                                   integer_api(),
-                                   internal_api(),
-                                   type_api(),
-                                   var_api(),
-                                   func_api(),
-                                   tuple_api(),
-                                   helper_api(),
-                                   effect_api(),
-                                   loops_api(),
-                                   levels_api(),
-                                   storage_api(),
-                                   stages_api(),
-                                   port_api(),
-                                   image_api(),
-                                   scalar_api(),
-                                   buffer_shape_api(),
-                                   buffer_element_api(),
-                                   generator_param_api(),
-                                   generator_api(),
-                                   target_api(),
-                                   container_api(),
-                                   numeric_api(),
-                                   text_api(),
-                                   map_api(),
-                                   stream_api(),
-                                   trait_api()}) {
+        for (const ApiRows part :
+             {expr_api(),      integer_api(), internal_api(),     type_api(),           var_api(),
+              func_api(),      tuple_api(),   helper_api(),       effect_api(),         loops_api(),
+              gpu_api(),       levels_api(),  storage_api(),      stages_api(),         port_api(),
+              image_api(),     scalar_api(),  buffer_shape_api(), buffer_element_api(), generator_param_api(),
+              generator_api(), target_api(),  container_api(),    numeric_api(),        text_api(),
+              map_api(),       stream_api(),  trait_api()}) {
             for (const ApiEntry& entry : part) {
                 add(entry);
             }
@@ -166,7 +146,7 @@ void require_supported(const ApiName& api, Span span) {
     if (api.owner == api.name) {
         throw unsupported(span, fmt::format("making a '{}' in host code", api.name));
     }
-    const bool is_qualified = api.owner == "std" || api.owner == "MemoryType";
+    const bool is_qualified = api.owner == "std" || api.owner == "MemoryType" || api.owner == "DeviceAPI";
     throw unsupported(span,
                       is_qualified ? fmt::format("'{}::{}'", api.owner, api.name) : fmt::format("'{}'", api.name));
 }

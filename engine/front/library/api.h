@@ -125,6 +125,7 @@ ApiRows tuple_api();
 ApiRows helper_api();
 ApiRows effect_api();
 ApiRows loops_api();
+ApiRows gpu_api();
 ApiRows levels_api();
 ApiRows storage_api();
 ApiRows stages_api();

@@ -237,6 +237,7 @@ void Builder::finish(std::string name) {
         }
     }
     pipeline.strict_float |= request.target.has("strict_float");
+    pipeline.device_apis = request.target.device_apis();
     tell_funcs_apart();
     close_schedule(*this);
     if (!contexts_.empty() || !pipeline.source_names) {

@@ -7,7 +7,7 @@ namespace lw::front {
 std::span<const MissingNames> missing_api() {
     static constexpr MissingNames missing[] = {
         {"",
-         "Callable Module Argument Parameter ExternFuncArgument DeviceAPI NameMangling StmtOutputFormat "
+         "Callable Module Argument Parameter ExternFuncArgument NameMangling StmtOutputFormat "
          "AutoschedulerParams MachineParams Derivative Image RegisterGenerator Runtime ParamMap JITUserContext Trace"},
         {"", "Handle RuntimeError CompileError InternalError CompileTimeErrorReporter ArgumentEstimates JITHandlers "
              "FuseLoopLevel OutputFileType LinkageType AutoSchedulerResults ExternSignature ExternCFunction JITExtern "
@@ -24,14 +24,14 @@ std::span<const MissingNames> missing_api() {
          "can_prove equal unique_name promise_clamped unreachable lossless_negate Function Call IRVisitor IRMutator "
          "debug"},
         {"Tools", "load_image save_image load_and_convert_image convert_and_save_image benchmark"},
-        {"Stage", "gpu gpu_tile gpu_blocks gpu_threads gpu_lanes gpu_single_thread hexagon stream_loads stream_stores "
-                  "dump_argument_list get_schedule name"},
-        {"Func", "eager_inline change_type define_extern copy_to_device copy_to_host function "
+        {"Stage", "hexagon stream_loads stream_stores dump_argument_list get_schedule name"},
+        {"Func", "eager_inline change_type define_extern function "
                  "no_profiling debug_to_file infer_input_bounds infer_arguments "
                  "compile_to compile_to_callable compile_to_module compile_to_multitarget_static_library "
                  "compile_to_multitarget_object_files jit_handlers add_custom_lowering_pass "
                  "clear_custom_lowering_passes custom_lowering_passes extern_function_name estimate"},
-        {"MemoryType", "GPUShared GPUTexture LockedCache VTCM AMXTile"},
+        {"MemoryType", "LockedCache VTCM AMXTile"},
+        {"DeviceAPI", "Hexagon HexagonDma"},
         {"FuncRef", "equivalent_to"},
         {"FuncTupleElementRef", "function"},
         {"LoopLevel", "get_stage_index func_name var_name is_rvar locked to_string match"},
@@ -40,11 +40,10 @@ std::span<const MissingNames> missing_api() {
         {"RVar", "domain"},
         {"Param", "static_type parameter"},
         {"RDom", "domain"},
-        {"OutputImageParam", "store_in parameter"},
-        {"Buffer", "raw_buffer get allocate deallocate copy_to_device copy_to_interleaved copy_to_planar "
+        {"OutputImageParam", "parameter"},
+        {"Buffer", "raw_buffer get allocate deallocate copy_to_interleaved copy_to_planar "
                    "static_halide_type static_dimensions can_convert_from owns_host_memory reset as_const alias "
-                   "add_dimension_with_stride host_dirty device_dirty set_device_dirty device_malloc device_deallocate "
-                   "device_wrap_native device_detach_native has_device_allocation is_bounds_query"},
+                   "add_dimension_with_stride device_wrap_native device_detach_native is_bounds_query"},
         {"Pipeline", "apply_autoscheduler auto_schedule compile_to compile_to_callable compile_to_module "
                      "infer_input_bounds infer_arguments trace_pipeline jit_handlers requirements "
                      "add_autoscheduler compile_to_conceptual_stmt compile_to_multitarget_static_library "

@@ -35,6 +35,8 @@ StageAxes::StageAxes(Lowering& cx, NestLoops& nest, PlaceId root, PlaceId stage,
         axis->var = i;
         axis->sources = {i};
     }
+    // It has one turn, and is a loop only where the schedule made it one.
+    add_axis(cx_.pipeline.outermost, "outermost", {ir_.index(0), ir_.index(1)})->value = ir_.index(0);
     for (const LoopOrder::Step& step : stage_.order.steps) {
         const OriginScope scope(ir_, cx_.pipeline.directives[step.directive].origin);
         relations_.push_back(
@@ -70,6 +72,9 @@ StageAxes::Relation StageAxes::relate(const Split& split, DirectiveId directive)
                             .outer = add_axis(split.outer.var, name_for(split.outer, "outer"), {ir_.index(0), turns}),
                             .inner = add_axis(split.inner.var, name_for(split.inner, "inner"), {ir_.index(0), factor})};
     relation.outer->sources = relation.inner->sources = old->sources;
+    if (split.outer.var == cx_.pipeline.outermost) {
+        relation.outer->value = ir_.index(0);
+    }
     relation.outer->is_outer = true;
     relation.inner->is_outer = old->is_outer;
     return relation;
@@ -140,7 +145,7 @@ void StageAxes::work_back() {
 /// A blend writes old values back, which would undo what another lane or thread has just stored there.
 bool StageAxes::blends_would_race() const {
     return std::ranges::any_of(axes_, [&](const LoopAxis& axis) {
-        return (axis.kind == LoopKind::Vector || axis.kind == LoopKind::Parallel) && axis.is_outer &&
+        return (axis.kind == LoopKind::Vector || is_concurrent(axis.kind)) && axis.is_outer &&
                std::ranges::any_of(axis.sources, [&](size_t source) { return blended_.contains(source); });
     });
 }

@@ -1,5 +1,7 @@
 #include "engine/lower/tree/groups.h"
 
+#include "engine/pipeline/schedule/spelling.h"
+
 #include "engine/ir/operators.h"
 
 #include <algorithm>
@@ -206,11 +208,9 @@ private:
 };
 
 std::string loop_list(const Lowering& cx, StageId stage) {
-    constexpr std::string_view kinds[] = {"", "parallel ", "vector ", "unrolled "};
     std::string list;
     for (const LoopOrder::Loop& loop : std::views::reverse(cx.pipeline.stages[stage].order.loops)) {
-        list += fmt::format("{}{}{}", list.empty() ? "" : ", ", kinds[static_cast<size_t>(loop.kind)],
-                            cx.ir[loop.var].name);
+        list += fmt::format("{}{}{}", list.empty() ? "" : ", ", prefix_for(loop.kind), cx.ir[loop.var].name);
     }
     return fmt::format("the loops of '{}', outermost first: {}", cx.pipeline.name_of(stage),
                        list.empty() ? "none" : list);

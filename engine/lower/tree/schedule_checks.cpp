@@ -1,5 +1,7 @@
 #include "engine/lower/tree/schedule_checks.h"
 
+#include "engine/pipeline/schedule/spelling.h"
+
 #include <algorithm>
 #include <ranges>
 #include <unordered_set>
@@ -20,7 +22,7 @@ void check_inlined(Lowering& cx, const Func& func, const std::vector<const Direc
             const Span span = cx.ir.span(directive->origin);
             Diagnostic& error = cx.diagnostics
                                     .error(span, "'{}' is inlined, so it has no loop that could {}", func.name,
-                                           verbs[static_cast<size_t>(mark->kind)])
+                                           is_gpu(mark->kind) ? "run on a GPU" : verbs[static_cast<size_t>(mark->kind)])
                                     .note({}, "{}", remedy);
             if (!func.compute.directive) {
                 error.fix({span.file, span.begin, span.begin}, "compute_root().");
@@ -111,10 +113,12 @@ std::vector<PlaceId> loops_around(const Lowering& cx, const std::vector<PlaceId>
     return loops;
 }
 
-/// A schedule has no way to speak of the inner loop of `vectorize(x, 8)` or `unroll(x, 4)`.
+/// A schedule has no way to speak of the inner loop of `vectorize(x, 8)` or `unroll(x, 4)`, or of those of
+/// `gpu_single_thread`.
 bool has_a_name(const Lowering& cx, PlaceId loop) {
     const std::string& name = cx.ir[cx.place(loop).name].name;
-    return !name.ends_with(".lane") && !name.ends_with(".step");
+    return !name.ends_with(".lane") && !name.ends_with(".step") && !name.ends_with(".thread") &&
+           !name.ends_with(".block");
 }
 
 /// Lists the legal levels, and offers the innermost loop of the Func that was named, or else the root.
@@ -217,20 +221,19 @@ bool check_for_races(Lowering& cx, PlaceId production) {
     for (PlaceId at = cx.place(production).level; at != outermost; at = cx.place(at).parent) {
         placement = at == storage.parent ? &func.hoist : placement;
         const LoopKind kind = cx.place(at).loop_kind;
-        if (kind != LoopKind::Parallel && kind != LoopKind::Vector) {
+        if (!is_concurrent(kind) && kind != LoopKind::Vector) {
             continue;
         }
-        const bool is_parallel = kind == LoopKind::Parallel;
+        const bool has_lanes = kind == LoopKind::Vector || kind == LoopKind::GpuLane;
+        const std::string_view racers = has_lanes ? "lanes" : kind == LoopKind::GpuBlock ? "blocks" : "threads";
         const LevelWords words = words_for(func, *placement);
         const Span span = cx.pipeline.span_of(placement->directive);
         const std::string remedy =
             fmt::format("{}({}, {})", words.directive, cx.func_at(at).name, cx.ir[cx.place(at).name].name);
         Diagnostic& error =
             cx.diagnostics
-                .error(span,
-                       "'{}' is {} outside the {} {} but computed inside it, so the {} would race for its storage",
-                       func.name, words.done, is_parallel ? "parallel" : "vector", loop_name(cx, at),
-                       is_parallel ? "threads" : "lanes")
+                .error(span, "'{}' is {} outside the {}{} but computed inside it, so the {} would race for its storage",
+                       func.name, words.done, prefix_for(kind), loop_name(cx, at), racers)
                 .note(cx.ir.span(cx.place(at).origin), "this makes the turns of that loop run at once")
                 .note({}, "store it at or inside that loop: {}", remedy);
         if (remedy.find_first_of(".$") == std::string::npos) {

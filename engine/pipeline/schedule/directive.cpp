@@ -100,8 +100,8 @@ std::vector<VarId> loops_made(const LoopOrder::Step& step) {
 
 bool require_loop(const Subject& subject, VarRef var) {
     if (var.var == subject.pipeline.outermost) {
-        subject.diagnostics.error(subject.span_of(var),
-                                  "making loops of '{}' from Var::outermost() is not supported yet", subject.name());
+        subject.diagnostics.error(subject.span_of(var), "only a split can make loops of '{}' from Var::outermost()",
+                                  subject.name());
         return false;
     }
     if (subject.find(var) != subject.loops().end()) {

@@ -8,11 +8,6 @@ namespace lw {
 namespace directives {
 namespace {
 
-std::string_view directive_for(LoopKind kind) {
-    constexpr std::string_view names[] = {"serial", "parallel", "vectorize", "unroll"};
-    return names[static_cast<size_t>(kind)];
-}
-
 std::string factor_and_tail(Spelling& spell, const Split& split) {
     return spell.expr(split.factor) +
            (split.tail == Tail::Auto ? "" : fmt::format(", TailStrategy::{}", to_string(split.tail)));
@@ -26,13 +21,25 @@ bool is_outermost(const Subject& subject, VarRef var) {
     return var.var == subject.pipeline.outermost;
 }
 
+/// Var::outermost() is no loop until a split or a GPU directive needs it to be one.
+LoopOrder with_loop(const Subject& subject, VarRef var) {
+    LoopOrder order = subject.stage().order;
+    if (loop_in(order, var) == order.loops.end()) {
+        order.loops.push_back({var.var});
+    }
+    return order;
+}
+
 /// A new loop may take the name of one that it replaces, but of no other.
 bool require_unused(const Subject& subject, VarRef var, std::initializer_list<VarRef> replaced) {
+    if (std::ranges::count(replaced, var.var, &VarRef::var) > 0) {
+        return true;
+    }
     if (is_outermost(subject, var)) {
         subject.diagnostics.error(subject.span_of(var), "'{}' cannot name a new loop Var::outermost()", subject.name());
         return false;
     }
-    if (subject.find(var) == subject.loops().end() || std::ranges::count(replaced, var.var, &VarRef::var) > 0) {
+    if (subject.find(var) == subject.loops().end()) {
         return true;
     }
     subject.diagnostics.error(subject.span_of(var), "'{}' already has a loop '{}'", subject.name(), subject.name(var))
@@ -71,13 +78,15 @@ bool require_same_order(const Subject& subject, const std::vector<LoopOrder::Loo
 LoopOrder after(const Subject& subject, Split split) {
     split.factor = simplify(split.factor);
     split.tail = tail_of(subject, split);
-    LoopOrder order = subject.stage().order;
+    LoopOrder order = with_loop(subject, split.old);
     const auto inner = loop_in(order, split.old);
     inner->made_by = subject.directive;
     LoopOrder::Loop outer = *inner;
     inner->var = split.inner.var;
     outer.var = split.outer.var;
-    order.loops.insert(inner + 1, outer);
+    if (!is_outermost(subject, split.outer) || is_gpu(outer.kind)) {
+        order.loops.insert(inner + 1, outer);
+    }
     order.steps.push_back({subject.directive, split});
     return order;
 }
@@ -96,7 +105,7 @@ LoopOrder after(const Subject& subject, const Fuse& fuse) {
 }
 
 LoopOrder after(const Subject& subject, const Mark& mark) {
-    LoopOrder order = subject.stage().order;
+    LoopOrder order = with_loop(subject, mark.var);
     loop_in(order, mark.var)->kind = mark.kind;
     loop_in(order, mark.var)->marked_by = subject.directive;
     return order;
@@ -119,13 +128,19 @@ std::vector<LoopOrder::Loop> reordered(const Subject& subject, const std::vector
     return loops;
 }
 
+std::string_view manner_of(LoopKind kind) {
+    constexpr std::string_view manners[] = {"in order",      "in parallel",    "as a vector", "in order",
+                                            "in GPU blocks", "in GPU threads", "in GPU lanes"};
+    return manners[static_cast<size_t>(kind)];
+}
+
 /// That the turns of a loop, which may touch the same points, are allowed to run at once.
 bool require_no_race(const Subject& subject, VarRef var, LoopKind kind) {
     const Stage& stage = subject.stage();
-    if ((kind != LoopKind::Parallel && kind != LoopKind::Vector) || stage.races_allowed_by) {
+    if ((!is_concurrent(kind) && kind != LoopKind::Vector) || stage.races_allowed_by) {
         return true;
     }
-    const std::string_view how = kind == LoopKind::Parallel ? "in parallel" : "as a vector";
+    const std::string_view how = manner_of(kind);
     if (!stage.atomic_by) {
         Diagnostic& error = subject.diagnostics.error(
             subject.span, "'{}' cannot run '{}' {}: different turns may touch the same points, which would be a race",
@@ -155,8 +170,10 @@ bool require_no_race(const Subject& subject, VarRef var, LoopKind kind) {
 } // namespace
 
 bool check(const Subject& subject, const Split& split) {
-    if (!require_loop(subject, split.old) || !require_unused(subject, split.outer, {split.old}) ||
-        !require_unused(subject, split.inner, {split.old}) ||
+    const bool splits_outermost = is_outermost(subject, split.old);
+    if ((!splits_outermost && !require_loop(subject, split.old)) ||
+        !require_unused(subject, split.outer, {split.old}) ||
+        !require_unused(subject, split.inner, {splits_outermost ? VarRef() : split.old}) ||
         !require_invariant(subject, split.factor, "a split factor")) {
         return false;
     }
@@ -171,7 +188,7 @@ bool check(const Subject& subject, const Split& split) {
                                   subject.name(), subject.name(split.old), *factor);
         return false;
     }
-    return check_tail(subject, split) && check_blends(subject, after(subject, split), false);
+    return splits_outermost || (check_tail(subject, split) && check_blends(subject, after(subject, split), false));
 }
 
 void apply(const Subject& subject, const Split& split) {
@@ -248,24 +265,24 @@ std::string to_source(Spelling& spell, const Reorder& reorder) {
                                    : fmt::format("reorder({{{}}})", spell(reorder.vars));
 }
 
-// Var::outermost() has one turn, so it runs alike whatever its kind.
+// Var::outermost() has one turn, so on the host it runs alike whatever its kind.
 bool check(const Subject& subject, const Mark& mark) {
     if (is_outermost(subject, mark.var)) {
         return true;
     }
     return require_loop(subject, mark.var) &&
            (!subject.find(mark.var)->ordered || require_no_race(subject, mark.var, mark.kind)) &&
-           (mark.kind != LoopKind::Parallel || check_blends(subject, after(subject, mark), true));
+           (!is_unordered(mark.kind) || check_blends(subject, after(subject, mark), true));
 }
 
 void apply(const Subject& subject, const Mark& mark) {
-    if (!is_outermost(subject, mark.var)) {
+    if (is_gpu(mark.kind) || subject.find(mark.var) != subject.loops().end()) {
         subject.stage().order = after(subject, mark);
     }
 }
 
 std::string to_source(Spelling& spell, const Mark& mark) {
-    return fmt::format("{}({})", directive_for(mark.kind), spell(mark.var));
+    return lw::to_source(std::vector{mark}, spell);
 }
 
 bool check(const Subject& subject, const SetPartition& partition) {
@@ -313,9 +330,34 @@ std::string to_source(Spelling&, const Unscheduled&) {
 
 } // namespace directives
 
+std::string_view directive_for(LoopKind kind) {
+    constexpr std::string_view names[] = {"serial",     "parallel",    "vectorize", "unroll",
+                                          "gpu_blocks", "gpu_threads", "gpu_lanes"};
+    return names[static_cast<size_t>(kind)];
+}
+
+std::string_view prefix_for(LoopKind kind) {
+    constexpr std::string_view words[] = {"", "parallel ", "vector ", "unrolled ", "block ", "thread ", "lane "};
+    return words[static_cast<size_t>(kind)];
+}
+
+std::string to_source(DeviceApi api) {
+    // Halide has no name for HIP, so only the target can choose it.
+    constexpr std::string_view names[] = {"None",  "Host",         "Default_GPU", "CUDA",   "OpenCL",
+                                          "Metal", "D3D12Compute", "Vulkan",      "WebGPU", "Default_GPU"};
+    return fmt::format("DeviceAPI::{}", names[static_cast<size_t>(api)]);
+}
+
+std::string to_source(const std::vector<Mark>& marks, Spelling& spell) {
+    std::vector<VarRef> vars;
+    std::ranges::transform(marks, std::back_inserter(vars), &Mark::var);
+    const DeviceApi api = marks.front().api;
+    return fmt::format("{}({}{})", directive_for(marks.front().kind), spell(vars),
+                       api == DeviceApi::DefaultGpu ? "" : ", " + to_source(api));
+}
+
 std::string to_source(const Split& split, LoopKind kind, Spelling& spell) {
-    return fmt::format("{}({}, {})", directives::directive_for(kind), spell(split.old),
-                       directives::factor_and_tail(spell, split));
+    return fmt::format("{}({}, {})", directive_for(kind), spell(split.old), directives::factor_and_tail(spell, split));
 }
 
 } // namespace lw

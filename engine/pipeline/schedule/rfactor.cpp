@@ -298,7 +298,7 @@ bool check_names(const Subject& subject, const RFactor& factor, const LoopDomain
                                       subject.name(rvar), subject.name(var));
             return false;
         }
-        if (const Stage& stage = subject.stage(); (loop.kind == LoopKind::Parallel || loop.kind == LoopKind::Vector) &&
+        if (const Stage& stage = subject.stage(); (is_concurrent(loop.kind) || loop.kind == LoopKind::Vector) &&
                                                   !stage.atomic_by && !stage.races_allowed_by) {
             subject.diagnostics
                 .error(subject.span_of(rvar),

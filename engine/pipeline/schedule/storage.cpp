@@ -170,7 +170,7 @@ void apply(const Subject& subject, const StoreIn& store) {
 }
 
 std::string to_source(Spelling&, const StoreIn& store) {
-    constexpr std::string_view names[] = {"Auto", "Heap", "Stack", "Register"};
+    constexpr std::string_view names[] = {"Auto", "Heap", "Stack", "Register", "GPUShared"};
     return fmt::format("store_in(MemoryType::{})", names[static_cast<size_t>(store.memory)]);
 }
 

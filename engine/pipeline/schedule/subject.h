@@ -30,6 +30,11 @@ struct Subject {
     auto find(VarRef var) const { return std::ranges::find(loops(), var.var, &LoopOrder::Loop::var); }
 };
 
+/// Whether nothing keeps the turns of such a loop in step, as the lanes of a vector or a warp are kept.
+constexpr bool is_unordered(LoopKind kind) {
+    return is_concurrent(kind) && kind != LoopKind::GpuLane;
+}
+
 /// The loops that a step replaces, and those that it leaves in their place.
 std::vector<VarId> loops_taken(const LoopOrder::Step& step);
 std::vector<VarId> loops_made(const LoopOrder::Step& step);

@@ -87,7 +87,7 @@ bool stays_in_piece(const LoopOrder& order, const LoopOrder::Step& step) {
         }
     }
     const auto is_parallel = [&](const LoopOrder::Loop& loop) {
-        return loop.kind == LoopKind::Parallel && loop.made_by == step.directive;
+        return is_unordered(loop.kind) && loop.made_by == step.directive;
     };
     const std::optional<int64_t> factor = as_int(split.factor);
     return extent && factor && std::ranges::none_of(order.loops, is_parallel) &&
@@ -123,6 +123,9 @@ void offer_guard(Diagnostic& error, const Split& split) {
 } // namespace
 
 Tail tail_of(const Subject& subject, const Split& split) {
+    if (split.old.var == subject.pipeline.outermost) {
+        return Tail::GuardWithIf;
+    }
     if (split.tail != Tail::Auto) {
         return split.tail;
     }
@@ -162,7 +165,7 @@ bool check_blends(const Subject& subject, const LoopOrder& order, bool is_strict
     }
     std::unordered_set<VarId> parallel;
     for (const LoopOrder::Loop& loop : order.loops) {
-        if (loop.kind == LoopKind::Parallel) {
+        if (is_unordered(loop.kind)) {
             parallel.insert(loop.var);
         }
     }

@@ -198,7 +198,12 @@ Value ignore_device(Call& c) {
     return c.give_int(0);
 }
 
-constexpr std::string_view no_device_help = "Has no effect, since a Buffer has no copy on a device.";
+Value deny_device(Call& c) {
+    return c.give_bool(false);
+}
+
+constexpr std::string_view no_device_help = "Has no effect: a run makes the copies to and from a device that it needs.";
+constexpr std::string_view host_only_help = "False: a Buffer of host code has no copy on a device.";
 
 constexpr ApiEntry buffer_element_rows[] = {
     {"Buffer", "operator()", "(any... coordinates)",
@@ -221,9 +226,18 @@ constexpr ApiEntry buffer_element_rows[] = {
     {"Buffer", "size_in_bytes", "()", "How much memory it spans.",
      [](Call& c) { return c.give_size(elements_spanned(own_host_buffer(c)) * own_host_buffer(c).type().bytes()); }},
     {"Buffer", "set_host_dirty", "(bool dirty = true)", no_device_help, ignore_device},
-    {"Buffer", "copy_to_host", "()", no_device_help, ignore_device},
-    {"Buffer", "device_sync", "()", no_device_help, ignore_device},
-    {"Buffer", "device_free", "()", no_device_help, ignore_device},
+    {"Buffer", "set_device_dirty", "(bool dirty = true)", no_device_help, ignore_device},
+    {"Buffer", "copy_to_host", "(any context = none)", no_device_help, ignore_device},
+    {"Buffer", "copy_to_device", "(Target target = jit)", no_device_help, ignore_device},
+    {"Buffer", "copy_to_device", "(DeviceAPI api, Target target = jit)", no_device_help, ignore_device},
+    {"Buffer", "device_malloc", "(Target target = jit)", no_device_help, ignore_device},
+    {"Buffer", "device_malloc", "(DeviceAPI api, Target target = jit)", no_device_help, ignore_device},
+    {"Buffer", "device_sync", "(any context = none)", no_device_help, ignore_device},
+    {"Buffer", "device_free", "(any context = none)", no_device_help, ignore_device},
+    {"Buffer", "device_deallocate", "(any context = none)", no_device_help, ignore_device},
+    {"Buffer", "host_dirty", "()", host_only_help, deny_device},
+    {"Buffer", "device_dirty", "()", host_only_help, deny_device},
+    {"Buffer", "has_device_allocation", "()", host_only_help, deny_device},
     {"RDom", "RDom", "(Buffer buffer)", "Over the whole of a Buffer.", domain_over_buffer},
     {"RDom", "RDom", "(OutputImageParam buffer)", "Over the whole of an output.", domain_over_buffer},
     {"Func", "Func", "(Buffer buffer)", "A Func that reads a Buffer.",

@@ -36,6 +36,15 @@ Expr int32_argument(const Call& c, const Value& value, std::string_view role) {
     return c.builder.writer(value.span).cast(Type::index(), e);
 }
 
+const Value* enum_argument(const Call& c, std::string_view type) {
+    for (const Value& argument : c.args) {
+        if (argument.kind() == Kind::Enum && argument->type->name == type) {
+            return &argument;
+        }
+    }
+    return nullptr;
+}
+
 Values elements_given(const Value& list) {
     Values values;
     for (size_t i = 0; i < list->parts.size(); i++) {

@@ -23,6 +23,9 @@ std::vector<VarRef> vars_given(const Call& c);
 Values elements_given(const Value& list);
 Expr int32_argument(const Call& c, const Value& value, std::string_view role);
 
+/// The argument of the enum type of this name, if the call has one.
+const Value* enum_argument(const Call& c, std::string_view type);
+
 template <typename Enum>
 Enum enumerator(const Value& value) {
     return static_cast<Enum>(value->number.payload);

@@ -3,95 +3,10 @@
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/builder.h"
 #include "engine/front/library/halide_values.h"
-#include "engine/front/library/schedule/arguments.h"
+#include "engine/front/library/schedule/steps.h"
 
 namespace lw::front {
 namespace {
-
-/// Applies the primitive directives of one call to the stage that it was called on.
-class Steps {
-public:
-    explicit Steps(const Call& c) : c_(c), stage_(stage_called(c)), origin_(directive_origin(c)) {
-        if (!c.args.empty() && c.args.back().kind() == Kind::Enum) {
-            take_tail(c.args.back());
-        }
-    }
-
-    VarRef var(size_t index) const { return var_ref(c_.args[index]); }
-    void apply(const Builder::Action& action) const { c_.builder.direct({origin_, stage_, action}); }
-
-    void split(VarRef old, VarRef outer, VarRef inner, const Value& factor) const {
-        for (const VarRef made : {outer, inner}) {
-            if (is_rvar(made) != is_rvar(old)) {
-                throw Rejection(
-                    made.span, "'{}' is {}, so what it is split into must be too, but '{}' is not; declare it as {} {}",
-                    name(old), is_rvar(old) ? "an RVar" : "a Var", name(made), is_rvar(old) ? "RVar" : "Var",
-                    name(made));
-            }
-        }
-        apply(Split{old, outer, inner, int32_argument(c_, factor, "the factor"), tail_, tail_span_});
-    }
-
-    void fuse(VarRef inner, VarRef outer, VarRef fused) const {
-        if (!is_rvar(fused) && (is_rvar(inner) || is_rvar(outer))) {
-            throw Rejection(fused.span, "'{}' must be an RVar, since it is fused from one", name(fused));
-        }
-        if (is_rvar(fused) && !is_rvar(inner) && !is_rvar(outer)) {
-            throw Rejection(fused.span, "'{}' must be a Var, since it is fused from two", name(fused));
-        }
-        apply(Fuse{inner, outer, fused});
-    }
-
-    /// Splits a loop that keeps its name, and gives the new inner one, which the schedule cannot name.
-    VarRef split_off(std::string_view suffix) const {
-        const VarRef old = var(0);
-        const VarRole role = c_.builder.ir()[old.var].role;
-        const VarRef inner{c_.builder.algorithm.fresh_var(fmt::format("{}.{}", name(old), suffix), role, origin_),
-                           old.span};
-        split(old, old, inner, c_.args[1]);
-        return inner;
-    }
-
-    void rename(VarRef old, VarRef made) const {
-        if (is_rvar(made) != is_rvar(old)) {
-            throw Rejection(made.span, "'{}' is {}, so its new name must be too, but '{}' is not", name(old),
-                            is_rvar(old) ? "an RVar" : "a Var", name(made));
-        }
-        apply(Rename{old, made});
-    }
-
-    /// All lists have one length, but that of the tails may be empty.
-    void tile(const Values& olds, const Values& outers, const Values& inners, const Values& factors,
-              const Values& tails) {
-        Reorder order;
-        for (size_t i = 0; i < olds.size(); i++) {
-            if (!tails.empty()) {
-                take_tail(tails[i]);
-                tail_span_ = {};
-            }
-            split(var_ref(olds[i]), var_ref(outers[i]), var_ref(inners[i]), factors[i]);
-            order.vars.push_back(var_ref(inners[i]));
-        }
-        for (const Value& outer : outers) {
-            order.vars.push_back(var_ref(outer));
-        }
-        apply(order);
-    }
-
-private:
-    void take_tail(const Value& tail) {
-        tail_ = enumerator<Tail>(tail);
-        tail_span_ = tail.span;
-    }
-    bool is_rvar(VarRef ref) const { return c_.builder.ir()[ref.var].role == VarRole::Reduction; }
-    const std::string& name(VarRef ref) const { return c_.builder.ir()[ref.var].name; }
-
-    const Call& c_;
-    StageId stage_;
-    OriginId origin_;
-    Tail tail_ = Tail::Auto;
-    Span tail_span_;
-};
 
 Value split_loop(Call& c) {
     const Steps steps(c);
@@ -143,9 +58,9 @@ Value mark_loop(Call& c) {
     const Steps steps(c);
     VarRef loop = steps.var(0);
     if (c.has(1) && kind == LoopKind::Parallel) {
-        steps.split_off("step");
+        steps.split_off("step", c.args[1]);
     } else if (c.has(1)) {
-        loop = steps.split_off(kind == LoopKind::Vector ? "lane" : "step");
+        loop = steps.split_off(kind == LoopKind::Vector ? "lane" : "step", c.args[1]);
     }
     steps.apply(Mark{loop, kind});
     return c.self;

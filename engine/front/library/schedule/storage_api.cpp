@@ -1,5 +1,6 @@
 // The directives for a Func's region and memory.
 
+#include "engine/front/library/builder.h"
 #include "engine/front/library/schedule/arguments.h"
 #include "engine/ir/ir.h"
 
@@ -29,6 +30,24 @@ template <ShapeStorage::Kind kind>
 Value shape_storage(Call& c) {
     return direct_stage(c, ShapeStorage{kind, var_ref(c.args[0]), int32_argument(c, c.args[1], "the size"),
                                         !c.has(2) || c.integer(2) != 0});
+}
+
+/// `MemoryType::GPUTexture`, which goes no further than this file.
+constexpr int texture_memory = -1;
+
+/// Textures are ordinary buffers here, which gives the same values.
+MemoryType memory_given(const Call& c) {
+    if (c.integer(0) != texture_memory) {
+        return enumerator<MemoryType>(c.args[0]);
+    }
+    c.builder.warn(c.args[0].span,
+                   "this is an ordinary buffer here, not a texture: the result is the same, but the time may differ");
+    return MemoryType::Heap;
+}
+
+Value store_buffer_in(Call& c) {
+    memory_given(c);
+    return c.self;
 }
 
 Value make_eviction_key(Call& c) {
@@ -61,7 +80,9 @@ constexpr ApiEntry storage_rows[] = {
      "Keeps only that many of a dimension, in a ring that a sliding window goes round.",
      shape_storage<ShapeStorage::Kind::Fold>},
     {"Func", "store_in", "(MemoryType memory)", "Chooses the kind of memory that holds it.",
-     [](Call& c) { return direct_func(c, StoreIn{enumerator<MemoryType>(c.args[0])}); }},
+     [](Call& c) { return direct_func(c, StoreIn{memory_given(c)}); }},
+    {"OutputImageParam", "store_in", "(MemoryType memory)", "Has no effect: inputs and outputs are ordinary buffers.",
+     store_buffer_in},
     {"", "MemoryType", "", "A kind of memory, for store_in.", nullptr, type_of_that_name},
     {"MemoryType", "Auto", "", "The stack if it is small and of constant size, else the heap.",
      enum_constant<MemoryType::Auto>},
@@ -69,6 +90,10 @@ constexpr ApiEntry storage_rows[] = {
     {"MemoryType", "Stack", "", "On the stack of the thread that computes it.", enum_constant<MemoryType::Stack>},
     {"MemoryType", "Register", "", "In registers. Its size and all its indices must be constant.",
      enum_constant<MemoryType::Register>},
+    {"MemoryType", "GPUShared", "", "In the memory that the threads of a GPU block share.",
+     enum_constant<MemoryType::GpuShared>},
+    {"MemoryType", "GPUTexture", "", "The same as Heap, with a warning: there are no textures here.",
+     enum_constant<texture_memory>},
 
     {"Func", "async", "()", "Computes it on a thread of its own, while its consumers run.",
      [](Call& c) { return direct_func(c, Async{}); }},

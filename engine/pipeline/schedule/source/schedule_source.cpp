@@ -6,6 +6,7 @@
 #include "engine/pipeline/schedule/source/block_spelling.h"
 
 #include <algorithm>
+#include <span>
 
 namespace lw {
 namespace {
@@ -169,22 +170,46 @@ private:
         return split;
     }
 
+    /// The directive at `index`, if it is an Action and came from the same call as the first.
+    template <typename Action>
+    const Action* part_of_call(std::span<const DirectiveId> ids, size_t index) const {
+        const bool is_part = index < ids.size() && directive(ids[index]).origin == directive(ids[0]).origin;
+        return is_part ? std::get_if<Action>(&directive(ids[index]).action) : nullptr;
+    }
+
+    /// The source of the first directives that make one call, and how many they are.
+    std::pair<std::string, size_t> first_call(std::span<const DirectiveId> ids) {
+        Directive call = directive(ids[0]);
+        if (const auto* split = part_of_call<Split>(ids, 0)) {
+            // No other call splits Var::outermost() twice and then marks loops.
+            if (const auto* mark = part_of_call<Mark>(ids, 2);
+                mark && split->old.var == pipeline_.outermost && part_of_call<Split>(ids, 1)) {
+                const std::string api = mark->api == DeviceApi::DefaultGpu ? "" : to_source(mark->api);
+                return {fmt::format("gpu_single_thread({})", api), 4};
+            }
+            if (const auto* mark = part_of_call<Mark>(ids, 1); mark && !is_gpu(mark->kind)) {
+                return {to_source(resolved(ids[0]), mark->kind, spell_), 2};
+            }
+            call.action = resolved(ids[0]);
+        } else if (const auto* first = part_of_call<Mark>(ids, 0)) {
+            std::vector<Mark> marks;
+            for (const Mark* mark = first; mark && mark->kind == first->kind;
+                 mark = part_of_call<Mark>(ids, marks.size())) {
+                marks.push_back(*mark);
+            }
+            return {to_source(marks, spell_), marks.size()};
+        } else if (auto* wrap = std::get_if<Wrap>(&call.action)) {
+            std::erase_if(wrap->consumers, [&](FuncId func) { return !needed_.contains(func); });
+        }
+        return {to_source(call, spell_), 1};
+    }
+
     std::vector<std::string> calls_in(const Chain& chain) {
         std::vector<std::string> calls;
-        for (auto id = chain.calls.begin(); id != chain.calls.end(); ++id) {
-            Directive call = directive(*id);
-            if (is_one_of<Split>(call)) {
-                call.action = resolved(*id);
-            } else if (auto* wrap = std::get_if<Wrap>(&call.action)) {
-                std::erase_if(wrap->consumers, [&](FuncId func) { return !needed_.contains(func); });
-            }
-            const Directive* next = id + 1 != chain.calls.end() ? &directive(id[1]) : nullptr;
-            if (is_one_of<Split>(call) && next && next->origin == call.origin && is_one_of<Mark>(*next)) {
-                calls.push_back(to_source(std::get<Split>(call.action), std::get<Mark>(next->action).kind, spell_));
-                ++id;
-            } else {
-                calls.push_back(to_source(call, spell_));
-            }
+        for (std::span<const DirectiveId> rest = chain.calls; !rest.empty();) {
+            auto [source, count] = first_call(rest);
+            calls.push_back(std::move(source));
+            rest = rest.subspan(count);
         }
         return calls;
     }
@@ -207,7 +232,7 @@ private:
     /// Whether an Input or Output would take this call itself. It passes on some methods, and no braced list.
     bool suits_port(const Chain& chain, const std::string& call) const {
         const Directive& first = directive(chain.calls.front());
-        if (call.find('{') != std::string::npos) {
+        if (call.find('{') != std::string::npos || call.starts_with("gpu_lanes")) {
             return false;
         }
         return call.starts_with("in(") ||
@@ -234,11 +259,10 @@ private:
     }
 
     std::string comment_on_loops(StageId stage) const {
-        constexpr std::string_view kinds[] = {"", "parallel ", "vector ", "unrolled "};
         const std::vector<LoopOrder::Loop>& loops = pipeline_.stages[stage].order.loops;
         std::string list;
         for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
-            list += fmt::format("{}{}{}", list.empty() ? "" : " > ", kinds[static_cast<size_t>(loop->kind)],
+            list += fmt::format("{}{}{}", list.empty() ? "" : " > ", prefix_for(loop->kind),
                                 (*pipeline_.ir)[loop->var].name);
         }
         std::string comment = fmt::format("{}: {}", pipeline_.name_of(stage), list.empty() ? "no loops" : list);
