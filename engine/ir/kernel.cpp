@@ -2,6 +2,8 @@
 
 #include "engine/ir/rewrite.h"
 
+#include <algorithm>
+
 namespace lw {
 namespace {
 
@@ -39,6 +41,15 @@ KernelParts parts_of(const Ir& ir, StmtId kernel) {
     }
     parts.body = take_loops(ir, inside, LoopKind::GpuThread, parts.threads);
     return parts;
+}
+
+int loop_depth(const Ir& ir, StmtId stmt, const std::function<bool(LoopKind)>& counts) {
+    int depth = 0;
+    for (const StmtId child : children(ir[stmt])) {
+        depth = std::max(depth, loop_depth(ir, child, counts));
+    }
+    const auto* loop = ir[stmt].as<For>();
+    return depth + (loop && counts(loop->kind) ? 1 : 0);
 }
 
 std::vector<StmtId> kernels_in(const Ir& ir, StmtId root) {

@@ -2,6 +2,8 @@
 
 #include "engine/ir/ir.h"
 
+#include <functional>
+
 namespace lw {
 
 /// The parts of a Kernel, whose body has this form:
@@ -30,6 +32,10 @@ struct KernelParts {
 };
 
 KernelParts parts_of(const Ir& ir, StmtId kernel);
+
+/// The most loops of some kinds that stand one inside the other in a statement, itself included. Axes are counted from
+/// the inside, so a GPU loop's axis is the depth of its body.
+int loop_depth(const Ir& ir, StmtId stmt, const std::function<bool(LoopKind)>& counts);
 
 /// The Kernels under `root`, in the order of the program.
 std::vector<StmtId> kernels_in(const Ir& ir, StmtId root);

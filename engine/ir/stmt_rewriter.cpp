@@ -107,8 +107,9 @@ StmtId StmtRewriter::copy_loop(StmtId stmt, For header) {
     if (extent && *extent <= 0) {
         return {};
     }
-    // A part of a partitioned loop stays a loop, because its label tells the reader what it is.
-    if (extent == 1 && header.part == LoopPart::Whole) {
+    // A part of a partitioned loop stays a loop, because its label tells the reader what it is. A GPU loop
+    // stays because it says where its body runs.
+    if (extent == 1 && header.part == LoopPart::Whole && !is_gpu(header.kind)) {
         bind(old.var, header.min);
         return (*this)(old.body);
     }

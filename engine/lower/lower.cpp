@@ -2,6 +2,7 @@
 
 #include "engine/base/cancel.h"
 #include "engine/ir/verify.h"
+#include "engine/lower/gpu/gpu_loops.h"
 #include "engine/lower/passes.h"
 
 #include <algorithm>
@@ -15,7 +16,13 @@ struct Pass {
     std::string_view name;
     std::string_view summary;
     StmtId (*run)(Lowering&, StmtId);
+    /// If it is given and does not hold, the pass is neither run nor listed.
+    bool (*applies)(const Lowering&) = nullptr;
 };
+
+bool has_no_asserts(const Lowering& cx) {
+    return !cx.options.asserts;
+}
 
 constexpr Pass pass_table[] = {
     {"constraints", "Puts in the sizes and strides that constraints fix.", apply_constraints},
@@ -35,11 +42,21 @@ constexpr Pass pass_table[] = {
     {"simplify", "Drops what only bounds inference needed, and loops of one turn.", simplify_program},
     {"skip", "Leaves out a Func wherever a select has already ruled it out.", skip_unused_stages},
     {"trim", "Leaves out the turns in which a where-condition cannot hold.", trim_loops},
+    {"kernels", "Makes a kernel of each nest of GPU loops.", mark_kernels, launches_kernels},
+    {"kernel-storage", "Puts what kernels allocate in a thread's own, shared or device memory.", place_kernel_storage,
+     launches_kernels},
+    {"barriers", "Makes the threads of a block wait where one needs what another has done.", add_barriers,
+     launches_kernels},
+    {"fuse-threads", "Gives each kernel one grid of threads, as large as its largest stage needs.", fuse_threads,
+     launches_kernels},
     {"partition", "Splits edges and tails from the steady state, so that the hot loop has no clamps.", partition_loops},
     {"unroll", "Replaces each unrolled loop by copies of its body.", unroll_loops},
     {"vectorize", "Replaces each vector loop by operations on all its lanes.", vectorize_loops},
     {"atomics", "Makes plain updates of the atomic ones in which no threads meet.", drop_needless_atomics},
     {"hoist", "Moves clamps that a loop does not change out of it.", hoist_clamps},
+    {"copies", "Copies a buffer between host and device where the other side has written it.", add_transfers,
+     launches_kernels},
+    {"no-asserts", "Leaves out the checks of the caller's buffers and scalars.", remove_prologue, has_no_asserts},
     {"tidy", "Removes names that nothing uses.", remove_unused_lets},
 };
 
@@ -80,7 +97,9 @@ std::optional<Lowered> lower(Pipeline& pipeline, Diagnostics& diagnostics, const
     cx.result.order = data_flow_order(pipeline);
     try {
         for (const Pass& pass : pass_table) {
-            run_pass(cx, pass);
+            if (!pass.applies || pass.applies(cx)) {
+                run_pass(cx, pass);
+            }
         }
     } catch (const Rejected&) {
         return {};

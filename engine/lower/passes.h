@@ -60,6 +60,20 @@ StmtId skip_unused_stages(Lowering& cx, StmtId program);
 /// Narrows the loops of a stage with where-conditions to the turns in which those can hold.
 StmtId trim_loops(Lowering& cx, StmtId program);
 
+/// Puts each outermost GPU loop in a Kernel. Leaves in it no parallel loop, at most three axes of blocks and three of
+/// threads, nothing but lets, guards and serial loops between block loops, and no Atomic of several Stores.
+StmtId mark_kernels(Lowering& cx, StmtId program);
+
+/// Leaves in the loops of a Kernel only allocations that are one thread's own. The shared ones stand around its loops,
+/// and the rest around the Kernel.
+StmtId place_kernel_storage(Lowering& cx, StmtId program);
+
+/// Needs what place_kernel_storage leaves. Adds a Barrier wherever two threads of a block could meet in an element.
+StmtId add_barriers(Lowering& cx, StmtId program);
+
+/// Needs the Barriers. Leaves each Kernel in the form of `engine/ir/kernel.h`, which later passes keep.
+StmtId fuse_threads(Lowering& cx, StmtId program);
+
 /// Splits edges and tails off loops, so that the steady state has no clamps, shifts or guards. Leaves no Likely.
 StmtId partition_loops(Lowering& cx, StmtId program);
 
@@ -74,6 +88,12 @@ StmtId drop_needless_atomics(Lowering& cx, StmtId program);
 
 /// Moves the clamps that an innermost loop does not change out of it.
 StmtId hoist_clamps(Lowering& cx, StmtId program);
+
+/// Needs the accesses as they will stay. Adds the Transfers, and puts what kernels touch on the Heap.
+StmtId add_transfers(Lowering& cx, StmtId program);
+
+/// Moves the Checks of the prologue from the program to `Lowered::prologue`, where they still serve to choose a size.
+StmtId remove_prologue(Lowering& cx, StmtId program);
 
 /// Leaves no let that nothing reads.
 StmtId remove_unused_lets(Lowering& cx, StmtId program);

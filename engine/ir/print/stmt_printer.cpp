@@ -1,5 +1,6 @@
 #include "engine/ir/print/expr_printer.h"
 
+#include "engine/ir/kernel.h"
 #include "engine/ir/linear.h"
 #include "engine/ir/rewrite.h"
 
@@ -15,7 +16,8 @@ namespace {
 constexpr std::ptrdiff_t shortest_group = 2;
 
 std::string_view loop_keyword(LoopKind kind) {
-    constexpr std::string_view words[] = {"for", "parallel", "vector", "unrolled"};
+    constexpr std::string_view words[] = {"for",       "parallel",   "vector",  "unrolled",
+                                          "gpu_block", "gpu_thread", "gpu_lane"};
     return words[static_cast<int>(kind)];
 }
 
@@ -26,8 +28,20 @@ std::string_view part_label(LoopPart part) {
 }
 
 std::string_view memory_words(MemoryType memory) {
-    constexpr std::string_view words[] = {"", "on heap", "on stack", "in registers"};
+    constexpr std::string_view words[] = {"", "on heap", "on stack", "in registers", "in shared memory"};
     return words[static_cast<int>(memory)];
+}
+
+/// `x axis` for the innermost of the loops of its kind, then `y axis` and `z axis`.
+std::string axis_label(const Ir& ir, const For& loop) {
+    const auto is_alike = [&](LoopKind kind) {
+        return is_gpu(kind) && (kind == LoopKind::GpuBlock) == (loop.kind == LoopKind::GpuBlock);
+    };
+    return fmt::format("{} axis", "xyz"[std::min(loop_depth(ir, loop.body, is_alike), 2)]);
+}
+
+std::string_view transfer_label(const Transfer& transfer) {
+    return transfer.will_write ? "if it is stale there; the other copy goes stale" : "if it is stale there";
 }
 
 std::string group_label(std::ptrdiff_t checks, std::ptrdiff_t bounds) {
@@ -213,7 +227,7 @@ private:
         header << Phrase::keyword(loop_keyword(loop.kind)) << " ";
         header << (stepping ? names_.bind(stepping->var, name->second) : names_.bind(loop.var));
         Listing::Line& line = add_statement(id, header << range, exprs);
-        line.label = part_label(loop.part);
+        line.label = is_gpu(loop.kind) ? axis_label(ir_, loop) : part_label(loop.part);
         line.starts_folded = loop.part == LoopPart::LeadingEdge || loop.part == LoopPart::Tail;
         depth_++;
         if (stepping) {
@@ -302,12 +316,17 @@ private:
         nested(kernel.body);
     }
 
-    void write(StmtId id, const Barrier& /*barrier*/, ExprPrinter& exprs) {
-        add_statement(id, Phrase() << Phrase::keyword("barrier"), exprs);
+    void write(StmtId id, const Barrier& barrier, ExprPrinter& exprs) {
+        add_statement(id, Phrase() << Phrase::keyword("barrier"), exprs).label =
+            barrier.fences_device_memory ? "for device memory too" : "";
     }
 
     void write(StmtId id, const Transfer& transfer, ExprPrinter& exprs) {
-        add_statement(id, Phrase() << Phrase::keyword("copy") << " " << ir_.buffers[transfer.buffer].name, exprs);
+        Phrase out;
+        out << Phrase::keyword(transfer.will_write ? "move" : "copy") << " "
+            << Phrase::stage(ir_.buffers[transfer.buffer].name) << " ";
+        out << Phrase::keyword(transfer.to == MemorySide::Device ? "to device" : "to host");
+        add_statement(id, std::move(out), exprs).label = transfer_label(transfer);
     }
 
     void write(StmtId id, const Fork& fork, ExprPrinter& exprs) {

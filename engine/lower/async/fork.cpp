@@ -1,6 +1,7 @@
 #include "engine/ir/rewrite.h"
 #include "engine/lower/async/pacing.h"
 #include "engine/lower/async/sides.h"
+#include "engine/lower/gpu/gpu_loops.h"
 #include "engine/lower/passes.h"
 
 #include <algorithm>
@@ -9,13 +10,39 @@
 namespace lw {
 namespace {
 
+/// Why kernels keep a storage from being filled by a thread of its own, if they do.
+std::string_view device_obstacle(Lowering& cx, PlaceId storage) {
+    if (is_on_device(cx, storage)) {
+        return "it is computed inside a kernel";
+    }
+    std::set<bool> sides;
+    for (PlaceId id{0}; id.index < cx.result.tree.size(); id.index++) {
+        const bool writes = cx.place(id).kind == PlaceKind::Point && cx.place(id).storage == storage;
+        if (writes || std::ranges::count(cx.readers[storage], id) > 0) {
+            sides.insert(is_on_device(cx, id));
+        }
+    }
+    const auto refills = [&](PlaceId production) { return !refilling_loops(cx, production).empty(); };
+    const bool runs_ahead =
+        cx.func_at(storage).ring_buffer.directive || std::ranges::any_of(cx.writers.at(storage), refills);
+    return sides.size() > 1 && runs_ahead ? "it would be written while it is copied between the host and the device"
+                                          : "";
+}
+
 /// Forks from the outside in. The rest of the Block that allocates an async Func is split in two, and each side is then
 /// searched for more.
 class Forker {
 public:
     explicit Forker(Lowering& cx) : cx_(cx), ir_(cx.ir) {
         for (const PlaceId storage : internal_storages(cx)) {
-            if (cx.func_at(storage).async_by) {
+            const Func& func = cx.func_at(storage);
+            if (!func.async_by) {
+                continue;
+            }
+            if (const std::string_view reason = device_obstacle(cx, storage); !reason.empty()) {
+                warn_declined(cx, cx.place(storage).func, func.async_by,
+                              fmt::format("'{}' is not async: {}", func.name, reason));
+            } else {
                 storages_.insert(storage);
             }
         }

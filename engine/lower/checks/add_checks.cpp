@@ -97,4 +97,12 @@ StmtId add_checks(Lowering& cx, StmtId program) {
     return cx.ir.block(cx.ir[program].site, body);
 }
 
+StmtId remove_prologue(Lowering& cx, StmtId program) {
+    std::vector<StmtId> body;
+    for (const StmtId stmt : children(cx.ir[program])) {
+        (cx.ir[stmt].as<Check>() ? cx.result.prologue : body).push_back(stmt);
+    }
+    return cx.ir.block(site_after(cx.ir, program), body);
+}
+
 } // namespace lw

@@ -69,7 +69,7 @@ bool turns_may_meet(const Lowering& cx, StmtId atomic, PlaceId loop) {
 
 bool is_contended(const Lowering& cx, StmtId atomic) {
     for (PlaceId at = cx.ir[atomic].site.place; at; at = cx.place(at).parent) {
-        if (cx.place(at).loop_kind == LoopKind::Parallel && turns_may_meet(cx, atomic, at)) {
+        if (is_concurrent(cx.place(at).loop_kind) && turns_may_meet(cx, atomic, at)) {
             return true;
         }
     }

@@ -6,7 +6,7 @@
 
 namespace lw {
 
-/// Whether the turns of a parallel loop may meet in one element in this Atomic.
+/// Whether the turns of a parallel or GPU loop may meet in one element in this Atomic.
 bool is_contended(const Lowering& cx, StmtId atomic);
 
 /// Whether the turns of a Loop may meet in one element of the Func of this Atomic.

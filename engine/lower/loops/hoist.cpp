@@ -16,7 +16,7 @@ public:
     StmtId hoist(StmtId id) {
         const Stmt& stmt = ir_[id];
         const auto* loop = stmt.as<For>();
-        if (!loop || !is_innermost(*loop)) {
+        if (!loop || is_gpu(loop->kind) || !is_innermost(*loop)) {
             const auto outer = names_;
             const StmtId result = map_children(ir_, id, stmt.node, [&](StmtId child) {
                 const StmtId hoisted = hoist(child);

@@ -2,10 +2,12 @@
 #include "engine/ir/operators.h"
 #include "engine/ir/prove.h"
 #include "engine/ir/stmt_rewriter.h"
+#include "engine/lower/gpu/gpu_loops.h"
 #include "engine/lower/loops/steady_state.h"
 #include "engine/lower/passes.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_set>
 
 namespace lw {
@@ -13,12 +15,18 @@ namespace {
 
 class Partitioner : public StmtRewriter {
 public:
-    explicit Partitioner(Lowering& cx) : StmtRewriter(cx.ir), cx_(cx) {}
+    explicit Partitioner(Lowering& cx) : StmtRewriter(cx.ir), cx_(cx), has_kernels_(launches_kernels(cx)) {}
 
     void report_unpartitioned() {
         for (PlaceId id{0}; id.index < cx_.result.tree.size(); id.index++) {
             const Place& loop = cx_.place(id);
             if (loop.partition != Partition::Always || partitioned_.contains(id)) {
+                continue;
+            }
+            if (is_on_device(cx_, id)) {
+                cx_.decline(loop.func, {},
+                            fmt::format("'{}' is not partitioned along '{}': the threads of a kernel stay in step",
+                                        cx_.pipeline.name_of(loop.stage), ir_[loop.name].name));
                 continue;
             }
             const std::string reason =
@@ -50,11 +58,33 @@ private:
             lanes_.pop_back();
             return result;
         }
-        if (copies_left_ <= 0 && cx_.place(ir_[stmt].site.place).partition != Partition::Always) {
+        if (is_gpu(loop->kind)) {
+            const size_t outer = threads_.size();
+            if (is_thread_loop(loop->kind)) {
+                threads_.push_back(loop->var);
+            }
+            const StmtId result = copy(stmt);
+            threads_.resize(outer);
+            return result;
+        }
+        const bool is_forced = cx_.place(ir_[stmt].site.place).partition == Partition::Always;
+        const bool waits = !threads_.empty() && contains<Barrier>(ir_, stmt);
+        if (!is_forced && (copies_left_ <= 0 || waits || (has_kernels_ && contains<Kernel>(ir_, stmt)))) {
             return copy(stmt);
         }
         const SteadyState state = find_steady_state(cx_, stmt, lanes_);
-        return state.choices.empty() ? copy(stmt) : partition(stmt, state);
+        const bool is_ruled_out = (waits || !is_forced) && would_part_threads(*loop, state);
+        return state.choices.empty() || is_ruled_out ? copy(stmt) : partition(stmt, state);
+    }
+
+    /// Threads that run in step would all sit through the edges of each, and would miss each other at a barrier.
+    bool would_part_threads(const For& loop, const SteadyState& state) const {
+        const auto differs = [&](Expr e) {
+            return e && std::ranges::any_of(threads_, [&](VarId thread) { return Dependence(thread)(e); });
+        };
+        const SteadyRange& range = state.range;
+        return std::ranges::any_of(std::array{loop.min, loop.extent, range.turns.min, range.turns.max, range.provided},
+                                   differs);
     }
 
     StmtId partition(StmtId stmt, const SteadyState& state) {
@@ -138,6 +168,8 @@ private:
     }
 
     Lowering& cx_;
+    bool has_kernels_;
+    std::vector<VarId> threads_;
     std::unordered_map<Expr, Expr> choices_;
     std::vector<VarId> lanes_;
     std::unordered_set<PlaceId> partitioned_;

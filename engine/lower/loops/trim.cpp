@@ -114,7 +114,7 @@ private:
             return result;
         }
         const Place& place = cx_.place(ir_[id].site.place);
-        if (!loop || loop->kind == LoopKind::Unrolled || place.kind != PlaceKind::Loop ||
+        if (!loop || loop->kind == LoopKind::Unrolled || is_gpu(loop->kind) || place.kind != PlaceKind::Loop ||
             cx_.pipeline.stages[place.stage].conditions.empty()) {
             return copy(id);
         }

@@ -48,7 +48,7 @@ private:
             }
         }
         const auto* loop = ir_[stmt].as<For>();
-        if (!loop || loop->kind == LoopKind::Serial || loop->kind == LoopKind::Parallel) {
+        if (!loop || loop->kind == LoopKind::Serial || is_concurrent(loop->kind)) {
             return copy(stmt);
         }
         if (loop->kind == LoopKind::Vector && stays_a_vector(stmt)) {

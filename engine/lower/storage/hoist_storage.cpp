@@ -127,7 +127,7 @@ private:
     void leave(const Stmt& stmt, std::vector<Expr>& extents) const {
         for (Expr& extent : extents) {
             if (const auto* loop = stmt.as<For>()) {
-                extent = IntervalFinder({{loop->var, ir_[loop->var].range}})(CommonTermLifter()(extent)).max;
+                extent = largest_in_loop(extent, loop->var);
             } else if (const auto* block = stmt.as<Block>()) {
                 const auto is_bound_here = [&](VarId var) {
                     return std::ranges::any_of(block->body, [&](StmtId inner) {
@@ -194,6 +194,10 @@ private:
 std::vector<PlaceId> hoisted_loops(const Lowering& cx, PlaceId storage) {
     const Place& place = cx.place(storage);
     return place.hoisted_to ? loops_between(cx, place.hoisted_to, place.parent) : std::vector<PlaceId>();
+}
+
+Expr largest_in_loop(Expr extent, VarId loop) {
+    return IntervalFinder({{loop, (*extent->ir)[loop].range}})(CommonTermLifter()(extent)).max;
 }
 
 Expr ring_size(const Lowering& cx, PlaceId storage) {

@@ -10,4 +10,7 @@ std::vector<PlaceId> hoisted_loops(const Lowering& cx, PlaceId storage);
 /// How many regions the ring buffer of a storage holds.
 Expr ring_size(const Lowering& cx, PlaceId storage);
 
+/// The most that an extent can be in any turn of a loop, or undefined if that has no bound.
+Expr largest_in_loop(Expr extent, VarId loop);
+
 } // namespace lw

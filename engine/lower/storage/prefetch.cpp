@@ -1,6 +1,7 @@
 #include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
 #include "engine/ir/rewrite.h"
+#include "engine/lower/gpu/gpu_loops.h"
 #include "engine/lower/passes.h"
 #include "engine/lower/storage/levels.h"
 
@@ -28,6 +29,10 @@ public:
         }
         if (!cx_.is_inside(at, from)) {
             reject_order();
+        }
+        if (is_on_device(cx_, point_)) {
+            decline("it runs on the device, which has no way to ask ahead");
+            return;
         }
         const Place& loop = cx_.place(at);
         // One request serves all the lanes of a vector, so it is made before they part.

@@ -1,0 +1,286 @@
+#include "engine/ir/linear.h"
+#include "engine/ir/operators.h"
+#include "engine/ir/prove.h"
+#include "engine/ir/stmt_rewriter.h"
+#include "engine/lower/gpu/gpu_loops.h"
+#include "engine/lower/passes.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+namespace lw {
+namespace {
+
+/// One axis of the launch, which stands for all the loops along it.
+struct LaunchAxis {
+    Site site;
+    For loop;
+};
+
+/// The axes of blocks or of threads, innermost first, each as long as its longest loop.
+class AxisFinder {
+public:
+    AxisFinder(Lowering& cx, StmtId kernel) : ir_(cx.ir), kernel_(kernel), bounds_(cx, kernel) {}
+
+    std::vector<LaunchAxis> find(LoopKind kind) const {
+        const LoopTest counts = is_block_loop(kind) ? is_block_loop : is_thread_loop;
+        std::vector<std::vector<StmtId>> loops(loop_depth(ir_, kernel_, counts));
+        for_each_stmt(ir_, kernel_, [&](StmtId id) {
+            if (const auto* loop = ir_[id].as<For>(); loop && counts(loop->kind)) {
+                loops[loop_depth(ir_, loop->body, counts)].push_back(id);
+            }
+        });
+        std::vector<LaunchAxis> axes;
+        std::ranges::transform(loops, std::back_inserter(axes),
+                               [&](const auto& along) { return covering(along, kind); });
+        return axes.empty() ? std::vector{single(kind)} : axes;
+    }
+
+private:
+    LaunchAxis covering(const std::vector<StmtId>& loops, LoopKind kind) const {
+        // The last is the consumer's, and gives the name. The longest takes the blame if there are too many threads.
+        Site site = site_after(ir_, loops.back());
+        Expr extent;
+        for (const StmtId id : std::views::reverse(loops)) {
+            const Expr own = bounds_(ir_[id].as<For>()->extent, id).value;
+            if (!extent || !proves_at_most(own, extent)) {
+                extent = extent ? max(extent, own) : own;
+                site.origin = ir_[id].site.origin;
+            }
+        }
+        // What stands outside the loops of an axis needs its first turn, even if they are all empty.
+        if ((is_thread_loop(kind) || loops.size() > 1) && !proves_at_most(ir_.index(1), extent)) {
+            extent = max(extent, ir_.index(1));
+        }
+        const For& last = *ir_[loops.back()].as<For>();
+        Variable variable = ir_[last.var];
+        variable.range = to_interval({ir_.index(0), extent});
+        if (as_int(last.min) != 0) {
+            variable.name += is_block_loop(kind) ? ".block" : ".thread";
+        }
+        const VarId var = variable.range == ir_[last.var].range ? last.var : ir_.add(std::move(variable));
+        return {site, {var, ir_.index(0), extent, kind}};
+    }
+
+    LaunchAxis single(LoopKind kind) const {
+        const Site& site = ir_[kernel_].site;
+        const VarId var = ir_.add({.name = is_block_loop(kind) ? "block" : "thread",
+                                   .role = VarRole::Loop,
+                                   .origin = site.origin,
+                                   .range = {ir_.index(0), ir_.index(0)}});
+        return {site, {var, ir_.index(0), ir_.index(1), kind}};
+    }
+
+    Ir& ir_;
+    StmtId kernel_;
+    LaunchBounds bounds_;
+};
+
+/// Writes what one thread runs. A GPU loop becomes a guard, and so does an axis that a statement has no loop for. A
+/// guard in which threads differ goes around the statements between the barriers, never around a barrier.
+class ThreadFuser : public StmtRewriter {
+public:
+    ThreadFuser(Lowering& cx, StmtId kernel)
+        : StmtRewriter(cx.ir), kernel_(kernel), blocks_(AxisFinder(cx, kernel).find(LoopKind::GpuBlock)),
+          threads_(AxisFinder(cx, kernel).find(LoopKind::GpuThread)) {
+        open_ = {static_cast<int>(blocks_.size()), static_cast<int>(threads_.size())};
+        for (const LaunchAxis& axis : threads_) {
+            thread_dependences_.emplace_back(axis.loop.var);
+        }
+    }
+
+    StmtId fuse() {
+        const Site site = after(kernel_);
+        std::vector<StmtId> body = children(ir_[ir_.block(site, {ir_[kernel_].as<Kernel>()->body})]);
+        const auto first = std::ranges::find_if_not(body, [&](StmtId id) { return ir_[id].as<Allocate>() != nullptr; });
+        const auto end = body.end() - (first - body.begin());
+        std::for_each(body.begin(), first, [&](StmtId id) { shared_.insert(ir_[id].as<Allocate>()->buffer); });
+        const StmtId work = (*this)(ir_.block(site, {first, end}));
+        if (!work) {
+            return {};
+        }
+        body.insert(body.erase(first, end), inside(threads_, work));
+        return ir_.add(site, Kernel{inside(blocks_, ir_.block(site, body))});
+    }
+
+private:
+    /// How many of the innermost axes have neither a loop nor a guard around the current statement yet.
+    struct OpenAxes {
+        int blocks = 0;
+        int threads = 0;
+    };
+
+    StmtId inside(const std::vector<LaunchAxis>& axes, StmtId body) {
+        for (LaunchAxis axis : axes) {
+            axis.loop.body = ir_.block(axis.site, {body});
+            body = ir_.add(axis.site, axis.loop);
+        }
+        return body;
+    }
+
+    StmtId rewrite(StmtId id) override {
+        const Stmt& stmt = ir_[id];
+        if (stmt.as<Let>() || stmt.as<Barrier>()) {
+            return copy(id);
+        }
+        const OpenAxes outer_open = open_;
+        const std::vector<Expr> outer_guards = guards_;
+        close_axes(blocks_, open_.blocks, id, is_block_loop);
+        close_axes(threads_, open_.threads, id, is_thread_loop);
+        const std::vector<Expr> now = take_guards(id);
+        StmtId result = rewrite_unguarded(id);
+        for (const Expr guard : std::views::reverse(now)) {
+            result = result ? ir_.add(after(id), If{guard, ir_.block(after(id), {result})}) : result;
+        }
+        open_ = outer_open;
+        guards_ = outer_guards;
+        return result;
+    }
+
+    /// Leaves a statement to the first turn of the axes that it has no loops for.
+    void close_axes(const std::vector<LaunchAxis>& axes, int& open, StmtId id, LoopTest counts) {
+        for (const int needed = open > 0 ? loop_depth(ir_, id, counts) : 0; open > needed; open--) {
+            add_guard(equal(turn_of(axes[open - 1]), ir_.index(0)));
+        }
+    }
+
+    void add_guard(Expr condition) {
+        if (as_int(condition) != 1) {
+            guards_.push_back(condition);
+        }
+    }
+
+    /// Those that may stand around a statement, joined where one cannot protect a load in the next.
+    std::vector<Expr> take_guards(StmtId id) {
+        const bool waits = !guards_.empty() && contains<Barrier>(ir_, id);
+        std::vector<Expr> taken;
+        for (const Expr guard : std::exchange(guards_, {})) {
+            if (waits && differs_between_threads(guard)) {
+                guards_.push_back(guard);
+            } else if (taken.empty() || guard->reads_memory) {
+                taken.push_back(guard);
+            } else {
+                taken.back() = both(taken.back(), guard);
+            }
+        }
+        return taken;
+    }
+
+    StmtId rewrite_unguarded(StmtId id) {
+        StmtRewriter& self = *this;
+        const Stmt& stmt = ir_[id];
+        if (const auto* store = stmt.as<Store>()) {
+            return ir_.add(after(id),
+                           Store{store->buffer, coordinates(store->buffer, store->coordinates), self(store->value)});
+        }
+        const auto* loop = stmt.as<For>();
+        if (loop && is_gpu(loop->kind)) {
+            const bool is_block = is_block_loop(loop->kind);
+            const LaunchAxis& axis = is_block ? blocks_[--open_.blocks] : threads_[--open_.threads];
+            return in_turn(id, turn_of(axis), axis.loop.extent);
+        }
+        const auto differs = [&](Expr e) { return differs_between_threads(self(e)); };
+        if ((!loop && !stmt.as<If>()) || !contains<Barrier>(ir_, id) || std::ranges::none_of(operands(stmt), differs)) {
+            return copy(id);
+        }
+        return loop ? in_step(id) : both_branches(id);
+    }
+
+    /// The body of a loop in one of `turns` turns that count from zero, and of which it may have fewer.
+    StmtId in_turn(StmtId id, Expr turn, Expr turns) {
+        StmtRewriter& self = *this;
+        const For& loop = *ir_[id].as<For>();
+        const Expr extent = self(loop.extent);
+        if (!proves_at_most(turns, extent)) {
+            add_guard(less(turn, extent));
+        }
+        const Expr value = self(loop.min) + turn;
+        StmtId let;
+        if (value->args.empty()) {
+            bind(loop.var, value);
+        } else {
+            Variable variable = ir_[loop.var];
+            variable.role = VarRole::Coordinate;
+            variable.definition = value;
+            variable.range = {};
+            const VarId var = ir_.add(std::move(variable));
+            bind(loop.var, ir_.var(var));
+            let = ir_.add(after(id), Let{var, value});
+        }
+        const StmtId body = self(loop.body);
+        return body ? ir_.block(after(id), {let, body}) : body;
+    }
+
+    /// All threads take as many turns as the one that needs most.
+    StmtId in_step(StmtId id) {
+        For loop = *ir_[id].as<For>();
+        const Expr extent = (*this)(loop.extent);
+        const auto constant = constant_value(extent);
+        loop.min = ir_.index(0);
+        loop.extent = constant ? ir_.index(*constant)
+                               : largest_over(extent, [&](VarId var) { return differs_between_threads(ir_.var(var)); });
+        if (!loop.extent) {
+            throw InternalError("a loop around a barrier has no largest extent");
+        }
+        Variable variable = ir_[loop.var];
+        variable.name += ".step";
+        variable.range = to_interval({loop.min, loop.extent});
+        loop.var = ir_.add(std::move(variable));
+        loop.body = in_turn(id, ir_.var(loop.var), loop.extent);
+        return loop.body ? ir_.add(after(id), loop) : StmtId();
+    }
+
+    StmtId both_branches(StmtId id) {
+        const If& branch = *ir_[id].as<If>();
+        const Expr condition = (*this)(branch.condition);
+        guards_.push_back(condition);
+        const StmtId then = (*this)(branch.then);
+        guards_.back() = negation(condition);
+        return ir_.block(after(id), {then, (*this)(branch.otherwise)});
+    }
+
+    Expr rewrite(Expr e) override {
+        const bool is_shared = e->is_load() && shared_.contains(e->buffer());
+        return is_shared ? load(ir_, e->buffer(), coordinates(e->buffer(), e->args)) : copy(e);
+    }
+
+    /// In shared memory the corner of the block's region cancels, and leaves the thread's number.
+    std::vector<Expr> coordinates(BufferId buffer, std::span<const Expr> old) {
+        std::vector<Expr> result = rewrite_all(old);
+        for (Expr& coordinate : result) {
+            const Expr expanded =
+                shared_.contains(buffer) && is_index(coordinate) ? expand_sums(coordinate) : coordinate;
+            coordinate = expanded->args.size() <= coordinate->args.size() ? expanded : coordinate;
+        }
+        return result;
+    }
+
+    Expr turn_of(const LaunchAxis& axis) const {
+        return as_int(axis.loop.extent) == 1 ? ir_.index(0) : ir_.var(axis.loop.var);
+    }
+
+    bool differs_between_threads(Expr e) {
+        return e->reads_memory ||
+               std::ranges::any_of(thread_dependences_, [&](Dependence& depends) { return depends(e); });
+    }
+
+    StmtId kernel_;
+    std::vector<LaunchAxis> blocks_;
+    std::vector<LaunchAxis> threads_;
+    std::vector<Dependence> thread_dependences_;
+    std::set<BufferId> shared_;
+    OpenAxes open_;
+    /// Those that hold for the current statement but do not stand around it yet, outermost first.
+    std::vector<Expr> guards_;
+};
+
+} // namespace
+
+StmtId fuse_threads(Lowering& cx, StmtId program) {
+    return map_kernels(cx.ir, program, [&](StmtId kernel) {
+        return cx.ir.block(cx.ir[kernel].site, {ThreadFuser(cx, kernel).fuse()});
+    });
+}
+
+} // namespace lw
