@@ -1,5 +1,6 @@
 #include "app/commands/command_line.h"
 #include "app/commands/commands.h"
+#include "engine/backend/llvm/processors.h"
 #include "engine/live/worker/worker.h"
 
 #ifdef LOOPWRIGHT_WINDOW
@@ -18,15 +19,16 @@ int open_window([[maybe_unused]] int argc, [[maybe_unused]] char** argv, [[maybe
             return lw::run_ide(argc, argv, request);
         }
     }
-    throw lw::UsageError("there is no display to open the window on; run, show, bench and watch need none");
+    throw lw::UsageError("there is no display to open the window on; the commands need none");
 #else
-    throw lw::UsageError("this build has no window, only the commands run, show, bench and watch");
+    throw lw::UsageError("this build has no window, only the commands");
 #endif
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
+    lw::describe_processors();
     if (argc == 3 && argv[1] == lw::worker_argument) {
         lw::worker_main(std::strtoll(argv[2], nullptr, 10));
     }

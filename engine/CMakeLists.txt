@@ -1,7 +1,9 @@
 # Each layer uses only those above it.
 loopwright_library(base base fmt::fmt)
 loopwright_library(ir ir lw_base)
+find_package(nlohmann_json REQUIRED)
 loopwright_library(target target lw_base)
+target_link_libraries(lw_target PRIVATE nlohmann_json::nlohmann_json)
 loopwright_library(pipeline pipeline lw_ir)
 loopwright_library(front front lw_pipeline lw_target)
 loopwright_library(lower lower lw_pipeline)

@@ -1,6 +1,6 @@
 #include "app/commands/command_line.h"
 
-#include "engine/target/target.h"
+#include "engine/target/registry.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -24,6 +24,7 @@ constexpr std::string_view window_examples = R"(  loopwright blur.cpp input=phot
   loopwright show blur.cpp --view loops
   loopwright bench blur.cpp --extents 1920,1080
   loopwright watch blur.cpp
+  loopwright bench blur.cpp --target host-vulkan
   loopwright verify blur.cpp
 
 Exit status: 0 done, 1 the pipeline or its data is at fault, 2 wrong usage, 3 a fault of Loopwright.
@@ -36,13 +37,14 @@ struct CommandInfo {
     const char* examples;
 };
 
-constexpr std::array<CommandInfo, 5> command_table{{
+constexpr std::array<CommandInfo, 6> command_table{{
     {"run", run_command, "Run the pipeline once, and write the outputs that are named",
      "  loopwright run blur.cpp input=photo.png output=blurred.png\n"
      "  loopwright run blur.cpp input=noise:642,482 radius=1 output=out.npy --extents 640,480"},
-    {"show", show_command, "Print the loop nest, the lowered code, LLVM IR, assembly, the schedule or the passes",
+    {"show", show_command, "Print the loop nest, the lowered or generated code, the schedule or the passes",
      "  loopwright show blur.cpp --view loops\n"
-     "  loopwright show blur.cpp --view asm --target x86-64-linux-avx2"},
+     "  loopwright show blur.cpp --view asm --target arm-64-linux\n"
+     "  loopwright show blur.cpp --view glsl --target host-vulkan"},
     {"bench", bench_command, "Measure the total time and that of each stage",
      "  loopwright bench blur.cpp --extents 1920,1080\n"
      "  HL_NUM_THREADS=1 loopwright bench blur.cpp --runs 200 --json"},
@@ -52,6 +54,10 @@ constexpr std::array<CommandInfo, 5> command_table{{
     {"verify", verify_command, "Compare the schedule's result with the unscheduled pipeline's, at awkward sizes too",
      "  loopwright verify blur.cpp\n"
      "  loopwright verify blur.cpp input=photo.png --extents -5:97,61"},
+    {"targets", targets_command, "List the kinds of target, their options, this machine and its Vulkan devices",
+     "  loopwright targets\n"
+     "  loopwright targets --json\n"
+     "  loopwright targets --target \"llvm -mtriple=aarch64-linux-gnu -mcpu=cortex-a76\""},
 }};
 
 /// What needs more reading after CLI11 has had its turn.
@@ -63,7 +69,7 @@ struct RawWords {
 };
 
 const std::vector<std::string>& view_names() {
-    static const std::vector<std::string> names{"loops", "stmt", "llvm", "asm", "schedule", "passes"};
+    static const std::vector<std::string> names{"loops", "stmt", "llvm", "asm", "glsl", "spirv", "schedule", "passes"};
     return names;
 }
 
@@ -73,6 +79,9 @@ public:
     HelpFormatter() { column_width(30); }
 
     std::string make_usage(const CLI::App* app, std::string) const override {
+        if (app->get_name() == "targets") {
+            return "\nUsage: loopwright targets [OPTIONS]\n";
+        }
         return app->get_name() == "loopwright"
                    ? "\nUsage: loopwright [FILE] [NAME=VALUE...] [OPTIONS]           open the IDE\n"
                      "       loopwright COMMAND FILE [NAME=VALUE...] [OPTIONS]\n"
@@ -85,9 +94,19 @@ public:
     }
 };
 
-void add_pipeline_options(CLI::App& app, Request& request, RawWords& words) {
+void add_listing_options(CLI::App& app, Invocation& invocation) {
+    app.add_option("--target", invocation.request.target, "Describe this target, and list its processors")
+        ->type_name("TARGET");
+    app.add_option("--device", invocation.device, "List only this Vulkan device")->type_name("DEVICE");
+    app.add_flag("--json", invocation.json, "Print one JSON object");
+}
+
+void add_pipeline_options(CLI::App& app, Invocation& invocation, RawWords& words) {
+    Request& request = invocation.request;
     app.add_option("WORDS", words.positionals);
-    app.add_option("--target", request.target, "A Halide target; by default HL_TARGET, else host")->type_name("TARGET");
+    app.add_option("--target", request.target, "A Halide target, a kind with options, or JSON; by default HL_TARGET, else host")->type_name("TARGET");
+    app.add_option("--device", invocation.device, "The Vulkan device, by its number or a part of its name")
+        ->type_name("DEVICE");
     app.add_option("--extents", words.extents, "The outputs' size: 640,480,3, with MIN:EXTENT entries, or estimate")
         ->type_name("SIZE");
     CLI::Option* generator = app.add_option("--generator", request.generator, "Which of the file's generators to take");
@@ -104,7 +123,7 @@ void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words)
                                invocation.time_limit.count() / 1000))
         ->type_name("SECONDS");
     if (invocation.command == show_command) {
-        app.add_option("--view", words.view, "loops, stmt, llvm, asm, schedule or passes")
+        app.add_option("--view", words.view, "loops, stmt, llvm, asm, glsl, spirv, schedule or passes")
             ->type_name("VIEW")
             ->required()
             ->check(CLI::IsMember(view_names()));
@@ -162,20 +181,31 @@ void refuse_unknown_command(const std::string& word) {
                                  nearest ? fmt::format("; did you mean '{}'?", *nearest) : ""));
 }
 
-void check_target(const std::string& given) {
+/// Checks the target, and puts `--device` into it.
+void read_target(Invocation& invocation) {
+    std::string& given = invocation.request.target;
     const char* preset = std::getenv("HL_TARGET");
-    const std::string target = given.empty() && preset != nullptr ? preset : given;
-    if (const ParsedTarget parsed = parse_target(target); !target.empty() && !parsed.target) {
+    const std::string text = given.empty() && preset != nullptr ? preset : given;
+    ParsedTarget parsed = parse_target(text.empty() ? "host" : text);
+    if (!parsed.target) {
         throw UsageError(fmt::format("{}: {}", given.empty() ? "HL_TARGET" : "--target", parsed.error));
     }
+    if (invocation.device.empty() || invocation.command == targets_command) {
+        return;
+    }
+    if (set_option(*parsed.target, "device", invocation.device)) {
+        throw UsageError(fmt::format("--device: the target '{}' uses no Vulkan device; add --target host-vulkan",
+                                     short_string(*parsed.target)));
+    }
+    given = short_string(*parsed.target);
 }
 
 void read_raw_words(const RawWords& words, Invocation& invocation) {
     read_positionals(words.positionals, invocation.request);
-    if (invocation.command != nullptr && invocation.request.path.empty()) {
+    if (invocation.command != nullptr && invocation.command != targets_command && invocation.request.path.empty()) {
         throw UsageError("no FILE is given");
     }
-    check_target(invocation.request.target);
+    read_target(invocation);
     if (words.extents) {
         const std::optional<SizeChoice> size = parse_size(*words.extents);
         if (!size) {
@@ -218,13 +248,17 @@ std::optional<Invocation> parse_command_line(int argc, char** argv) {
                              : "Loopwright: a workbench for tuning and learning Halide loop schedules",
                  has_command ? command->name : "loopwright");
     app.formatter(std::make_shared<HelpFormatter>());
-    add_pipeline_options(app, invocation.request, words);
-    if (has_command) {
-        invocation.command = command->function;
+    invocation.command = has_command ? command->function : nullptr;
+    if (invocation.command == targets_command) {
+        add_listing_options(app, invocation);
+        app.footer(fmt::format("Examples:\n{}", command->examples));
+    } else if (has_command) {
+        add_pipeline_options(app, invocation, words);
         add_command_options(app, invocation, words);
         app.footer(fmt::format("{}\nExamples:\n{}", bindings_help, command->examples));
     } else {
         refuse_unknown_command(first);
+        add_pipeline_options(app, invocation, words);
         app.set_version_flag("--version", "loopwright " LOOPWRIGHT_VERSION);
         app.footer(window_footer());
     }

@@ -14,7 +14,7 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-enum class View : uint8_t { Loops, Stmt, Llvm, Assembly, Schedule, Passes };
+enum class View : uint8_t { Loops, Stmt, Llvm, Assembly, Glsl, Spirv, Schedule, Passes };
 
 /// What the command line asks for.
 struct Invocation {
@@ -25,6 +25,8 @@ struct Invocation {
     std::chrono::milliseconds time_limit = SessionOptions().time_limit;
     View view = View::Loops;
     bool json = false;
+    /// For `targets`. The other commands have it in their target.
+    std::string device;
 };
 
 // Each gives the exit status, or throws DataError or UsageError.
@@ -33,6 +35,7 @@ int show_command(const Invocation& invocation);
 int bench_command(const Invocation& invocation);
 int watch_command(const Invocation& invocation);
 int verify_command(const Invocation& invocation);
+int targets_command(const Invocation& invocation);
 
 /// What `work` gives, unless it throws: then the message goes to standard error, and the status tells whose fault it
 /// is.

@@ -1,6 +1,7 @@
 #include "app/commands/terminal.h"
 #include "engine/lower/lower.h"
 #include "engine/pipeline/schedule/source/schedule_source.h"
+#include "engine/target/registry.h"
 
 namespace lw {
 namespace {
@@ -19,6 +20,27 @@ std::string table_of_passes(const Lowered& lowered) {
     return text + fmt::format("{:{}} {:8.3f} ms\n", "total", width, total_ms);
 }
 
+void warn(const LoweredResult& lowered, std::string_view message) {
+    Diagnostics warnings;
+    warnings.warning({}, "{}", message);
+    print_messages({}, warnings.all(), *lowered.sources);
+}
+
+void show_listing(OneShot& shot, const LoweredResult& lowered, const Target& target, ListingKind kind) {
+    const bool is_for_gpu = kind == ListingKind::Glsl || kind == ListingKind::Spirv;
+    if (is_for_gpu && !target.has_gpu_feature()) {
+        throw UsageError(fmt::format("the target '{}' has no GPU, and so no kernels; add --target host-vulkan",
+                                     short_string(target)));
+    }
+    shot.session().request_listing(kind);
+    const auto result = shot.await<ListingResult>();
+    if (result->listing.lines.empty()) {
+        warn(lowered, is_for_gpu ? "there is nothing to show, as the schedule launches no kernel"
+                                 : "there is nothing to show, as every stage runs on the GPU; see --view glsl");
+    }
+    print_result(to_text(result->listing, kind == ListingKind::Glsl ? "//" : ";"));
+}
+
 } // namespace
 
 int show_command(const Invocation& invocation) {
@@ -28,6 +50,10 @@ int show_command(const Invocation& invocation) {
     OneShot shot(options, request_for(invocation, Goal::Lower));
     const auto lowered = shot.await<LoweredResult>();
     warn_of_unwritten_outputs(*lowered);
+    const Target target = parse_target(lowered->target).target.value();
+    if (const std::optional<std::string> reason = unsupported_feature(target)) {
+        warn(*lowered, *reason + "; only the file sees it");
+    }
     switch (view) {
     case View::Loops:
         print_result(to_text(lowered->nest));
@@ -36,9 +62,16 @@ int show_command(const Invocation& invocation) {
         print_result(to_text(lowered->listing));
         break;
     case View::Llvm:
+        show_listing(shot, *lowered, target, ListingKind::Llvm);
+        break;
     case View::Assembly:
-        shot.session().request_listing(view == View::Llvm ? ListingKind::Llvm : ListingKind::Assembly);
-        print_result(to_text(shot.await<ListingResult>()->listing, ";"));
+        show_listing(shot, *lowered, target, ListingKind::Assembly);
+        break;
+    case View::Glsl:
+        show_listing(shot, *lowered, target, ListingKind::Glsl);
+        break;
+    case View::Spirv:
+        show_listing(shot, *lowered, target, ListingKind::Spirv);
         break;
     case View::Schedule:
         print_result(schedule_source(*lowered->pipeline));

@@ -90,11 +90,20 @@ std::span<const FeatureInfo> feature_table();
 const FeatureInfo* find_feature(std::string_view name);
 std::string_view to_string(FeatureSupport support);
 
+/// Halide's `tune_znver3` and the like, in the order of `Target::Processor`. A target keeps one among its features.
+std::span<const std::string_view> tunings();
+/// The N of Halide's `vector_bits_N`, which a target keeps among its features too, or 0.
+int vector_bits(const Target& target);
+
+/// Reads only what Halide reads: no kinds, options or JSON.
+ParsedTarget parse_halide_target(std::string_view text);
 /// Without the options, as Halide's `Target::to_string` gives it.
 std::string halide_string(const Target& target);
 /// As one would type it on this machine, and `parse_target` reads it back: `host-vulkan -num-cores=1`.
 std::string short_string(const Target& target);
 
+/// Names the first feature that we know and cannot honour, or gives nothing.
+std::optional<std::string> unsupported_feature(const Target& target);
 /// Why there is no LLVM or assembly listing for the target, or nothing if there is. It need not be able to run.
 std::optional<std::string> why_cannot_list(const Target& target);
 

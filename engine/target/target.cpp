@@ -1,64 +1,10 @@
 #include "engine/target/target.h"
 
-#include "engine/base/diagnostics.h"
-
-#include <algorithm>
-#include <ranges>
+#include "engine/target/processors.h"
+#include "engine/target/words.h"
 
 namespace lw {
 namespace {
-
-constexpr std::string_view architectures[] = {"x86", "arm", "hexagon", "powerpc", "wasm", "riscv"};
-constexpr std::string_view systems[] = {"linux", "windows", "osx",     "android", "ios",
-                                        "qurt",  "noos",    "fuchsia", "wasmrt"};
-constexpr std::string_view gpu_features[] = {"cuda", "opencl", "metal", "d3d12compute", "vulkan", "webgpu"};
-
-/// These concern Halide's runtime or its tuning, and change no result.
-constexpr std::string_view inert_features[] = {
-    "jit",          "no_asserts", "no_bounds_query",  "no_runtime",
-    "user_context", "profile",    "profile_by_timer", "c_plus_plus_name_mangling"};
-
-struct InstructionSet {
-    std::string_view feature;
-    /// The features that it includes.
-    std::string_view includes[3];
-    std::string_view llvm;
-};
-
-constexpr InstructionSet instruction_sets[] = {
-    {"sse41", {}, "+sse4.1"},
-    {"avx", {"sse41"}, "+avx"},
-    {"fma", {"avx"}, "+fma"},
-    {"f16c", {"avx"}, "+f16c"},
-    {"avx2", {"avx", "fma", "f16c"}, "+avx2,+bmi,+bmi2,+lzcnt,+popcnt"},
-    {"avxvnni", {"avx2"}, "+avxvnni"},
-    {"avx512", {"avx2"}, "+avx512f,+avx512cd,+evex512"},
-    {"avx512_knl", {"avx512"}, ""},
-    {"avx512_skylake", {"avx512"}, "+avx512vl,+avx512bw,+avx512dq"},
-    {"avx512_cannonlake", {"avx512_skylake"}, "+avx512ifma,+avx512vbmi"},
-    {"avx512_zen4", {"avx512_cannonlake"}, "+avx512vnni,+avx512bf16,+avx512vbmi2,+avx512bitalg"},
-    {"avx512_zen5", {"avx512_zen4", "avxvnni"}, ""},
-    {"avx512_sapphirerapids", {"avx512_zen4", "avxvnni"}, ""},
-};
-
-bool is_among(std::string_view word, std::span<const std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
-
-const InstructionSet* instruction_set(std::string_view feature) {
-    const auto* found = std::ranges::find(instruction_sets, feature, &InstructionSet::feature);
-    return found == std::end(instruction_sets) ? nullptr : found;
-}
-
-bool includes(std::string_view feature, std::string_view other) {
-    const InstructionSet* set = instruction_set(feature);
-    return feature == other ||
-           (set && std::ranges::any_of(set->includes, [&](std::string_view part) { return includes(part, other); }));
-}
-
-bool is_feature(std::string_view word) {
-    return std::ranges::find(target_features(), word, &TargetFeature::name) != target_features().end();
-}
 
 Target detect_host() {
     Target host{.bits = 64, .os = "linux"};
@@ -72,6 +18,7 @@ Target detect_host() {
     add_if(__builtin_cpu_supports("sse4.1"), "sse41");
     add_if(__builtin_cpu_supports("avx"), "avx");
     add_if(__builtin_cpu_supports("fma"), "fma");
+    add_if(__builtin_cpu_supports("fma4"), "fma4");
     add_if(__builtin_cpu_supports("f16c"), "f16c");
     add_if(__builtin_cpu_supports("avx2"), "avx2");
     add_if(__builtin_cpu_supports("avxvnni"), "avxvnni");
@@ -85,135 +32,52 @@ Target detect_host() {
     return host;
 }
 
-std::string unknown_word(std::string_view word, std::string_view text) {
-    std::vector<std::string> known{"host"};
-    known.insert(known.end(), std::begin(architectures), std::end(architectures));
-    known.insert(known.end(), std::begin(systems), std::end(systems));
-    for (const TargetFeature& feature : target_features()) {
-        known.emplace_back(feature.name);
+/// Zero if there are no vectors.
+int register_bits(const Target& target, bool is_float) {
+    if (target.arch == "x86") {
+        return target.implies(is_float ? "avx512" : "avx512_skylake") ? 512
+               : target.implies(is_float ? "avx" : "avx2")            ? 256
+                                                                      : 128;
     }
-    const std::optional<std::string> nearest = nearest_name(word, known);
-    return fmt::format("'{}' in the target '{}' is no architecture, system or feature; {}", word, text,
-                       nearest ? fmt::format("did you mean '{}'?", *nearest)
-                               : "a target looks like 'host' or 'x86-64-linux-avx2'");
-}
-
-} // namespace
-
-bool Target::implies(std::string_view feature) const {
-    return std::ranges::any_of(features, [&](const std::string& named) { return includes(named, feature); });
-}
-
-bool Target::has_gpu_feature() const {
-    return std::ranges::any_of(gpu_features, [&](std::string_view feature) { return has(feature); });
-}
-
-int Target::natural_vector_size(int element_bytes, bool is_float) const {
-    int bytes = 16;
-    if (arch == "x86" && implies(is_float ? "avx512" : "avx512_skylake")) {
-        bytes = 64;
-    } else if (arch == "x86" && implies(is_float ? "avx" : "avx2")) {
-        bytes = 32;
-    } else if (arch == "hexagon") {
-        bytes = 128;
+    if (vector_bits(target) > 0 && (target.implies("sve") || target.has("rvv"))) {
+        return vector_bits(target);
     }
-    return bytes / element_bytes;
+    if (target.arch == "riscv" || (target.arch == "wasm" && !target.has("wasm_simd128"))) {
+        return 0;
+    }
+    return target.arch == "hexagon" ? 1024 : 128;
 }
 
-const Target& host_target() {
-    static const Target host = detect_host();
-    return host;
-}
-
-ParsedTarget parse_target(std::string_view text) {
-    const Target& host = host_target();
-    if (text.empty()) {
-        return {.error = "the target is empty; a target looks like 'host' or 'x86-64-linux-avx2'"};
-    }
-    Target target;
-    bool first = true;
-    bool from_host = false;
-    for (const auto piece : std::views::split(text, '-')) {
-        const std::string word(piece.begin(), piece.end());
-        bool repeated = false;
-        if (word == "host" && first) {
-            from_host = true;
-            target.features = host.features;
-        } else if (word == "32" || word == "64") {
-            repeated = std::exchange(target.bits, std::stoi(word)) != 0;
-        } else if (is_among(word, architectures)) {
-            repeated = !std::exchange(target.arch, word).empty();
-        } else if (is_among(word, systems)) {
-            repeated = !std::exchange(target.os, word).empty();
-        } else if (is_feature(word) || word.starts_with("tune_")) {
-            target.features.insert(word);
-        } else if (word == "host") {
-            return {.error = fmt::format("'host' must come first in the target '{}'", text)};
-        } else {
-            return {.error = unknown_word(word, text)};
-        }
-        if (repeated) {
-            return {.error = fmt::format("'{}' contradicts an earlier part of the target '{}'", word, text)};
-        }
-        first = false;
-    }
-    // As in Halide, features alone add to the host's.
-    if (!from_host && target.arch.empty() && target.os.empty() && target.bits == 0) {
-        target.features.insert(host.features.begin(), host.features.end());
-    }
-    target.arch = target.arch.empty() ? host.arch : target.arch;
-    target.os = target.os.empty() ? host.os : target.os;
-    target.bits = target.bits == 0 ? host.bits : target.bits;
-    return {.target = target};
-}
-
-std::string to_string(const Target& target) {
-    std::string text = fmt::format("{}-{}-{}", target.arch, target.bits, target.os);
-    for (const std::string& feature : target.features) {
-        text += "-" + feature;
-    }
-    return text;
-}
-
-std::optional<std::string> why_cannot_run(const Target& target, const Target& host) {
+std::optional<std::string> asks_for_hexagon(const Target& target) {
     const auto is_hexagon = [](const std::string& word) {
         return word.starts_with("hexagon") || word.starts_with("hvx");
     };
-    if (const auto feature = std::ranges::find_if(target.features, is_hexagon);
-        is_hexagon(target.arch) || feature != target.features.end()) {
-        return fmt::format("Hexagon is not supported, and the target asks for it with '{}'",
-                           is_hexagon(target.arch) ? target.arch : *feature);
+    const auto feature = std::ranges::find_if(target.features, is_hexagon);
+    if (!is_hexagon(target.arch) && feature == target.features.end()) {
+        return std::nullopt;
     }
-    if (target.arch != host.arch || target.bits != host.bits || target.os != host.os) {
-        return fmt::format("code for {}-{}-{} cannot run on this machine, which is {}-{}-{}", target.arch, target.bits,
-                           target.os, host.arch, host.bits, host.os);
+    return fmt::format("Hexagon is not supported, and the target asks for it with '{}'",
+                       is_hexagon(target.arch) ? target.arch : *feature);
+}
+
+std::optional<std::string> why_kinds_cannot_run(const Target& target) {
+    if (!find_kind(target.host.kind)->runs) {
+        return fmt::format("a target of the kind '{}' can be shown but not run; the kind 'llvm' runs", target.host.kind);
     }
-    for (const std::string& feature : target.features) {
-        if (is_among(feature, gpu_features)) {
-            return fmt::format("GPU targets such as '{}' are not supported yet", feature);
-        }
+    if (target.device.kind == "spirv") {
+        return "a target of the kind 'spirv' can be shown but not run; the kind 'vulkan' runs the same kernels";
     }
-    for (const std::string& feature : target.features) {
-        if (instruction_set(feature)) {
-            if (!host.implies(feature)) {
-                return fmt::format("the target needs '{}', which this machine's processor lacks", feature);
-            }
-        } else if (!is_among(feature, inert_features) && !feature.starts_with("tune_")) {
-            return fmt::format("the target feature '{}' is not supported yet", feature);
-        }
+    if (target.has_gpu_feature() && !target.runs_on_vulkan()) {
+        const std::string_view api =
+            to_string(target.device.kind == "hip" ? DeviceApi::Hip : target.device_apis().front());
+        return fmt::format("{} code can be shown but not run; to run this schedule on Vulkan, use the target "
+                           "\"{} -run-on=vulkan\"",
+                           api, short_string(target));
     }
     return std::nullopt;
 }
 
-std::string llvm_features(const Target& target) {
-    std::string list;
-    for (const InstructionSet& set : instruction_sets) {
-        if (!set.llvm.empty() && target.implies(set.feature)) {
-            list.append(list.empty() ? "" : ",").append(set.llvm);
-        }
-    }
-    return list;
-}
+} // namespace
 
 std::vector<DeviceApi> Target::device_apis() const {
     static constexpr std::pair<std::string_view, DeviceApi> by_preference[] = {
@@ -228,8 +92,70 @@ std::vector<DeviceApi> Target::device_apis() const {
     return apis;
 }
 
+bool Target::has_gpu_feature() const {
+    return !device_apis().empty();
+}
+
 bool Target::runs_on_vulkan() const {
-    return has("vulkan");
+    const std::vector<DeviceApi> apis = device_apis();
+    return !apis.empty() && (apis.front() == DeviceApi::Vulkan || text("run-on") == "vulkan");
+}
+
+int Target::natural_vector_size(int element_bytes, bool is_float) const {
+    const int chosen = static_cast<int>(number("vector-width"));
+    return std::max((chosen > 0 ? chosen : register_bits(*this, is_float)) / 8 / element_bytes, 1);
+}
+
+const Target& host_target() {
+    static const Target host = detect_host();
+    return host;
+}
+
+std::optional<std::string> unsupported_feature(const Target& target) {
+    for (const std::string& name : target.features) {
+        if (const FeatureInfo* feature = find_feature(name);
+            feature && feature->support == FeatureSupport::Unsupported) {
+            return fmt::format("Halide's target feature '{}' is known, but Loopwright cannot honour it", name);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> why_cannot_run(const Target& target, const Target& host) {
+    if (std::optional<std::string> reason = asks_for_hexagon(target)) {
+        return reason;
+    }
+    if (machine_name(target) != machine_name(host)) {
+        return fmt::format("code for {} cannot run on this machine, which is {}{}", machine_name(target),
+                           machine_name(host),
+                           why_cannot_list(target) ? "" : "; its loops, LLVM and assembly can be shown");
+    }
+    if (const std::optional<std::string> missing = missing_instructions(target, host)) {
+        const std::string processor = target.text("mcpu");
+        return fmt::format("the target{} needs '{}', which this machine's processor lacks",
+                           processor.empty() ? "" : fmt::format(" with -mcpu={}", processor), *missing);
+    }
+    if (!target.text("mabi").empty() && target.text("mabi") != "aapcs") {
+        return fmt::format("code with -mabi={} cannot call this machine's libraries", target.text("mabi"));
+    }
+    if (const std::optional<std::string> reason = unsupported_feature(target)) {
+        return *reason + "; leave it out to run";
+    }
+    return why_kinds_cannot_run(target);
+}
+
+std::optional<std::string> why_cannot_list(const Target& target) {
+    if (target.arch == "hexagon") {
+        return asks_for_hexagon(target);
+    }
+    if (target.host.kind == "c" || target.host.kind == "cpp") {
+        return fmt::format("a target of the kind '{}' has no LLVM or assembly; the kind 'llvm' has", target.host.kind);
+    }
+    const bool lacks_elf = target.os == "windows" || target.os == "osx" || target.os == "ios";
+    if (lacks_elf && (target.arch == "riscv" || target.arch == "powerpc")) {
+        return fmt::format("LLVM writes no code for {}", machine_name(target));
+    }
+    return std::nullopt;
 }
 
 } // namespace lw

@@ -1,6 +1,7 @@
 #include "engine/backend/llvm/code_generator.h"
 
 #include "engine/backend/llvm/emitter.h"
+#include "engine/backend/llvm/target_machine.h"
 #include "engine/base/diagnostics.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -13,53 +14,16 @@
 #include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCAsmInfo.h>
-#include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar.h>
 
-#include <mutex>
 #include <set>
 
 namespace lw {
 
 namespace {
-
-void start_llvm() {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
-    // The order of an unrolled tile is the schedule's, and often fills the registers exactly. LLVM's scheduler spills
-    // such tiles, and gains nothing on a processor that reorders by itself.
-    std::vector<const char*> options{"loopwright", "-enable-misched=false"};
-#if defined(__x86_64__)
-    options.push_back("-x86-asm-syntax=intel");
-#endif
-    llvm::cl::ParseCommandLineOptions(static_cast<int>(options.size()), options.data());
-}
-
-std::unique_ptr<llvm::TargetMachine> make_target_machine(const Target& target) {
-    static std::once_flag started;
-    std::call_once(started, start_llvm);
-    const std::string triple = llvm::sys::getProcessTriple();
-    std::string error;
-    const llvm::Target* back_end = llvm::TargetRegistry::lookupTarget(triple, error);
-    if (!back_end) {
-        throw InternalError(error);
-    }
-    std::string features = llvm_features(target);
-    if (target.implies("avx2")) {
-        // Without this LLVM takes gathers apart, into code that is no faster and takes far longer to compile.
-        features += ",+fast-gather";
-    }
-    llvm::TargetOptions options;
-    options.MCOptions.AsmVerbose = true;
-    const char* processor = target.arch == "x86" ? "x86-64" : "generic";
-    return std::unique_ptr<llvm::TargetMachine>(back_end->createTargetMachine(triple, processor, features, options,
-                                                                              llvm::Reloc::PIC_, llvm::CodeModel::Small,
-                                                                              llvm::CodeGenOptLevel::Default));
-}
 
 /// Whether it reads what it writes. Only then is there anything for LLVM's own passes to do.
 bool reads_back(const machine::Unit& unit) {
@@ -113,27 +77,38 @@ std::string tidied(llvm::StringRef code) {
     return llvm::StringRef(text).rtrim().str();
 }
 
+/// Labels for line tables and for the linker, which no jump leads to. Each object format has its own prefix.
+bool is_bookkeeping(llvm::StringRef label) {
+    return starts_with_any(label.ltrim('.'), {"Ltmp", "ltmp", "Lfunc_", "Lloh", "Lunit$"});
+}
+
+bool is_data(llvm::StringRef code) {
+    return starts_with_any(code, {".byte", ".short", ".half", ".hword", ".long", ".word", ".quad", ".xword", ".zero",
+                                  ".space"});
+}
+
 /// Of a function in which each loop is named after the position of its instruction.
 std::vector<CodeGenerator::TextLine> parse_assembly(llvm::StringRef text, llvm::StringRef comment_mark) {
     std::vector<CodeGenerator::TextLine> lines;
     int instruction = -1;
     bool is_inherited = true;
-    for (const llvm::StringRef line : llvm::split(text.substr(0, text.find(".Lfunc_end")), '\n')) {
+    const std::string entry = std::string(unit_symbol) + ":";
+    for (const llvm::StringRef line : llvm::split(text.substr(0, text.rfind('\n', text.find("Lfunc_end"))), '\n')) {
         llvm::StringRef code = line.split(comment_mark).first.trim();
         llvm::StringRef comment = line.split(comment_mark).second.trim();
-        if (code.consume_front(".loc")) {
+        if (code.consume_front(".loc\t")) {
             // `.loc FILE LINE COLUMN`. Line 0 is LLVM's own code, which goes with what came before it.
             int number = 0;
             llvm::getToken(llvm::getToken(code).second).first.getAsInteger(10, number);
             is_inherited = number == 0;
             instruction = is_inherited ? instruction : number - 1;
-        } else if (starts_with_any(code, {".LBB", ".LCPI"}) || code == std::string(unit_symbol) + ":") {
+        } else if (code.ends_with(":") && !is_bookkeeping(code)) {
             int loop = -1;
             if (comment.consume_front("%for.")) {
                 comment.getAsInteger(10, loop);
             }
-            lines.push_back({.text = code.str(), .is_label = true, .instruction = loop});
-        } else if (starts_with_any(code, {".byte", ".short", ".long", ".quad", ".zero"})) {
+            lines.push_back({.text = code == "_" + entry ? entry : code.str(), .is_label = true, .instruction = loop});
+        } else if (is_data(code)) {
             lines.push_back({.text = tidied(code), .note = comment.starts_with("0x") ? "" : comment.str()});
         } else if (!code.empty() && !code.starts_with(".") && !code.ends_with(":")) {
             const char* note = comment.ends_with("Spill") ? "spill" : comment.ends_with("Reload") ? "reload" : "";
@@ -153,6 +128,11 @@ struct CodeGenerator::State {
         promotion.add(llvm::createSROAPass());
         promotion.add(llvm::createEarlyCSEPass(true));
         promotion.add(llvm::createLICMPass());
+        if (level == 3) {
+            promotion.add(llvm::createReassociatePass());
+            promotion.add(llvm::createInstructionCombiningPass());
+            promotion.add(llvm::createEarlyCSEPass(true));
+        }
     }
 
     std::unique_ptr<llvm::Module> make_module(llvm::LLVMContext& context, const machine::Unit& unit,
@@ -162,18 +142,19 @@ struct CodeGenerator::State {
         module->setTargetTriple(machine->getTargetTriple().str());
         module->setDataLayout(machine->createDataLayout());
         llvm::Function* function = emit_unit(*module, unit, target, names);
-        function->addFnAttr("tune-cpu", "generic");
+        add_target_attributes(*function, target);
         std::string fault;
         if (llvm::raw_string_ostream stream(fault); llvm::verifyFunction(*function, &stream)) {
             throw InternalError("malformed LLVM IR: " + fault);
         }
-        if (reads_back(unit)) {
+        if (level == 3 || (level == 2 && reads_back(unit))) {
             promotion.run(*module);
         }
         return module;
     }
 
     Target target;
+    int64_t level = target.number("opt-level");
     std::unique_ptr<llvm::TargetMachine> machine;
     llvm::legacy::PassManager promotion;
     std::optional<Printer> object_printer;

@@ -17,6 +17,14 @@ const llvm::ConstantInt* uniform_integer(llvm::Value* value) {
     return llvm::dyn_cast_or_null<llvm::ConstantInt>(is_vector ? constant->getSplatValue() : constant);
 }
 
+/// For an operator that we write as several, which count on each rounding and on infinity, whatever fast-math permits.
+void keep_roundings(llvm::IRBuilder<>& builder) {
+    llvm::FastMathFlags harmless;
+    harmless.setAllowContract();
+    harmless.setNoSignedZeros();
+    builder.getFastMathFlags() &= harmless;
+}
+
 /// The operators of one type of operand.
 class Arithmetic {
 public:
@@ -321,10 +329,27 @@ private:
 
 } // namespace
 
+llvm::FastMathFlags fast_math_flags(const Target& target) {
+    // By default NaN and infinity are left to behave, so that they show in the picture and never make an index poison.
+    llvm::FastMathFlags flags;
+    flags.setAllowContract(target.flag("fast-math-contract"));
+    flags.setNoSignedZeros(target.flag("fast-math-nsz"));
+    flags.setNoNaNs(target.flag("fast-math-nnan"));
+    flags.setNoInfs(target.flag("fast-math-ninf"));
+    flags.setAllowReciprocal(target.flag("fast-math-arcp"));
+    flags.setAllowReassoc(target.flag("fast-math-reassoc"));
+    return flags;
+}
+
 llvm::Value* emit_operation(llvm::IRBuilder<>& builder, Op op, Type type, std::span<const Type> types,
                             std::span<llvm::Value* const> operands) {
     if (op == Op::Select) {
         return builder.CreateSelect(operands[0], operands[1], operands[2]);
+    }
+    const llvm::IRBuilderBase::FastMathFlagGuard guard(builder);
+    if (op == Op::Cast || op == Op::Mod || op == Op::Exp || op == Op::Log || op == Op::Pow ||
+        (op == Op::Div && !type.is_float())) {
+        keep_roundings(builder);
     }
     Arithmetic arithmetic(builder, types[0]);
     if (op == Op::ShiftLeft || op == Op::ShiftRight) {

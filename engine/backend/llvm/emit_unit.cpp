@@ -75,11 +75,7 @@ private:
         add_line_table();
         builder_.SetInsertPoint(place(block("entry")));
         if (!unit_.strict_float) {
-            // NaN and infinity are left to behave, so that they show in the picture and never make an index poison.
-            llvm::FastMathFlags flags;
-            flags.setAllowContract();
-            flags.setNoSignedZeros();
-            builder_.setFastMathFlags(flags);
+            builder_.setFastMathFlags(fast_math_flags(target_));
         }
     }
 
@@ -169,7 +165,7 @@ private:
             return callee(instruction);
         default:
             emit_effect(instruction);
-            return instruction.code == Code::Loop ? open_.back().counter : nullptr;
+            return instruction.code == Code::Loop ? builder_.CreateSExt(open_.back().counter, builder_.getInt64Ty()) : nullptr;
         }
     }
 
@@ -277,8 +273,9 @@ private:
 
     llvm::Value* stack(int64_t bytes) {
         llvm::AllocaInst* slot = emit_stack_slot(builder_, llvm::ArrayType::get(builder_.getInt8Ty(), bytes));
-        // Frames and scalars are not worth realigning the stack for.
-        slot->setAlignment(llvm::Align(bytes >= 512 ? 64 : 16));
+        // Frames and scalars are not worth realigning the stack for, unless the target asks for an alignment.
+        const bool is_wanted = bytes >= 512 || target_.host.options.contains("workspace-byte-alignment");
+        slot->setAlignment(llvm::Align(is_wanted ? target_.number("workspace-byte-alignment") : 16));
         return slot;
     }
 
@@ -448,9 +445,13 @@ private:
     void begin_loop(llvm::Value* first, llvm::Value* end) {
         llvm::BasicBlock* before = builder_.GetInsertBlock();
         llvm::BasicBlock* body = block("for." + name_);
+        // On a 32-bit machine a wider counter would take two registers.
+        llvm::Type* type = module_.getDataLayout().getIntPtrType(context_);
+        first = builder_.CreateTrunc(first, type);
+        end = builder_.CreateTrunc(end, type);
         builder_.CreateBr(body);
         builder_.SetInsertPoint(place(body));
-        llvm::PHINode* counter = builder_.CreatePHI(builder_.getInt64Ty(), 2);
+        llvm::PHINode* counter = builder_.CreatePHI(type, 2, name_);
         counter->addIncoming(first, before);
         open_.push_back({block("done." + name_), counter, end});
     }
@@ -458,7 +459,7 @@ private:
     void end_loop() {
         const auto [done, counter, end] = open_.back();
         open_.pop_back();
-        llvm::Value* next = builder_.CreateNSWAdd(counter, builder_.getInt64(1), counter->getName() + ".next");
+        llvm::Value* next = builder_.CreateNSWAdd(counter, llvm::ConstantInt::get(counter->getType(), 1), counter->getName() + ".next");
         counter->addIncoming(next, builder_.GetInsertBlock());
         builder_.CreateCondBr(builder_.CreateICmpNE(next, end), counter->getParent(), done);
         builder_.SetInsertPoint(place(done));

@@ -13,6 +13,9 @@ namespace lw {
 llvm::Function* emit_unit(llvm::Module& module, const machine::Unit& unit, const Target& target,
                           std::span<const std::string> names = {});
 
+/// What the target's fast-math options permit.
+llvm::FastMathFlags fast_math_flags(const Target& target);
+
 /// As in registers, where a bool has one bit.
 llvm::Type* llvm_type(llvm::LLVMContext& context, Type type);
 

@@ -27,6 +27,18 @@ bool is_type_word(std::string_view word) {
     return types.contains(word) || (word.size() > 1 && word[0] == 'i' && std::isdigit(word[1]) != 0);
 }
 
+/// An address stands in brackets on x86 and ARM, and in parentheses on RISC-V and POWER. WebAssembly has neither.
+bool touches_memory(std::string_view code) {
+    const std::string_view mnemonic = code.substr(0, code.find(' '));
+    return code.find_first_of("[(") != std::string_view::npos || mnemonic.find(".load") != std::string_view::npos ||
+           mnemonic.find(".store") != std::string_view::npos;
+}
+
+bool is_call(std::string_view code) {
+    static const std::set<std::string_view> calls{"call", "call_indirect", "bl", "blr", "blx", "jalr", "bctrl"};
+    return calls.contains(code.substr(0, code.find(' ')));
+}
+
 /// Serves both languages: the first word that is not a value is the operation.
 std::vector<Listing::Token> tokens_of(std::string_view text) {
     std::vector<Listing::Token> tokens;
@@ -190,8 +202,7 @@ private:
             }
             if (line.instruction >= 0 && !line.is_label && !line.is_inherited && line.note.empty()) {
                 const machine::Instruction& made_for = program_.units[instance.unit].instructions[line.instruction];
-                const bool is_named =
-                    made_for.memory >= 0 ? line.text.find('[') != std::string::npos : line.text.starts_with("call");
+                const bool is_named = made_for.memory >= 0 ? touches_memory(line.text) : is_call(line.text);
                 line.note = is_named ? name_of(instance, line.instruction) : "";
             }
         }
@@ -221,7 +232,7 @@ private:
     void add_label(const CodeGenerator::TextLine& label, const machine::Source& source) {
         Listing::Line& line = add({.depth = 1, .text = label.text}, source);
         line.tokens = {{0, static_cast<uint32_t>(line.text.size() - 1), Listing::Style::Call}};
-        line.starts_folded = line.text.starts_with(".LCPI");
+        line.starts_folded = line.text.find("CPI") != std::string::npos || line.text.starts_with("__");
         const auto* loop = label.instruction >= 0 ? ir_[source.stmt].as<For>() : nullptr;
         if (loop && loop->part != LoopPart::Whole) {
             line.label = loop->part == LoopPart::Steady ? "steady state"

@@ -2,6 +2,7 @@
 
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/interface/interface.h"
+#include "engine/target/registry.h"
 
 #include <algorithm>
 
@@ -381,7 +382,7 @@ std::optional<bool> halide_equal(const Value& left, const Value& right) {
         return left->number.type == right->number.type;
     }
     if (left->type == right->type && left.kind() == Kind::Target) {
-        return left->as<Target>() == right->as<Target>();
+        return halide_string(left->as<Target>()) == halide_string(right->as<Target>());
     }
     return std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/interface/interface.h"
+#include "engine/target/registry.h"
 
 #include <algorithm>
 #include <charconv>
@@ -92,7 +93,7 @@ std::string spell_param(const Object& value, const Choices& choices) {
     case Kind::String:
         return value.text;
     case Kind::Target:
-        return to_string(value.as<Target>());
+        return halide_string(value.as<Target>());
     case Kind::LoopLevel:
         return spell_level(value);
     default:
@@ -174,7 +175,7 @@ bool take_binding(Object& value, const std::string& text, const Choices& choices
         return true;
     }
     if (value.type->is(Kind::Target)) {
-        const std::optional<Target> target = parse_target(text).target;
+        const std::optional<Target> target = parse_halide_target(text).target;
         value.extra = target.value_or(Target{});
         return target.has_value();
     }

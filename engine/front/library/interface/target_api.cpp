@@ -3,6 +3,7 @@
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
+#include "engine/target/registry.h"
 
 #include <algorithm>
 
@@ -36,7 +37,7 @@ Value current_target(Call& c) {
 }
 
 Value target_from_text(Call& c) {
-    const ParsedTarget parsed = parse_target(c.text(0));
+    const ParsedTarget parsed = parse_halide_target(c.text(0));
     if (!parsed.target) {
         throw Rejection(c.args[0].span, "{}", parsed.error);
     }
@@ -191,7 +192,7 @@ constexpr ApiEntry target_rows[] = {
     {"Target", "Target", "()", "One of which nothing is known.",
      [](Call& c) { return give_target(c, {"arch_unknown", 0, "os_unknown"}); }},
     {"Target", "validate_target_string", "static (string text)", "Whether the text is that of a target.",
-     [](Call& c) { return c.give_bool(parse_target(c.text(0)).target.has_value()); }},
+     [](Call& c) { return c.give_bool(parse_halide_target(c.text(0)).target.has_value()); }},
     {"Target", "feature_to_name", "static (Feature feature)", "The feature's word in a target string.",
      [](Call& c) { return c.give(feature_given(c)); }},
     {"GeneratorContext", "target", "()", "The target that is chosen.", current_target},
@@ -245,7 +246,7 @@ constexpr ApiEntry target_rows[] = {
      arm_version},
     {"Target", "vector_bits", "field", "The width of its scalable vectors. It is 0, since none is stated.",
      [](Call& c) { return c.give_int(0); }},
-    {"Target", "to_string", "()", "Its full spelling.", [](Call& c) { return c.give(to_string(own_target(c))); }},
+    {"Target", "to_string", "()", "Its full spelling.", [](Call& c) { return c.give(halide_string(own_target(c))); }},
     {"Target", "arch", "field", "Its architecture, such as Target::X86.", arch_value},
     {"Target", "os", "field", "Its system, such as Target::Linux.", os_value},
     {"Target", "bits", "field", "32 or 64.", [](Call& c) { return c.give_int(own_target(c).bits); }},

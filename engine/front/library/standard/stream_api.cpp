@@ -5,6 +5,7 @@
 #include "engine/front/library/halide_values.h"
 #include "engine/front/library/standard/standard.h"
 #include "engine/ir/print.h"
+#include "engine/target/registry.h"
 
 #include <fmt/printf.h>
 
@@ -57,7 +58,7 @@ std::optional<std::string> formatted(const Value& value, const StreamState& stat
     } else if (value.kind() == Kind::Type) {
         out << to_string(number.type);
     } else if (value.kind() == Kind::Target) {
-        out << to_string(value->as<Target>());
+        out << halide_string(value->as<Target>());
     } else if (value.kind() == Kind::Expr) {
         out << (value->expr ? to_string(value->expr) : "(undefined)");
     } else if (!value->type->is_arithmetic()) {
