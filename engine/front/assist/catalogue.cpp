@@ -60,10 +60,12 @@ bool is_static(const ApiEntry& row) {
 bool is_directive(const ApiEntry& row) {
     constexpr std::string_view directives =
         "split fuse rename reorder tile serial parallel vectorize unroll unscheduled rfactor atomic "
-        "allow_race_conditions specialize specialize_fail prefetch in clone_in async ring_buffer memoize";
+        "allow_race_conditions specialize specialize_fail prefetch in clone_in async ring_buffer memoize "
+        "copy_to_device copy_to_host";
     const auto has = [&](std::string_view part) { return row.name.find(part) != std::string_view::npos; };
-    return is_listed(row.owner, "Func Stage") && (is_listed(row.name, directives) || has("compute_") || has("stor") ||
-                                                  has("partition") || has("align_") || row.name.starts_with("bound"));
+    return is_listed(row.owner, "Func Stage") &&
+           (is_listed(row.name, directives) || has("compute_") || has("stor") || has("partition") || has("gpu") ||
+            has("align_") || row.name.starts_with("bound"));
 }
 
 Rows rows_named(const Owners& owners, std::string_view name) {

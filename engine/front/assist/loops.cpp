@@ -162,7 +162,7 @@ private:
         std::vector<Written> written;
         for (int at = 0; at < tokens_.size(); at++) {
             const bool is_call = tokens_[at - 1].is(".") && tokens_[at + 1].is("(") && tokens_.is_closed(at + 1);
-            if (!is_call || !tokens_.is_among(at, "split fuse rename tile")) {
+            if (!is_call || !tokens_.is_among(at, "split fuse rename tile gpu_tile")) {
                 continue;
             }
             const StageName of = meaning_at(outline_, at - 2).stage;
@@ -188,8 +188,14 @@ private:
                 names.push_back(shortest(tokens_.text_of(part)));
             }
         }
-        std::erase_if(names, [](const std::string& name) { return name.find("TailStrategy") != std::string::npos; });
-        if (tokens_[directive].is("tile")) {
+        std::erase_if(names, [](const std::string& name) {
+            return name.find("TailStrategy") != std::string::npos || name.find("DeviceAPI") != std::string::npos;
+        });
+        if (tokens_[directive].is("gpu_tile")) {
+            // Each axis has three arguments, or four.
+            width = names.size() < 6 ? 1 : names.size() < 9 ? 2 : 3;
+        }
+        if (tokens_.is_among(directive, "tile gpu_tile")) {
             std::vector<LoopChange> splits;
             const size_t outers = names.size() >= 4 * width ? width : 0;
             for (size_t loop = 0; loop < width && names.size() >= 3 * width; loop++) {

@@ -4,6 +4,7 @@
 #include "engine/ir/operators.h"
 #include "engine/lower/nests/axes.h"
 #include "engine/lower/nests/fixed_extent.h"
+#include "engine/lower/tree/gpu_checks.h"
 
 #include <algorithm>
 
@@ -115,6 +116,9 @@ private:
         const Range range = covering(members, id);
         const bool is_fixed = place.loop_kind == LoopKind::Vector || place.loop_kind == LoopKind::Unrolled;
         place.range = is_fixed ? Range{ir_.index(0), ir_.index(fixed_extent(cx_, id, range, axis.var))} : range;
+        if (place.loop_kind == LoopKind::GpuLane) {
+            check_lane_count(cx_, id);
+        }
         const bool is_axis = place.range == range;
         place.var = ir_.add({is_axis ? axis.name : axis.name + ".step",
                              Type::index(),

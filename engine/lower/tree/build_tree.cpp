@@ -1,4 +1,5 @@
 #include "engine/lower/passes.h"
+#include "engine/lower/tree/gpu_checks.h"
 #include "engine/lower/tree/groups.h"
 #include "engine/lower/tree/schedule_checks.h"
 
@@ -252,6 +253,8 @@ StmtId build_loop_tree(Lowering& cx, StmtId program) {
     for (const Group& group : std::views::reverse(groups)) {
         builder.add(group);
     }
+    cx.reject_errors();
+    check_gpu_schedule(cx);
     cx.reject_errors();
     return program;
 }

@@ -1,5 +1,6 @@
 #include "engine/lower/tree/groups.h"
 
+#include "engine/lower/tree/schedule_checks.h"
 #include "engine/pipeline/schedule/spelling.h"
 
 #include "engine/ir/operators.h"
@@ -236,6 +237,26 @@ std::vector<VarId> common_loops(const Lowering& cx, PlaceId a, PlaceId b) {
     return names;
 }
 
+/// A kernel has one grid of blocks. So stages that would share only some of their block loops share none of them.
+size_t depth_for_kernels(Lowering& cx, StageId guest, StageId host, size_t depth) {
+    const auto has_own_blocks = [&](StageId stage) {
+        const auto own = std::views::reverse(cx.pipeline.stages[stage].order.loops) | std::views::drop(depth);
+        return std::ranges::count(own, LoopKind::GpuBlock, &LoopOrder::Loop::kind) > 0;
+    };
+    const auto loops = std::views::reverse(cx.pipeline.stages[guest].order.loops);
+    const auto outside_blocks =
+        static_cast<size_t>(std::ranges::find(loops, LoopKind::GpuBlock, &LoopOrder::Loop::kind) - loops.begin());
+    if (outside_blocks >= depth || (!has_own_blocks(guest) && !has_own_blocks(host))) {
+        return depth;
+    }
+    report_once(cx, Diagnostic{Severity::Warning, cx.pipeline.span_of(cx.pipeline.stages[guest].sharing->directive),
+                               fmt::format("'{}' gets a kernel of its own, because it would share only some of the "
+                                           "block loops of '{}'",
+                                           cx.pipeline.name_of(guest), cx.pipeline.name_of(host))}
+                        .note({}, "to share a kernel, name the innermost block loop or one inside it"));
+    return outside_blocks;
+}
+
 /// The Var that a loop runs along and the factors of the splits that lead to it, if each of its turns has a slice of
 /// the Func to itself.
 std::optional<std::pair<VarId, std::vector<Expr>>> slicing_of(const Stage& stage, VarId loop) {
@@ -326,7 +347,7 @@ size_t shared_depth(Lowering& cx, StageId guest, StageId host) {
             throw Rejected();
         }
         if (ours[at].var == last.var) {
-            return depth + 1;
+            return depth_for_kernels(cx, guest, host, depth + 1);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "engine/pipeline/schedule/spelling.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <unordered_set>
 
@@ -113,14 +114,6 @@ std::vector<PlaceId> loops_around(const Lowering& cx, const std::vector<PlaceId>
     return loops;
 }
 
-/// A schedule has no way to speak of the inner loop of `vectorize(x, 8)` or `unroll(x, 4)`, or of those of
-/// `gpu_single_thread`.
-bool has_a_name(const Lowering& cx, PlaceId loop) {
-    const std::string& name = cx.ir[cx.place(loop).name].name;
-    return !name.ends_with(".lane") && !name.ends_with(".step") && !name.ends_with(".thread") &&
-           !name.ends_with(".block");
-}
-
 /// Lists the legal levels, and offers the innermost loop of the Func that was named, or else the root.
 void offer_levels(const Lowering& cx, const Func::Placement& placement, const std::vector<PlaceId>& loops,
                   std::string_view at, Diagnostic& error) {
@@ -169,6 +162,21 @@ LevelWords words_for(const Func& func, const Func::Placement& placement) {
 }
 
 } // namespace
+
+bool has_a_name(const Lowering& cx, PlaceId loop) {
+    const std::string& name = cx.ir[cx.place(loop).name].name;
+    return std::ranges::none_of(std::array{".lane", ".step", ".thread", ".block"},
+                                [&](const char* suffix) { return name.ends_with(suffix); });
+}
+
+void report_once(Lowering& cx, Diagnostic diagnostic) {
+    const auto is_same = [&](const Diagnostic& known) {
+        return known.span == diagnostic.span && known.severity == diagnostic.severity;
+    };
+    if (std::ranges::none_of(cx.diagnostics.all(), is_same)) {
+        cx.diagnostics.add(std::move(diagnostic));
+    }
+}
 
 void check_directives(Lowering& cx) {
     std::unordered_map<FuncId, std::vector<const Directive*>> by_func;

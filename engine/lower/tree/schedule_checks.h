@@ -4,6 +4,12 @@
 
 namespace lw {
 
+/// A schedule has no way to speak of the inner loop of `vectorize(x, 8)`, or of the loops of `gpu_single_thread()`.
+bool has_a_name(const Lowering& cx, PlaceId loop);
+
+/// For a directive that makes several loops, or whose Func has several places.
+void report_once(Lowering& cx, Diagnostic diagnostic);
+
 /// Reports directives that contradict each other or can have no effect, such as a vector loop of an inlined Func.
 void check_directives(Lowering& cx);
 

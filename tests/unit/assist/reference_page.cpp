@@ -37,7 +37,7 @@ constexpr Section sections[] = {
     {"Directives for the loops of a Func or an update", "Stage", "", true},
     {"Directives for a whole Func", "Func", "", true},
     {"Levels and strategies", "LoopLevel TailStrategy MemoryType Partition LoopAlignStrategy PrefetchBoundStrategy "
-                              "EvictionKey"},
+                              "EvictionKey DeviceAPI"},
     {"Funcs", "Func Stage FuncRef FuncTupleElementRef Pipeline"},
     {"Variables and domains", "Var RVar VarOrRVar RDom Range Region"},
     {"Variables and domains", "Halide", "_ _0 _1 _2 _3 _4 _5 _6 _7 _8 _9"},

@@ -22,7 +22,7 @@ std::string outline_of(const Pipeline& pipeline, const LoopTree& tree, PlaceId i
         inside += (inside.empty() || text.empty() ? "" : ", ") + text;
     }
     const std::string braced = inside.empty() ? "" : "{" + inside + "}";
-    constexpr std::string_view kinds[] = {"for", "parallel", "vector", "unrolled"};
+    constexpr std::string_view kinds[] = {"for", "parallel", "vector", "unrolled", "block", "thread", "lane"};
     switch (place.kind) {
     case PlaceKind::Storage:
         return pipeline.output_of(place.func) ? "" : "store " + pipeline.funcs[place.func].name;
@@ -60,8 +60,10 @@ void fill_with_noise(const Buffer& buffer) {
 
 } // namespace
 
-Sketch::Sketch(const std::string& text)
-    : front_(read_document({.path = "sketch.cpp", .text = std::string(declarations) + text})) {
+Sketch::Sketch(const std::string& text, std::string_view target)
+    : front_(read_document({.path = "sketch.cpp",
+                            .text = std::string(declarations) + text,
+                            .target = parse_target(target).target.value()})) {
     if (front_.pipeline) {
         lowered_ = lower(*front_.pipeline, front_.diagnostics, {.verify = true});
     }

@@ -10,7 +10,7 @@ namespace lw {
 class Sketch {
 public:
     /// The text may use the Vars x, y, c, xo, xi, yo, yi and t, and `in`, an input of int32 with two dimensions.
-    explicit Sketch(const std::string& text);
+    explicit Sketch(const std::string& text, std::string_view target = "host");
 
     bool ok() const { return lowered_.has_value(); }
     const Pipeline& pipeline() const { return *front_.pipeline; }
