@@ -102,12 +102,17 @@ std::string loop_name(const Lowering& cx, PlaceId loop) {
     return fmt::format("loop '{}' of '{}'", cx.ir[cx.place(loop).name].name, cx.func_at(loop).name);
 }
 
-/// The loops that are around all these places, innermost first.
+bool is_between_blocks(const Lowering& cx, PlaceId loop) {
+    const Place& place = cx.place(loop);
+    return place.loop_kind == LoopKind::GpuBlock && cx.place(place.next).loop_kind == LoopKind::GpuBlock;
+}
+
+/// The loops that are around all these places and can be levels, innermost first.
 std::vector<PlaceId> loops_around(const Lowering& cx, const std::vector<PlaceId>& places) {
     std::vector<PlaceId> loops;
     for (PlaceId at = places.front(); at; at = cx.place(at).parent) {
         const auto is_around = [&](PlaceId place) { return cx.is_inside(place, at); };
-        if (cx.place(at).kind == PlaceKind::Loop && std::ranges::all_of(places, is_around)) {
+        if (cx.place(at).kind == PlaceKind::Loop && !is_between_blocks(cx, at) && std::ranges::all_of(places, is_around)) {
             loops.push_back(at);
         }
     }

@@ -132,7 +132,7 @@ TEST(GpuDirectives, WhatIsIllegalGetsOneErrorAtItsDirective) {
         {cube + "k.gpu_blocks(c).gpu_lanes(y)\n.gpu_threads(x);",
          "3: error: the thread loop 'x' of 'k' is inside the lane loop 'y' of 'k'", "host-cuda"},
         {total + "h.update().gpu_blocks(r);",
-         "2: error: 'h.update(0)' cannot run 'r.x' in GPU blocks: different turns may touch the same points, which "
+         "2: error: 'h.update(0)' cannot run 'r' in GPU blocks: different turns may touch the same points, which "
          "would be a race"},
         {"f.gpu_tile(x, xi, 8, TailStrategy::RoundUpAndBlend);",
          "2: error: 'f' cannot both split 'x' with TailStrategy::RoundUpAndBlend and run that dimension in parallel: a "
@@ -147,7 +147,7 @@ TEST(GpuDirectives, WhatIsIllegalGetsOneErrorAtItsDirective) {
 
 TEST(GpuDirectives, FixesMendTheSchedule) {
     for (const std::string& schedule :
-         {std::string("f.gpu_threads(x);"), cube + "k.gpu_blocks(x, c);", tiled + "g.compute_at(f, yo);",
+         {std::string("f.gpu_threads(x);"), cube + "k.gpu_blocks(x, y, c); g.compute_at(k, c);", cube + "k.gpu_blocks(x, c);", tiled + "g.compute_at(f, yo);",
           tiled + "g.compute_at(f, xi).store_at(f, xo);", std::string("g.copy_to_device();")}) {
         const Sketch broken = on_gpu(schedule);
         ASSERT_FALSE(broken.ok()) << schedule;
