@@ -112,7 +112,8 @@ std::vector<PlaceId> loops_around(const Lowering& cx, const std::vector<PlaceId>
     std::vector<PlaceId> loops;
     for (PlaceId at = places.front(); at; at = cx.place(at).parent) {
         const auto is_around = [&](PlaceId place) { return cx.is_inside(place, at); };
-        if (cx.place(at).kind == PlaceKind::Loop && !is_between_blocks(cx, at) && std::ranges::all_of(places, is_around)) {
+        if (cx.place(at).kind == PlaceKind::Loop && !is_between_blocks(cx, at) &&
+            std::ranges::all_of(places, is_around)) {
             loops.push_back(at);
         }
     }

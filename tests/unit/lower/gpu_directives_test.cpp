@@ -77,6 +77,37 @@ TEST(GpuDirectives, KeepTheResult) {
     }
 }
 
+TEST(GpuDirectives, KeepTheResultBesideOtherDirectives) {
+    const std::string pair = "Func a, k; a(x, y) = in(x, y) + 1; k(x, y) = a(x, y) + f(x + 2, y + 1); ";
+    const std::string strips = "f.gpu_blocks(y).split(x, xo, xi, 8).gpu_threads(xi); ";
+    for (const std::string& schedule : {
+             tiled + "g.compute_at(f, xi).gpu_threads(x);",
+             tiled + "g.compute_at(f, yi).gpu_threads(x).store_in(MemoryType::GPUShared);",
+             tiled + "g.compute_at(f, xi).store_in(MemoryType::GPUShared);",
+             tiled + "g.compute_at(f, xo).gpu_threads(x, y).store_in(MemoryType::Register);",
+             tiled + "g.compute_at(f, xo).gpu_threads(x).specialize(in.width() > 9).gpu_threads(y);",
+             tiled + "f.specialize(in.width() > 99).serial(xi).serial(yi).serial(xo).parallel(yo);",
+             strips + "g.compute_at(f, xo).store_at(f, y).gpu_threads(x);",
+             strips + "g.compute_at(f, xo).store_at(f, y).fold_storage(x, 16).gpu_threads(x, y);",
+             strips + "g.compute_at(f, xo).hoist_storage(f, y).gpu_threads(x);",
+             std::string("f.gpu_tile(x, xi, 8); g.compute_at(f, y).store_root().gpu_tile(x, xi, 4);"),
+             std::string("f.gpu_single_thread(); g.compute_at(f, Var::outermost()).gpu_single_thread();"),
+             std::string("f.gpu_single_thread().split(y, yo, yi, 2).fuse(x, yi, t); g.compute_at(f, yo);"),
+             std::string("f.fuse(x, y, t).gpu_tile(t, xi, 32, TailStrategy::Predicate);"),
+             std::string("f.gpu_blocks(y).split(x, xo, xi, 8, TailStrategy::ShiftInwardsAndBlend).gpu_lanes(xi);"),
+             std::string("f.gpu_blocks(y).gpu_threads(x).split(x, xo, xi, 4).split(y, yo, yi, 2);"),
+             total + "h.compute_root().update().gpu_single_thread().split(r, ro, ri, 4).rfactor(ri, t)"
+                     ".compute_root().gpu_blocks(t);",
+             pair + "a.compute_root().gpu_tile(x, y, xi, yi, 4, 4); "
+                    "f.compute_root().gpu_tile(x, y, xi, yi, 4, 4).compute_with(a, x);",
+             pair + "a.compute_root().gpu(y, x); f.compute_root().gpu(y, x).compute_with(a, x);",
+         }) {
+        const Sketch sketch = on_gpu(schedule);
+        ASSERT_TRUE(sketch.ok()) << schedule << sketch.messages();
+        EXPECT_EQ(sketch.run(19, 7).difference, "") << schedule;
+    }
+}
+
 TEST(GpuDirectives, ArePrintedSoThatTheyPasteBack) {
     for (const GpuRow& row : legal_schedules) {
         const Sketch original = on_gpu(row.schedule, row.target);
@@ -147,8 +178,9 @@ TEST(GpuDirectives, WhatIsIllegalGetsOneErrorAtItsDirective) {
 
 TEST(GpuDirectives, FixesMendTheSchedule) {
     for (const std::string& schedule :
-         {std::string("f.gpu_threads(x);"), cube + "k.gpu_blocks(x, y, c); g.compute_at(k, c);", cube + "k.gpu_blocks(x, c);", tiled + "g.compute_at(f, yo);",
-          tiled + "g.compute_at(f, xi).store_at(f, xo);", std::string("g.copy_to_device();")}) {
+         {std::string("f.gpu_threads(x);"), cube + "k.gpu_blocks(x, y, c); g.compute_at(k, c);",
+          cube + "k.gpu_blocks(x, c);", tiled + "g.compute_at(f, yo);", tiled + "g.compute_at(f, xi).store_at(f, xo);",
+          std::string("g.copy_to_device();")}) {
         const Sketch broken = on_gpu(schedule);
         ASSERT_FALSE(broken.ok()) << schedule;
         const std::string fixed = broken.fixed();
@@ -181,6 +213,19 @@ TEST(GpuDirectives, WhatRunsOtherwiseThanInHalideGetsOneWarning) {
         EXPECT_EQ(std::ranges::count(sketch.messages(), '\n'), 1) << sketch.messages();
         EXPECT_EQ(sketch.run(19, 7).difference, "") << row.schedule;
     }
+}
+
+TEST(GpuDirectives, HostCodeFindsTheChosenApi) {
+    const std::string schedule = R"(
+        Target target = get_jit_target_from_environment();
+        if (host_supports_target_device(get_host_target().with_feature(Target::CUDA))) {
+            f.gpu_blocks(y, get_default_device_api_for_target(target));
+        } else if (target.supports_device_api(DeviceAPI::Vulkan)) {
+            f.gpu_blocks(x, target.get_required_device_api());
+        })";
+    EXPECT_EQ(on_gpu(schedule, "host-cuda").outline(), "f{block y{for x}}");
+    EXPECT_EQ(on_gpu(schedule, "host-vulkan").outline(), "f{for y{block x}}");
+    EXPECT_EQ(on_gpu(schedule, "host").outline(), "f{for y{for x}}");
 }
 
 TEST(GpuDirectives, HostCodeMayMoveBuffersAsItLikes) {

@@ -1,4 +1,4 @@
-// The directives that put loops on a GPU, each expanded into the primitive ones.
+// The directives that put loops on a GPU, each expanded into the primitive ones, and DeviceAPI.
 
 #include "engine/front/library/builder.h"
 #include "engine/front/library/schedule/steps.h"
@@ -15,6 +15,14 @@ constexpr int copy_threads = 64;
 DeviceApi api_given(const Call& c) {
     const Value* api = enum_argument(c, "DeviceAPI");
     return api ? enumerator<DeviceApi>(*api) : DeviceApi::DefaultGpu;
+}
+
+bool enables(const Target& target, DeviceApi api) {
+    const std::vector<DeviceApi> apis = target.device_apis();
+    if (api == DeviceApi::DefaultGpu) {
+        return !apis.empty();
+    }
+    return api == DeviceApi::None || api == DeviceApi::Host || std::ranges::count(apis, api) > 0;
 }
 
 /// The arguments before the first size, tail or API.
@@ -119,12 +127,24 @@ Value copy_across(Call& c) {
         steps.apply(ComputeAt{{.kind = LoopLevel::Kind::Root}});
     }
     const DeviceApi api = c.entry.name == "copy_to_host" ? DeviceApi::Host : api_given(c);
-    const bool has_device = api == DeviceApi::DefaultGpu ? !c.builder.request.target.device_apis().empty()
-                                                         : api != DeviceApi::Host && api != DeviceApi::None;
-    if (has_device) {
+    const bool stays_on_host = api == DeviceApi::Host || api == DeviceApi::None ||
+                               (api == DeviceApi::DefaultGpu && !enables(c.builder.request.target, api));
+    if (!stays_on_host) {
         add_copying_kernel(c, steps);
     }
     return c.self;
+}
+
+Value give_first_api(const Call& c, const Value& target, DeviceApi otherwise) {
+    const std::vector<DeviceApi> apis = target->as<Target>().device_apis();
+    const auto api = static_cast<int64_t>(apis.empty() ? otherwise : apis.front());
+    return c.interpreter.make_number(type_named("DeviceAPI"), {Type::index(), api}, c.span);
+}
+
+/// The front end asks no driver. A program that looks for a device finds the one that the user chose.
+Value has_chosen_device(Call& c) {
+    const auto is_chosen = [&](DeviceApi api) { return enables(c.builder.request.target, api); };
+    return c.give_bool(std::ranges::all_of(c.args[0]->as<Target>().device_apis(), is_chosen));
 }
 
 constexpr std::string_view blocks_help = "Gives each turn of these loops to a block of a GPU kernel.";
@@ -190,6 +210,14 @@ constexpr ApiEntry gpu_rows[] = {
      "Makes a wrapper from in() a copy that lies on the GPU.", copy_across},
     {"Func", "copy_to_host", "()", "Makes a wrapper from in() a copy that lies on the host.", copy_across},
 
+    {"Target", "supports_device_api", "(DeviceAPI api)", "Whether loops may be scheduled on that API.",
+     [](Call& c) { return c.give_bool(enables(c.self->as<Target>(), enumerator<DeviceApi>(c.args[0]))); }},
+    {"Target", "get_required_device_api", "()", "The API of its GPU, or DeviceAPI::None.",
+     [](Call& c) { return give_first_api(c, c.self, DeviceApi::None); }},
+    {"", "get_default_device_api_for_target", "(Target target)", "The API of the target's GPU, or DeviceAPI::Host.",
+     [](Call& c) { return give_first_api(c, c.args[0], DeviceApi::Host); }},
+    {"", "host_supports_target_device", "(Target target)", "Whether it needs no GPU but that of the chosen target.",
+     has_chosen_device},
     {"", "DeviceAPI", "", "Which kind of device runs a loop.", nullptr, type_of_that_name},
     {"DeviceAPI", "None", "", "That of the loops around it.", enum_constant<DeviceApi::None>},
     {"DeviceAPI", "Host", "", "The CPU.", enum_constant<DeviceApi::Host>},
