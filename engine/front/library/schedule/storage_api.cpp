@@ -45,6 +45,13 @@ MemoryType memory_given(const Call& c) {
     return MemoryType::Heap;
 }
 
+Value store_func_in(Call& c) {
+    // Of an Output, a texture speaks of the caller's buffer, and the one warning says all.
+    const bool is_for_caller = c.self.kind() == Kind::Output && c.integer(0) == texture_memory;
+    const MemoryType memory = memory_given(c);
+    return is_for_caller ? c.self : direct_func(c, StoreIn{memory});
+}
+
 Value store_buffer_in(Call& c) {
     memory_given(c);
     return c.self;
@@ -79,8 +86,7 @@ constexpr ApiEntry storage_rows[] = {
     {"Func", "fold_storage", "(Var dimension, Expr extent, bool forward = true)",
      "Keeps only that many of a dimension, in a ring that a sliding window goes round.",
      shape_storage<ShapeStorage::Kind::Fold>},
-    {"Func", "store_in", "(MemoryType memory)", "Chooses the kind of memory that holds it.",
-     [](Call& c) { return direct_func(c, StoreIn{memory_given(c)}); }},
+    {"Func", "store_in", "(MemoryType memory)", "Chooses the kind of memory that holds it.", store_func_in},
     {"OutputImageParam", "store_in", "(MemoryType memory)", "Has no effect: inputs and outputs are ordinary buffers.",
      store_buffer_in},
     {"", "MemoryType", "", "A kind of memory, for store_in.", nullptr, type_of_that_name},
