@@ -100,7 +100,13 @@ private:
 
     void check(const Kernel& kernel) { require(static_cast<bool>(kernel.body), "a kernel has no body"); }
     void check(const Barrier& /*barrier*/) {}
-    void check(const Transfer& /*transfer*/) {}
+
+    void check(const Transfer& transfer) {
+        const BufferInfo& buffer = ir_.buffers[transfer.buffer];
+        require(buffer.kind != BufferKind::Internal || live_.contains(transfer.buffer),
+                "a copied buffer is not allocated", buffer.name);
+        require(buffer.kind != BufferKind::Constant, "a constant buffer is copied", buffer.name);
+    }
 
     void check(const Allocate& allocate) {
         require(live_.emplace(allocate.buffer, allocate.shape.size()).second, "a buffer is allocated twice");

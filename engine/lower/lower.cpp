@@ -68,7 +68,11 @@ void run_pass(Lowering& cx, const Pass& pass) {
     cx.result.passes.push_back({pass.name, pass.summary, time.count(), program});
     cx.result.program = program;
     if (cx.options.verify && program) {
-        if (const auto fault = find_fault(cx.ir, program)) {
+        auto fault = find_fault(cx.ir, program);
+        if (!fault && std::ranges::count(cx.result.passes, "fuse-threads", &PassResult::name) > 0) {
+            fault = find_kernel_fault(cx.ir, program);
+        }
+        if (fault) {
             throw InternalError(fmt::format("after the pass '{}', {}", pass.name, *fault));
         }
     }

@@ -10,11 +10,8 @@
 namespace lw {
 namespace {
 
-/// Why kernels keep a storage from being filled by a thread of its own, if they do.
-std::string_view device_obstacle(Lowering& cx, PlaceId storage) {
-    if (is_on_device(cx, storage)) {
-        return "it is computed inside a kernel";
-    }
+/// Whether a producer that runs ahead would write one copy of a storage while the consumer brings the other up to date.
+bool would_race_with_copies(Lowering& cx, PlaceId storage) {
     std::set<bool> sides;
     for (PlaceId id{0}; id.index < cx.result.tree.size(); id.index++) {
         const bool writes = cx.place(id).kind == PlaceKind::Point && cx.place(id).storage == storage;
@@ -25,8 +22,7 @@ std::string_view device_obstacle(Lowering& cx, PlaceId storage) {
     const auto refills = [&](PlaceId production) { return !refilling_loops(cx, production).empty(); };
     const bool runs_ahead =
         cx.func_at(storage).ring_buffer.directive || std::ranges::any_of(cx.writers.at(storage), refills);
-    return sides.size() > 1 && runs_ahead ? "it would be written while it is copied between the host and the device"
-                                          : "";
+    return sides.size() > 1 && runs_ahead;
 }
 
 /// Forks from the outside in. The rest of the Block that allocates an async Func is split in two, and each side is then
@@ -39,9 +35,12 @@ public:
             if (!func.async_by) {
                 continue;
             }
-            if (const std::string_view reason = device_obstacle(cx, storage); !reason.empty()) {
-                warn_declined(cx, cx.place(storage).func, func.async_by,
-                              fmt::format("'{}' is not async: {}", func.name, reason));
+            if (would_race_with_copies(cx, storage)) {
+                warn_declined(
+                    cx, cx.place(storage).func, func.async_by,
+                    fmt::format(
+                        "'{}' is not async: it would be written while it is copied between the host and the device",
+                        func.name));
             } else {
                 storages_.insert(storage);
             }

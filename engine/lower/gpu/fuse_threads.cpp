@@ -24,7 +24,7 @@ public:
     AxisFinder(Lowering& cx, StmtId kernel) : ir_(cx.ir), kernel_(kernel), bounds_(cx, kernel) {}
 
     std::vector<LaunchAxis> find(LoopKind kind) const {
-        const LoopTest counts = is_block_loop(kind) ? is_block_loop : is_thread_loop;
+        const auto counts = is_block_loop(kind) ? is_block_loop : is_thread_loop;
         std::vector<std::vector<StmtId>> loops(loop_depth(ir_, kernel_, counts));
         for_each_stmt(ir_, kernel_, [&](StmtId id) {
             if (const auto* loop = ir_[id].as<For>(); loop && counts(loop->kind)) {
@@ -50,7 +50,7 @@ private:
             }
         }
         // What stands outside the loops of an axis needs its first turn, even if they are all empty.
-        if ((is_thread_loop(kind) || loops.size() > 1) && !proves_at_most(ir_.index(1), extent)) {
+        if (is_thread_loop(kind) && !proves_at_most(ir_.index(1), extent)) {
             extent = max(extent, ir_.index(1));
         }
         const For& last = *ir_[loops.back()].as<For>();
@@ -84,7 +84,7 @@ public:
     ThreadFuser(Lowering& cx, StmtId kernel)
         : StmtRewriter(cx.ir), kernel_(kernel), blocks_(AxisFinder(cx, kernel).find(LoopKind::GpuBlock)),
           threads_(AxisFinder(cx, kernel).find(LoopKind::GpuThread)) {
-        open_ = {static_cast<int>(blocks_.size()), static_cast<int>(threads_.size())};
+        open_axes_ = static_cast<int>(threads_.size());
         for (const LaunchAxis& axis : threads_) {
             thread_dependences_.emplace_back(axis.loop.var);
         }
@@ -105,12 +105,6 @@ public:
     }
 
 private:
-    /// How many of the innermost axes have neither a loop nor a guard around the current statement yet.
-    struct OpenAxes {
-        int blocks = 0;
-        int threads = 0;
-    };
-
     StmtId inside(const std::vector<LaunchAxis>& axes, StmtId body) {
         for (LaunchAxis axis : axes) {
             axis.loop.body = ir_.block(axis.site, {body});
@@ -124,24 +118,24 @@ private:
         if (stmt.as<Let>() || stmt.as<Barrier>()) {
             return copy(id);
         }
-        const OpenAxes outer_open = open_;
+        const int outer_axes = open_axes_;
         const std::vector<Expr> outer_guards = guards_;
-        close_axes(blocks_, open_.blocks, id, is_block_loop);
-        close_axes(threads_, open_.threads, id, is_thread_loop);
+        close_axes(id);
         const std::vector<Expr> now = take_guards(id);
         StmtId result = rewrite_unguarded(id);
         for (const Expr guard : std::views::reverse(now)) {
             result = result ? ir_.add(after(id), If{guard, ir_.block(after(id), {result})}) : result;
         }
-        open_ = outer_open;
+        open_axes_ = outer_axes;
         guards_ = outer_guards;
         return result;
     }
 
-    /// Leaves a statement to the first turn of the axes that it has no loops for.
-    void close_axes(const std::vector<LaunchAxis>& axes, int& open, StmtId id, LoopTest counts) {
-        for (const int needed = open > 0 ? loop_depth(ir_, id, counts) : 0; open > needed; open--) {
-            add_guard(equal(turn_of(axes[open - 1]), ir_.index(0)));
+    /// Leaves a statement to the first thread along the axes that it has no loops for.
+    void close_axes(StmtId id) {
+        const int needed = open_axes_ > 0 ? loop_depth(ir_, id, is_thread_loop) : 0;
+        while (open_axes_ > needed) {
+            add_guard(equal(turn_of(threads_[--open_axes_]), ir_.index(0)));
         }
     }
 
@@ -174,10 +168,14 @@ private:
             return ir_.add(after(id),
                            Store{store->buffer, coordinates(store->buffer, store->coordinates), self(store->value)});
         }
+        if (stmt.as<Block>()) {
+            return with_guards_joined(copy(id));
+        }
         const auto* loop = stmt.as<For>();
         if (loop && is_gpu(loop->kind)) {
             const bool is_block = is_block_loop(loop->kind);
-            const LaunchAxis& axis = is_block ? blocks_[--open_.blocks] : threads_[--open_.threads];
+            const LaunchAxis& axis =
+                is_block ? blocks_[loop_depth(ir_, loop->body, is_block_loop)] : threads_[--open_axes_];
             return in_turn(id, turn_of(axis), axis.loop.extent);
         }
         const auto differs = [&](Expr e) { return differs_between_threads(self(e)); };
@@ -185,6 +183,29 @@ private:
             return copy(id);
         }
         return loop ? in_step(id) : both_branches(id);
+    }
+
+    /// The stages of one Func mostly leave out the same threads.
+    StmtId with_guards_joined(StmtId block) {
+        if (!block) {
+            return block;
+        }
+        const auto guard_of = [&](StmtId id) {
+            const auto* branch = ir_[id].as<If>();
+            const bool is_plain = branch && !branch->otherwise && branch->masking == Masking::IfCheap;
+            return is_plain && !branch->condition->reads_memory ? branch->condition : Expr();
+        };
+        std::vector<StmtId> body;
+        for (const StmtId id : children(ir_[block])) {
+            if (body.empty() || !guard_of(id) || guard_of(id) != guard_of(body.back())) {
+                body.push_back(id);
+                continue;
+            }
+            const Site& site = ir_[body.back()].site;
+            const StmtId joined = ir_.block(site, {ir_[body.back()].as<If>()->then, ir_[id].as<If>()->then});
+            body.back() = ir_.add(site, If{guard_of(id), joined});
+        }
+        return ir_.block(ir_[block].site, body);
     }
 
     /// The body of a loop in one of `turns` turns that count from zero, and of which it may have fewer.
@@ -270,7 +291,8 @@ private:
     std::vector<LaunchAxis> threads_;
     std::vector<Dependence> thread_dependences_;
     std::set<BufferId> shared_;
-    OpenAxes open_;
+    /// How many of the innermost thread axes have neither a loop nor a guard around the current statement yet.
+    int open_axes_ = 0;
     /// Those that hold for the current statement but do not stand around it yet, outermost first.
     std::vector<Expr> guards_;
 };

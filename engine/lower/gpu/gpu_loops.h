@@ -17,8 +17,6 @@ constexpr bool is_thread_loop(LoopKind kind) {
     return kind == LoopKind::GpuThread || kind == LoopKind::GpuLane;
 }
 
-using LoopTest = bool (*)(LoopKind);
-
 /// Whether the loop tree has a GPU loop.
 bool launches_kernels(const Lowering& cx);
 

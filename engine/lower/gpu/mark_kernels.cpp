@@ -42,85 +42,41 @@ StmtId one_store_at_a_time(Ir& ir, StmtId atomic) {
     return is_separable ? ir.block(ir[atomic].site, steps) : StmtId();
 }
 
-/// Puts each outermost GPU loop in a Kernel, and makes serial the loops that cannot run as they are marked.
-class KernelMarker {
-public:
-    explicit KernelMarker(Lowering& cx) : cx_(cx), ir_(cx.ir) {}
+/// Whether the turns of a loop meet in an Atomic that a device cannot take apart.
+bool needs_lock(Lowering& cx, StmtId loop) {
+    bool needs = false;
+    for_each_stmt(cx.ir, loop, [&](StmtId id) {
+        needs |= cx.ir[id].as<Atomic>() && is_on_device(cx, cx.ir[id].site.place) &&
+                 turns_may_meet(cx, id, cx.ir[loop].site.place) && !one_store_at_a_time(cx.ir, id);
+    });
+    return needs;
+}
 
-    StmtId mark(StmtId id) {
-        const Stmt& stmt = ir_[id];
-        const auto* loop = stmt.as<For>();
-        if (loop && is_gpu(loop->kind)) {
-            return ir_.add(site_after(ir_, id), Kernel{on_device(id, true)});
-        }
-        return map_children(ir_, id, without_vectors_of_threads(id), [this](StmtId child) { return mark(child); });
-    }
-
-private:
-    /// `takes_blocks` holds until something stands in the way that all blocks further in would have to share.
-    StmtId on_device(StmtId id, bool takes_blocks) {
-        const Stmt& stmt = ir_[id];
-        if (stmt.as<Atomic>()) {
-            const StmtId steps = is_contended(cx_, id) ? one_store_at_a_time(ir_, id) : StmtId();
-            return steps ? steps : stmt.as<Atomic>()->body;
-        }
-        Stmt::Node node = without_vectors_of_threads(id);
-        if (auto* loop = std::get_if<For>(&node); loop && is_concurrent(loop->kind)) {
-            if (const std::string_view reason = obstacle(id, takes_blocks); !reason.empty()) {
-                decline(id, reason);
-                loop->kind = LoopKind::Serial;
-            }
-            takes_blocks &= !is_thread_loop(loop->kind);
-        } else if (const auto* block = stmt.as<Block>()) {
-            const auto is_shared_work = [&](StmtId inner) {
-                return ir_[inner].as<Allocate>() || ir_[inner].as<Produce>();
-            };
-            takes_blocks &= std::ranges::none_of(block->body, is_shared_work);
-        }
-        return map_children(ir_, id, std::move(node), [&](StmtId child) { return on_device(child, takes_blocks); });
-    }
-
-    std::string_view obstacle(StmtId id, bool takes_blocks) {
-        const LoopKind kind = ir_[id].as<For>()->kind;
-        if (kind == LoopKind::Parallel) {
-            return "a kernel cannot start threads of the CPU";
-        }
-        if (is_block_loop(kind) && !takes_blocks) {
-            return "blocks cannot share what is computed around them";
-        }
-        if (loop_depth(ir_, id, is_block_loop(kind) ? is_block_loop : is_thread_loop) > 3) {
-            return "a device has only three axes";
-        }
-        bool needs_lock = false;
-        for_each_stmt(ir_, id, [&](StmtId inner) {
-            needs_lock |= ir_[inner].as<Atomic>() && turns_may_meet(cx_, inner, ir_[id].site.place) &&
-                          !one_store_at_a_time(ir_, inner);
-        });
-        return needs_lock ? "a device cannot update several values that depend on each other in one atomic step" : "";
-    }
-
-    Stmt::Node without_vectors_of_threads(StmtId id) {
-        Stmt::Node node = ir_[id].node;
-        auto* loop = std::get_if<For>(&node);
-        if (loop && loop->kind == LoopKind::Vector && loop_depth(ir_, id, is_gpu) > 0) {
-            decline(id, "a vector cannot have GPU loops inside it");
-            loop->kind = LoopKind::Serial;
-        }
+/// The node of a statement, but serial if it is a loop whose turns would need a lock on the device.
+Stmt::Node without_locks(Lowering& cx, StmtId id) {
+    Stmt::Node node = cx.ir[id].node;
+    auto* loop = std::get_if<For>(&node);
+    if (!loop || !is_concurrent(loop->kind) || !needs_lock(cx, id)) {
         return node;
     }
+    const Place& place = cx.place(cx.ir[id].site.place);
+    const auto& loops = cx.pipeline.stages[place.stage].order.loops;
+    warn_declined(cx, place.func, std::ranges::find(loops, place.name, &LoopOrder::Loop::var)->marked_by,
+                  fmt::format("'{}' runs '{}' one turn after another: a device cannot update several values that "
+                              "depend on each other in one atomic step",
+                              cx.pipeline.name_of(place.stage), cx.ir[place.name].name))
+        .note({}, "rfactor(...) gives each thread values of its own");
+    loop->kind = LoopKind::Serial;
+    return node;
+}
 
-    void decline(StmtId loop, std::string_view reason) {
-        const Place& place = cx_.place(ir_[loop].site.place);
-        const auto& loops = cx_.pipeline.stages[place.stage].order.loops;
-        warn_declined(cx_, place.func, std::ranges::find(loops, place.name, &LoopOrder::Loop::var)->marked_by,
-                      fmt::format("'{}' runs '{}' one turn after another: {}", cx_.pipeline.name_of(place.stage),
-                                  ir_[place.name].name, reason))
-            .note({}, "Halide refuses this");
+StmtId with_device_atomics(Lowering& cx, StmtId id) {
+    if (const auto* atomic = cx.ir[id].as<Atomic>()) {
+        const StmtId steps = is_contended(cx, id) ? one_store_at_a_time(cx.ir, id) : StmtId();
+        return steps ? steps : atomic->body;
     }
-
-    Lowering& cx_;
-    Ir& ir_;
-};
+    return map_children(cx.ir, id, without_locks(cx, id), [&](StmtId child) { return with_device_atomics(cx, child); });
+}
 
 /// Makes threads of some turns of each innermost block loop.
 class BlockGrouper : public StmtRewriter {
@@ -161,14 +117,16 @@ private:
 } // namespace
 
 StmtId mark_kernels(Lowering& cx, StmtId program) {
-    const StmtId marked = KernelMarker(cx).mark(program);
-    if (cx.options.group_size <= 1) {
-        return marked;
+    const auto* loop = cx.ir[program].as<For>();
+    if (!loop || !is_gpu(loop->kind)) {
+        return map_children(cx.ir, program, without_locks(cx, program),
+                            [&](StmtId child) { return mark_kernels(cx, child); });
     }
-    return map_kernels(cx.ir, marked, [&](StmtId kernel) {
-        return loop_depth(cx.ir, kernel, is_thread_loop) > 0 ? kernel
-                                                             : BlockGrouper(cx.ir, cx.options.group_size)(kernel);
-    });
+    StmtId body = with_device_atomics(cx, program);
+    if (cx.options.group_size > 1 && loop_depth(cx.ir, body, is_thread_loop) == 0) {
+        body = BlockGrouper(cx.ir, cx.options.group_size)(body);
+    }
+    return cx.ir.add(site_after(cx.ir, program), Kernel{body});
 }
 
 } // namespace lw

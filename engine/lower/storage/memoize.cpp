@@ -1,6 +1,5 @@
 #include "engine/ir/operators.h"
 #include "engine/ir/rewrite.h"
-#include "engine/lower/gpu/gpu_loops.h"
 #include "engine/lower/passes.h"
 #include "engine/lower/storage/levels.h"
 
@@ -131,9 +130,6 @@ private:
     /// Why the production must not be skipped, if it does more than fill its own storage from known causes.
     std::string obstacle(PlaceId production, const std::set<VarId>& variables, const Causes& causes) const {
         const Place& place = cx_.place(production);
-        if (is_on_device(cx_, production)) {
-            return "it is computed inside a kernel";
-        }
         if (cx_.func_at(production).ring_buffer.directive) {
             return "its regions share a ring buffer";
         }

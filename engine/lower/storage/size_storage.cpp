@@ -1,6 +1,7 @@
 #include "engine/ir/operators.h"
 #include "engine/ir/prove.h"
 #include "engine/ir/rewrite.h"
+#include "engine/lower/gpu/gpu_loops.h"
 #include "engine/lower/passes.h"
 #include "engine/lower/storage/levels.h"
 
@@ -116,8 +117,10 @@ StmtId with_shapes(Lowering& cx, StmtId id) {
     if (allocate->buffer == storage.buffers.front()) {
         body = StorageSizer(cx, stmt.site.place).size();
     }
-    body.push_back(cx.ir.add(site_after(cx.ir, id),
-                             Allocate{allocate->buffer, storage.region, order_in_memory(func), func.memory}));
+    const bool has_no_block = func.memory == MemoryType::GpuShared && !is_on_device(cx, stmt.site.place);
+    const MemoryType memory = has_no_block ? MemoryType::Auto : func.memory;
+    body.push_back(
+        cx.ir.add(site_after(cx.ir, id), Allocate{allocate->buffer, storage.region, order_in_memory(func), memory}));
     return cx.ir.block(stmt.site, body);
 }
 
