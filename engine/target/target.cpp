@@ -32,7 +32,7 @@ Target detect_host() {
     return host;
 }
 
-/// Zero if there are no vectors.
+/// A machine without vectors counts as having 128 bits, since schedules divide the natural size.
 int register_bits(const Target& target, bool is_float) {
     if (target.arch == "x86") {
         return target.implies(is_float ? "avx512" : "avx512_skylake") ? 512
@@ -41,9 +41,6 @@ int register_bits(const Target& target, bool is_float) {
     }
     if (vector_bits(target) > 0 && (target.implies("sve") || target.has("rvv"))) {
         return vector_bits(target);
-    }
-    if (target.arch == "riscv" || (target.arch == "wasm" && !target.has("wasm_simd128"))) {
-        return 0;
     }
     return target.arch == "hexagon" ? 1024 : 128;
 }

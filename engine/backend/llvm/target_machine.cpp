@@ -12,6 +12,7 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/AArch64TargetParser.h>
 #include <llvm/TargetParser/Host.h>
 
 #include <algorithm>
@@ -48,11 +49,17 @@ const llvm::Target* back_end_for(const std::string& triple) {
     return llvm::TargetRegistry::lookupTarget(triple, error);
 }
 
+/// Some of ARM's have two names, as `apple-m1` is `apple-a14`.
+std::string proper_name(const LlvmMachine& machine) {
+    return llvm::Triple(machine.triple).isAArch64() ? llvm::AArch64::resolveCPUAlias(machine.processor).str()
+                                                    : machine.processor;
+}
+
 std::unique_ptr<llvm::MCSubtargetInfo> subtarget_of(const LlvmMachine& machine) {
     const std::string triple = llvm::Triple::normalize(machine.triple);
     const llvm::Target* back_end = back_end_for(triple);
     return std::unique_ptr<llvm::MCSubtargetInfo>(
-        back_end ? back_end->createMCSubtargetInfo(triple, machine.processor, llvm::join(machine.attributes, ","))
+        back_end ? back_end->createMCSubtargetInfo(triple, proper_name(machine), llvm::join(machine.attributes, ","))
                  : nullptr);
 }
 
@@ -68,7 +75,16 @@ std::vector<std::string> keys_of(const Rows& rows) {
 
 std::vector<std::string> processors_of(const std::string& triple) {
     const auto subtarget = subtarget_of({triple});
-    return subtarget ? keys_of(subtarget->getAllProcessorDescriptions()) : std::vector<std::string>();
+    std::vector<std::string> names =
+        subtarget ? keys_of(subtarget->getAllProcessorDescriptions()) : std::vector<std::string>();
+    if (llvm::Triple(triple).isAArch64()) {
+        for (const llvm::AArch64::Alias& alias : llvm::AArch64::CpuAliases) {
+            names.emplace_back(alias.AltName);
+        }
+        std::ranges::sort(names);
+        names.erase(std::ranges::unique(names).begin(), names.end());
+    }
+    return names;
 }
 
 std::vector<std::string> attributes_known_to(const std::string& triple) {
@@ -133,12 +149,12 @@ std::unique_ptr<llvm::TargetMachine> make_target_machine(const Target& target) {
                                                                             : std::optional(llvm::Reloc::PIC_);
     const auto level = llvm::CodeGenOpt::getLevel(static_cast<int>(target.number("opt-level")));
     return std::unique_ptr<llvm::TargetMachine>(back_end->createTargetMachine(
-        triple, machine.processor, llvm::join(machine.attributes, ","), options, relocation, llvm::CodeModel::Small,
+        triple, proper_name(machine), llvm::join(machine.attributes, ","), options, relocation, llvm::CodeModel::Small,
         *level));
 }
 
 void add_target_attributes(llvm::Function& function, const Target& target) {
-    function.addFnAttr("tune-cpu", tuning_of(target, llvm_machine(target).processor));
+    function.addFnAttr("tune-cpu", tuning_of(target, proper_name(llvm_machine(target))));
     const int64_t width = target.number("vector-width");
     if (target.arch == "x86" && width > 0) {
         function.addFnAttr("prefer-vector-width", std::to_string(width));

@@ -53,7 +53,7 @@ public:
         add_plain(Kind::Operand, "Expr|int");
         add_numbers();
         add_schedule_types();
-        for (const char* name : {"Feature", "Arch", "OS", "halide_type_code_t"}) {
+        for (const char* name : {"Feature", "Arch", "OS", "Processor", "halide_type_code_t"}) {
             all.push_back({.kind = Kind::Enum, .name = name, .owners = {"Target"}});
         }
         for (const Kind element :

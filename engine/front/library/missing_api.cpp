@@ -14,7 +14,7 @@ std::span<const MissingNames> missing_api() {
              "ImplicitVar GeneratorParamsMap"},
         {"",
          "exceptions_enabled set_custom_compile_time_error_reporter set_compiler_stack_size get_compiler_stack_size "
-         "type_to_c_type target_feature_for_device_api get_device_interface_for_device_api "
+         "type_to_c_type get_device_interface_for_device_api "
          "link_modules compile_standalone_runtime "
          "compile_multitarget serialize_pipeline deserialize_pipeline deserialize_parameters "
          "create_callable_from_generator"},
@@ -51,8 +51,7 @@ std::span<const MissingNames> missing_api() {
                      "clear_custom_lowering_passes custom_lowering_passes invalidate_cache"},
         {"Generator", "create apply autoscheduler machine_params set_inputs realize trace_pipeline"},
         {"GeneratorContext", "autoscheduler_params with_target create apply"},
-        {"Target", "processor_tune Processor supported "
-                   "get_runtime_compatible_target get_features_bitset feature_from_name"},
+        {"Target", "get_runtime_compatible_target get_features_bitset"},
         {"C", "malloc calloc free fopen"},
         {"std", "list multimap multiset variant any bitset valarray span thread mutex ifstream ofstream fstream bind "
                 "chrono random_device shuffle priority_queue"},

@@ -59,7 +59,8 @@ constexpr Section sections[] = {
     {"Targets", "Target"},
     {"Targets", "Halide",
      "get_host_target get_target_from_environment get_jit_target_from_environment target_arch_is target_os_is "
-     "target_has_feature target_bits target_natural_vector_size"},
+     "target_has_feature target_bits target_natural_vector_size target_feature_for_device_api "
+     "get_default_device_api_for_target host_supports_target_device"},
     {"Types and casts", "Halide", "halide_type_int halide_type_uint halide_type_float"},
     {"Choosing, checking and the other functions", "Halide Internal"},
     {"Generators", "Generator GeneratorContext GeneratorParam Input GeneratorInput Output GeneratorOutput InputBuffer "

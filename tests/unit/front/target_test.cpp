@@ -1,4 +1,5 @@
 #include "engine/target/target.h"
+#include "tests/unit/front/reading.h"
 
 #include <gmock/gmock.h>
 
@@ -51,8 +52,39 @@ TEST(Target, WhatCannotRunIsRefused) {
     EXPECT_EQ(why("x86-64-linux-sse41-no_asserts-tune_znver3"), "runs");
     EXPECT_THAT(why("arm-64-linux"), HasSubstr("cannot run on this machine"));
     EXPECT_THAT(why("x86-64-linux-avx512"), HasSubstr("needs 'avx512'"));
-    EXPECT_THAT(why("x86-64-linux-vk_int8-vulkan"), HasSubstr("GPU targets such as 'vulkan'"));
-    EXPECT_THAT(why("x86-64-linux-strict_float"), HasSubstr("'strict_float' is not supported"));
+    EXPECT_EQ(why("x86-64-linux-vk_int8-vulkan-strict_float-profile"), "runs");
+    EXPECT_THAT(why("x86-64-linux-fma4"), HasSubstr("needs 'fma4'"));
+    EXPECT_THAT(why("x86-64-linux-debug"), HasSubstr("'debug' is known, but Loopwright cannot honour it"));
+    EXPECT_THAT(why("x86-64-linux-cuda"), HasSubstr("x86-64-linux-cuda -run-on=vulkan"));
+    EXPECT_EQ(why("x86-64-linux-cuda -run-on=vulkan"), "runs");
+    EXPECT_THAT(why("x86-64-linux cpp"), HasSubstr("'cpp' can be shown but not run"));
+    EXPECT_THAT(why("x86-64-linux spirv"), HasSubstr("'spirv' can be shown but not run"));
+}
+
+TEST(Target, AFileAsksAboutDevices) {
+    EXPECT_EQ(printed_by(R"(Target cpu("x86-64-linux"), both("x86-64-linux-cuda-opencl"), vk("x86-64-linux-vulkan-vk_int8");
+        std::cout << cpu.supports_device_api(DeviceAPI::Host) << cpu.supports_device_api(DeviceAPI::Default_GPU)
+                  << both.supports_device_api(DeviceAPI::CUDA) << both.supports_device_api(DeviceAPI::Vulkan) << " "
+                  << (cpu.get_required_device_api() == DeviceAPI::None)
+                  << (both.get_required_device_api() == DeviceAPI::CUDA)
+                  << (get_default_device_api_for_target(both) == DeviceAPI::OpenCL)
+                  << (get_default_device_api_for_target(cpu) == DeviceAPI::Host)
+                  << (target_feature_for_device_api(DeviceAPI::Metal) == Target::Metal)
+                  << (target_feature_for_device_api(DeviceAPI::Host) == Target::FeatureEnd)
+                  << (Target::feature_from_name("avx2") == Target::AVX2) << " "
+                  << vk.supports_type(UInt(8), DeviceAPI::Vulkan) << vk.supports_type(Int(16), DeviceAPI::Default_GPU)
+                  << both.supports_type(Float(64), DeviceAPI::CUDA) << both.supports_type(Float(64), DeviceAPI::OpenCL)
+                  << " " << host_supports_target_device(cpu) << host_supports_target_device(vk);)"),
+              "1010 1111111 1010 10");
+    EXPECT_THAT(printed_by("get_host_target().has_feature(Target::FeatureEnd);"), HasSubstr("no feature"));
+}
+
+TEST(Target, AFileSeesOnlyHalidesSpelling) {
+    EXPECT_EQ(printed_by(R"(Target t(Target::Linux, Target::X86, 64, Target::ZnVer3, {Target::AVX2});
+        std::cout << t.to_string() << " " << (Target(t.to_string()).processor_tune == Target::Processor::ZnVer3)
+                  << Target::validate_target_string("llvm -num-cores=1") << " "
+                  << Target("riscv-64-linux-vector_bits_256-rvv").vector_bits;)"),
+              "x86-64-linux-tune_znver3-avx2 10 256");
 }
 
 } // namespace

@@ -22,6 +22,16 @@ constexpr Enumerator os_enumerators[] = {
     {"NoOS", "noos"},           {"Fuchsia", "fuchsia"}, {"WebAssemblyRuntime", "wasmrt"},
     {"OSUnknown", "os_unknown"}};
 
+/// In the order of `tunings()`.
+constexpr std::string_view processor_enumerators[] = {
+    "ProcessorGeneric", "K8", "K8_SSE3", "AMDFam10", "BtVer1", "BdVer1", "BdVer2", "BdVer3", "BdVer4", "BtVer2",
+    "ZnVer1", "ZnVer2", "ZnVer3", "ZnVer4", "ZnVer5"};
+
+/// In the order in which `get_required_device_api` tries them.
+constexpr std::pair<DeviceApi, std::string_view> api_features[] = {
+    {DeviceApi::Cuda, "cuda"}, {DeviceApi::D3D12, "d3d12compute"}, {DeviceApi::Metal, "metal"},
+    {DeviceApi::OpenCl, "opencl"}, {DeviceApi::Vulkan, "vulkan"}, {DeviceApi::WebGpu, "webgpu"}};
+
 Value give_enum(const Call& c, std::string_view type, int64_t value) {
     return c.interpreter.make_number(type_named(type), {Type::index(), value}, c.span);
 }
@@ -49,8 +59,21 @@ const Target& own_target(const Call& c) {
     return c.self.object && c.self.kind() == Kind::Target ? c.self->as<Target>() : c.builder.request.target;
 }
 
+std::string feature_numbered(int64_t number, Span span) {
+    if (number < 0 || number >= std::ssize(target_features())) {
+        throw Rejection(span, "this is no feature of a target");
+    }
+    return std::string(target_features()[number].name);
+}
+
 std::string feature_given(const Call& c) {
-    return std::string(target_features()[c.integer(0)].name);
+    return feature_numbered(c.integer(0), c.args[0].span);
+}
+
+/// `FeatureEnd` if there is none of that name.
+Value give_feature(const Call& c, std::string_view name) {
+    const std::span<const TargetFeature> all = target_features();
+    return give_enum(c, "Feature", std::ranges::find(all, name, &TargetFeature::name) - all.begin());
 }
 
 Value vector_size(Call& c) {
@@ -62,7 +85,7 @@ std::vector<std::string> features_given(const Call& c, size_t index) {
     const Value list = c.interpreter.convert(c.args[index], c.interpreter.types().vector_of(type_named("Feature")));
     std::vector<std::string> names;
     for (const Ref& feature : list->parts) {
-        names.emplace_back(target_features()[feature->number.payload].name);
+        names.push_back(feature_numbered(feature->number.payload, c.args[index].span));
     }
     return names;
 }
@@ -72,8 +95,15 @@ Value target_from_parts(Call& c) {
         return std::string(all[c.integer(argument)].second);
     };
     Target target{word(arch_enumerators, 1), static_cast<int>(c.integer(2)), word(os_enumerators, 0)};
-    if (c.has(3)) {
-        std::ranges::copy(features_given(c, 3), std::inserter(target.features, target.features.end()));
+    const bool is_tuned = c.has(3) && c.args[3]->type == type_named("Processor");
+    if (is_tuned && c.integer(3) > 0 && c.integer(3) < std::ssize(tunings())) {
+        target.features.emplace(tunings()[c.integer(3)]);
+    }
+    if (const size_t list = is_tuned ? 4 : 3; c.has(list)) {
+        std::ranges::copy(features_given(c, list), std::inserter(target.features, target.features.end()));
+    }
+    if (c.has(5) && c.integer(5) != 0) {
+        target.features.insert(fmt::format("vector_bits_{}", c.integer(5)));
     }
     return give_target(c, std::move(target));
 }
@@ -103,6 +133,65 @@ Value supports_type(Call& c) {
     const bool lacks_longs = (target.has("vulkan") && !target.has("vk_int64")) || target.has("webgpu");
     const bool lacks_either = target.has("metal") || target.has("d3d12compute");
     return c.give_bool(type.bits < 64 || !(lacks_either || (type.is_float() ? lacks_doubles : lacks_longs)));
+}
+
+DeviceApi api_at(const Call& c, size_t index) {
+    return static_cast<DeviceApi>(c.integer(index));
+}
+
+Value give_api(const Call& c, DeviceApi api) {
+    return give_enum(c, "DeviceAPI", static_cast<int64_t>(api));
+}
+
+std::string_view feature_of_api(DeviceApi api) {
+    const auto* found = std::ranges::find(api_features, api, &std::pair<DeviceApi, std::string_view>::first);
+    return found == std::end(api_features) ? "" : found->second;
+}
+
+DeviceApi default_api(const Target& target) {
+    return target.has_gpu_feature() ? target.device_apis().front() : DeviceApi::Host;
+}
+
+DeviceApi required_api(const Target& target) {
+    const auto* found = std::ranges::find_if(api_features, [&](const auto& row) { return target.has(row.second); });
+    return found == std::end(api_features) ? DeviceApi::None : found->first;
+}
+
+bool supports_api(const Target& target, DeviceApi api) {
+    return api == DeviceApi::None || api == DeviceApi::Host ||
+           (api == DeviceApi::DefaultGpu ? target.has_gpu_feature() : target.has(feature_of_api(api)));
+}
+
+Value device_supports_type(Call& c) {
+    const Target& target = own_target(c);
+    const Type type = c.type_at(0);
+    switch (api_at(c, 1) == DeviceApi::DefaultGpu ? default_api(target) : api_at(c, 1)) {
+    case DeviceApi::Metal:
+    case DeviceApi::D3D12:
+    case DeviceApi::WebGpu:
+        return c.give_bool(type.bits < 64);
+    case DeviceApi::OpenCl:
+        return c.give_bool(type.bits < 64 || !type.is_float() || target.has("cl_doubles"));
+    case DeviceApi::Vulkan:
+        return c.give_bool(type.bits == 32 || type.is_bool() ||
+                           target.has(fmt::format("vk_{}{}", type.is_float() ? "float" : "int", type.bits)));
+    default:
+        return c.give_bool(true);
+    }
+}
+
+/// A file that looks for a GPU finds the one that is chosen. No driver is asked, as both processes must read alike.
+Value host_supports_device(Call& c) {
+    return c.give_bool(supports_api(c.builder.request.target, required_api(c.args[0]->as<Target>())));
+}
+
+Value processor_value(Call& c) {
+    if (c.entry.name != "processor_tune") {
+        return give_enum(c, "Processor",
+                         std::ranges::find(processor_enumerators, c.entry.name) - std::begin(processor_enumerators));
+    }
+    const auto found = std::ranges::find_if(tunings(), [&](std::string_view word) { return own_target(c).has(word); });
+    return give_enum(c, "Processor", found == tunings().end() ? 0 : found - tunings().begin());
 }
 
 /// The least number that follows `prefix` in the name of a feature, as the 61 of `cuda_capability_61`.
@@ -189,12 +278,23 @@ constexpr ApiEntry target_rows[] = {
     {"", "Target", "", "A machine to compile for.", nullptr, type_of_that_name},
     {"Target", "Target", "(string text)", "From a string such as \"host\".", target_from_text},
     {"Target", "Target", "(OS os, Arch arch, int bits, any features = none)", "From its parts.", target_from_parts},
+    {"Target", "Target", "(OS os, Arch arch, int bits, Processor tune, any features = none, int vector_bits = 0)",
+     "From its parts, with a processor to tune for.", target_from_parts},
     {"Target", "Target", "()", "One of which nothing is known.",
      [](Call& c) { return give_target(c, {"arch_unknown", 0, "os_unknown"}); }},
     {"Target", "validate_target_string", "static (string text)", "Whether the text is that of a target.",
      [](Call& c) { return c.give_bool(parse_halide_target(c.text(0)).target.has_value()); }},
     {"Target", "feature_to_name", "static (Feature feature)", "The feature's word in a target string.",
      [](Call& c) { return c.give(feature_given(c)); }},
+    {"Target", "feature_from_name", "static (string name)", "The feature of that word, or else FeatureEnd.",
+     [](Call& c) { return give_feature(c, c.text(0)); }},
+    {"Target", "FeatureEnd", "", "No feature.", feature_value},
+    {"", "target_feature_for_device_api", "(DeviceAPI api)", "The feature that enables the API, or else FeatureEnd.",
+     [](Call& c) { return give_feature(c, feature_of_api(api_at(c, 0))); }},
+    {"", "get_default_device_api_for_target", "(Target target)", "What Default_GPU stands for, or Host without a GPU.",
+     [](Call& c) { return give_api(c, default_api(c.args[0]->as<Target>())); }},
+    {"", "host_supports_target_device", "(Target target)", "Whether it needs no GPU, or that of the chosen target.",
+     host_supports_device},
     {"GeneratorContext", "target", "()", "The target that is chosen.", current_target},
     {"GeneratorContext", "get_target", "()", "The older spelling of target().", current_target},
     {"", "get_host_target", "()", "This machine.", [](Call& c) { return give_target(c, host_target()); }},
@@ -238,20 +338,30 @@ constexpr ApiEntry target_rows[] = {
          return c.give(Scalar{Type::signed_int(64), has_large_buffers(own_target(c)) ? INT64_MAX : INT32_MAX});
      }},
     {"Target", "supports_type", "(Type type)", "Whether all its devices compute in this type.", supports_type},
+    {"Target", "supports_type", "(Type type, DeviceAPI api)", "Whether this device computes in the type.",
+     device_supports_type},
+    {"Target", "supports_device_api", "(DeviceAPI api)", "Whether it enables the API.",
+     [](Call& c) { return c.give_bool(supports_api(own_target(c), api_at(c, 0))); }},
+    {"Target", "get_required_device_api", "()", "An API that it enables, or else None.",
+     [](Call& c) { return give_api(c, required_api(own_target(c))); }},
+    {"Target", "supported", "()", "Whether code can be generated for it.",
+     [](Call& c) { return c.give_bool(own_target(c).arch != "arch_unknown" && own_target(c).arch != "hexagon"); }},
+    {"Target", "processor_tune", "field", "The processor that it is tuned for, such as Target::ZnVer3.", processor_value},
     {"Target", "get_cuda_capability_lower_bound", "()", "The least CUDA capability that it names, or -1 without CUDA.",
      cuda_version},
     {"Target", "get_vulkan_capability_lower_bound", "()", "The least Vulkan version that it names, or -1.",
      vulkan_version},
     {"Target", "get_arm_v8_lower_bound", "()", "The least ARMv8 version that it names, as 82 for 8.2, or -1.",
      arm_version},
-    {"Target", "vector_bits", "field", "The width of its scalable vectors. It is 0, since none is stated.",
-     [](Call& c) { return c.give_int(0); }},
+    {"Target", "vector_bits", "field", "The width of its scalable vectors, or 0 if none is stated.",
+     [](Call& c) { return c.give_int(vector_bits(own_target(c))); }},
     {"Target", "to_string", "()", "Its full spelling.", [](Call& c) { return c.give(halide_string(own_target(c))); }},
     {"Target", "arch", "field", "Its architecture, such as Target::X86.", arch_value},
     {"Target", "os", "field", "Its system, such as Target::Linux.", os_value},
     {"Target", "bits", "field", "32 or 64.", [](Call& c) { return c.give_int(own_target(c).bits); }},
     {"Target", "Feature", "", "Something that a target may have, such as Target::AVX2.", nullptr, type_of_that_name},
     {"Target", "Arch", "", "An architecture, such as Target::X86.", nullptr, type_of_that_name},
+    {"Target", "Processor", "", "A processor to tune for, such as Target::ZnVer3.", nullptr, type_of_that_name},
     {"Target", "OS", "", "An operating system, such as Target::Linux.", nullptr, type_of_that_name},
 };
 
@@ -268,6 +378,9 @@ ApiRows target_api() {
         }
         for (const Enumerator& os : os_enumerators) {
             all.push_back({"Target", os.first, "", "An operating system.", os_value});
+        }
+        for (const std::string_view processor : processor_enumerators) {
+            all.push_back({"Target", processor, "", "A processor to tune for.", processor_value});
         }
         return all;
     }();
