@@ -104,7 +104,9 @@ void add_listing_options(CLI::App& app, Invocation& invocation) {
 void add_pipeline_options(CLI::App& app, Invocation& invocation, RawWords& words) {
     Request& request = invocation.request;
     app.add_option("WORDS", words.positionals);
-    app.add_option("--target", request.target, "A Halide target, a kind with options, or JSON; by default HL_TARGET, else host")->type_name("TARGET");
+    app.add_option("--target", request.target,
+                   "A Halide target, a kind with options, or JSON; by default HL_TARGET, else host")
+        ->type_name("TARGET");
     app.add_option("--device", invocation.device, "The Vulkan device, by its number or a part of its name")
         ->type_name("DEVICE");
     app.add_option("--extents", words.extents, "The outputs' size: 640,480,3, with MIN:EXTENT entries, or estimate")

@@ -58,8 +58,7 @@ Options machine_options() {
 
 Options code_options() {
     return {
-        choice_option("mabi",
-                      {"aapcs", "apcs-gnu", "darwinpcs", "ilp32", "ilp32f", "ilp32d", "lp64", "lp64f", "lp64d"},
+        choice_option("mabi", {"aapcs", "apcs-gnu", "darwinpcs", "ilp32", "ilp32f", "ilp32d", "lp64", "lp64f", "lp64d"},
                       "The calling convention, on ARM and RISC-V"),
         choice_option("mfloat-abi", {"soft", "hard"}, "Whether calls pass floats in float registers, on 32-bit ARM"),
         number_option("opt-level", 2, 0, 3, "How hard LLVM optimises; the schedule decides vectors and unrolling"),
@@ -88,7 +87,8 @@ Options kernel_options() {
 }
 
 Options vulkan_options() {
-    return all_of({{text_option("device", "The Vulkan device, by its number or a part of its name")}, kernel_options()});
+    return all_of(
+        {{text_option("device", "The Vulkan device, by its number or a part of its name")}, kernel_options()});
 }
 
 /// A GPU whose branch of the file can be shown, and run by Vulkan in its place.

@@ -21,20 +21,38 @@ struct LlvmArchitecture {
 
 /// The first words of triples, and the values of `march`.
 constexpr LlvmArchitecture llvm_architectures[] = {
-    {"x86_64", "x86", 64},    {"x86-64", "x86", 64},    {"amd64", "x86", 64},     {"x86", "x86", 32},
-    {"i386", "x86", 32},      {"i686", "x86", 32},      {"aarch64", "arm", 64},   {"arm64", "arm", 64},
-    {"arm", "arm", 32},       {"armv6", "arm", 32},     {"armv7", "arm", 32},     {"armv7a", "arm", 32},
-    {"armv7l", "arm", 32},    {"armv7s", "arm", 32},    {"armv8a", "arm", 32},    {"thumbv7", "arm", 32},
-    {"thumbv7em", "arm", 32}, {"riscv64", "riscv", 64}, {"riscv32", "riscv", 32}, {"wasm32", "wasm", 32},
+    {"x86_64", "x86", 64},    {"x86-64", "x86", 64},      {"amd64", "x86", 64},          {"x86", "x86", 32},
+    {"i386", "x86", 32},      {"i686", "x86", 32},        {"aarch64", "arm", 64},        {"arm64", "arm", 64},
+    {"arm", "arm", 32},       {"armv6", "arm", 32},       {"armv7", "arm", 32},          {"armv7a", "arm", 32},
+    {"armv7l", "arm", 32},    {"armv7s", "arm", 32},      {"armv8a", "arm", 32},         {"thumbv7", "arm", 32},
+    {"thumbv7em", "arm", 32}, {"riscv64", "riscv", 64},   {"riscv32", "riscv", 32},      {"wasm32", "wasm", 32},
     {"wasm64", "wasm", 64},   {"ppc64le", "powerpc", 64}, {"powerpc64le", "powerpc", 64}};
 
 /// How the other words of a triple begin, without their versions, and the system that each stands for, if any.
-constexpr std::pair<std::string_view, std::string_view> triple_words[] = {
-    {"android", "android"}, {"linux", "linux"}, {"windows", "windows"}, {"mingw", "windows"}, {"darwin", "osx"},
-    {"macos", "osx"},       {"ios", "ios"},     {"fuchsia", "fuchsia"}, {"wasi", "wasmrt"},   {"emscripten", "wasmrt"},
-    {"none", ""},           {"unknown", ""},    {"pc", ""},             {"apple", ""},        {"w64", ""},
-    {"redhat", ""},         {"suse", ""},       {"alpine", ""},         {"gnu", ""},          {"musl", ""},
-    {"msvc", ""},           {"eabi", ""},       {"elf", ""},            {"simulator", ""}};
+constexpr std::pair<std::string_view, std::string_view> triple_words[] = {{"android", "android"},
+                                                                          {"linux", "linux"},
+                                                                          {"windows", "windows"},
+                                                                          {"mingw", "windows"},
+                                                                          {"darwin", "osx"},
+                                                                          {"macos", "osx"},
+                                                                          {"ios", "ios"},
+                                                                          {"fuchsia", "fuchsia"},
+                                                                          {"wasi", "wasmrt"},
+                                                                          {"emscripten", "wasmrt"},
+                                                                          {"none", ""},
+                                                                          {"unknown", ""},
+                                                                          {"pc", ""},
+                                                                          {"apple", ""},
+                                                                          {"w64", ""},
+                                                                          {"redhat", ""},
+                                                                          {"suse", ""},
+                                                                          {"alpine", ""},
+                                                                          {"gnu", ""},
+                                                                          {"musl", ""},
+                                                                          {"msvc", ""},
+                                                                          {"eabi", ""},
+                                                                          {"elf", ""},
+                                                                          {"simulator", ""}};
 
 /// With these, x86 code could not call the runtime or the C library, or be called by them.
 constexpr std::string_view reserved_attributes[] = {"16bit-mode", "32bit-mode", "64bit-mode", "soft-float",
@@ -280,7 +298,8 @@ std::vector<std::string> option_choices(const Target& target, std::string_view n
         if (name == "mcpu" && target.arch == host_target().arch) {
             names.insert(names.begin(), "native");
         }
-        std::erase_if(names, [&](const auto& word) { return target.arch == "x86" && is_among(word, reserved_attributes); });
+        std::erase_if(names,
+                      [&](const auto& word) { return target.arch == "x86" && is_among(word, reserved_attributes); });
         return names;
     }
     if (name == "mabi") {
@@ -349,7 +368,8 @@ void add_feature(Target& target, const std::string& feature) {
     const FeatureInfo* info = find_feature(feature);
     const bool is_tuning = is_among(feature, tunings());
     const std::string_view group = info ? info->group : is_tuning ? "x86" : "";
-    const bool is_for_one = group == "x86" || group == "arm" || group == "powerpc" || group == "riscv" || group == "wasm";
+    const bool is_for_one =
+        group == "x86" || group == "arm" || group == "powerpc" || group == "riscv" || group == "wasm";
     if (is_for_one && group != target.arch) {
         throw BadTarget("'{}' is a feature of {}, and the target is {}", feature, group, machine_name(target));
     }
@@ -406,9 +426,9 @@ std::optional<std::string> set_kind(Target& target, std::string_view name) {
 std::optional<std::string> set_feature(Target& target, std::string_view name, bool present) {
     return try_change(target, target, [&](Target& changed) {
         if (find_feature(name) == nullptr && !is_among(name, tunings())) {
-            throw BadTarget("'{}' is no feature; {}", name,
-                            suggestion(name, names_in(feature_table(), &FeatureInfo::name),
-                                       "'loopwright targets' lists them"));
+            throw BadTarget(
+                "'{}' is no feature; {}", name,
+                suggestion(name, names_in(feature_table(), &FeatureInfo::name), "'loopwright targets' lists them"));
         }
         if (is_instruction_set(name) && !changed.text("mcpu").empty() && changed.has(name) != present) {
             throw BadTarget("-mcpu={} decides '{}'; change it with -mattr", changed.text("mcpu"), name);

@@ -34,7 +34,8 @@ bool is_feature_word(std::string_view word) {
 
 [[noreturn]] void refuse_word(std::string_view word, std::string_view text) {
     if (find_kind(word) != nullptr) {
-        throw BadTarget("'{0}' in the target '{1}' is a kind, which stands apart, as in '{0} -mcpu=native'", word, text);
+        throw BadTarget("'{0}' in the target '{1}' is a kind, which stands apart, as in '{0} -mcpu=native'", word,
+                        text);
     }
     std::vector<std::string> known{"host", "vector_bits_128", "vector_bits_256", "vector_bits_512"};
     for (const TargetKind& kind : target_kinds()) {
@@ -239,10 +240,10 @@ std::string kinds_and_options(const Target& target) {
 } // namespace
 
 std::span<const std::string_view> tunings() {
-    static constexpr std::string_view all[] = {
-        "tune_generic", "tune_k8",     "tune_k8_sse3", "tune_amdfam10", "tune_btver1",
-        "tune_bdver1",  "tune_bdver2", "tune_bdver3",  "tune_bdver4",   "tune_btver2",
-        "tune_znver1",  "tune_znver2", "tune_znver3",  "tune_znver4",   "tune_znver5"};
+    static constexpr std::string_view all[] = {"tune_generic", "tune_k8",     "tune_k8_sse3", "tune_amdfam10",
+                                               "tune_btver1",  "tune_bdver1", "tune_bdver2",  "tune_bdver3",
+                                               "tune_bdver4",  "tune_btver2", "tune_znver1",  "tune_znver2",
+                                               "tune_znver3",  "tune_znver4", "tune_znver5"};
     return all;
 }
 

@@ -59,7 +59,8 @@ std::optional<std::string> asks_for_hexagon(const Target& target) {
 
 std::optional<std::string> why_kinds_cannot_run(const Target& target) {
     if (!find_kind(target.host.kind)->runs) {
-        return fmt::format("a target of the kind '{}' can be shown but not run; the kind 'llvm' runs", target.host.kind);
+        return fmt::format("a target of the kind '{}' can be shown but not run; the kind 'llvm' runs",
+                           target.host.kind);
     }
     if (target.device.kind == "spirv") {
         return "a target of the kind 'spirv' can be shown but not run; the kind 'vulkan' runs the same kernels";

@@ -43,8 +43,8 @@ protected:
 };
 
 TEST_F(TargetCommands, TargetsListsKindsOptionsHostAndDevices) {
-    EXPECT_THAT(run({"targets"}).out, AllOf(HasSubstr("opencl"), HasSubstr("-num-cores"), HasSubstr("\nHost\n"),
-                                            HasSubstr("Vulkan device")));
+    EXPECT_THAT(run({"targets"}).out,
+                AllOf(HasSubstr("opencl"), HasSubstr("-num-cores"), HasSubstr("\nHost\n"), HasSubstr("Vulkan device")));
     const auto all = nlohmann::json::parse(run({"targets", "--json"}).out);
     EXPECT_EQ(all["kinds"][0]["name"], "llvm");
     EXPECT_EQ(all["kinds"][0]["options"][0]["name"], "mcpu");

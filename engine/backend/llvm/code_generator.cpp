@@ -83,8 +83,8 @@ bool is_bookkeeping(llvm::StringRef label) {
 }
 
 bool is_data(llvm::StringRef code) {
-    return starts_with_any(code, {".byte", ".short", ".half", ".hword", ".long", ".word", ".quad", ".xword", ".zero",
-                                  ".space"});
+    return starts_with_any(
+        code, {".byte", ".short", ".half", ".hword", ".long", ".word", ".quad", ".xword", ".zero", ".space"});
 }
 
 /// Of a function in which each loop is named after the position of its instruction.

@@ -43,7 +43,8 @@ private:
         const auto* constant = llvm::dyn_cast_or_null<llvm::ConstantInt>(access_.stride);
         const int64_t stride = constant ? constant->getSExtValue() : 0;
         const bool has_wide_lanes = access_.type.bytes() >= 4;
-        const bool can_mask = target_.implies("avx512_skylake") || target_.has("rvv") || (target_.implies("avx") && has_wide_lanes);
+        const bool can_mask =
+            target_.implies("avx512_skylake") || target_.has("rvv") || (target_.implies("avx") && has_wide_lanes);
         if (std::abs(stride) == 1 && (!access_.mask || can_mask)) {
             return dense(stride < 0);
         }

@@ -165,7 +165,8 @@ private:
             return callee(instruction);
         default:
             emit_effect(instruction);
-            return instruction.code == Code::Loop ? builder_.CreateSExt(open_.back().counter, builder_.getInt64Ty()) : nullptr;
+            return instruction.code == Code::Loop ? builder_.CreateSExt(open_.back().counter, builder_.getInt64Ty())
+                                                  : nullptr;
         }
     }
 
@@ -459,7 +460,8 @@ private:
     void end_loop() {
         const auto [done, counter, end] = open_.back();
         open_.pop_back();
-        llvm::Value* next = builder_.CreateNSWAdd(counter, llvm::ConstantInt::get(counter->getType(), 1), counter->getName() + ".next");
+        llvm::Value* next =
+            builder_.CreateNSWAdd(counter, llvm::ConstantInt::get(counter->getType(), 1), counter->getName() + ".next");
         counter->addIncoming(next, builder_.GetInsertBlock());
         builder_.CreateCondBr(builder_.CreateICmpNE(next, end), counter->getParent(), done);
         builder_.SetInsertPoint(place(done));

@@ -145,12 +145,12 @@ std::unique_ptr<llvm::TargetMachine> make_target_machine(const Target& target) {
     if (target.has("soft_float_abi") || !target.text("mfloat-abi").empty()) {
         options.FloatABIType = target.has("soft_float_abi") ? llvm::FloatABI::Soft : llvm::FloatABI::Hard;
     }
-    const auto relocation = target.arch == "wasm" || target.os == "windows" ? std::nullopt
-                                                                            : std::optional(llvm::Reloc::PIC_);
+    const auto relocation =
+        target.arch == "wasm" || target.os == "windows" ? std::nullopt : std::optional(llvm::Reloc::PIC_);
     const auto level = llvm::CodeGenOpt::getLevel(static_cast<int>(target.number("opt-level")));
-    return std::unique_ptr<llvm::TargetMachine>(back_end->createTargetMachine(
-        triple, proper_name(machine), llvm::join(machine.attributes, ","), options, relocation, llvm::CodeModel::Small,
-        *level));
+    return std::unique_ptr<llvm::TargetMachine>(
+        back_end->createTargetMachine(triple, proper_name(machine), llvm::join(machine.attributes, ","), options,
+                                      relocation, llvm::CodeModel::Small, *level));
 }
 
 void add_target_attributes(llvm::Function& function, const Target& target) {

@@ -86,7 +86,8 @@ TEST(TargetOptions, FastMathFlagsReachTheCodeUnlessFloatsAreStrict) {
     EXPECT_THAT(llvm_for("host -fast-math"), HasSubstr("fmul reassoc nnan ninf nsz arcp contract <"));
     EXPECT_THAT(llvm_for("host -fast-math -fast-math-nnan=false"), HasSubstr("fmul reassoc ninf nsz"));
     for (const std::string flag : {"nnan", "ninf", "arcp", "reassoc"}) {
-        EXPECT_THAT(llvm_for("host -fast-math-nsz=false -fast-math-" + flag), HasSubstr("fmul " + flag + " contract <"));
+        EXPECT_THAT(llvm_for("host -fast-math-nsz=false -fast-math-" + flag),
+                    HasSubstr("fmul " + flag + " contract <"));
     }
     EXPECT_THAT(llvm_for("host-strict_float -fast-math"), HasSubstr("fmul <"));
     EXPECT_THAT(assembly_for("x86-64-linux-avx2 -fast-math-contract=false"), Not(HasSubstr("vfmadd")));
@@ -117,8 +118,9 @@ TEST(TargetOptions, NoneChangesAResult) {
                      cast<int>(cast<float>(x) * 1e8f)};
         out.vectorize(x, 16);)");
     const Arguments arguments = document.arguments({{0, 64}, {0, 64}});
-    for (const char* text : {"host -fast-math", "host -fast-math -opt-level=3", "host -opt-level=0", "host -opt-level=1",
-                             "host -mcpu=native -vector-width=128 -workspace-byte-alignment=4096"}) {
+    for (const char* text :
+         {"host -fast-math", "host -fast-math -opt-level=3", "host -opt-level=0", "host -opt-level=1",
+          "host -mcpu=native -vector-width=128 -workspace-byte-alignment=4096"}) {
         EXPECT_EQ(disagreement(document.pipeline(), document.lowered(), arguments, target_of(text)), "") << text;
     }
 }
@@ -151,7 +153,8 @@ TEST_P(OtherMachines, ShowEveryWorkloadInTheUsersNames) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Targets, OtherMachines,
-                         testing::Values(OtherMachine{"arm-64-linux", "v[0-9]+\\.[0-9]+[bhs]"}, OtherMachine{"arm-64-osx", "v[0-9]+\\.[0-9]+[bhs]|\\.[0-9]+[bhs] +v[0-9]"},
+                         testing::Values(OtherMachine{"arm-64-linux", "v[0-9]+\\.[0-9]+[bhs]"},
+                                         OtherMachine{"arm-64-osx", "v[0-9]+\\.[0-9]+[bhs]|\\.[0-9]+[bhs] +v[0-9]"},
                                          OtherMachine{"arm-32-linux", "vld1"}, OtherMachine{"riscv-64-linux", "addi "},
                                          OtherMachine{"wasm-32-wasmrt", "local.get"},
                                          OtherMachine{"x86-32-linux", "\\[esp"},

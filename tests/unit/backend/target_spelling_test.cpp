@@ -43,10 +43,10 @@ TEST_F(Spelling, WhatIsWrittenIsReadBackAndTellsTargetsApart) {
     for (const char* text :
          {"host", "host-tune_znver3-strict_float", "cpp -vector-width=128", "object spirv -default-group-size=64",
           "hip -run-on=vulkan -device=\"AMD \\\"Radeon\\\" 7\"", "host-cuda-opencl", "llvm -mattr=-avx2,+popcnt",
-          "x86-64-linux -mattr=+avx2,-fma", "llvm -mcpu=native", "llvm -mcpu=nehalem -mattr=+avx512f", "llvm -fast-math",
-          "llvm -fast-math -fast-math-nnan=false", "llvm -fast-math-contract=0", "llvm -march=riscv32 -mabi=ilp32f",
-          "llvm -mtriple=aarch64-apple-macosx14 -mcpu=apple-m1", "arm-32-android -mfloat-abi=soft -mattr=-neon",
-          "riscv-64-linux-rvv-vector_bits_256"}) {
+          "x86-64-linux -mattr=+avx2,-fma", "llvm -mcpu=native", "llvm -mcpu=nehalem -mattr=+avx512f",
+          "llvm -fast-math", "llvm -fast-math -fast-math-nnan=false", "llvm -fast-math-contract=0",
+          "llvm -march=riscv32 -mabi=ilp32f", "llvm -mtriple=aarch64-apple-macosx14 -mcpu=apple-m1",
+          "arm-32-android -mfloat-abi=soft -mattr=-neon", "riscv-64-linux-rvv-vector_bits_256"}) {
         const Target target = read(text);
         EXPECT_EQ(read(to_string(target)), target) << text;
         EXPECT_EQ(read(short_string(target)), target) << text;
@@ -149,7 +149,8 @@ TEST_F(Spelling, SlipsAreRefusedWithTheNearestValidWord) {
 
 TEST_F(Spelling, AnEditCanBeTakenBack) {
     Target target = host_target();
-    for (const auto& [name, value] : {std::pair{"mcpu", "native"}, {"mtriple", "riscv64-linux-gnu"}, {"opt-level", "0"}}) {
+    for (const auto& [name, value] :
+         {std::pair{"mcpu", "native"}, {"mtriple", "riscv64-linux-gnu"}, {"opt-level", "0"}}) {
         ASSERT_EQ(set_option(target, name, value), std::nullopt);
         EXPECT_EQ(target, read(fmt::format("host -{}={}", name, value)));
         ASSERT_EQ(set_option(target, name, ""), std::nullopt);

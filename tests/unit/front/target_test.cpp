@@ -62,7 +62,8 @@ TEST(Target, WhatCannotRunIsRefused) {
 }
 
 TEST(Target, AFileAsksAboutDevices) {
-    EXPECT_EQ(printed_by(R"(Target cpu("x86-64-linux"), both("x86-64-linux-cuda-opencl"), vk("x86-64-linux-vulkan-vk_int8");
+    EXPECT_EQ(
+        printed_by(R"(Target cpu("x86-64-linux"), both("x86-64-linux-cuda-opencl"), vk("x86-64-linux-vulkan-vk_int8");
         std::cout << cpu.supports_device_api(DeviceAPI::Host) << cpu.supports_device_api(DeviceAPI::Default_GPU)
                   << both.supports_device_api(DeviceAPI::CUDA) << both.supports_device_api(DeviceAPI::Vulkan) << " "
                   << (cpu.get_required_device_api() == DeviceAPI::None)
@@ -75,7 +76,7 @@ TEST(Target, AFileAsksAboutDevices) {
                   << vk.supports_type(UInt(8), DeviceAPI::Vulkan) << vk.supports_type(Int(16), DeviceAPI::Default_GPU)
                   << both.supports_type(Float(64), DeviceAPI::CUDA) << both.supports_type(Float(64), DeviceAPI::OpenCL)
                   << " " << host_supports_target_device(cpu) << host_supports_target_device(vk);)"),
-              "1010 1111111 1010 10");
+        "1010 1111111 1010 10");
     EXPECT_THAT(printed_by("get_host_target().has_feature(Target::FeatureEnd);"), HasSubstr("no feature"));
 }
 

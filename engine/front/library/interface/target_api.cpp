@@ -23,14 +23,14 @@ constexpr Enumerator os_enumerators[] = {
     {"OSUnknown", "os_unknown"}};
 
 /// In the order of `tunings()`.
-constexpr std::string_view processor_enumerators[] = {
-    "ProcessorGeneric", "K8", "K8_SSE3", "AMDFam10", "BtVer1", "BdVer1", "BdVer2", "BdVer3", "BdVer4", "BtVer2",
-    "ZnVer1", "ZnVer2", "ZnVer3", "ZnVer4", "ZnVer5"};
+constexpr std::string_view processor_enumerators[] = {"ProcessorGeneric", "K8",     "K8_SSE3", "AMDFam10", "BtVer1",
+                                                      "BdVer1",           "BdVer2", "BdVer3",  "BdVer4",   "BtVer2",
+                                                      "ZnVer1",           "ZnVer2", "ZnVer3",  "ZnVer4",   "ZnVer5"};
 
 /// In the order in which `get_required_device_api` tries them.
 constexpr std::pair<DeviceApi, std::string_view> api_features[] = {
-    {DeviceApi::Cuda, "cuda"}, {DeviceApi::D3D12, "d3d12compute"}, {DeviceApi::Metal, "metal"},
-    {DeviceApi::OpenCl, "opencl"}, {DeviceApi::Vulkan, "vulkan"}, {DeviceApi::WebGpu, "webgpu"}};
+    {DeviceApi::Cuda, "cuda"},     {DeviceApi::D3D12, "d3d12compute"}, {DeviceApi::Metal, "metal"},
+    {DeviceApi::OpenCl, "opencl"}, {DeviceApi::Vulkan, "vulkan"},      {DeviceApi::WebGpu, "webgpu"}};
 
 Value give_enum(const Call& c, std::string_view type, int64_t value) {
     return c.interpreter.make_number(type_named(type), {Type::index(), value}, c.span);
@@ -346,7 +346,8 @@ constexpr ApiEntry target_rows[] = {
      [](Call& c) { return give_api(c, required_api(own_target(c))); }},
     {"Target", "supported", "()", "Whether code can be generated for it.",
      [](Call& c) { return c.give_bool(own_target(c).arch != "arch_unknown" && own_target(c).arch != "hexagon"); }},
-    {"Target", "processor_tune", "field", "The processor that it is tuned for, such as Target::ZnVer3.", processor_value},
+    {"Target", "processor_tune", "field", "The processor that it is tuned for, such as Target::ZnVer3.",
+     processor_value},
     {"Target", "get_cuda_capability_lower_bound", "()", "The least CUDA capability that it names, or -1 without CUDA.",
      cuda_version},
     {"Target", "get_vulkan_capability_lower_bound", "()", "The least Vulkan version that it names, or -1.",
