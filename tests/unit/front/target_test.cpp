@@ -67,7 +67,7 @@ TEST(Target, AFileAsksAboutDevices) {
         std::cout << cpu.supports_device_api(DeviceAPI::Host) << cpu.supports_device_api(DeviceAPI::Default_GPU)
                   << both.supports_device_api(DeviceAPI::CUDA) << both.supports_device_api(DeviceAPI::Vulkan) << " "
                   << (cpu.get_required_device_api() == DeviceAPI::None)
-                  << (both.get_required_device_api() == DeviceAPI::CUDA)
+                  << (vk.get_required_device_api() == DeviceAPI::Vulkan)
                   << (get_default_device_api_for_target(both) == DeviceAPI::OpenCL)
                   << (get_default_device_api_for_target(cpu) == DeviceAPI::Host)
                   << (target_feature_for_device_api(DeviceAPI::Metal) == Target::Metal)

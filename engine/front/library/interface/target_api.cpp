@@ -27,7 +27,6 @@ constexpr std::string_view processor_enumerators[] = {"ProcessorGeneric", "K8", 
                                                       "BdVer1",           "BdVer2", "BdVer3",  "BdVer4",   "BtVer2",
                                                       "ZnVer1",           "ZnVer2", "ZnVer3",  "ZnVer4",   "ZnVer5"};
 
-/// In the order in which `get_required_device_api` tries them.
 constexpr std::pair<DeviceApi, std::string_view> api_features[] = {
     {DeviceApi::Cuda, "cuda"},     {DeviceApi::D3D12, "d3d12compute"}, {DeviceApi::Metal, "metal"},
     {DeviceApi::OpenCl, "opencl"}, {DeviceApi::Vulkan, "vulkan"},      {DeviceApi::WebGpu, "webgpu"}};
@@ -139,10 +138,6 @@ DeviceApi api_at(const Call& c, size_t index) {
     return static_cast<DeviceApi>(c.integer(index));
 }
 
-Value give_api(const Call& c, DeviceApi api) {
-    return give_enum(c, "DeviceAPI", static_cast<int64_t>(api));
-}
-
 std::string_view feature_of_api(DeviceApi api) {
     const auto* found = std::ranges::find(api_features, api, &std::pair<DeviceApi, std::string_view>::first);
     return found == std::end(api_features) ? "" : found->second;
@@ -150,16 +145,6 @@ std::string_view feature_of_api(DeviceApi api) {
 
 DeviceApi default_api(const Target& target) {
     return target.has_gpu_feature() ? target.device_apis().front() : DeviceApi::Host;
-}
-
-DeviceApi required_api(const Target& target) {
-    const auto* found = std::ranges::find_if(api_features, [&](const auto& row) { return target.has(row.second); });
-    return found == std::end(api_features) ? DeviceApi::None : found->first;
-}
-
-bool supports_api(const Target& target, DeviceApi api) {
-    return api == DeviceApi::None || api == DeviceApi::Host ||
-           (api == DeviceApi::DefaultGpu ? target.has_gpu_feature() : target.has(feature_of_api(api)));
 }
 
 Value device_supports_type(Call& c) {
@@ -178,11 +163,6 @@ Value device_supports_type(Call& c) {
     default:
         return c.give_bool(true);
     }
-}
-
-/// A file that looks for a GPU finds the one that is chosen. No driver is asked, as both processes must read alike.
-Value host_supports_device(Call& c) {
-    return c.give_bool(supports_api(c.builder.request.target, required_api(c.args[0]->as<Target>())));
 }
 
 Value processor_value(Call& c) {
@@ -291,10 +271,6 @@ constexpr ApiEntry target_rows[] = {
     {"Target", "FeatureEnd", "", "No feature.", feature_value},
     {"", "target_feature_for_device_api", "(DeviceAPI api)", "The feature that enables the API, or else FeatureEnd.",
      [](Call& c) { return give_feature(c, feature_of_api(api_at(c, 0))); }},
-    {"", "get_default_device_api_for_target", "(Target target)", "What Default_GPU stands for, or Host without a GPU.",
-     [](Call& c) { return give_api(c, default_api(c.args[0]->as<Target>())); }},
-    {"", "host_supports_target_device", "(Target target)", "Whether it needs no GPU, or that of the chosen target.",
-     host_supports_device},
     {"GeneratorContext", "target", "()", "The target that is chosen.", current_target},
     {"GeneratorContext", "get_target", "()", "The older spelling of target().", current_target},
     {"", "get_host_target", "()", "This machine.", [](Call& c) { return give_target(c, host_target()); }},
@@ -340,10 +316,6 @@ constexpr ApiEntry target_rows[] = {
     {"Target", "supports_type", "(Type type)", "Whether all its devices compute in this type.", supports_type},
     {"Target", "supports_type", "(Type type, DeviceAPI api)", "Whether this device computes in the type.",
      device_supports_type},
-    {"Target", "supports_device_api", "(DeviceAPI api)", "Whether it enables the API.",
-     [](Call& c) { return c.give_bool(supports_api(own_target(c), api_at(c, 0))); }},
-    {"Target", "get_required_device_api", "()", "An API that it enables, or else None.",
-     [](Call& c) { return give_api(c, required_api(own_target(c))); }},
     {"Target", "supported", "()", "Whether code can be generated for it.",
      [](Call& c) { return c.give_bool(own_target(c).arch != "arch_unknown" && own_target(c).arch != "hexagon"); }},
     {"Target", "processor_tune", "field", "The processor that it is tuned for, such as Target::ZnVer3.",
