@@ -156,10 +156,7 @@ private:
             loop.body =
                 ir_.block(ir_[loop.body].site, {loop.body, wait(children(ir_[ir_.block({}, {loop.body})]), exposure)});
         }
-        // Threads that a thread loop leaves out still come to its barriers.
-        if (exposure.surely_waits && !is_thread_loop(loop.kind)) {
-            exposure.surely_waits = proves_at_most(ir_.index(1), loop.extent);
-        }
+        exposure.surely_waits = exposure.surely_waits && proves_at_most(ir_.index(1), loop.extent);
         return ir_.add(site_after(ir_, id), loop);
     }
 
