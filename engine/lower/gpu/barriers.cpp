@@ -24,20 +24,20 @@ struct Toucher {
     bool operator==(const Toucher&) const = default;
 };
 
-struct ThreadAccess {
+struct BlockAccess {
     BufferId buffer;
     StageId stage;
     bool writes = false;
     bool is_atomic = false;
     std::array<Toucher, 3> touchers;
 
-    bool operator==(const ThreadAccess&) const = default;
+    bool operator==(const BlockAccess&) const = default;
 };
 
-using ThreadAccesses = std::vector<ThreadAccess>;
+using BlockAccesses = std::vector<BlockAccess>;
 
-void add_accesses(ThreadAccesses& accesses, const ThreadAccesses& more) {
-    for (const ThreadAccess& access : more) {
+void add_accesses(BlockAccesses& accesses, const BlockAccesses& more) {
+    for (const BlockAccess& access : more) {
         if (std::ranges::count(accesses, access) == 0) {
             accesses.push_back(access);
         }
@@ -45,24 +45,24 @@ void add_accesses(ThreadAccesses& accesses, const ThreadAccesses& more) {
 }
 
 /// Whether two threads could meet in one element, and one of them write it.
-bool may_collide(const ThreadAccess& a, const ThreadAccess& b) {
+bool may_collide(const BlockAccess& a, const BlockAccess& b) {
     const bool is_one_thread =
         a.touchers == b.touchers && std::ranges::count(a.touchers, Toucher::Kind::Unknown, &Toucher::kind) == 0;
     return a.buffer == b.buffer && (a.writes || b.writes) && !is_one_thread;
 }
 
 template <typename Test>
-bool any_pair(const ThreadAccesses& earlier, const ThreadAccesses& later, const Test& test) {
-    return std::ranges::any_of(earlier, [&](const ThreadAccess& a) {
-        return std::ranges::any_of(later, [&](const ThreadAccess& b) { return test(a, b); });
+bool any_pair(const BlockAccesses& earlier, const BlockAccesses& later, const Test& test) {
+    return std::ranges::any_of(earlier, [&](const BlockAccess& a) {
+        return std::ranges::any_of(later, [&](const BlockAccess& b) { return test(a, b); });
     });
 }
 
 /// What the statements around one can collide with.
 struct Exposure {
     /// The accesses that may come before its first barrier, and those that may come after its last.
-    ThreadAccesses opening;
-    ThreadAccesses closing;
+    BlockAccesses opening;
+    BlockAccesses closing;
     bool surely_waits = false;
 
     void append(const Exposure& next) {
@@ -79,8 +79,8 @@ struct Exposure {
     /// Outside a loop, a base that moves with it says nothing.
     void forget(VarId var) {
         Dependence moves(var);
-        for (ThreadAccesses* accesses : {&opening, &closing}) {
-            for (ThreadAccess& access : *accesses) {
+        for (BlockAccesses* accesses : {&opening, &closing}) {
+            for (BlockAccess& access : *accesses) {
                 for (Toucher& toucher : access.touchers) {
                     toucher = toucher.base && moves(toucher.base) ? Toucher{Toucher::Kind::Unknown} : toucher;
                 }
@@ -149,7 +149,7 @@ private:
         loop.body = visit(loop.body, exposure);
         threads_ = outer;
         exposure.forget(loop.var);
-        const auto collides = [&](const ThreadAccess& a, const ThreadAccess& b) {
+        const auto collides = [&](const BlockAccess& a, const BlockAccess& b) {
             return may_collide(a, b) && !are_turns_independent(id, a, b);
         };
         if (!is_gpu(loop.kind) && depth > 0 && any_pair(exposure.closing, exposure.opening, collides)) {
@@ -161,7 +161,7 @@ private:
     }
 
     /// The turns of a stage's own loop could as well be threads, unless their order matters.
-    bool are_turns_independent(StmtId loop, const ThreadAccess& a, const ThreadAccess& b) const {
+    bool are_turns_independent(StmtId loop, const BlockAccess& a, const BlockAccess& b) const {
         const Place& place = cx_.place(ir_[loop].site.place);
         if (place.kind != PlaceKind::Loop || a.stage != place.stage || b.stage != place.stage) {
             return false;
@@ -185,11 +185,11 @@ private:
         return ir_.add(site, barrier_);
     }
 
-    ThreadAccesses accesses_of(const Stmt& stmt) const {
-        ThreadAccesses accesses;
+    BlockAccesses accesses_of(const Stmt& stmt) const {
+        BlockAccesses accesses;
         const auto add = [&](BufferId buffer, std::span<const Expr> coordinates, bool writes) {
             if (watched_.contains(buffer)) {
-                ThreadAccess access{buffer, stmt.site.stage, writes, is_atomic_};
+                BlockAccess access{buffer, stmt.site.stage, writes, is_atomic_};
                 std::ranges::transform(threads_, access.touchers.begin(),
                                        [&](StmtId loop) { return toucher_of(loop, coordinates); });
                 add_accesses(accesses, {access});

@@ -107,6 +107,7 @@ private:
     /// Moves the mins to zero, and adds a dimension for each loop whose turns would otherwise meet in this home.
     Allocate with_parts(Allocate allocate, Home home) {
         std::vector<Expr> corner;
+        corner.reserve(allocate.shape.size());
         for (Range& range : allocate.shape) {
             corner.push_back(std::exchange(range.min, ir_.index(0)));
         }
