@@ -17,6 +17,16 @@ loopwright_library(llvm backend/llvm lw_runtime lw_target)
 target_include_directories(lw_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(lw_llvm PRIVATE LLVM xxhash)
 
+loopwright_library(source backend/source lw_runtime)
+
+find_package(SPIRV-Tools REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+find_package(SPIRV-Tools-link REQUIRED)
+find_package(glslang REQUIRED)
+loopwright_library(vulkan backend/vulkan lw_source lw_target)
+target_link_libraries(lw_vulkan PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits
+                      SPIRV-Tools-static xxhash)
+
 loopwright_library(analysis analysis lw_runtime)
 
 find_package(cereal REQUIRED)

@@ -24,6 +24,9 @@ Scalar value_on_host(const HostValue& value, const HostEvaluator& evaluate) {
         }
         sum += term;
     }
+    for (const auto& [extent, stride] : value.reversals) {
+        sum += (evaluate(extent).payload - 1) * std::max<int64_t>(-evaluate(stride).payload, 0);
+    }
     return Scalar::from_int(value.type, static_cast<int64_t>(sum));
 }
 

@@ -40,8 +40,17 @@ struct HostValue {
         bool operator==(const Product&) const = default;
     };
 
+    /// Adds how far the first element of a dimension lies above the last, which it does if the stride is negative.
+    struct Reversal {
+        Expr extent;
+        Expr stride;
+
+        bool operator==(const Reversal&) const = default;
+    };
+
     Type type;
     std::vector<Product> products;
+    std::vector<Reversal> reversals;
 
     bool operator==(const HostValue&) const = default;
 };
@@ -68,8 +77,9 @@ struct KernelCode {
 
     /// The status block is 32-bit words that start as zero. The first thread with something to report puts in word 0
     /// one more than its index in `reports`, and from word 2 on the values of a Check, two words each. A For or an
-    /// Atomic in `reports` is a loop that the device cut short. Word 1 is a lock.
+    /// Atomic in `reports` is a loop that the device cut short.
     static constexpr int status_binding = 0;
+    static constexpr int lock_word = 1;
     static constexpr int first_value_word = 2;
     /// A uniform block with the arguments, unless they are push constants.
     static constexpr int arguments_binding = 1;
@@ -77,7 +87,7 @@ struct KernelCode {
 
     StmtId kernel;
     std::shared_ptr<const KernelModule> module;
-    /// Storage buffers, each bound from its element at the mins, in whole 32-bit words. Constants are among them.
+    /// Storage buffers, each bound from its lowest address, in whole 32-bit words. Constants are among them.
     std::vector<Binding> buffers;
     std::vector<Argument> arguments;
     int argument_bytes = 0;
