@@ -25,6 +25,16 @@ bool would_race_with_copies(Lowering& cx, PlaceId storage) {
     return sides.size() > 1 && runs_ahead;
 }
 
+/// Why kernels keep a storage from being filled by a thread of its own, if they do.
+std::string_view device_obstacle(Lowering& cx, PlaceId storage) {
+    if (is_on_device(cx, storage)) {
+        return "it is computed inside a GPU kernel, whose stages run in order";
+    }
+    return would_race_with_copies(cx, storage)
+               ? "it would be written while it is copied between the host and the device"
+               : "";
+}
+
 /// Forks from the outside in. The rest of the Block that allocates an async Func is split in two, and each side is then
 /// searched for more.
 class Forker {
@@ -35,12 +45,9 @@ public:
             if (!func.async_by) {
                 continue;
             }
-            if (would_race_with_copies(cx, storage)) {
-                warn_declined(
-                    cx, cx.place(storage).func, func.async_by,
-                    fmt::format(
-                        "'{}' is not async: it would be written while it is copied between the host and the device",
-                        func.name));
+            if (const std::string_view reason = device_obstacle(cx, storage); !reason.empty()) {
+                warn_declined(cx, cx.place(storage).func, func.async_by,
+                              fmt::format("'{}' is not async: {}", func.name, reason));
             } else {
                 storages_.insert(storage);
             }

@@ -317,17 +317,13 @@ private:
 
     void check_production(PlaceId production, const Around& around) {
         const Func& func = cx_.func_at(production);
-        const auto refuse = [&](DirectiveId directive, std::string_view what) {
-            if (directive) {
-                report(Diagnostic{Severity::Error, cx_.pipeline.span_of(directive),
-                                  fmt::format("'{}' cannot be {}: it is computed inside a GPU kernel", func.name, what)}
-                           .note(span_of(around.blocks.front()), "the kernel begins here")
-                           .note({}, "only the host can do that: leave it out, or compute '{}' outside the blocks",
-                                 func.name));
-            }
-        };
-        refuse(func.async_by, "async");
-        refuse(func.memoized_by, "memoized");
+        if (func.memoized_by) {
+            report(Diagnostic{Severity::Error, cx_.pipeline.span_of(func.memoized_by),
+                              fmt::format("'{}' cannot be memoized: it is computed inside a GPU kernel", func.name)}
+                       .note(span_of(around.blocks.front()), "the kernel begins here")
+                       .note({}, "only the host can do that: leave it out, or compute '{}' outside the blocks",
+                             func.name));
+        }
     }
 
     void check_host_storage(PlaceId storage) {

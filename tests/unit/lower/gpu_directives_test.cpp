@@ -162,8 +162,6 @@ TEST(GpuDirectives, WhatIsIllegalGetsOneErrorAtItsDirective) {
          "race for its storage"},
         {f_in_tiles + "g.compute_at(f, xo).parallel(y);",
          "3: error: the parallel loop 'y' of 'g' is inside a GPU kernel, which cannot start CPU threads"},
-        {f_in_tiles + "g.compute_at(f, xo).async();",
-         "3: error: 'g' cannot be async: it is computed inside a GPU kernel"},
         {f_in_tiles + "g.compute_at(f, xo).memoize();",
          "3: error: 'g' cannot be memoized: it is computed inside a GPU kernel"},
         {f_in_tiles + "g.gpu_threads(x);", "3: error: 'g' is inlined, so it has no loop that could run on a GPU"},

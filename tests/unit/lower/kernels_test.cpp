@@ -204,6 +204,19 @@ TEST(Kernels, PrefetchingIsDeclined) {
     EXPECT_THAT(declined_in(sketch), HasSubstr("runs on the device"));
 }
 
+TEST(Kernels, AnAsyncProducerInsideRunsInOrder) {
+    for (const std::string storage :
+         {"", ".hoist_storage(f, xo).ring_buffer(2)", ".store_at(f, xo).fold_storage(y, 3)"}) {
+        SCOPED_TRACE(storage);
+        const Sketch sketch = gpu_chain("f.tile(x, y, xo, yo, xi, yi, 8, 4).gpu_blocks(xo, yo).gpu_threads(xi);"
+                                        "g.compute_at(f, yi).gpu_threads(x).async()" +
+                                        storage + ";");
+        ASSERT_EQ(any_fault(sketch), "");
+        EXPECT_THAT(statements_in<Fork>(sketch), IsEmpty());
+        EXPECT_THAT(sketch.messages(), HasSubstr("warning: 'g' is not async"));
+    }
+}
+
 TEST(Kernels, AnAtomicStepHasOneStore) {
     const std::string schedule = "f(x, y) = g(y % 4)[0] + g(x % 4)[1]; g.compute_root();"
                                  "g.update().atomic(true).split(r, ro, ri, 4).gpu_blocks(ro).gpu_threads(ri);";
