@@ -21,6 +21,7 @@ namespace {
 
 constexpr std::string_view usage = R"(usage: random_schedules [OPTION...]
   --seeds FIRST:COUNT   which cases to run (0:300)
+  --schedules cpu|gpu   GPU schedules are lowered for host-vulkan, and their machine code runs on Vulkan (cpu)
   --processes N         how many run at once (1)
   --machine-code N      run every Nth case as machine code too, or none for 0 (1)
   --without A,B         leave out these directives or features, as the report names them
@@ -38,7 +39,7 @@ struct Options {
     int count = 300;
     Isolation isolation;
     int machine_code = 1;
-    std::vector<std::string> without;
+    Menu menu;
     std::vector<std::string> with;
     int least = 0;
     int shrink = 3;
@@ -73,9 +74,16 @@ Options read_options(std::span<char*> words) {
              options.first = std::stoul(text);
              options.count = text.find(':') == std::string::npos ? 1 : std::stoi(text.substr(text.find(':') + 1));
          }},
+        {"--schedules",
+         [&](Text text) {
+             if (text != "cpu" && text != "gpu") {
+                 throw std::invalid_argument("--schedules takes cpu or gpu");
+             }
+             options.menu.is_for_gpu = text == "gpu";
+         }},
         {"--processes", [&](Text text) { options.isolation.processes = std::max(std::stoi(text), 1); }},
         {"--machine-code", [&](Text text) { options.machine_code = std::stoi(text); }},
-        {"--without", [&](Text text) { options.without = feature_list(text); }},
+        {"--without", [&](Text text) { options.menu.without = feature_list(text); }},
         {"--with", [&](Text text) { options.with = feature_list(text); }},
         {"--least", [&](Text text) { options.least = std::stoi(text); }},
         {"--shrink", [&](Text text) { options.shrink = std::stoi(text); }},
@@ -105,7 +113,7 @@ Outcome try_alone(const Case& test, bool with_machine_code, int seconds) {
 void print_shrunk(uint32_t seed, Outcome failure, const Options& options) {
     // Every step of shrinking a hang waits for the limit.
     const int seconds = failure.verdict == Verdict::Hang ? 3 : options.isolation.seconds;
-    const Case smallest = shrink(random_case(seed, options.without), [&](const Case& test) {
+    const Case smallest = shrink(random_case(seed, options.menu), [&](const Case& test) {
         const Outcome outcome = try_alone(test, failure.phase == Phase::MachineCode, seconds);
         const bool is_alike =
             outcome.verdict == failure.verdict && outcome.phase == failure.phase &&
@@ -144,7 +152,7 @@ void write_case(const std::filesystem::path& folder, uint32_t seed, const Case& 
 std::vector<uint32_t> seeds_of(const Options& options) {
     std::vector<uint32_t> seeds;
     for (uint32_t seed = options.first; seed < options.first + options.count; seed++) {
-        const std::string source = options.with.empty() ? "" : source_of(random_case(seed, options.without));
+        const std::string source = options.with.empty() ? "" : source_of(random_case(seed, options.menu));
         const auto has = [&](const std::string& name) {
             return source.find(feature_named(name).mark) != std::string::npos;
         };
@@ -159,8 +167,8 @@ std::vector<uint32_t> seeds_of(const Options& options) {
 bool covers_enough(const Tally& tally, const Options& options) {
     bool enough = true;
     for (const Feature& feature : features()) {
-        if (tally.accepted_with(feature.name) < options.least &&
-            std::ranges::count(options.without, feature.name) == 0) {
+        if (tally.accepted_with(feature.name) < options.least && (options.menu.is_for_gpu || !feature.needs_gpu) &&
+            std::ranges::count(options.menu.without, feature.name) == 0) {
             fmt::print("{} stands in fewer than {} accepted schedules\n", feature.name, options.least);
             enough = false;
         }
@@ -178,11 +186,11 @@ int run_seeds(const Options& options) {
     const auto attempt = [&](int index, const std::function<void(Phase)>& entering) {
         // Counted so that each process gets its share.
         const int turn = index / options.isolation.processes;
-        return try_source(source_of(random_case(seeds[index], options.without)),
+        return try_source(source_of(random_case(seeds[index], options.menu)),
                           options.machine_code > 0 && turn % options.machine_code == 0, entering);
     };
     attempt_each(static_cast<int>(seeds.size()), options.isolation, attempt, [&](int index, const Outcome& outcome) {
-        const Case test = random_case(seeds[index], options.without);
+        const Case test = random_case(seeds[index], options.menu);
         tally.add(seeds[index], source_of(test), outcome);
         if (outcome.failed()) {
             fmt::print("seed {}: {}\n", seeds[index], to_string(outcome));
@@ -221,7 +229,7 @@ int main(int argc, char** argv) {
     try {
         const Options options = read_options(std::span(argv, argc).subspan(1));
         if (options.print) {
-            fmt::print("{}", source_of(random_case(*options.print, options.without)));
+            fmt::print("{}", source_of(random_case(*options.print, options.menu)));
             return 0;
         }
         return options.replay.empty() ? run_seeds(options) : replay(options);

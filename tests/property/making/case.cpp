@@ -8,6 +8,8 @@
 namespace lw::property {
 namespace {
 
+constexpr std::string_view target_mark = "// target: ";
+
 bool is_word_character(char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
 }
@@ -63,6 +65,14 @@ std::vector<Feature> list_features() {
     for (std::string name; calls >> name;) {
         list.push_back({name, name + (name == "undef" ? "<" : "(")});
     }
+    for (const std::string name : {"gpu_blocks", "gpu_threads", "gpu_lanes", "gpu_tile", "gpu", "gpu_single_thread"}) {
+        list.push_back({name, "." + name + "(", true});
+    }
+    list.insert(list.end(), {{"GPUShared", "MemoryType::GPUShared", true},
+                             {"in_a_block", "// in a block", true},
+                             {"in_a_thread", "// in a thread", true},
+                             {"between_threads", "// between threads", true},
+                             {"in_a_host_loop", "// in a host loop", true}});
     return list;
 }
 
@@ -95,7 +105,7 @@ std::string statements_of(const Case& test) {
 }
 
 std::string source_of(const Case& test) {
-    std::string text;
+    std::string text = test.is_for_gpu ? fmt::format("{}host-vulkan\n", target_mark) : "";
     for (const Trial& trial : test.trials) {
         text += fmt::format("// trial: --extents {}:{},{}:{} p={} k={} flag={}\n", trial.min[0], trial.extent[0],
                             trial.min[1], trial.extent[1], trial.p, trial.k, trial.flag);
@@ -118,22 +128,29 @@ std::vector<Trial> trials_in(const std::string& source) {
     return trials;
 }
 
+std::string target_in(const std::string& source) {
+    const size_t at = source.find(target_mark);
+    const size_t first = at + target_mark.size();
+    return at == std::string::npos ? "host" : source.substr(first, source.find('\n', first) - first);
+}
+
 const std::vector<Feature>& features() {
     static const std::vector<Feature> list = list_features();
     return list;
 }
 
-Case random_case(uint32_t seed, const std::vector<std::string>& without) {
+Case random_case(uint32_t seed, const Menu& menu) {
     Dice dice(seed);
     constexpr int most_attempts = 100'000;
     for (int attempt = 0; attempt < most_attempts; attempt++) {
         Model model{dice, static_cast<Leaning>(dice.weighted({30, 35, 15, 20}))};
+        model.test.is_for_gpu = menu.is_for_gpu;
         write_algorithm(model);
         write_schedule(model);
         for (const bool is_odd : {false, true}) {
             model.test.trials.push_back(random_trial(dice, is_odd));
         }
-        if (!uses_any(model.test, without)) {
+        if (!uses_any(model.test, menu.without)) {
             return model.test;
         }
     }

@@ -13,8 +13,8 @@ struct Trial {
     std::array<int, 2> min{};
     std::array<int, 2> extent{1, 1};
     /// The scalar inputs: an offset, a split factor and a switch. Whether `k` is odd also decides which end of a buffer
-    /// touches a guard page, whether rows are padded, and which side of an `async` leads. In the first trial, a `p` of
-    /// 1 puts the guard pages of compiled code before its buffers, not after.
+    /// touches a guard page, whether rows are padded, which side of an `async` leads, and in which order GPU threads
+    /// run. In the first trial, a `p` of 1 puts the guard pages of compiled code before its buffers, not after.
     int p = 1;
     int k = 2;
     int flag = 0;
@@ -32,11 +32,13 @@ struct Case {
     std::vector<Line> lines;
     std::vector<std::string> outputs;
     std::vector<Trial> trials;
+    bool is_for_gpu = false;
 };
 
-/// Trials stand in comments, so the text alone is enough to run the case again.
+/// Trials and the target stand in comments, so the text alone is enough to run the case again.
 std::string source_of(const Case& test);
 std::vector<Trial> trials_in(const std::string& source);
+std::string target_in(const std::string& source);
 /// The statements of `source_of`, without the last, which names the outputs.
 std::string statements_of(const Case& test);
 
@@ -47,11 +49,19 @@ size_t find_word(const std::string& text, const std::string& name, size_t from =
 struct Feature {
     std::string name;
     std::string mark;
+    bool needs_gpu = false;
 };
 
 const std::vector<Feature>& features();
 
-/// The same seed always gives the same case. It uses no feature whose name is in `without`.
-Case random_case(uint32_t seed, const std::vector<std::string>& without = {});
+/// Which cases are wanted.
+struct Menu {
+    bool is_for_gpu = false;
+    /// Names of features.
+    std::vector<std::string> without;
+};
+
+/// The same seed and menu always give the same case.
+Case random_case(uint32_t seed, const Menu& menu);
 
 } // namespace lw::property

@@ -21,7 +21,7 @@ constexpr int most_names = 64;
 enum class Leaning { None, Sliding, Siblings, Reductions };
 
 struct LoopModel {
-    enum class Kind { Serial, Parallel, Vector, Unrolled };
+    enum class Kind { Serial, Parallel, Vector, Unrolled, Block, Thread, Lane };
 
     std::string name;
     /// The Var that it came from, if that is one Var.
@@ -36,6 +36,8 @@ struct LoopModel {
     bool is_inner = false;
     /// It comes from a split with a predicated tail, which cannot be split again.
     bool is_final = false;
+
+    bool is_gpu() const { return kind >= Kind::Block; }
 };
 
 struct StageModel {
@@ -69,6 +71,17 @@ struct Level {
 /// Outermost first.
 using Nest = std::vector<Level>;
 
+/// Where a Func is computed, as far as its own loops care.
+struct Surroundings {
+    int blocks = 0;
+    int threads = 0;
+    bool in_lanes = false;
+    bool in_vector = false;
+    /// The loops around it are followed by more of their kind.
+    bool between_blocks = false;
+    bool between_threads = false;
+};
+
 struct FuncModel {
     std::string name;
     std::vector<std::string> args;
@@ -82,6 +95,7 @@ struct FuncModel {
     bool is_inlined = true;
     /// The loops around where it is computed.
     Nest around;
+    Surroundings surroundings;
     /// The directive that says so.
     std::string placement = ".compute_root()";
     /// It is stored further out than it is computed, so it may slide.
@@ -115,6 +129,8 @@ void write_schedule(Model& model);
 void derive_funcs(Model& model);
 /// Up to `most` random changes to the stage's loops.
 void write_loop_directives(Model& model, StageModel& stage, int most, bool is_output);
+/// A few such changes, and then the GPU loops that suit the place: a kernel on the host, or threads in a block.
+void write_gpu_directives(Model& model, StageModel& stage, const Surroundings& where, bool is_output);
 /// Splits a loop in two, and leaves the inner one in its place.
 void write_split(Model& model, StageModel& stage, size_t at, bool is_output);
 

@@ -44,6 +44,38 @@ public:
         }
     }
 
+    /// Makes the stage a kernel, unless it has no loop that may be a block.
+    void launch() {
+        switch (dice_.weighted({45, 32, 10, 6, 7})) {
+        case 0:
+            return gpu_tile();
+        case 1:
+            return blocks_and_threads();
+        case 2:
+            return gpu();
+        case 3:
+            return mark_gpu(pick_gpu_loops(0, loops_.size(), 3), Kind::Block);
+        default:
+            return say(".gpu_single_thread()");
+        }
+    }
+
+    /// Spreads the stage over up to `most` axes of the threads of the block that it is in.
+    void spread_over_threads(int most) {
+        std::vector<size_t> places = pick_gpu_loops(0, loops_.size(), most);
+        for (size_t i = 0; i < places.size(); i++) {
+            // The outer loop stays serial, and may lie between two thread loops.
+            if (can_split(places[i]) && dice_.percent(35)) {
+                split(places[i]);
+                std::for_each(places.begin() + static_cast<ptrdiff_t>(i) + 1, places.end(), [](size_t& at) { at++; });
+            }
+        }
+        mark_threads(places);
+    }
+
+    /// It will run in a kernel, where nothing is parallel and a blend is seldom allowed.
+    bool is_on_device = false;
+
     /// Without a tail, it picks any that suits.
     void split(size_t at, const std::string& wanted_tail = "") {
         if (!can_split(at)) {
@@ -99,7 +131,7 @@ private:
         const int shifts = stage_.is_update || (is_output_ && loop.is_inner) ? 0 : 12;
         const int rounds = stage_.is_update && loop.is_inner ? 0 : is_output_ ? 4 : 14;
         const int half_predicated = loop.is_inner ? 0 : 5;
-        const int blends = stage_.is_update ? 10 : 3;
+        const int blends = is_on_device ? (stage_.is_update ? 1 : 0) : stage_.is_update ? 10 : 3;
         return tails[dice_.weighted({20, 22, shifts, rounds, 7, half_predicated, half_predicated, blends, blends})];
     }
 
@@ -122,7 +154,7 @@ private:
         if (kind == Kind::Vector && std::ranges::count(loops_, Kind::Vector, &LoopModel::kind) > 0) {
             return !loops_[at].ordered && dice_.percent(15);
         }
-        if (kind == Kind::Parallel && blends_) {
+        if (kind == Kind::Parallel && (blends_ || is_on_device)) {
             return false;
         }
         if (!loops_[at].ordered || kind == Kind::Serial || kind == Kind::Unrolled) {
@@ -139,7 +171,8 @@ private:
     }
 
     static std::string verb(Kind kind) {
-        return std::vector<std::string>{"serial", "parallel", "vectorize", "unroll"}[static_cast<size_t>(kind)];
+        return std::vector<std::string>{"serial",     "parallel",    "vectorize", "unroll",
+                                        "gpu_blocks", "gpu_threads", "gpu_lanes"}[static_cast<size_t>(kind)];
     }
 
     void say_mark(size_t at, Kind kind) {
@@ -218,9 +251,7 @@ private:
             return;
         }
         loops_ = after;
-        std::vector<std::string> names;
-        std::ranges::transform(places, std::back_inserter(names), [&](size_t at) { return loops_[at].name; });
-        say(fmt::format(".reorder({})", fmt::join(names, ", ")));
+        say(fmt::format(".reorder({})", names_at(places)));
     }
 
     static std::vector<std::string> ordered_names(const std::vector<LoopModel>& loops) {
@@ -263,6 +294,140 @@ private:
         say(dice_.fill(fmt::format(fmt::runtime(pattern), loops_[at].name)));
     }
 
+    /// Up to `most` places from `first` to before `end` whose loops may run on the device at once, innermost first.
+    std::vector<size_t> pick_gpu_loops(size_t first, size_t end, int most, bool must_split = false) {
+        for (size_t at = first; at < end; at++) {
+            first = loops_[at].kind == Kind::Vector ? at + 1 : first;
+        }
+        const size_t wanted = std::min<size_t>(1 + dice_.weighted({35, 55, 10}), most);
+        std::vector<size_t> places;
+        for (size_t at = first; at < end && places.size() < wanted; at++) {
+            const LoopModel& loop = loops_[at];
+            const bool is_passed_over = (at + 1 < end && dice_.percent(loop.ordered ? 45 : 15)) ||
+                                        (loop.ordered && stage_.is_tuple && !stage_.race_free);
+            if (!loop.name.empty() && loop.kind == Kind::Serial && (!must_split || can_split(at)) && !is_passed_over &&
+                allow_at_once(at, Kind::Thread)) {
+                places.push_back(at);
+            }
+        }
+        return places;
+    }
+
+    std::string names_at(const std::vector<size_t>& places) const {
+        std::vector<std::string> names;
+        std::ranges::transform(places, std::back_inserter(names), [&](size_t at) { return loops_[at].name; });
+        return fmt::format("{}", fmt::join(names, ", "));
+    }
+
+    void note_kind(const std::vector<size_t>& places, Kind kind) {
+        for (const size_t at : places) {
+            loops_[at].kind = kind;
+        }
+    }
+
+    void mark_gpu(const std::vector<size_t>& places, Kind kind) {
+        if (!places.empty()) {
+            say(fmt::format(".{}({})", verb(kind), names_at(places)));
+            note_kind(places, kind);
+        }
+    }
+
+    void mark_threads(std::vector<size_t> places) {
+        if (!places.empty() && loops_[places[0]].extent > 0 && dice_.percent(20)) {
+            mark_gpu({places[0]}, Kind::Lane);
+            places.erase(places.begin());
+        }
+        mark_gpu(places, Kind::Thread);
+    }
+
+    /// Where the loops of a tiling have come to lie.
+    struct Tiling {
+        std::vector<size_t> inner;
+        std::vector<size_t> outer;
+    };
+
+    /// Of loops that have each just been split, and were at `places` before. Puts all the inner loops first.
+    Tiling note_tiling(const std::vector<size_t>& places) {
+        std::vector<size_t> slots;
+        for (size_t i = 0; i < places.size(); i++) {
+            slots.insert(slots.end(), {places[i] + i, places[i] + i + 1});
+        }
+        const std::vector<LoopModel> before = loops_;
+        Tiling tiling;
+        for (size_t i = 0; i < places.size(); i++) {
+            loops_[tiling.inner.emplace_back(slots[i])] = before[slots[2 * i]];
+            loops_[tiling.outer.emplace_back(slots[places.size() + i])] = before[slots[2 * i + 1]];
+        }
+        return tiling;
+    }
+
+    void gpu_tile() {
+        std::vector<size_t> places = pick_gpu_loops(0, loops_.size(), 3, true);
+        if (places.empty()) {
+            return;
+        }
+        // One directive cannot mix Vars and RVars in all its forms, and a tail must suit each loop.
+        const LoopModel first = loops_[places[0]];
+        std::erase_if(places, [&](size_t at) { return loops_[at].is_rvar != first.is_rvar; });
+        const auto strictest = std::ranges::max(places, {}, [&](size_t at) { return loops_[at].is_inner; });
+        const std::string tail = pick_tail(loops_[strictest]);
+        const std::string old = names_at(places);
+        const bool names_blocks = dice_.percent(50);
+        std::vector<int> factors;
+        for (size_t i = 0; i < places.size(); i++) {
+            const std::string outer = names_blocks ? fresh_name(first.is_rvar) : loops_[places[i] + i].name;
+            const std::string inner = fresh_name(first.is_rvar);
+            note_split(places[i] + i, outer, inner, factors.emplace_back(pick_factor(Kind::Serial)), tail);
+        }
+        const Tiling tiling = note_tiling(places);
+        say(fmt::format(".gpu_tile({}, {}{}, {}{})", old, names_blocks ? names_at(tiling.outer) + ", " : "",
+                        names_at(tiling.inner), fmt::join(factors, ", "), argument(tail)),
+            argument(tail));
+        note_kind(tiling.inner, Kind::Thread);
+        note_kind(tiling.outer, Kind::Block);
+    }
+
+    Tiling split_and_reorder(int most) {
+        const std::vector<size_t> places = pick_gpu_loops(0, loops_.size(), most, true);
+        for (size_t i = 0; i < places.size(); i++) {
+            split(places[i] + i);
+        }
+        Tiling tiling = note_tiling(places);
+        if (places.size() > 1) {
+            say(fmt::format(".reorder({}, {})", names_at(tiling.inner), names_at(tiling.outer)));
+        }
+        return tiling;
+    }
+
+    void gpu() {
+        const Tiling tiling = split_and_reorder(3);
+        if (!tiling.inner.empty()) {
+            say(fmt::format(".gpu({}, {})", names_at(tiling.outer), names_at(tiling.inner)));
+            note_kind(tiling.inner, Kind::Thread);
+            note_kind(tiling.outer, Kind::Block);
+        }
+    }
+
+    /// Often leaves serial loops between them.
+    void blocks_and_threads() {
+        Tiling tiling = split_and_reorder(2);
+        if (tiling.inner.empty()) {
+            return;
+        }
+        if (const size_t at = tiling.outer.front(); can_split(at) && dice_.percent(45)) {
+            split(at);
+            std::ranges::for_each(tiling.outer, [](size_t& place) { place++; });
+        } else if (tiling.inner.size() > 1 && dice_.percent(40)) {
+            tiling.inner.pop_back();
+        }
+        if (dice_.percent(30)) {
+            std::ranges::copy(pick_gpu_loops(tiling.outer.back() + 1, loops_.size(), 1),
+                              std::back_inserter(tiling.outer));
+        }
+        mark_gpu(tiling.outer, Kind::Block);
+        mark_threads(tiling.inner);
+    }
+
     Model& model_;
     Dice& dice_;
     StageModel& stage_;
@@ -277,6 +442,24 @@ void write_loop_directives(Model& model, StageModel& stage, int most, bool is_ou
     LoopWriter writer(model, stage, is_output);
     for (int steps = model.dice.between(0, most); steps > 0 && !stage.loops.empty(); steps--) {
         writer.change_a_loop();
+    }
+}
+
+void write_gpu_directives(Model& model, StageModel& stage, const Surroundings& where, bool is_output) {
+    Dice& dice = model.dice;
+    if (where.blocks == 0 && (where.in_vector || dice.percent(is_output ? 10 : 18))) {
+        return write_loop_directives(model, stage, 2, is_output);
+    }
+    LoopWriter writer(model, stage, is_output);
+    writer.is_on_device = true;
+    for (size_t steps = dice.weighted({45, 35, 20}); steps > 0 && !stage.loops.empty(); steps--) {
+        writer.change_a_loop();
+    }
+    if (where.blocks == 0) {
+        writer.launch();
+    } else if (!where.in_vector && !where.in_lanes && (where.threads == 0 || where.between_threads) &&
+               dice.percent(85)) {
+        writer.spread_over_threads(where.threads == 0 ? 3 : 1);
     }
 }
 

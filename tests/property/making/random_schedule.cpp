@@ -6,7 +6,38 @@ namespace lw::property {
 namespace {
 
 bool runs_at_once(const Level& level) {
-    return level.loop.kind == LoopModel::Kind::Parallel || level.loop.kind == LoopModel::Kind::Vector;
+    return level.loop.kind == LoopModel::Kind::Parallel || level.loop.kind == LoopModel::Kind::Vector ||
+           level.loop.is_gpu();
+}
+
+/// Of what is computed inside the outermost `depth` loops.
+Surroundings surroundings_at(const Nest& nest, size_t depth) {
+    using Kind = LoopModel::Kind;
+    Surroundings where;
+    for (size_t i = 0; i < nest.size(); i++) {
+        const Kind kind = nest[i].loop.kind;
+        if (i < depth) {
+            where.blocks += kind == Kind::Block ? 1 : 0;
+            where.threads += kind >= Kind::Thread ? 1 : 0;
+            where.in_lanes |= kind == Kind::Lane;
+            where.in_vector |= kind == Kind::Vector;
+        } else {
+            where.between_blocks |= kind == Kind::Block && where.blocks > 0;
+            where.between_threads |= kind >= Kind::Thread && where.threads > 0;
+        }
+    }
+    return where;
+}
+
+/// A comment for a placement, by which the report counts it.
+std::string remark_on(const Surroundings& where, size_t depth) {
+    if (where.blocks == 0) {
+        return depth == 0 ? "" : " // in a host loop";
+    }
+    if (where.threads == 0) {
+        return " // in a block";
+    }
+    return where.between_threads ? " // between threads" : " // in a thread";
 }
 
 /// Places consumers before their producers, each somewhere around all its uses.
@@ -66,6 +97,11 @@ private:
             common = common.value_or(nest);
             common->erase(std::ranges::mismatch(*common, nest).in1, common->end());
             for (size_t depth = 0; depth < common->size(); depth++) {
+                const auto &mine = (*common)[depth].loop, &other = nest[depth].loop;
+                if (mine.kind != other.kind && (mine.is_gpu() || other.is_gpu())) {
+                    common->resize(depth);
+                    break;
+                }
                 (*common)[depth] = runs_at_once(nest[depth]) ? nest[depth] : (*common)[depth];
             }
         };
@@ -112,10 +148,25 @@ private:
             write_spilling_split(model_, func.stages[0]);
         }
         for (StageModel& stage : func.stages) {
-            write_loop_directives(model_, stage, slides ? 2 : 3, func.is_output);
+            // Each branch then has GPU loops of its own.
+            if (is_for_gpu() && !stage.loops.empty() && dice_.percent(5)) {
+                specialize(func, stage);
+            }
+            change_loops(func, stage, slides ? 2 : 3);
             if (!stage.loops.empty() && dice_.percent(4)) {
                 specialize(func, stage);
             }
+        }
+    }
+
+    bool is_for_gpu() const { return model_.test.is_for_gpu; }
+
+    void change_loops(const FuncModel& func, StageModel& stage, int most) {
+        const auto makes_gpu_loops = [](const std::string& directive) { return directive.starts_with(".gpu"); };
+        if (!is_for_gpu()) {
+            write_loop_directives(model_, stage, most, func.is_output);
+        } else if (std::ranges::none_of(stage.directives, makes_gpu_loops)) {
+            write_gpu_directives(model_, stage, func.surroundings, func.is_output);
         }
     }
 
@@ -125,7 +176,7 @@ private:
         for (const char* condition : {"[flag|flag|p == 2|p > 1 && !flag|k >= 3]", "[k == 2|p != 3|img.width() > 8]"}) {
             branch.handle = fmt::format("b{}", branches_++);
             model_.say(fmt::format("Stage {} = {}.specialize({});", branch.handle, parent, dice_.fill(condition)));
-            write_loop_directives(model_, branch, 2, func.is_output);
+            change_loops(func, branch, 2);
             func.specializations.push_back(branch);
             if (!dice_.percent(30)) {
                 break;
@@ -157,6 +208,24 @@ private:
         return depth;
     }
 
+    /// Favours the inside of a kernel. Nothing may be computed between its block loops.
+    size_t depth_on_gpu(const Nest& nest, size_t depth) {
+        std::vector<size_t> in_block;
+        std::vector<size_t> in_threads;
+        for (size_t each = 1; each <= nest.size(); each++) {
+            const Surroundings where = surroundings_at(nest, each);
+            if (where.blocks > 0 && !where.between_blocks) {
+                (where.threads == 0 ? in_block : in_threads).push_back(each);
+            }
+        }
+        const std::vector<size_t>& favoured = dice_.percent(50) ? in_block : in_threads;
+        depth = !favoured.empty() && dice_.percent(40) ? dice_.one_of(favoured) : depth;
+        while (surroundings_at(nest, depth).between_blocks) {
+            depth++;
+        }
+        return depth;
+    }
+
     void place(FuncModel& func, const Nest& legal) {
         const bool slides = model_.leans(Leaning::Sliding);
         size_t depth = dice_.between(slides && !legal.empty() ? 1 : 0, static_cast<int>(legal.size()));
@@ -167,13 +236,15 @@ private:
             dice_.percent(slides ? 60 : 15)) {
             depth = last_level_.size();
         }
-        depth = usable_depth(legal, depth);
+        depth = usable_depth(legal, is_for_gpu() ? depth_on_gpu(legal, depth) : depth);
+        func.surroundings = surroundings_at(legal, depth);
         func.around.assign(legal.begin(), legal.begin() + static_cast<ptrdiff_t>(depth));
         func.placement = depth == 0 ? ".compute_root()" : ".compute_at" + level_text(legal, depth);
         if (depth < legal.size() && (depth == 0 || legal[depth].func != legal[depth - 1].func) && dice_.percent(12)) {
             func.placement = fmt::format(".compute_at({}, Var::outermost())", legal[depth].func);
         }
         model_.direct(func.name, func.placement);
+        model_.test.lines.back().text += is_for_gpu() ? remark_on(func.surroundings, depth) : "";
         last_level_ = func.around;
         place_storage(func);
     }
@@ -204,6 +275,14 @@ private:
         if (hoists) {
             const size_t depth = pick_outside(stored);
             model_.direct(func.name, depth == 0 ? ".hoist_storage_root()" : ".hoist_storage" + level_text(nest, depth));
+        }
+        if (func.surroundings.blocks > 0) {
+            if (dice_.percent(20)) {
+                model_.direct(func.name, func.surroundings.threads > 0
+                                             ? ".store_in(MemoryType::[Register|Register|Stack|GPUShared|Heap])"
+                                             : ".store_in(MemoryType::[GPUShared|Heap])");
+            }
+            return;
         }
         const bool in_vector =
             std::ranges::any_of(nest, [](const Level& level) { return level.loop.kind == LoopModel::Kind::Vector; });
@@ -237,6 +316,7 @@ private:
                 is_in_reach && host.placement.find("outermost") == std::string::npos && !depends_on(host, func.name)) {
                 if (!func.is_output) {
                     func.around = host.around;
+                    func.surroundings = host.surroundings;
                     func.placement = host.placement;
                     model_.direct(func.name, func.placement);
                     place_storage(func);
@@ -287,7 +367,7 @@ private:
                        !has_rvars(*other)) {
                 join_stage(stage, *other);
             } else {
-                write_loop_directives(model_, stage, 2, func.is_output);
+                change_loops(func, stage, 2);
             }
         }
     }
@@ -367,7 +447,7 @@ private:
     void be_careless() {
         const std::vector<std::string> a = any_place();
         const std::vector<std::string> b = any_place();
-        const std::vector<std::string> patterns = {
+        std::vector<std::string> patterns = {
             "{0}.compute_at({4}, {6})",
             "{0}.store_at({4}, {6})",
             "{0}.hoist_storage({4}, {6})",
@@ -381,6 +461,11 @@ private:
             "{1}.reorder({2}, {3})",
             "{1}.compute_with({5}, {6})",
             "{1}.prefetch({4}, {2}, {3}, 2)"};
+        if (is_for_gpu()) {
+            patterns.insert(patterns.end(), 8, "{1}.[gpu_blocks|gpu_threads|gpu_lanes|serial]({2})");
+            patterns.insert(patterns.end(), 2, "{0}.store_in(MemoryType::[GPUShared|Register|Stack])");
+            patterns.emplace_back("{1}.gpu_single_thread()");
+        }
         const std::string pattern = dice_.fill(dice_.one_of(patterns));
         model_.say(fmt::format(fmt::runtime(pattern), a[0], a[1], a[2], a[3], b[0], b[1], b[2]) + "; // careless");
     }

@@ -149,7 +149,8 @@ public:
 
     Outcome run(bool with_machine_code) {
         enter(Phase::Lowering);
-        front_ = read_document({.path = "case.cpp", .text = source_});
+        target_ = parse_target(target_in(source_)).target.value();
+        front_ = read_document({.path = "case.cpp", .text = source_, .target = target_});
         if (front_.pipeline) {
             lowered_ = lower(*front_.pipeline, front_.diagnostics, {.verify = true});
         }
@@ -195,6 +196,7 @@ private:
         try {
             Interpreter interpreter(*front_.pipeline->ir, count, GuardPage::After);
             interpreter.leader = place.is_odd ? Interpreter::Side::Consumer : Interpreter::Side::Producer;
+            interpreter.reverses_threads = place.is_odd;
             interpreter.run(lowered_->program, place.arguments);
         } catch (const RunError& error) {
             return {Verdict::Stopped, phase, error.what() + (", with" + place.sizes())};
@@ -208,7 +210,7 @@ private:
         enter(Phase::MachineCode);
         static Jit jit;
         const GuardPage guard = trials_in(source_).front().p == 1 ? GuardPage::Before : GuardPage::After;
-        const Compiled compiled = jit.compile(*front_.pipeline, *lowered_, host_target(), {}, guard);
+        const Compiled compiled = jit.compile(*front_.pipeline, *lowered_, target_, {}, guard);
         for (Workplace& place : places_) {
             compiled.executable->run(place.arguments);
             if (Outcome outcome = judge(place); outcome.failed()) {
@@ -220,6 +222,7 @@ private:
 
     const std::string& source_;
     const std::function<void(Phase)>& entering_;
+    Target target_;
     FrontResult front_;
     std::optional<Lowered> lowered_;
     /// Of the trials that the interpreter got through.
