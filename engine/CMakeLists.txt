@@ -9,7 +9,9 @@ loopwright_library(front front lw_pipeline lw_target)
 loopwright_library(lower lower lw_pipeline)
 
 find_package(TBB REQUIRED)
-loopwright_library(runtime runtime lw_lower)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(vulkan REQUIRED IMPORTED_TARGET vulkan)
+loopwright_library(runtime runtime lw_lower lw_target PkgConfig::vulkan)
 target_link_libraries(lw_runtime PRIVATE TBB::tbb)
 
 find_package(LLVM 19.1 REQUIRED CONFIG)
@@ -30,7 +32,6 @@ target_link_libraries(lw_vulkan PRIVATE glslang::SPIRV glslang::glslang glslang:
 loopwright_library(analysis analysis lw_runtime)
 
 find_package(cereal REQUIRED)
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-loopwright_library(live live lw_front lw_lower lw_runtime lw_llvm lw_analysis cereal::cereal PkgConfig::xxhash Threads::Threads)
+loopwright_library(live live lw_front lw_lower lw_runtime lw_llvm lw_vulkan lw_analysis cereal::cereal PkgConfig::xxhash Threads::Threads)
 target_link_libraries(lw_live PRIVATE TBB::tbb)

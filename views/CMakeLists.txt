@@ -16,7 +16,6 @@ loopwright_library(view_listing listing lw_view_common lw_analysis)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
-pkg_check_modules(vulkan REQUIRED IMPORTED_TARGET vulkan)
-loopwright_library(view_canvas canvas lw_shaders Qt6::Widgets PkgConfig::imgui PkgConfig::vulkan fmt::fmt Threads::Threads)
+loopwright_library(view_canvas canvas lw_shaders lw_runtime Qt6::Widgets PkgConfig::imgui Threads::Threads)
 loopwright_library(view_image image lw_view_common lw_view_canvas lw_live)
 loopwright_library(view_inputs inputs lw_view_common lw_live)

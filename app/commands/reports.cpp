@@ -1,8 +1,11 @@
 #include "app/commands/reports.h"
 
 #include "engine/analysis/figures.h"
+#include "engine/pipeline/pipeline.h"
 
 #include <nlohmann/json.hpp>
+
+#include <array>
 
 namespace lw {
 namespace {
@@ -12,6 +15,33 @@ using Json = nlohmann::ordered_json;
 /// JSON must be UTF-8, which a path or a name from the user's file need not be.
 std::string json_line(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string stage_name(const MeasuredResult& result, StageId stage) {
+    return result.lowered->pipeline->name_of(stage);
+}
+
+Json device_json(const MeasuredResult& result) {
+    constexpr std::array kinds{"dispatch", "copy_to_device", "copy_to_host"};
+    Json json;
+    json["name"] = result.profile.device;
+    json["software"] = result.profile.device_is_software;
+    Json& rows = json["work"] = Json::array();
+    for (const Profile::DeviceWork& work : result.profile.device_work) {
+        Json& row = rows.emplace_back();
+        row["kind"] = kinds.at(static_cast<size_t>(work.kind));
+        row["name"] = work.name;
+        row["count"] = work.count;
+        row["ms"] = work.ms;
+        row["in_total"] = !work.outside_total;
+        if (work.kind != Profile::DeviceWork::Kind::Dispatch) {
+            row["bytes"] = work.bytes;
+        }
+        for (const StageId stage : work.stages) {
+            row["stages"].push_back(stage_name(result, stage));
+        }
+    }
+    return json;
 }
 
 void add_figures(Json& json, const MeasuredResult& result) {
@@ -27,9 +57,15 @@ void add_figures(Json& json, const MeasuredResult& result) {
         Json& row = stages.emplace_back();
         row["name"] = stage.name;
         row["ms"] = stage.ms;
+        if (stage.timed_with) {
+            row["timed_with"] = stage_name(result, stage.timed_with);
+        }
     }
     json["idle_ms"] = result.profile.idle_ms;
     json["unattributed_ms"] = result.profile.unattributed_ms;
+    if (!result.profile.device.empty()) {
+        json["device"] = device_json(result);
+    }
 }
 
 /// One that points nowhere is put at the start of the document.
@@ -67,6 +103,8 @@ Json event_of(const CompiledResult& result) {
     json["compile_ms"] = result.compile_ms;
     json["units"] = result.units;
     json["units_compiled"] = result.units_compiled;
+    json["kernels"] = result.kernels;
+    json["kernels_compiled"] = result.kernels_compiled;
     return json;
 }
 
@@ -91,6 +129,21 @@ Json event_of(const ListingResult&) {
     return {};
 }
 
+std::string place_of_run(const MeasuredResult& result) {
+    const std::string threads = count_text(result.threads, "thread");
+    if (result.profile.device.empty()) {
+        return threads;
+    }
+    const std::string device = result.profile.device_is_software ? "a software device" : "the device";
+    return result.compiled.units > 0 ? fmt::format("{} and {}", threads, device) : device;
+}
+
+std::string compiled_text(const CompiledResult& result) {
+    const std::string units = fmt::format("{} of {}", result.units_compiled, count_text(result.units, "unit"));
+    const std::string kernels = fmt::format("{} of {}", result.kernels_compiled, count_text(result.kernels, "kernel"));
+    return result.kernels == 0 ? units : result.units == 0 ? kernels : fmt::format("{} and {}", units, kernels);
+}
+
 } // namespace
 
 std::string bench_text(const MeasuredResult& result) {
@@ -101,11 +154,10 @@ std::string bench_text(const MeasuredResult& result) {
     }
     text +=
         fmt::format("{} ±{:.1f}%, the median of {} on {}; best {}\n\n", time_text(result.run_ms), result.spread * 100,
-                    count_text(result.runs, "run"), count_text(result.threads, "thread"), time_text(result.best_ms));
+                    count_text(result.runs, "run"), place_of_run(result), time_text(result.best_ms));
     text += to_text(result.profile);
-    return text + fmt::format("\nlowered in {}; compiled {} of {} in {}\n", time_text(lowered.lower_ms),
-                              result.compiled.units_compiled, count_text(result.compiled.units, "unit"),
-                              time_text(result.compiled.compile_ms));
+    return text + fmt::format("\nlowered in {}; compiled {} in {}\n", time_text(lowered.lower_ms),
+                              compiled_text(result.compiled), time_text(result.compiled.compile_ms));
 }
 
 std::string bench_json(const MeasuredResult& result) {

@@ -11,7 +11,8 @@ struct Pipeline;
 struct Samples;
 
 /// Where the time of one run goes. Every figure is in milliseconds of wall time: a share of the samples of all threads,
-/// times the total. So the stages, `idle_ms` and `unattributed_ms` add up to `total_ms`.
+/// times the total. So the stages, `idle_ms` and `unattributed_ms` add up to `total_ms`. The time of a dispatch or a
+/// copy goes to its stage, out of the time for which the host waited.
 struct Profile {
     /// A stage that is computed in loops of its own. An inlined Func counts toward its consumer.
     struct Stage {
@@ -19,6 +20,9 @@ struct Profile {
         FuncId func;
         std::string name;
         double ms = 0;
+        /// Set if it runs only inside this other stage's kernel. A device times a kernel as a whole, so that has the
+        /// time of both.
+        StageId timed_with;
     };
 
     /// The part of some time that one stage takes.
@@ -56,6 +60,8 @@ struct Profile {
         int64_t bytes = 0;
         /// It is no part of `total_ms`.
         bool outside_total = false;
+        /// Of a dispatch: all the stages that it computes, in data-flow order.
+        std::vector<StageId> stages;
     };
 
     double total_ms = 0;
@@ -88,7 +94,8 @@ struct Profile {
 Profile make_profile(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, const Samples& samples,
                      double total_ms);
 
-/// A table of the stages with their times, shares and bars, then idle time and the total.
+/// A table of the stages with their times, shares and bars, then idle time and the total, and after it what a device
+/// did.
 std::string to_text(const Profile& profile);
 
 } // namespace lw

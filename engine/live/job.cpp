@@ -82,9 +82,8 @@ void Job::read_and_lower() {
     const Deadline deadline(stop_, workshop_.options.time_limit);
     const Stopwatch watch;
     read(deadline.token());
-    if (program_->front.pipeline && compiles && !why_cannot_run(program_->target)) {
-        workshop_.supervisor.assign(CompileTask{recipe_});
-        compiling_ = Progress::Assigned;
+    if (program_->front.pipeline && makes_code()) {
+        assign_compiling();
     }
     if (!program_->front.pipeline || !lower_program(*program_, deadline.token())) {
         std::optional<Parameters> parameters = parameters_to_blame(program_->front);
@@ -100,6 +99,11 @@ void Job::read_and_lower() {
         return;
     }
     publish_lowered(lower_ms);
+    if (const std::optional<std::string> reason = why_cannot_run(program_->target); reason && compiles) {
+        fail({.message = *reason}, Blame::Pipeline);
+        // Its code can still be listed.
+        is_dead_ = false;
+    }
 }
 
 void Job::read(const std::stop_token& stop) {
@@ -140,21 +144,31 @@ void Job::publish_lowered(double lower_ms) {
     lowered_ = publish(std::move(result));
 }
 
+bool Job::makes_code() const {
+    return request_.goal > Goal::Lower && !why_cannot_run(program_->target);
+}
+
+void Job::assign_compiling() {
+    Supervisor& supervisor = workshop_.supervisor;
+    supervisor.start();
+    if (makes_code() && program_->target.runs_on_vulkan()) {
+        supervisor.expect_device();
+    }
+    supervisor.assign(CompileTask{recipe_, makes_code()});
+    compiling_ = Progress::Assigned;
+}
+
 void Job::assign_due_tasks() {
     const auto is_wanted = [](const auto& listing) { return listing.second == Progress::Wanted; };
     const bool needs_code = running_ == Progress::Wanted || checking_ == Progress::Wanted ||
-                            std::ranges::any_of(listings_, is_wanted) || (request_.goal == Goal::Compile && !compiled_);
+                            std::ranges::any_of(listings_, is_wanted) ||
+                            (request_.goal == Goal::Compile && !compiled_ && !has_failed_);
     if (is_dead_ || !needs_code || compiling_ == Progress::Assigned) {
         return;
     }
     Supervisor& supervisor = workshop_.supervisor;
     if (compiling_ == Progress::Wanted) {
-        if (const std::optional<std::string> reason = why_cannot_run(program_->target)) {
-            throw DataError(*reason);
-        }
-        supervisor.start();
-        supervisor.assign(CompileTask{recipe_});
-        compiling_ = Progress::Assigned;
+        assign_compiling();
         return;
     }
     if (running_ == Progress::Wanted) {
@@ -212,10 +226,11 @@ void Job::take(const CompiledReply& reply) {
         throw InternalError("the worker lowered the same text to different code");
     }
     compiling_ = Progress::Over;
-    if (!compiled_) {
+    if (!compiled_ && makes_code()) {
         // The two sides work at once, and the code can run when the slower is done.
         const double compile_ms = std::max(reply.compile_ms, lowered_->lower_ms);
-        compiled_ = publish(CompiledResult{revision_, reply.units, reply.units_compiled, compile_ms});
+        compiled_ = publish(CompiledResult{revision_, reply.units, reply.units_compiled, compile_ms, reply.kernels,
+                                           reply.kernels_compiled});
     }
 }
 

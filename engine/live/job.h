@@ -32,6 +32,8 @@ private:
     void read_and_lower();
     void read(const std::stop_token& stop);
     void publish_lowered(double lower_ms);
+    bool makes_code() const;
+    void assign_compiling();
     void assign_due_tasks();
     RunTask prepare_run();
     VerifyTask prepare_check() const;

@@ -47,7 +47,10 @@ std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& re
 }
 
 bool lower_program(Program& program, const std::stop_token& stop) {
-    program.lowered = lower(*program.front.pipeline, program.front.diagnostics, {.stop = stop});
+    const LowerOptions options{.stop = stop,
+                               .asserts = !program.target.has("no_asserts"),
+                               .group_size = static_cast<int>(program.target.number("default-group-size"))};
+    program.lowered = lower(*program.front.pipeline, program.front.diagnostics, options);
     program.fingerprint = fingerprint_of(*program.pipeline().ir);
     return program.lowered.has_value();
 }

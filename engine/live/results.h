@@ -90,6 +90,9 @@ struct CompiledResult {
     int units_compiled = 0;
     /// From text to runnable code, lowering included.
     double compile_ms = 0;
+    /// As for units.
+    int kernels = 0;
+    int kernels_compiled = 0;
 };
 
 struct NamedArray {

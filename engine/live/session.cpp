@@ -9,13 +9,6 @@
 #include <thread>
 
 namespace lw {
-namespace {
-
-int64_t memory_limit_of(const SessionOptions& options) {
-    return options.memory_limit > 0 ? options.memory_limit : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
-}
-
-} // namespace
 
 /// The session's thread, and the mailbox through which other threads reach it.
 class Session::Driver {
@@ -23,7 +16,7 @@ public:
     Driver(const SessionOptions& options, Listener listener)
         : workshop_{options, std::move(listener), InputStore(options.read_data, options.generate_input),
                     Supervisor(options.worker_program, static_cast<double>(options.time_limit.count()),
-                               memory_limit_of(options))},
+                               options.memory_limit)},
           thread_([this] { drive(); }) {}
 
     ~Driver() {

@@ -42,7 +42,8 @@ public:
 
     /// Returns at once.
     Revision submit(Request request);
-    /// Asks for a ListingResult of the latest revision, which comes once that is compiled. A newer revision drops it.
+    /// Asks for a ListingResult of the latest revision, which needs neither a goal that compiles nor a target that can
+    /// run here. A newer revision drops it.
     void request_listing(ListingKind kind);
     /// The id of the worker's process, or 0 while there is none.
     int worker_id() const;

@@ -46,6 +46,8 @@ struct Thread {
     /// Not zero for a hit.
     Report recall = nullptr;
     Report remember = nullptr;
+    /// Not zero for a failure.
+    Report device = nullptr;
 };
 
 } // namespace lw::abi

@@ -1,12 +1,15 @@
 #include "engine/runtime/executable.h"
 
 #include "engine/base/cancel.h"
+#include "engine/base/diagnostics.h"
 #include "engine/lower/machine/program.h"
+#include "engine/runtime/device/device_program.h"
 #include "engine/runtime/interpreter.h"
 #include "engine/runtime/pool.h"
 #include "engine/runtime/team.h"
 
 #include <array>
+#include <functional>
 
 namespace lw {
 
@@ -14,9 +17,10 @@ using machine::Code;
 
 struct Executable::State {
     State(const Ir& arena, machine::Program translated, std::vector<std::shared_ptr<const UnitCode>> compiled,
-          GuardPage guard);
+          const Placement& placement, int thread_wish);
 
-    void run(const Arguments& arguments, const std::stop_token& stop, bool prints);
+    void run(const Arguments& arguments, const std::stop_token& stop, bool prints, DeviceProgram::Run how);
+    void on_device(StmtId stmt, std::span<const int64_t> words = {});
     bool launch(StmtId stmt);
     Scalar step(const machine::Instruction& instruction);
     void enter(const machine::Instruction& call);
@@ -39,6 +43,9 @@ struct Executable::State {
     LinePrinter printer = to_standard_error;
     Interpreter interpreter;
     Team team;
+    int threads;
+    std::vector<KernelCode> kernels;
+    std::optional<DeviceProgram> device;
     /// The member that runs the interpreter, and the values and frame of its current launch.
     Team::Member* leader = nullptr;
     std::vector<Scalar> values;
@@ -46,10 +53,12 @@ struct Executable::State {
 };
 
 Executable::State::State(const Ir& arena, machine::Program translated,
-                         std::vector<std::shared_ptr<const UnitCode>> compiled, GuardPage guard)
+                         std::vector<std::shared_ptr<const UnitCode>> compiled, const Placement& placement,
+                         int thread_wish)
     : ir(arena), program(std::move(translated)), code(std::move(compiled)), callees(program.instances.size()),
-      callers(program.instances.size(), -1),
-      interpreter(ir, [this](StmtId stmt) { return launch(stmt); }, guard), team(ir, program, interpreter, guard) {
+      callers(program.instances.size(), -1), interpreter(
+                                                 ir, [this](StmtId stmt) { return launch(stmt); }, placement),
+      team(ir, program, interpreter, placement, std::bind_front(&State::on_device, this)), threads(thread_wish) {
     // An instance comes after all that it calls.
     for (int instance = 0; instance < std::ssize(program.instances); ++instance) {
         for (const int callee : program.instances[instance].callees) {
@@ -60,17 +69,41 @@ Executable::State::State(const Ir& arena, machine::Program translated,
     }
 }
 
-void Executable::State::run(const Arguments& arguments, const std::stop_token& stop, bool prints) {
+void Executable::State::run(const Arguments& arguments, const std::stop_token& stop, bool prints,
+                            DeviceProgram::Run how) {
+    set_thread_count(threads);
     interpreter.printer = prints ? printer : LinePrinter();
     leader = &team.calling_member();
     team.begin_run(stop);
     const Sampler::Scope scope(leader->sampler, team.is_sampling());
+    if (device) {
+        device->begin_run(arguments, how);
+    }
     leader->sampler.interpreting = program.root;
     interpreter.run(program.root, arguments, stop);
     leader->sampler.interpreting = StmtId{};
+    if (device) {
+        device->end_run();
+    }
+}
+
+void Executable::State::on_device(StmtId stmt, std::span<const int64_t> words) {
+    if (!device) {
+        throw InternalError("a pipeline with kernels is run without a device");
+    }
+    device->execute(stmt, words);
 }
 
 bool Executable::State::launch(StmtId stmt) {
+    if (ir[stmt].as<Kernel>() || ir[stmt].as<Transfer>()) {
+        // The device times its own work.
+        leader->sampler.interpreting = StmtId{};
+        on_device(stmt);
+        return true;
+    }
+    if (device && ir[stmt].as<Free>()) {
+        on_device(stmt);
+    }
     leader->sampler.interpreting.store(stmt, std::memory_order_relaxed);
     const auto found = program.launches.find(stmt);
     if (found == program.launches.end()) {
@@ -131,7 +164,7 @@ void Executable::State::enter(const machine::Instruction& call) {
         leader->running = nullptr;
     }
     if (status != 0 && team.failure()) {
-        throw RunError(*team.failure());
+        std::rethrow_exception(team.failure());
     }
     if (status != 0) {
         throw Cancelled();
@@ -190,29 +223,65 @@ Samples Executable::State::collect_samples() {
 }
 
 Executable::Executable(const Ir& ir, machine::Program program, std::vector<std::shared_ptr<const UnitCode>> code,
-                       GuardPage guard)
-    : state_(std::make_unique<State>(ir, std::move(program), std::move(code), guard)) {}
+                       const Placement& placement, int threads)
+    : state_(std::make_unique<State>(ir, std::move(program), std::move(code), placement, threads)) {}
 
 Executable::~Executable() = default;
 
+void Executable::set_kernels(std::vector<KernelCode> kernels) {
+    state_->kernels = std::move(kernels);
+    state_->device.reset();
+}
+
+void Executable::use_device(const std::shared_ptr<Device>& device) {
+    State& state = *state_;
+    if (!state.kernels.empty() && (!state.device || state.device->device() != device)) {
+        state.device.emplace(state.ir, state.program, state.interpreter, device, state.kernels);
+    }
+}
+
 void Executable::run(const Arguments& arguments, const std::stop_token& stop) {
-    state_->run(arguments, stop, true);
+    state_->run(arguments, stop, true, {.is_timed = true});
 }
 
 void Executable::run_quietly(const Arguments& arguments, const std::stop_token& stop) {
-    state_->run(arguments, stop, false);
+    state_->run(arguments, stop, false, {});
+}
+
+void Executable::repeat(const Arguments& arguments, const std::stop_token& stop) {
+    state_->run(arguments, stop, false, {.is_repeat = true});
 }
 
 Samples Executable::sample(const Arguments& arguments, std::chrono::duration<double> duration,
                            const std::stop_token& stop) {
-    {
-        const Team::Sampling sampling(state_->team);
+    const auto repeat_timed = [&] {
         const auto start = std::chrono::steady_clock::now();
         do {
-            run_quietly(arguments, stop);
+            state_->run(arguments, stop, false, {.is_repeat = true, .is_timed = true});
         } while (std::chrono::steady_clock::now() - start < duration);
+    };
+    // Drops those of earlier runs.
+    device_times();
+    // With nothing to find on the host, the sampler would only take time from a software device.
+    if (state_->device && state_->program.units.empty()) {
+        repeat_timed();
+        return {.threads = thread_count(), .on_device = device_times()};
     }
-    return state_->collect_samples();
+    {
+        const Team::Sampling sampling(state_->team);
+        repeat_timed();
+    }
+    Samples samples = state_->collect_samples();
+    samples.on_device = device_times();
+    return samples;
+}
+
+DeviceTimes Executable::device_times() {
+    return state_->device ? state_->device->take_times() : DeviceTimes{};
+}
+
+double Executable::preparation_ms() const {
+    return state_->device ? state_->device->preparation_ms() : 0;
 }
 
 void Executable::print_to(LinePrinter printer) {

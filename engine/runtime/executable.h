@@ -10,7 +10,9 @@
 
 namespace lw {
 
+class Device;
 class Ir;
+struct KernelCode;
 namespace machine {
 struct Program;
 }
@@ -24,26 +26,38 @@ public:
     virtual int instruction_at(uintptr_t address) const = 0;
 };
 
-/// A pipeline that is ready to run: compiled units, and the statements around them, which are interpreted.
+/// A pipeline that is ready to run: compiled units and kernels, and the statements around them, which are interpreted.
 /// It keeps heap blocks and memoized results from run to run. The Ir must outlive it, and only one thread may use it at
 /// a time.
 class Executable {
 public:
-    /// `code` has an entry for each of the program's units.
+    /// `code` has an entry for each of the program's units. `threads` is as for `set_thread_count`.
     Executable(const Ir& ir, machine::Program program, std::vector<std::shared_ptr<const UnitCode>> code,
-               GuardPage guard);
+               const Placement& placement = {}, int threads = 0);
     Executable(const Executable&) = delete;
     Executable& operator=(const Executable&) = delete;
     ~Executable();
 
-    /// Throws RunError, or Cancelled. It looks at `stop` between root nests, between parallel tasks and at semaphores.
+    /// A program with kernels needs both before it runs. Many executables may share a device, if they take turns.
+    void set_kernels(std::vector<KernelCode> kernels);
+    void use_device(const std::shared_ptr<Device>& device);
+
+    /// Throws RunError, or Cancelled. It looks at `stop` between root nests, between parallel tasks, at semaphores and
+    /// before launches.
     void run(const Arguments& arguments, const std::stop_token& stop = {});
-    /// The same, but it prints nothing: for the repeats of a measurement.
+    /// The same, but it prints nothing.
     void run_quietly(const Arguments& arguments, const std::stop_token& stop = {});
-    /// Runs quietly with the sampler on, at least once and until `duration` has passed: about 3 samples per thread and
-    /// ms.
+    /// A quiet run for a measurement. A device keeps the inputs that it has from the last run, and keeps the outputs to
+    /// itself, so what they hold afterwards means nothing.
+    void repeat(const Arguments& arguments, const std::stop_token& stop = {});
+    /// Repeats with the sampler and the device's clock on, at least once and until `duration` has passed: about 3
+    /// samples per thread and ms.
     Samples sample(const Arguments& arguments, std::chrono::duration<double> duration,
                    const std::stop_token& stop = {});
+
+    /// Right after `run`: what the device did in it, and how much of its time a repeat would not have taken.
+    DeviceTimes device_times();
+    double preparation_ms() const;
 
     /// In place of standard error. An empty one drops the lines.
     void print_to(LinePrinter printer);

@@ -51,7 +51,7 @@ void* Heap::allocate(int64_t count, int64_t element_bytes) {
     if (guard_ != GuardPage::None) {
         return allocate_guarded(std::max<int64_t>(count, 0) * element_bytes);
     }
-    const int64_t bytes = whole_units(count * element_bytes, cache_line);
+    const int64_t bytes = whole_units(count * element_bytes, alignment_);
     const Block* block = take(bytes, 2 * bytes + 64 * cache_line);
     return block ? block->address : nullptr;
 }
@@ -90,7 +90,7 @@ Heap::Block* Heap::take(int64_t least, int64_t most) {
 
 Heap::Block Heap::make_block(int64_t bytes) const {
     if (guard_ == GuardPage::None) {
-        void* memory = std::aligned_alloc(cache_line, bytes);
+        void* memory = std::aligned_alloc(alignment_, bytes);
         return {{memory, Release{0}}, bytes, memory};
     }
     const int64_t length = bytes + 2 * page_bytes();

@@ -9,14 +9,24 @@ namespace lw {
 /// For tests of generated code: which end of each buffer touches a page that cannot be read or written.
 enum class GuardPage : uint8_t { None, Before, After };
 
+/// Where the runtime puts buffers. Alignments are powers of two, and a guarded buffer has none.
+struct Placement {
+    Placement(GuardPage page = GuardPage::None, int64_t workspace = 64, int64_t constants = 64)
+        : guard(page), workspace_alignment(workspace), constants_alignment(constants) {}
+
+    GuardPage guard;
+    int64_t workspace_alignment;
+    int64_t constants_alignment;
+};
+
 /// One thread's buffers. Freed blocks are kept, since a pipeline asks for the same sizes tile after tile and run after
 /// run, and fresh memory costs a page fault every 4 KB. Before it asks for more, it lets go of all but as
 /// much as was ever in use at once.
 class Heap {
 public:
-    explicit Heap(GuardPage guard = GuardPage::None) : guard_(guard) {}
+    explicit Heap(GuardPage guard = GuardPage::None, int64_t alignment = 64) : guard_(guard), alignment_(alignment) {}
 
-    /// Aligned to a cache line, or if it is guarded, filled with junk.
+    /// Aligned, or if it is guarded, filled with junk.
     /// Null if the count is more than `most_elements`, or there is no room.
     void* allocate(int64_t count, int64_t element_bytes);
     void free(void* address);
@@ -46,6 +56,7 @@ private:
     void* allocate_guarded(int64_t bytes);
 
     GuardPage guard_;
+    int64_t alignment_;
     std::vector<Block> in_use_;
     /// The longest unused first.
     std::vector<Block> kept_;

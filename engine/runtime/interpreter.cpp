@@ -51,8 +51,10 @@ RunError allocation_error(const Ir& ir, StmtId allocate, int64_t count) {
                                   count * info.type.bytes())};
 }
 
-Interpreter::Interpreter(const Ir& ir, Delegate delegate, GuardPage guard)
-    : ir_(ir), delegate_(std::move(delegate)), guard_(guard), heap_(guard), variables_(ir.var_count()),
+Interpreter::Interpreter(const Ir& ir, Delegate delegate, const Placement& placement)
+    : ir_(ir), delegate_(std::move(delegate)), placement_(placement),
+      heap_(placement.guard, placement.workspace_alignment),
+      constants_heap_(placement.guard, placement.constants_alignment), variables_(ir.var_count()),
       memos_(ir.expr_count()) {}
 
 void Interpreter::run(StmtId root, const Arguments& arguments, const std::stop_token& stop) {
@@ -97,8 +99,14 @@ void Interpreter::bind_constant(BufferId id) {
     }
     // Nothing writes to it.
     void* data = const_cast<std::byte*>(info.contents.data());
-    if (void* guarded = guard_ != GuardPage::None && data ? heap_.allocate(std::ssize(info.contents), 1) : nullptr) {
-        data = std::memcpy(guarded, data, info.contents.size());
+    const bool is_aligned = reinterpret_cast<uintptr_t>(data) % placement_.constants_alignment == 0;
+    if (data && (placement_.guard != GuardPage::None || !is_aligned)) {
+        void*& placed = placed_constants_[id];
+        if (!placed) {
+            placed = constants_heap_.allocate(std::ssize(info.contents) / info.type.bytes(), info.type.bytes());
+            std::memcpy(placed ? placed : throw std::bad_alloc(), data, info.contents.size());
+        }
+        data = placed;
     }
     buffers_[id.index] = {Buffer(info.type, std::move(dimensions), data), BufferCopies(info)};
 }

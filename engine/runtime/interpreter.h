@@ -24,7 +24,7 @@ public:
 
     enum class Side : uint8_t { Producer, Consumer };
 
-    explicit Interpreter(const Ir& ir, Delegate delegate = {}, GuardPage guard = GuardPage::None);
+    explicit Interpreter(const Ir& ir, Delegate delegate = {}, const Placement& placement = {});
     Interpreter(const Interpreter&) = delete;
     Interpreter& operator=(const Interpreter&) = delete;
 
@@ -155,8 +155,11 @@ private:
     const Ir& ir_;
     Delegate delegate_;
     std::stop_token stop_;
-    GuardPage guard_;
+    Placement placement_;
     Heap heap_;
+    /// Copies of the constants that do not lie as they should, which last from run to run.
+    Heap constants_heap_;
+    std::unordered_map<BufferId, void*> placed_constants_;
     MemoCache cache_;
     Strand main_;
     Strand* strand_ = &main_;

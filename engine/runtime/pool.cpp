@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <optional>
 #include <vector>
 
 namespace lw {
@@ -20,15 +21,30 @@ namespace {
 /// As in Halide.
 constexpr long most_threads = 256;
 
-/// Without this oneTBB would never start more threads than there are cores.
-void allow_all_threads() {
-    static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
-                                           std::max(thread_count(), core_count()));
+int preset_thread_count() {
+    const char* text = std::getenv("HL_NUM_THREADS");
+    const long asked = text ? std::strtol(text, nullptr, 10) : 0;
+    return asked > 0 ? static_cast<int>(std::min(asked, most_threads)) : core_count();
+}
+
+struct PipelinePool {
+    explicit PipelinePool(int count)
+        : threads(count), limit(tbb::global_control::max_allowed_parallelism, std::max(count, core_count())),
+          arena(count) {}
+
+    int threads;
+    /// Without this oneTBB would never start more threads than there are cores.
+    tbb::global_control limit;
+    tbb::task_arena arena;
+};
+
+std::optional<PipelinePool>& pipeline_pool() {
+    static std::optional<PipelinePool> pool(std::in_place, preset_thread_count());
+    return pool;
 }
 
 tbb::task_arena& pipeline_arena() {
-    static tbb::task_arena arena(thread_count());
-    return arena;
+    return pipeline_pool()->arena;
 }
 
 void run_copies(tbb::task_arena& arena, int copies, const std::function<void()>& work) {
@@ -36,7 +52,6 @@ void run_copies(tbb::task_arena& arena, int copies, const std::function<void()>&
         work();
         return;
     }
-    allow_all_threads();
     arena.execute([&] { tbb::parallel_for(0, copies, [&](int /*copy*/) { work(); }, tbb::simple_partitioner()); });
 }
 
@@ -95,12 +110,14 @@ int core_count() {
 }
 
 int thread_count() {
-    static const int count = [] {
-        const char* text = std::getenv("HL_NUM_THREADS");
-        const long asked = text ? std::strtol(text, nullptr, 10) : 0;
-        return asked > 0 ? static_cast<int>(std::min(asked, most_threads)) : core_count();
-    }();
-    return count;
+    return pipeline_pool()->threads;
+}
+
+void set_thread_count(int count) {
+    static const int preset = preset_thread_count();
+    if (const int wanted = count > 0 ? count : preset; wanted != thread_count()) {
+        pipeline_pool().emplace(wanted);
+    }
 }
 
 void run_on_pool(int copies, const std::function<void()>& work) {
@@ -118,7 +135,6 @@ void run_with_helpers(int copies, const std::function<void()>& work) {
         Gate gate;
     };
     const auto job = std::make_shared<Job>();
-    allow_all_threads();
     for (int copy = 1; copy < copies; ++copy) {
         pipeline_arena().enqueue([job, &work] {
             ++job->helpers;

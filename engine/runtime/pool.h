@@ -4,8 +4,10 @@
 
 namespace lw {
 
-/// How many threads run a pipeline: HL_NUM_THREADS if that is a positive number, else one for each core.
+/// How many threads run a pipeline.
 int thread_count();
+/// With 0, as at first: HL_NUM_THREADS if that is a positive number, else one for each core. Only between runs.
+void set_thread_count(int count);
 
 /// Calls `work` on the calling thread and on idle threads of the pipelines' pool, `copies` times in all.
 /// It may be nested, and promises no concurrency.

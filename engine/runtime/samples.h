@@ -26,6 +26,8 @@ struct DeviceTimes {
     int64_t runs = 0;
     /// Ordered by statement, each once.
     std::vector<Entry> entries;
+
+    void add(const DeviceTimes& more);
 };
 
 /// Where the threads were found, at even intervals of wall time. Counts, `idle` and `unattributed` add up to `total`.

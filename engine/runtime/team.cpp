@@ -64,7 +64,7 @@ struct CacheRequest {
 
 } // namespace
 
-Team::Member::Member(Team& owner) : team(owner), heap(owner.guard_) {
+Team::Member::Member(Team& owner) : team(owner), heap(owner.placement_.guard, owner.placement_.workspace_alignment) {
     allocate = Team::allocate;
     free = [](abi::Thread* thread, void* address) { member_of(thread).heap.free(address); };
     parallel = Team::parallel;
@@ -77,6 +77,7 @@ Team::Member::Member(Team& owner) : team(owner), heap(owner.guard_) {
     print = Team::print;
     recall = Team::recall;
     remember = Team::remember;
+    device = Team::device;
 }
 
 Team::Sampling::Sampling(Team& team) : team_(team) {
@@ -113,7 +114,7 @@ void Team::begin_run(const std::stop_token& stop) {
         entry.second.running = nullptr;
     }
     on_stop_.reset();
-    failure_.reset();
+    failure_ = nullptr;
     failed_ = false;
     on_stop_.emplace(stop, [this] { give_up(); });
 }
@@ -165,7 +166,7 @@ int32_t Team::fork(abi::Thread* thread, const abi::Callable* producer, const voi
         run_side_by_side([&] { team.run_side(producer, producer_frame); },
                          [&] { team.run_side(consumer, consumer_frame); });
     } catch (const std::system_error& error) {
-        team.record({stmt, "cannot start a thread for an asynchronous producer: " + error.code().message()});
+        team.record(RunError(stmt, "cannot start a thread for an asynchronous producer: " + error.code().message()));
     }
     --team.open_forks_;
     return team.failed_ ? 1 : 0;
@@ -209,7 +210,7 @@ int32_t Team::fail(abi::Thread* thread, const int64_t* words, int64_t /*count*/)
     member.held = {};
     const StmtId stmt = member.team.statement_of(member);
     const Check& check = *member.team.ir_[stmt].as<Check>();
-    member.team.record({stmt, message_with(check.message, check.values, words)});
+    member.team.record(RunError(stmt, message_with(check.message, check.values, words)));
     return 0;
 }
 
@@ -237,6 +238,22 @@ int32_t Team::remember(abi::Thread* thread, const int64_t* words, int64_t count)
     return 0;
 }
 
+int32_t Team::device(abi::Thread* thread, const int64_t* words, int64_t count) {
+    Team& team = member_of(thread).team;
+    const StmtId stmt = team.statement_of(*thread);
+    // The device times its own work.
+    const Waiting waiting(*thread);
+    try {
+        if (!team.failed_) {
+            team.device_(stmt, {words, words + count});
+        }
+    } catch (...) {
+        // No exception can pass through generated code.
+        team.record(std::current_exception());
+    }
+    return team.failed_ ? 1 : 0;
+}
+
 StmtId Team::statement_of(const abi::Thread& thread) const {
     return program_.instances[thread.running.load()->instance].sources[thread.calling].stmt;
 }
@@ -246,7 +263,7 @@ Team::Stripe& Team::stripe_of(const void* address) {
     return stripes_[(hash >> 40) % stripes_.size()];
 }
 
-void Team::record(const RunError& error) {
+void Team::record(const std::exception_ptr& error) {
     if (const std::scoped_lock lock(mutex_); !failure_) {
         failure_ = error;
     }

@@ -6,6 +6,7 @@
 #include "engine/runtime/sampler.h"
 
 #include <array>
+#include <exception>
 #include <map>
 #include <mutex>
 #include <stop_token>
@@ -16,6 +17,9 @@ namespace lw {
 /// The threads that run one executable, each with its own heap and sampler, and the services that units call.
 class Team {
 public:
+    /// Takes a statement and the words of its DeviceCall. It may throw.
+    using DeviceService = std::function<void(StmtId, std::span<const int64_t>)>;
+
     struct Member : abi::Thread {
         explicit Member(Team& owner);
 
@@ -39,8 +43,9 @@ public:
     };
 
     /// Units share the interpreter's printer and cache.
-    Team(const Ir& ir, const machine::Program& program, Interpreter& interpreter, GuardPage guard)
-        : ir_(ir), program_(program), interpreter_(interpreter), guard_(guard) {}
+    Team(const Ir& ir, const machine::Program& program, Interpreter& interpreter, const Placement& placement,
+         DeviceService device)
+        : ir_(ir), program_(program), interpreter_(interpreter), placement_(placement), device_(std::move(device)) {}
 
     /// Made on first use.
     Member& calling_member();
@@ -50,7 +55,7 @@ public:
     void begin_run(const std::stop_token& stop);
     bool is_sampling() const { return sampling_; }
     /// The first of the run. A unit that fails without one was cancelled.
-    const std::optional<RunError>& failure() const { return failure_; }
+    const std::exception_ptr& failure() const { return failure_; }
 
 private:
     /// Addresses share them by a hash. Each has a cache line of its own.
@@ -71,12 +76,14 @@ private:
     static int32_t print(abi::Thread* thread, const int64_t* words, int64_t count);
     static int32_t recall(abi::Thread* thread, const int64_t* words, int64_t count);
     static int32_t remember(abi::Thread* thread, const int64_t* words, int64_t count);
+    static int32_t device(abi::Thread* thread, const int64_t* words, int64_t count);
 
     /// The one that the thread has called a service for.
     StmtId statement_of(const abi::Thread& thread) const;
     Stripe& stripe_of(const void* address);
     void run_side(const abi::Callable* side, const void* frame);
-    void record(const RunError& error);
+    void record(const RunError& error) { record(std::make_exception_ptr(error)); }
+    void record(const std::exception_ptr& error);
     /// Ends the run: no further task starts, and every wait for a semaphore fails.
     void give_up();
 
@@ -84,10 +91,11 @@ private:
     const Ir& ir_;
     const machine::Program& program_;
     Interpreter& interpreter_;
-    GuardPage guard_;
+    Placement placement_;
+    DeviceService device_;
     std::mutex mutex_;
     std::map<std::thread::id, Member> members_;
-    std::optional<RunError> failure_;
+    std::exception_ptr failure_;
     std::atomic<bool> failed_ = false;
     std::atomic<int> open_forks_ = 0;
     bool sampling_ = false;

@@ -244,6 +244,9 @@ private:
         case Code::Remember:
             report(offsetof(abi::Thread, remember), instruction);
             break;
+        case Code::Device:
+            go_on_unless(report(offsetof(abi::Thread, device), instruction));
+            break;
         case Code::Print:
             report(offsetof(abi::Thread, print), instruction);
             break;

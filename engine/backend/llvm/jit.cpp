@@ -165,7 +165,11 @@ Compiled Jit::compile(const Pipeline& pipeline, const Lowered& lowered, const Ta
     });
     state_->forget_oldest();
     const int units = static_cast<int>(code.size());
-    return {std::make_unique<Executable>(*pipeline.ir, std::move(program), std::move(code), guard), units, generated};
+    const Placement placement{guard, target.number("workspace-byte-alignment"),
+                              target.number("constants-byte-alignment")};
+    const auto threads = static_cast<int>(target.number("num-cores"));
+    return {std::make_unique<Executable>(*pipeline.ir, std::move(program), std::move(code), placement, threads), units,
+            generated};
 }
 
 } // namespace lw

@@ -21,6 +21,9 @@ struct Compiled {
     /// How many different units the program has, and how many of them no cache held.
     int units = 0;
     int units_compiled = 0;
+    /// The same for kernels, which the Jit leaves to others.
+    int kernels = 0;
+    int kernels_compiled = 0;
 };
 
 /// Compiles lowered pipelines for this machine, and remembers the units of recent ones. For one thread at a time.

@@ -4,6 +4,7 @@
 #define CEREAL_FUTURE_EXPERIMENTAL
 #include <cereal/archives/adapters.hpp>
 #include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
@@ -37,13 +38,13 @@ LW_FIELDS(Type, code, bits, lanes)
 LW_FIELDS(Scalar, type, payload)
 LW_FIELDS(Axis, min, extent)
 LW_FIELDS(Recipe, path, text, files, bindings, target, generator, pipeline)
-LW_FIELDS(CompileTask, recipe)
+LW_FIELDS(CompileTask, recipe, makes_code)
 LW_FIELDS(RunTask, scalars, inputs, outputs, measure, runs)
 LW_FIELDS(Sizes, inputs, outputs)
 LW_FIELDS(VerifyTask, scalars, usual, bound_inputs, thorough, usual_size_too, time_limit_ms)
 LW_FIELDS(ListTask, kind)
 LW_FIELDS(Task, revision, work)
-LW_FIELDS(CompiledReply, fingerprint, units, units_compiled, compile_ms)
+LW_FIELDS(CompiledReply, fingerprint, units, units_compiled, compile_ms, kernels, kernels_compiled)
 LW_FIELDS(Timing, median_ms, best_ms, spread, runs)
 LW_FIELDS(Samples::Count, stmt, expr, count)
 LW_FIELDS(DeviceTimes::Entry, stmt, count, ms, bytes, outside_total)
@@ -56,6 +57,10 @@ LW_FIELDS(Listing::Token, begin, end, style)
 LW_FIELDS(Listing::Line, depth, text, tokens, label, remark, starts_folded, stmt, place, stage, span)
 LW_FIELDS(Listing, lines)
 LW_FIELDS(ListedReply, kind, listing)
+LW_FIELDS(DeviceInfo::Limits, threads_per_block, block_size, block_count, shared_bytes, buffer_bytes,
+          buffers_per_kernel, push_constant_bytes, subgroup_size)
+LW_FIELDS(DeviceInfo, number, name, type, driver, api_version, limits, features, unusable, is_default)
+LW_FIELDS(DeviceList, devices, problem)
 LW_FIELDS(FailedReply, span, message, internal)
 LW_FIELDS(Reply, revision, news)
 

@@ -7,6 +7,7 @@
 #include "engine/live/results.h"
 #include "engine/live/system/channel.h"
 #include "engine/runtime/samples.h"
+#include "engine/target/devices.h"
 
 namespace lw {
 
@@ -15,6 +16,8 @@ constexpr int worker_channel_number = 3;
 
 struct CompileTask {
     Recipe recipe;
+    /// Otherwise it is only lowered, which is all that a listing needs.
+    bool makes_code = true;
 };
 
 /// Runs what was last compiled.
@@ -47,13 +50,16 @@ struct ListTask {
     ListingKind kind = ListingKind::Llvm;
 };
 
+/// Its reply is a DeviceList.
+struct SurveyTask {};
+
 /// Has nothing to do but supersede.
 struct DropTask {};
 
 /// A task of a newer revision stops those of older ones.
 struct Task {
     Revision revision = 0;
-    std::variant<DropTask, CompileTask, RunTask, VerifyTask, ListTask> work;
+    std::variant<DropTask, CompileTask, RunTask, VerifyTask, ListTask, SurveyTask> work;
 };
 
 /// Start-up is over, or a run has ended and another begins.
@@ -64,6 +70,8 @@ struct CompiledReply {
     int units = 0;
     int units_compiled = 0;
     double compile_ms = 0;
+    int kernels = 0;
+    int kernels_compiled = 0;
 };
 
 struct Timing {
@@ -98,7 +106,9 @@ struct DoneReply {};
 
 struct Reply {
     Revision revision = 0;
-    std::variant<AliveReply, CompiledReply, MeasuredReply, VerifiedReply, ListedReply, FailedReply, DoneReply> news;
+    std::variant<AliveReply, CompiledReply, MeasuredReply, VerifiedReply, ListedReply, DeviceList, FailedReply,
+                 DoneReply>
+        news;
 };
 
 /// Each gives false, or nothing, if the other side is gone.

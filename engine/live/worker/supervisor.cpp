@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <array>
 #include <cmath>
@@ -14,12 +15,18 @@ namespace {
 
 /// How long superseded work may take to stop. A new worker takes about as long to start.
 constexpr double grace_ms = 150;
+/// A launch cannot be called back, and a new worker would have to compile every kernel again.
+constexpr double device_grace_ms = 1500;
 /// A healthy worker may be silent for this long besides one run.
 constexpr double heartbeat_slack_ms = 250;
 /// Start-up does not count toward the time limit, which may be short.
 constexpr double start_up_limit_ms = 30'000;
 
 } // namespace
+
+Supervisor::Supervisor(std::string program, double time_limit_ms, int64_t memory_limit)
+    : program_(std::move(program)), time_limit_ms_(time_limit_ms),
+      memory_limit_(memory_limit > 0 ? memory_limit : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2) {}
 
 void Supervisor::start() {
     if (!process_) {
@@ -31,8 +38,12 @@ void Supervisor::start() {
 
 void Supervisor::begin(Revision revision) {
     revision_ = revision;
+    const bool used_device = std::exchange(uses_device_, false);
     if (current_tasks_ > 0) {
-        since_superseded_ = stale_tasks_ == 0 ? Stopwatch() : since_superseded_;
+        if (stale_tasks_ == 0) {
+            since_superseded_ = {};
+            grace_ms_ = used_device ? device_grace_ms : grace_ms;
+        }
         stale_tasks_ += std::exchange(current_tasks_, 0);
         assign(DropTask{});
     }
@@ -55,7 +66,7 @@ std::optional<double> Supervisor::ms_until_overdue() const {
     if (!has_spoken_) {
         return start_up_limit_ms - silence_.ms();
     }
-    return stale_tasks_ > 0 ? grace_ms - since_superseded_.ms() : time_limit_ms_ + heartbeat_slack_ms - silence_.ms();
+    return stale_tasks_ > 0 ? grace_ms_ - since_superseded_.ms() : time_limit_ms_ + heartbeat_slack_ms - silence_.ms();
 }
 
 Supervisor::Event Supervisor::wait(int wake) {

@@ -30,8 +30,8 @@ public:
     /// Nothing, a reply about the current revision, or the worker's end.
     using Event = std::variant<std::monostate, Reply, WorkerLost>;
 
-    Supervisor(std::string program, double time_limit_ms, int64_t memory_limit)
-        : program_(std::move(program)), time_limit_ms_(time_limit_ms), memory_limit_(memory_limit) {}
+    /// The memory limit is as in SessionOptions.
+    Supervisor(std::string program, double time_limit_ms, int64_t memory_limit);
 
     /// Starts a worker unless there is one. Throws std::system_error.
     void start();
@@ -39,6 +39,8 @@ public:
     void begin(Revision revision);
     /// Needs a worker.
     void assign(decltype(Task::work) work);
+    /// The current revision runs on a device, so it may take longer to stop once it is superseded.
+    void expect_device() { uses_device_ = true; }
     /// Waits for the worker, or until the descriptor `wake` can be read.
     Event wait(int wake);
     void shut_down();
@@ -59,6 +61,8 @@ private:
     Revision revision_ = 0;
     int current_tasks_ = 0;
     int stale_tasks_ = 0;
+    bool uses_device_ = false;
+    double grace_ms_ = 0;
     Stopwatch silence_;
     Stopwatch since_superseded_;
 };

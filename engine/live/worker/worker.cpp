@@ -1,14 +1,18 @@
 #include "engine/live/worker/worker.h"
 
 #include "engine/backend/llvm/listings.h"
+#include "engine/backend/vulkan/kernel_listings.h"
 #include "engine/base/cancel.h"
 #include "engine/live/bindings/layout.h"
+#include "engine/live/compiler.h"
 #include "engine/live/stopwatch.h"
 #include "engine/live/verify/verifier.h"
 #include "engine/live/worker/measure.h"
 #include "engine/live/worker/object_cache.h"
 #include "engine/live/worker/task_queue.h"
+#include "engine/runtime/device/survey.h"
 #include "engine/runtime/pool.h"
+#include "engine/target/registry.h"
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -25,6 +29,18 @@ constexpr double slow_run_ms = 100;
 /// In a run this long, cold caches and fresh pages count for nothing.
 constexpr double needs_no_warm_up_ms = 1000;
 constexpr double heartbeat_ms = 100;
+
+Listing list_program(const Program& program, ListingKind kind, const std::stop_token& stop) {
+    if (kind == ListingKind::Glsl || kind == ListingKind::Spirv) {
+        const auto list = kind == ListingKind::Glsl ? list_glsl : list_spirv;
+        return list(program.pipeline(), *program.lowered, program.target, stop);
+    }
+    if (const std::optional<std::string> reason = why_cannot_list(program.target)) {
+        throw RunError({}, *reason);
+    }
+    const auto list = kind == ListingKind::Llvm ? list_llvm : list_assembly;
+    return list(program.pipeline(), *program.lowered, program.front.sources, program.target, stop);
+}
 
 class Worker : private Subject {
 public:
@@ -76,23 +92,32 @@ private:
 
     void perform(const DropTask&) {}
 
+    void perform(const SurveyTask&) { reply(list_devices()); }
+
     void perform(const CompileTask& task) {
+        if (const std::optional<Target> target = parse_target(task.recipe.target).target; target && task.makes_code) {
+            compiler_.warm_up(*target);
+        }
         const Stopwatch watch;
-        int units_compiled = 0;
         // It is destroyed once the reply is out.
         std::shared_ptr<Program> old_program;
         Compiled old_code;
-        if (!code_.executable || task.recipe != recipe_) {
+        code_.units_compiled = 0;
+        code_.kernels_compiled = 0;
+        if (!program_ || task.recipe != recipe_) {
             old_program = std::exchange(program_, nullptr);
             old_code = std::exchange(code_, {});
-            build(task.recipe);
-            units_compiled = code_.units_compiled;
+            read_and_lower(task.recipe);
         }
-        reply(CompiledReply{program_ ? program_->fingerprint : 0, code_.units, units_compiled, watch.ms()});
+        if (program_ && task.makes_code && !code_.executable) {
+            code_ = compiler_.compile(program_->pipeline(), *program_->lowered, program_->target, stop_);
+        }
+        reply(CompiledReply{program_ ? program_->fingerprint : 0, code_.units, code_.units_compiled, watch.ms(),
+                            code_.kernels, code_.kernels_compiled});
     }
 
     /// Leaves no program if the text is at fault, which the session finds for itself.
-    void build(const Recipe& recipe) {
+    void read_and_lower(const Recipe& recipe) {
         const FileReader sent_files = [&](const std::string& path) {
             const auto found = recipe.files.find(path);
             return found == recipe.files.end() ? std::nullopt : std::optional(found->second);
@@ -102,26 +127,26 @@ private:
             program_ = program;
             recipe_ = recipe;
             shared_expressions_ = program->pipeline().ir->expr_count();
-            code_ = jit_.compile(program->pipeline(), *program->lowered, program->target, stop_);
         }
     }
 
     void perform(const ListTask& task) {
         if (program_) {
-            const auto list = task.kind == ListingKind::Llvm ? list_llvm : list_assembly;
-            reply(ListedReply{task.kind, list(program_->pipeline(), *program_->lowered, program_->front.sources,
-                                              program_->target, stop_)});
+            reply(ListedReply{task.kind, list_program(*program_, task.kind, stop_)});
         }
     }
 
     void perform(const RunTask& task) {
+        compiler_.connect(*code_.executable, program_->target);
         laid_out_ = LaidOut(program_->pipeline(), task.scalars, task.inputs, task.outputs);
         const Stopwatch watch;
         code_.executable->run(laid_out_.arguments(), stop_);
         const double first_ms = watch.ms();
         laid_out_.collect_outputs();
         if (!task.measure || first_ms > slow_run_ms) {
-            report({summarise_times({first_ms}), {.threads = thread_count()}, !task.measure});
+            report({summarise_times({first_ms - code_.executable->preparation_ms()}),
+                    {.threads = thread_count(), .on_device = code_.executable->device_times()},
+                    !task.measure});
         }
         if (task.measure) {
             // The session reads the shared outputs while later runs go on, and must not see them half written.
@@ -134,6 +159,7 @@ private:
     }
 
     void perform(const VerifyTask& task) {
+        compiler_.connect(*code_.executable, program_->target);
         reply(VerifiedReply{verify_schedule(*program_, *code_.executable, task, stop_, [this] { between_runs(); })});
     }
 
@@ -150,7 +176,7 @@ private:
     double timed_run() override {
         between_runs();
         const Stopwatch watch;
-        code_.executable->run_quietly(laid_out_.arguments(), stop_);
+        code_.executable->repeat(laid_out_.arguments(), stop_);
         return watch.ms();
     }
 
@@ -170,7 +196,7 @@ private:
     Channel& channel_;
     TaskQueue& queue_;
     ObjectCache cache_{ObjectCache::default_folder()};
-    Jit jit_{&cache_};
+    Compiler compiler_{&cache_};
 
     Revision revision_ = 0;
     std::stop_token stop_;

@@ -39,6 +39,9 @@ bool CutPoints::has_cut(StmtId stmt) {
     if (const auto known = has_cut_.find(stmt); known != has_cut_.end()) {
         return known->second;
     }
+    if (ir_[stmt].as<Kernel>()) {
+        return false;
+    }
     const auto* loop = ir_[stmt].as<For>();
     const bool found = (loop && loop->kind == LoopKind::Parallel) || ir_[stmt].as<Fork>() || is_cut(stmt) ||
                        std::ranges::any_of(children(ir_[stmt]), [&](StmtId child) { return has_cut(child); });
@@ -61,6 +64,9 @@ size_t CutPoints::consumer_length(std::span<const StmtId> rest) {
 
 double CutPoints::turns(StmtId id, double around) const {
     const Stmt& stmt = ir_[id];
+    if (stmt.as<Kernel>()) {
+        return 0;
+    }
     if (stmt.as<Store>()) {
         return around > 1 ? around : 0;
     }

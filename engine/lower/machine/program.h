@@ -71,6 +71,8 @@ enum class Code : uint8_t {
     /// (pointer and bytes of each buffer..., key...) for a Cached statement. Recall gives whether it has filled them.
     Recall,
     Remember,
+    /// (words...) for a Kernel, a Transfer or the Free of a twin, as its DeviceCall lists them. It may fail.
+    Device,
     /// (values...) for a Print statement.
     Print,
     /// (frame, value) puts an argument at byte `payload` of a frame.
@@ -155,6 +157,13 @@ struct Instance {
 /// whose payload is the index of an instance.
 using Launch = std::vector<Instruction>;
 
+/// What a unit tells the runtime of a statement that needs the device: the address and the bytes of each of these
+/// buffers, and then the value of each of these variables.
+struct DeviceCall {
+    std::vector<BufferId> buffers;
+    std::vector<VarId> variables;
+};
+
 struct Program {
     /// The readable form, which is interpreted but for the statements in `launches`.
     StmtId root;
@@ -162,6 +171,7 @@ struct Program {
     /// No two are equal.
     std::vector<Unit> units;
     std::vector<Instance> instances;
+    std::unordered_map<StmtId, DeviceCall> device_calls;
 };
 
 struct Options {

@@ -3,6 +3,7 @@
 #include "engine/lower/machine/allocations.h"
 #include "engine/lower/machine/atomic_steps.h"
 #include "engine/lower/machine/cut_points.h"
+#include "engine/lower/machine/device_calls.h"
 
 #include <algorithm>
 
@@ -22,6 +23,10 @@ bool is_parallel_loop(const Stmt& stmt) {
     return stmt.as<For>() && stmt.as<For>()->kind == LoopKind::Parallel;
 }
 
+bool needs_device(const Stmt& stmt) {
+    return stmt.as<Kernel>() || stmt.as<Transfer>();
+}
+
 bool is_vector_let(const Stmt& stmt) {
     return stmt.as<Let>() && stmt.as<Let>()->value->type.is_vector();
 }
@@ -31,7 +36,8 @@ public:
     Translator(const Ir& ir, Program& program, const Options& options)
         : ir_(ir), program_(program), builder_(program, options), values_(ir, builder_, options),
           allocations_(ir, builder_, values_, options),
-          atomic_steps_(ir, builder_, values_, [this](StmtId id) { translate(id); }), cut_points_(ir) {}
+          atomic_steps_(ir, builder_, values_, [this](StmtId id) { translate(id); }), cut_points_(ir),
+          device_calls_(ir, program, builder_, values_, allocations_) {}
 
     /// Follows the interpreter's way, and makes a launch of each nest.
     void walk_root(StmtId id) {
@@ -57,18 +63,20 @@ public:
             const auto* produce = stmt.as<Produce>();
             translate_unit(id, {produce ? &produce->body : &id, 1});
             program_.launches[id] = builder_.take_launch();
-        } else {
+        } else if (!stmt.as<Kernel>()) {
             std::ranges::for_each(children(stmt), [&](StmtId child) { walk_root(child); });
         }
     }
 
 private:
-    /// The interpreter can start a production's parallel loops itself, which saves a unit. It cannot pass vectors, and
-    /// has only one thread, so a Fork is a nest with all that is in it.
+    /// The interpreter can start a production's parallel loops and kernels itself, which saves a unit. It cannot pass
+    /// vectors, and has only one thread, so a Fork is a nest with all that is in it.
     bool is_nest(StmtId id) const {
         const Stmt& stmt = ir_[id];
         if (stmt.as<Produce>()) {
-            return !any_outside_loops(ir_, id, is_parallel_loop) || any_outside_loops(ir_, id, is_vector_let);
+            const bool starts_others =
+                any_outside_loops(ir_, id, is_parallel_loop) || any_outside_loops(ir_, id, needs_device);
+            return !starts_others || any_outside_loops(ir_, id, is_vector_let);
         }
         return stmt.as<For>() || stmt.as<Store>() || stmt.as<Atomic>() || stmt.as<Fork>();
     }
@@ -108,7 +116,10 @@ private:
         }
     }
 
-    void emit(StmtId /*id*/, const Let& let) { values_.bind(let); }
+    void emit(StmtId /*id*/, const Let& let) {
+        values_.bind(let);
+        device_calls_.note(let.var, let.value);
+    }
 
     void emit(StmtId /*id*/, const Store& store) {
         if (!atomic_steps_.commit(store)) {
@@ -140,6 +151,7 @@ private:
     }
 
     void emit(StmtId id, const For& loop) {
+        device_calls_.note(loop.var);
         const Sum min = values_.index(loop.min);
         const Sum extent = values_.index(loop.extent);
         if (loop.kind != LoopKind::Parallel && extent.is_constant() && extent.constant <= 1) {
@@ -161,6 +173,8 @@ private:
         for_each_stmt(ir_, loop.body, [&](StmtId inner) {
             if (const auto* store = ir_[inner].as<Store>()) {
                 shape.writes.insert(store->buffer.index);
+            } else if (const auto* transfer = ir_[inner].as<Transfer>()) {
+                shape.writes.insert(transfer->buffer.index);
             }
             shape.checks = shape.checks || ir_[inner].as<Check>();
             const auto* signal = ir_[inner].as<Signal>();
@@ -181,10 +195,14 @@ private:
 
     void emit(StmtId /*id*/, const Allocate& allocate) {
         allocations_.allocate(allocate);
+        device_calls_.note(allocate);
         parallel_loops_around_[allocate.buffer] = parallel_loops_;
     }
 
-    void emit(StmtId /*id*/, const Free& free) { allocations_.free(free.buffer); }
+    void emit(StmtId id, const Free& free) {
+        device_calls_.free(id);
+        allocations_.free(free.buffer);
+    }
 
     void emit(StmtId /*id*/, const Print& print) {
         builder_.effect({.code = Code::Print, .operands = values_.values(print.values)});
@@ -255,9 +273,9 @@ private:
         builder_.end_if();
     }
 
-    void emit(StmtId /*id*/, const Kernel& /*kernel*/) { throw InternalError("a kernel in a unit"); }
+    void emit(StmtId id, const Kernel& /*kernel*/) { device_calls_.launch(id); }
     void emit(StmtId /*id*/, const Barrier& /*barrier*/) { throw InternalError("a barrier outside a kernel"); }
-    void emit(StmtId /*id*/, const Transfer& /*transfer*/) { throw InternalError("a transfer in a unit"); }
+    void emit(StmtId id, const Transfer& /*transfer*/) { device_calls_.transfer(id); }
 
     void translate_if_present(StmtId id) {
         if (id) {
@@ -272,6 +290,7 @@ private:
     Allocations allocations_;
     AtomicSteps atomic_steps_;
     CutPoints cut_points_;
+    DeviceCalls device_calls_;
     /// How many stand around the current statement, and around each buffer's Allocate.
     int parallel_loops_ = 0;
     std::unordered_map<BufferId, int> parallel_loops_around_;

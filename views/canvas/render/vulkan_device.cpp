@@ -26,11 +26,8 @@ int preference(VkPhysicalDeviceType type) {
 }
 
 std::optional<uint32_t> graphics_family(VkPhysicalDevice device) {
-    uint32_t count = 0;
-    vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
-    std::vector<VkQueueFamilyProperties> families(count);
-    vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
-    for (uint32_t index = 0; index < count; ++index) {
+    const auto families = vulkan_list<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
+    for (uint32_t index = 0; index < families.size(); ++index) {
         if (families[index].queueFlags & VK_QUEUE_GRAPHICS_BIT) {
             return index;
         }
@@ -39,12 +36,8 @@ std::optional<uint32_t> graphics_family(VkPhysicalDevice device) {
 }
 
 DeviceChoice choose_device(VkInstance instance) {
-    uint32_t count = 0;
-    check_vulkan(vkEnumeratePhysicalDevices(instance, &count, nullptr), "list its devices");
-    std::vector<VkPhysicalDevice> devices(count);
-    check_vulkan(vkEnumeratePhysicalDevices(instance, &count, devices.data()), "list its devices");
     DeviceChoice best;
-    for (VkPhysicalDevice device : devices) {
+    for (VkPhysicalDevice device : vulkan_list<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
         VkPhysicalDeviceProperties properties{};
         vkGetPhysicalDeviceProperties(device, &properties);
         const std::optional<uint32_t> family = graphics_family(device);
@@ -60,18 +53,6 @@ DeviceChoice choose_device(VkInstance instance) {
 
 } // namespace
 
-void check_vulkan(VkResult result, const char* action) {
-    if (result != VK_SUCCESS) {
-        throw VulkanError(fmt::format("Vulkan could not {} (error {})", action, static_cast<int>(result)));
-    }
-}
-
-VulkanScope::~VulkanScope() {
-    for (; !destroyers_.empty(); destroyers_.pop_back()) {
-        destroyers_.back()();
-    }
-}
-
 DrawingDevice::DrawingDevice() {
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                         .pApplicationName = "Loopwright",
@@ -85,69 +66,12 @@ DrawingDevice::DrawingDevice() {
     const DeviceChoice choice = choose_device(instance);
     name_ = choice.properties.deviceName;
     largest_image_ = choice.properties.limits.maxImageDimension2D;
-    vkGetPhysicalDeviceMemoryProperties(choice.device, &memory_);
-
-    const float priority = 1;
-    const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                             .queueFamilyIndex = choice.queue_family,
-                                             .queueCount = 1,
-                                             .pQueuePriorities = &priority};
-    const VkDeviceCreateInfo device_info{
-        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue_info};
-    check_vulkan(vkCreateDevice(choice.device, &device_info, nullptr, &device_), "open its device");
-    scope_.defer([device = device_] { vkDestroyDevice(device, nullptr); });
-    vkGetDeviceQueue(device_, choice.queue_family, 0, &queue_);
-
-    VkCommandPool pool = scope_.make(device_, vkCreateCommandPool, vkDestroyCommandPool,
-                                     {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                      .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-                                      .queueFamilyIndex = choice.queue_family});
-    const VkCommandBufferAllocateInfo commands_info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                                    .commandPool = pool,
-                                                    .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
-                                                    .commandBufferCount = 1};
-    check_vulkan(vkAllocateCommandBuffers(device_, &commands_info, &commands_), "make a command buffer");
-}
-
-VkDeviceMemory DrawingDevice::allocate(VulkanScope& owner, const VkMemoryRequirements& needs,
-                                       VkMemoryPropertyFlags required, VkMemoryPropertyFlags wished) const {
-    for (const VkMemoryPropertyFlags flags : {required | wished, required}) {
-        for (uint32_t type = 0; type < memory_.memoryTypeCount; ++type) {
-            if ((needs.memoryTypeBits >> type & 1) && (memory_.memoryTypes[type].propertyFlags & flags) == flags) {
-                return owner.make(device_, vkAllocateMemory, vkFreeMemory,
-                                  {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                   .allocationSize = needs.size,
-                                   .memoryTypeIndex = type});
-            }
-        }
-    }
-    throw VulkanError("the Vulkan device has no suitable memory");
+    device_.emplace(choice.device, choice.queue_family);
 }
 
 void DrawingDevice::run(const std::function<void(VkCommandBuffer)>& record) {
-    const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    check_vulkan(vkBeginCommandBuffer(commands_, &begin), "record commands");
-    record(commands_);
-    check_vulkan(vkEndCommandBuffer(commands_), "record commands");
-    const VkSubmitInfo submit{
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
-    check_vulkan(vkQueueSubmit(queue_, 1, &submit, VK_NULL_HANDLE), "submit commands");
-    check_vulkan(vkQueueWaitIdle(queue_), "finish its commands");
-}
-
-MappedBuffer::MappedBuffer(const DrawingDevice& device, size_t bytes, VkBufferUsageFlags usage) : size(bytes) {
-    handle = scope.make(device.handle(), vkCreateBuffer, vkDestroyBuffer,
-                        {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes, .usage = usage});
-    VkMemoryRequirements needs{};
-    vkGetBufferMemoryRequirements(device.handle(), handle, &needs);
-    VkDeviceMemory memory =
-        device.allocate(scope, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                        VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
-    check_vulkan(vkBindBufferMemory(device.handle(), handle, memory, 0), "bind a buffer");
-    void* mapped = nullptr;
-    check_vulkan(vkMapMemory(device.handle(), memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map a buffer");
-    data = static_cast<std::byte*>(mapped);
+    record(device_->begin_commands());
+    device_->finish_commands();
 }
 
 DeviceImage::DeviceImage(const DrawingDevice& device, VkExtent2D size, VkFormat format, VkImageUsageFlags usage)
@@ -166,7 +90,7 @@ DeviceImage::DeviceImage(const DrawingDevice& device, VkExtent2D size, VkFormat 
                          .usage = usage});
     VkMemoryRequirements needs{};
     vkGetImageMemoryRequirements(device.handle(), handle, &needs);
-    VkDeviceMemory memory = device.allocate(scope, needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    VkDeviceMemory memory = device.logical().allocate(scope, needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     check_vulkan(vkBindImageMemory(device.handle(), handle, memory, 0), "bind an image");
     view = scope.make(device.handle(), vkCreateImageView, vkDestroyImageView,
                       {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,

@@ -16,14 +16,14 @@ VkBufferImageCopy whole_copy(VkExtent2D size) {
     return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {size.width, size.height, 1}};
 }
 
-void reserve(std::optional<MappedBuffer>& buffer, const DrawingDevice& device, size_t bytes, VkBufferUsageFlags usage) {
+void reserve(std::optional<VulkanBuffer>& buffer, const DrawingDevice& device, size_t bytes, VkBufferUsageFlags usage) {
     if (!buffer || buffer->size < bytes) {
-        buffer.emplace(device, std::bit_ceil(bytes), usage);
+        buffer.emplace(device.logical(), std::bit_ceil(bytes), usage);
     }
 }
 
 void copy_to_image(DrawingDevice& device, const QImage& pixels, const DeviceImage& image) {
-    const MappedBuffer staging(device, pixels.sizeInBytes(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
+    const VulkanBuffer staging(device.logical(), pixels.sizeInBytes(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
     std::memcpy(staging.data, pixels.constBits(), staging.size);
     device.run([&](VkCommandBuffer commands) {
         VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -131,7 +131,7 @@ void VulkanRenderer::upload_textures(const CanvasFrame& frame) {
 }
 
 void VulkanRenderer::upload_geometry(const CanvasFrame& frame) {
-    const auto gather = [&](std::optional<MappedBuffer>& buffer, VkBufferUsageFlags usage, auto member) {
+    const auto gather = [&](std::optional<VulkanBuffer>& buffer, VkBufferUsageFlags usage, auto member) {
         size_t bytes = 0;
         for (const ImDrawList* list : frame.lists) {
             bytes += (list->*member).size_in_bytes();

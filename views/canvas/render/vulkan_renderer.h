@@ -37,9 +37,9 @@ private:
     DrawingDevice device_;
     CanvasPipeline pipeline_{device_.handle()};
     std::map<const Texture*, Uploaded> textures_;
-    std::optional<MappedBuffer> vertices_;
-    std::optional<MappedBuffer> indices_;
-    std::optional<MappedBuffer> read_back_;
+    std::optional<VulkanBuffer> vertices_;
+    std::optional<VulkanBuffer> indices_;
+    std::optional<VulkanBuffer> read_back_;
     std::optional<DeviceImage> target_;
     VkFramebuffer framebuffer_{};
 };

@@ -1,0 +1,70 @@
+#include "engine/live/compiler.h"
+
+#include "engine/runtime/device/device.h"
+
+#include <algorithm>
+
+namespace lw {
+namespace {
+
+bool adds_floats_atomically(const DeviceInfo& device) {
+    const auto has = [&](DeviceFeature feature) {
+        return std::ranges::count(device.features, name_of(feature).word) > 0;
+    };
+    return has(DeviceFeature::FloatAtomicAdd) && has(DeviceFeature::SharedFloatAtomicAdd);
+}
+
+} // namespace
+
+void Compiler::open_device(const Target& target) {
+    const std::string choice = target.text("device");
+    if (!device_ || device_->is_lost || choice != choice_) {
+        device_.reset();
+        device_ = std::make_shared<Device>(choice);
+        choice_ = choice;
+    }
+}
+
+void Compiler::warm_up(const Target& target) {
+    if (!target.runs_on_vulkan()) {
+        return;
+    }
+    if (!kernel_compiler_) {
+        kernel_compiler_.emplace();
+    }
+    try {
+        open_device(target);
+    } catch (const VulkanError&) {
+        // The code can still be made and listed.
+        return;
+    }
+}
+
+Compiled Compiler::compile(const Pipeline& pipeline, const Lowered& lowered, const Target& target,
+                           const std::stop_token& stop, GuardPage guard) {
+    Compiled compiled = jit_.compile(pipeline, lowered, target, stop, guard);
+    if (target.runs_on_vulkan()) {
+        warm_up(target);
+        const bool has_float_atomics = device_ && adds_floats_atomically(device_->info());
+        CompiledKernels made =
+            kernel_compiler_->compile(*pipeline.ir, lowered.program, target, has_float_atomics, stop);
+        compiled.kernels = made.compiled + made.cached;
+        compiled.kernels_compiled = made.compiled;
+        compiled.executable->set_kernels(std::move(made.kernels));
+    }
+    return compiled;
+}
+
+void Compiler::connect(Executable& executable, const Target& target) {
+    if (!target.runs_on_vulkan()) {
+        return;
+    }
+    try {
+        open_device(target);
+    } catch (const VulkanError& error) {
+        throw RunError({}, error.what());
+    }
+    executable.use_device(device_);
+}
+
+} // namespace lw
