@@ -1,5 +1,6 @@
 #include "app/commands/terminal.h"
 #include "engine/live/find_devices.h"
+#include "engine/runtime/device/survey.h"
 #include "engine/target/processors.h"
 #include "engine/target/registry.h"
 
@@ -240,6 +241,21 @@ std::string chosen_text(const Target& target) {
            wrapped_row("-mattr", option_choices(target, "mattr"));
 }
 
+DeviceList devices_to_list(const std::string& choice) {
+    DeviceList list = find_devices();
+    if (choice.empty()) {
+        return list;
+    }
+    if (list.devices.empty()) {
+        throw DataError(list.problem);
+    }
+    try {
+        return {{list.devices[pick_device(list.devices, choice)]}};
+    } catch (const VulkanError& error) {
+        throw DataError(error.what());
+    }
+}
+
 } // namespace
 
 int targets_command(const Invocation& invocation) {
@@ -251,7 +267,7 @@ int targets_command(const Invocation& invocation) {
         print_result(invocation.json ? dump(chosen_json(target)) : chosen_text(target));
         return exit_done;
     }
-    const DeviceList list = find_devices();
+    const DeviceList list = devices_to_list(invocation.device);
     print_result(invocation.json ? dump(registry_json(list)) : registry_text(list));
     return exit_done;
 }

@@ -128,6 +128,7 @@ const FeatureInfo* find_feature(std::string_view name) {
 std::span<const TargetFeature> target_features() {
     static const std::vector<TargetFeature> features = [] {
         std::vector<TargetFeature> all;
+        all.reserve(std::size(feature_rows));
         for (const FeatureInfo& row : feature_rows) {
             all.push_back({row.name, row.enumerator});
         }

@@ -61,6 +61,7 @@ constexpr std::string_view reserved_attributes[] = {"16bit-mode", "32bit-mode", 
 template <typename Rows, typename Name>
 std::vector<std::string> names_in(const Rows& rows, Name name) {
     std::vector<std::string> names;
+    names.reserve(std::size(rows));
     for (const auto& row : rows) {
         names.emplace_back(std::invoke(name, row));
     }

@@ -51,7 +51,12 @@ TEST_F(TargetCommands, TargetsListsKindsOptionsHostAndDevices) {
     EXPECT_EQ(all["devices"].empty(), all["devices_problem"].is_string());
     for (const auto& device : all["devices"]) {
         EXPECT_EQ(device["usable"], device["problem"].is_null());
+        if (device["usable"]) {
+            const auto one = nlohmann::json::parse(run({"targets", "--json", "--device", device["number"].dump()}).out);
+            EXPECT_EQ(one["devices"], nlohmann::json::array({device}));
+        }
     }
+    EXPECT_EQ(run({"targets", "--device", "abacus"}).status, 1);
     EXPECT_EQ(run({"run", "ramp.cpp", "--target", all["host"]["target"]}).status, 0);
 }
 
