@@ -13,7 +13,7 @@ public:
     /// Of a type that `in_register` leaves as it is.
     virtual std::string literal(Scalar value) const = 0;
     /// The pattern that converts `$0`.
-    virtual std::string conversion(Type to) const = 0;
+    virtual std::string conversion(Type from, Type to) const = 0;
     /// The name of a function, built in or the dialect's own. A word is an Op's spelling or one like `atomic_add`.
     virtual std::string function(std::string_view word, Type type) const = 0;
     /// Where a thread is along one axis of the grid or of its block.

@@ -73,7 +73,7 @@ Value Expressions::compute_value(Expr e, int lane) {
         return operations_.literal(e->scalar());
     }
     if (const auto as_sum = sum(e, lane)) {
-        return indices_.total(*as_sum, "offset");
+        return indices_.total(*as_sum, "bound");
     }
     if (is_known_to_host(e)) {
         const bool has_name = e->origin && !ir_.origins[e->origin].name.empty();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace lw::source {
 namespace {
@@ -25,6 +26,32 @@ void add_product(HostValue& sum, const std::vector<Expr>& factors, int64_t coeff
 
 size_t parts_in(const Index& index) {
     return index.terms.size() + (index.has_host() ? 1 : 0);
+}
+
+/// That of a variable, or of the end of one dimension of a caller's buffer.
+std::optional<std::string> own_name(const HostValue& value) {
+    std::vector<Expr> terms;
+    for (const auto& [coefficient, factors] : value.products) {
+        if (coefficient != 1 || factors.size() != 1 || factors[0]->op != Op::Var) {
+            return std::nullopt;
+        }
+        terms.push_back(factors[0]);
+    }
+    if (terms.empty() || !value.reversals.empty()) {
+        return std::nullopt;
+    }
+    const Ir& ir = *terms[0]->ir;
+    if (terms.size() == 1) {
+        return ir[terms[0]->var()].name;
+    }
+    for (const BufferInfo& buffer : ir.buffers) {
+        for (size_t i = 0; i < buffer.dimensions.size(); ++i) {
+            if (std::ranges::is_permutation(terms, std::array{buffer.dimensions[i].min, buffer.dimensions[i].extent})) {
+                return fmt::format("{}.end.{}", buffer.name, i);
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -78,12 +105,9 @@ Value Indices::argument(const HostValue& value, std::string_view name) {
     if (found != arguments_.end()) {
         return found->symbol;
     }
-    if (value.reversals.empty() && value.products.size() == 1 && value.products[0].coefficient == 1 &&
-        value.products[0].factors.size() == 1) {
-        const Expr only = value.products[0].factors[0];
-        name = only->op == Op::Var ? (*only->ir)[only->var()].name : name;
-    }
-    return arguments_.emplace_back(Argument{draft_.symbol(std::string(name), in_register(value.type)), value}).symbol;
+    const Value symbol = draft_.symbol(own_name(value).value_or(std::string(name)), in_register(value.type));
+    arguments_.push_back({symbol, value});
+    return symbol;
 }
 
 Index Indices::of(Value value) const {

@@ -140,15 +140,17 @@ Value Memory::load(BufferId buffer, std::span<const Index> point, Value mask) {
     const Type type = in_register(storage.stored);
     std::string element = "$0[$1]";
     if (type != storage.stored) {
-        const std::string conversion = dialect_.conversion(type);
+        const std::string conversion = dialect_.conversion(storage.stored, type);
         element = std::string(conversion).replace(conversion.find("$0"), 2, element);
     }
+    // An element in a register reads better by its own name than by a second one.
+    storage.version += storage.space == Storage::Space::Private && operations_.constant(at->index) ? 1 : 0;
     const auto version = storage.is_written ? std::optional(storage.version) : std::nullopt;
     const Value word = mask && !known_mask
                            ? draft_.read(type, Binding::Lanes, fmt::format("@2 ? {} : $3", element),
                                          {storage.symbol, at->index, mask, operations_.literal(type, 0)}, version)
                            : draft_.read(type, Binding::Atom, element, {storage.symbol, at->index}, version);
-    draft_.suggest(word, ir_.buffers[buffer].name);
+    draft_.suggest(word, ir_.buffers[buffer].name + ".value");
     return decode(storage, *at, word);
 }
 
@@ -168,12 +170,14 @@ void Memory::store(BufferId buffer, std::span<const Index> point, Value value) {
         draft_.line(dialect_.function("atomic_or", word_type) + "($0[$1], $2);", {storage.symbol, at->index, own});
         return;
     }
-    Value word = encode(storage, *at, {}, value);
-    if (storage.stored != in_register(storage.stored)) {
-        word = draft_.pure(storage.stored, Binding::Atom, dialect_.conversion(storage.stored),
-                           {operations_.unwrapped(storage.stored, word)});
+    const Value word = encode(storage, *at, {}, value);
+    if (storage.stored == in_register(storage.stored)) {
+        draft_.line("$1[$2] = $0;", {word, storage.symbol, at->index});
+    } else {
+        // A variable of the narrow type would need another feature of the device.
+        draft_.line(fmt::format("$1[$2] = {};", dialect_.conversion(draft_[word].type, storage.stored)),
+                    {operations_.unwrapped(storage.stored, word), storage.symbol, at->index});
     }
-    draft_.line("$0[$1] = $2;", {storage.symbol, at->index, word});
 }
 
 void Memory::forget() {

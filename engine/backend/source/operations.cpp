@@ -72,7 +72,8 @@ Value Operations::convert(Type to, Value value) {
         return value;
     }
     const auto known = constant(value);
-    return known ? literal(known->cast_to(to)) : draft_.pure(to, Binding::Atom, dialect_.conversion(to), {value});
+    return known ? literal(known->cast_to(to))
+                 : draft_.pure(to, Binding::Atom, dialect_.conversion(draft_[value].type, to), {value});
 }
 
 Value Operations::select(Value condition, Value then, Value otherwise) {

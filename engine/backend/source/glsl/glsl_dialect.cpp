@@ -50,6 +50,13 @@ std::string GlslDialect::literal(Scalar value) const {
                                                : fmt::format("{}{}", value.payload, size);
 }
 
+std::string GlslDialect::conversion(Type from, Type to) const {
+    if (from == Type::signed_int(32) && to.is_integer() && to.bits == 64) {
+        return to.is_int() ? "widen_i32($0)" : "uint64_t(widen_i32($0))";
+    }
+    return type(to) + "($0)";
+}
+
 std::string GlslDialect::function(std::string_view word, Type type) const {
     if (auto own = library_name(word, type)) {
         return std::move(*own);

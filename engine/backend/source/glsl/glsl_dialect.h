@@ -8,7 +8,7 @@ class GlslDialect : public Dialect {
 public:
     std::string type(Type type) const override;
     std::string literal(Scalar value) const override;
-    std::string conversion(Type to) const override { return type(to) + "($0)"; }
+    std::string conversion(Type from, Type to) const override;
     std::string function(std::string_view word, Type type) const override;
     std::string position(LoopKind kind, int axis) const override;
     std::string_view exact() const override { return "precise "; }

@@ -22,6 +22,10 @@ struct LibraryFunction {
 constexpr std::string_view both_floats = "f32 f64";
 
 constexpr LibraryFunction library_functions[] = {
+    {"widen", "i32", R"(int64_t widen_i32(int x) {
+    // Mesa 22 is wrong about `int64_t(x) < 0`.
+    return packInt2x32(ivec2(x, x >> 31));
+})"},
     {"div", "u32 u64", R"($T div_$t($T a, $T b) {
     return select(b == $T(0), $T(0), a / max(b, $T(1)));
 })"},
