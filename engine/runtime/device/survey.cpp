@@ -120,6 +120,7 @@ std::string names_of(const DeviceInfo& device) {
 
 std::string roll_call(std::span<const DeviceInfo> devices) {
     std::vector<std::string> entries;
+    entries.reserve(devices.size());
     for (const DeviceInfo& device : devices) {
         entries.push_back(fmt::format("{} '{}'", device.number, device.name));
     }
