@@ -60,7 +60,7 @@ StmtId skip_unused_stages(Lowering& cx, StmtId program);
 /// Narrows the loops of a stage with where-conditions to the turns in which those can hold.
 StmtId trim_loops(Lowering& cx, StmtId program);
 
-/// Puts each outermost GPU loop in a Kernel. Leaves in it no Atomic of several Stores.
+/// Puts each outermost GPU loop in a Kernel. Leaves no threads that meet in an Atomic of several Stores.
 StmtId mark_kernels(Lowering& cx, StmtId program);
 
 /// Leaves in the loops of a Kernel only allocations that are one thread's own. The shared ones stand around its loops,

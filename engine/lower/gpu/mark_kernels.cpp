@@ -71,10 +71,10 @@ Stmt::Node without_locks(Lowering& cx, StmtId id) {
 }
 
 StmtId with_device_atomics(Lowering& cx, StmtId id) {
-    if (const auto* atomic = cx.ir[id].as<Atomic>()) {
+    if (cx.ir[id].as<Atomic>()) {
         // The lanes of a vector may still meet in one that no threads contend for. It is dropped after vectorizing.
         const StmtId steps = is_contended(cx, id) ? one_store_at_a_time(cx.ir, id) : id;
-        return steps ? steps : atomic->body;
+        return steps ? steps : id;
     }
     return map_children(cx.ir, id, without_locks(cx, id), [&](StmtId child) { return with_device_atomics(cx, child); });
 }

@@ -3,6 +3,7 @@
 #include "engine/ir/operators.h"
 #include "engine/ir/reduction.h"
 #include "engine/ir/rewrite.h"
+#include "engine/lower/gpu/gpu_loops.h"
 #include "engine/lower/passes.h"
 
 #include <algorithm>
@@ -51,6 +52,13 @@ private:
     Expr old_;
     Op op_;
 };
+
+/// In a kernel, the loops whose turns would meet in an Atomic of several Stores have been made serial.
+bool is_needed(const Lowering& cx, StmtId atomic) {
+    int stores = 0;
+    for_each_stmt(cx.ir, atomic, [&](StmtId id) { stores += cx.ir[id].as<Store>() ? 1 : 0; });
+    return is_contended(cx, atomic) && (stores == 1 || !is_on_device(cx, cx.ir[atomic].site.place));
+}
 
 } // namespace
 
@@ -118,7 +126,7 @@ StmtId drop_needless_atomics(Lowering& cx, StmtId program) {
     }
     const std::function<StmtId(StmtId)> drop = [&](StmtId id) {
         const auto* atomic = cx.ir[id].as<Atomic>();
-        return atomic && !is_contended(cx, id) ? atomic->body : map_children(cx.ir, id, cx.ir[id].node, drop);
+        return atomic && !is_needed(cx, id) ? atomic->body : map_children(cx.ir, id, cx.ir[id].node, drop);
     };
     return drop(program);
 }

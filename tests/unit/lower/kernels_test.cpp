@@ -230,6 +230,11 @@ TEST(Kernels, AnAtomicStepHasOneStore) {
     ASSERT_EQ(any_fault(tied), "");
     EXPECT_THAT(statements_in<Atomic>(tied), IsEmpty());
     EXPECT_THAT(declined_in(tied), HasSubstr("one turn after another"));
+
+    const Sketch in_lanes =
+        on_gpu(start + "g(0) = {g(0)[0] + e, g(0)[1] + g(0)[0]}; f(x, y) = g(x % 2)[1]; g.compute_root();"
+                       "g.update().atomic(true).vectorize(r, 2).gpu_blocks(r);");
+    EXPECT_EQ(any_fault(in_lanes), "");
 }
 
 TEST(Transfers, StandOnlyWhereTheOtherSideHasWritten) {
