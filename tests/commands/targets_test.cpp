@@ -8,7 +8,6 @@ namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
-using testing::Not;
 
 constexpr std::string_view branching_sketch = R"(Var x("x"), xo("xo"), xi("xi");
 Func ramp("ramp");
@@ -99,8 +98,8 @@ TEST_F(TargetCommands, AFeatureThatIsNotHonouredIsNamed) {
 }
 
 TEST_F(TargetCommands, AnotherGpuShowsItsBranchAndPointsToVulkan) {
-    EXPECT_THAT(show("loops", "host-cuda").out, HasSubstr("32"));
-    EXPECT_THAT(show("loops", "metal").out, Not(HasSubstr("32")));
+    EXPECT_THAT(show("loops", "host-cuda").out, HasSubstr("32 threads"));
+    EXPECT_THAT(show("loops", "metal").out, HasSubstr("8 threads"));
     EXPECT_THAT(show("glsl", "host-cuda").out, HasSubstr("local_size_x = 32"));
     EXPECT_THAT(show("spirv", "spirv").out, HasSubstr("OpEntryPoint"));
     expect_failure(run({"run", "ramp.cpp", "--target", "host-cuda"}), 1, "\"host-cuda -run-on=vulkan\"");
