@@ -1,6 +1,7 @@
 #include "engine/analysis/lowered_listing.h"
 
 #include "engine/analysis/coverage.h"
+#include "engine/analysis/device_use.h"
 #include "engine/analysis/figures.h"
 #include "engine/analysis/marks.h"
 #include "engine/ir/evaluate.h"
@@ -90,9 +91,11 @@ void add_untaken(const Ir& ir, StmtId id, Evaluator& values, std::unordered_set<
 struct Remarks {
     const Ir& ir;
     const Sources& sources;
+    const DeviceTraffic& traffic;
     Evaluator& values;
     const Place& place;
     Span span;
+    StmtId stmt;
 
     std::string operator()(const For& loop) const {
         // The edge of an image has no turns in a typical tile, and yet takes time in others.
@@ -124,6 +127,7 @@ struct Remarks {
     std::string operator()(const Allocate& allocate) const {
         const Nest::Count bytes = storage_bytes(ir, {&allocate.buffer, 1}, extent_values(allocate.shape, values));
         std::string text = bytes ? bytes_text(*bytes) : "size depends on the data";
+        text += allocate.memory == MemoryType::GpuShared ? " for each block" : "";
         for (const Fold& fold : place.folds) {
             const Nest::Count extent = extent_value(fold.unfolded_extent, values);
             text += ", folded";
@@ -134,6 +138,16 @@ struct Remarks {
 
     std::string operator()(const Produce&) const {
         return place.kind == PlaceKind::Production ? describe_production(place, "computes", values) : "";
+    }
+
+    std::string operator()(const Kernel&) const { return list_text(launch_clauses(launch_of(ir, stmt, values))); }
+
+    std::string operator()(const Transfer& transfer) const {
+        if (!traffic.copies(stmt)) {
+            return "nothing to copy";
+        }
+        const Nest::Count bytes = traffic.bytes_of(transfer.buffer, values);
+        return bytes ? "copies " + bytes_text(*bytes) : "size depends on the data";
     }
 
     std::string operator()(const Store&) const { return source_line(); }
@@ -153,6 +167,7 @@ Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sou
     // Values inside a loop that has no turns, or a branch that is not taken, would mean nothing.
     std::unordered_set<StmtId> untaken;
     add_untaken(ir, lowered.program, values, untaken);
+    const DeviceTraffic traffic(ir, lowered.program);
     // By depth. That before an `else` is its `if`'s.
     std::map<int, std::string> last_remark;
     int unreached_depth = std::numeric_limits<int>::max();
@@ -163,7 +178,7 @@ Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sou
             continue;
         }
         unreached_depth = std::numeric_limits<int>::max();
-        const Remarks remarks{ir, sources, values, lowered.tree[line.place ? line.place : root_place], line.span};
+        const Remarks remarks{ir, sources, traffic, values, lowered.tree[line.place ? line.place : root_place], line.span, line.stmt};
         if (!line.stmt) {
             line.remark = line.text.starts_with("let ") ? remarks.source_line() : "";
             if (const std::string& test = last_remark[line.depth]; line.text == "else" && !test.empty()) {

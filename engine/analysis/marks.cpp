@@ -102,6 +102,7 @@ std::vector<std::string> storage_notes(const Pipeline& pipeline, const LoopTree&
     }
     if (func.memory != MemoryType::Auto) {
         notes.emplace_back(func.memory == MemoryType::Heap    ? "on the heap"
+                           : func.memory == MemoryType::GpuShared ? "in shared memory"
                            : func.memory == MemoryType::Stack ? "on the stack"
                                                               : "in registers");
     }

@@ -2,11 +2,13 @@
 
 #include "engine/analysis/coverage.h"
 #include "engine/analysis/marks.h"
+#include "engine/analysis/nest_device.h"
 #include "engine/ir/evaluate.h"
 #include "engine/ir/print.h"
 #include "engine/ir/rewrite.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 namespace lw {
@@ -290,7 +292,13 @@ private:
 } // namespace
 
 Nest summarise_nest(const Pipeline& pipeline, const Lowered& lowered, Evaluator& values) {
-    return {NestBuilder(pipeline, lowered, values).roots()};
+    Nest nest{NestBuilder(pipeline, lowered, values).roots()};
+    add_device_nodes(nest, pipeline, lowered, values);
+    return nest;
+}
+
+Nest::Count Nest::Kernel::threads_per_block() const {
+    return std::accumulate(threads.begin(), threads.end(), Count(1), times);
 }
 
 } // namespace lw

@@ -51,9 +51,13 @@ struct Nest {
         std::string work;
         /// The other stages that run in its turns, by `compute_with`.
         std::vector<std::string> guests;
+        /// Of a loop over threads or lanes: the block's size along its axis, which another stage may have made larger.
+        Count block_extent;
     };
 
     struct Allocation {
+        enum class Home : uint8_t { Host, Device, Both, Shared, Registers };
+
         /// Such as "f32".
         std::string type;
         std::vector<Count> extents;
@@ -65,6 +69,7 @@ struct Nest {
         bool callers = false;
         /// What directives have made of it, such as "on the stack".
         std::vector<std::string> notes;
+        Home home = Home::Host;
     };
 
     /// Where a stage's values are computed and stored: a leaf, inside all of that stage's loops.
@@ -76,15 +81,46 @@ struct Nest {
         std::vector<Mark> marks;
         /// What it does each time that it is reached, unless the remark says more.
         std::string work;
+        /// The part of a block's threads that has work here, from 0 to 1.
+        double busy_share = 1;
+    };
+
+    /// One launch on the device. Its only child is its outermost loop.
+    struct Kernel {
+        /// Along x, then y, then z.
+        std::vector<Count> blocks;
+        std::vector<Count> threads;
+        /// Of one block.
+        Count shared_bytes = 0;
+        /// There are several if a loop round it is unrolled or partitioned.
+        std::vector<StmtId> statements;
+
+        Count threads_per_block() const;
+    };
+
+    /// The threads of a block wait for each other.
+    struct Barrier {
+        bool fences_device_memory = false;
+    };
+
+    /// A buffer goes between host and device.
+    struct Copy {
+        MemorySide to = MemorySide::Device;
+        Count bytes;
+        /// Timed runs find their inputs on the device and leave their outputs there.
+        bool outside_total = false;
+        /// None for an output that is fetched after the program has ended.
+        std::vector<StmtId> statements;
     };
 
     struct Node;
 
     std::vector<Node> roots;
+    bool has_kernels = false;
 };
 
 struct Nest::Node {
-    std::variant<Loop, Allocation, Compute, Branch, Mark> what;
+    std::variant<Loop, Allocation, Compute, Branch, Mark, Kernel, Barrier, Copy> what;
     PlaceId place;
     /// The place whose time is the node's: the outermost that holds nothing else.
     PlaceId timed;
@@ -93,13 +129,13 @@ struct Nest::Node {
     /// A definition, never one of its specializations.
     StageId stage;
     FuncId func;
-    /// The stage's name; for an allocation, the Func's.
+    /// The stage's name; for an allocation, the Func's; for a copy, the buffer's.
     std::string name;
     /// The directive that made the node, or else the definition.
     Span span;
     /// It is in a branch that is not taken, and has only the figures that hold at any size.
     bool skipped = false;
-    /// Only loops and branches have children. An allocation lives until the end of the list that it is in.
+    /// Only loops, branches and kernels have children. An allocation lives until the end of the list that it is in.
     std::vector<Node> children;
 
     template <typename Kind>
@@ -113,13 +149,20 @@ Nest summarise_nest(const Pipeline& pipeline, const Lowered& lowered, Evaluator&
 
 /// "260×8", with "?" for what is not known.
 std::string extents_text(const std::vector<Nest::Count>& extents, std::string_view times = "×");
-/// `for`, `parallel`, `vector` or `unrolled`.
+/// `for`, `parallel`, `vector`, `unrolled`, `blocks`, `threads` or `lanes`.
 std::string_view loop_word(LoopKind kind);
 
 /// "taken", "not taken".
 std::string_view branch_remark(const Nest::Branch& branch);
 /// "shared with squares, strips of 4 rows"
 std::string loop_remark(const Nest::Loop& loop);
+/// "86 × 320 blocks", "32 × 8 threads" and, if it has any, "2.05 KB shared".
+std::vector<std::string> launch_clauses(const Nest::Kernel& kernel);
+/// "to device", "to host".
+std::string_view copy_direction(const Nest::Copy& copy);
+/// "in shared memory", "on the device". Empty for the host's memory.
+std::string home_remark(const Nest::Allocation& storage);
+std::string_view barrier_remark(const Nest::Barrier& barrier);
 /// With commas between them.
 std::string list_text(const std::vector<std::string>& clauses);
 

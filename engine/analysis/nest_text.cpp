@@ -27,6 +27,7 @@ NestLine line_of(const Nest::Node& node, const Nest::Allocation& storage) {
     line.text += storage.extents.empty() ? "" : " " + extents_text(storage.extents);
     line.add_remark(storage.bytes ? bytes_text(*storage.bytes) : "");
     line.add_remark(storage.callers ? "the caller's" : "");
+    line.add_remark(home_remark(storage));
     if (storage.folded) {
         line.add_remark(storage.folded_from ? fmt::format("folded from {}", *storage.folded_from) : "folded");
     }
@@ -61,6 +62,28 @@ NestLine line_of(const Nest::Node& node, const Nest::Compute& compute) {
     return line;
 }
 
+NestLine line_of(const Nest::Node& node, const Nest::Kernel& kernel) {
+    return {"kernel " + node.name, list_text(launch_clauses(kernel))};
+}
+
+NestLine line_of(const Nest::Node&, const Nest::Barrier& barrier) {
+    return {"barrier", std::string(barrier_remark(barrier))};
+}
+
+NestLine line_of(const Nest::Node& node, const Nest::Copy& copy) {
+    NestLine line{fmt::format("copy {} {}", node.name, copy_direction(copy))};
+    line.add_remark(copy.bytes ? bytes_text(*copy.bytes) : "");
+    line.add_remark(copy.outside_total ? "timed apart" : "");
+    return line;
+}
+
+std::string grid_text(const std::vector<Nest::Count>& extents, std::string_view noun) {
+    if (extents.size() <= 1 && (extents.empty() || extents[0])) {
+        return count_text(extents.empty() ? 1 : *extents[0], noun);
+    }
+    return fmt::format("{} {}s", extents_text(extents, " × "), noun);
+}
+
 void add_lines(const std::vector<Nest::Node>& nodes, size_t depth, std::vector<NestLine>& lines) {
     for (const Nest::Node& node : nodes) {
         lines.push_back(std::visit([&](const auto& what) { return line_of(node, what); }, node.what));
@@ -80,12 +103,33 @@ std::string extents_text(const std::vector<Nest::Count>& extents, std::string_vi
 }
 
 std::string_view loop_word(LoopKind kind) {
-    constexpr std::string_view words[] = {"for", "parallel", "vector", "unrolled"};
+    constexpr std::string_view words[] = {"for", "parallel", "vector", "unrolled", "blocks", "threads", "lanes"};
     return words[static_cast<int>(kind)];
 }
 
 std::string_view branch_remark(const Nest::Branch& branch) {
     return branch.taken ? "taken" : "not taken";
+}
+
+std::vector<std::string> launch_clauses(const Nest::Kernel& kernel) {
+    std::vector<std::string> clauses{grid_text(kernel.blocks, "block"), grid_text(kernel.threads, "thread")};
+    if (kernel.shared_bytes != 0) {
+        clauses.push_back(kernel.shared_bytes ? bytes_text(*kernel.shared_bytes) + " shared" : "shared memory");
+    }
+    return clauses;
+}
+
+std::string_view copy_direction(const Nest::Copy& copy) {
+    return copy.to == MemorySide::Device ? "to device" : "to host";
+}
+
+std::string home_remark(const Nest::Allocation& storage) {
+    constexpr const char* remarks[] = {"", "on the device", "on host and device", "in shared memory", "in registers"};
+    return remarks[static_cast<int>(storage.home)];
+}
+
+std::string_view barrier_remark(const Nest::Barrier& barrier) {
+    return barrier.fences_device_memory ? "all threads wait, for device memory too" : "all threads wait";
 }
 
 std::string list_text(const std::vector<std::string>& clauses) {

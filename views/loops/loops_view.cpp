@@ -81,6 +81,11 @@ void LoopsView::set_profile(const std::shared_ptr<const Profile>& profile) {
     viewport()->update();
 }
 
+void LoopsView::set_stand_in(const QString& name) {
+    stand_in_ = name;
+    viewport()->update();
+}
+
 QPoint LoopsView::to_viewport(QPoint point) const {
     return point + QPoint(-horizontalScrollBar()->value(), headings_height - verticalScrollBar()->value());
 }
@@ -126,8 +131,8 @@ void LoopsView::paintEvent(QPaintEvent*) {
     const int room = fold_button_->x() - metrics::padding;
     painter.drawText(headings.adjusted(metrics::padding, 0, 0, 0), Qt::AlignVCenter,
                      painter.fontMetrics().elidedText("Loop, trip count and storage", Qt::ElideRight, room));
-    painter.drawText(times, Qt::AlignVCenter, "Time");
-    painter.drawText(times, Qt::AlignVCenter | Qt::AlignRight, "Share");
+    painter.drawText(times, Qt::AlignVCenter, stand_in_.isEmpty() ? "Time" : "Time on " + stand_in_);
+    painter.drawText(times, Qt::AlignVCenter | Qt::AlignRight, stand_in_.isEmpty() ? "Share" : "");
 }
 
 int LoopsView::item_under(QPoint position) const {
@@ -199,7 +204,8 @@ void LoopsView::fold_all(bool folded) {
     folded_.clear();
     for (const NestLayout::Item& item : layout_.items) {
         const auto* loop = item.node->as<Nest::Loop>();
-        if (folded && item.kind == NestLayout::Kind::Frame && loop && loop->outermost) {
+        const bool begins_stage = (loop && loop->outermost) || item.node->as<Nest::Kernel>();
+        if (folded && item.kind == NestLayout::Kind::Frame && begins_stage) {
             folded_.insert(item.node->key);
         }
     }

@@ -24,6 +24,8 @@ public:
     void set_nest(std::shared_ptr<const Nest> nest);
     /// Of the nest on show. Null takes the times away.
     void set_profile(const std::shared_ptr<const Profile>& profile);
+    /// Heads the column of times with where they were measured, such as "Vulkan". Empty for the target itself.
+    void set_stand_in(const QString& name);
 
     const Nest* nest() const { return nest_.get(); }
     const NestLayout& nest_layout() const { return layout_; }
@@ -58,6 +60,7 @@ private:
     QToolButton* fold_button_;
     std::shared_ptr<const Nest> nest_;
     NestLayout layout_;
+    QString stand_in_;
     NestTimes times_;
     FoldedLoops folded_;
     /// The key of the item that was last chosen here, since a stage has both a card and an allocation.

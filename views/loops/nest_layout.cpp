@@ -12,6 +12,9 @@ using Kind = NestLayout::Kind;
 using Fit = NestLayout::Fit;
 
 constexpr int frame_header = 32;
+/// A kernel has its sizes on a second line.
+constexpr int kernel_header = 52;
+constexpr int copy_height = 28;
 constexpr int allocation_height = 23;
 constexpr int roomy_card = 56;
 constexpr int compact_card = 50;
@@ -70,7 +73,8 @@ CardPlan plan_card(const Nest::Node& top, int width) {
     CardPlan plan{&top};
     const Nest::Node* node = &top;
     for (; const auto* loop = node->as<Nest::Loop>(); node = node->children.data()) {
-        if (loop->kind == LoopKind::Parallel || node->children.size() != 1 || plan.loops.size() == most_chips) {
+        const bool is_frame = loop->kind == LoopKind::Parallel || loop->kind == LoopKind::GpuBlock;
+        if (is_frame || node->children.size() != 1 || plan.loops.size() == most_chips) {
             return {};
         }
         plan.loops.push_back(node);
@@ -126,7 +130,7 @@ public:
         const CardStyle style = style_for_cards(nodes, area.width());
         int bottom = area.top();
         for (const Nest::Node& node : nodes) {
-            const bool is_row = node.as<Nest::Allocation>() || node.as<Nest::Mark>();
+            const bool is_row = node.as<Nest::Allocation>() || node.as<Nest::Mark>() || node.as<Nest::Copy>() || node.as<Nest::Barrier>();
             if (is_row) {
                 bottom = add_row(node, parent, area);
             } else if (const CardPlan plan = plan_card(node, area.width())) {
@@ -141,6 +145,11 @@ public:
 
 private:
     int add_row(const Nest::Node& node, int parent, QRect header) {
+        if (const bool is_copy = node.as<Nest::Copy>(); is_copy || node.as<Nest::Barrier>()) {
+            header.setHeight(is_copy ? copy_height : NestLayout::note_height);
+            items_.push_back({is_copy ? Kind::Copy : Kind::Barrier, &node, is_copy ? &node : nullptr, parent, header, header});
+            return header.top() + header.height() + 3;
+        }
         const auto* storage = node.as<Nest::Allocation>();
         header.setHeight(storage ? allocation_height : NestLayout::note_height + 2);
         const QRect box =
@@ -154,13 +163,16 @@ private:
         const int stack = loop && loop->kind == LoopKind::Parallel ? stack_depth : 0;
         // At the root the further outlines stand in the margin.
         box.setWidth(box.width() - (parent < 0 ? 0 : stack));
-        box.setHeight(frame_header);
+        box.setHeight(node.as<Nest::Kernel>() ? kernel_header : frame_header);
         const int index = static_cast<int>(items_.size());
         const bool folded = is_folded(folded_, node);
         items_.push_back({Kind::Frame, &node, &node, parent, box, box, folded});
         if (!folded && !node.children.empty()) {
-            const int end = add_list(node.children, index, box.adjusted(indent_.left, frame_header, -indent_.right, 0));
-            items_[index].box.setHeight(end + indent_.right - box.top());
+            const int second_outline = loop && is_gpu(loop->kind) ? 2 : 0;
+            const int right = indent_.right + second_outline;
+            const int left = std::max(node.as<Nest::Kernel>() ? right : indent_.left, right);
+            const int end = add_list(node.children, index, box.adjusted(left, box.height(), -right, 0));
+            items_[index].box.setHeight(end + right - box.top());
         }
         return box.top() + items_[index].box.height() + stack;
     }

@@ -12,11 +12,13 @@ namespace lw {
 /// Where each node of a nest is drawn. It points into the nest.
 struct NestLayout {
     enum class Kind : uint8_t {
-        /// A loop or a branch, as an outline round what it runs, under a header.
+        /// A loop, a branch or a kernel, as an outline round what it runs, under a header.
         Frame,
         Allocation,
         /// A row for a directive that makes no loop.
         Mark,
+        Barrier,
+        Copy,
         /// A stage, with room for its innermost loops.
         Card,
         /// A loop inside a card.

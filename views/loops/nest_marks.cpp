@@ -7,6 +7,22 @@
 #include <cmath>
 
 namespace lw {
+namespace {
+
+void paint_grid(QPainter& painter, const QRectF& box, int columns, int rows, double radius) {
+    constexpr double gap = 2;
+    const double side = (box.width() + gap) / columns - gap;
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().text);
+    for (int row = 0; row < rows; row++) {
+        for (int column = 0; column < columns; column++) {
+            const QPointF corner = box.topLeft() + (side + gap) * QPointF(column, row);
+            painter.drawRoundedRect(QRectF(corner, QSizeF(side, side)), radius, radius);
+        }
+    }
+}
+
+} // namespace
 
 void paint_loop_icon(QPainter& painter, QPointF centre, const Nest::Loop& loop) {
     const QRect box(qRound(centre.x()) - 7, qRound(centre.y()) - 7, 14, 14);
@@ -15,8 +31,14 @@ void paint_loop_icon(QPainter& painter, QPointF centre, const Nest::Loop& loop) 
         paint_icon(painter, box, "arrow-repeat", theme().muted);
         break;
     case LoopKind::GpuBlock:
+        paint_grid(painter, box.adjusted(1, 1, -1, -1), 2, 2, 1);
+        break;
     case LoopKind::GpuThread:
+        paint_grid(painter, box.adjusted(1, 1, 0, 0), 3, 3, 1.5);
+        break;
     case LoopKind::GpuLane:
+        paint_grid(painter, box.adjusted(1, 5, 0, -5), 3, 1, 1.5);
+        break;
     case LoopKind::Parallel:
         for (int arrow = 0; arrow < 3; arrow++) {
             const QPointF tip(box.left() + 1.5 + 5 * arrow, box.top() + 13.5);
@@ -55,6 +77,24 @@ void paint_lanes(QPainter& painter, const QRectF& strip, int64_t lanes, int64_t 
         painter.setPen(hollow ? QPen(theme().edge) : QPen(Qt::NoPen));
         painter.setBrush(hollow ? QBrush() : QBrush(color));
         painter.drawRoundedRect(hollow ? cell.adjusted(0.5, 0.5, -0.5, -0.5) : cell, radius, radius);
+    }
+}
+
+void paint_threads(QPainter& painter, const QRectF& strip, int64_t threads, int64_t used, const QColor& color) {
+    constexpr int pitch = 5;
+    const int64_t per_row = std::max<int64_t>(static_cast<int64_t>(strip.width() + 1) / pitch, 1);
+    const int64_t rows = threads > per_row && strip.height() >= 7 ? 2 : 1;
+    const int64_t columns = std::min((threads + rows - 1) / rows, per_row);
+    const int64_t dots = std::min(threads, rows * columns);
+    // Where a dot stands for several threads, some idle ones still make it hollow.
+    const int64_t solid = threads > 0 ? std::max<int64_t>(used * dots / threads, 1) : 0;
+    for (int64_t dot = 0; dot < dots; dot++) {
+        const int64_t row = dot / columns;
+        const QPointF centre(strip.left() + 2 + pitch * static_cast<double>(dot % columns),
+                             strip.top() + (rows == 1 ? 3 : 1 + pitch * static_cast<double>(row)));
+        painter.setPen(dot < solid ? QPen(Qt::NoPen) : QPen(theme().edge, 0.9));
+        painter.setBrush(dot < solid ? QBrush(color) : QBrush());
+        painter.drawEllipse(centre, dot < solid ? 1.9 : 1.5, dot < solid ? 1.9 : 1.5);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "views/common/icons.h"
 #include "views/common/paint.h"
 #include "views/common/theme.h"
+#include "views/loops/device_painter.h"
 #include "views/loops/nest_marks.h"
 #include "views/loops/nest_words.h"
 #include "views/loops/text_run.h"
@@ -37,7 +38,11 @@ public:
     void item(const Item& item) {
         switch (item.kind) {
         case NestLayout::Kind::Frame:
-            return item.node->as<Nest::Branch>() ? branch(item) : frame(item);
+            return item.node->as<Nest::Branch>() ? branch(item) : item.node->as<Nest::Kernel>() ? kernel(item) : frame(item);
+        case NestLayout::Kind::Barrier:
+            return paint_barrier(painter_, item, look_of(item, false));
+        case NestLayout::Kind::Copy:
+            return copy(item);
         case NestLayout::Kind::Mark:
             return mark_row(item);
         case NestLayout::Kind::Allocation:
@@ -74,6 +79,20 @@ private:
         painter_.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), radius, radius);
     }
 
+    DeviceLook look_of(const Item& item, bool selected) const { return {color_of(item), selected, &item == hovered_}; }
+
+    void kernel(const Item& item) {
+        const bool selected = selection_.covers(item.node->stage) && !frame_is_selected_;
+        paint_kernel(painter_, item, look_of(item, selected));
+        time(item, selected);
+    }
+
+    void copy(const Item& item) {
+        const bool selected = item.node->func && selection_.current().func == item.node->func && !frame_is_selected_;
+        paint_copy(painter_, item, look_of(item, selected));
+        time(item, false);
+    }
+
     void frame(const Item& item) {
         const Nest::Loop& loop = *item.node->as<Nest::Loop>();
         const bool selected = is_place_selected(item);
@@ -84,6 +103,9 @@ private:
         }
         const QColor edge = parallel ? theme().muted : theme().edge;
         paint_box(painter_, item.box, theme().tint(theme().raised, 0.45), edge, 5);
+        if (is_gpu(loop.kind)) {
+            outline(item.box.adjusted(2, 2, -2, -2), QPen(theme().tint(edge, 0.6)), 3);
+        }
         if (selected || &item == hovered_) {
             paint_box(painter_, item.header.adjusted(1, 1, -1, item.folded ? -1 : -3),
                       selected ? theme().selection : theme().tint(theme().edge, 0.16), Qt::transparent, 4);
@@ -165,7 +187,7 @@ private:
         if (item.folded) {
             folded_stages(item, run, middle);
         } else {
-            if (loop.outermost && run.fits(qt(item.node->name), code_font(11), 14)) {
+            if (loop.outermost && loop.kind != LoopKind::GpuBlock && run.fits(qt(item.node->name), code_font(11), 14)) {
                 paint_swatch(painter_, {run.left() + 4.5, middle}, color_of(item));
                 run.skip(14);
                 run.add(qt(item.node->name), code_font(11), theme().muted, 10);
@@ -228,7 +250,8 @@ private:
         const bool roomy = item.box.width() >= 340;
         run.add(qt(item.node->name), code_font(12, selected ? QFont::Bold : QFont::Medium), theme().text, 9);
         run.skip_to(roomy ? item.box.left() + 106 : 0);
-        if (run.fits(shape_text(storage), code_font(11))) {
+        // Where it lies says more than its shape.
+        if (run.fits(shape_text(storage), code_font(11), TextRun::width_of(home_word(storage), ui_font(11)) + 8)) {
             run.add(shape_text(storage), code_font(11), theme().muted, 8);
         }
         run.skip_to(roomy ? item.box.left() + 186 : 0);
@@ -237,8 +260,9 @@ private:
                        theme().muted);
             run.skip(15);
         }
-        const QString note = storage.folded ? fold_text(storage) : storage.callers ? "the caller's" : "";
-        for (const QString& text : {note, QString(storage.folded ? "folded" : "")}) {
+        const QString home = qt(home_remark(storage));
+        const QString note = storage.folded ? fold_text(storage) : storage.callers ? "the caller's" : home;
+        for (const QString& text : {note, storage.folded ? QString("folded") : home_word(storage)}) {
             if (run.fits(text, ui_font(11))) {
                 run.add(text, ui_font(11), theme().muted);
                 break;
@@ -279,7 +303,11 @@ private:
         QRect row(item.box.left() + 13, item.box.bottom() - 2 - static_cast<int>(marks.size()) * height,
                   item.box.width() - 19, height);
         for (const Nest::Mark& mark : marks) {
-            mark_words(mark, row);
+            if (mark.keyword == "idle") {
+                paint_idle_threads(painter_, row, qt(mark.text), compute.busy_share, color);
+            } else {
+                mark_words(mark, row);
+            }
             row.translate(0, height);
         }
         time(item, selected);
@@ -294,6 +322,9 @@ private:
         const QColor edge = vector ? theme().tint(color, 0.7) : theme().edge;
         paint_box(painter_, item.box, vector ? theme().tint(color, 0.12) : theme().pane,
                   &item == hovered_ ? theme().text : edge, vector ? 3 : 4);
+        if (is_gpu(loop.kind)) {
+            outline(item.box.adjusted(2, 2, -2, -2), QPen(theme().tint(edge, 0.5)), 2);
+        }
         if (is_place_selected(item)) {
             outline(item.box, QPen(theme().accent, 2), 4);
         }
@@ -319,6 +350,8 @@ private:
         const QString points = loop.points ? format_count(*loop.points, "point") : "";
         if (vector) {
             paint_lanes(painter_, strip, trips, loop.points.value_or(trips), color);
+        } else if (is_gpu(loop.kind)) {
+            paint_threads(painter_, strip, loop.block_extent.value_or(trips), trips, color);
         } else if (!serial) {
             paint_ticks(painter_, strip, trips, color);
         } else if (stacked) {
@@ -341,7 +374,7 @@ private:
             paint_box(painter_, plate, theme().selection, Qt::transparent, 4);
             painter_.fillRect(item.box.right(), cell.center().y(), plate.left() - item.box.right(), 1, theme().accent);
         }
-        const bool strong = item.kind == NestLayout::Kind::Card || item.folded;
+        const bool strong = item.kind == NestLayout::Kind::Card || item.folded || item.node->as<Nest::Kernel>();
         const QRectF bar = figures(cell, *row, strong);
         for (const NestTimes::Segment& segment : row->segments) {
             const QColor color = times_.stale ? theme().edge : selection_.roster().color(segment.func);
@@ -355,6 +388,12 @@ private:
         const QFont font = ui_font(12, strong ? QFont::DemiBold : QFont::Normal);
         const QColor color = times_.stale ? theme().edge : strong ? theme().text : theme().muted;
         TextRun run(painter_, cell.left(), cell.right() + 1, cell.top() + 9);
+        if (row.apart) {
+            TextRun line(painter_, cell.left(), cell.right() + 1, cell.top() + 13.5);
+            line.add_right("apart", ui_font(11), times_.stale ? theme().edge : theme().faint, 0);
+            line.add(format_time(row.ms), font, color);
+            return {};
+        }
         if (row.ms > 0) {
             run.add_right(format_share(row.share), font, color, 0);
             run.add(format_time(row.ms), font, color);

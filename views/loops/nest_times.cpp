@@ -1,13 +1,45 @@
 #include "views/loops/nest_times.h"
 
+#include <algorithm>
+
 namespace lw {
 namespace {
 
 using StageOffsets = std::map<StageId, double>;
 
+bool is_of(const Profile::DeviceWork& work, const Nest::Node& node) {
+    using Kind = Profile::DeviceWork::Kind;
+    if (const auto* kernel = node.as<Nest::Kernel>()) {
+        return std::ranges::count(kernel->statements, work.stmt) > 0;
+    }
+    const Nest::Copy& copy = *node.as<Nest::Copy>();
+    if (work.kind != (copy.to == MemorySide::Device ? Kind::CopyToDevice : Kind::CopyToHost)) {
+        return false;
+    }
+    return work.outside_total ? work.name == node.name : std::ranges::count(copy.statements, work.stmt) > 0;
+}
+
+/// The device times a kernel as a whole, so nothing inside one gets a row.
+void add_device_row(const Nest::Node& node, const Profile& profile, StageOffsets& offsets, NestTimes& times) {
+    for (const Profile::DeviceWork& work : profile.device_work) {
+        if (is_of(work, node)) {
+            NestTimes::Row& row = times.rows[node.key];
+            row.ms += work.ms;
+            row.apart = work.outside_total;
+            row.share = row.apart ? 0 : profile.share(row.ms);
+            const double begin = offsets[work.stage];
+            row.segments.assign(row.apart ? 0 : 1, {node.func, begin, std::min(begin + row.share, 1.0)});
+        }
+    }
+}
+
 void add_rows(const std::vector<Nest::Node>& nodes, const Profile& profile, StageOffsets& offsets, NestTimes& times) {
     for (const Nest::Node& node : nodes) {
         if (node.as<Nest::Allocation>() || node.as<Nest::Mark>() || node.skipped) {
+            continue;
+        }
+        if (node.as<Nest::Kernel>() || node.as<Nest::Copy>()) {
+            add_device_row(node, profile, offsets, times);
             continue;
         }
         NestTimes::Row& row = times.rows[node.key];

@@ -18,6 +18,8 @@ struct NestTimes {
         double ms = 0;
         double share = 0;
         std::vector<Segment> segments;
+        /// It is no part of the total, and has no share.
+        bool apart = false;
     };
 
     /// By the key of a node, so that they can stand beside the next nest until that is measured.

@@ -11,6 +11,8 @@ inline QString qt(const std::string& text) {
 
 /// "folded from 66"
 QString fold_text(const Nest::Allocation& storage);
+/// "shared", "device": `home_remark` for where there is little room.
+QString home_word(const Nest::Allocation& storage);
 /// "f32 258×4"
 QString shape_text(const Nest::Allocation& storage);
 /// An item in full sentences, for where its words had to be cut short.
