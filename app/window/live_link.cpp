@@ -17,6 +17,11 @@ LiveLink::LiveLink(const SessionOptions& options)
 
 void LiveLink::submit(Request request) {
     waiting_.reset();
+    target_ = facts_of_target(request.target);
+    if (!target_.why_not_run.isEmpty()) {
+        request.goal = Goal::Lower;
+        request.checking = Checking::None;
+    }
     revision_ = session_.submit(std::move(request));
     turn_.start(longest_turn);
     emit submitted();
@@ -42,6 +47,10 @@ void LiveLink::receive(const Result& result) {
     }
     if (const auto* as_lowered = std::get_if<std::shared_ptr<const LoweredResult>>(&result)) {
         emit lowered(*as_lowered);
+        if (!target_.why_not_run.isEmpty()) {
+            emit not_run();
+            end_turn();
+        }
     } else if (const auto* as_compiled = std::get_if<std::shared_ptr<const CompiledResult>>(&result)) {
         emit compiled(*as_compiled);
     } else if (const auto* as_listing = std::get_if<std::shared_ptr<const ListingResult>>(&result)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/window/target/target_facts.h"
 #include "engine/live/session.h"
 
 #include <QTimer>
@@ -16,16 +17,21 @@ class LiveLink : public QObject {
 public:
     explicit LiveLink(const SessionOptions& options);
 
+    /// A target that cannot run here is only lowered.
     void submit(Request request);
     /// For a stream of requests, as from a slider: first gives the one under way a moment to yield a picture.
     void submit_in_turn(Request request);
     void request_listing(ListingKind kind) { session_.request_listing(kind); }
     Revision revision() const { return revision_; }
+    /// That of the latest request.
+    const TargetFacts& target() const { return target_; }
     int worker_id() const { return session_.worker_id(); }
 
 signals:
     void submitted();
     void lowered(const std::shared_ptr<const lw::LoweredResult>& result);
+    /// Follows `lowered` in place of a run, if the target cannot run here.
+    void not_run();
     void compiled(const std::shared_ptr<const lw::CompiledResult>& result);
     void measured(const std::shared_ptr<const lw::MeasuredResult>& result);
     void verified(const std::shared_ptr<const lw::VerifiedResult>& result);
@@ -37,6 +43,7 @@ private:
     void end_turn();
 
     Revision revision_ = 0;
+    TargetFacts target_;
     std::optional<Request> waiting_;
     QTimer turn_;
     /// Last, so that its thread ends before the rest goes.

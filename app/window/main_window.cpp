@@ -5,6 +5,7 @@
 #include "app/window/documents/document.h"
 #include "app/window/documents/examples.h"
 #include "app/window/menus.h"
+#include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
 #include "views/editor/code_edit.h"
 
@@ -34,9 +35,9 @@ bool is_data_file(const QString& path) {
 } // namespace
 
 MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
-    : settings_path_(std::move(settings_path)), settings_(load_settings(settings_path_)), link_(options) {
+    : settings_path_(std::move(settings_path)), settings_(load_settings(settings_path_)), link_(options), devices_(options), offer_(new TargetOffer(link_, this)) {
     apply_theme(settings_.theme);
-    top_bar_ = new TopBar(link_);
+    top_bar_ = new TopBar(link_, devices_);
     workbench_ = new Workbench(link_, selection_);
     status_bar_ = new StatusBar(link_);
     document_ = std::make_unique<Document>(workbench_->code());
@@ -50,6 +51,8 @@ MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
 
     connect_parts();
     add_menus(*this);
+    top_bar_->add_offer(offer_);
+    workbench_->add_offer(offer_);
     apply_editor_settings();
     workbench_->restore(settings_.splitters);
     if (!restoreGeometry(settings_.geometry)) {
@@ -74,6 +77,7 @@ void MainWindow::connect_parts() {
     connect(&code, &CodeEdit::edited, this, [this] { typing_pause_.start(typing_pause); });
     connect(&code, &QPlainTextEdit::cursorPositionChanged, this, &MainWindow::show_cursor);
     connect(&top_bar_->target_box(), &TargetBox::chosen, this, &MainWindow::submit);
+    connect(offer_, &TargetOffer::taken, &top_bar_->target_box(), &TargetBox::choose);
     connect(&top_bar_->size_box(), &SizeBox::chosen, this, &MainWindow::submit);
     connect(workbench_, &Workbench::binding_changed, this, &MainWindow::bind);
     connect(workbench_, &PaneLayout::dividers_moved, this,
@@ -106,7 +110,7 @@ void MainWindow::begin_document() {
     choices_ = std::exchange(first_choices_, std::nullopt).value_or(Request());
     first_input_.clear();
     top_bar_->size_box().set_choice(choices_.size);
-    top_bar_->total().forget();
+    top_bar_->forget_results();
     workbench_->forget_results();
     workbench_->code().setFocus();
     show_cursor();

@@ -2,6 +2,7 @@
 
 #include "app/window/documents/settings.h"
 #include "app/window/live_link.h"
+#include "app/window/target/device_finder.h"
 #include "views/common/selection.h"
 
 #include <QWidget>
@@ -10,6 +11,7 @@ namespace lw {
 
 class Document;
 class StatusBar;
+class TargetOffer;
 class TopBar;
 class Workbench;
 struct TextFile;
@@ -33,6 +35,7 @@ public:
     Selection& selection() { return selection_; }
     Document& document() const { return *document_; }
     Workbench& workbench() const { return *workbench_; }
+    TargetOffer& offer() const { return *offer_; }
     TopBar& top_bar() const { return *top_bar_; }
     StatusBar& status_bar() const { return *status_bar_; }
 
@@ -55,6 +58,8 @@ private:
     Settings settings_;
     LiveLink link_;
     Selection selection_;
+    DeviceFinder devices_;
+    TargetOffer* offer_;
     TopBar* top_bar_ = nullptr;
     Workbench* workbench_ = nullptr;
     StatusBar* status_bar_ = nullptr;

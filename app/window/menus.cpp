@@ -5,6 +5,7 @@
 #include "app/window/documents/document.h"
 #include "app/window/documents/examples.h"
 #include "app/window/main_window.h"
+#include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
 #include "views/common/icons.h"
 #include "views/common/pane.h"
@@ -147,6 +148,9 @@ void add_edit_menu(QMenu& menu, MainWindow& window) {
 void add_pipeline_menu(QMenu& menu, MainWindow& window) {
     TopBar& bar = window.top_bar();
     add_item(menu, "&Target…", "Ctrl+T", [&] { bar.target_box().showMenu(); });
+    add_item(menu, "&Edit the Target…", "Ctrl+Shift+E", [&] { bar.target_box().open_editor(); });
+    window.offer().setShortcut(QKeySequence("Ctrl+R"));
+    menu.addAction(&window.offer());
     add_item(menu, "&Size…", "Ctrl+E", [&] { bar.size_box().showMenu(); });
     menu.addSeparator();
     add_item(menu, "&Measure Again", "F5", [&] { window.submit(); });
@@ -179,7 +183,7 @@ void add_look_items(QMenu& menu, MainWindow& window) {
 void add_view_menu(QMenu& menu, MainWindow& window) {
     Workbench& bench = window.workbench();
     for (const PaneInfo& info : pane_infos()) {
-        add_item(menu, info.title, QString("Ctrl+%1").arg(static_cast<int>(info.kind) + 1),
+        add_item(menu, info.title, info.keys,
                  [&bench, kind = info.kind] { bench.focus(&bench.pane(kind)); });
     }
     menu.addSeparator();

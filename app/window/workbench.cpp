@@ -1,7 +1,7 @@
 #include "app/window/workbench.h"
 
 #include "app/window/links.h"
-#include "views/common/pane.h"
+#include "app/window/target/target_offer.h"
 #include "views/common/pane_tabs.h"
 #include "views/editor/assist/assistant.h"
 #include "views/editor/editor.h"
@@ -17,8 +17,7 @@
 namespace lw {
 namespace {
 
-constexpr std::array result_panes{PaneKind::Loops,    PaneKind::Lowered, PaneKind::Llvm,
-                                  PaneKind::Assembly, PaneKind::Image,   PaneKind::Profile};
+using Needs = PaneInfo::Needs;
 
 std::string main_text_of(const Sources& sources) {
     return sources.empty() ? std::string() : sources[FileId{0}].text();
@@ -33,56 +32,44 @@ QString heading_for(FailedResult::Phase phase) {
 
 } // namespace
 
-const std::array<PaneInfo, 9>& pane_infos() {
-    using Group = PaneLayout::Group;
-    static constexpr std::array<PaneInfo, 9> infos{{
-        {PaneKind::Source, "Source", "file-earmark-code", Group::Source},
-        {PaneKind::Loops, "Loops", "arrow-repeat", Group::Code},
-        {PaneKind::Lowered, "Lowered", "list-nested", Group::Code},
-        {PaneKind::Llvm, "LLVM", "braces", Group::Code},
-        {PaneKind::Assembly, "Asm", "cpu", Group::Code},
-        {PaneKind::Image, "Image", "image", Group::Picture},
-        {PaneKind::Profile, "Profile", "stopwatch", Group::Figures},
-        {PaneKind::Inputs, "Inputs", "sliders", Group::Notes},
-        {PaneKind::Problems, "Problems", "exclamation-circle", Group::Notes},
-    }};
-    return infos;
-}
-
-Workbench::Workbench(LiveLink& link, Selection& selection)
-    : link_(link), selection_(selection), editor_(new Editor(selection)), loops_(new LoopsView(selection)),
-      lowered_view_(new ListingView(selection)), llvm_view_(new ListingView(selection)),
-      assembly_view_(new ListingView(selection)), image_(new ImageView), profile_(new ProfileView(selection)),
-      inputs_(new InputsView), problems_(new ProblemsView) {
+Workbench::Workbench(LiveLink& link, Selection& selection) : link_(link), selection_(selection) {
     add_panes();
     patience_.setSingleShot(true);
     connect(&patience_, &QTimer::timeout, this, &Workbench::dim_what_is_behind);
     connect(&link_, &LiveLink::submitted, this, [this] { patience_.start(stale_after); });
     connect(&link_, &LiveLink::lowered, this, &Workbench::show_lowered);
+    connect(&link_, &LiveLink::not_run, this, &Workbench::take_times_away);
     connect(&link_, &LiveLink::measured, this, &Workbench::show_measured);
     connect(&link_, &LiveLink::listed, this, &Workbench::show_listing);
     connect(&link_, &LiveLink::verified, this, &Workbench::show_verdict);
     connect(&link_, &LiveLink::failed, this, &Workbench::show_failure);
     connect(this, &PaneLayout::sight_changed, this, &Workbench::ask_for_listings);
-    connect(inputs_, &InputsView::binding_changed, this, &Workbench::binding_changed);
-    connect(problems_, &ProblemsView::span_chosen, this, &Workbench::go_to_problem);
-    connect(problems_, &ProblemsView::fix_chosen, this, &Workbench::apply_fix);
+    connect(&view<InputsView>(PaneKind::Inputs), &InputsView::binding_changed, this, &Workbench::binding_changed);
+    connect(&view<ProblemsView>(PaneKind::Problems), &ProblemsView::span_chosen, this, &Workbench::go_to_problem);
+    connect(&view<ProblemsView>(PaneKind::Problems), &ProblemsView::fix_chosen, this, &Workbench::apply_fix);
 }
 
 void Workbench::add_panes() {
-    const std::array<QWidget*, 9> views{editor_, loops_,   lowered_view_, llvm_view_, assembly_view_,
-                                        image_,  profile_, inputs_,       problems_};
     for (const PaneInfo& info : pane_infos()) {
-        const auto index = static_cast<size_t>(info.kind);
-        panes_.at(index) = new Pane(views.at(index));
-        views.at(index)->setObjectName(info.title);
-        (*this)[info.group].add(info.title, panes_.at(index));
+        Pane* added = panes_.emplace_back(new Pane(info.make_view(selection_)));
+        added->view()->setObjectName(info.title);
+        (*this)[info.group].add(info.title, added);
     }
-    (*this)[Group::Picture].set_tools(&pane(PaneKind::Image), image_->tools());
+    (*this)[Group::Picture].set_tools(&pane(PaneKind::Image), view<ImageView>(PaneKind::Image).tools());
+}
+
+void Workbench::add_offer(QAction* action) {
+    for (const PaneKind kind : {PaneKind::Loops, PaneKind::Image}) {
+        pane(kind).set_action(action);
+    }
+}
+
+Editor& Workbench::editor() const {
+    return view<Editor>(PaneKind::Source);
 }
 
 CodeEdit& Workbench::code() const {
-    return editor_->code();
+    return editor().code();
 }
 
 void Workbench::set_source_title(const QString& title) {
@@ -91,11 +78,12 @@ void Workbench::set_source_title(const QString& title) {
 
 void Workbench::forget_results() {
     shown_.clear();
+    excused_.clear();
     lowered_.reset();
     selection_.set_roster({});
-    loops_->set_profile(nullptr);
-    image_->clear();
-    image_->tools()->setEnabled(false);
+    view<LoopsView>(PaneKind::Loops).set_profile(nullptr);
+    view<ImageView>(PaneKind::Image).clear();
+    view<ImageView>(PaneKind::Image).tools()->setEnabled(false);
     show_problems({}, {}, {});
     explain_empty_panes("Reading the source…", {});
 }
@@ -105,31 +93,47 @@ void Workbench::show_lowered(const std::shared_ptr<const LoweredResult>& result)
     selection_.set_roster(roster_of(*result));
     code().set_links(main_text_of(*result->sources), source_links_of(*result));
     code().assistant().set_facts(assist::facts_of(*result->pipeline, (*result->sources)[FileId{0}]));
-    loops_->set_nest({result, &result->nest});
-    lowered_view_->set_listing({result, &result->listing});
+    view<LoopsView>(PaneKind::Loops).set_nest({result, &result->nest});
+    view<ListingView>(PaneKind::Lowered).set_listing({result, &result->listing});
     refresh(PaneKind::Loops);
     refresh(PaneKind::Lowered);
     show_parameters(result->parameters);
     show_problems(result->diagnostics, *result->sources, result->printed);
+    excused_.clear();
+    for (const PaneInfo& info : pane_infos()) {
+        if (const std::optional<Excuse> reason = excuse_for(info, link_.target(), result->nest.has_kernels)) {
+            excuse(info, *reason);
+        }
+    }
     explain_empty_panes("Compiling…", {});
     ask_for_listings();
 }
 
+void Workbench::take_times_away() {
+    view<LoopsView>(PaneKind::Loops).set_profile(nullptr);
+    view<LoopsView>(PaneKind::Loops).set_stand_in({});
+    view<ImageView>(PaneKind::Image).tools()->setEnabled(false);
+    code().set_heat(main_text_of(*lowered_->sources), {});
+}
+
 void Workbench::show_measured(const std::shared_ptr<const MeasuredResult>& result) {
-    image_->set_result(*result);
-    image_->tools()->setEnabled(true);
-    inputs_->set_arrays(result->inputs);
+    view<ImageView>(PaneKind::Image).set_result(*result);
+    view<ImageView>(PaneKind::Image).tools()->setEnabled(true);
+    view<InputsView>(PaneKind::Inputs).set_arrays(result->inputs);
     refresh(PaneKind::Image);
     // The picture can be ready before the first samples are.
-    if (result->profile.samples == 0 && !result->settled) {
+    if (result->profile.samples == 0 && result->profile.device_work.empty() && !result->settled) {
         explain_empty_panes("Measuring…", {});
         return;
     }
     // A copy, so that a view that keeps it does not keep the run's buffers too.
     const auto profile = std::make_shared<const Profile>(result->profile);
-    loops_->set_profile(profile);
-    lowered_view_->set_profile(profile);
-    profile_->set_profile(profile);
+    const TargetFacts& target = link_.target();
+    view<LoopsView>(PaneKind::Loops).set_stand_in(target.has_stand_in() ? "Vulkan" : "");
+    view<ProfileView>(PaneKind::Profile).set_written_for(target.has_stand_in() ? target.api : "");
+    view<LoopsView>(PaneKind::Loops).set_profile(profile);
+    view<ListingView>(PaneKind::Lowered).set_profile(profile);
+    view<ProfileView>(PaneKind::Profile).set_profile(profile);
     code().set_heat(main_text_of(*result->lowered->sources), line_heat_of(*profile));
     code().set_heat_stale(false);
     refresh(PaneKind::Profile);
@@ -144,18 +148,24 @@ void Workbench::show_verdict(const std::shared_ptr<const VerifiedResult>& result
 }
 
 void Workbench::ask_for_listings() {
-    for (const PaneKind kind : {PaneKind::Llvm, PaneKind::Assembly}) {
-        if (is_fresh(PaneKind::Loops) && pane(kind).isVisibleTo(this) && asked_[kind] != link_.revision()) {
-            asked_[kind] = link_.revision();
-            link_.request_listing(kind == PaneKind::Llvm ? ListingKind::Llvm : ListingKind::Assembly);
+    for (const PaneInfo& info : pane_infos()) {
+        const bool is_due = info.needs == Needs::Listing && is_fresh(PaneKind::Loops) && !excused_.contains(info.kind);
+        if (is_due && pane(info.kind).isVisibleTo(this) && asked_[info.kind] != link_.revision()) {
+            asked_[info.kind] = link_.revision();
+            link_.request_listing(info.listing);
         }
     }
 }
 
 void Workbench::show_listing(const std::shared_ptr<const ListingResult>& result) {
-    const bool is_llvm = result->kind == ListingKind::Llvm;
-    (is_llvm ? llvm_view_ : assembly_view_)->set_listing({result, &result->listing});
-    refresh(is_llvm ? PaneKind::Llvm : PaneKind::Assembly);
+    const PaneInfo& info = *std::ranges::find_if(
+        pane_infos(), [&](const PaneInfo& any) { return any.needs == Needs::Listing && any.listing == result->kind; });
+    if (result->listing.lines.empty()) {
+        excuse(info, excuse_for_empty_listing(result->kind));
+    } else {
+        view<ListingView>(info.kind).set_listing({result, &result->listing});
+        refresh(info.kind);
+    }
 }
 
 void Workbench::show_failure(const std::shared_ptr<const FailedResult>& result) {
@@ -164,18 +174,25 @@ void Workbench::show_failure(const std::shared_ptr<const FailedResult>& result) 
         problems.insert(problems.end(), lowered_->diagnostics.begin(), lowered_->diagnostics.end());
     }
     if (is_fresh(PaneKind::Loops) && !is_fresh(PaneKind::Profile)) {
-        loops_->set_profile(nullptr);
+        view<LoopsView>(PaneKind::Loops).set_profile(nullptr);
     }
     if (result->parameters) {
         show_parameters(*result->parameters);
     }
     show_problems(problems, *result->sources, result->printed);
-    explain_empty_panes(heading_for(result->phase), "The Problems pane says why.");
+    if (!is_fresh(PaneKind::Loops)) {
+        excused_.clear();
+    }
+    if (link_.target().api.isEmpty() && needs_a_gpu(*result)) {
+        explain_empty_panes("This schedule needs a GPU target", "The present target has no GPU.");
+    } else {
+        explain_empty_panes(heading_for(result->phase), "The Problems pane says why.");
+    }
     dim_what_is_behind();
 }
 
 void Workbench::show_parameters(const Parameters& parameters) {
-    inputs_->set_parameters(parameters);
+    view<InputsView>(PaneKind::Inputs).set_parameters(parameters);
     refresh(PaneKind::Inputs);
     if (parameters.inputs.empty() && parameters.scalars.empty() && parameters.generator_params.empty()) {
         pane(PaneKind::Inputs)
@@ -187,9 +204,9 @@ void Workbench::show_parameters(const Parameters& parameters) {
 void Workbench::show_problems(const std::vector<Diagnostic>& problems, const Sources& sources,
                               const std::string& printed) {
     code().set_problems(main_text_of(sources), problems);
-    problems_->set_problems(problems, sources, printed);
+    view<ProblemsView>(PaneKind::Problems).set_problems(problems, sources, printed);
     Pane& problems_pane = pane(PaneKind::Problems);
-    if (problems_->count() == 0) {
+    if (view<ProblemsView>(PaneKind::Problems).count() == 0) {
         problems_pane.show_message("check-circle", "No problems", "Errors and warnings appear here as you type.");
     } else {
         problems_pane.show_view();
@@ -200,7 +217,7 @@ void Workbench::show_problems(const std::vector<Diagnostic>& problems, const Sou
     const auto mild_color = count(Severity::Warning) > 0 ? &Theme::warn : &Theme::accent;
     PaneTabs& tabs = (*this)[Group::Notes];
     tabs.set_badge(&problems_pane, static_cast<int>(problems.size()), has_errors ? &Theme::bad : mild_color);
-    if (has_errors && tabs.current() != &problems_pane && !inputs_->isAncestorOf(window()->focusWidget())) {
+    if (has_errors && tabs.current() != &problems_pane && !view<InputsView>(PaneKind::Inputs).isAncestorOf(window()->focusWidget())) {
         problems_intruded_ = true;
         tabs.bring_forward(&problems_pane);
     } else if (!has_errors && std::exchange(problems_intruded_, false)) {
@@ -220,23 +237,29 @@ bool Workbench::is_fresh(PaneKind kind) const {
 }
 
 void Workbench::dim_what_is_behind() {
-    for (const PaneKind kind : result_panes) {
-        pane(kind).set_stale(!is_fresh(kind));
+    for (const PaneInfo& info : pane_infos()) {
+        pane(info.kind).set_stale(info.needs >= Needs::Lowering && !is_fresh(info.kind));
     }
     code().set_heat_stale(!is_fresh(PaneKind::Profile));
 }
 
+void Workbench::excuse(const PaneInfo& info, const Excuse& excuse) {
+    shown_.erase(info.kind);
+    excused_.insert(info.kind);
+    pane(info.kind).show_message(info.icon_name, excuse.heading, excuse.detail);
+}
+
 void Workbench::explain_empty_panes(const QString& heading, const QString& detail) {
     for (const PaneInfo& info : pane_infos()) {
-        if (info.kind != PaneKind::Source && info.kind != PaneKind::Problems && !shown_.contains(info.kind)) {
+        if (info.needs != Needs::Nothing && !shown_.contains(info.kind) && !excused_.contains(info.kind)) {
             pane(info.kind).show_message(info.icon_name, heading, detail);
         }
     }
 }
 
 ListingView* Workbench::listing_with_focus() const {
-    for (ListingView* listing : {lowered_view_, llvm_view_, assembly_view_}) {
-        if (listing->isAncestorOf(window()->focusWidget())) {
+    for (const Pane* any : panes_) {
+        if (auto* listing = qobject_cast<ListingView*>(any->view()); listing && listing->isAncestorOf(window()->focusWidget())) {
             return listing;
         }
     }
@@ -248,7 +271,7 @@ void Workbench::show_find() {
         listing->show_search();
     } else {
         focus(&pane(PaneKind::Source));
-        editor_->show_find();
+        editor().show_find();
     }
 }
 
@@ -256,7 +279,7 @@ void Workbench::find_next(bool forward) {
     if (ListingView* listing = listing_with_focus()) {
         listing->find_next(!forward);
     } else {
-        editor_->step(forward);
+        editor().step(forward);
     }
 }
 
@@ -280,7 +303,7 @@ void Workbench::go_to_next_problem() {
 }
 
 void Workbench::apply_current_fix() {
-    if (const std::optional<Diagnostic::Fix> fix = problems_->hasFocus() ? problems_->current_fix() : std::nullopt) {
+    if (const std::optional<Diagnostic::Fix> fix = view<ProblemsView>(PaneKind::Problems).hasFocus() ? view<ProblemsView>(PaneKind::Problems).current_fix() : std::nullopt) {
         apply_fix(*fix);
     } else if (const Diagnostic* problem = code().problem_to_fix()) {
         apply_fix(*problem->repair);

@@ -1,32 +1,17 @@
 #pragma once
 
+#include "app/window/excuses.h"
 #include "app/window/live_link.h"
-#include "app/window/pane_layout.h"
+#include "views/common/pane.h"
 #include "views/common/selection.h"
+
+#include <set>
 
 namespace lw {
 
 class CodeEdit;
 class Editor;
-class ImageView;
-class InputsView;
 class ListingView;
-class LoopsView;
-class Pane;
-class ProblemsView;
-class ProfileView;
-
-enum class PaneKind : uint8_t { Source, Loops, Lowered, Llvm, Assembly, Image, Profile, Inputs, Problems };
-
-struct PaneInfo {
-    PaneKind kind;
-    const char* title;
-    const char* icon_name;
-    PaneLayout::Group group;
-};
-
-/// In the order of PaneKind.
-const std::array<PaneInfo, 9>& pane_infos();
 
 /// All the views, kept up with the results of the live loop. Each keeps its last good result, dimmed once it is stale.
 class Workbench : public PaneLayout {
@@ -36,9 +21,15 @@ public:
     Workbench(LiveLink& link, Selection& selection);
 
     Pane& pane(PaneKind kind) const { return *panes_.at(static_cast<size_t>(kind)); }
-    Editor& editor() const { return *editor_; }
+    template <typename View>
+    View& view(PaneKind kind) const {
+        return static_cast<View&>(*pane(kind).view());
+    }
+    Editor& editor() const;
     CodeEdit& code() const;
 
+    /// Puts a button for it under the message of the main panes, while it is visible.
+    void add_offer(QAction* action);
     /// For another document.
     void forget_results();
     void set_source_title(const QString& title);
@@ -55,6 +46,7 @@ signals:
 private:
     void add_panes();
     void show_lowered(const std::shared_ptr<const LoweredResult>& result);
+    void take_times_away();
     void show_measured(const std::shared_ptr<const MeasuredResult>& result);
     void show_verdict(const std::shared_ptr<const VerifiedResult>& result);
     void show_listing(const std::shared_ptr<const ListingResult>& result);
@@ -67,7 +59,9 @@ private:
     void refresh(PaneKind kind);
     bool is_fresh(PaneKind kind) const;
     void dim_what_is_behind();
-    /// Puts a message in each pane that has had no result.
+    /// The pane gets no result in this revision, and drops the one that it had.
+    void excuse(const PaneInfo& info, const Excuse& excuse);
+    /// Puts a message in each pane that has had no result, and has no excuse.
     void explain_empty_panes(const QString& heading, const QString& detail);
     ListingView* listing_with_focus() const;
     void go_to_problem(Span span);
@@ -75,20 +69,12 @@ private:
 
     LiveLink& link_;
     Selection& selection_;
-    Editor* editor_;
-    LoopsView* loops_;
-    ListingView* lowered_view_;
-    ListingView* llvm_view_;
-    ListingView* assembly_view_;
-    ImageView* image_;
-    ProfileView* profile_;
-    InputsView* inputs_;
-    ProblemsView* problems_;
-    std::array<Pane*, 9> panes_{};
+    std::vector<Pane*> panes_;
 
     /// The revision that each pane shows, and for which each listing was asked for.
     std::map<PaneKind, Revision> shown_;
     std::map<PaneKind, Revision> asked_;
+    std::set<PaneKind> excused_;
     /// The last good one.
     std::shared_ptr<const LoweredResult> lowered_;
     /// Runs out when a revision takes long enough for its predecessor's results to need dimming.

@@ -6,7 +6,7 @@ const int sources = 5;
 const int width = 1024, height = 768;
 const float turn = 6.2831853f;
 
-Var x("x"), y("y"), i("i"), xo("xo"), xi("xi");
+Var x("x"), y("y"), i("i"), xo("xo"), yo("yo"), xi("xi"), yi("yi");
 Func source_x("source_x"), source_y("source_y");
 Func waves("waves"), pond("pond");
 
@@ -21,11 +21,17 @@ waves(x, y) = 0.0f;
 waves(x, y) += 4 * phase * (1 - abs(phase));
 pond(x, y) = waves(x, y) / sources;
 
-// The sum for one vector of pixels stays in a register.
 source_x.compute_root();
 source_y.compute_root();
-pond.split(x, xo, xi, 8).vectorize(xi).parallel(y);
-waves.compute_at(pond, xo).vectorize(x);
-waves.update().vectorize(x);
+if (get_jit_target_from_environment().has_gpu_feature()) {
+    // The CPU places the sources, and each thread adds up one pixel.
+    pond.gpu_tile(x, y, xo, yo, xi, yi, 16, 16);
+    waves.compute_at(pond, xi);
+} else {
+    // The sum for one vector of pixels stays in a register.
+    pond.split(x, xo, xi, 8).vectorize(xi).parallel(y);
+    waves.compute_at(pond, xo).vectorize(x);
+    waves.update().vectorize(x);
+}
 
 pond.realize({width, height});

@@ -65,6 +65,10 @@ QString format_count(int64_t count, const QString& noun) {
     return format_count(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
+QString format_device(const std::string& name) {
+    return QString::fromStdString(name).section(" (", 0, 0);
+}
+
 QString format_fix(const std::string& replacement) {
     constexpr int longest = 72;
     const QString words = QString::fromStdString(replacement).simplified();

@@ -29,6 +29,9 @@ QString format_count(int64_t count);
 /// "1 unit", "3 units"
 QString format_count(int64_t count, const QString& noun);
 
+/// A device's name without what its driver adds in brackets: "llvmpipe".
+QString format_device(const std::string& name);
+
 /// What a fix does, on one short line: "write 'yo'", "remove it".
 QString format_fix(const std::string& replacement);
 

@@ -62,16 +62,33 @@ double paint_chip(QPainter& painter, const QPointF& left_centre, const QString& 
     return box.width();
 }
 
-void paint_empty_message(QPainter& painter, const QRect& area, const QString& icon_name, const QString& heading,
-                         const QString& detail) {
-    constexpr int flags = Qt::AlignHCenter | Qt::TextWordWrap;
+namespace {
+
+constexpr int message_flags = Qt::AlignHCenter | Qt::TextWordWrap;
+constexpr int heading_room = 22;
+
+struct MessagePlan {
+    int left, top, width, icon_room, detail_room;
+};
+
+MessagePlan plan_message(const QRect& area, const QString& icon_name, const QString& detail) {
     const int width = std::min(area.width() - 2 * metrics::padding, 340);
     const int icon_room = icon_name.isEmpty() || area.height() < 140 ? 0 : 34;
-    const int heading_room = 22;
-    const int detail_room = QFontMetrics(ui_font()).boundingRect(QRect(0, 0, width, 0), flags, detail).height();
-    const int left = area.center().x() - width / 2;
+    const int detail_room = QFontMetrics(ui_font()).boundingRect(QRect(0, 0, width, 0), message_flags, detail).height();
     const int top = area.top() + std::max((area.height() - icon_room - heading_room - detail_room) / 2, 0);
+    return {area.center().x() - width / 2, top, width, icon_room, detail_room};
+}
 
+} // namespace
+
+int empty_message_bottom(const QRect& area, const QString& icon_name, const QString& detail) {
+    const MessagePlan plan = plan_message(area, icon_name, detail);
+    return plan.top + plan.icon_room + heading_room + plan.detail_room;
+}
+
+void paint_empty_message(QPainter& painter, const QRect& area, const QString& icon_name, const QString& heading,
+                         const QString& detail) {
+    const auto [left, top, width, icon_room, detail_room] = plan_message(area, icon_name, detail);
     painter.save();
     if (icon_room > 0) {
         paint_icon(painter, QRect(area.center().x() - 11, top, 22, 22), icon_name, theme().edge);
@@ -81,7 +98,7 @@ void paint_empty_message(QPainter& painter, const QRect& area, const QString& ic
     painter.drawText(QRect(left, top + icon_room, width, heading_room), Qt::AlignHCenter, heading);
     painter.setFont(ui_font());
     painter.setPen(theme().faint);
-    painter.drawText(QRect(left, top + icon_room + heading_room, width, detail_room), flags, detail);
+    painter.drawText(QRect(left, top + icon_room + heading_room, width, detail_room), message_flags, detail);
     painter.restore();
 }
 

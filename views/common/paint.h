@@ -24,5 +24,7 @@ double paint_chip(QPainter& painter, const QPointF& left_centre, const QString& 
 /// Why an area shows nothing: an icon, a heading and a sentence, centred in it.
 void paint_empty_message(QPainter& painter, const QRect& area, const QString& icon_name, const QString& heading,
                          const QString& detail);
+/// Where that message ends.
+int empty_message_bottom(const QRect& area, const QString& icon_name, const QString& detail);
 
 } // namespace lw

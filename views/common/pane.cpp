@@ -3,9 +3,11 @@
 #include "views/common/paint.h"
 #include "views/common/theme.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QFocusEvent>
 #include <QPainter>
+#include <QPushButton>
 
 namespace lw {
 namespace {
@@ -38,12 +40,33 @@ void Pane::show_message(const QString& icon_name, const QString& heading, const 
     detail_ = detail;
     view_->hide();
     veil_->hide();
-    update();
+    place_button();
 }
 
 void Pane::show_view() {
     heading_.clear();
     view_->show();
+    place_button();
+}
+
+void Pane::set_action(QAction* action) {
+    action_ = action;
+    button_ = make_action_button(action, this);
+    connect(action, &QAction::changed, this, &Pane::place_button);
+}
+
+QRect Pane::message_area() const {
+    return rect().adjusted(0, 0, 0, button_ && !button_->isHidden() ? -metrics::control - metrics::padding : 0);
+}
+
+void Pane::place_button() {
+    if (button_) {
+        button_->setVisible(action_->isVisible() && view_->isHidden());
+        button_->adjustSize();
+        const int top = empty_message_bottom(message_area(), icon_name_, detail_) + metrics::padding;
+        button_->move((width() - button_->width()) / 2, top);
+    }
+    update();
 }
 
 void Pane::set_stale(bool stale) {
@@ -58,13 +81,16 @@ void Pane::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     painter.fillRect(rect(), theme().pane);
     if (view_->isHidden()) {
-        paint_empty_message(painter, rect(), icon_name_, heading_, detail_);
+        paint_empty_message(painter, message_area(), icon_name_, heading_, detail_);
     }
 }
 
 void Pane::focusInEvent(QFocusEvent* event) {
     // The view's first control that takes the keyboard, which may be the view itself.
     QList<QWidget*> candidates = view_->findChildren<QWidget*>();
+    if (button_) {
+        candidates.append(button_);
+    }
     candidates.prepend(view_->focusProxy() ? view_->focusProxy() : view_);
     for (QWidget* widget : candidates) {
         if (widget->isVisibleTo(this) && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus) != 0) {
@@ -76,6 +102,20 @@ void Pane::focusInEvent(QFocusEvent* event) {
 
 void Pane::resizeEvent(QResizeEvent*) {
     veil_->setGeometry(rect());
+    place_button();
+}
+
+QPushButton* make_action_button(QAction* action, QWidget* parent) {
+    auto* button = new QPushButton(parent);
+    const auto follow = [button, action] {
+        button->setText(action->text());
+        button->setToolTip(action->toolTip());
+        button->setVisible(action->isVisible());
+    };
+    follow();
+    QObject::connect(action, &QAction::changed, button, follow);
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    return button;
 }
 
 } // namespace lw

@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+class QPushButton;
+
 namespace lw {
 
 /// Holds a view, and says so when that has nothing to show or is out of date. The view need know of neither.
@@ -13,6 +15,8 @@ public:
     /// Hides the view behind the reason why it is empty.
     void show_message(const QString& icon_name, const QString& heading, const QString& detail = {});
     void show_view();
+    /// A button under any message, while the action is visible.
+    void set_action(QAction* action);
     /// The heading of the message on show, if one is.
     const QString& message() const { return heading_; }
 
@@ -26,11 +30,19 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    QRect message_area() const;
+    void place_button();
+
     QWidget* view_;
     QWidget* veil_;
+    QPushButton* button_ = nullptr;
+    QAction* action_ = nullptr;
     QString icon_name_;
     QString heading_;
     QString detail_;
 };
+
+/// A button that has the text of an action, triggers it, and is visible while that is.
+QPushButton* make_action_button(QAction* action, QWidget* parent);
 
 } // namespace lw

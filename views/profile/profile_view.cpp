@@ -21,6 +21,7 @@ namespace {
 
 constexpr int headings_row = 28;
 constexpr int total_row = 30;
+constexpr int footnote_row = 18;
 
 void write_cell(QPainter& painter, const QRect& cell, Qt::Alignment side, const QString& text, const QFont& font,
                 const QColor& color) {
@@ -36,7 +37,18 @@ QString explain_row(const ProfileRow& row) {
         return "Threads waiting for work: during serial stages, and for the last tasks of a parallel loop";
     case ProfileRow::Kind::Unattributed:
         return "Time that belongs to no stage: checks, calls and set-up";
+    case ProfileRow::Kind::Heading:
+        return {};
+    case ProfileRow::Kind::Dispatch:
+        return QString::fromStdString("The kernel of " + row.name + ", by the device's clock");
+    case ProfileRow::Kind::CopyToDevice:
+    case ProfileRow::Kind::CopyToHost:
+        return QString::fromStdString("A copy of " + row.name + ": ") + format_bytes(row.bytes) +
+               (row.outside_total ? "\nTimed runs find their inputs on the device and leave their outputs there" : "");
     default:
+        if (!row.timed_with.empty()) {
+            return QString::fromStdString(row.name + " runs in the kernel of " + row.timed_with + ", which the device times as a whole");
+        }
         return QString::fromStdString(row.name) +
                (row.ms > 0 ? ", with the Funcs that are inlined into it" : " is so short that no sample fell in it");
     }
@@ -77,6 +89,22 @@ void ProfileView::set_order(ProfileOrder order) {
     arrange();
 }
 
+void ProfileView::set_written_for(const QString& api) {
+    written_for_ = api;
+    arrange();
+}
+
+QStringList ProfileView::footnotes() const {
+    QStringList notes;
+    if (!written_for_.isEmpty()) {
+        notes << QString("The %1 schedule, measured on Vulkan").arg(written_for_);
+    }
+    if (profile_ && profile_->device_is_software) {
+        notes << "A software device: these are not a GPU's times";
+    }
+    return notes;
+}
+
 void ProfileView::arrange() {
     rows_ = profile_ ? profile_rows(*profile_, order_) : std::vector<ProfileRow>();
     verticalScrollBar()->setPageStep(body().height());
@@ -91,7 +119,7 @@ void ProfileView::resizeEvent(QResizeEvent*) {
 }
 
 QRect ProfileView::body() const {
-    return viewport()->rect().adjusted(0, headings_row, 0, -total_row);
+    return viewport()->rect().adjusted(0, headings_row, 0, -total_row - footnote_row * static_cast<int>(footnotes().size()));
 }
 
 QRect ProfileView::row_rect(int row) const {
@@ -111,7 +139,10 @@ ProfileView::Columns ProfileView::columns() const {
     const QFontMetrics names(code_font(12, QFont::Bold));
     int name_width = 64;
     for (const ProfileRow& row : rows_) {
-        name_width = std::max(name_width, 20 + names.horizontalAdvance(QString::fromStdString(row.name)));
+        if (row.kind != ProfileRow::Kind::Heading) {
+            const int note = row.note.empty() ? 0 : 6 + QFontMetrics(ui_font(11)).horizontalAdvance(QString::fromStdString(row.note));
+            name_width = std::max(name_width, 20 + names.horizontalAdvance(QString::fromStdString(row.name)) + note);
+        }
     }
     const int right = viewport()->width() - metrics::padding;
     name_width = std::min(name_width, right - metrics::padding - time_width - shortest_bar - share_width);
@@ -133,14 +164,26 @@ StageId ProfileView::stage_of(const ProfileRow& row) const {
 }
 
 int ProfileView::selected_row() const {
+    if (chosen_ >= 0 && chosen_ < std::ssize(rows_) && selection_.covers(stage_of(rows_[chosen_]))) {
+        return chosen_;
+    }
     const auto found = std::ranges::find_if(rows_, [&](const auto& row) { return selection_.covers(stage_of(row)); });
     return found != rows_.end() ? static_cast<int>(found - rows_.begin()) : -1;
 }
 
 void ProfileView::choose(int row) {
     if (row >= 0 && row < std::ssize(rows_) && stage_of(rows_[row])) {
+        chosen_ = row;
         selection_.select({.stage = stage_of(rows_[row])}, this);
     }
+}
+
+void ProfileView::step(int direction) {
+    int row = selected_row() < 0 ? 0 : selected_row() + direction;
+    while (row >= 0 && row < std::ssize(rows_) && !stage_of(rows_[row])) {
+        row += direction;
+    }
+    choose(row);
 }
 
 void ProfileView::reveal(int row) {
@@ -185,12 +228,19 @@ void ProfileView::paint_headings(QPainter& painter, const Columns& at) const {
 
 void ProfileView::paint_row(QPainter& painter, const Columns& at, int index) const {
     const ProfileRow& row = rows_[index];
+    if (row.kind == ProfileRow::Kind::Heading) {
+        write_cell(painter, at.name.united(at.share).adjusted(0, 5, 0, 0), Qt::AlignLeft, QString::fromStdString(row.name), ui_font(11), theme().faint);
+        return;
+    }
     const bool is_stage = row.kind == ProfileRow::Kind::Stage;
-    const bool selected = is_stage && selection_.covers(stage_of(row));
+    const bool selected = row.stage && selection_.covers(stage_of(row));
     if (selected) {
         paint_selected_row(painter, row_rect(index));
-    } else if (is_stage && index == hovered_) {
+    } else if (row.stage && index == hovered_) {
         painter.fillRect(row_rect(index), theme().raised);
+    }
+    if (row.kind >= ProfileRow::Kind::Dispatch) {
+        return paint_device_row(painter, at, row);
     }
 
     const QColor ink = is_stage ? theme().text : theme().muted;
@@ -198,7 +248,11 @@ void ProfileView::paint_row(QPainter& painter, const Columns& at, int index) con
     write_cell(painter, at.name.adjusted(16, 0, 0, 0), Qt::AlignLeft, QString::fromStdString(row.name),
                code_font(12, weight), ink);
     write_cell(painter, at.time, Qt::AlignRight, row.ms > 0 ? format_time(row.ms) : "–", ui_font(12, weight), ink);
-    write_cell(painter, at.share, Qt::AlignRight, row.ms > 0 ? format_share(row.share) : "–", ui_font(), theme().muted);
+    if (row.ms <= 0 && !row.timed_with.empty()) {
+        write_cell(painter, at.bar.united(at.share), Qt::AlignLeft, QString::fromStdString("with " + row.timed_with), ui_font(11), theme().faint);
+    } else {
+        write_cell(painter, at.share, Qt::AlignRight, row.ms > 0 ? format_share(row.share) : "–", ui_font(), theme().muted);
+    }
 
     const int middle = at.name.top() + at.name.height() / 2;
     const QRectF bar(at.bar.left(), middle - 5, std::max(qRound(row.bar * at.bar.width()), row.ms > 0 ? 2 : 0), 10);
@@ -213,12 +267,46 @@ void ProfileView::paint_row(QPainter& painter, const Columns& at, int index) con
     }
 }
 
+void ProfileView::paint_device_row(QPainter& painter, const Columns& at, const ProfileRow& row) const {
+    const bool is_copy = row.kind != ProfileRow::Kind::Dispatch;
+    const QColor color = row.stage ? selection_.roster().color(stage_of(row)) : theme().muted;
+    const int middle = at.name.top() + at.name.height() / 2;
+    paint_icon(painter, QRect(at.name.left() - 1, middle - 6, 12, 12),
+               !is_copy ? "grid-fill" : row.kind == ProfileRow::Kind::CopyToDevice ? "box-arrow-in-right" : "box-arrow-left", color);
+
+    const QString note = QString::fromStdString(row.note);
+    const QString name = QString::fromStdString(row.name);
+    const int note_width = QFontMetrics(ui_font(11)).horizontalAdvance(note) + 6;
+    QRect words = at.name.adjusted(16, 0, -note_width, 0);
+    words.setWidth(std::min(words.width(), QFontMetrics(code_font()).horizontalAdvance(name) + 1));
+    write_cell(painter, words, Qt::AlignLeft, name, code_font(), theme().text);
+    write_cell(painter, {words.right() + 6, words.top(), note_width, words.height()}, Qt::AlignLeft, note, ui_font(11), theme().muted);
+    write_cell(painter, at.time, Qt::AlignRight, format_time(row.ms), ui_font(), theme().text);
+    if (row.outside_total) {
+        write_cell(painter, at.bar.united(at.share), Qt::AlignRight, format_bytes(row.bytes), ui_font(), theme().muted);
+        return;
+    }
+    write_cell(painter, at.share, Qt::AlignRight, format_share(row.share), ui_font(), theme().muted);
+    const QRectF bar(at.bar.left(), middle - 5, std::max(qRound(row.bar * at.bar.width()), 2), 10);
+    paint_box(painter, bar, theme().tint(color, is_copy ? 0.25 : 1), color, 2);
+}
+
 void ProfileView::paint_total(QPainter& painter, const Columns& at) const {
+    QRect note(metrics::padding + 17, at.name.bottom() - 4, viewport()->width() - 2 * metrics::padding - 17, footnote_row);
+    for (const QString& text : footnotes()) {
+        paint_icon(painter, QRect(metrics::padding, note.top() + 4, 11, 11), "info-circle", theme().warn);
+        write_cell(painter, note, Qt::AlignLeft, text, ui_font(11), theme().warn);
+        note.translate(0, footnote_row);
+    }
     painter.fillRect(0, at.name.top(), viewport()->width(), 1, theme().line);
     const QFont font = ui_font(12, QFont::DemiBold);
     write_cell(painter, at.name, Qt::AlignLeft, "Total", font, theme().text);
     write_cell(painter, at.time, Qt::AlignRight, format_time(profile_->total_ms), font, theme().text);
     const QRect rest = at.bar.united(at.share);
+    if (!profile_->device.empty()) {
+        write_cell(painter, rest, Qt::AlignLeft, "on " + format_device(profile_->device), ui_font(11), theme().faint);
+        return;
+    }
     const QString threads = "on " + format_count(profile_->threads, "thread");
     const QString both = threads + ", " + format_count(profile_->samples, "sample");
     const bool roomy = QFontMetrics(ui_font(11)).horizontalAdvance(both) < rest.width();
@@ -246,9 +334,9 @@ void ProfileView::mouseMoveEvent(QMouseEvent* event) {
 void ProfileView::keyPressEvent(QKeyEvent* event) {
     switch (event->key()) {
     case Qt::Key_Down:
-        return choose(selected_row() + 1);
+        return step(1);
     case Qt::Key_Up:
-        return choose(std::max(selected_row() - 1, 0));
+        return step(-1);
     case Qt::Key_Home:
         return choose(0);
     case Qt::Key_End:

@@ -20,9 +20,13 @@ public:
     /// It may be of an earlier revision than the selection's roster: stages are matched by name.
     void set_profile(std::shared_ptr<const Profile> profile);
     void set_order(ProfileOrder order);
+    /// The API that the schedule was written for, if Vulkan ran it in that one's place. Else empty.
+    void set_written_for(const QString& api);
 
     const Profile* profile() const { return profile_.get(); }
     const std::vector<ProfileRow>& rows() const { return rows_; }
+    /// The lines under the total, on where it was measured.
+    QStringList footnotes() const;
     /// In the viewport.
     QRect row_rect(int row) const;
 
@@ -47,15 +51,21 @@ private:
     StageId stage_of(const ProfileRow& row) const;
     int selected_row() const;
     void choose(int row);
+    /// Chooses the next row in that direction that has a stage.
+    void step(int direction);
     void reveal(int row);
     void paint_headings(QPainter& painter, const Columns& at) const;
     void paint_row(QPainter& painter, const Columns& at, int index) const;
+    void paint_device_row(QPainter& painter, const Columns& at, const ProfileRow& row) const;
     void paint_total(QPainter& painter, const Columns& at) const;
 
     Selection& selection_;
     std::shared_ptr<const Profile> profile_;
     ProfileOrder order_ = ProfileOrder::DataFlow;
     std::vector<ProfileRow> rows_;
+    QString written_for_;
+    /// The row that the user chose, where several are of one stage.
+    int chosen_ = -1;
     int hovered_ = -1;
 };
 

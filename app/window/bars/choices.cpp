@@ -1,75 +1,12 @@
 #include "app/window/bars/choices.h"
 
 #include "app/window/dialogs.h"
-#include "engine/target/target.h"
-#include "views/common/format.h"
 #include "views/common/icons.h"
 
 #include <algorithm>
 
 namespace lw {
 namespace {
-
-void set_up_box(QToolButton& box, const QString& name, const QString& icon_name) {
-    box.setAccessibleName(name);
-    box.setProperty("role", "box");
-    box.setIcon(icon(icon_name));
-    box.setIconSize({metrics::icon, metrics::icon});
-    box.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    box.setPopupMode(QToolButton::InstantPopup);
-    box.setMenu(new QMenu('&' + name, &box));
-}
-
-void set_box_text(QToolButton& box, const QString& text) {
-    // A style sheet cannot widen the gap after the icon.
-    box.setText(' ' + text);
-}
-
-void add_choice(QMenu& menu, const QString& text, bool is_current, const std::function<void()>& choose) {
-    QAction* action = menu.addAction(text, &menu, choose);
-    action->setCheckable(true);
-    action->setChecked(is_current);
-}
-
-/// What an empty target stands for.
-std::string spelt_out(const std::string& target) {
-    const std::string from_environment = qEnvironmentVariable("HL_TARGET").toStdString();
-    if (!target.empty()) {
-        return target;
-    }
-    return from_environment.empty() ? "host" : from_environment;
-}
-
-QString target_fault(const QString& text) {
-    const ParsedTarget parsed = parse_target(text.toStdString());
-    return QString::fromStdString(parsed.target ? why_cannot_run(*parsed.target).value_or("") : parsed.error);
-}
-
-QString widest_vectors(const Target& target) {
-    const std::pair<const char*, const char*> sets[] = {
-        {"avx512", "AVX-512"}, {"avx2", "AVX2"}, {"avx", "AVX"}, {"sse41", "SSE4.1"}};
-    for (const auto& [feature, name] : sets) {
-        if (target.implies(feature)) {
-            return name;
-        }
-    }
-    if (target.arch == "x86") {
-        return "SSE2";
-    }
-    return target.arch == "arm" ? "NEON" : "";
-}
-
-/// Such as "host · AVX2" or "x86 · SSE4.1 · strict float".
-QString describe_target(const std::string& text) {
-    const std::optional<Target> target = parse_target(text).target;
-    if (!target) {
-        return QString::fromStdString(text);
-    }
-    QStringList parts{text.starts_with("host") ? "host" : QString::fromStdString(target->arch), widest_vectors(*target),
-                      target->has("strict_float") ? "strict float" : ""};
-    parts.removeAll(QString());
-    return parts.join(" · ");
-}
 
 QString typed_form(const Shape& shape) {
     return QString::fromStdString(to_string(shape)).replace(" × ", ",");
@@ -94,63 +31,28 @@ std::vector<Shape> usual_sizes(const Shape& current) {
 
 } // namespace
 
-TargetBox::TargetBox() {
-    set_up_box(*this, "Target", "cpu");
-    connect(menu(), &QMenu::aboutToShow, this, &TargetBox::fill_menu);
+ChoiceBox::ChoiceBox(const QString& name, const QString& icon_name) {
+    setAccessibleName(name);
+    setProperty("role", "box");
+    setIcon(lw::icon(icon_name));
+    setIconSize({metrics::icon, metrics::icon});
+    setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    setPopupMode(QToolButton::InstantPopup);
+    setMenu(new QMenu('&' + name, this));
 }
 
-void TargetBox::set_target(const std::string& target) {
-    target_ = target;
-    relabel();
+void ChoiceBox::set_label(const QString& text) {
+    // A style sheet cannot widen the gap after the icon.
+    setText(' ' + QString(text).replace('&', "&&"));
 }
 
-void TargetBox::set_threads(int threads) {
-    threads_ = threads;
-    relabel();
+void ChoiceBox::add_choice(const QString& text, bool is_current, const std::function<void()>& choose) {
+    QAction* action = menu()->addAction(text, this, choose);
+    action->setCheckable(true);
+    action->setChecked(is_current);
 }
 
-void TargetBox::relabel() {
-    const std::string text = spelt_out(target_);
-    set_box_text(*this, describe_target(text) + (threads_ > 0 ? " · " + format_count(threads_, "thread") : ""));
-    const std::optional<Target> target = parse_target(text).target;
-    setToolTip(plain_tooltip(QString::fromStdString(target ? to_string(*target) : text) + " (Ctrl+T)"));
-}
-
-void TargetBox::fill_menu() {
-    std::vector<std::string> targets{"host", "host-strict_float"};
-    for (const char* features : {"-avx2-fma-f16c", "-sse41", ""}) {
-        const std::string text = "x86-64-" + host_target().os + features;
-        if (target_fault(QString::fromStdString(text)).isEmpty()) {
-            targets.push_back(text);
-        }
-    }
-    const std::string current = spelt_out(target_);
-    if (std::ranges::count(targets, current) == 0) {
-        targets.push_back(current);
-    }
-    menu()->clear();
-    for (const std::string& target : targets) {
-        add_choice(*menu(), describe_target(target), target == current, [this, target] { choose(target); });
-    }
-    menu()->addSeparator();
-    menu()->addAction("&Other…", this, &TargetBox::ask_for_target);
-}
-
-void TargetBox::choose(const std::string& target) {
-    set_target(target);
-    emit chosen();
-}
-
-void TargetBox::ask_for_target() {
-    const Question question{"Target", "A Halide target string, such as x86-64-linux-avx2-fma.",
-                            QString::fromStdString(spelt_out(target_)), target_fault};
-    if (const std::optional<QString> answer = ask(window(), question)) {
-        choose(answer->toStdString());
-    }
-}
-
-SizeBox::SizeBox() {
-    set_up_box(*this, "Size", "aspect-ratio");
+SizeBox::SizeBox() : ChoiceBox("Size", "aspect-ratio") {
     setToolTip("The size of the output (Ctrl+E)");
     connect(menu(), &QMenu::aboutToShow, this, &SizeBox::fill_menu);
 }
@@ -158,23 +60,23 @@ SizeBox::SizeBox() {
 void SizeBox::set_choice(const SizeChoice& choice) {
     choice_ = choice;
     if (choice.kind == SizeChoice::Kind::Given) {
-        set_box_text(*this, QString::fromStdString(to_string(choice.shape)));
+        set_label(QString::fromStdString(to_string(choice.shape)));
     } else {
-        set_box_text(*this, choice.kind == SizeChoice::Kind::Estimates ? "Estimates" : "Automatic");
+        set_label(choice.kind == SizeChoice::Kind::Estimates ? "Estimates" : "Automatic");
     }
 }
 
 void SizeBox::set_outputs(const std::vector<Parameters::Buffer>& outputs) {
     shape_ = outputs.empty() ? Shape() : outputs.front().shape;
     if (!shape_.empty()) {
-        set_box_text(*this, QString::fromStdString(to_string(shape_)));
+        set_label(QString::fromStdString(to_string(shape_)));
     }
 }
 
 void SizeBox::fill_menu() {
     menu()->clear();
     const auto add = [this](const QString& text, const SizeChoice& choice) {
-        add_choice(*menu(), text, choice == choice_, [this, choice] { choose(choice); });
+        add_choice(text, choice == choice_, [this, choice] { choose(choice); });
     };
     add("&Automatic", {SizeChoice::Kind::Automatic});
     add("The &Estimates", {SizeChoice::Kind::Estimates});

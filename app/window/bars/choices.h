@@ -8,35 +8,22 @@
 
 namespace lw {
 
-/// The toolbar's box for the target, with a menu of those that this machine can run.
-class TargetBox : public QToolButton {
+/// A box in the toolbar, with a menu of choices.
+class ChoiceBox : public QToolButton {
     Q_OBJECT
-
-public:
-    TargetBox();
-
-    /// As in a Request.
-    const std::string& target() const { return target_; }
-    void set_target(const std::string& target);
-    void set_threads(int threads);
 
 signals:
     void chosen();
 
-private:
-    void fill_menu();
-    void choose(const std::string& target);
-    void ask_for_target();
-    void relabel();
+protected:
+    ChoiceBox(const QString& name, const QString& icon_name);
 
-    std::string target_;
-    int threads_ = 0;
+    void set_label(const QString& text);
+    void add_choice(const QString& text, bool is_current, const std::function<void()>& choose);
 };
 
 /// The toolbar's box for the size of the outputs.
-class SizeBox : public QToolButton {
-    Q_OBJECT
-
+class SizeBox : public ChoiceBox {
 public:
     SizeBox();
 
@@ -44,9 +31,6 @@ public:
     void set_choice(const SizeChoice& choice);
     /// Shows the size that the choice came to.
     void set_outputs(const std::vector<Parameters::Buffer>& outputs);
-
-signals:
-    void chosen();
 
 private:
     void fill_menu();

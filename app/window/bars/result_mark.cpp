@@ -33,6 +33,7 @@ ResultMark::ResultMark(LiveLink& link) {
     // Unlike a time, the mark is a claim about the text, so it must not outlast an edit.
     connect(&link, &LiveLink::submitted, this, &ResultMark::show_checking);
     connect(&link, &LiveLink::verified, this, [this](const auto& result) { show_verdict(*result); });
+    connect(&link, &LiveLink::not_run, this, [this, &link] { show_not_checked(link.target().why_not_run); });
     connect(&link, &LiveLink::failed, this, [this](const auto& result) {
         show_not_checked(result->phase == FailedResult::Phase::Text ? "The source has an error."
                                                                     : "The pipeline did not run. Problems says why.");

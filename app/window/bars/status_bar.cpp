@@ -19,20 +19,36 @@ StatusBar::StatusBar(LiveLink& link) {
         compiling_ = timing_ = sampling_ = QString();
         set_state(Mood::Busy, "Compiling…");
     });
-    connect(&link, &LiveLink::compiled, this, [this](const auto& result) {
-        compiling_ = QString("compiled %1 of %2 in %3")
-                         .arg(format_count(result->units_compiled), format_count(result->units, "unit"),
-                              format_time(result->compile_ms));
-        set_state(Mood::Busy, "Running…");
+    connect(&link, &LiveLink::not_run, this, [this] {
+        timing_ = "this target is not run here";
+        set_state(Mood::Good, "Up to date");
     });
-    connect(&link, &LiveLink::measured, this, [this](const auto& result) { show_measured(*result); });
+    connect(&link, &LiveLink::compiled, this, [this, &link](const auto& result) {
+        // A listing makes the code of a target that is not run, too.
+        if (link.target().why_not_run.isEmpty()) {
+            show_compiled(*result);
+        }
+    });
+    connect(&link, &LiveLink::measured, this, [this, &link](const auto& result) { show_measured(*result, link.target()); });
     connect(&link, &LiveLink::failed, this, [this](const auto& result) { show_failure(*result); });
 }
 
-void StatusBar::show_measured(const MeasuredResult& result) {
+void StatusBar::show_compiled(const CompiledResult& result) {
+    QStringList parts;
+    if (result.units > 0 || result.kernels == 0) {
+        parts << format_count(result.units_compiled) + " of " + format_count(result.units, "unit");
+    }
+    if (result.kernels > 0) {
+        parts << format_count(result.kernels_compiled) + " of " + format_count(result.kernels, "kernel");
+    }
+    compiling_ = QString("compiled %1 in %2").arg(parts.join(" and "), format_time(result.compile_ms));
+    set_state(Mood::Busy, "Running…");
+}
+
+void StatusBar::show_measured(const MeasuredResult& result, const TargetFacts& target) {
     const Profile& profile = result.profile;
-    timing_ = "median of " + format_count(result.runs, "run");
-    if (profile.samples > 0) {
+    timing_ = "median of " + format_count(result.runs, "run") + (target.has_stand_in() ? " on Vulkan" : "");
+    if (profile.samples > 0 && profile.device.empty()) {
         sampling_ =
             QString("%1, %2 unattributed")
                 .arg(format_count(profile.samples, "sample"), format_share(profile.share(profile.unattributed_ms)));
@@ -93,6 +109,9 @@ void StatusBar::paintEvent(QPaintEvent*) {
     room.setLeft(room.left() + 84);
     painter.setPen(theme().faint);
     for (const QString& text : {lowering_, compiling_, timing_, sampling_}) {
+        if (text.isEmpty()) {
+            continue;
+        }
         painter.drawText(room, Qt::AlignVCenter, measure.elidedText(text, Qt::ElideRight, std::max(room.width(), 0)));
         room.setLeft(room.left() + measure.horizontalAdvance(text) + gap);
     }

@@ -23,7 +23,8 @@ private:
     enum class Mood : uint8_t { Busy, Good, Bad };
 
     void set_state(Mood mood, const QString& state);
-    void show_measured(const MeasuredResult& result);
+    void show_compiled(const CompiledResult& result);
+    void show_measured(const MeasuredResult& result, const TargetFacts& target);
     void show_failure(const FailedResult& result);
 
     Mood mood_ = Mood::Busy;

@@ -2,12 +2,14 @@
 
 #include "views/common/fonts.h"
 #include "views/common/format.h"
+#include "views/common/pane.h"
 #include "views/common/theme.h"
 
 #include <QBoxLayout>
 #include <QLabel>
 #include <QMenuBar>
 #include <QPainter>
+#include <QPushButton>
 
 namespace lw {
 namespace {
@@ -61,15 +63,19 @@ TotalTime::TotalTime(LiveLink& link) {
     setAccessibleName("Total time");
     setToolTip("The median of the timed runs, and half the distance between their quartiles");
     setMinimumSize(160, metrics::control);
+    forget();
     patience_.setSingleShot(true);
     connect(&patience_, &QTimer::timeout, this, &TotalTime::dim);
     connect(&link, &LiveLink::submitted, this, [this] { patience_.start(stale_after); });
     connect(&link, &LiveLink::failed, this, &TotalTime::dim);
+    connect(&link, &LiveLink::not_run, this, [this] { forget("Not run on this machine"); });
     connect(&link, &LiveLink::measured, this, [this](const auto& result) { show_time(*result); });
 }
 
-void TotalTime::forget() {
+void TotalTime::forget(const QString& why) {
     run_ms_ = 0;
+    why_none_ = why;
+    setAccessibleDescription(why);
     update();
 }
 
@@ -107,7 +113,7 @@ void TotalTime::paintEvent(QPaintEvent*) {
     };
     if (run_ms_ <= 0) {
         painter.setPen(theme().faint);
-        painter.drawText(rect().adjusted(x, 0, 0, 0), Qt::AlignVCenter, "Not measured yet");
+        painter.drawText(rect().adjusted(x, 0, 0, 0), Qt::AlignVCenter, why_none_);
         return;
     }
     painter.setOpacity(stale_ ? 0.45 : 1);
@@ -118,9 +124,9 @@ void TotalTime::paintEvent(QPaintEvent*) {
     write(details_, ui_font(12), theme().faint, 0);
 }
 
-TopBar::TopBar(LiveLink& link)
-    : menus_(new QMenuBar), target_(new TargetBox), size_(new SizeBox), total_(new TotalTime(link)),
-      mark_(new ResultMark(link)), controls_(new Controls), buttons_(new QHBoxLayout), tools_(new QHBoxLayout) {
+TopBar::TopBar(LiveLink& link, DeviceFinder& devices)
+    : menus_(new QMenuBar), target_(new TargetBox(devices)), size_(new SizeBox), total_(new TotalTime(link)),
+      mark_(new ResultMark(link)), badge_(new DeviceBadge(link)), controls_(new Controls), buttons_(new QHBoxLayout), tools_(new QHBoxLayout) {
     setFixedHeight(top_bar_height);
     menus_->setFixedHeight(metrics::control);
     auto* menu_row = new QHBoxLayout;
@@ -142,6 +148,8 @@ TopBar::TopBar(LiveLink& link)
     tools_->addWidget(controls_);
     tools_->addWidget(total_);
     tools_->addWidget(mark_);
+    tools_->addSpacing(metrics::gap);
+    tools_->addWidget(badge_);
     tools_->addStretch(1);
 
     auto* layout = new QVBoxLayout(this);
@@ -152,6 +160,7 @@ TopBar::TopBar(LiveLink& link)
 
     connect(&link, &LiveLink::lowered, this,
             [this](const auto& result) { size_->set_outputs(result->parameters.outputs); });
+    connect(&link, &LiveLink::not_run, badge_, &DeviceBadge::forget);
     connect(&link, &LiveLink::measured, this, [this](const auto& result) { target_->set_threads(result->threads); });
 }
 
@@ -161,6 +170,19 @@ void TopBar::add_button(QAction* action) {
 
 void TopBar::add_end_button(QAction* action) {
     tools_->addWidget(button_for(action));
+}
+
+void TopBar::add_offer(QAction* action) {
+    tools_->insertSpacing(tools_->indexOf(badge_) + 1, metrics::gap);
+    QPushButton* button = make_action_button(action, this);
+    button->setFocusPolicy(Qt::NoFocus);
+    button->setProperty("role", "primary");
+    tools_->insertWidget(tools_->indexOf(badge_) + 2, button);
+}
+
+void TopBar::forget_results() {
+    total_->forget();
+    badge_->forget();
 }
 
 void TopBar::set_title(const QString& title) {

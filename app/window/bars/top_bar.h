@@ -1,8 +1,9 @@
 #pragma once
 
 #include "app/window/bars/choices.h"
+#include "app/window/bars/device_badge.h"
 #include "app/window/bars/result_mark.h"
-#include "app/window/live_link.h"
+#include "app/window/target/target_box.h"
 
 class QBoxLayout;
 class QMenuBar;
@@ -14,7 +15,8 @@ class TotalTime : public QWidget {
 public:
     explicit TotalTime(LiveLink& link);
 
-    void forget();
+    /// `why` stands in place of the time.
+    void forget(const QString& why = "Not measured yet");
     QSize sizeHint() const override;
 
 protected:
@@ -26,6 +28,7 @@ private:
 
     /// Zero while there is none.
     double run_ms_ = 0;
+    QString why_none_;
     QString spread_;
     QString details_;
     bool stale_ = false;
@@ -35,16 +38,20 @@ private:
 /// The menus, and under them the toolbar.
 class TopBar : public QWidget {
 public:
-    explicit TopBar(LiveLink& link);
+    TopBar(LiveLink& link, DeviceFinder& devices);
 
     QMenuBar& menus() const { return *menus_; }
     TargetBox& target_box() const { return *target_; }
     SizeBox& size_box() const { return *size_; }
     TotalTime& total() const { return *total_; }
+    /// For another document.
+    void forget_results();
 
     /// Buttons at the left end and at the right.
     void add_button(QAction* action);
     void add_end_button(QAction* action);
+    /// The main button, while its action is visible.
+    void add_offer(QAction* action);
     void set_title(const QString& title);
     /// Lines the total up with a column below, where there is room.
     void align_total(int x);
@@ -60,6 +67,7 @@ private:
     SizeBox* size_;
     TotalTime* total_;
     ResultMark* mark_;
+    DeviceBadge* badge_;
     Controls* controls_;
     QBoxLayout* buttons_;
     QBoxLayout* tools_;

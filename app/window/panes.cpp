@@ -1,0 +1,45 @@
+#include "app/window/panes.h"
+
+#include "views/editor/editor.h"
+#include "views/image/image_view.h"
+#include "views/inputs/inputs_view.h"
+#include "views/listing/listing_view.h"
+#include "views/loops/loops_view.h"
+#include "views/problems/problems_view.h"
+#include "views/profile/profile_view.h"
+
+namespace lw {
+namespace {
+
+template <typename View>
+QWidget* make(Selection& selection) {
+    if constexpr (std::is_constructible_v<View, Selection&>) {
+        return new View(selection);
+    } else {
+        return new View;
+    }
+}
+
+} // namespace
+
+std::span<const PaneInfo> pane_infos() {
+    using Group = PaneLayout::Group;
+    using Needs = PaneInfo::Needs;
+    using enum PaneKind;
+    static constexpr PaneInfo infos[] = {
+        {Source, "Source", "file-earmark-code", "Ctrl+1", Group::Source, Needs::Nothing, make<Editor>},
+        {Loops, "Loops", "arrow-repeat", "Ctrl+2", Group::Code, Needs::Lowering, make<LoopsView>},
+        {Lowered, "Lowered", "list-nested", "Ctrl+3", Group::Code, Needs::Lowering, make<ListingView>},
+        {Llvm, "LLVM", "braces", "Ctrl+4", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Llvm},
+        {Assembly, "Asm", "cpu", "Ctrl+5", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Assembly},
+        {Glsl, "GLSL", "gpu-card", "Alt+4", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Glsl},
+        {Spirv, "SPIR-V", "gpu-card", "Alt+5", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Spirv},
+        {Image, "Image", "image", "Ctrl+6", Group::Picture, Needs::Run, make<ImageView>},
+        {Profile, "Profile", "stopwatch", "Ctrl+7", Group::Figures, Needs::Run, make<ProfileView>},
+        {Inputs, "Inputs", "sliders", "Ctrl+8", Group::Notes, Needs::Parameters, make<InputsView>},
+        {Problems, "Problems", "exclamation-circle", "Ctrl+9", Group::Notes, Needs::Nothing, make<ProblemsView>},
+    };
+    return infos;
+}
+
+} // namespace lw
