@@ -23,12 +23,13 @@ Nest::Kernel launch_of(const Ir& ir, StmtId kernel, Evaluator& values) {
 }
 
 DeviceTraffic::DeviceTraffic(const Ir& ir, StmtId program) : ir_(ir) {
+    Copies stale;
     for (BufferId buffer{0}; buffer.index < ir.buffers.size(); buffer.index++) {
         if (ir.buffers[buffer].kind == BufferKind::Input) {
-            stale_at_end_.insert({buffer, MemorySide::Device});
+            stale.insert({buffer, MemorySide::Device});
         }
     }
-    follow(program, stale_at_end_);
+    follow(program, stale);
 }
 
 void DeviceTraffic::follow(StmtId id, Copies& stale) {
@@ -65,16 +66,6 @@ void DeviceTraffic::follow(StmtId id, Copies& stale) {
             follow(child, stale);
         }
     }
-}
-
-std::vector<BufferId> DeviceTraffic::outputs_left_on_device() const {
-    std::vector<BufferId> outputs;
-    for (const auto& [buffer, side] : stale_at_end_) {
-        if (side == MemorySide::Host && ir_.buffers[buffer].kind == BufferKind::Output) {
-            outputs.push_back(buffer);
-        }
-    }
-    return outputs;
 }
 
 StmtId DeviceTraffic::allocation_of(BufferId buffer) const {

@@ -20,8 +20,6 @@ public:
 
     /// Whether it may find its side stale. The others only note who writes next.
     bool copies(StmtId transfer) const { return copying_.contains(transfer); }
-    /// The outputs that are up to date on the device alone when the program ends.
-    std::vector<BufferId> outputs_left_on_device() const;
     /// Whether a Transfer brings the buffer to that side.
     bool is_used_on(BufferId buffer, MemorySide side) const { return used_.contains({buffer, side}); }
     /// The first Allocate of an internal buffer, if it has one.
@@ -37,7 +35,6 @@ private:
     const Ir& ir_;
     std::set<StmtId> copying_;
     Copies used_;
-    Copies stale_at_end_;
     std::map<BufferId, StmtId> allocations_;
 };
 

@@ -109,7 +109,6 @@ struct Nest {
         Count bytes;
         /// Timed runs find their inputs on the device and leave their outputs there.
         bool outside_total = false;
-        /// None for an output that is fetched after the program has ended.
         std::vector<StmtId> statements;
     };
 

@@ -172,10 +172,6 @@ public:
         for (const Row& row : rows_) {
             insert(roots, row, false);
         }
-        for (const BufferId output : traffic_.outputs_left_on_device()) {
-            roots.push_back(copy_node(output, MemorySide::Host, {}));
-            roots.back().key += " (last)";
-        }
     }
 
 private:
@@ -255,13 +251,14 @@ private:
         if (is_inside(*at, row)) {
             return insert(at->children, row, at->skipped);
         }
-        Nest::Node made = transfer ? copy_node(transfer->buffer, transfer->to, row.stmt) : barrier_node(*at, row);
+        Nest::Node made = transfer ? copy_node(*transfer, row) : barrier_node(*at, row);
         made.key += fmt::format(" {} {}", follows ? "after" : "before", at->key);
         made.skipped = skipped;
         // Unrolling and partitioning make several statements of one row.
         const auto twin = std::ranges::find(nodes, made.key, &Nest::Node::key);
         if (twin == nodes.end()) {
-            nodes.insert(follows ? at + 1 : at, std::move(made));
+            const auto is_row = [](const Nest::Node& node) { return node.as<Nest::Copy>() != nullptr; };
+            nodes.insert(follows ? std::find_if_not(at + 1, nodes.end(), is_row) : at, std::move(made));
         } else if (auto* copy = std::get_if<Nest::Copy>(&twin->what)) {
             copy->statements.push_back(row.stmt);
         }
@@ -276,13 +273,13 @@ private:
                 .span = ir_.span(ir_[row.stmt].site.origin)};
     }
 
-    Nest::Node copy_node(BufferId id, MemorySide to, StmtId stmt) const {
-        const BufferInfo& buffer = ir_.buffers[id];
-        Nest::Copy copy{.to = to, .bytes = traffic_.bytes_of(id, values_)};
-        if (stmt) {
-            copy.statements.push_back(stmt);
-        }
-        copy.outside_total = buffer.kind == BufferKind::Input || !stmt;
+    Nest::Node copy_node(const Transfer& transfer, const Row& row) const {
+        const BufferInfo& buffer = ir_.buffers[transfer.buffer];
+        const bool is_last = buffer.kind == BufferKind::Output && row.next == points_.size() && row.loops.empty();
+        Nest::Copy copy{.to = transfer.to,
+                        .bytes = traffic_.bytes_of(transfer.buffer, values_),
+                        .outside_total = buffer.kind == BufferKind::Input || is_last,
+                        .statements = {row.stmt}};
         const std::string key = fmt::format("{} {}", buffer.name, copy_direction(copy));
         return {.what = std::move(copy),
                 .key = key,

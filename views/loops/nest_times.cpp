@@ -8,15 +8,8 @@ namespace {
 using StageOffsets = std::map<StageId, double>;
 
 bool is_of(const Profile::DeviceWork& work, const Nest::Node& node) {
-    using Kind = Profile::DeviceWork::Kind;
-    if (const auto* kernel = node.as<Nest::Kernel>()) {
-        return std::ranges::count(kernel->statements, work.stmt) > 0;
-    }
-    const Nest::Copy& copy = *node.as<Nest::Copy>();
-    if (work.kind != (copy.to == MemorySide::Device ? Kind::CopyToDevice : Kind::CopyToHost)) {
-        return false;
-    }
-    return work.outside_total ? work.name == node.name : std::ranges::count(copy.statements, work.stmt) > 0;
+    const auto* kernel = node.as<Nest::Kernel>();
+    return std::ranges::count(kernel ? kernel->statements : node.as<Nest::Copy>()->statements, work.stmt) > 0;
 }
 
 /// The device times a kernel as a whole, so nothing inside one gets a row.
