@@ -10,8 +10,8 @@ bool is_of_kernels(ListingKind kind) {
 Excuse excuse_for_not_running(const PaneInfo& pane, const TargetFacts& target) {
     const bool is_picture = pane.group == PaneLayout::Group::Picture;
     if (!target.api.isEmpty() && !target.on_vulkan) {
-        return {is_picture ? "No picture for this target" : "No times for this target",
-                QString("The %1 schedule is shown, but %1 code is not run here.").arg(target.api)};
+        return is_picture ? Excuse{"No picture for this target", target.api + " code is shown here, but not run."}
+                          : Excuse{"No times for this target", "Vulkan can run and time the same schedule."};
     }
     return is_picture ? Excuse{"No picture for this target", target.why_not_run}
                       : Excuse{"No times for this target", "It is not run here. Its loops and code can be read."};
@@ -27,8 +27,9 @@ std::optional<Excuse> excuse_for(const PaneInfo& pane, const TargetFacts& target
         return std::nullopt;
     }
     if (!is_of_kernels(pane.listing)) {
-        return target.why_not_listed.isEmpty() ? std::nullopt
-                                               : std::optional(Excuse{"No code for this target", target.why_not_listed});
+        return target.why_not_listed.isEmpty()
+                   ? std::nullopt
+                   : std::optional(Excuse{"No code for this target", target.why_not_listed});
     }
     if (target.api.isEmpty()) {
         return Excuse{"This target has no GPU", "Choose a Vulkan device in the Target box (Ctrl+T) to see the kernels "
@@ -41,7 +42,8 @@ Excuse excuse_for_empty_listing(ListingKind kind) {
     if (is_of_kernels(kind)) {
         return {"This schedule launches no kernel", "A stage runs on the device once it has gpu_tile or gpu_blocks."};
     }
-    return {"Every stage runs on the device", "No code is compiled for the CPU. The kernels are under GLSL and SPIR-V."};
+    return {"Every stage runs on the device",
+            "No code is compiled for the CPU. The kernels are under GLSL and SPIR-V."};
 }
 
 } // namespace lw

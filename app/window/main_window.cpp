@@ -35,7 +35,8 @@ bool is_data_file(const QString& path) {
 } // namespace
 
 MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
-    : settings_path_(std::move(settings_path)), settings_(load_settings(settings_path_)), link_(options), devices_(options), offer_(new TargetOffer(link_, this)) {
+    : settings_path_(std::move(settings_path)), settings_(load_settings(settings_path_)), link_(options),
+      devices_(options), offer_(new TargetOffer(link_, this)) {
     apply_theme(settings_.theme);
     top_bar_ = new TopBar(link_, devices_);
     workbench_ = new Workbench(link_, selection_);

@@ -183,8 +183,7 @@ void add_look_items(QMenu& menu, MainWindow& window) {
 void add_view_menu(QMenu& menu, MainWindow& window) {
     Workbench& bench = window.workbench();
     for (const PaneInfo& info : pane_infos()) {
-        add_item(menu, info.title, info.keys,
-                 [&bench, kind = info.kind] { bench.focus(&bench.pane(kind)); });
+        add_item(menu, info.title, info.keys, [&bench, kind = info.kind] { bench.focus(&bench.pane(kind)); });
     }
     menu.addSeparator();
     add_item(menu, "&Next Pane", "F6", [&] { bench.focus_next_group(true); });

@@ -217,7 +217,8 @@ void Workbench::show_problems(const std::vector<Diagnostic>& problems, const Sou
     const auto mild_color = count(Severity::Warning) > 0 ? &Theme::warn : &Theme::accent;
     PaneTabs& tabs = (*this)[Group::Notes];
     tabs.set_badge(&problems_pane, static_cast<int>(problems.size()), has_errors ? &Theme::bad : mild_color);
-    if (has_errors && tabs.current() != &problems_pane && !view<InputsView>(PaneKind::Inputs).isAncestorOf(window()->focusWidget())) {
+    if (has_errors && tabs.current() != &problems_pane &&
+        !view<InputsView>(PaneKind::Inputs).isAncestorOf(window()->focusWidget())) {
         problems_intruded_ = true;
         tabs.bring_forward(&problems_pane);
     } else if (!has_errors && std::exchange(problems_intruded_, false)) {
@@ -259,7 +260,8 @@ void Workbench::explain_empty_panes(const QString& heading, const QString& detai
 
 ListingView* Workbench::listing_with_focus() const {
     for (const Pane* any : panes_) {
-        if (auto* listing = qobject_cast<ListingView*>(any->view()); listing && listing->isAncestorOf(window()->focusWidget())) {
+        if (auto* listing = qobject_cast<ListingView*>(any->view());
+            listing && listing->isAncestorOf(window()->focusWidget())) {
             return listing;
         }
     }
@@ -303,7 +305,9 @@ void Workbench::go_to_next_problem() {
 }
 
 void Workbench::apply_current_fix() {
-    if (const std::optional<Diagnostic::Fix> fix = view<ProblemsView>(PaneKind::Problems).hasFocus() ? view<ProblemsView>(PaneKind::Problems).current_fix() : std::nullopt) {
+    if (const std::optional<Diagnostic::Fix> fix = view<ProblemsView>(PaneKind::Problems).hasFocus()
+                                                       ? view<ProblemsView>(PaneKind::Problems).current_fix()
+                                                       : std::nullopt) {
         apply_fix(*fix);
     } else if (const Diagnostic* problem = code().problem_to_fix()) {
         apply_fix(*problem->repair);

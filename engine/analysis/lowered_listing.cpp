@@ -178,7 +178,8 @@ Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sou
             continue;
         }
         unreached_depth = std::numeric_limits<int>::max();
-        const Remarks remarks{ir, sources, traffic, values, lowered.tree[line.place ? line.place : root_place], line.span, line.stmt};
+        const Remarks remarks{ir,        sources,  traffic, values, lowered.tree[line.place ? line.place : root_place],
+                              line.span, line.stmt};
         if (!line.stmt) {
             line.remark = line.text.starts_with("let ") ? remarks.source_line() : "";
             if (const std::string& test = last_remark[line.depth]; line.text == "else" && !test.empty()) {

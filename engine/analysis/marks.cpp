@@ -101,10 +101,10 @@ std::vector<std::string> storage_notes(const Pipeline& pipeline, const LoopTree&
         notes.push_back("hoisted to " + level_text(pipeline, tree[storage.hoisted_to]));
     }
     if (func.memory != MemoryType::Auto) {
-        notes.emplace_back(func.memory == MemoryType::Heap    ? "on the heap"
+        notes.emplace_back(func.memory == MemoryType::Heap        ? "on the heap"
                            : func.memory == MemoryType::GpuShared ? "in shared memory"
-                           : func.memory == MemoryType::Stack ? "on the stack"
-                                                              : "in registers");
+                           : func.memory == MemoryType::Stack     ? "on the stack"
+                                                                  : "in registers");
     }
     std::string order;
     bool is_reordered = false;

@@ -45,7 +45,9 @@ protected:
     std::string nest() const { return to_text(*loops().nest()); }
     QWidget& badge() const { return *window->top_bar().findChild<QWidget*>("Device"); }
     bool is_software() const { return measured->profile.device_is_software; }
-    void wait_until_up_to_date() { ASSERT_TRUE(wait_until([&] { return window->status_bar().state() == "Up to date"; })); }
+    void wait_until_up_to_date() {
+        ASSERT_TRUE(wait_until([&] { return window->status_bar().state() == "Up to date"; }));
+    }
 
     ListingView& open_listing(PaneKind kind) {
         window->workbench().focus(&pane(kind));
@@ -209,7 +211,8 @@ TEST_F(DeviceWindowTest, TheBoxListsTheDevicesAndTakesTypedText) {
     start("blur.cpp", two_ways);
     box().menu()->popup({});
     const auto offers = [&](const QString& words) {
-        return std::ranges::any_of(box().menu()->actions(), [&](QAction* item) { return item->text().contains(words); });
+        return std::ranges::any_of(box().menu()->actions(),
+                                   [&](QAction* item) { return item->text().contains(words); });
     };
     ASSERT_TRUE(wait_until([&] { return !offers("The default device"); }));
     EXPECT_FALSE(offers("No device"));

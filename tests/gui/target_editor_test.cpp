@@ -58,7 +58,8 @@ TEST_F(TargetEditorTest, EveryOptionOfEveryKindHasAControlWithItsHelp) {
         for (const TargetOption& option : kind.options) {
             const auto* found = editor->findChild<QWidget*>(QString::fromStdString(std::string(option.name)));
             ASSERT_NE(found, nullptr) << option.name;
-            EXPECT_TRUE(found->whatsThis().contains(QString::fromStdString(std::string(option.help)), Qt::CaseInsensitive));
+            EXPECT_TRUE(
+                found->whatsThis().contains(QString::fromStdString(std::string(option.help)), Qt::CaseInsensitive));
         }
     }
     EXPECT_EQ(control<QListWidget>("Features").count(), std::ssize(feature_table()));
@@ -80,7 +81,8 @@ TEST_F(TargetEditorTest, TheKeyboardAloneBuildsATarget) {
     press("Space");
     press("Return");
     EXPECT_EQ(editor->result(), QDialog::Accepted);
-    EXPECT_EQ(parse_target(editor->target()).target, parse_target("host-vulkan-no_asserts -num-cores=1").target.value());
+    EXPECT_EQ(parse_target(editor->target()).target,
+              parse_target("host-vulkan-no_asserts -num-cores=1").target.value());
 }
 
 TEST_F(TargetEditorTest, AWrongValueIsNamedAsItIsTypedAndCannotBeAccepted) {

@@ -130,7 +130,8 @@ public:
         const CardStyle style = style_for_cards(nodes, area.width());
         int bottom = area.top();
         for (const Nest::Node& node : nodes) {
-            const bool is_row = node.as<Nest::Allocation>() || node.as<Nest::Mark>() || node.as<Nest::Copy>() || node.as<Nest::Barrier>();
+            const bool is_row = node.as<Nest::Allocation>() || node.as<Nest::Mark>() || node.as<Nest::Copy>() ||
+                                node.as<Nest::Barrier>();
             if (is_row) {
                 bottom = add_row(node, parent, area);
             } else if (const CardPlan plan = plan_card(node, area.width())) {
@@ -147,7 +148,8 @@ private:
     int add_row(const Nest::Node& node, int parent, QRect header) {
         if (const bool is_copy = node.as<Nest::Copy>(); is_copy || node.as<Nest::Barrier>()) {
             header.setHeight(is_copy ? copy_height : NestLayout::note_height);
-            items_.push_back({is_copy ? Kind::Copy : Kind::Barrier, &node, is_copy ? &node : nullptr, parent, header, header});
+            items_.push_back(
+                {is_copy ? Kind::Copy : Kind::Barrier, &node, is_copy ? &node : nullptr, parent, header, header});
             return header.top() + header.height() + 3;
         }
         const auto* storage = node.as<Nest::Allocation>();

@@ -38,7 +38,9 @@ public:
     void item(const Item& item) {
         switch (item.kind) {
         case NestLayout::Kind::Frame:
-            return item.node->as<Nest::Branch>() ? branch(item) : item.node->as<Nest::Kernel>() ? kernel(item) : frame(item);
+            return item.node->as<Nest::Branch>()   ? branch(item)
+                   : item.node->as<Nest::Kernel>() ? kernel(item)
+                                                   : frame(item);
         case NestLayout::Kind::Barrier:
             return paint_barrier(painter_, item, look_of(item, false));
         case NestLayout::Kind::Copy:
@@ -322,8 +324,9 @@ private:
         const QColor edge = vector ? theme().tint(color, 0.7) : theme().edge;
         paint_box(painter_, item.box, vector ? theme().tint(color, 0.12) : theme().pane,
                   &item == hovered_ ? theme().text : edge, vector ? 3 : 4);
-        if (is_gpu(loop.kind)) {
-            outline(item.box.adjusted(2, 2, -2, -2), QPen(theme().tint(edge, 0.5)), 2);
+        // One double outline is enough for a card.
+        if (is_gpu(loop.kind) && layout_.items[item.parent].kind == NestLayout::Kind::Card) {
+            outline(item.box.adjusted(2, 2, -2, -2), QPen(theme().tint(edge, 0.4)), 2);
         }
         if (is_place_selected(item)) {
             outline(item.box, QPen(theme().accent, 2), 4);

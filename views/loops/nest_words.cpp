@@ -44,7 +44,8 @@ QString describe_item(const NestLayout::Item& item, const NestTimes& times) {
     } else if (const auto* copy = node.as<Nest::Copy>()) {
         lines << qt(node.name + " is copied " + std::string(copy_direction(*copy)));
         lines << (copy->bytes ? format_bytes(*copy->bytes) : "the size depends on the data");
-        lines << (copy->outside_total ? "Timed runs find their inputs on the device and leave their outputs there" : "");
+        lines << (copy->outside_total ? "Timed runs find their inputs on the device and leave their outputs there"
+                                      : "");
     } else if (const auto* branch = node.as<Nest::Branch>()) {
         lines << qt(branch->keyword + " " + branch->condition);
         lines << qt("A specialization of " + node.name + ", " + std::string(branch_remark(*branch)) +
@@ -64,7 +65,8 @@ QString describe_item(const NestLayout::Item& item, const NestTimes& times) {
         lines << (inlined.isEmpty() ? "" : "inlined here: " + inlined.join(", "));
     }
     if (const NestTimes::Row* row = times.find(item.timed ? *item.timed : node); row && row->ms > 0 && !times.stale) {
-        lines << format_time(row->ms) + ", " + (row->apart ? "apart from the total" : format_share(row->share) + " of the run");
+        lines << format_time(row->ms) + ", " +
+                     (row->apart ? "apart from the total" : format_share(row->share) + " of the run");
     }
     lines.removeAll("");
     return lines.join('\n');

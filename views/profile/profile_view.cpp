@@ -47,7 +47,8 @@ QString explain_row(const ProfileRow& row) {
                (row.outside_total ? "\nTimed runs find their inputs on the device and leave their outputs there" : "");
     default:
         if (!row.timed_with.empty()) {
-            return QString::fromStdString(row.name + " runs in the kernel of " + row.timed_with + ", which the device times as a whole");
+            return QString::fromStdString(row.name + " runs in the kernel of " + row.timed_with +
+                                          ", which the device times as a whole");
         }
         return QString::fromStdString(row.name) +
                (row.ms > 0 ? ", with the Funcs that are inlined into it" : " is so short that no sample fell in it");
@@ -119,7 +120,8 @@ void ProfileView::resizeEvent(QResizeEvent*) {
 }
 
 QRect ProfileView::body() const {
-    return viewport()->rect().adjusted(0, headings_row, 0, -total_row - footnote_row * static_cast<int>(footnotes().size()));
+    return viewport()->rect().adjusted(0, headings_row, 0,
+                                       -total_row - footnote_row * static_cast<int>(footnotes().size()));
 }
 
 QRect ProfileView::row_rect(int row) const {
@@ -140,7 +142,9 @@ ProfileView::Columns ProfileView::columns() const {
     int name_width = 64;
     for (const ProfileRow& row : rows_) {
         if (row.kind != ProfileRow::Kind::Heading) {
-            const int note = row.note.empty() ? 0 : 6 + QFontMetrics(ui_font(11)).horizontalAdvance(QString::fromStdString(row.note));
+            const int note = row.note.empty()
+                                 ? 0
+                                 : 6 + QFontMetrics(ui_font(11)).horizontalAdvance(QString::fromStdString(row.note));
             name_width = std::max(name_width, 20 + names.horizontalAdvance(QString::fromStdString(row.name)) + note);
         }
     }
@@ -229,7 +233,8 @@ void ProfileView::paint_headings(QPainter& painter, const Columns& at) const {
 void ProfileView::paint_row(QPainter& painter, const Columns& at, int index) const {
     const ProfileRow& row = rows_[index];
     if (row.kind == ProfileRow::Kind::Heading) {
-        write_cell(painter, at.name.united(at.share).adjusted(0, 5, 0, 0), Qt::AlignLeft, QString::fromStdString(row.name), ui_font(11), theme().faint);
+        write_cell(painter, at.name.united(at.share).adjusted(0, 5, 0, 0), Qt::AlignLeft,
+                   QString::fromStdString(row.name), ui_font(11), theme().faint);
         return;
     }
     const bool is_stage = row.kind == ProfileRow::Kind::Stage;
@@ -249,9 +254,11 @@ void ProfileView::paint_row(QPainter& painter, const Columns& at, int index) con
                code_font(12, weight), ink);
     write_cell(painter, at.time, Qt::AlignRight, row.ms > 0 ? format_time(row.ms) : "–", ui_font(12, weight), ink);
     if (row.ms <= 0 && !row.timed_with.empty()) {
-        write_cell(painter, at.bar.united(at.share), Qt::AlignLeft, QString::fromStdString("with " + row.timed_with), ui_font(11), theme().faint);
+        write_cell(painter, at.bar.united(at.share), Qt::AlignLeft, QString::fromStdString("with " + row.timed_with),
+                   ui_font(11), theme().faint);
     } else {
-        write_cell(painter, at.share, Qt::AlignRight, row.ms > 0 ? format_share(row.share) : "–", ui_font(), theme().muted);
+        write_cell(painter, at.share, Qt::AlignRight, row.ms > 0 ? format_share(row.share) : "–", ui_font(),
+                   theme().muted);
     }
 
     const int middle = at.name.top() + at.name.height() / 2;
@@ -272,7 +279,10 @@ void ProfileView::paint_device_row(QPainter& painter, const Columns& at, const P
     const QColor color = row.stage ? selection_.roster().color(stage_of(row)) : theme().muted;
     const int middle = at.name.top() + at.name.height() / 2;
     paint_icon(painter, QRect(at.name.left() - 1, middle - 6, 12, 12),
-               !is_copy ? "grid-fill" : row.kind == ProfileRow::Kind::CopyToDevice ? "box-arrow-in-right" : "box-arrow-left", color);
+               !is_copy                                     ? "grid-fill"
+               : row.kind == ProfileRow::Kind::CopyToDevice ? "box-arrow-in-right"
+                                                            : "box-arrow-left",
+               color);
 
     const QString note = QString::fromStdString(row.note);
     const QString name = QString::fromStdString(row.name);
@@ -280,7 +290,8 @@ void ProfileView::paint_device_row(QPainter& painter, const Columns& at, const P
     QRect words = at.name.adjusted(16, 0, -note_width, 0);
     words.setWidth(std::min(words.width(), QFontMetrics(code_font()).horizontalAdvance(name) + 1));
     write_cell(painter, words, Qt::AlignLeft, name, code_font(), theme().text);
-    write_cell(painter, {words.right() + 6, words.top(), note_width, words.height()}, Qt::AlignLeft, note, ui_font(11), theme().muted);
+    write_cell(painter, {words.right() + 6, words.top(), note_width, words.height()}, Qt::AlignLeft, note, ui_font(11),
+               theme().muted);
     write_cell(painter, at.time, Qt::AlignRight, format_time(row.ms), ui_font(), theme().text);
     if (row.outside_total) {
         write_cell(painter, at.bar.united(at.share), Qt::AlignRight, format_bytes(row.bytes), ui_font(), theme().muted);
@@ -292,7 +303,8 @@ void ProfileView::paint_device_row(QPainter& painter, const Columns& at, const P
 }
 
 void ProfileView::paint_total(QPainter& painter, const Columns& at) const {
-    QRect note(metrics::padding + 17, at.name.bottom() - 4, viewport()->width() - 2 * metrics::padding - 17, footnote_row);
+    QRect note(metrics::padding + 17, at.name.bottom() - 4, viewport()->width() - 2 * metrics::padding - 17,
+               footnote_row);
     for (const QString& text : footnotes()) {
         paint_icon(painter, QRect(metrics::padding, note.top() + 4, 11, 11), "info-circle", theme().warn);
         write_cell(painter, note, Qt::AlignLeft, text, ui_font(11), theme().warn);

@@ -18,7 +18,8 @@ DeviceBadge::DeviceBadge(LiveLink& link) {
     setAccessibleName("Device");
     setObjectName("Device");
     hide();
-    connect(&link, &LiveLink::measured, this, [this, &link](const auto& result) { describe(result->profile, link.target()); });
+    connect(&link, &LiveLink::measured, this,
+            [this, &link](const auto& result) { describe(result->profile, link.target()); });
 }
 
 void DeviceBadge::forget() {

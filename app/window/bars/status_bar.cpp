@@ -29,7 +29,8 @@ StatusBar::StatusBar(LiveLink& link) {
             show_compiled(*result);
         }
     });
-    connect(&link, &LiveLink::measured, this, [this, &link](const auto& result) { show_measured(*result, link.target()); });
+    connect(&link, &LiveLink::measured, this,
+            [this, &link](const auto& result) { show_measured(*result, link.target()); });
     connect(&link, &LiveLink::failed, this, [this](const auto& result) { show_failure(*result); });
 }
 

@@ -126,7 +126,8 @@ void TotalTime::paintEvent(QPaintEvent*) {
 
 TopBar::TopBar(LiveLink& link, DeviceFinder& devices)
     : menus_(new QMenuBar), target_(new TargetBox(devices)), size_(new SizeBox), total_(new TotalTime(link)),
-      mark_(new ResultMark(link)), badge_(new DeviceBadge(link)), controls_(new Controls), buttons_(new QHBoxLayout), tools_(new QHBoxLayout) {
+      mark_(new ResultMark(link)), badge_(new DeviceBadge(link)), controls_(new Controls), buttons_(new QHBoxLayout),
+      tools_(new QHBoxLayout) {
     setFixedHeight(top_bar_height);
     menus_->setFixedHeight(metrics::control);
     auto* menu_row = new QHBoxLayout;

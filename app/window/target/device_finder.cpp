@@ -1,6 +1,7 @@
 #include "app/window/target/device_finder.h"
 
 #include "engine/live/find_devices.h"
+#include "engine/runtime/device/survey.h"
 
 namespace lw {
 
@@ -21,17 +22,12 @@ const DeviceInfo* DeviceFinder::device_of(const Target& target) const {
     if (!list_ || !target.runs_on_vulkan()) {
         return nullptr;
     }
-    const QString wanted = QString::fromStdString(target.text("device"));
-    bool is_number = false;
-    const int number = wanted.toInt(&is_number);
-    for (const DeviceInfo& device : list_->devices) {
-        const bool is_named = is_number ? device.number == number
-                                        : QString::fromStdString(device.name).contains(wanted, Qt::CaseInsensitive);
-        if (wanted.isEmpty() ? device.is_default : is_named) {
-            return &device;
-        }
+    try {
+        return &list_->devices.at(pick_device(list_->devices, target.text("device")));
+    } catch (const std::runtime_error&) {
+        // The run reports it.
+        return nullptr;
     }
-    return nullptr;
 }
 
 } // namespace lw

@@ -81,8 +81,9 @@ void DeviceSheet::fill() {
     const std::optional<DeviceList>& list = finder_.list();
     devices_->setPlaceholderText(list ? "None was found" : "Looking for devices…");
     for (const DeviceInfo& device : list ? list->devices : std::vector<DeviceInfo>()) {
-        devices_->addItem(QString("%1: %2 · %3")
-                              .arg(QString::number(device.number), format_device(device.name), QString::fromStdString(device.type)));
+        devices_->addItem(
+            QString("%1: %2 · %3")
+                .arg(QString::number(device.number), format_device(device.name), QString::fromStdString(device.type)));
         if (device.is_default || devices_->count() == 1) {
             devices_->setCurrentIndex(devices_->count() - 1);
         }

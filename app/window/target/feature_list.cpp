@@ -14,9 +14,10 @@ namespace {
 
 QString help_for_feature(const FeatureInfo& feature) {
     const char* caveat = feature.support == FeatureSupport::Unsupported ? "A target that has it is not run."
-                         : feature.support == FeatureSupport::Inert     ? "A file can ask for it, and nothing else changes."
-                                                                        : "";
-    return (QString::fromStdString(std::string(feature.name)) + ": " + as_sentence(std::string(feature.help)) + ' ' + caveat)
+                         : feature.support == FeatureSupport::Inert ? "A file can ask for it, and nothing else changes."
+                                                                    : "";
+    return (QString::fromStdString(std::string(feature.name)) + ": " + as_sentence(std::string(feature.help)) + ' ' +
+            caveat)
         .simplified();
 }
 
@@ -52,8 +53,9 @@ FeatureList::FeatureList() : search_(new QLineEdit), list_(new QListWidget) {
     layout->addWidget(list_, 1);
 
     connect(search_, &QLineEdit::textChanged, this, &FeatureList::filter);
-    connect(list_, &QListWidget::itemChanged, this,
-            [this](QListWidgetItem* item) { emit toggled(item->text().toStdString(), item->checkState() == Qt::Checked); });
+    connect(list_, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
+        emit toggled(item->text().toStdString(), item->checkState() == Qt::Checked);
+    });
     connect(list_, &QListWidget::currentItemChanged, this, [this](QListWidgetItem* item) {
         list_->setWhatsThis(item ? item->whatsThis() : "");
         emit help_changed();

@@ -1,10 +1,8 @@
 #include "app/window/target/option_form.h"
 
 #include "app/window/target/target_field.h"
-#include "views/common/fonts.h"
 #include "views/common/format.h"
 
-#include <QAbstractItemView>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QCompleter>
@@ -23,8 +21,10 @@ QString words(std::string_view text) {
 QString default_text(const TargetOption& option) {
     const QString text = words(to_string(option.default_value));
     const auto* number = std::get_if<int64_t>(&option.default_value);
-    const bool is_automatic = number ? *number < option.least || *number > option.most : text.isEmpty();
-    return is_automatic ? "automatic" : text;
+    if (number && (*number < option.least || *number > option.most)) {
+        return "automatic";
+    }
+    return text.isEmpty() ? "not set" : text;
 }
 
 QString help_for(const TargetOption& option) {

@@ -7,6 +7,7 @@
 #include "views/common/icons.h"
 
 #include <QBoxLayout>
+#include <QCoreApplication>
 #include <QKeyEvent>
 #include <QLabel>
 #include <QTimer>
@@ -15,7 +16,7 @@
 namespace lw {
 namespace {
 
-constexpr int field_width = 400;
+constexpr int field_width = 310;
 constexpr int longest_label = 260;
 
 QString summary_of(const std::string& target) {
@@ -33,7 +34,10 @@ TargetBox::TargetBox(DeviceFinder& devices) : ChoiceBox("Target", "cpu"), device
         field_->set_text(facts_of_target(target_).text);
         field_->line().selectAll();
         // The menu takes the keyboard as it appears.
-        QTimer::singleShot(0, this, [this] { menu()->setActiveAction(menu()->actions().constFirst()); });
+        QTimer::singleShot(0, this, [this] {
+            menu()->setActiveAction(menu()->actions().constFirst());
+            field_->line().setFocus();
+        });
     });
     connect(&devices_, &DeviceFinder::found, this, [this] {
         fill_menu();
@@ -47,7 +51,7 @@ void TargetBox::add_field() {
     layout->setContentsMargins(6, 6, 6, 0);
     layout->addWidget(field_);
     field_->setMinimumWidth(field_width);
-    holder->setFocusProxy(field_);
+    holder->setFocusProxy(&field_->line());
     holder->setFocusPolicy(Qt::StrongFocus);
     auto* action = new QWidgetAction(menu());
     action->setDefaultWidget(holder);
@@ -57,6 +61,11 @@ void TargetBox::add_field() {
 
 bool TargetBox::eventFilter(QObject*, QEvent* event) {
     const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+    if (key == Qt::Key_Down || key == Qt::Key_Up) {
+        menu()->setFocus();
+        QCoreApplication::sendEvent(menu(), event);
+        return true;
+    }
     if (key != Qt::Key_Return && key != Qt::Key_Enter) {
         return false;
     }
@@ -103,7 +112,8 @@ void TargetBox::relabel() {
     }
     set_label(fontMetrics().elidedText(label, Qt::ElideRight, longest_label));
     setIcon(lw::icon(facts.api.isEmpty() ? "cpu" : "gpu-card"));
-    setToolTip(plain_tooltip(QString::fromStdString(facts.target ? to_string(*facts.target) : facts.text) + " (Ctrl+T)"));
+    setToolTip(
+        plain_tooltip(QString::fromStdString(facts.target ? to_string(*facts.target) : facts.text) + " (Ctrl+T)"));
 }
 
 void TargetBox::fill_menu() {
@@ -127,7 +137,7 @@ void TargetBox::fill_menu() {
 void TargetBox::add_heading(const QString& text) {
     auto* label = new QLabel(text);
     label->setProperty("role", "faint");
-    label->setContentsMargins(8, menu()->actions().size() > 1 ? 8 : 0, 8, 3);
+    label->setContentsMargins(8, menu()->actions().size() > 1 ? 8 : 4, 8, 3);
     auto* action = new QWidgetAction(menu());
     action->setDefaultWidget(label);
     action->setEnabled(false);
@@ -161,7 +171,8 @@ void TargetBox::add_devices() {
         return;
     }
     for (const DeviceInfo& device : list->devices) {
-        const std::string target = device.is_default ? "host-vulkan" : fmt::format("host-vulkan -device={}", device.number);
+        const std::string target =
+            device.is_default ? "host-vulkan" : fmt::format("host-vulkan -device={}", device.number);
         add_target(target, format_device(device.name) + " · " + QString::fromStdString(device.type),
                    device.unusable.empty() ? QString::fromStdString(target) : "not usable");
         QAction* action = menu()->actions().constLast();

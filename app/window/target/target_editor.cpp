@@ -13,7 +13,7 @@
 namespace lw {
 namespace {
 
-constexpr QSize editor_size(920, 680);
+constexpr QSize editor_size(920, 670);
 constexpr int column_gap = 24;
 
 void add_section(QBoxLayout& column, const QString& title, QWidget* content, int stretch) {
@@ -53,7 +53,7 @@ TargetEditor::TargetEditor(const std::string& target, DeviceFinder& devices, QWi
 void TargetEditor::arrange() {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(20, 16, 20, 14);
-    layout->setSpacing(metrics::gap);
+    layout->setSpacing(4);
     layout->addWidget(field_);
     auto* columns = new QHBoxLayout;
     columns->setSpacing(column_gap);
@@ -81,6 +81,7 @@ void TargetEditor::arrange() {
     cancel->setAutoDefault(false);
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     auto* foot = new QHBoxLayout;
+    layout->addSpacing(4);
     layout->addLayout(foot);
     foot->addWidget(help_, 1);
     foot->addSpacing(column_gap);
@@ -99,8 +100,9 @@ void TargetEditor::connect_parts() {
             apply([&](Target& target) { return set_option(target, name, text); }, name);
         });
     }
-    connect(sheet_, &DeviceSheet::chosen, this,
-            [this](const std::string& device) { apply([&](Target& target) { return choose_device(target, device); }); });
+    connect(sheet_, &DeviceSheet::chosen, this, [this](const std::string& device) {
+        apply([&](Target& target) { return choose_device(target, device); });
+    });
     connect(features_, &FeatureList::toggled, this, [this](const std::string& feature, bool present) {
         apply([&](Target& target) { return set_feature(target, feature, present); });
     });

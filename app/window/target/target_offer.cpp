@@ -9,7 +9,8 @@ namespace {
 
 bool asks_for_a_gpu(const Diagnostic& problem) {
     const auto names_vulkan = [](const auto& part) { return part.message.find("host-vulkan") != std::string::npos; };
-    return problem.severity == Severity::Error && (names_vulkan(problem) || std::ranges::any_of(problem.notes, names_vulkan));
+    return problem.severity == Severity::Error &&
+           (names_vulkan(problem) || std::ranges::any_of(problem.notes, names_vulkan));
 }
 
 } // namespace
@@ -31,7 +32,8 @@ void TargetOffer::offer_stand_in() {
     if (!facts.api.isEmpty() && !facts.on_vulkan) {
         Target target = *facts.target;
         if (!set_option(target, "run-on", "vulkan")) {
-            offer("Run on Vulkan", QString("Keep the %1 schedule, and run it on a Vulkan device").arg(facts.api), target);
+            offer("Run on Vulkan", QString("Keep the %1 schedule, and run it on a Vulkan device").arg(facts.api),
+                  target);
         }
     }
 }

@@ -65,12 +65,15 @@ copy blur to host 32.8 KB, timed apart
 TEST(DeviceNest, ARefillOfSharedMemoryHasABarrierOnEachSideInsideItsLoop) {
     const std::string nest = texts_on_device("blur.split(y, yo, yi, 4).split(x, xo, xi, 32).reorder(xi, yi, xo, yo);\n"
                                              "blur.gpu_blocks(xo, yo).gpu_threads(xi);\n"
-                                             "rows.compute_at(blur, yi).gpu_threads(x);").nest;
-    EXPECT_THAT(nest, testing::ContainsRegex("\n      for yi ×4.*compute rows.*\n        barrier.*compute blur.*\n        barrier"));
+                                             "rows.compute_at(blur, yi).gpu_threads(x);")
+                                 .nest;
+    EXPECT_THAT(nest, testing::ContainsRegex(
+                          "\n      for yi ×4.*compute rows.*\n        barrier.*compute blur.*\n        barrier"));
 }
 
 TEST(DeviceNest, AProducerInAThreadIsInRegistersAndNeedsNoBarrier) {
-    const std::string nest = texts_on_device("blur.gpu_tile(x, y, xo, yo, xi, yi, 16, 8); rows.compute_at(blur, xi);").nest;
+    const std::string nest =
+        texts_on_device("blur.gpu_tile(x, y, xo, yo, xi, yi, 16, 8); rows.compute_at(blur, xi);").nest;
     EXPECT_THAT(nest, testing::HasSubstr("allocate rows: f32 1×3 12 B, in registers"));
     EXPECT_THAT(nest, testing::HasSubstr("16 × 8 threads\n"));
     EXPECT_THAT(nest, testing::Not(testing::ContainsRegex("barrier|idle")));
@@ -93,7 +96,8 @@ TEST(DeviceNest, ACopyStandsOnlyWhereDataChangesSides) {
 
 TEST(DeviceNest, ACopyInAHostLoopIsShownInsideIt) {
     const std::string nest = texts_on_device("blur.split(y, t, y, 16).gpu_tile(x, y, xo, yo, xi, yi, 16, 8);\n"
-                                             "rows.compute_at(blur, t);").nest;
+                                             "rows.compute_at(blur, t);")
+                                 .nest;
     EXPECT_THAT(nest, testing::HasSubstr("\n  copy rows to device 9.22 KB\n  kernel blur 8 × 2 blocks"));
     EXPECT_THAT(nest, testing::EndsWith("\ncopy blur to host 32.8 KB, timed apart\n"));
 }
