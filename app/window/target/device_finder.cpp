@@ -19,12 +19,12 @@ void DeviceFinder::start() {
 }
 
 const DeviceInfo* DeviceFinder::device_of(const Target& target) const {
-    if (!list_ || !target.runs_on_vulkan()) {
+    if (!list_ || list_->devices.empty() || !target.runs_on_vulkan()) {
         return nullptr;
     }
     try {
         return &list_->devices.at(pick_device(list_->devices, target.text("device")));
-    } catch (const std::runtime_error&) {
+    } catch (const VulkanError&) {
         // The run reports it.
         return nullptr;
     }
