@@ -15,6 +15,8 @@
 #include <QtTest/qtestmouse.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 namespace lw {
 namespace {
 
@@ -105,7 +107,8 @@ TEST_F(DeviceWindowTest, GlslAndSpirvFollowTheSelectionBothWays) {
         int in_sight = -1;
         for (int line = 0; line < std::ssize(listing.listing().lines); line++) {
             const bool shows = listing.area().viewport()->rect().contains(listing.area().line_rect(line).center());
-            in_sight = shows && listing.listing().lines[line].stage == across ? line : in_sight;
+            const bool is_unfolded = listing.area().page().outline.shown_for(line) == line;
+            in_sight = shows && is_unfolded && listing.listing().lines[line].stage == across ? line : in_sight;
         }
         ASSERT_GE(in_sight, 0);
 

@@ -64,7 +64,8 @@ public:
         }
         // A few stray samples are not worth a row here. The profile lists them.
         if (times_.unattributed.share >= 0.01) {
-            rest_row(row, "three-dots", "other", "checks, calls and set-up", times_.unattributed, theme().edge);
+            const char* remark = times_.on_device ? "launches, waits and checks" : "checks, calls and set-up";
+            rest_row(row, "three-dots", "other", remark, times_.unattributed, theme().edge);
         }
     }
 

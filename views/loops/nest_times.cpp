@@ -69,7 +69,7 @@ NestTimes time_nest(const Nest& nest, const Profile& profile) {
     for (const Profile::Stage& stage : profile.stages) {
         offsets[stage.stage] = take(stage.ms).segments[0].begin;
     }
-    NestTimes times{.threads = profile.threads};
+    NestTimes times{.threads = profile.threads, .on_device = !profile.device.empty()};
     times.unattributed = take(profile.unattributed_ms);
     times.idle = take(profile.idle_ms);
     add_rows(nest.roots, profile, offsets, times);

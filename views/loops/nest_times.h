@@ -27,6 +27,7 @@ struct NestTimes {
     Row idle;
     Row unattributed;
     int threads = 0;
+    bool on_device = false;
     bool stale = false;
 
     const Row* find(const Nest::Node& node) const;

@@ -36,7 +36,7 @@ QString explain_row(const ProfileRow& row) {
     case ProfileRow::Kind::Idle:
         return "Threads waiting for work: during serial stages, and for the last tasks of a parallel loop";
     case ProfileRow::Kind::Unattributed:
-        return "Time that belongs to no stage: checks, calls and set-up";
+        return "Time that belongs to no stage: checks, calls, set-up, and the launches and waits of a device";
     case ProfileRow::Kind::Heading:
         return {};
     case ProfileRow::Kind::Dispatch:

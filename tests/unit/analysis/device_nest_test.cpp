@@ -65,7 +65,7 @@ copy blur to host 32.8 KB, timed apart
 TEST(DeviceNest, ARefillOfSharedMemoryHasABarrierOnEachSideInsideItsLoop) {
     const std::string nest = texts_on_device("blur.split(y, yo, yi, 4).split(x, xo, xi, 32).reorder(xi, yi, xo, yo);\n"
                                              "blur.gpu_blocks(xo, yo).gpu_threads(xi);\n"
-                                             "rows.compute_at(blur, yi).gpu_threads(x);")
+                                             "rows.compute_at(blur, yi).gpu_threads(y);")
                                  .nest;
     EXPECT_THAT(nest, testing::ContainsRegex(
                           "\n      for yi ×4.*compute rows.*\n        barrier.*compute blur.*\n        barrier"));
