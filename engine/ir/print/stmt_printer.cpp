@@ -41,7 +41,7 @@ std::string axis_label(const Ir& ir, const For& loop) {
 }
 
 std::string_view transfer_label(const Transfer& transfer) {
-    return transfer.will_write ? "if it is stale there; the other copy goes stale" : "if it is stale there";
+    return transfer.will_write ? "to be written there" : "if stale";
 }
 
 std::string group_label(std::ptrdiff_t checks, std::ptrdiff_t bounds) {
