@@ -38,7 +38,17 @@ loopwright_test(backend unit/backend lw_llvm lw_front)
 # Not a GoogleTest program: it is optimised, and has options for long runs.
 file(GLOB_RECURSE property_sources CONFIGURE_DEPENDS property/*.cpp property/*.h)
 add_executable(random_schedules ${property_sources})
-target_link_libraries(random_schedules PRIVATE loopwright_options lw_front lw_llvm)
+target_link_libraries(random_schedules PRIVATE loopwright_options lw_live)
 add_test(NAME RandomSchedules.KeepTheResult
          COMMAND random_schedules --seeds 0:1000 --processes 2 --machine-code 4 --least 1 --shrink 1)
 set_tests_properties(RandomSchedules.KeepTheResult PROPERTIES PROCESSORS 2 TIMEOUT 300)
+add_test(NAME RandomGpuSchedules.KeepTheResult
+         COMMAND random_schedules --schedules gpu --seeds 0:600 --processes 2 --machine-code 4 --least 1 --shrink 1)
+set_tests_properties(RandomGpuSchedules.KeepTheResult PROPERTIES PROCESSORS 2 TIMEOUT 300
+                                                                 ENVIRONMENT LOOPWRIGHT_VALIDATE=1)
+file(GLOB shrunk_cases CONFIGURE_DEPENDS property/found/*.sketch)
+foreach(case IN LISTS shrunk_cases)
+    cmake_path(GET case STEM name)
+    add_test(NAME ShrunkCase.${name} COMMAND random_schedules --replay ${case})
+    set_tests_properties(ShrunkCase.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^accepted")
+endforeach()

@@ -1,11 +1,15 @@
 // Runs every pipeline under tests/cases and tests/bench/workloads through the program. A case has Halide's inputs and
 // outputs in a .npz beside it, or an `// error: word` mark on the line to blame. `// args:` gives its command line,
-// and `// tolerance:` how far rounding may move an element.
+// and `// tolerance:` how far rounding may move an element. GPU schedules also run on Vulkan and in the interpreter.
 
 #include "app/files/data_files.h"
 #include "app/files/npy.h"
+#include "engine/front/front.h"
+#include "engine/ir/kernel.h"
 #include "engine/live/bindings/numbers.h"
 #include "engine/live/system/files.h"
+#include "engine/lower/lower.h"
+#include "engine/runtime/interpreter.h"
 #include "tests/commands/process.h"
 
 #include <gtest/gtest.h>
@@ -84,6 +88,10 @@ void expect_same(const std::string& name, const Array& got, const Array& want, d
     }
 }
 
+double slack_of(const fs::path& source) {
+    return std::stod(find_mark(read_file(source), "// tolerance:").value_or(Mark{0, "0"}).text);
+}
+
 void expect_stored_result(const fs::path& source, std::vector<std::string> words) {
     const Scratch scratch;
     words.insert(words.begin(), {"run", source});
@@ -100,9 +108,8 @@ void expect_stored_result(const fs::path& source, std::vector<std::string> words
     ASSERT_FALSE(expected.empty()) << "no stored result";
     const Outcome outcome = run_loopwright(scratch, words);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
-    const double slack = std::stod(find_mark(read_file(source), "// tolerance:").value_or(Mark{0, "0"}).text);
     for (const auto& [name, want] : expected) {
-        expect_same(name, *read_data_file(scratch.path(name + ".npy")).array, *want, slack);
+        expect_same(name, *read_data_file(scratch.path(name + ".npy")).array, *want, slack_of(source));
     }
 }
 
@@ -152,6 +159,74 @@ TEST_P(Workload, AgreesWithHalide) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Workload, testing::ValuesIn(pipelines_under("tests/bench/workloads")), case_name);
+
+std::vector<fs::path> gpu_pipelines() {
+    std::vector<fs::path> found;
+    for (const char* folder : {"tests/cases/gpu", "tests/cases/gpu_apps", "tests/bench/workloads"}) {
+        std::ranges::copy(pipelines_under(folder), std::back_inserter(found));
+    }
+    return found;
+}
+
+Buffer buffer_over(const Array& array) {
+    std::vector<Buffer::Dimension> dimensions;
+    dimensions.reserve(array.shape().size());
+    for (const Axis& axis : array.shape()) {
+        dimensions.push_back({axis.min, axis.extent});
+    }
+    make_dense(dimensions);
+    return {array.type(), std::move(dimensions), const_cast<std::byte*>(array.data())};
+}
+
+struct GpuSchedule : testing::TestWithParam<fs::path> {
+    // Any report of the validation layers, which also put each module to spirv-val, then fails the run.
+    void SetUp() override { setenv("LOOPWRIGHT_VALIDATE", "1", 1); }
+    void TearDown() override { unsetenv("LOOPWRIGHT_VALIDATE"); }
+};
+
+TEST_P(GpuSchedule, AgreesWithHalideOnVulkan) {
+    std::vector<std::string> words = {"--target", "host-vulkan"};
+    if (GetParam().parent_path().filename() != "workloads") {
+        words.insert(words.end(), {"--extents", "estimate"});
+    }
+    expect_stored_result(GetParam(), words);
+}
+
+// Unlike a software device, the interpreter notices a missing barrier or copy.
+TEST_P(GpuSchedule, AgreesWithHalideInTheInterpreter) {
+    FrontResult front = read_document(
+        {.path = GetParam(), .text = read_file(GetParam()), .target = parse_target("host-vulkan").target.value()});
+    ASSERT_TRUE(front.pipeline);
+    const Ir& ir = *front.pipeline->ir;
+    const std::optional<Lowered> lowered = lower(*front.pipeline, front.diagnostics, {.verify = true});
+    ASSERT_TRUE(lowered) << front.diagnostics.all().back().message;
+    EXPECT_FALSE(kernels_in(ir, lowered->program).empty());
+
+    const std::map<std::string, std::string> stored = stored_arrays(GetParam());
+    std::map<std::string, SharedArray> arrays;
+    Arguments arguments;
+    for (const BufferInput& input : front.pipeline->buffer_inputs) {
+        const std::string& name = ir.buffers[input.buffer].name;
+        arguments.buffers[input.buffer] = buffer_over(*(arrays[name] = decode_npy(stored.at("in." + name))));
+    }
+    for (const ScalarInput& scalar : front.pipeline->scalar_inputs) {
+        arguments.scalars[scalar.var] = scalar.estimate ? *scalar.estimate : scalar.initial.value();
+    }
+    std::map<std::string, SharedArray> expected;
+    for (const Output& output : front.pipeline->outputs) {
+        for (const BufferId id : output.buffers) {
+            const std::string& name = ir.buffers[id].name;
+            const Array& want = *(expected[name] = decode_npy(stored.at("out." + name)));
+            arguments.buffers[id] = buffer_over(*(arrays[name] = std::make_shared<Array>(want.type(), want.shape())));
+        }
+    }
+    Interpreter(ir).run(lowered->program, arguments);
+    for (const auto& [name, want] : expected) {
+        expect_same(name, *arrays.at(name), *want, slack_of(GetParam()));
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(, GpuSchedule, testing::ValuesIn(gpu_pipelines()), case_name);
 
 } // namespace
 } // namespace lw

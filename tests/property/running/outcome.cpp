@@ -1,8 +1,8 @@
 #include "tests/property/running/outcome.h"
 
-#include "engine/backend/llvm/jit.h"
 #include "engine/front/front.h"
 #include "engine/ir/evaluate.h"
+#include "engine/live/compiler.h"
 #include "engine/runtime/comparison.h"
 #include "engine/runtime/interpreter.h"
 #include "tests/property/making/case.h"
@@ -206,13 +206,31 @@ private:
         return judge(place);
     }
 
+    /// The interpreter has no limit on threads or shared memory.
+    bool exceeds_the_device(const RunError& error) const {
+        if (!error.stmt) {
+            return false;
+        }
+        const Stmt& stmt = (*front_.pipeline->ir)[error.stmt];
+        return (stmt.as<For>() && stmt.as<For>()->kind == LoopKind::GpuThread) ||
+               (stmt.as<Allocate>() && stmt.as<Allocate>()->memory == MemoryType::GpuShared);
+    }
+
     Outcome run_machine_code() {
         enter(Phase::MachineCode);
-        static Jit jit;
+        static Compiler compiler;
         const GuardPage guard = trials_in(source_).front().p == 1 ? GuardPage::Before : GuardPage::After;
-        const Compiled compiled = jit.compile(*front_.pipeline, *lowered_, target_, {}, guard);
+        const Compiled compiled = compiler.compile(*front_.pipeline, *lowered_, target_, {}, guard);
         for (Workplace& place : places_) {
-            compiled.executable->run(place.arguments);
+            try {
+                compiler.connect(*compiled.executable, target_);
+                compiled.executable->run(place.arguments);
+            } catch (const RunError& error) {
+                if (!exceeds_the_device(error)) {
+                    throw;
+                }
+                return {Verdict::Stopped, phase, error.what()};
+            }
             if (Outcome outcome = judge(place); outcome.failed()) {
                 return outcome;
             }
