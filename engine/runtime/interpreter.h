@@ -82,6 +82,8 @@ private:
         /// How many Barriers the block has passed, and how many of them fenced device memory.
         int64_t barriers = 0;
         int64_t fences = 0;
+        /// The first since the last Barrier. It counts only if no thread fails a Check before the next.
+        std::string race;
     };
 
     /// The blocks of a Kernel or the threads of a block, numbered with x innermost.

@@ -6,6 +6,7 @@
 #include "engine/lower/passes.h"
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 #include <set>
 
@@ -169,7 +170,7 @@ private:
                            Store{store->buffer, coordinates(store->buffer, store->coordinates), self(store->value)});
         }
         if (stmt.as<Block>()) {
-            return with_guards_joined(copy(id));
+            return with_guards_joined(copy(with_snapshots_enclosed(id)));
         }
         const auto* loop = stmt.as<For>();
         if (loop && is_gpu(loop->kind)) {
@@ -183,6 +184,47 @@ private:
             return copy(id);
         }
         return loop ? in_step(id) : both_branches(id);
+    }
+
+    /// A Let takes no guard. So that only the threads which use a snapshot read it, it forms a Block with its uses.
+    StmtId with_snapshots_enclosed(StmtId block) {
+        if (guards_.empty() && open_axes_ == 0) {
+            return block;
+        }
+        const std::vector<StmtId> old = children(ir_[block]);
+        const auto involves_others = [&](StmtId id) {
+            return contains<Barrier>(ir_, id) || loop_depth(ir_, id, is_thread_loop) > 0;
+        };
+        if (std::ranges::none_of(old, involves_others)) {
+            return block;
+        }
+        std::vector<StmtId> body;
+        for (auto first = old.begin(); first != old.end();) {
+            const auto* let = ir_[*first].as<Let>();
+            const bool is_snapshot = let && ir_[let->var].role == VarRole::Snapshot;
+            const auto end = is_snapshot ? end_of_uses(first, old.end()) : first + 1;
+            const bool encloses = end > first + 1 && std::none_of(first, end, involves_others);
+            body.push_back(encloses ? ir_.add(ir_[*first].site, Block{{first, end}}) : *first);
+            first = encloses ? end : first + 1;
+        }
+        return body.size() == old.size() ? block : ir_.add(ir_[block].site, Block{body});
+    }
+
+    using Position = std::vector<StmtId>::const_iterator;
+
+    /// The end of the shortest run of statements from `first` whose Lets are not used after it.
+    Position end_of_uses(Position first, Position limit) const {
+        auto end = first + 1;
+        for (; first != end; ++first) {
+            const auto* let = ir_[*first].as<Let>();
+            for (auto later = end; let && later != limit; ++later) {
+                Dependence depends(let->var);
+                for_each_stmt(ir_, *later, [&](StmtId id) {
+                    end = std::ranges::any_of(operands(ir_[id]), std::ref(depends)) ? later + 1 : end;
+                });
+            }
+        }
+        return end;
     }
 
     /// The stages of one Func mostly leave out the same threads.

@@ -84,6 +84,9 @@ void Interpreter::run_threads(const Grid& grid, StmtId body) {
 }
 
 bool Interpreter::pass_barrier(std::span<Strand> threads) {
+    if (!running_->race.empty()) {
+        throw InternalError(running_->race);
+    }
     const auto waits_at = [](const Strand& thread) {
         return thread.frames.empty() ? StmtId{} : thread.frames.back().stmt;
     };
@@ -151,12 +154,12 @@ void Interpreter::watch_thread(BufferId id, const std::byte* element, const Scal
     } else {
         rival = touched.races.read(element, access);
     }
-    if (rival) {
-        throw InternalError(fmt::format("a race on '{}': thread {} of block {} {} element {}, which thread {} of block "
-                                        "{} {} with no barrier between",
-                                        info.name, access.thread, access.block, stored ? "changes" : "reads",
-                                        (element - touched.buffer.data()) / info.type.bytes(), rival->access.thread,
-                                        rival->access.block, rival->wrote ? "wrote" : "read"));
+    if (rival && running_->race.empty()) {
+        running_->race = fmt::format("a race on '{}': thread {} of block {} {} element {}, which thread {} of block "
+                                     "{} {} with no barrier between",
+                                     info.name, access.thread, access.block, stored ? "changes" : "reads",
+                                     (element - touched.buffer.data()) / info.type.bytes(), rival->access.thread,
+                                     rival->access.block, rival->wrote ? "wrote" : "read");
     }
 }
 

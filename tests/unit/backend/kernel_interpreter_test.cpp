@@ -124,6 +124,12 @@ TEST_P(InterpretedKernel, OnlyEqualStoresMayMeet) {
     EXPECT_THAT(fault_in(overlapping(7)), HasSubstr("a race on 'out'"));
 }
 
+TEST_P(InterpretedKernel, AFailedCheckExcusesARace) {
+    const StmtId root =
+        program([&](Expr, Expr t) { return std::vector{add(Check{less(n(0), t), "too small"}), set(out, n(0), t)}; });
+    EXPECT_THROW(result(root), RunError);
+}
+
 TEST_P(InterpretedKernel, OnlyAtomicUpdatesMayMeet) {
     const auto count = [&](Expr t) { return set(out, t % 2, at(out, t % 2) + 1); };
     EXPECT_THAT(result(program([&](Expr, Expr t) { return std::vector{add(Atomic{count(t)})}; })),
