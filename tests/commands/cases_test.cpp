@@ -39,11 +39,14 @@ std::vector<fs::path> pipelines_under(const char* folder) {
     return found;
 }
 
-/// The .npy files beside a pipeline, by names such as `in.input` and `out.result`.
-std::map<std::string, std::string> stored_arrays(fs::path source) {
+/// The bytes of .npy files, by names such as `in.input` and `out.result`.
+using StoredArrays = std::map<std::string, std::string>;
+
+/// Those beside a pipeline.
+StoredArrays stored_arrays(fs::path source, const char* extension = ".npz") {
     const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(
-        zip_open(source.replace_extension(".npz").c_str(), ZIP_RDONLY, nullptr), zip_discard);
-    std::map<std::string, std::string> arrays;
+        zip_open(source.replace_extension(extension).c_str(), ZIP_RDONLY, nullptr), zip_discard);
+    StoredArrays arrays;
     for (zip_int64_t index = 0; archive && index < zip_get_num_entries(archive.get(), 0); index++) {
         zip_stat_t entry;
         zip_stat_index(archive.get(), index, 0, &entry);
@@ -92,11 +95,11 @@ double slack_of(const fs::path& source) {
     return std::stod(find_mark(read_file(source), "// tolerance:").value_or(Mark{0, "0"}).text);
 }
 
-void expect_stored_result(const fs::path& source, std::vector<std::string> words) {
+void expect_stored_result(const fs::path& source, const StoredArrays& stored, std::vector<std::string> words) {
     const Scratch scratch;
     words.insert(words.begin(), {"run", source});
     std::map<std::string, SharedArray> expected;
-    for (const auto& [key, bytes] : stored_arrays(source)) {
+    for (const auto& [key, bytes] : stored) {
         const std::string name = key.substr(key.find('.') + 1);
         words.push_back(name + "=" + scratch.path(name + ".npy"));
         if (key.starts_with("in.")) {
@@ -146,7 +149,7 @@ TEST_P(Case, AgreesWithHalide) {
             words.emplace_back(word);
         }
     }
-    expect_stored_result(GetParam(), words);
+    expect_stored_result(GetParam(), stored_arrays(GetParam()), words);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Case, testing::ValuesIn(pipelines_under("tests/cases")), case_name);
@@ -155,7 +158,7 @@ using Workload = testing::TestWithParam<fs::path>;
 
 // Its stored result is of a small, awkward size, which must follow from that of its inputs.
 TEST_P(Workload, AgreesWithHalide) {
-    expect_stored_result(GetParam(), {});
+    expect_stored_result(GetParam(), stored_arrays(GetParam()), {});
 }
 
 INSTANTIATE_TEST_SUITE_P(, Workload, testing::ValuesIn(pipelines_under("tests/bench/workloads")), case_name);
@@ -166,6 +169,12 @@ std::vector<fs::path> gpu_pipelines() {
         std::ranges::copy(pipelines_under(folder), std::back_inserter(found));
     }
     return found;
+}
+
+/// A GPU schedule that does not permit the usual size has a result of its own.
+StoredArrays stored_for_gpu(const fs::path& source) {
+    const StoredArrays own = stored_arrays(source, ".gpu.npz");
+    return own.empty() ? stored_arrays(source) : own;
 }
 
 Buffer buffer_over(const Array& array) {
@@ -185,11 +194,16 @@ struct GpuSchedule : testing::TestWithParam<fs::path> {
 };
 
 TEST_P(GpuSchedule, AgreesWithHalideOnVulkan) {
-    std::vector<std::string> words = {"--target", "host-vulkan"};
-    if (GetParam().parent_path().filename() != "workloads") {
-        words.insert(words.end(), {"--extents", "estimate"});
+    const StoredArrays stored = stored_for_gpu(GetParam());
+    std::string extents = "estimate";
+    if (GetParam().parent_path().filename() == "workloads") {
+        extents.clear();
+        const SharedArray output = decode_npy(stored.lower_bound("out.")->second);
+        for (const Axis& axis : output->shape()) {
+            extents += (extents.empty() ? "" : ",") + std::to_string(axis.extent);
+        }
     }
-    expect_stored_result(GetParam(), words);
+    expect_stored_result(GetParam(), stored, {"--target", "host-vulkan", "--extents", extents});
 }
 
 // Unlike a software device, the interpreter notices a missing barrier or copy.
@@ -202,7 +216,7 @@ TEST_P(GpuSchedule, AgreesWithHalideInTheInterpreter) {
     ASSERT_TRUE(lowered) << front.diagnostics.all().back().message;
     EXPECT_FALSE(kernels_in(ir, lowered->program).empty());
 
-    const std::map<std::string, std::string> stored = stored_arrays(GetParam());
+    const StoredArrays stored = stored_for_gpu(GetParam());
     std::map<std::string, SharedArray> arrays;
     Arguments arguments;
     for (const BufferInput& input : front.pipeline->buffer_inputs) {
