@@ -33,7 +33,8 @@ if(LOOPWRIGHT_WINDOW)
 endif()
 loopwright_test(lower unit/lower lw_front lw_llvm)
 loopwright_test(analysis unit/analysis lw_analysis lw_front)
-loopwright_test(backend unit/backend lw_llvm lw_front)
+find_package(SPIRV-Tools REQUIRED)
+loopwright_test(backend unit/backend lw_llvm lw_vulkan lw_front SPIRV-Tools-static)
 
 # Not a GoogleTest program: it is optimised, and has options for long runs.
 file(GLOB_RECURSE property_sources CONFIGURE_DEPENDS property/*.cpp property/*.h)

@@ -148,6 +148,10 @@ Index Indices::abbreviated(Index index) const {
 
 Value Indices::total(const Index& index, std::string_view purpose) {
     const Index brief = abbreviated(index);
+    // Stages that are alike but for the width of their halo then share a module.
+    if (brief.terms.empty() && brief.has_host() && !own_name(brief.host)) {
+        return argument(to_host_value(brief), purpose);
+    }
     std::vector<std::pair<Value, int64_t>> terms;
     if (brief.has_host()) {
         HostValue host = brief.host;

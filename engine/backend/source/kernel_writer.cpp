@@ -61,10 +61,8 @@ KernelWriter::KernelWriter(const Ir& ir, const KernelSite& site, const Dialect& 
 void KernelWriter::add_storages(const KernelSite& site) {
     std::set<BufferId> swapped;
     for (const auto& [atomic, plan] : plans_) {
-        for (const auto& [id, step] : plan.steps) {
-            if (!step.operand) {
-                swapped.insert(ir_[step.store].as<Store>()->buffer);
-            }
+        if (!plan.operand) {
+            swapped.insert(ir_[plan.store].as<Store>()->buffer);
         }
     }
     std::set<BufferId> seen;
@@ -101,11 +99,8 @@ void KernelWriter::add_storages(const KernelSite& site) {
 /// No more than `safe_turns`. Threads run in step, so both sides of a branch count, and so does the last test of a
 /// loop.
 int64_t KernelWriter::most_turns(StmtId id) const {
-    if (const auto found = plans_.find(id); found != plans_.end()) {
-        const auto retries = [](const auto& entry) { return !entry.second.operand; };
-        if (found->second.needs_lock || std::ranges::any_of(found->second.steps, retries)) {
-            return safe_turns;
-        }
+    if (const auto found = plans_.find(id); found != plans_.end() && !found->second.operand) {
+        return safe_turns;
     }
     int64_t turns = 0;
     for (const StmtId child : children(ir_[id])) {
@@ -137,26 +132,17 @@ void KernelWriter::write(StmtId id) {
         return;
     }
     expressions_.begin_statement(id);
-    if (atomic_ && !attempt_) {
-        const AtomicPlan& plan = plans_.at(atomic_);
-        if (plan.waiting.contains(id)) {
-            waiting_.push_back(id);
-            return;
-        }
-        if (const auto step = plan.steps.find(id); step != plan.steps.end()) {
-            reports_.unless_failed([&] { write_step(id, step->second); });
-            return;
-        }
+    if (atomic_ && !attempt_ && id == plans_.at(atomic_).step) {
+        reports_.unless_failed([&] { write_step(plans_.at(atomic_)); });
+    } else {
+        write_plain(id);
     }
-    write_plain(id);
 }
 
 void KernelWriter::write_plain(StmtId id) {
     const Stmt& stmt = ir_[id];
     if (const auto* block = stmt.as<Block>()) {
-        const size_t outer = waiting_.size();
         std::ranges::for_each(block->body, [&](StmtId child) { write(child); });
-        waiting_.resize(outer);
     } else if (const auto* let = stmt.as<Let>()) {
         expressions_.bind(*let);
     } else if (const auto* store = stmt.as<Store>()) {
@@ -177,8 +163,10 @@ void KernelWriter::write_plain(StmtId id) {
         reports_.unless_failed([&] { reports_.print(*print); });
     } else if (const auto* barrier = stmt.as<Barrier>()) {
         write_barrier(*barrier);
-    } else if (stmt.as<Atomic>()) {
-        write_atomic(id);
+    } else if (const auto* atomic = stmt.as<Atomic>()) {
+        atomic_ = plans_.contains(id) ? id : StmtId{};
+        write(atomic->body);
+        atomic_ = {};
     } else if (!stmt.as<Free>() && !stmt.as<Prefetch>()) {
         throw InternalError("a kernel holds a statement that only the host can run");
     }

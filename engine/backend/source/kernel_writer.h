@@ -54,11 +54,9 @@ private:
     void write_loop(const For& loop);
     void write_allocate(const Allocate& allocate);
     void write_barrier(const Barrier& barrier);
-    void write_atomic(StmtId id);
-    void write_instruction(const AtomicPlan::Step& step, const Storage& storage, const Memory::Address& at);
-    void write_retries(StmtId id, const Store& store, const Memory::Address& at);
-    void write_step(StmtId id, const AtomicPlan::Step& step);
-    void write_locked(StmtId id);
+    void write_step(const AtomicPlan& plan);
+    void write_instruction(const AtomicPlan& plan, const Storage& storage, const Memory::Address& at);
+    void write_retries(const AtomicPlan& plan, const Memory::Address& at);
 
     const Ir& ir_;
     const Dialect& dialect_;
@@ -74,9 +72,8 @@ private:
     std::unordered_map<StmtId, AtomicPlan> plans_;
     bool loops_may_be_cut_ = false;
     bool needs_coherence_ = false;
-    /// The Atomic that is being written, and its waiting Lets that are in scope.
+    /// The Atomic that is being written, if it has a plan.
     StmtId atomic_;
-    std::vector<StmtId> waiting_;
     std::optional<Attempt> attempt_;
 };
 

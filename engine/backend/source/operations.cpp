@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace lw::source {
 namespace {
@@ -186,6 +187,10 @@ Value Operations::on_floats(Op op, Value a, Value b) {
     case Op::Mul:
         return infix(a, spelling(op), b);
     case Op::Div:
+        // Lavapipe takes a division by a constant zero to have no value.
+        if (const auto divisor = constant(b); divisor && divisor->to_double() == 0) {
+            return infix(a, "*", literal(Scalar::from_double(type, std::copysign(HUGE_VAL, divisor->to_double()))));
+        }
         return rules_.may_use_reciprocals ? infix(a, "*", infix(literal(type, 1), "/", b)) : infix(a, "/", b);
     case Op::Mod:
         return infix(a, "-", infix(b, "*", call("floor", type, {infix(a, "/", b)})));

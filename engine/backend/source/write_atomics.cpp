@@ -1,5 +1,7 @@
 #include "engine/backend/source/kernel_writer.h"
 
+#include "engine/ir/rewrite.h"
+
 #include <fmt/core.h>
 
 namespace lw::source {
@@ -24,20 +26,15 @@ std::string_view atomic_word(Op op) {
 
 } // namespace
 
-void KernelWriter::write_atomic(StmtId id) {
-    const auto plan = plans_.find(id);
-    if (plan != plans_.end() && plan->second.needs_lock) {
-        write_locked(id);
-        return;
-    }
-    atomic_ = plan != plans_.end() ? id : StmtId{};
-    write(ir_[id].as<Atomic>()->body);
-    atomic_ = {};
-    waiting_.clear();
-}
-
-void KernelWriter::write_step(StmtId id, const AtomicPlan::Step& step) {
-    const Store& store = *ir_[step.store].as<Store>();
+void KernelWriter::write_step(const AtomicPlan& plan) {
+    const StmtId id = plan.step;
+    const Store& store = *ir_[plan.store].as<Store>();
+    // The element's coordinates may be named inside the step.
+    for_each_stmt(ir_, id, [&](StmtId inner) {
+        if (const auto* let = ir_[inner].as<Let>()) {
+            expressions_.bind(*let);
+        }
+    });
     Storage& storage = memory_[store.buffer];
     const auto at = memory_.address(store.buffer, expressions_.point(store.coordinates));
     if (!at) {
@@ -50,72 +47,53 @@ void KernelWriter::write_step(StmtId id, const AtomicPlan::Step& step) {
         code_.needs.push_back({is_shared ? DeviceFeature::SharedFloatAtomicAdd : DeviceFeature::FloatAtomicAdd, id});
     }
     // Another update may have made words of the array, and then this one cannot be an instruction either.
-    if (step.operand && storage.stored == storage.type) {
-        write_instruction(step, storage, *at);
+    if (plan.operand && storage.stored == storage.type) {
+        write_instruction(plan, storage, *at);
     } else {
-        write_retries(id, store, *at);
+        write_retries(plan, *at);
     }
     storage.is_read = true;
     ++storage.version;
 }
 
-void KernelWriter::write_instruction(const AtomicPlan::Step& step, const Storage& storage, const Memory::Address& at) {
-    draft_.line(fmt::format("{}($0[$1], {});", dialect_.function(atomic_word(step.op), storage.type),
-                            step.op == Op::Sub ? "-@2" : "$2"),
-                {storage.symbol, at.index, expressions_.value(step.operand)});
+void KernelWriter::write_instruction(const AtomicPlan& plan, const Storage& storage, const Memory::Address& at) {
+    draft_.line(fmt::format("{}($0[$1], {});", dialect_.function(atomic_word(plan.op), storage.type),
+                            plan.op == Op::Sub ? "-@2" : "$2"),
+                {storage.symbol, at.index, expressions_.value(plan.operand)});
 }
 
-void KernelWriter::write_retries(StmtId id, const Store& store, const Memory::Address& at) {
+void KernelWriter::write_retries(const AtomicPlan& plan, const Memory::Address& at) {
+    const Store& store = *ir_[plan.store].as<Store>();
     const Storage& storage = memory_[store.buffer];
     const std::string type = dialect_.type(storage.stored);
     const Value seen = draft_.symbol("seen", storage.stored);
     const Value wanted = draft_.symbol("wanted");
     const Value found = draft_.symbol("found");
-    const Value done = draft_.symbol("done");
+    const Value pending = draft_.symbol("pending");
+    draft_.stmt = atomic_;
     draft_.line(type + " $0 = $1[$2];", {seen, storage.symbol, at.index});
-    draft_.line("bool $0 = false;", {done});
-    draft_.open("while (!$0) {", {done}, Draft::Nesting::NonEmptyLoop, seen);
+    // A driver would know that a flag is set after the loop, and drop the test for a loop that was cut short.
+    draft_.line(dialect_.type(Type::index()) + " $0 = 1;", {pending});
+    draft_.open("while ($0 > 0) {", {pending}, Draft::Nesting::NonEmptyLoop, seen);
     draft_.line(type + " $0 = $1;", {wanted, seen});
 
+    memory_.forget();
     attempt_ = {at, seen, wanted};
     expressions_.held = {store.buffer, store.coordinates, memory_.decode(storage, at, seen)};
-    for (const StmtId let : waiting_) {
+    for (const StmtId let : plan.lets) {
         write(let);
     }
-    write(id);
+    write(plan.step);
     expressions_.held.reset();
     attempt_.reset();
 
     draft_.stmt = atomic_;
     draft_.line(fmt::format("{} $0 = {}($1[$2], $3, $4);", type, dialect_.function("compare_and_swap", storage.stored)),
                 {found, storage.symbol, at.index, seen, wanted});
-    draft_.line("$0 = $1 == $2;", {done, found, seen});
+    draft_.line("$0 -= $1 == $2 ? 1 : 0;", {pending, found, seen});
     draft_.line("$0 = $1;", {seen, found});
     draft_.close();
-    draft_.stmt = atomic_;
-    reports_.check_loop("!$0", {done});
-}
-
-/// Threads that run in step cannot wait for each other, so the one that gets the lock does its work inside the loop.
-void KernelWriter::write_locked(StmtId id) {
-    const Type word = Type::unsigned_int(32);
-    const std::string swap = dialect_.function("compare_and_swap", word);
-    const std::string fence = dialect_.function("fence_device", {}) + "();";
-    const Value done = draft_.symbol("done");
-    needs_coherence_ = true;
-    draft_.line("bool $0 = false;", {done});
-    draft_.open("while (!$0) {", {done}, Draft::Nesting::NonEmptyLoop);
-    draft_.open(fmt::format("if ({}($0[{}], 0u, 1u) == 0u) {{", swap, KernelCode::lock_word), {reports_.status()});
-    draft_.line(fence);
-    memory_.forget();
-    write(ir_[id].as<Atomic>()->body);
-    draft_.stmt = id;
-    draft_.line(fence);
-    draft_.line(fmt::format("{}($0[{}], 1u, 0u);", swap, KernelCode::lock_word), {reports_.status()});
-    draft_.line("$0 = true;", {done});
-    draft_.close();
-    draft_.close();
-    reports_.check_loop("!$0", {done});
+    reports_.check_loop("$0 != 0", {pending});
 }
 
 } // namespace lw::source

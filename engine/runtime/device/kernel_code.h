@@ -79,7 +79,6 @@ struct KernelCode {
     /// one more than its index in `reports`, and from word 2 on the values of a Check, two words each. A For or an
     /// Atomic in `reports` is a loop that the device cut short.
     static constexpr int status_binding = 0;
-    static constexpr int lock_word = 1;
     static constexpr int first_value_word = 2;
     /// A uniform block with the arguments, unless they are push constants.
     static constexpr int arguments_binding = 1;

@@ -1,6 +1,7 @@
 #include "tests/unit/backend/harness.h"
 
 #include "engine/runtime/interpreter.h"
+#include "tests/unit/backend/on_device.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -86,7 +87,11 @@ std::string disagreement(const Pipeline& pipeline, const Lowered& lowered, const
         }
     }
     Interpreter(ir).run(lowered.program, expected);
-    shared_jit().compile(pipeline, lowered, target).executable->run(arguments);
+    const Compiled compiled = shared_jit().compile(pipeline, lowered, target);
+    if (target.runs_on_vulkan()) {
+        give_kernels(*compiled.executable, ir, lowered.program, target);
+    }
+    compiled.executable->run(arguments);
     for (const auto& [id, got] : arguments.buffers) {
         for (int64_t i = 0, count = element_count(got); i < count; ++i) {
             const Scalar wanted = element(expected.buffers.at(id), i);
@@ -99,7 +104,8 @@ std::string disagreement(const Pipeline& pipeline, const Lowered& lowered, const
     return "";
 }
 
-Document::Document(const std::string& text) : front_(read_document({.path = "test.cpp", .text = text})) {
+Document::Document(const std::string& text, const Target& target)
+    : front_(read_document({.path = "test.cpp", .text = text, .target = target})) {
     std::optional<Lowered> result;
     if (front_.pipeline) {
         result = lower(*front_.pipeline, front_.diagnostics, {.verify = true});

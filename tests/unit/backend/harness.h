@@ -36,7 +36,7 @@ std::string disagreement(const Pipeline& pipeline, const Lowered& lowered, const
 /// A document, read and lowered. Throws its messages if it has an error.
 class Document {
 public:
-    explicit Document(const std::string& text);
+    explicit Document(const std::string& text, const Target& target = host_target());
 
     const Pipeline& pipeline() const { return *front_.pipeline; }
     const Lowered& lowered() const { return lowered_; }

@@ -4,6 +4,7 @@
 #include "engine/ir/operators.h"
 #include "engine/ir/verify.h"
 #include "tests/unit/backend/harness.h"
+#include "tests/unit/backend/on_device.h"
 
 #include <gtest/gtest.h>
 
@@ -28,7 +29,8 @@ const std::vector<Type> all_types{Type::boolean(),
                                   f32,
                                   f64};
 
-/// One loop over `x`, in steps of `lanes`, that fills an output for each expression.
+/// One loop over `x`, in steps of `lanes`, that fills an output for each expression. One thread of the device runs it
+/// if the target has one.
 class Handmade {
 public:
     Handmade(int64_t count, int lanes, GuardedMemory::Guard guard = GuardedMemory::Guard::After)
@@ -77,8 +79,7 @@ public:
     }
 
     std::string check(const Target& target = host_target(), double tolerance = 1e-6) {
-        const For loop{counter_, ir.index(0), ir.index(count_ / lanes_), LoopKind::Serial, ir.block({}, stores_)};
-        const Lowered lowered{.program = ir.block({}, {ir.add(Site{}, loop)})};
+        const Lowered lowered{.program = target.runs_on_vulkan() ? as_kernels() : ir.block({}, {loop_over(stores_)})};
         const std::optional<std::string> fault = find_fault(ir, lowered.program);
         return fault ? *fault : disagreement(pipeline, lowered, arguments_, target, tolerance);
     }
@@ -87,6 +88,37 @@ public:
     Ir& ir = *pipeline.ir;
 
 private:
+    StmtId loop_over(const std::vector<StmtId>& stores) {
+        return ir.add(Site{},
+                      For{counter_, ir.index(0), ir.index(count_ / lanes_), LoopKind::Serial, ir.block({}, stores)});
+    }
+
+    /// Several, since one can bind only so many buffers.
+    StmtId as_kernels() {
+        std::vector<StmtId> program;
+        const auto transfer_all = [&](MemorySide to, bool writes) {
+            for (const auto& [id, buffer] : arguments_.buffers) {
+                const bool will_write = writes && ir.buffers[id].kind == BufferKind::Output;
+                program.push_back(ir.add(Site{}, Transfer{id, to, will_write}));
+            }
+        };
+        // The gaps in the outputs must keep their noise.
+        transfer_all(MemorySide::Host, true);
+        transfer_all(MemorySide::Device, true);
+        for (auto first = stores_.begin(); first != stores_.end();) {
+            const auto end = first + std::min<ptrdiff_t>(stores_.end() - first, 12);
+            StmtId body = loop_over({first, end});
+            for (const LoopKind kind : {LoopKind::GpuThread, LoopKind::GpuBlock}) {
+                const VarId var = ir.add(Variable{.name = "one", .role = VarRole::Loop});
+                body = ir.add(Site{}, For{var, ir.index(0), ir.index(1), kind, body});
+            }
+            program.push_back(ir.add(Site{}, Kernel{body}));
+            first = end;
+        }
+        transfer_all(MemorySide::Host, false);
+        return ir.block({}, program);
+    }
+
     int64_t count_;
     int lanes_;
     GuardedMemory memory_;
@@ -134,19 +166,19 @@ std::vector<Op> binary_operators(Type type) {
     return {Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Mod, Op::Min, Op::Max, Op::BitAnd, Op::BitOr, Op::BitXor};
 }
 
-Target strict_host() {
-    Target target = host_target();
+Target strictly(Target target) {
     target.features.insert("strict_float");
     return target;
 }
 
-class Operators : public testing::TestWithParam<std::tuple<Type, int>> {
+class Operators : public testing::TestWithParam<std::tuple<Type, int, MemorySide>> {
 protected:
     void add(Op op, Type result, const std::vector<Expr>& args, const std::string& detail = "") {
         program.output(std::string(spelling(op)) + detail, program.node(op, result, args));
     }
 
     Type type = std::get<0>(GetParam());
+    Target target = std::get<2>(GetParam()) == MemorySide::Device ? vulkan_target() : host_target();
     std::vector<Scalar> edges = edge_values(type);
     Handmade program{edge_count * edge_count, std::get<1>(GetParam())};
     Expr a = program.input(type, [this](int64_t i) { return edges[i / edge_count]; });
@@ -193,7 +225,8 @@ TEST_P(Operators, AgreeOnEveryPairOfEdgeValues) {
         }
         add(Op::Atan2, type, {a, b});
     }
-    EXPECT_EQ(program.check(strict_host()), "");
+    // A device takes the exponential of a rounded product.
+    EXPECT_EQ(program.check(strictly(target), target.runs_on_vulkan() && type == f32 ? 1e-5 : 1e-6), "");
 }
 
 TEST_P(Operators, AgreeInReductions) {
@@ -204,7 +237,7 @@ TEST_P(Operators, AgreeInReductions) {
             program.output(std::string(spelling(op)), broadcast(whole, b->type.lanes));
         }
     }
-    EXPECT_EQ(program.check(strict_host(), 0), "");
+    EXPECT_EQ(program.check(strictly(target), 0), "");
 }
 
 TEST_P(Operators, AgreeWithAConstantOnTheRight) {
@@ -218,15 +251,94 @@ TEST_P(Operators, AgreeWithAConstantOnTheRight) {
             add(Op::Div, type, {a, program.constant(value)}, std::to_string(value.to_double()));
         }
     }
-    EXPECT_EQ(program.check(), "");
+    EXPECT_EQ(program.check(target), "");
 }
 
-std::string type_and_lanes(const testing::TestParamInfo<std::tuple<Type, int>>& info) {
+// Drivers have rules that narrow these.
+TEST_P(Operators, AgreeOnWidenedValuesAgainstConstants) {
+    for (const Type to : all_types) {
+        if (to.bits < type.bits) {
+            continue;
+        }
+        const Expr wide = program.node(Op::Cast, to, {a});
+        Expr answers = program.constant(Scalar::from_int(Type::index(), 0));
+        for (const int64_t value : {0L, -5L, 200L, 70'000L, 1L << 40}) {
+            const Expr constant = program.constant(Scalar::from_int(to, value));
+            for (const Op op : {Op::Less, Op::LessEqual, Op::Equal}) {
+                for (const auto& args : {std::vector{wide, constant}, std::vector{constant, wide}}) {
+                    const Expr answer =
+                        program.node(Op::Cast, Type::index(), {program.node(op, Type::boolean(), args)});
+                    answers = answers * 2 + answer;
+                }
+            }
+        }
+        program.output(to_string(to), answers);
+    }
+    EXPECT_EQ(program.check(strictly(target)), "");
+}
+
+template <typename Parameters>
+std::string type_and_lanes(const testing::TestParamInfo<Parameters>& info) {
     return short_name(std::get<0>(info.param).with_lanes(std::get<1>(info.param)));
 }
 
-INSTANTIATE_TEST_SUITE_P(Backend, Operators, testing::Combine(testing::ValuesIn(all_types), testing::Values(1, 3, 8)),
-                         type_and_lanes);
+INSTANTIATE_TEST_SUITE_P(Backend, Operators,
+                         testing::Combine(testing::ValuesIn(all_types), testing::Values(1, 3, 8),
+                                          testing::Values(MemorySide::Host)),
+                         type_and_lanes<Operators::ParamType>);
+INSTANTIATE_TEST_SUITE_P(Device, Operators,
+                         testing::Combine(testing::ValuesIn(all_types), testing::Values(2),
+                                          testing::Values(MemorySide::Device)),
+                         type_and_lanes<Operators::ParamType>);
+
+class DeviceMathematics : public testing::TestWithParam<Type> {
+protected:
+    Type type = GetParam();
+    double tolerance = type == f32 ? 2e-5 : 1e-12;
+};
+
+TEST_P(DeviceMathematics, IsCloseAtEveryMagnitude) {
+    constexpr int64_t count = 4096;
+    const double reach = type == f32 ? 80 : 700;
+    Handmade program(count, 1);
+    // Most of them lie near one.
+    const Expr x = program.input(type, [&](int64_t i) {
+        return Scalar::from_double(type, (i % 2 == 0 ? 1 : -1) * std::exp(reach * std::pow(2.0 * i / count - 1, 7)));
+    });
+    for (const Op op : {Op::Exp, Op::Log, Op::Sin, Op::Cos, Op::Asin, Op::Acos, Op::Atan, Op::Sinh, Op::Cosh, Op::Tanh,
+                        Op::Asinh, Op::Acosh, Op::Atanh}) {
+        program.output(std::string(spelling(op)), program.node(op, type, {x}));
+    }
+    // Quotients show the relative error of small results.
+    for (const Op op : {Op::Sin, Op::Asin, Op::Atan, Op::Sinh, Op::Tanh, Op::Asinh, Op::Atanh}) {
+        program.output(std::string(spelling(op)) + " over x",
+                       program.node(Op::Div, type, {program.node(op, type, {x}), x}));
+    }
+    EXPECT_EQ(program.check(vulkan_target(), tolerance), "");
+}
+
+TEST_P(DeviceMathematics, KnowsSignsZerosInfinitiesAndNan) {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    const std::vector<double> values{0,    -0.0, 1,    -1,   2,      -2,       3,         -3,          0.5,
+                                     -0.5, 2.2,  1e-3, 1000, 1.0001, infinity, -infinity, std::nan("")};
+    const auto count = std::ssize(values);
+    Handmade program(count * count, 1);
+    const Expr x = program.input(type, [&](int64_t i) { return Scalar::from_double(type, values[i / count]); });
+    const Expr y = program.input(type, [&](int64_t i) { return Scalar::from_double(type, values[i % count]); });
+    for (const Op op : {Op::Pow, Op::Atan2, Op::Min, Op::Max}) {
+        program.output(std::string(spelling(op)), program.node(op, type, {x, y}));
+    }
+    for (const Op op : {Op::Exp, Op::Log, Op::Sin, Op::Tan, Op::Asin, Op::Atan, Op::Sinh, Op::Cosh, Op::Tanh, Op::Asinh,
+                        Op::Acosh, Op::Atanh}) {
+        program.output(std::string(spelling(op)), program.node(op, type, {x}));
+    }
+    for (const Type to : all_types) {
+        program.output(to_string(to), program.node(Op::Cast, to, {x}));
+    }
+    EXPECT_EQ(program.check(strictly(vulkan_target()), tolerance), "");
+}
+
+INSTANTIATE_TEST_SUITE_P(Device, DeviceMathematics, testing::Values(f32, f64));
 
 TEST(Mathematics, ExpAndLogAreCloseOverTheirWholeRange) {
     constexpr int64_t count = 8192;
@@ -272,7 +384,7 @@ TEST(Mathematics, NanMeansTheSameToCastsAndExtremes) {
     }
     program.output("min", program.node(Op::Min, f32, {x, y}));
     program.output("max", program.node(Op::Max, f32, {x, y}));
-    EXPECT_EQ(program.check(strict_host()), "");
+    EXPECT_EQ(program.check(strictly(host_target())), "");
 }
 
 TEST(Mathematics, FloatsMayBeReducedInAnyOrder) {
@@ -287,7 +399,8 @@ TEST(Mathematics, FloatsMayBeReducedInAnyOrder) {
 
 class Accesses : public testing::TestWithParam<std::tuple<Type, int>> {
 protected:
-    /// Runs with buffers that end, and then that begin, at a guard page, on the host and on its plainest kin.
+    /// Runs with buffers that end, and then that begin, at a guard page, on the host and on its plainest kin,
+    /// and then on the device.
     void check_everywhere(const std::function<void(Handmade&)>& build) const {
         Target plain = host_target();
         plain.features.clear();
@@ -298,6 +411,9 @@ protected:
                 EXPECT_EQ(program.check(target), "") << to_string(target);
             }
         }
+        Handmade program(count, lanes);
+        build(program);
+        EXPECT_EQ(program.check(vulkan_target()), "") << "on the device";
     }
 
     Type type = std::get<0>(GetParam());
@@ -385,7 +501,7 @@ INSTANTIATE_TEST_SUITE_P(Backend, Accesses,
                          testing::Values(std::tuple{Type::boolean(), 8}, std::tuple{Type::unsigned_int(8), 16},
                                          std::tuple{Type::signed_int(16), 5}, std::tuple{Type::unsigned_int(16), 2},
                                          std::tuple{f32, 8}, std::tuple{f32, 3}, std::tuple{Type::signed_int(64), 4}),
-                         type_and_lanes);
+                         type_and_lanes<Accesses::ParamType>);
 
 } // namespace
 } // namespace lw::test

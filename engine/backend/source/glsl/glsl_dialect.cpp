@@ -82,7 +82,6 @@ std::string GlslDialect::function(std::string_view word, Type type) const {
         {"atomic_xor", "atomicXor"},
         {"compare_and_swap", "atomicCompSwap"},
         {"fence_block", "groupMemoryBarrier"},
-        {"fence_device", "memoryBarrier"},
     };
     const auto found = renamed.find(word);
     return std::string(found != renamed.end() ? found->second : word);

@@ -140,6 +140,12 @@ constexpr LibraryFunction library_functions[] = {
     precise dvec2 rest = exact - roundEven(exact);
     return rest.x + rest.y;
 })"},
+    {"push", "i32", R"(void push_i32(bool does, ivec4 first, inout ivec4 a, inout ivec4 b, inout ivec4 c) {
+    // A table would take Lavapipe seconds to compile.
+    c = select(bvec4(does), b, c);
+    b = select(bvec4(does), a, b);
+    a = select(bvec4(does), first, a);
+})"},
     {"reduce", "f64", R"(double reduce_f64(double x, out int quarters) {
     // What is left of an angle after whole quarter turns.
     if (abs(x) < 1e6lf) {
@@ -148,20 +154,27 @@ constexpr LibraryFunction library_functions[] = {
         precise double rest = x - whole * 1.5707963267341256lf - whole * 6.077100506303966e-11lf;
         return rest - whole * 2.0222662487959506e-21lf;
     }
-    // 1/(2 pi), 24 bits at a time. Those before `first` would only add whole turns.
-    const int digits[] = int[](
-        0x28BE60, 0xDB9391, 0x054A7F, 0x09D5F4, 0x7D4D37, 0x7036D8, 0xA5664F, 0x10E410, 0x7F9458, 0xEAF7AE,
-        0xF1586D, 0xC91B8E, 0x909374, 0xB80192, 0x4BBA82, 0x746487, 0x3F877A, 0xC72C4A, 0x69CFBA, 0x208D7D,
-        0x4BAED1, 0x213A67, 0x1C09AD, 0x17DF90, 0x4E6475, 0x8E60D4, 0xCE7D27, 0x2117E2, 0xEF7E4A, 0x0EC7FE,
-        0x25FFF7, 0x816603, 0xFBCBC4, 0x62D682, 0x9B47DB, 0x4D9FB3, 0xC9F2C2, 0x6DD3D1, 0x8FD9A7, 0x97FA8B,
-        0x5D49EE, 0xB1FAF9, 0x7C5ECF, 0x41CE7D, 0xE294A4, 0xBA9AFE);
-    int first = clamp((int((unpackDouble2x32(x).y >> 20) & 0x7FFu) - 1075) / 24, 0, 40);
-    precise double scaled = x * two_to_f64(-24 * first);
+    // 1/(2 pi) in rows of 96 bits. Those before `row` would only add whole turns.
+    int row = clamp((int((unpackDouble2x32(x).y >> 20) & 0x7FFu) - 1075) / 96, 0, 10);
+    ivec4 a = ivec4(0x5D49EE, 0xB1FAF9, 0x7C5ECF, 0x41CE7D);
+    ivec4 b = ivec4(0xE294A4, 0xBA9AFE, 0xD7EC47, 0xE35742);
+    ivec4 c = ivec4(0x1580CC, 0x11BF1E, 0xDAEAFC, 0x33EF08);
+    push_i32(row <= 9, ivec4(0xC9F2C2, 0x6DD3D1, 0x8FD9A7, 0x97FA8B), a, b, c);
+    push_i32(row <= 8, ivec4(0xFBCBC4, 0x62D682, 0x9B47DB, 0x4D9FB3), a, b, c);
+    push_i32(row <= 7, ivec4(0xEF7E4A, 0x0EC7FE, 0x25FFF7, 0x816603), a, b, c);
+    push_i32(row <= 6, ivec4(0x4E6475, 0x8E60D4, 0xCE7D27, 0x2117E2), a, b, c);
+    push_i32(row <= 5, ivec4(0x4BAED1, 0x213A67, 0x1C09AD, 0x17DF90), a, b, c);
+    push_i32(row <= 4, ivec4(0x3F877A, 0xC72C4A, 0x69CFBA, 0x208D7D), a, b, c);
+    push_i32(row <= 3, ivec4(0x909374, 0xB80192, 0x4BBA82, 0x746487), a, b, c);
+    push_i32(row <= 2, ivec4(0x7F9458, 0xEAF7AE, 0xF1586D, 0xC91B8E), a, b, c);
+    push_i32(row <= 1, ivec4(0x7D4D37, 0x7036D8, 0xA5664F, 0x10E410), a, b, c);
+    push_i32(row <= 0, ivec4(0x28BE60, 0xDB9391, 0x054A7F, 0x09D5F4), a, b, c);
+    precise double scaled = x * two_to_f64(-96 * row);
     double head = packDouble2x32(unpackDouble2x32(scaled) & uvec2(0xF8000000u, 0xFFFFFFFFu));
     precise dvec2 halves = dvec2(head, scaled - head);
-    double turns = turns_f64(halves, digits[first], 1) + turns_f64(halves, digits[first + 1], 2);
-    turns += turns_f64(halves, digits[first + 2], 3) + turns_f64(halves, digits[first + 3], 4);
-    turns += turns_f64(halves, digits[first + 4], 5) + turns_f64(halves, digits[first + 5], 6);
+    double turns = turns_f64(halves, a.x, 1) + turns_f64(halves, a.y, 2) + turns_f64(halves, a.z, 3);
+    turns += turns_f64(halves, a.w, 4) + turns_f64(halves, b.x, 5) + turns_f64(halves, b.y, 6);
+    turns += turns_f64(halves, b.z, 7) + turns_f64(halves, b.w, 8) + turns_f64(halves, c.x, 9);
     quarters = int(roundEven(4.0lf * turns));
     return (4.0lf * turns - double(quarters)) * 1.5707963267948966lf;
 })"},
