@@ -24,7 +24,9 @@ public:
 
     /// Starts on the file that a request names, or without one on the default example, with the request's choices.
     void start(const Request& request, const TextFile& file);
-    /// Sends the text and the choices as they are now.
+    /// The text and the choices as they are now.
+    Request request() const;
+    /// Sends that request.
     void submit();
 
     const Settings& settings() const { return settings_; }
@@ -46,7 +48,6 @@ protected:
 
 private:
     void connect_parts();
-    Request request() const;
     void begin_document();
     void bind(const QString& name, const QString& value);
     void show_document_status();

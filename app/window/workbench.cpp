@@ -19,6 +19,10 @@ namespace {
 
 using Needs = PaneInfo::Needs;
 
+const PaneInfo& info_of(PaneKind kind) {
+    return pane_infos()[static_cast<size_t>(kind)];
+}
+
 std::string main_text_of(const Sources& sources) {
     return sources.empty() ? std::string() : sources[FileId{0}].text();
 }
@@ -55,7 +59,7 @@ void Workbench::add_panes() {
         added->view()->setObjectName(info.title);
         (*this)[info.group].add(info.title, added);
     }
-    (*this)[Group::Picture].set_tools(&pane(PaneKind::Image), view<ImageView>(PaneKind::Image).tools());
+    set_tools(PaneKind::Image, view<ImageView>(PaneKind::Image).tools());
 }
 
 void Workbench::add_offer(QAction* action) {
@@ -86,6 +90,7 @@ void Workbench::forget_results() {
     view<ImageView>(PaneKind::Image).tools()->setEnabled(false);
     show_problems({}, {}, {});
     explain_empty_panes("Reading the source…", {});
+    emit results_forgotten();
 }
 
 void Workbench::show_lowered(const std::shared_ptr<const LoweredResult>& result) {
@@ -102,7 +107,7 @@ void Workbench::show_lowered(const std::shared_ptr<const LoweredResult>& result)
     excused_.clear();
     for (const PaneInfo& info : pane_infos()) {
         if (const std::optional<Excuse> reason = excuse_for(info, link_.target(), result->nest.has_kernels)) {
-            excuse(info, *reason);
+            excuse(info.kind, *reason);
         }
     }
     explain_empty_panes("Compiling…", {});
@@ -150,7 +155,7 @@ void Workbench::show_verdict(const std::shared_ptr<const VerifiedResult>& result
 void Workbench::ask_for_listings() {
     for (const PaneInfo& info : pane_infos()) {
         const bool is_due = info.needs == Needs::Listing && is_fresh(PaneKind::Loops) && !excused_.contains(info.kind);
-        if (is_due && pane(info.kind).isVisibleTo(this) && asked_[info.kind] != link_.revision()) {
+        if (is_due && is_in_sight(info.kind) && asked_[info.kind] != link_.revision()) {
             asked_[info.kind] = link_.revision();
             link_.request_listing(info.listing);
         }
@@ -161,7 +166,7 @@ void Workbench::show_listing(const std::shared_ptr<const ListingResult>& result)
     const PaneInfo& info = *std::ranges::find_if(
         pane_infos(), [&](const PaneInfo& any) { return any.needs == Needs::Listing && any.listing == result->kind; });
     if (result->listing.lines.empty()) {
-        excuse(info, excuse_for_empty_listing(result->kind));
+        excuse(info.kind, excuse_for_empty_listing(result->kind));
     } else {
         view<ListingView>(info.kind).set_listing({result, &result->listing});
         refresh(info.kind);
@@ -216,7 +221,7 @@ void Workbench::show_problems(const std::vector<Diagnostic>& problems, const Sou
     const bool has_errors = count(Severity::Error) > 0;
     const auto mild_color = count(Severity::Warning) > 0 ? &Theme::warn : &Theme::accent;
     PaneTabs& tabs = (*this)[Group::Notes];
-    tabs.set_badge(&problems_pane, static_cast<int>(problems.size()), has_errors ? &Theme::bad : mild_color);
+    set_badge(PaneKind::Problems, static_cast<int>(problems.size()), has_errors ? &Theme::bad : mild_color);
     if (has_errors && tabs.current() != &problems_pane &&
         !view<InputsView>(PaneKind::Inputs).isAncestorOf(window()->focusWidget())) {
         problems_intruded_ = true;
@@ -228,6 +233,7 @@ void Workbench::show_problems(const std::vector<Diagnostic>& problems, const Sou
 
 void Workbench::refresh(PaneKind kind) {
     shown_[kind] = link_.revision();
+    excused_.erase(kind);
     pane(kind).show_view();
     pane(kind).set_stale(false);
 }
@@ -244,18 +250,32 @@ void Workbench::dim_what_is_behind() {
     code().set_heat_stale(!is_fresh(PaneKind::Profile));
 }
 
-void Workbench::excuse(const PaneInfo& info, const Excuse& excuse) {
-    shown_.erase(info.kind);
-    excused_.insert(info.kind);
-    pane(info.kind).show_message(info.icon_name, excuse.heading, excuse.detail);
+void Workbench::excuse(PaneKind kind, const Excuse& excuse) {
+    shown_.erase(kind);
+    excused_.insert(kind);
+    pane(kind).show_message(info_of(kind).icon_name, excuse.heading, excuse.detail);
+}
+
+void Workbench::announce(PaneKind kind, const QString& heading, const QString& detail) {
+    if (!shown_.contains(kind) && !excused_.contains(kind)) {
+        pane(kind).show_message(info_of(kind).icon_name, heading, detail);
+    }
 }
 
 void Workbench::explain_empty_panes(const QString& heading, const QString& detail) {
     for (const PaneInfo& info : pane_infos()) {
-        if (info.needs != Needs::Nothing && !shown_.contains(info.kind) && !excused_.contains(info.kind)) {
-            pane(info.kind).show_message(info.icon_name, heading, detail);
+        if (info.needs != Needs::Nothing) {
+            announce(info.kind, heading, detail);
         }
     }
+}
+
+void Workbench::set_badge(PaneKind kind, int count, QColor Theme::* color) {
+    (*this)[info_of(kind).group].set_badge(&pane(kind), count, color);
+}
+
+void Workbench::set_tools(PaneKind kind, QWidget* tools) {
+    (*this)[info_of(kind).group].set_tools(&pane(kind), tools);
 }
 
 ListingView* Workbench::listing_with_focus() const {

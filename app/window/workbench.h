@@ -12,6 +12,7 @@ namespace lw {
 class CodeEdit;
 class Editor;
 class ListingView;
+struct Theme;
 
 /// All the views, kept up with the results of the live loop. Each keeps its last good result, dimmed once it is stale.
 class Workbench : public PaneLayout {
@@ -28,6 +29,24 @@ public:
     Editor& editor() const;
     CodeEdit& code() const;
 
+    // A feature fills its own pane and then calls one of these. The rest follows from the pane's row in `pane_infos`:
+    // it says why it is empty while the text is broken or the target cannot run, and is dimmed once it is behind.
+    // The Workbench hears each of LiveLink's signals before any feature does.
+
+    /// The pane now shows the latest revision.
+    void refresh(PaneKind kind);
+    /// The pane gets no result in this revision, says why, and drops the one that it had.
+    void excuse(PaneKind kind, const Excuse& excuse);
+    /// Says what the pane is waiting for, unless it has an older result to show meanwhile, or an excuse.
+    void announce(PaneKind kind, const QString& heading, const QString& detail = {});
+    bool is_fresh(PaneKind kind) const;
+    /// For work that is done only while someone looks. `sight_changed` says when to ask again.
+    bool is_in_sight(PaneKind kind) const { return pane(kind).isVisibleTo(this); }
+    /// A count beside the pane's title, or none for 0.
+    void set_badge(PaneKind kind, int count, QColor Theme::* color);
+    /// Controls that stand in the tab strip while the pane is in front.
+    void set_tools(PaneKind kind, QWidget* tools);
+
     /// Puts a button for it under the message of the main panes, while it is visible.
     void add_offer(QAction* action);
     /// For another document.
@@ -41,6 +60,8 @@ public:
     void apply_current_fix();
 
 signals:
+    /// Another document is open: drop whatever was kept of the last one.
+    void results_forgotten();
     void binding_changed(const QString& name, const QString& value);
 
 private:
@@ -55,12 +76,7 @@ private:
     void show_problems(const std::vector<Diagnostic>& problems, const Sources& sources, const std::string& printed);
     void ask_for_listings();
 
-    /// The pane now shows the latest revision.
-    void refresh(PaneKind kind);
-    bool is_fresh(PaneKind kind) const;
     void dim_what_is_behind();
-    /// The pane gets no result in this revision, and drops the one that it had.
-    void excuse(const PaneInfo& info, const Excuse& excuse);
     /// Puts a message in each pane that has had no result, and has no excuse.
     void explain_empty_panes(const QString& heading, const QString& detail);
     ListingView* listing_with_focus() const;
