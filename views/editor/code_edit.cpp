@@ -162,6 +162,51 @@ void CodeEdit::replace(CodeRange range, const QString& text) {
     setTextCursor(cursor);
 }
 
+void CodeEdit::replace_all(const std::vector<Replacement>& replacements) {
+    QTextCursor cursor(document());
+    cursor.beginEditBlock();
+    document()->appendUndoItem(new UndoFence);
+    int growth = 0;
+    for (const auto& [range, text] : replacements) {
+        cursor.setPosition(range.begin + growth);
+        cursor.setPosition(range.end + growth, QTextCursor::KeepAnchor);
+        cursor.insertText(text);
+        growth += static_cast<int>(text.size()) - (range.end - range.begin);
+        // Each is announced by itself, so that the annotations between two of them stay.
+        cursor.endEditBlock();
+        cursor.joinPreviousEditBlock();
+    }
+    document()->appendUndoItem(new UndoFence);
+    cursor.endEditBlock();
+    go_to({cursor.position(), cursor.position()});
+    emit rewritten();
+}
+
+bool CodeEdit::apply_changes(const std::string& read, std::vector<Diagnostic::Fix> changes) {
+    std::ranges::stable_sort(changes, {}, [](const Diagnostic::Fix& change) { return change.span.begin; });
+    const TrackedText tracked(read, text());
+    std::vector<Replacement> replacements;
+    for (const Diagnostic::Fix& change : changes) {
+        const std::optional<CodeRange> range = tracked.find_untouched(change.span);
+        if (!range) {
+            return false;
+        }
+        replacements.push_back({*range, QString::fromStdString(change.replacement)});
+    }
+    if (!replacements.empty()) {
+        replace_all(replacements);
+    }
+    return true;
+}
+
+void CodeEdit::apply_text(const QString& wanted) {
+    if (wanted != text()) {
+        const TextDifference difference = difference_of(text(), wanted);
+        replace_all({{{difference.position, difference.position + difference.removed},
+                      wanted.sliced(difference.position, difference.added)}});
+    }
+}
+
 bool CodeEdit::apply_fix(const Diagnostic::Fix& fix) {
     const std::optional<CodeRange> range = annotations_.find_fix(fix);
     if (range) {

@@ -52,6 +52,11 @@ public:
     void toggle_comment();
     /// As an undo step of its own. It leaves the cursor after the new text.
     void replace(CodeRange range, const QString& text);
+    /// Makes several replacements as one undo step, and shows the last. Their spans refer to `read` and do not overlap.
+    /// Does nothing, and says so, if the words that any would replace have been edited since.
+    bool apply_changes(const std::string& read, std::vector<Diagnostic::Fix> changes);
+    /// Becomes `wanted` in one undo step, which touches only the part that differs.
+    void apply_text(const QString& wanted);
     /// Does nothing, and says so, if the words that it would replace have been edited since.
     bool apply_fix(const Diagnostic::Fix& fix);
     /// Of those with a fix that still applies: one on the cursor's line, else the worst and nearest.
@@ -68,6 +73,8 @@ public:
 signals:
     /// Unlike `textChanged`, not for a change of colours.
     void edited();
+    /// After `edited`, for an edit that is complete, so that nobody need wait for more typing.
+    void rewritten();
     void problems_changed();
 
 protected:
@@ -81,6 +88,13 @@ protected:
     bool canInsertFromMimeData(const QMimeData* data) const override;
 
 private:
+    struct Replacement {
+        CodeRange range;
+        QString text;
+    };
+
+    /// They are in the order of the text.
+    void replace_all(const std::vector<Replacement>& replacements);
     void follow_edit(int position);
     bool edit_with_key(const QKeyEvent& event);
     void reveal(int position);

@@ -4,6 +4,17 @@
 
 namespace lw {
 
+TextDifference difference_of(const QString& before, const QString& after, int latest) {
+    const auto same_start = std::ranges::mismatch(before, after).in1 - before.begin();
+    int start = std::min(static_cast<int>(same_start), latest);
+    start -= start > 0 && before[start - 1].isHighSurrogate() ? 1 : 0;
+    const auto last = std::mismatch(before.rbegin(), before.rend() - start, after.rbegin(), after.rend() - start).first;
+    int same_end = static_cast<int>(last - before.rbegin());
+    same_end -= same_end > 0 && before[before.size() - same_end].isLowSurrogate() ? 1 : 0;
+    return {start, static_cast<int>(before.size()) - start - same_end,
+            static_cast<int>(after.size()) - start - same_end};
+}
+
 TrackedText::TrackedText(const std::string& read, const QString& now)
     : read_(SourceFile({}, read)), now_(QString::fromStdString(read)) {
     int position = 0;
@@ -22,11 +33,7 @@ void TrackedText::follow(const QString& now, int position) {
     if (!read_ || now == now_) {
         return;
     }
-    const auto same_start = std::mismatch(now.begin(), now.end(), now_.cbegin(), now_.cend()).first - now.begin();
-    const int start = std::min(static_cast<int>(same_start), position);
-    const auto [after, before] = std::mismatch(now.rbegin(), now.rend() - start, now_.crbegin(), now_.crend() - start);
-    edits_.push_back(
-        {start, static_cast<int>(now_.crend() - before) - start, static_cast<int>(now.rend() - after) - start});
+    edits_.push_back(difference_of(now_, now, position));
     now_ = now;
 }
 
@@ -39,7 +46,7 @@ std::optional<CodeRange> TrackedText::find(Span span) const {
         return std::nullopt;
     }
     CodeRange range{position_of(span.begin), position_of(span.end)};
-    for (const Edit& edit : edits_) {
+    for (const TextDifference& edit : edits_) {
         const int edit_end = edit.position + edit.removed;
         const int growth = edit.added - edit.removed;
         if (range.begin >= edit_end) {
@@ -60,7 +67,7 @@ std::optional<CodeRange> TrackedText::find_untouched(Span span) const {
         return std::nullopt;
     }
     CodeRange range{position_of(span.begin), position_of(span.end)};
-    for (const Edit& edit : edits_) {
+    for (const TextDifference& edit : edits_) {
         if (range.meets({edit.position, edit.position + edit.removed})) {
             return std::nullopt;
         }

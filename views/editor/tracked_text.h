@@ -4,6 +4,7 @@
 
 #include <QString>
 
+#include <climits>
 #include <optional>
 
 namespace lw {
@@ -17,6 +18,16 @@ struct CodeRange {
     bool meets(CodeRange other) const { return begin <= other.end && other.begin <= end; }
     bool operator==(const CodeRange&) const = default;
 };
+
+/// The one replacement that turns a text into another.
+struct TextDifference {
+    int position = 0;
+    int removed = 0;
+    int added = 0;
+};
+
+/// The shortest that begins at `latest` or before, and cuts no character in two.
+TextDifference difference_of(const QString& before, const QString& after, int latest = INT_MAX);
 
 /// A text that the engine read, and the edits made since. It carries the engine's spans over to the editor's text.
 class TrackedText {
@@ -35,18 +46,12 @@ public:
     Span line(int number) const;
 
 private:
-    struct Edit {
-        int position = 0;
-        int removed = 0;
-        int added = 0;
-    };
-
     int position_of(uint32_t offset) const;
 
     std::optional<SourceFile> read_;
     /// The position of each byte of the text that was read, and of its end.
     std::vector<int> positions_;
-    std::vector<Edit> edits_;
+    std::vector<TextDifference> edits_;
     QString now_;
 };
 
