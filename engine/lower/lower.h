@@ -35,9 +35,15 @@ struct Widening {
 
 /// An optimisation that was not made, and why.
 struct Declined {
+    /// Directive stands for any other that has no effect, or not the one that was meant.
+    enum class Kind : uint8_t { Directive, Slide, Fold, Vector, Parallel };
+
     FuncId func;
     DirectiveId directive;
     std::string reason;
+    Kind kind = Kind::Directive;
+    /// The Loop that it would have slid, been folded, or run at once along, if one is to blame.
+    PlaceId loop;
 };
 
 /// A pipeline as loops. Its nodes live in the pipeline's Ir.

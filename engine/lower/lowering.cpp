@@ -41,10 +41,10 @@ const std::string& Lowering::dimension_name(FuncId func, size_t dimension) const
     return ir[pipeline.funcs[func].args[dimension]].name;
 }
 
-void Lowering::decline(FuncId func, DirectiveId directive, std::string reason) {
+void Lowering::decline(FuncId func, DirectiveId directive, std::string reason, Declined::Kind kind, PlaceId loop) {
     const auto is_same = [&](const Declined& known) { return known.func == func && known.reason == reason; };
     if (std::ranges::none_of(result.declined, is_same)) {
-        result.declined.push_back({func, directive, std::move(reason)});
+        result.declined.push_back({func, directive, std::move(reason), kind, loop});
     }
 }
 

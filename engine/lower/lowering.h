@@ -57,7 +57,8 @@ struct Lowering {
     bool is_inlined(FuncId func) const;
     /// The name of one of a Func's Vars.
     const std::string& dimension_name(FuncId func, size_t dimension) const;
-    void decline(FuncId func, DirectiveId directive, std::string reason);
+    void decline(FuncId func, DirectiveId directive, std::string reason,
+                 Declined::Kind kind = Declined::Kind::Directive, PlaceId loop = {});
 
     /// What is lowered in several places should have its error once.
     bool has_error_at(OriginId origin) const;

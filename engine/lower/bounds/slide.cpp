@@ -92,7 +92,8 @@ private:
         if (!reason.empty()) {
             cx_.decline(production_.func, func_.store.directive,
                         fmt::format("'{}' does not slide along '{}': {}", func_.name,
-                                    cx_.ir[cx_.place(loops_[loop]).name].name, reason));
+                                    cx_.ir[cx_.place(loops_[loop]).name].name, reason),
+                        Declined::Kind::Slide, loops_[loop]);
         }
     }
 

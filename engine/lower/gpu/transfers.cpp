@@ -170,7 +170,8 @@ private:
                 cx_.decline(place.func, {},
                             fmt::format("'{}' runs '{}' one turn after another: each copies '{}' to or from the device",
                                         cx_.pipeline.name_of(place.stage), ir_[place.name].name,
-                                        ir_.buffers[buffer].name));
+                                        ir_.buffers[buffer].name),
+                            Declined::Kind::Parallel, ir_[id].site.place);
             }
         }
     }

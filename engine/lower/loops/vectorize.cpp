@@ -29,7 +29,8 @@ StmtId vectorize(Lowering& cx, StmtId id, bool in_tail) {
         const auto& loops = cx.pipeline.stages[place.stage].order.loops;
         cx.decline(place.func, std::ranges::find(loops, place.name, &LoopOrder::Loop::var)->marked_by,
                    fmt::format("'{}' runs '{}' lane by lane {}", cx.pipeline.name_of(place.stage),
-                               cx.ir[place.name].name, reason));
+                               cx.ir[place.name].name, reason),
+                   Declined::Kind::Vector, stmt.site.place);
     };
     const bool is_serial = needs_single_lanes(cx.ir, id);
     const StmtId body = is_serial ? StmtId() : separate_lanes(cx.ir, *loop);

@@ -31,7 +31,8 @@ public:
         if (!has_one_writer_in_each_run()) {
             if (storage_.folds.empty()) {
                 cx_.decline(storage_.func, func_.store.directive,
-                            fmt::format("'{}' is not folded: it is computed in more than one place", func_.name));
+                            fmt::format("'{}' is not folded: it is computed in more than one place", func_.name),
+                            Declined::Kind::Fold);
             }
             return;
         }
@@ -80,7 +81,8 @@ private:
                 cx_.decline(storage_.func, func_.store.directive,
                             fmt::format("'{}' is not folded in '{}': what a turn of '{}' touches has no constant bound "
                                         "of {} or less",
-                                        func_.name, name_of(dimension), name_of(loop), largest_fold));
+                                        func_.name, name_of(dimension), name_of(loop), largest_fold),
+                            Declined::Kind::Fold, loop);
             }
             least = std::min(least, window);
         }
