@@ -11,8 +11,8 @@ struct Pipeline;
 struct Samples;
 
 /// Where the time of one run goes. Every figure is in milliseconds of wall time: a share of the samples of all threads,
-/// times the total. So the stages, `idle_ms` and `unattributed_ms` add up to `total_ms`. The time of a dispatch or a
-/// copy goes to its stage, out of the time for which the host waited.
+/// times the total. So the stages, `copy_ms`, `idle_ms` and `unattributed_ms` add up to `total_ms`. The time of a
+/// dispatch goes to its stage, out of the time for which the host waited.
 struct Profile {
     /// A stage that is computed in loops of its own. An inlined Func counts toward its consumer.
     struct Stage {
@@ -36,6 +36,14 @@ struct Profile {
         double ms = 0;
         /// In data-flow order.
         std::vector<Part> parts;
+    };
+
+    /// A Func that has no loops of its own. Its time is a part of its consumers', and leaves out the Funcs that it
+    /// calls.
+    struct Inlined {
+        FuncId func;
+        std::string name;
+        Time time;
     };
 
     struct SourceLine {
@@ -68,11 +76,15 @@ struct Profile {
     /// Threads waiting for work.
     double idle_ms = 0;
     double unattributed_ms = 0;
+    /// Between host and device.
+    double copy_ms = 0;
     int64_t samples = 0;
     int threads = 1;
 
     /// In data-flow order, those that got no sample too.
     std::vector<Stage> stages;
+    /// In data-flow order, and only those that got a sample.
+    std::vector<Inlined> inlined;
     /// The time of each place together with everything inside it.
     std::map<PlaceId, Time> places;
     /// The time of each statement of the readable form, without what is inside it.

@@ -234,6 +234,10 @@ void Job::take(const CompiledReply& reply) {
     }
 }
 
+void Job::take(const CodeFacts& facts) {
+    code_facts_ = std::make_shared<const CodeFacts>(facts);
+}
+
 void Job::take(const MeasuredReply& reply) {
     has_figures_ = true;
     running_ = reply.settled ? Progress::Over : running_;
@@ -250,7 +254,8 @@ void Job::take(const MeasuredReply& reply) {
                            .profile = make_profile(program_->pipeline(), *program_->lowered, program_->front.sources,
                                                    reply.samples, timing.median_ms),
                            .inputs = inputs_,
-                           .outputs = outputs_});
+                           .outputs = outputs_,
+                           .code = code_facts_});
 }
 
 void Job::take(const VerifiedReply& reply) {

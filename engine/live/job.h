@@ -39,6 +39,7 @@ private:
     VerifyTask prepare_check() const;
 
     void take(const CompiledReply& reply);
+    void take(const CodeFacts& facts);
     void take(const MeasuredReply& reply);
     void take(const VerifiedReply& reply);
     void take(const ListedReply& reply);
@@ -62,6 +63,7 @@ private:
     Setup setup_;
     std::shared_ptr<const LoweredResult> lowered_;
     std::shared_ptr<const CompiledResult> compiled_;
+    std::shared_ptr<const CodeFacts> code_facts_;
     std::vector<NamedArray> inputs_;
     std::vector<NamedArray> outputs_;
 

@@ -9,6 +9,8 @@
 
 namespace lw {
 
+struct CodeFacts;
+struct Counts;
 struct Lowered;
 struct Pipeline;
 
@@ -80,6 +82,8 @@ struct LoweredResult {
     Listing listing;
     /// From text to lowered code.
     double lower_ms = 0;
+    /// For `counts_of` alone, which fills it when it is first asked.
+    mutable std::shared_ptr<const Counts> counted;
 };
 
 /// The very code that will be measured is linked.
@@ -120,6 +124,8 @@ struct MeasuredResult {
     /// The same arrays in every result of a revision. An input that did not change stays the same array.
     std::vector<NamedArray> inputs;
     std::vector<NamedArray> outputs;
+    /// The size, spills and compile time of each stage's code.
+    std::shared_ptr<const CodeFacts> code;
 };
 
 /// The compiled schedule has been held against the reference evaluator.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/lower/lower.h"
+#include "engine/runtime/code_facts.h"
 #include "engine/runtime/executable.h"
 #include "engine/target/target.h"
 
@@ -24,6 +25,8 @@ struct Compiled {
     /// The same for kernels, which the Jit leaves to others.
     int kernels = 0;
     int kernels_compiled = 0;
+    /// Reads the units' line tables, which is why it is not done with the compiling.
+    std::function<CodeFacts()> facts;
 };
 
 /// Compiles lowered pipelines for this machine, and remembers the units of recent ones. For one thread at a time.

@@ -6,6 +6,7 @@
 #include "engine/live/program.h"
 #include "engine/live/results.h"
 #include "engine/live/system/channel.h"
+#include "engine/runtime/code_facts.h"
 #include "engine/runtime/samples.h"
 #include "engine/target/devices.h"
 
@@ -20,7 +21,7 @@ struct CompileTask {
     bool makes_code = true;
 };
 
-/// Runs what was last compiled.
+/// Runs what was last compiled. Its first reply is the CodeFacts.
 struct RunTask {
     /// All in the order of the pipeline's. The first run fills the outputs, and no later one touches them.
     std::vector<Scalar> scalars;
@@ -106,8 +107,8 @@ struct DoneReply {};
 
 struct Reply {
     Revision revision = 0;
-    std::variant<AliveReply, CompiledReply, MeasuredReply, VerifiedReply, ListedReply, DeviceList, FailedReply,
-                 DoneReply>
+    std::variant<AliveReply, CompiledReply, MeasuredReply, VerifiedReply, ListedReply, DeviceList, CodeFacts,
+                 FailedReply, DoneReply>
         news;
 };
 

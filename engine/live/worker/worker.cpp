@@ -137,6 +137,7 @@ private:
     }
 
     void perform(const RunTask& task) {
+        reply(code_.facts());
         compiler_.connect(*code_.executable, program_->target);
         laid_out_ = LaidOut(program_->pipeline(), task.scalars, task.inputs, task.outputs);
         const Stopwatch watch;
