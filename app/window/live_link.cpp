@@ -57,6 +57,8 @@ void LiveLink::receive(const Result& result) {
         emit listed(*as_listing);
     } else if (const auto* as_verified = std::get_if<std::shared_ptr<const VerifiedResult>>(&result)) {
         emit verified(*as_verified);
+    } else if (const auto* as_compared = std::get_if<std::shared_ptr<const ComparedResult>>(&result)) {
+        emit compared(*as_compared);
     } else if (const auto* as_measured = std::get_if<std::shared_ptr<const MeasuredResult>>(&result)) {
         emit measured(*as_measured);
         end_turn();

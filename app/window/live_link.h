@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/target/target_facts.h"
+#include "engine/live/compare/compared.h"
 #include "engine/live/session.h"
 
 #include <QTimer>
@@ -22,6 +23,7 @@ public:
     /// For a stream of requests, as from a slider: first gives the one under way a moment to yield a picture.
     void submit_in_turn(Request request);
     void request_listing(ListingKind kind) { session_.request_listing(kind); }
+    void set_baseline(std::optional<Request> baseline) { session_.set_baseline(std::move(baseline)); }
     Revision revision() const { return revision_; }
     /// That of the latest request.
     const TargetFacts& target() const { return target_; }
@@ -36,6 +38,7 @@ signals:
     void measured(const std::shared_ptr<const lw::MeasuredResult>& result);
     void verified(const std::shared_ptr<const lw::VerifiedResult>& result);
     void listed(const std::shared_ptr<const lw::ListingResult>& result);
+    void compared(const std::shared_ptr<const lw::ComparedResult>& result);
     void failed(const std::shared_ptr<const lw::FailedResult>& result);
 
 private:

@@ -54,6 +54,8 @@ struct Request {
     int runs = 0;
     /// It needs a goal that compiles.
     Checking checking = Checking::None;
+    /// Texts that stand in for other files on disk, by path.
+    std::map<std::string, std::string> files;
 };
 
 } // namespace lw

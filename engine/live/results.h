@@ -5,12 +5,14 @@
 #include "engine/base/diagnostics.h"
 #include "engine/base/listing.h"
 #include "engine/live/array.h"
+#include "engine/live/request.h"
 #include "engine/live/verify/size_check.h"
 
 namespace lw {
 
 struct CodeFacts;
 struct Counts;
+struct ComparedResult;
 struct Lowered;
 struct Pipeline;
 
@@ -82,6 +84,8 @@ struct LoweredResult {
     Listing listing;
     /// From text to lowered code.
     double lower_ms = 0;
+    /// What it was made from, with the other files that were read and the target in full.
+    Request request;
     /// For `counts_of` alone, which fills it when it is first asked.
     mutable std::shared_ptr<const Counts> counted;
 };
@@ -179,6 +183,7 @@ struct FailedResult {
 
 using Result = std::variant<std::shared_ptr<const LoweredResult>, std::shared_ptr<const CompiledResult>,
                             std::shared_ptr<const MeasuredResult>, std::shared_ptr<const ListingResult>,
-                            std::shared_ptr<const VerifiedResult>, std::shared_ptr<const FailedResult>>;
+                            std::shared_ptr<const VerifiedResult>, std::shared_ptr<const ComparedResult>,
+                            std::shared_ptr<const FailedResult>>;
 
 } // namespace lw

@@ -45,6 +45,9 @@ public:
     /// Asks for a ListingResult of the latest revision, which needs neither a goal that compiles nor a target that can
     /// run here. A newer revision drops it.
     void request_listing(ListingKind kind);
+    /// From now on each revision that is measured, the latest too, ends with ComparedResults. The baseline keeps its
+    /// own text, files, target and GeneratorParams, and runs on the revision's sizes, inputs and scalars.
+    void set_baseline(std::optional<Request> baseline);
     /// The id of the worker's process, or 0 while there is none.
     int worker_id() const;
 
