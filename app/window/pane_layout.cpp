@@ -9,6 +9,7 @@
 #include <QToolButton>
 
 #include <algorithm>
+#include <utility>
 
 namespace lw {
 namespace {
@@ -48,7 +49,7 @@ PaneLayout::PaneLayout() {
 }
 
 void PaneLayout::reset() {
-    maximise(nullptr);
+    set_beside(nullptr);
     // Sizes beyond any screen's are taken as proportions.
     splitters_[0]->setSizes({4050, 3500, 2450});
     splitters_[1]->setSizes({7900, 2100});
@@ -56,6 +57,10 @@ void PaneLayout::reset() {
 }
 
 QList<QByteArray> PaneLayout::save() const {
+    return beside_.page ? beside_.sizes : sizes();
+}
+
+QList<QByteArray> PaneLayout::sizes() const {
     if (maximised_) {
         return before_maximising_;
     }
@@ -72,7 +77,7 @@ void PaneLayout::maximise(PaneTabs* group) {
     if (group == maximised_) {
         return;
     }
-    before_maximising_ = save();
+    before_maximising_ = sizes();
     maximised_ = group;
     for (size_t index = 0; index < groups_.size(); index++) {
         groups_[index]->setVisible(!group || groups_[index] == group);
@@ -99,8 +104,39 @@ size_t PaneLayout::group_with_focus() const {
     return found == groups_.end() ? 0 : found - groups_.begin();
 }
 
+void PaneLayout::set_beside(QWidget* page) {
+    maximise(nullptr);
+    if (beside_.page) {
+        bring_back();
+    }
+    if (page) {
+        PaneTabs& code = (*this)[Group::Code];
+        PaneTabs& picture = (*this)[Group::Picture];
+        beside_ = {page, code.index_of(page), picture.current(), sizes()};
+        code.move_page(page, picture, picture.count());
+        splitters_[0]->setSizes({2950, 3850, 3200});
+        splitters_[2]->setSizes({7400, 2600});
+    }
+}
+
+void PaneLayout::bring_back() {
+    const Beside was = std::exchange(beside_, {});
+    PaneTabs& code = (*this)[Group::Code];
+    PaneTabs& picture = (*this)[Group::Picture];
+    QWidget* code_front = code.current();
+    QWidget* picture_front = picture.current() == was.page ? was.covered : picture.current();
+    picture.move_page(was.page, code, was.index);
+    code.bring_forward(code_front);
+    picture.bring_forward(picture_front);
+    restore(was.sizes);
+}
+
+PaneTabs& PaneLayout::group_of(const QWidget* page) const {
+    return **std::ranges::find_if(groups_, [&](PaneTabs* any) { return any->isAncestorOf(page); });
+}
+
 void PaneLayout::focus(QWidget* page) {
-    PaneTabs* group = *std::ranges::find_if(groups_, [&](PaneTabs* any) { return any->isAncestorOf(page); });
+    PaneTabs* group = &group_of(page);
     if (group != maximised_) {
         maximise(nullptr);
     }

@@ -271,11 +271,11 @@ void Workbench::explain_empty_panes(const QString& heading, const QString& detai
 }
 
 void Workbench::set_badge(PaneKind kind, int count, QColor Theme::* color) {
-    (*this)[info_of(kind).group].set_badge(&pane(kind), count, color);
+    group_of(&pane(kind)).set_badge(&pane(kind), count, color);
 }
 
 void Workbench::set_tools(PaneKind kind, QWidget* tools) {
-    (*this)[info_of(kind).group].set_tools(&pane(kind), tools);
+    group_of(&pane(kind)).set_tools(&pane(kind), tools);
 }
 
 ListingView* Workbench::listing_with_focus() const {

@@ -40,6 +40,7 @@ public:
     /// Says what the pane is waiting for, unless it has an older result to show meanwhile, or an excuse.
     void announce(PaneKind kind, const QString& heading, const QString& detail = {});
     bool is_fresh(PaneKind kind) const;
+    bool is_excused(PaneKind kind) const { return excused_.contains(kind); }
     /// For work that is done only while someone looks. `sight_changed` says when to ask again.
     bool is_in_sight(PaneKind kind) const { return pane(kind).isVisibleTo(this); }
     /// A count beside the pane's title, or none for 0.

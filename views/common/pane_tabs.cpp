@@ -3,42 +3,70 @@
 #include "views/common/fonts.h"
 #include "views/common/icons.h"
 #include "views/common/paint.h"
+#include "views/common/tab_fit.h"
 
 #include <QBoxLayout>
+#include <QEvent>
+#include <QMenu>
 #include <QPainter>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolButton>
 
+#include <algorithm>
+
 namespace lw {
 namespace {
 
-class TabStrip : public QTabBar {
-public:
-    struct Badge {
-        int count = 0;
-        QColor Theme::* color = &Theme::muted;
-    };
+constexpr int overflow_width = 22;
+constexpr int strip_end = 4;
 
-    TabStrip() {
+/// What goes with a page, besides its title.
+struct TabExtras {
+    int badge = 0;
+    QColor Theme::* badge_color = &Theme::muted;
+    QWidget* tools = nullptr;
+
+    int badge_room() const { return badge == 0 ? 0 : 15 + 7 * static_cast<int>(QString::number(badge).size()); }
+};
+
+} // namespace
+
+class PaneTabs::Strip : public QTabBar {
+public:
+    Strip() {
         setDrawBase(false);
         setExpanding(false);
         setUsesScrollButtons(false);
         setAttribute(Qt::WA_Hover);
         setFocusPolicy(Qt::TabFocus);
+        setContextMenuPolicy(Qt::CustomContextMenu);
     }
 
-    void set_badge(int index, Badge badge) {
-        badges_[index] = badge;
-        setTabText(index, tabText(index)); // Lays the tabs out again.
+    /// One for each tab.
+    QList<TabExtras> extras;
+
+    const TabFit& fit() const { return fit_; }
+
+    void fit_into(int room) {
+        const QFontMetrics measure(ui_font(12, QFont::DemiBold));
+        std::vector<int> titles(count());
+        for (int index = 0; index < count(); index++) {
+            titles[index] = measure.horizontalAdvance(tabText(index)) + extras[index].badge_room();
+        }
+        TabFit fit = fit_tabs(titles, currentIndex(), room, overflow_width);
+        if (fit.widths != fit_.widths) {
+            fit_ = std::move(fit);
+            setIconSize(iconSize()); // Lays the tabs out again.
+        }
+        update();
     }
 
 protected:
     QSize tabSizeHint(int index) const override {
-        const int title = QFontMetrics(ui_font(12, QFont::DemiBold)).horizontalAdvance(tabText(index));
-        return {title + badge_room(index) + 2 * side, metrics::tabs};
+        return {index < std::ssize(fit_.widths) ? fit_.widths[index] : 0, metrics::tabs};
     }
-    QSize minimumTabSizeHint(int index) const override { return tabSizeHint(index).boundedTo({120, metrics::tabs}); }
+    QSize minimumTabSizeHint(int index) const override { return tabSizeHint(index); }
 
     void paintEvent(QPaintEvent*) override {
         QPainter painter(this);
@@ -46,50 +74,53 @@ protected:
             if (index == currentIndex()) {
                 paint_front(painter, index);
             }
-            paint_title(painter, index);
+            if (tabSizeHint(index).width() > 0) {
+                paint_title(painter, index);
+            }
         }
     }
 
 private:
-    static constexpr int side = 13;
-
-    int badge_room(int index) const {
-        const int count = badges_.value(index).count;
-        return count == 0 ? 0 : 15 + 7 * static_cast<int>(QString::number(count).size());
-    }
-
     void paint_front(QPainter& painter, int index) const {
         const QRect tab = tabRect(index);
         painter.fillRect(tab, theme().line);
-        painter.fillRect(tab.adjusted(index == 0 ? 0 : 1, 0, -1, 0), hasFocus() ? theme().selection : theme().pane);
+        painter.fillRect(tab.adjusted(tab.left() == 0 ? 0 : 1, 0, -1, 0),
+                         hasFocus() ? theme().selection : theme().pane);
         painter.fillRect(QRect(tab.left(), tab.top(), tab.width(), 2), theme().accent);
     }
 
     void paint_title(QPainter& painter, int index) const {
+        const TabExtras& extra = extras[index];
         const bool front = index == currentIndex();
         const bool hovered = underMouse() && tabRect(index).contains(mapFromGlobal(QCursor::pos()));
-        const QRect title = tabRect(index).adjusted(side - 1, 0, 1 - side - badge_room(index), 0);
+        const QRect title = tabRect(index).adjusted(fit_.margin - 1, 0, 1 - fit_.margin - extra.badge_room(), 0);
         painter.setFont(ui_font(12, front ? QFont::DemiBold : QFont::Normal));
         painter.setPen(front || hovered ? theme().text : theme().muted);
         painter.drawText(title, Qt::AlignCenter,
                          painter.fontMetrics().elidedText(tabText(index), Qt::ElideMiddle, title.width()));
-        if (const Badge badge = badges_.value(index); badge.count > 0) {
-            const QRect pill(title.right() + 6, 8, badge_room(index) - 6, 16);
-            paint_box(painter, pill, theme().*badge.color, Qt::transparent, 3);
+        if (extra.badge > 0) {
+            const QRect pill(title.right() + 6, 8, extra.badge_room() - 6, 16);
+            paint_box(painter, pill, theme().*extra.badge_color, Qt::transparent, 3);
             painter.setFont(ui_font(11, QFont::DemiBold));
             painter.setPen(theme().on_accent);
-            painter.drawText(pill, Qt::AlignCenter, QString::number(badge.count));
+            painter.drawText(pill, Qt::AlignCenter, QString::number(extra.badge));
         }
     }
 
-    QMap<int, Badge> badges_;
+    TabFit fit_;
 };
 
-} // namespace
-
-PaneTabs::PaneTabs() : bar_(new TabStrip), pages_(new QStackedWidget), strip_(new QHBoxLayout) {
-    strip_->setContentsMargins(0, 0, 4, 0);
+PaneTabs::PaneTabs()
+    : bar_(new Strip), overflow_(make_icon_button("chevron-double-right", "More panes")), pages_(new QStackedWidget),
+      strip_(new QHBoxLayout) {
+    overflow_->setFixedWidth(overflow_width);
+    overflow_->setIconSize({11, 11});
+    overflow_->setFocusPolicy(Qt::NoFocus);
+    overflow_->setPopupMode(QToolButton::InstantPopup);
+    overflow_->setMenu(new QMenu(overflow_));
+    strip_->setContentsMargins(0, 0, strip_end, 0);
     strip_->addWidget(bar_);
+    strip_->addWidget(overflow_);
     strip_->addStretch();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -97,43 +128,123 @@ PaneTabs::PaneTabs() : bar_(new TabStrip), pages_(new QStackedWidget), strip_(ne
     layout->addLayout(strip_);
     layout->addWidget(pages_, 1);
 
-    connect(bar_, &QTabBar::currentChanged, this, [this](int front) {
-        pages_->setCurrentIndex(front);
-        emit current_changed();
+    connect(bar_, &QTabBar::currentChanged, this, &PaneTabs::show_front);
+    connect(overflow_->menu(), &QMenu::aboutToShow, this, &PaneTabs::fill_overflow_menu);
+    connect(bar_, &QWidget::customContextMenuRequested, this, [this](const QPoint& position) {
+        if (QWidget* page = pages_->widget(bar_->tabAt(position))) {
+            emit menu_wanted(page, bar_->mapToGlobal(position));
+        }
     });
 }
 
 void PaneTabs::add(const QString& title, QWidget* page) {
     pages_->addWidget(page);
+    bar_->extras.emplace_back();
     bar_->addTab(title);
+    fit_strip();
+}
+
+void PaneTabs::move_page(QWidget* page, PaneTabs& to, int index) {
+    const int from = index_of(page);
+    const QString title = bar_->tabText(from);
+    const TabExtras extra = bar_->extras.takeAt(from);
+    {
+        const QSignalBlocker quiet_here(bar_);
+        const QSignalBlocker quiet_there(to.bar_);
+        bar_->removeTab(from);
+        pages_->removeWidget(page);
+        to.pages_->insertWidget(index, page);
+        to.bar_->extras.insert(index, extra);
+        to.bar_->insertTab(index, title);
+        to.bar_->setCurrentIndex(index);
+    }
+    if (extra.tools) {
+        strip_->removeWidget(extra.tools);
+        to.set_tools(page, extra.tools);
+    }
+    to.show_front();
+    show_front();
+}
+
+void PaneTabs::show_front() {
+    pages_->setCurrentIndex(bar_->currentIndex());
+    for (int index = 0; index < count(); index++) {
+        if (QWidget* tools = bar_->extras[index].tools) {
+            tools->setVisible(index == bar_->currentIndex());
+        }
+    }
+    fit_strip();
+    emit current_changed();
+}
+
+void PaneTabs::fit_strip() {
+    const auto width_of = [](const QWidget* widget) {
+        return widget ? std::clamp(widget->sizeHint().width(), widget->minimumWidth(), widget->maximumWidth()) : 0;
+    };
+    const QWidget* tools = bar_->extras.value(bar_->currentIndex()).tools;
+    bar_->fit_into(width() - strip_end - width_of(corner_) - width_of(tools));
+    overflow_->setVisible(bar_->fit().overflows());
+}
+
+void PaneTabs::fill_overflow_menu() {
+    overflow_->menu()->clear();
+    for (int index = 0; index < count(); index++) {
+        if (bar_->fit().widths[index] == 0) {
+            const int badge = bar_->extras[index].badge;
+            overflow_->menu()->addAction(bar_->tabText(index) + (badge > 0 ? QString("\t%1").arg(badge) : QString()),
+                                         this, [this, index] { bar_->setCurrentIndex(index); });
+        }
+    }
 }
 
 void PaneTabs::set_tools(QWidget* page, QWidget* tools) {
-    constexpr int after_stretch = 2;
+    constexpr int after_stretch = 3;
+    bar_->extras[index_of(page)].tools = tools;
     strip_->insertWidget(after_stretch, tools);
     tools->setMaximumHeight(metrics::tabs - 2);
     tools->setVisible(current() == page);
-    connect(this, &PaneTabs::current_changed, tools, [this, page, tools] { tools->setVisible(current() == page); });
+    fit_strip();
 }
 
 void PaneTabs::set_corner(QWidget* widget) {
+    corner_ = widget;
     strip_->addWidget(widget);
 }
 
 void PaneTabs::set_title(QWidget* page, const QString& title) {
-    bar_->setTabText(pages_->indexOf(page), title);
+    bar_->setTabText(index_of(page), title);
+    fit_strip();
 }
 
 void PaneTabs::set_badge(QWidget* page, int count, QColor Theme::* color) {
-    static_cast<TabStrip*>(bar_)->set_badge(pages_->indexOf(page), {count, color});
+    TabExtras& extra = bar_->extras[index_of(page)];
+    extra.badge = count;
+    extra.badge_color = color;
+    fit_strip();
 }
 
 void PaneTabs::bring_forward(QWidget* page) {
-    bar_->setCurrentIndex(pages_->indexOf(page));
+    bar_->setCurrentIndex(index_of(page));
 }
 
 QWidget* PaneTabs::current() const {
     return pages_->currentWidget();
+}
+
+int PaneTabs::index_of(QWidget* page) const {
+    return pages_->indexOf(page);
+}
+
+int PaneTabs::count() const {
+    return bar_->count();
+}
+
+bool PaneTabs::event(QEvent* event) {
+    // Tools that change their size ask for a new layout.
+    if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest) {
+        fit_strip();
+    }
+    return QWidget::event(event);
 }
 
 void PaneTabs::paintEvent(QPaintEvent*) {

@@ -6,12 +6,11 @@
 
 class QBoxLayout;
 class QStackedWidget;
-class QTabBar;
 class QToolButton;
 
 namespace lw {
 
-/// Pages under a strip of tabs.
+/// Pages under a strip of tabs. Those that find no room in the strip are in a menu at its end.
 class PaneTabs : public QWidget {
     Q_OBJECT
 
@@ -27,15 +26,30 @@ public:
     void set_badge(QWidget* page, int count, QColor Theme::* color);
     void bring_forward(QWidget* page);
     QWidget* current() const;
+    int index_of(QWidget* page) const;
+    /// With its title, badge and tools. It comes to the front there.
+    void move_page(QWidget* page, PaneTabs& to, int index);
+    int count() const;
 
 signals:
     void current_changed();
+    /// A right click on a tab, at a point of the screen.
+    void menu_wanted(QWidget* page, const QPoint& position);
 
 protected:
+    bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    QTabBar* bar_;
+    class Strip;
+
+    void show_front();
+    void fit_strip();
+    void fill_overflow_menu();
+
+    Strip* bar_;
+    QToolButton* overflow_;
+    QWidget* corner_ = nullptr;
     QStackedWidget* pages_;
     QBoxLayout* strip_;
 };
