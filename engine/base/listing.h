@@ -6,13 +6,44 @@ namespace lw {
 
 /// Generated text (lowered code, LLVM, assembly) in which every line knows where it came from.
 struct Listing {
-    enum class Style : uint8_t { Keyword, Call, Number, Type, Stage, Comment };
+    enum class Style : uint8_t { Keyword, Call, Number, Type, Stage, Comment, Variable };
 
     /// The bytes [begin, end) of a line's text. What no token covers is plain.
     struct Token {
         uint32_t begin = 0;
         uint32_t end = 0;
         Style style = Style::Keyword;
+        /// Of a Variable, which is drawn as plain text.
+        VarId var;
+    };
+
+    enum class Kind : uint8_t {
+        Code,
+        /// The head of a loop.
+        Loop,
+        /// Stands for the lines under it: only bounds, or checks and perhaps bounds.
+        Bounds,
+        Checks,
+    };
+
+    /// How a line differs from the listing before, in that of a pass.
+    enum class Change : uint8_t { None, Added, Removed };
+
+    /// Names a line of the lowered code in every listing: a statement's own, or one that names a part of it.
+    struct Anchor {
+        StmtId stmt;
+        ExprId part;
+
+        bool operator==(const Anchor&) const = default;
+    };
+
+    /// Where a line of LLVM or assembly is in the compiled program, as samples tell it. What is unknown is -1.
+    struct Address {
+        int32_t instance = -1;
+        /// Of the machine form.
+        int32_t instruction = -1;
+        /// In bytes from the unit's entry.
+        int32_t offset = -1;
     };
 
     struct Line {
@@ -29,6 +60,12 @@ struct Listing {
         PlaceId place;
         StageId stage;
         Span span;
+        Kind kind = Kind::Code;
+        Change change = Change::None;
+        Anchor anchor;
+        Address address;
+        /// The line that a jump leads to, or -1.
+        int32_t jump = -1;
     };
 
     std::vector<Line> lines;

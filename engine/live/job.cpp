@@ -255,6 +255,7 @@ void Job::take(const MeasuredReply& reply) {
                                                    reply.samples, timing.median_ms),
                            .inputs = inputs_,
                            .outputs = outputs_,
+                           .samples = std::make_shared<const Samples>(reply.samples),
                            .code = code_facts_});
 }
 

@@ -15,6 +15,7 @@ struct Counts;
 struct ComparedResult;
 struct Lowered;
 struct Pipeline;
+struct Samples;
 
 /// Counts the requests of one session from 1.
 using Revision = int64_t;
@@ -128,6 +129,8 @@ struct MeasuredResult {
     /// The same arrays in every result of a revision. An input that did not change stays the same array.
     std::vector<NamedArray> inputs;
     std::vector<NamedArray> outputs;
+    /// What the profile was made from, for the heat of single lines.
+    std::shared_ptr<const Samples> samples;
     /// The size, spills and compile time of each stage's code.
     std::shared_ptr<const CodeFacts> code;
 };

@@ -7,6 +7,8 @@
 
 namespace lw {
 
+struct BoundsTrail;
+
 struct PassResult {
     std::string_view name;
     std::string_view summary;
@@ -61,6 +63,8 @@ struct Lowered {
     std::vector<Widening> widenings;
     /// The program as bounds inference wrote it, whose variables are those of the loop tree and the widenings.
     StmtId with_regions;
+    /// Who asked for each region, in the same variables.
+    std::shared_ptr<BoundsTrail> trail;
     std::vector<PassResult> passes;
     std::vector<Declined> declined;
 };

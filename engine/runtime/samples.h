@@ -40,6 +40,16 @@ struct Samples {
         int64_t count = 0;
     };
 
+    /// A place in the machine code.
+    struct Spot {
+        /// Of the machine form: which use of a unit, and which of its instructions.
+        int32_t instance = 0;
+        int32_t instruction = 0;
+        /// Where the thread was interrupted, in bytes from the unit's entry, or -1 if it was in a library.
+        int32_t offset = -1;
+        int64_t count = 0;
+    };
+
     /// Ordered by statement and expression, each pair once.
     std::vector<Count> counts;
     /// Threads that were waiting for work or handing it out.
@@ -48,6 +58,8 @@ struct Samples {
     int64_t total = 0;
     int threads = 1;
     DeviceTimes on_device;
+    /// The same samples as those of `counts` that fell in compiled code. Ordered, and each place once.
+    std::vector<Spot> spots;
 
     /// Pools the samples of further runs of the same program.
     void add(const Samples& more);

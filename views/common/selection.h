@@ -13,6 +13,9 @@ struct Selected {
     StageId stage;
     PlaceId place;
     Span span;
+    /// The line of the lowered code, if the choice was made in a listing. It goes with the span.
+    StmtId stmt;
+    ExprId part;
 
     explicit operator bool() const { return static_cast<bool>(func); }
     bool operator==(const Selected&) const = default;
