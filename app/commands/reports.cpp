@@ -125,6 +125,14 @@ Json event_of(const VerifiedResult&) {
     return {};
 }
 
+Json event_of(const TimelineResult&) {
+    return {};
+}
+
+Json event_of(const StageImageResult&) {
+    return {};
+}
+
 Json event_of(const ListingResult&) {
     return {};
 }

@@ -53,6 +53,8 @@ private:
 
     void take(const CompiledResult&) {}
     void take(const ListingResult&) {}
+    void take(const TimelineResult&) {}
+    void take(const StageImageResult&) {}
     void take(const VerifiedResult&) {}
 
     void take_messages(const std::string& printed, const std::vector<Diagnostic>& diagnostics, const Sources& sources) {

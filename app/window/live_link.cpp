@@ -55,6 +55,10 @@ void LiveLink::receive(const Result& result) {
         emit compiled(*as_compiled);
     } else if (const auto* as_listing = std::get_if<std::shared_ptr<const ListingResult>>(&result)) {
         emit listed(*as_listing);
+    } else if (const auto* as_timeline = std::get_if<std::shared_ptr<const TimelineResult>>(&result)) {
+        emit recorded(*as_timeline);
+    } else if (const auto* as_image = std::get_if<std::shared_ptr<const StageImageResult>>(&result)) {
+        emit stage_imaged(*as_image);
     } else if (const auto* as_verified = std::get_if<std::shared_ptr<const VerifiedResult>>(&result)) {
         emit verified(*as_verified);
     } else if (const auto* as_compared = std::get_if<std::shared_ptr<const ComparedResult>>(&result)) {

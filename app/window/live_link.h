@@ -24,6 +24,7 @@ public:
     void submit_in_turn(Request request);
     void request_listing(ListingKind kind) { session_.request_listing(kind); }
     void set_baseline(std::optional<Request> baseline) { session_.set_baseline(std::move(baseline)); }
+    void request_probe(const Probe& probe) { session_.request_probe(probe); }
     Revision revision() const { return revision_; }
     /// That of the latest request.
     const TargetFacts& target() const { return target_; }
@@ -39,6 +40,8 @@ signals:
     void verified(const std::shared_ptr<const lw::VerifiedResult>& result);
     void listed(const std::shared_ptr<const lw::ListingResult>& result);
     void compared(const std::shared_ptr<const lw::ComparedResult>& result);
+    void recorded(const std::shared_ptr<const lw::TimelineResult>& result);
+    void stage_imaged(const std::shared_ptr<const lw::StageImageResult>& result);
     void failed(const std::shared_ptr<const lw::FailedResult>& result);
 
 private:

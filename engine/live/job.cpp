@@ -3,6 +3,7 @@
 #include "engine/analysis/lowered_listing.h"
 #include "engine/base/cancel.h"
 #include "engine/live/deadline.h"
+#include "engine/live/probes/probe_results.h"
 #include "engine/live/system/files.h"
 #include "engine/live/verify/verdict.h"
 
@@ -35,6 +36,10 @@ void Job::want_listing(ListingKind kind) {
         Progress& progress = listings_[kind];
         progress = progress == Progress::Over ? Progress::Wanted : progress;
     });
+}
+
+void Job::want_probe(const Probe& probe) {
+    step([&] { probes_.want(probe); });
 }
 
 void Job::handle(const Supervisor::Event& event) {
@@ -161,7 +166,7 @@ void Job::assign_compiling() {
 void Job::assign_due_tasks() {
     const auto is_wanted = [](const auto& listing) { return listing.second == Progress::Wanted; };
     const bool needs_code = running_ == Progress::Wanted || checking_ == Progress::Wanted ||
-                            std::ranges::any_of(listings_, is_wanted) ||
+                            std::ranges::any_of(listings_, is_wanted) || (probes_.has_wishes() && !has_failed_) ||
                             (request_.goal == Goal::Compile && !compiled_ && !has_failed_);
     if (is_dead_ || !needs_code || compiling_ == Progress::Assigned) {
         return;
@@ -182,9 +187,19 @@ void Job::assign_due_tasks() {
             progress = Progress::Assigned;
         }
     }
+    assign_due_probe();
     if (checking_ == Progress::Wanted && running_ == Progress::Over) {
         supervisor.assign(prepare_check());
         checking_ = Progress::Assigned;
+    }
+}
+
+void Job::assign_due_probe() {
+    if (!has_figures_ || has_failed_) {
+        return;
+    }
+    if (const std::optional<Probe> probe = probes_.next(running_ == Progress::Over)) {
+        workshop_.supervisor.assign(make_probe_task(*probe, setup_.scalars, *setup_.sizes, inputs_, outputs_));
     }
 }
 
@@ -269,6 +284,15 @@ void Job::take(const ListedReply& reply) {
     publish(ListingResult{revision_, reply.kind, reply.listing});
 }
 
+void Job::take(const ProbedReply& reply) {
+    probes_.finish();
+    if (reply.probe.kind == Probe::Kind::Timeline) {
+        publish(make_timeline_result(*lowered_, reply));
+    } else {
+        publish(make_stage_image_result(*lowered_, reply));
+    }
+}
+
 void Job::take(const FailedReply& reply) {
     fail({.span = reply.span, .message = reply.message}, reply.internal ? Blame::Ours : Blame::Pipeline);
 }
@@ -289,7 +313,16 @@ void Job::report(const WorkerLost& lost) {
 }
 
 void Job::take(const WorkerLost& lost) {
-    report(lost);
+    // A probe gets no second try. If the pipeline itself was to blame, its next run will show that.
+    if (const std::optional<Probe> probe = probes_.finish(); probe && lost.cause != WorkerLost::Cause::Abandoned) {
+        const bool is_slow = lost.cause == WorkerLost::Cause::TimedOut;
+        take(ProbedReply{.probe = *probe, .problem = is_slow ? "it took too long" : "the worker was lost"});
+    } else {
+        if (probe) {
+            probes_.want(*probe);
+        }
+        report(lost);
+    }
     compiling_ = Progress::Wanted;
     running_ = running_ == Progress::Assigned ? Progress::Wanted : running_;
     checking_ = checking_ == Progress::Assigned ? Progress::Wanted : checking_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/live/bindings/bind.h"
+#include "engine/live/probes/probe_queue.h"
 #include "engine/live/session.h"
 #include "engine/live/worker/supervisor.h"
 
@@ -22,6 +23,7 @@ public:
     /// Reads and lowers the text on this thread, while the worker starts to compile it.
     void start();
     void want_listing(ListingKind kind);
+    void want_probe(const Probe& probe);
     void handle(const Supervisor::Event& event);
 
 private:
@@ -37,12 +39,14 @@ private:
     void assign_due_tasks();
     RunTask prepare_run();
     VerifyTask prepare_check() const;
+    void assign_due_probe();
 
     void take(const CompiledReply& reply);
     void take(const CodeFacts& facts);
     void take(const MeasuredReply& reply);
     void take(const VerifiedReply& reply);
     void take(const ListedReply& reply);
+    void take(const ProbedReply& reply);
     void take(const FailedReply& reply);
     void take(const WorkerLost& lost);
 
@@ -72,6 +76,7 @@ private:
     Progress running_ = Progress::Wanted;
     Progress checking_ = Progress::Wanted;
     std::map<ListingKind, Progress> listings_;
+    ProbeQueue probes_;
     bool has_figures_ = false;
     bool has_failed_ = false;
     /// Nothing more can come of this revision, not even a listing.

@@ -16,6 +16,7 @@ struct ComparedResult;
 struct Lowered;
 struct Pipeline;
 struct Samples;
+struct Timeline;
 
 /// Counts the requests of one session from 1.
 using Revision = int64_t;
@@ -159,6 +160,26 @@ struct ListingResult {
     Listing listing;
 };
 
+/// One run, thread by thread.
+struct TimelineResult {
+    Revision revision = 0;
+    std::shared_ptr<const Timeline> timeline;
+    /// Why there is none.
+    std::string problem;
+};
+
+/// The values of one Func over all that the outputs need of it, whatever its schedule.
+struct StageImageResult {
+    Revision revision = 0;
+    FuncId func;
+    /// One for each value of a Tuple.
+    std::vector<NamedArray> values;
+    /// All that is needed of it. The values cover less if that is very large.
+    Shape needed;
+    /// Why there are none.
+    std::string problem;
+};
+
 /// The revision ends here. It may come after a LoweredResult, whose diagnostics it does not repeat.
 struct FailedResult {
     enum class Phase : uint8_t {
@@ -186,6 +207,7 @@ struct FailedResult {
 
 using Result = std::variant<std::shared_ptr<const LoweredResult>, std::shared_ptr<const CompiledResult>,
                             std::shared_ptr<const MeasuredResult>, std::shared_ptr<const ListingResult>,
+                            std::shared_ptr<const TimelineResult>, std::shared_ptr<const StageImageResult>,
                             std::shared_ptr<const VerifiedResult>, std::shared_ptr<const ComparedResult>,
                             std::shared_ptr<const FailedResult>>;
 

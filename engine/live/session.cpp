@@ -40,6 +40,10 @@ public:
         post([&] { mail_.listings.insert(kind); });
     }
 
+    void request_probe(const Probe& probe) {
+        post([&] { mail_.probes.push_back(probe); });
+    }
+
     int worker_id() const { return workshop_.supervisor.worker_id(); }
 
 private:
@@ -48,6 +52,7 @@ private:
         std::optional<Request> request;
         std::stop_token stop;
         std::set<ListingKind> listings;
+        std::vector<Probe> probes;
         bool closing = false;
     };
 
@@ -81,6 +86,11 @@ private:
                     job->want_listing(kind);
                 }
             }
+            for (const Probe& probe : mail.probes) {
+                if (job) {
+                    job->want_probe(probe);
+                }
+            }
             const Supervisor::Event event = workshop_.supervisor.wait(bell_.get());
             if (job) {
                 job->handle(event);
@@ -110,6 +120,10 @@ Revision Session::submit(Request request) {
 
 void Session::request_listing(ListingKind kind) {
     driver_->request_listing(kind);
+}
+
+void Session::request_probe(const Probe& probe) {
+    driver_->request_probe(probe);
 }
 
 int Session::worker_id() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/live/probes/probe.h"
 #include "engine/live/request.h"
 #include "engine/live/results.h"
 
@@ -48,6 +49,8 @@ public:
     /// From now on each revision that is measured, the latest too, ends with ComparedResults. The baseline keeps its
     /// own text, files, target and GeneratorParams, and runs on the revision's sizes, inputs and scalars.
     void set_baseline(std::optional<Request> baseline);
+    /// Needs a latest revision that runs. A newer one drops it.
+    void request_probe(const Probe& probe);
     /// The id of the worker's process, or 0 while there is none.
     int worker_id() const;
 

@@ -3,10 +3,12 @@
 // What a session and its worker say to each other. The worker does its tasks in order, and ends each with a Done.
 
 #include "engine/live/bindings/layout.h"
+#include "engine/live/probes/probe.h"
 #include "engine/live/program.h"
 #include "engine/live/results.h"
 #include "engine/live/system/channel.h"
 #include "engine/runtime/code_facts.h"
+#include "engine/runtime/recording.h"
 #include "engine/runtime/samples.h"
 #include "engine/target/devices.h"
 
@@ -51,6 +53,16 @@ struct ListTask {
     ListingKind kind = ListingKind::Llvm;
 };
 
+/// Looks into what was last compiled. A stage's image is also made in the course of a RunTask or VerifyTask.
+struct ProbeTask {
+    Probe probe;
+    /// As in the RunTask, but that the outputs are left untouched.
+    std::vector<Scalar> scalars;
+    std::vector<SharedArray> inputs;
+    std::vector<SharedArray> outputs;
+    Sizes sizes;
+};
+
 /// Its reply is a DeviceList.
 struct SurveyTask {};
 
@@ -60,7 +72,7 @@ struct DropTask {};
 /// A task of a newer revision stops those of older ones.
 struct Task {
     Revision revision = 0;
-    std::variant<DropTask, CompileTask, RunTask, VerifyTask, ListTask, SurveyTask> work;
+    std::variant<DropTask, CompileTask, RunTask, VerifyTask, ListTask, ProbeTask, SurveyTask> work;
 };
 
 /// Start-up is over, or a run has ended and another begins.
@@ -97,6 +109,15 @@ struct ListedReply {
     Listing listing;
 };
 
+struct ProbedReply {
+    Probe probe;
+    Recording recording;
+    std::vector<SharedArray> values;
+    Shape needed;
+    /// A probe that fails is no failure of the revision.
+    std::string problem;
+};
+
 struct FailedReply {
     Span span;
     std::string message;
@@ -107,8 +128,8 @@ struct DoneReply {};
 
 struct Reply {
     Revision revision = 0;
-    std::variant<AliveReply, CompiledReply, MeasuredReply, VerifiedReply, ListedReply, DeviceList, CodeFacts,
-                 FailedReply, DoneReply>
+    std::variant<AliveReply, CompiledReply, MeasuredReply, VerifiedReply, ListedReply, ProbedReply, DeviceList,
+                 CodeFacts, FailedReply, DoneReply>
         news;
 };
 

@@ -32,14 +32,19 @@ public:
         return take_first();
     }
 
-    /// The next task, if there is one and it is a ListTask.
+    /// The next task, if there is one and it is a ListTask or asks for a stage's image.
     std::optional<Entry> pop_listing() {
         const std::scoped_lock lock(mutex_);
-        const bool due = !entries_.empty() && std::holds_alternative<ListTask>(entries_.front().task.work);
+        const bool due = !entries_.empty() && fits_between_runs(entries_.front().task);
         return due ? std::optional(take_first()) : std::nullopt;
     }
 
 private:
+    static bool fits_between_runs(const Task& task) {
+        const auto* probing = std::get_if<ProbeTask>(&task.work);
+        return probing ? probing->probe.kind == Probe::Kind::StageImage : std::holds_alternative<ListTask>(task.work);
+    }
+
     Entry take_first() {
         Entry entry = std::move(entries_.front());
         entries_.pop_front();

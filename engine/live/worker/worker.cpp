@@ -5,6 +5,7 @@
 #include "engine/base/cancel.h"
 #include "engine/live/bindings/layout.h"
 #include "engine/live/compiler.h"
+#include "engine/live/probes/probing.h"
 #include "engine/live/stopwatch.h"
 #include "engine/live/verify/verifier.h"
 #include "engine/live/worker/measure.h"
@@ -134,6 +135,10 @@ private:
         if (program_) {
             reply(ListedReply{task.kind, list_program(*program_, task.kind, stop_)});
         }
+    }
+
+    void perform(const ProbeTask& task) {
+        reply(run_probe(task, {recipe_, *program_, *code_.executable, compiler_, stop_}));
     }
 
     void perform(const RunTask& task) {
