@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/base/source.h"
+
+namespace lw {
+
+/// A comment that holds nothing but directives, whether `Move::SwitchOff` or a person wrote it.
+struct SwitchedOff {
+    Span comment;
+    /// Such as `vectorize(x, 8)`.
+    std::string call;
+    /// The C++ that it was called on, such as `blur_y` or `sum.update(0)`.
+    std::string subject;
+};
+
+/// Those of the document's own text, which need not be a legal one. It only reads tokens, so it suits any thread.
+std::vector<SwitchedOff> switched_off(const std::string& text);
+
+} // namespace lw

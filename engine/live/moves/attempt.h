@@ -1,0 +1,39 @@
+#pragma once
+
+// Moves are tried on the text: it is edited, read and lowered afresh, and checked at the current sizes. All of this
+// takes milliseconds, may run on any thread but the window's, and throws Cancelled.
+
+#include "engine/base/text_edit.h"
+#include "engine/live/results.h"
+#include "engine/pipeline/schedule/move.h"
+
+#include <stop_token>
+
+namespace lw {
+
+/// What became of a move.
+struct Attempt {
+    /// Why it is not legal, in the user's names. Empty if it is.
+    std::string refusal;
+    /// Of the document's own text, `text_of(from)`. A move that was written but proved illegal has both too.
+    TextEdit edit;
+    std::string text;
+    /// Of the new text, at the same sizes, with a nest and no listing. Further moves can start from it.
+    std::shared_ptr<const LoweredResult> lowered;
+    /// The stages that the edit gives other directives, as `Pipeline::name_of` has them. If the edit is in a host loop
+    /// or a helper, `shared` is set, and `Move::Reach::OnlyThisStage` is the other choice.
+    std::vector<std::string> touched;
+    bool shared = false;
+
+    explicit operator bool() const { return refusal.empty(); }
+};
+
+const std::string& text_of(const LoweredResult& version);
+
+Attempt attempt(const LoweredResult& from, const Move& move, const std::stop_token& stop = {});
+/// One after the other, as one edit. Only the last version has to lower, and spans are those of `from`.
+Attempt attempt(const LoweredResult& from, const std::vector<Move>& moves, const std::stop_token& stop = {});
+/// Any other change of the text.
+Attempt attempt(const LoweredResult& from, const TextEdit& edit, const std::stop_token& stop = {});
+
+} // namespace lw
