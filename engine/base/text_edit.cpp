@@ -31,8 +31,9 @@ std::vector<TracedByte> trace_edit(const std::vector<TracedByte>& bytes, const T
 } // namespace
 
 void TextEdit::replace(uint32_t begin, uint32_t end, std::string text) {
-    const auto after = std::ranges::find_if(
-        replacements, [&](const Replacement& other) { return std::pair(other.begin, other.end) > std::pair(begin, end); });
+    const auto after = std::ranges::find_if(replacements, [&](const Replacement& other) {
+        return std::pair(other.begin, other.end) > std::pair(begin, end);
+    });
     if ((after != replacements.end() && after->begin < end) ||
         (after != replacements.begin() && std::prev(after)->end > begin)) {
         throw InternalError("two parts of an edit overlap");

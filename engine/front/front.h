@@ -9,6 +9,10 @@
 
 namespace lw {
 
+namespace front {
+struct Transcript;
+}
+
 /// The text of a file, or nothing if it cannot be read.
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
 
@@ -30,6 +34,8 @@ struct FrontRequest {
     std::vector<std::string> defines;
     /// Throws Cancelled.
     std::stop_token stop;
+    /// For source edits, which must know what each statement did.
+    front::Transcript* transcript = nullptr;
 };
 
 /// A GeneratorParam of the chosen generator. Values are spelt as in a binding.

@@ -214,6 +214,8 @@ struct Pipeline {
     bool strict_float = false;
     /// Absent unless it was read from a document.
     std::shared_ptr<const SourceNames> source_names;
+    /// The branches of the document's host code that were passed by, in the order of the text.
+    std::vector<Span> untaken_branches;
     /// Some expression is a `memoize_tag`.
     bool has_memoize_tag = false;
     /// `Var::outermost()`: a level just outside all loops of a stage. It is in no LoopOrder.

@@ -311,6 +311,8 @@ struct Statement {
 
     Span span;
     Node node;
+    /// Set by the interpreter.
+    mutable bool was_run = false;
 
     template <typename Kind>
     const Kind* as() const {

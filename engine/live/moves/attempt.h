@@ -18,6 +18,8 @@ struct Attempt {
     /// Of the document's own text, `text_of(from)`. A move that was written but proved illegal has both too.
     TextEdit edit;
     std::string text;
+    /// The calls that it adds or changes, such as `blur_x.compute_at(blur_y, yi)`. Empty if it only takes some away.
+    std::string written;
     /// Of the new text, at the same sizes, with a nest and no listing. Further moves can start from it.
     std::shared_ptr<const LoweredResult> lowered;
     /// The stages that the edit gives other directives, as `Pipeline::name_of` has them. If the edit is in a host loop
@@ -33,6 +35,8 @@ const std::string& text_of(const LoweredResult& version);
 Attempt attempt(const LoweredResult& from, const Move& move, const std::stop_token& stop = {});
 /// One after the other, as one edit. Only the last version has to lower, and spans are those of `from`.
 Attempt attempt(const LoweredResult& from, const std::vector<Move>& moves, const std::stop_token& stop = {});
+/// As `attempt`, but nothing is lowered, so the move may yet prove illegal. For the steps of a scrub.
+Attempt write_move(const LoweredResult& from, const Move& move, const std::stop_token& stop = {});
 /// Any other change of the text.
 Attempt attempt(const LoweredResult& from, const TextEdit& edit, const std::stop_token& stop = {});
 

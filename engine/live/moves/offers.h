@@ -22,7 +22,20 @@ std::string prediction_text(const Prediction& before, const Prediction& after);
 
 struct Offer {
     /// In the order of a menu. Those with many members suit a submenu.
-    enum class Group : uint8_t { Kind, Split, Tile, Order, Tail, Compute, Store, Wrap, Reduction, Gpu, Copy, Directive };
+    enum class Group : uint8_t {
+        Kind,
+        Split,
+        Tile,
+        Order,
+        Tail,
+        Compute,
+        Store,
+        Wrap,
+        Reduction,
+        Gpu,
+        Copy,
+        Directive
+    };
 
     Group group = Group::Kind;
     Move move;

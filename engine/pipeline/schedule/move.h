@@ -137,7 +137,6 @@ struct Move {
     Reach reach = Reach::AsWritten;
 };
 
-
 Move::Level level_name(const Pipeline& pipeline, const LoopLevel& level);
 
 /// For a menu or an undo step: "Split y by 32", "Compute blur_x at blur_y.yi".
