@@ -19,9 +19,9 @@ struct Listing {
 
     enum class Kind : uint8_t {
         Code,
-        /// The head of a loop.
+        /// The head of a loop, or a kernel.
         Loop,
-        /// Stands for the lines under it: only bounds, or checks and perhaps bounds.
+        /// Stands for the lines under it: bounds and perhaps checks, or only checks.
         Bounds,
         Checks,
     };
@@ -42,8 +42,8 @@ struct Listing {
         int32_t instance = -1;
         /// Of the machine form.
         int32_t instruction = -1;
-        /// In bytes from the unit's entry.
-        int32_t offset = -1;
+        /// Counts the processor's instructions in the unit.
+        int32_t position = -1;
     };
 
     struct Line {

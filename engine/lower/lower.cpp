@@ -2,6 +2,7 @@
 
 #include "engine/base/cancel.h"
 #include "engine/ir/verify.h"
+#include "engine/lower/bounds/trail.h"
 #include "engine/lower/gpu/gpu_loops.h"
 #include "engine/lower/passes.h"
 
@@ -99,6 +100,7 @@ std::optional<Lowered> lower(Pipeline& pipeline, Diagnostics& diagnostics, const
     Lowering cx{pipeline, *pipeline.ir, diagnostics, options};
     cx.ir.strict_float = pipeline.strict_float;
     cx.result.order = data_flow_order(pipeline);
+    cx.result.trail = std::make_shared<BoundsTrail>();
     try {
         for (const Pass& pass : pass_table) {
             if (!pass.applies || pass.applies(cx)) {
@@ -113,6 +115,7 @@ std::optional<Lowered> lower(Pipeline& pipeline, Diagnostics& diagnostics, const
             cx.result.prologue.push_back(stmt);
         }
     }
+    cx.result.trail->bodies = std::move(cx.bodies);
     sort_as_written(pipeline, cx.result.order);
     return std::move(cx.result);
 }

@@ -25,7 +25,8 @@ struct Executable::State {
     Scalar step(const machine::Instruction& instruction);
     void enter(const machine::Instruction& call);
     Samples collect_samples();
-    std::optional<machine::Source> source_of(const Tick& tick) const;
+    std::optional<Samples::Spot> spot_of(const Tick& tick) const;
+    std::optional<StmtId> statement_of(const Tick& tick) const;
 
     abi::Callable callable(int instance) const {
         using Entry = decltype(abi::Callable::code);
@@ -171,31 +172,37 @@ void Executable::State::enter(const machine::Instruction& call) {
     }
 }
 
-std::optional<machine::Source> Executable::State::source_of(const Tick& tick) const {
+std::optional<Samples::Spot> Executable::State::spot_of(const Tick& tick) const {
     if (!tick.running) {
-        return machine::Source{tick.interpreting};
+        return std::nullopt;
     }
     // Around a call, the word already or still names the callee.
     const int running = static_cast<int>(tick.running->instance);
     for (const int candidate : {running, callers[running]}) {
         if (candidate >= 0) {
-            const machine::Instance& instance = program.instances[candidate];
             // An interrupt waits for the slow instruction to finish, so the time is that of the one before.
-            const UnitCode& unit = *code[instance.unit];
-            const bool is_entry = tick.address == reinterpret_cast<uintptr_t>(unit.entry());
-            if (const int at = unit.instruction_at(tick.address - (is_entry ? 0 : 1)); at >= 0) {
-                return instance.sources[at];
+            const UnitCode::Step step = code[program.instances[candidate].unit]->step_before(tick.address);
+            if (step.instruction >= 0) {
+                return Samples::Spot{candidate, step.instruction, step.position, tick.weight};
             }
         }
     }
     // So it is in the runtime or the C library, on behalf of an instruction that calls them, or taking a task.
-    const machine::Instance& instance = program.instances[running];
-    const std::vector<machine::Instruction>& instructions = program.units[instance.unit].instructions;
+    const std::vector<machine::Instruction>& instructions = program.units[program.instances[running].unit].instructions;
     if (tick.calling < std::ssize(instructions) && instructions[tick.calling].calls_out()) {
-        return instance.sources[tick.calling];
+        return Samples::Spot{running, tick.calling, -1, tick.weight};
     }
-    const auto* loop = ir[instance.stmt].as<For>();
-    return loop && loop->kind == LoopKind::Parallel ? std::optional(machine::Source{instance.stmt}) : std::nullopt;
+    return std::nullopt;
+}
+
+/// For a tick that fell on no instruction of a unit.
+std::optional<StmtId> Executable::State::statement_of(const Tick& tick) const {
+    if (!tick.running) {
+        return tick.interpreting;
+    }
+    const StmtId stmt = program.instances[tick.running->instance].stmt;
+    const auto* loop = ir[stmt].as<For>();
+    return loop && loop->kind == LoopKind::Parallel ? std::optional(stmt) : std::nullopt;
 }
 
 Samples Executable::State::collect_samples() {
@@ -205,8 +212,12 @@ Samples Executable::State::collect_samples() {
         busy_periods += member->sampler.busy_periods();
         for (const Tick& tick : member->sampler.ticks()) {
             found.total += tick.weight;
-            if (const std::optional<machine::Source> source = source_of(tick)) {
-                found.counts.push_back({source->stmt, source->expr, tick.weight});
+            if (const std::optional<Samples::Spot> spot = spot_of(tick)) {
+                const machine::Source& source = program.instances[spot->instance].sources[spot->instruction];
+                found.counts.push_back({source.stmt, source.expr, tick.weight});
+                found.spots.push_back(*spot);
+            } else if (const std::optional<StmtId> stmt = statement_of(tick)) {
+                found.counts.push_back({*stmt, {}, tick.weight});
             } else {
                 found.unattributed += tick.weight;
             }

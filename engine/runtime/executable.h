@@ -20,10 +20,18 @@ struct Program;
 /// The machine code of one unit, which stays in memory while this lives.
 class UnitCode {
 public:
+    /// One of the processor's instructions: the unit's that it was made for, and its own position, padding aside.
+    struct Step {
+        int instruction = -1;
+        int position = -1;
+    };
+
     virtual ~UnitCode() = default;
     virtual void* entry() const = 0;
     /// The index of the unit's instruction that the code at `address` was made for, or -1 if it is not in this unit.
     virtual int instruction_at(uintptr_t address) const = 0;
+    /// What has most likely just run when a thread is found at `address`. Both are -1 if that is not in this unit.
+    virtual Step step_before(uintptr_t address) const = 0;
 };
 
 /// A pipeline that is ready to run: compiled units and kernels, and the statements around them, which are interpreted.

@@ -1,9 +1,25 @@
 #include "engine/runtime/samples.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace lw {
+namespace {
+
+void add_spots(std::vector<Samples::Spot>& spots, const std::vector<Samples::Spot>& more) {
+    std::map<std::array<int32_t, 3>, int64_t> pooled;
+    spots.insert(spots.end(), more.begin(), more.end());
+    for (const Samples::Spot& spot : spots) {
+        pooled[{spot.instance, spot.instruction, spot.position}] += spot.count;
+    }
+    spots.clear();
+    for (const auto& [where, count] : pooled) {
+        spots.push_back({where[0], where[1], where[2], count});
+    }
+}
+
+} // namespace
 
 void DeviceTimes::add(const DeviceTimes& more) {
     if (more.device.empty()) {
@@ -34,6 +50,7 @@ void Samples::add(const Samples& more) {
     for (const auto& [where, count] : pooled) {
         counts.push_back({where.first, where.second, count});
     }
+    add_spots(spots, more.spots);
     idle += more.idle;
     unattributed += more.unattributed;
     total += more.total;

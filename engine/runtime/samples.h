@@ -45,8 +45,8 @@ struct Samples {
         /// Of the machine form: which use of a unit, and which of its instructions.
         int32_t instance = 0;
         int32_t instruction = 0;
-        /// Where the thread was interrupted, in bytes from the unit's entry, or -1 if it was in a library.
-        int32_t offset = -1;
+        /// Counts the processor's instructions in the unit. It is -1 for time in a library.
+        int32_t position = -1;
         int64_t count = 0;
     };
 

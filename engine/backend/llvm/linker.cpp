@@ -1,6 +1,7 @@
 #include "engine/backend/llvm/linker.h"
 
 #include "engine/backend/llvm/code_generator.h"
+#include "engine/backend/llvm/step_table.h"
 #include "engine/base/diagnostics.h"
 
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
@@ -93,6 +94,17 @@ public:
         return std::prev(std::ranges::upper_bound(rows_, offset, {}, &LineRow::offset))->instruction;
     }
 
+    Step step_before(uintptr_t address) const override {
+        if (instruction_at(address) < 0) {
+            return {};
+        }
+        std::call_once(steps_read_,
+                       [&] { steps_ = StepTable({static_cast<const uint8_t*>(entry_), rows_.back().offset}); });
+        const auto entry = reinterpret_cast<uintptr_t>(entry_);
+        const StepTable::Step step = steps_.before(address - entry);
+        return {instruction_at(entry + step.offset), step.position};
+    }
+
 private:
     std::shared_ptr<Session> session_;
     std::string object_;
@@ -100,6 +112,8 @@ private:
     void* entry_ = nullptr;
     mutable std::once_flag rows_read_;
     mutable std::vector<LineRow> rows_;
+    mutable std::once_flag steps_read_;
+    mutable StepTable steps_;
 };
 
 Linker::Linker() : session_(std::make_shared<Session>()) {}

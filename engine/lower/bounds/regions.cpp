@@ -4,6 +4,7 @@
 #include "engine/ir/operators.h"
 #include "engine/lower/bounds/demand.h"
 #include "engine/lower/bounds/explicit_bounds.h"
+#include "engine/lower/bounds/trail.h"
 #include "engine/lower/nests/stage_loops.h"
 
 #include <algorithm>
@@ -21,6 +22,7 @@ public:
     }
 
     LevelRegions find(const std::map<PlaceId, Box>& domains) {
+        trail_ = cx_.result.trail.get();
         if (level_ == root_place) {
             ask_for_outputs();
         }
@@ -119,6 +121,9 @@ private:
             const PlaceId level = cx_.place(production).level;
             demands_[production].add(cx_, point, level,
                                      {read, fresh == whole ? read : footprint(stage, fresh, callee)});
+            if (trail_) {
+                trail_->reads.push_back({level_, point, production, whole, read});
+            }
             if (level == level_) {
                 flow_.reads[production].push_back({production_around(point), read});
             }
@@ -143,6 +148,9 @@ private:
                             : over_all_turns(cx_, production, level_, demand.fresh);
         }
         fresh = named(production, fresh, "fresh.", whole);
+        if (trail_) {
+            trail_->regions.push_back({level_, production, demand.whole, whole, fresh});
+        }
 
         const std::vector<Box> wholes = stage_regions(production, whole);
         const std::vector<Box> freshes = fresh == whole ? wholes : stage_regions(production, fresh);
@@ -236,6 +244,8 @@ private:
     std::map<PlaceId, Demands> demands_;
     LevelFlow flow_;
     LevelRegions regions_;
+    /// Absent in a trial for a warm-up.
+    BoundsTrail* trail_ = nullptr;
 };
 
 } // namespace
