@@ -133,6 +133,10 @@ Json event_of(const StageImageResult&) {
     return {};
 }
 
+Json event_of(const ComparedResult&) {
+    return {};
+}
+
 Json event_of(const ListingResult&) {
     return {};
 }

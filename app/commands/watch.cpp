@@ -53,6 +53,7 @@ private:
 
     void take(const CompiledResult&) {}
     void take(const ListingResult&) {}
+    void take(const ComparedResult&) {}
     void take(const TimelineResult&) {}
     void take(const StageImageResult&) {}
     void take(const VerifiedResult&) {}

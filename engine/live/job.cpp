@@ -1,10 +1,9 @@
 #include "engine/live/job.h"
 
-#include "engine/analysis/lowered_listing.h"
 #include "engine/base/cancel.h"
 #include "engine/live/deadline.h"
+#include "engine/live/preparation.h"
 #include "engine/live/probes/probe_results.h"
-#include "engine/live/system/files.h"
 #include "engine/live/verify/verdict.h"
 
 #include <algorithm>
@@ -15,9 +14,14 @@ namespace {
 /// A worker that is killed once is simply replaced. If the next meets the same end, the pipeline is the likely cause.
 constexpr int most_kills = 2;
 
-std::string target_or_default(const std::string& target) {
-    const char* preset = std::getenv("HL_TARGET");
-    return !target.empty() ? target : preset != nullptr && preset[0] != '\0' ? preset : "host";
+std::vector<NamedArray> with_names(const std::vector<SharedArray>& arrays,
+                                   const std::vector<Parameters::Buffer>& buffers) {
+    std::vector<NamedArray> named;
+    named.reserve(arrays.size());
+    for (const SharedArray& array : arrays) {
+        named.push_back({buffers[named.size()].name, array});
+    }
+    return named;
 }
 
 } // namespace
@@ -42,6 +46,10 @@ void Job::want_probe(const Probe& probe) {
     step([&] { probes_.want(probe); });
 }
 
+void Job::set_baseline(const std::optional<Request>& baseline) {
+    step([&] { baseline_.set_baseline(baseline); });
+}
+
 void Job::handle(const Supervisor::Event& event) {
     const auto take_news = [&](const auto& news) {
         if constexpr (requires { take(news); }) {
@@ -63,6 +71,7 @@ void Job::step(const std::function<void()>& work) {
         throw_if_stopped(stop_);
         work();
         assign_due_tasks();
+        assign_due_turn();
         return;
     } catch (const Cancelled&) {
         if (!stop_.stop_requested()) {
@@ -86,21 +95,19 @@ void Job::read_and_lower() {
     warm_up_lowering();
     const Deadline deadline(stop_, workshop_.options.time_limit);
     const Stopwatch watch;
-    read(deadline.token());
+    program_ = read_request(request_, recipe_, deadline.token());
     if (program_->front.pipeline && makes_code()) {
         assign_compiling();
     }
     if (!program_->front.pipeline || !lower_program(*program_, deadline.token())) {
-        std::optional<Parameters> parameters = parameters_to_blame(program_->front);
-        const FailedResult::Phase phase = parameters ? FailedResult::Phase::Bindings : FailedResult::Phase::Text;
-        fail_early(phase, std::move(parameters));
+        fail_early(describe_failure(program_));
         return;
     }
     const double lower_ms = watch.ms();
     const Severity unknown_names = workshop_.options.tolerate_unknown_names ? Severity::Warning : Severity::Error;
     setup_ = bind_request(*program_, request_, workshop_.inputs, unknown_names);
     if (!setup_.sizes) {
-        fail_early(FailedResult::Phase::Bindings, setup_.parameters);
+        fail_early(describe_failure(program_, &setup_));
         return;
     }
     publish_lowered(lower_ms);
@@ -111,41 +118,10 @@ void Job::read_and_lower() {
     }
 }
 
-void Job::read(const std::stop_token& stop) {
-    recipe_ = {request_.path,      request_.text,    {}, request_.bindings, target_or_default(request_.target),
-               request_.generator, request_.pipeline};
-    const FileReader recording_reader = [&](const std::string& path) -> std::optional<std::string> {
-        try {
-            return recipe_.files[path] = read_file(path);
-        } catch (const DataError&) {
-            return std::nullopt;
-        }
-    };
-    program_ = read_program(recipe_, recording_reader, stop);
-    if (program_->front.pipeline) {
-        recipe_.target = to_string(program_->target);
-        for (const std::string& name : argument_names(program_->pipeline())) {
-            recipe_.bindings.erase(name);
-        }
-    }
-}
-
 void Job::publish_lowered(double lower_ms) {
-    const Program& program = *program_;
-    Evaluator values = evaluator_for(program.pipeline(), setup_.scalars, *setup_.sizes);
-    LoweredResult result{.revision = revision_,
-                         .sources = {program_, &program.front.sources},
-                         .diagnostics = program.front.diagnostics.all(),
-                         .printed = program.front.printed,
-                         .pipeline = {program_, &program.pipeline()},
-                         .lowered = {program_, &*program.lowered},
-                         .target = recipe_.target,
-                         .parameters = setup_.parameters,
-                         .nest = summarise_nest(program.pipeline(), *program.lowered, values),
-                         .lower_ms = lower_ms};
-    if (workshop_.options.list_lowered) {
-        result.listing = list_lowered(program.pipeline(), *program.lowered, program.front.sources, values);
-    }
+    LoweredResult result = describe_lowered(program_, request_, recipe_, setup_, workshop_.options.list_lowered);
+    result.revision = revision_;
+    result.lower_ms = lower_ms;
     lowered_ = publish(std::move(result));
 }
 
@@ -203,6 +179,23 @@ void Job::assign_due_probe() {
     }
 }
 
+void Job::assign_due_turn() {
+    Supervisor& supervisor = workshop_.supervisor;
+    const bool is_done = running_ == Progress::Over && checking_ == Progress::Over && supervisor.is_idle();
+    if (request_.goal != Goal::Measure || !is_done || has_failed_) {
+        return;
+    }
+    if (baseline_.wants_to_begin()) {
+        Entrant current{lowered_,
+                        {recipe_, program_->fingerprint, setup_.scalars, input_arrays(setup_, workshop_.inputs, stop_),
+                         output_arrays(setup_)}};
+        publish_comparison(baseline_.begin(workshop_.options, std::move(current), workshop_.inputs, stop_));
+    }
+    if (baseline_.wants_turn()) {
+        baseline_.assign_turn(supervisor);
+    }
+}
+
 VerifyTask Job::prepare_check() const {
     const bool thorough = request_.checking == Checking::AwkwardSizes;
     VerifyTask task{.scalars = setup_.scalars,
@@ -219,20 +212,10 @@ VerifyTask Job::prepare_check() const {
 }
 
 RunTask Job::prepare_run() {
-    RunTask task{.scalars = setup_.scalars, .measure = request_.goal == Goal::Measure, .runs = request_.runs};
-    inputs_.clear();
-    for (size_t index = 0; index < setup_.inputs.size(); index++) {
-        const Parameters::Buffer& input = setup_.parameters.inputs[index];
-        const SharedArray& given = setup_.inputs[index];
-        task.inputs.push_back(given ? given : workshop_.inputs.generated(input.name, input.type, input.shape));
-        inputs_.push_back({input.name, task.inputs.back()});
-        throw_if_stopped(stop_);
-    }
-    outputs_.clear();
-    for (const Parameters::Buffer& output : setup_.parameters.outputs) {
-        task.outputs.push_back(std::make_shared<Array>(output.type, output.shape));
-        outputs_.push_back({output.name, task.outputs.back()});
-    }
+    RunTask task{setup_.scalars, input_arrays(setup_, workshop_.inputs, stop_), output_arrays(setup_),
+                 request_.goal == Goal::Measure, request_.runs};
+    inputs_ = with_names(task.inputs, setup_.parameters.inputs);
+    outputs_ = with_names(task.outputs, setup_.parameters.outputs);
     return task;
 }
 
@@ -293,6 +276,10 @@ void Job::take(const ProbedReply& reply) {
     }
 }
 
+void Job::take(const TurnReply& reply) {
+    publish_comparison(baseline_.take(reply));
+}
+
 void Job::take(const FailedReply& reply) {
     fail({.span = reply.span, .message = reply.message}, reply.internal ? Blame::Ours : Blame::Pipeline);
 }
@@ -313,6 +300,16 @@ void Job::report(const WorkerLost& lost) {
 }
 
 void Job::take(const WorkerLost& lost) {
+    if (!baseline_.is_awaited()) {
+        recover(lost);
+        return;
+    }
+    // The turn was first in line, so no other task is to blame.
+    publish_comparison(baseline_.take(lost, workshop_.options));
+    recover({WorkerLost::Cause::Abandoned});
+}
+
+void Job::recover(const WorkerLost& lost) {
     // A probe gets no second try. If the pipeline itself was to blame, its next run will show that.
     if (const std::optional<Probe> probe = probes_.finish(); probe && lost.cause != WorkerLost::Cause::Abandoned) {
         const bool is_slow = lost.cause == WorkerLost::Cause::TimedOut;
@@ -340,12 +337,17 @@ std::shared_ptr<const Kind> Job::publish(Kind result) {
     return shared;
 }
 
-void Job::fail_early(FailedResult::Phase phase, std::optional<Parameters> parameters) {
+void Job::publish_comparison(std::optional<ComparedResult> result) {
+    if (result) {
+        publish(std::move(*result));
+    }
+}
+
+void Job::fail_early(FailedResult failure) {
     has_failed_ = true;
     is_dead_ = true;
-    const FrontResult& front = program_->front;
-    publish(FailedResult{
-        revision_, phase, {program_, &front.sources}, front.diagnostics.all(), front.printed, std::move(parameters)});
+    failure.revision = revision_;
+    publish(std::move(failure));
 }
 
 void Job::fail_for_time(std::string_view work, Span span) {

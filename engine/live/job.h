@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/live/bindings/bind.h"
+#include "engine/live/compare/baseline_run.h"
 #include "engine/live/probes/probe_queue.h"
 #include "engine/live/session.h"
 #include "engine/live/worker/supervisor.h"
@@ -24,6 +25,7 @@ public:
     void start();
     void want_listing(ListingKind kind);
     void want_probe(const Probe& probe);
+    void set_baseline(const std::optional<Request>& baseline);
     void handle(const Supervisor::Event& event);
 
 private:
@@ -32,11 +34,11 @@ private:
 
     void step(const std::function<void()>& work);
     void read_and_lower();
-    void read(const std::stop_token& stop);
     void publish_lowered(double lower_ms);
     bool makes_code() const;
     void assign_compiling();
     void assign_due_tasks();
+    void assign_due_turn();
     RunTask prepare_run();
     VerifyTask prepare_check() const;
     void assign_due_probe();
@@ -47,12 +49,15 @@ private:
     void take(const VerifiedReply& reply);
     void take(const ListedReply& reply);
     void take(const ProbedReply& reply);
+    void take(const TurnReply& reply);
     void take(const FailedReply& reply);
     void take(const WorkerLost& lost);
+    void recover(const WorkerLost& lost);
 
     template <typename Kind>
     std::shared_ptr<const Kind> publish(Kind result);
-    void fail_early(FailedResult::Phase phase, std::optional<Parameters> parameters);
+    void publish_comparison(std::optional<ComparedResult> result);
+    void fail_early(FailedResult failure);
     void fail(Diagnostic error, Blame blame);
     void fail_for_time(std::string_view work, Span span);
     void report(const WorkerLost& lost);
@@ -77,6 +82,7 @@ private:
     Progress checking_ = Progress::Wanted;
     std::map<ListingKind, Progress> listings_;
     ProbeQueue probes_;
+    BaselineRun baseline_;
     bool has_figures_ = false;
     bool has_failed_ = false;
     /// Nothing more can come of this revision, not even a listing.

@@ -44,6 +44,13 @@ public:
         post([&] { mail_.probes.push_back(probe); });
     }
 
+    void set_baseline(std::optional<Request> baseline) {
+        post([&] {
+            baseline_ = std::move(baseline);
+            mail_.has_new_baseline = true;
+        });
+    }
+
     int worker_id() const { return workshop_.supervisor.worker_id(); }
 
 private:
@@ -53,6 +60,7 @@ private:
         std::stop_token stop;
         std::set<ListingKind> listings;
         std::vector<Probe> probes;
+        bool has_new_baseline = false;
         bool closing = false;
     };
 
@@ -71,6 +79,11 @@ private:
         return std::exchange(mail_, {});
     }
 
+    std::optional<Request> baseline() {
+        const std::scoped_lock lock(mutex_);
+        return baseline_;
+    }
+
     void drive() {
         std::unique_ptr<Job> job;
         for (Mail mail = collect(); !mail.closing; mail = collect()) {
@@ -80,6 +93,9 @@ private:
                 const auto old = std::exchange(
                     job, std::make_unique<Job>(workshop_, mail.revision, std::move(*mail.request), mail.stop));
                 job->start();
+            }
+            if (job && (mail.request || mail.has_new_baseline)) {
+                job->set_baseline(baseline());
             }
             for (const ListingKind kind : mail.listings) {
                 if (job) {
@@ -103,6 +119,7 @@ private:
     Descriptor bell_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
     std::mutex mutex_;
     Mail mail_;
+    std::optional<Request> baseline_;
     Revision revision_ = 0;
     std::stop_source stop_;
     /// Last, so that it starts after all the rest and is joined before.
@@ -124,6 +141,10 @@ void Session::request_listing(ListingKind kind) {
 
 void Session::request_probe(const Probe& probe) {
     driver_->request_probe(probe);
+}
+
+void Session::set_baseline(std::optional<Request> baseline) {
+    driver_->set_baseline(std::move(baseline));
 }
 
 int Session::worker_id() const {

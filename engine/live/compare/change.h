@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace lw {
 
@@ -24,15 +25,24 @@ struct TimeChange {
     double factor() const { return ratio < 1 ? 1 / ratio : ratio; }
 };
 
+/// What one version spends in a stage.
+struct PartTimes {
+    double ms = 0;
+    /// Its share in each round, times the total of all rounds.
+    std::vector<double> rounds_ms;
+};
+
 /// Of whole runs. Each side has one time for each round.
 TimeChange judge_totals(std::span<const double> before_ms, std::span<const double> after_ms);
-/// Of one of `parts` parts of a run that takes `total_ms`. The more parts are judged, the more is asked of each.
-TimeChange judge_part(std::span<const double> before_ms, std::span<const double> after_ms, double total_ms, int parts);
+/// Of one of `parts` parts of a run. The more parts are judged, the more is asked of each.
+TimeChange judge_part(const PartTimes& before, const PartTimes& after, const TimeChange& total, int parts);
 /// Whether further rounds would add little.
 bool is_conclusive(const TimeChange& change);
 
 /// "faster", "within noise" or "slower".
 std::string_view verdict_word(TimeChange::Verdict verdict);
+/// "1.80×", "12.4×".
+std::string factor_text(double factor);
 /// "1.80× faster", "within noise".
 std::string to_string(const TimeChange& change);
 

@@ -6,6 +6,7 @@
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
@@ -45,6 +46,8 @@ LW_FIELDS(VerifyTask, scalars, usual, bound_inputs, thorough, usual_size_too, ti
 LW_FIELDS(ListTask, kind)
 LW_FIELDS(Probe, kind, func)
 LW_FIELDS(ProbeTask, probe, scalars, inputs, outputs, sizes)
+LW_FIELDS(TurnLength, timed_ms, sampled_ms)
+LW_FIELDS(TurnTask, recipe, fingerprint, scalars, inputs, outputs, length)
 LW_FIELDS(Task, revision, work)
 LW_FIELDS(CompiledReply, fingerprint, units, units_compiled, compile_ms, kernels, kernels_compiled)
 LW_FIELDS(Timing, median_ms, best_ms, spread, runs)
@@ -74,6 +77,7 @@ LW_FIELDS(CodeFacts::Stage, stage, bytes, spirv_bytes, compile_ms)
 LW_FIELDS(CodeFacts::Spill, loop, stores, loads)
 LW_FIELDS(CodeFacts, stages, spills)
 LW_FIELDS(FailedReply, span, message, internal)
+LW_FIELDS(TurnReply, ms, samples, failure)
 LW_FIELDS(Reply, revision, news)
 
 #undef LW_FIELDS

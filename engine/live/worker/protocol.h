@@ -63,6 +63,23 @@ struct ProbeTask {
     Sizes sizes;
 };
 
+struct TurnLength {
+    /// Each is at least one run. Without `sampled_ms`, nothing is sampled.
+    double timed_ms = 0;
+    double sampled_ms = 0;
+};
+
+/// Compiles and measures any version for a moment, and leaves alone what was last compiled.
+struct TurnTask {
+    Recipe recipe;
+    uint64_t fingerprint = 0;
+    /// As in a RunTask, but that the outputs are left untouched.
+    std::vector<Scalar> scalars;
+    std::vector<SharedArray> inputs;
+    std::vector<SharedArray> outputs;
+    TurnLength length;
+};
+
 /// Its reply is a DeviceList.
 struct SurveyTask {};
 
@@ -72,7 +89,7 @@ struct DropTask {};
 /// A task of a newer revision stops those of older ones.
 struct Task {
     Revision revision = 0;
-    std::variant<DropTask, CompileTask, RunTask, VerifyTask, ListTask, ProbeTask, SurveyTask> work;
+    std::variant<DropTask, CompileTask, RunTask, VerifyTask, ListTask, ProbeTask, TurnTask, SurveyTask> work;
 };
 
 /// Start-up is over, or a run has ended and another begins.
@@ -124,12 +141,20 @@ struct FailedReply {
     bool internal = false;
 };
 
+struct TurnReply {
+    /// The median of the timed runs.
+    double ms = 0;
+    Samples samples;
+    /// Its span is in the sources of that version.
+    std::optional<FailedReply> failure;
+};
+
 struct DoneReply {};
 
 struct Reply {
     Revision revision = 0;
     std::variant<AliveReply, CompiledReply, MeasuredReply, VerifiedReply, ListedReply, ProbedReply, DeviceList,
-                 CodeFacts, FailedReply, DoneReply>
+                 CodeFacts, FailedReply, TurnReply, DoneReply>
         news;
 };
 

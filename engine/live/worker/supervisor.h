@@ -41,6 +41,8 @@ public:
     void assign(decltype(Task::work) work);
     /// The current revision runs on a device, so it may take longer to stop once it is superseded.
     void expect_device() { uses_device_ = true; }
+    /// Whether the current revision has no task in the worker.
+    bool is_idle() const { return current_tasks_ == 0; }
     /// Waits for the worker, or until the descriptor `wake` can be read.
     Event wait(int wake);
     void shut_down();

@@ -8,9 +8,11 @@
 #include "engine/live/probes/probing.h"
 #include "engine/live/stopwatch.h"
 #include "engine/live/verify/verifier.h"
+#include "engine/live/worker/chores.h"
 #include "engine/live/worker/measure.h"
 #include "engine/live/worker/object_cache.h"
 #include "engine/live/worker/task_queue.h"
+#include "engine/live/worker/turn_taker.h"
 #include "engine/runtime/device/survey.h"
 #include "engine/runtime/pool.h"
 #include "engine/target/registry.h"
@@ -27,8 +29,6 @@ namespace {
 
 /// After a first run that is slower than this, the picture and a rough time are worth showing before the next.
 constexpr double slow_run_ms = 100;
-/// In a run this long, cold caches and fresh pages count for nothing.
-constexpr double needs_no_warm_up_ms = 1000;
 constexpr double heartbeat_ms = 100;
 
 Listing list_program(const Program& program, ListingKind kind, const std::stop_token& stop) {
@@ -81,13 +81,8 @@ private:
             return std::nullopt;
         } catch (const Cancelled&) {
             return std::nullopt;
-        } catch (const RunError& error) {
-            const Ir& ir = *program_->pipeline().ir;
-            return FailedReply{error.stmt ? ir.span(ir[error.stmt].site.origin) : Span{}, error.what()};
-        } catch (const std::bad_alloc&) {
-            return FailedReply{{}, "there is not enough memory to compile and run this pipeline"};
-        } catch (const std::exception& error) {
-            return FailedReply{{}, error.what(), true};
+        } catch (const std::exception&) {
+            return describe_current_exception(program_.get());
         }
     }
 
@@ -115,19 +110,14 @@ private:
         }
         reply(CompiledReply{program_ ? program_->fingerprint : 0, code_.units, code_.units_compiled, watch.ms(),
                             code_.kernels, code_.kernels_compiled});
+        turn_taker_.forget();
     }
 
-    /// Leaves no program if the text is at fault, which the session finds for itself.
     void read_and_lower(const Recipe& recipe) {
-        const FileReader sent_files = [&](const std::string& path) {
-            const auto found = recipe.files.find(path);
-            return found == recipe.files.end() ? std::nullopt : std::optional(found->second);
-        };
-        const std::shared_ptr<Program> program = read_program(recipe, sent_files, stop_);
-        if (program->front.pipeline && lower_program(*program, stop_)) {
-            program_ = program;
+        program_ = lower_recipe(recipe, stop_);
+        if (program_) {
             recipe_ = recipe;
-            shared_expressions_ = program->pipeline().ir->expr_count();
+            shared_expressions_ = program_->pipeline().ir->expr_count();
         }
     }
 
@@ -169,10 +159,16 @@ private:
         reply(VerifiedReply{verify_schedule(*program_, *code_.executable, task, stop_, [this] { between_runs(); })});
     }
 
+    void perform(const TurnTask& task) { reply(turn_taker_.take(task, stop_)); }
+
     void between_runs() {
         while (const std::optional<TaskQueue::Entry> listing = queue_.pop_listing()) {
             attempt(listing->task);
         }
+        stay_in_touch();
+    }
+
+    void stay_in_touch() {
         throw_if_stopped(stop_);
         if (silence_.ms() > heartbeat_ms) {
             reply(AliveReply{});
@@ -190,10 +186,7 @@ private:
         between_runs();
         Samples samples =
             code_.executable->sample(laid_out_.arguments(), std::chrono::duration<double, std::milli>(ms), stop_);
-        // The session's IR lacks what compiling has added to this one.
-        for (Samples::Count& count : samples.counts) {
-            count.expr = count.expr.index < shared_expressions_ ? count.expr : ExprId{};
-        }
+        keep_to_shared_expressions(samples, shared_expressions_);
         return samples;
     }
 
@@ -203,6 +196,7 @@ private:
     TaskQueue& queue_;
     ObjectCache cache_{ObjectCache::default_folder()};
     Compiler compiler_{&cache_};
+    TurnTaker turn_taker_{compiler_, [this] { stay_in_touch(); }};
 
     Revision revision_ = 0;
     std::stop_token stop_;

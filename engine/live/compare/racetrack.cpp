@@ -1,0 +1,66 @@
+#include "engine/live/compare/racetrack.h"
+
+#include "engine/base/cancel.h"
+
+#include <sys/eventfd.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace lw {
+
+Racetrack::Racetrack(const SessionOptions& options, const std::stop_token& stop)
+    : options_(options), stop_(stop), inputs_(options.read_data, options.generate_input),
+      supervisor_(options.worker_program, static_cast<double>(options.time_limit.count()), options.memory_limit),
+      bell_(eventfd(0, EFD_CLOEXEC)), ring_(stop, [this] { eventfd_write(bell_.get(), 1); }) {}
+
+Entrant Racetrack::enter(const Request& request) {
+    return prepare_entrant(options_, request, inputs_, stop_);
+}
+
+Entrant Racetrack::enter_against(const Request& request, const Entrant& current) {
+    return prepare_rival(options_, request, *current.lowered, inputs_, stop_);
+}
+
+TurnReply Racetrack::take_turn(const Entrant& entrant, TurnLength length) {
+    throw_if_stopped(stop_);
+    entrant.assign_turn(supervisor_, length);
+    for (bool was_killed = false;;) {
+        Supervisor::Event event = supervisor_.wait(bell_.get());
+        throw_if_stopped(stop_);
+        if (const auto* lost = std::get_if<WorkerLost>(&event)) {
+            if (!deserves_another_turn(*lost, was_killed)) {
+                throw failure_in_turn(entrant, *lost, options_);
+            }
+            entrant.assign_turn(supervisor_, length);
+        }
+        auto* reply = std::get_if<Reply>(&event);
+        if (auto* turn = reply != nullptr ? std::get_if<TurnReply>(&reply->news) : nullptr) {
+            if (turn->failure) {
+                throw failure_in_turn(entrant, *turn->failure);
+            }
+            return std::move(*turn);
+        }
+    }
+}
+
+void Racetrack::take_turn(Runner& runner, TurnLength length) {
+    try {
+        if (!runner.failure) {
+            runner.ms.push_back(take_turn(runner.entrant, length).ms);
+        }
+    } catch (const VersionFailed& failed) {
+        runner.failure = failed.failure;
+    }
+}
+
+void Racetrack::run_round(std::span<Runner> runners, TurnLength length) {
+    std::vector<size_t> order(runners.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::shuffle(order, random_);
+    for (const size_t index : order) {
+        take_turn(runners[index], length);
+    }
+}
+
+} // namespace lw
