@@ -21,14 +21,6 @@
 namespace lw {
 namespace {
 
-/// `keys` may hold several shortcuts, with "; " between them.
-QAction* add_item(QMenu& menu, const QString& text, const QString& keys, const std::function<void()>& act) {
-    QAction* action = menu.addAction(text, &menu, act);
-    action->setShortcuts(keys.isEmpty() ? QList<QKeySequence>() : QKeySequence::listFromString(keys));
-    action->setIconVisibleInMenu(false);
-    return action;
-}
-
 QAction* with_icon(QAction* action, const QString& icon_name) {
     action->setIcon(icon(icon_name));
     return action;
@@ -195,6 +187,13 @@ void add_view_menu(QMenu& menu, MainWindow& window) {
 }
 
 } // namespace
+
+QAction* add_item(QMenu& menu, const QString& text, const QString& keys, const std::function<void()>& act) {
+    QAction* action = menu.addAction(text, &menu, act);
+    action->setShortcuts(keys.isEmpty() ? QList<QKeySequence>() : QKeySequence::listFromString(keys));
+    action->setIconVisibleInMenu(false);
+    return action;
+}
 
 void add_menus(MainWindow& window) {
     QMenuBar& bar = window.top_bar().menus();

@@ -18,7 +18,7 @@ const Annotations::Placed<Selected>* narrowest(const std::vector<Annotations::Pl
 
 void Annotations::follow(const QString& now, int position) {
     text_ = now;
-    for (TrackedText* tracked : {&links_text_, &heat_text_, &problems_text_}) {
+    for (TrackedText* tracked : {&links_text_, &heat_text_, &problems_text_, &advice_text_, &untaken_text_}) {
         tracked->follow(now, position);
     }
 }
@@ -27,6 +27,8 @@ void Annotations::clear() {
     set_links({}, {});
     set_heat({}, {});
     set_problems({}, {});
+    set_advice({}, {});
+    set_untaken({}, {});
 }
 
 void Annotations::set_links(const std::string& read, SourceLinks links) {
@@ -42,6 +44,16 @@ void Annotations::set_heat(const std::string& read, std::vector<LineHeat> heat) 
 void Annotations::set_problems(const std::string& read, std::vector<Diagnostic> problems) {
     problems_text_ = TrackedText(read, text_);
     problems_ = std::move(problems);
+}
+
+void Annotations::set_advice(const std::string& read, std::vector<SourceAdvice> advice) {
+    advice_text_ = TrackedText(read, text_);
+    advice_ = std::move(advice);
+}
+
+void Annotations::set_untaken(const std::string& read, std::vector<Span> branches) {
+    untaken_text_ = TrackedText(read, text_);
+    untaken_ = std::move(branches);
 }
 
 std::vector<Annotations::Placed<Selected>> Annotations::place(const std::vector<Selected>& links,
@@ -71,6 +83,26 @@ std::vector<Annotations::Placed<const Diagnostic*>> Annotations::problems(CodeRa
         }
     }
     return placed;
+}
+
+std::vector<Annotations::Placed<int>> Annotations::advice(CodeRange within) const {
+    std::vector<Placed<int>> placed;
+    for (int index = 0; index < std::ssize(advice_); index++) {
+        if (const auto range = advice_text_.find(advice_[index].span); range && range->meets(within)) {
+            placed.push_back({*range, index});
+        }
+    }
+    return placed;
+}
+
+std::vector<CodeRange> Annotations::untaken(CodeRange within) const {
+    std::vector<CodeRange> ranges;
+    for (const Span branch : untaken_) {
+        if (const auto range = untaken_text_.find(branch); range && range->meets(within)) {
+            ranges.push_back(*range);
+        }
+    }
+    return ranges;
 }
 
 const LineHeat* Annotations::heat(CodeRange line) const {

@@ -21,6 +21,12 @@ struct LineHeat {
     double ms = 0;
 };
 
+/// Advice, as far as the source shows it.
+struct SourceAdvice {
+    Span span;
+    QString message;
+};
+
 /// What the engine has said about the text, kept in place while the text is edited.
 class Annotations {
 public:
@@ -39,11 +45,18 @@ public:
     void set_links(const std::string& read, SourceLinks links);
     void set_heat(const std::string& read, std::vector<LineHeat> heat);
     void set_problems(const std::string& read, std::vector<Diagnostic> problems);
+    void set_advice(const std::string& read, std::vector<SourceAdvice> advice);
+    void set_untaken(const std::string& read, std::vector<Span> branches);
 
     /// Those that touch a range of the text.
     std::vector<Placed<Selected>> mentions(CodeRange within) const;
     std::vector<Placed<Selected>> statements(CodeRange within) const;
     std::vector<Placed<const Diagnostic*>> problems(CodeRange within) const;
+    /// With its place in the list that was set.
+    std::vector<Placed<int>> advice(CodeRange within) const;
+    const QString& advice_message(int index) const { return advice_.at(index).message; }
+    /// The host code's branches that were not taken.
+    std::vector<CodeRange> untaken(CodeRange within) const;
     /// That which belongs to a line, if any.
     const LineHeat* heat(CodeRange line) const;
 
@@ -66,9 +79,13 @@ private:
     SourceLinks links_;
     std::vector<LineHeat> heat_;
     std::vector<Diagnostic> problems_;
+    std::vector<SourceAdvice> advice_;
+    std::vector<Span> untaken_;
     TrackedText links_text_;
     TrackedText heat_text_;
     TrackedText problems_text_;
+    TrackedText advice_text_;
+    TrackedText untaken_text_;
 };
 
 } // namespace lw

@@ -1,31 +1,19 @@
 #include "views/editor/code_edit.h"
 
 #include "views/common/fonts.h"
-#include "views/common/theme.h"
 #include "views/editor/assist/assistant.h"
 #include "views/editor/assist/completion_list.h"
 #include "views/editor/code_layout.h"
-#include "views/editor/decorator.h"
 #include "views/editor/editing.h"
 #include "views/editor/fix_hint.h"
 #include "views/editor/gutter.h"
+#include "views/editor/number_scrubber.h"
 #include "views/editor/syntax.h"
 
 #include <QMimeData>
-#include <QPainter>
 #include <QScrollBar>
 
 namespace lw {
-namespace {
-
-/// Qt joins an insertion to the typing before and after it, even across the end of an edit block, but not across this.
-struct UndoFence : QAbstractUndoItem {
-    void undo() override {}
-    void redo() override {}
-};
-
-} // namespace
-
 CodeRange range_of(const QTextBlock& block) {
     return {block.position(), block.position() + block.length() - 1};
 }
@@ -38,12 +26,18 @@ CodeEdit::CodeEdit(Selection& selection) : selection_(selection) {
     highlighter_ = new Highlighter(code);
     gutter_ = new Gutter(*this, selection_);
     assistant_ = new Assistant(*this);
+    scrubber_ = new NumberScrubber(*this);
     setAccessibleName("Source");
     setFrameShape(QFrame::NoFrame);
     setCursorWidth(2);
     set_font_size(12);
 
     connect(code, &QTextDocument::contentsChange, this, [this](int position) { follow_edit(position); });
+    written_fades_.setSingleShot(true);
+    connect(&written_fades_, &QTimer::timeout, this, [this] {
+        written_.clear();
+        viewport()->update();
+    });
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEdit::place_gutter);
     connect(this, &QPlainTextEdit::cursorPositionChanged, this, &CodeEdit::repaint_all);
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &CodeEdit::repaint_all);
@@ -57,6 +51,7 @@ CodeEdit::CodeEdit(Selection& selection) : selection_(selection) {
 
 void CodeEdit::load(const QString& text) {
     annotations_.clear();
+    draft_.reset();
     assistant_->set_facts({});
     setPlainText(text);
     follow_edit(0);
@@ -67,6 +62,7 @@ void CodeEdit::follow_edit(int position) {
     const QString now = document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
     if (now != text()) {
         annotations_.follow(now, position);
+        written_.clear();
         repaint_all();
         emit edited();
     }
@@ -106,6 +102,16 @@ void CodeEdit::set_problems(const std::string& read, std::vector<Diagnostic> pro
     annotations_.set_problems(read, std::move(problems));
     repaint_all();
     emit problems_changed();
+}
+
+void CodeEdit::set_advice(const std::string& read, std::vector<SourceAdvice> advice) {
+    annotations_.set_advice(read, std::move(advice));
+    repaint_all();
+}
+
+void CodeEdit::set_untaken(const std::string& read, std::vector<Span> branches) {
+    annotations_.set_untaken(read, std::move(branches));
+    viewport()->update();
 }
 
 void CodeEdit::set_matches(std::vector<CodeRange> matches) {
@@ -151,70 +157,6 @@ void CodeEdit::toggle_comment() {
     lw::toggle_comment(cursor);
 }
 
-void CodeEdit::replace(CodeRange range, const QString& text) {
-    go_to(range);
-    QTextCursor cursor = textCursor();
-    cursor.beginEditBlock();
-    document()->appendUndoItem(new UndoFence);
-    cursor.insertText(text);
-    document()->appendUndoItem(new UndoFence);
-    cursor.endEditBlock();
-    setTextCursor(cursor);
-}
-
-void CodeEdit::replace_all(const std::vector<Replacement>& replacements) {
-    QTextCursor cursor(document());
-    cursor.beginEditBlock();
-    document()->appendUndoItem(new UndoFence);
-    int growth = 0;
-    for (const auto& [range, text] : replacements) {
-        cursor.setPosition(range.begin + growth);
-        cursor.setPosition(range.end + growth, QTextCursor::KeepAnchor);
-        cursor.insertText(text);
-        growth += static_cast<int>(text.size()) - (range.end - range.begin);
-        // Each is announced by itself, so that the annotations between two of them stay.
-        cursor.endEditBlock();
-        cursor.joinPreviousEditBlock();
-    }
-    document()->appendUndoItem(new UndoFence);
-    cursor.endEditBlock();
-    go_to({cursor.position(), cursor.position()});
-    emit rewritten();
-}
-
-bool CodeEdit::apply_changes(const std::string& read, std::vector<Diagnostic::Fix> changes) {
-    std::ranges::stable_sort(changes, {}, [](const Diagnostic::Fix& change) { return change.span.begin; });
-    const TrackedText tracked(read, text());
-    std::vector<Replacement> replacements;
-    for (const Diagnostic::Fix& change : changes) {
-        const std::optional<CodeRange> range = tracked.find_untouched(change.span);
-        if (!range) {
-            return false;
-        }
-        replacements.push_back({*range, QString::fromStdString(change.replacement)});
-    }
-    if (!replacements.empty()) {
-        replace_all(replacements);
-    }
-    return true;
-}
-
-void CodeEdit::apply_text(const QString& wanted) {
-    if (wanted != text()) {
-        const TextDifference difference = difference_of(text(), wanted);
-        replace_all({{{difference.position, difference.position + difference.removed},
-                      wanted.sliced(difference.position, difference.added)}});
-    }
-}
-
-bool CodeEdit::apply_fix(const Diagnostic::Fix& fix) {
-    const std::optional<CodeRange> range = annotations_.find_fix(fix);
-    if (range) {
-        replace(*range, QString::fromStdString(fix.replacement));
-    }
-    return range.has_value();
-}
-
 const Diagnostic* CodeEdit::problem_to_fix() const {
     auto problems = annotations_.problems({0, static_cast<int>(text().size())});
     std::erase_if(problems, [this](const auto& problem) {
@@ -238,11 +180,7 @@ std::optional<FixHint> CodeEdit::fix_hint() const {
     const int position = annotations_.find_problem(problem->span)->begin;
     for (const Line& line : visible_lines()) {
         if (line.range.touches(position)) {
-            QTextCursor end(line.block);
-            end.setPosition(line.range.end);
-            const int left = cursorRect(end).right() + metrics::padding;
-            const int top = line.box.bottom() + 1 - row_height();
-            return FixHint(problem->repair->replacement, QRect(left, top, line.box.right() - left, row_height()));
+            return FixHint(problem->repair->replacement, room_after(line));
         }
     }
     return std::nullopt;
@@ -337,64 +275,6 @@ bool CodeEdit::viewportEvent(QEvent* event) {
 bool CodeEdit::canInsertFromMimeData(const QMimeData* data) const {
     // A dropped file is for the window to open.
     return !data->hasUrls() && QPlainTextEdit::canInsertFromMimeData(data);
-}
-
-void CodeEdit::paintEvent(QPaintEvent* event) {
-    QPainter painter(viewport());
-    const std::optional<CodeRange> selected = selected_range();
-    const auto brackets = hasFocus() ? bracket_pair() : std::nullopt;
-    for (const Line& line : visible_lines()) {
-        if (!line.box.intersects(event->rect())) {
-            continue;
-        }
-        if (selected && selected->meets(line.range)) {
-            painter.fillRect(line.box, theme().selection);
-        } else if (line.range.touches(textCursor().position())) {
-            painter.fillRect(line.box, theme().raised);
-        }
-        const Decorator decorator(painter, line, contentOffset().x(), row_height());
-        decorator.mark_wraps(layout_->hang());
-        decorate_names(decorator, line.range);
-        for (auto match = std::ranges::lower_bound(matches_, line.range.begin, {}, &CodeRange::begin);
-             match != matches_.end() && match->begin <= line.range.end; ++match) {
-            decorator.box(*match, theme().tint(theme().warn, 0.2), theme().tint(theme().warn, 0.6));
-        }
-        if (brackets) {
-            for (const int position : {brackets->first, brackets->second}) {
-                decorator.box({position, position + 1}, theme().line, theme().edge);
-            }
-        }
-        decorate_problems(decorator, line.range);
-    }
-    if (const std::optional<FixHint> hint = fix_hint()) {
-        hint->paint(painter);
-    }
-    painter.end();
-    QPlainTextEdit::paintEvent(event);
-}
-
-void CodeEdit::decorate_names(const Decorator& decorator, CodeRange line) const {
-    const auto statements = annotations_.statements(line);
-    const auto mentions = annotations_.mentions(line);
-    for (const auto& name : mentions) {
-        const auto is_about_it = [&](const auto& statement) { return statement.what.func == name.what.func; };
-        const auto names_another = [&](const auto& other) {
-            return other.range == name.range && other.what.func != name.what.func;
-        };
-        if (name.what.func == selection_.current().func) {
-            decorator.box(name.range, theme().tint(theme().accent, 0.22), theme().tint(theme().accent, 0.7));
-        } else if (std::ranges::any_of(statements, is_about_it) && std::ranges::none_of(mentions, names_another)) {
-            decorator.underline(name.range, selection_.roster().color(name.what.func));
-        }
-    }
-}
-
-void CodeEdit::decorate_problems(const Decorator& decorator, CodeRange line) const {
-    for (const auto& [range, problem] : annotations_.problems(line)) {
-        if (problem->severity != Severity::Notice) {
-            decorator.squiggle(range, problem->severity == Severity::Error ? theme().bad : theme().warn);
-        }
-    }
 }
 
 void CodeEdit::resizeEvent(QResizeEvent* event) {

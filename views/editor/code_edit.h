@@ -4,6 +4,7 @@
 
 #include <QPlainTextEdit>
 #include <QTextBlock>
+#include <QTimer>
 
 namespace lw {
 
@@ -13,6 +14,7 @@ class Decorator;
 class FixHint;
 class Gutter;
 class Highlighter;
+class NumberScrubber;
 
 /// Without its line break.
 CodeRange range_of(const QTextBlock& block);
@@ -44,6 +46,9 @@ public:
     void set_heat(const std::string& read, std::vector<LineHeat> heat);
     void set_heat_stale(bool stale);
     void set_problems(const std::string& read, std::vector<Diagnostic> problems);
+    void set_advice(const std::string& read, std::vector<SourceAdvice> advice);
+    /// The host code's branches that were not taken, which are dimmed.
+    void set_untaken(const std::string& read, std::vector<Span> branches);
     void set_matches(std::vector<CodeRange> matches);
 
     /// Selects a range, and scrolls to it if it is out of sight.
@@ -57,11 +62,16 @@ public:
     bool apply_changes(const std::string& read, std::vector<Diagnostic::Fix> changes);
     /// Becomes `wanted` in one undo step, which touches only the part that differs.
     void apply_text(const QString& wanted);
+    /// The same, but in place of the draft before it, so that all of a drag is one undo step.
+    void draft(const QString& wanted);
+    /// A draft that is not kept leaves no trace.
+    void end_draft(bool keep);
     /// Does nothing, and says so, if the words that it would replace have been edited since.
     bool apply_fix(const Diagnostic::Fix& fix);
     /// Of those with a fix that still applies: one on the cursor's line, else the worst and nearest.
     const Diagnostic* problem_to_fix() const;
     Assistant& assistant() const { return *assistant_; }
+    NumberScrubber& scrubber() const { return *scrubber_; }
     /// Makes what stands at a position the one selection.
     void choose_at(int position);
 
@@ -76,6 +86,8 @@ signals:
     /// After `edited`, for an edit that is complete, so that nobody need wait for more typing.
     void rewritten();
     void problems_changed();
+    /// A bulb in the gutter was clicked. The index is one of `set_advice`'s list.
+    void advice_clicked(int index);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -95,11 +107,18 @@ private:
 
     /// They are in the order of the text.
     void replace_all(const std::vector<Replacement>& replacements);
+    /// Gives whether there was one.
+    bool undo_draft();
     void follow_edit(int position);
     bool edit_with_key(const QKeyEvent& event);
     void reveal(int position);
     void place_gutter();
     void repaint_all();
+    QColor background_of(const Line& line) const;
+    void paint_behind(QPainter& painter, const Line& line) const;
+    void dim_untaken(QPainter& painter, const Line& line) const;
+    /// What is free after a line's last row.
+    QRect room_after(const Line& line) const;
     void decorate_names(const Decorator& decorator, CodeRange line) const;
     void decorate_problems(const Decorator& decorator, CodeRange line) const;
     /// Absent if the problem to fix is out of sight.
@@ -110,10 +129,16 @@ private:
     Selection& selection_;
     Annotations annotations_;
     std::vector<CodeRange> matches_;
+    /// What the last rewrite put in, which is marked for a moment.
+    std::vector<CodeRange> written_;
+    QTimer written_fades_;
+    /// The text that the draft left.
+    std::optional<QString> draft_;
     CodeLayout* layout_ = nullptr;
     Highlighter* highlighter_ = nullptr;
     Gutter* gutter_ = nullptr;
     Assistant* assistant_ = nullptr;
+    NumberScrubber* scrubber_ = nullptr;
 };
 
 } // namespace lw

@@ -40,6 +40,20 @@ void Decorator::underline(CodeRange range, const QColor& color) const {
     }
 }
 
+void Decorator::fill(CodeRange range, const QColor& color) const {
+    for (const QRectF& box : boxes_of(range)) {
+        painter_.fillRect(box, color);
+    }
+}
+
+void Decorator::dots(CodeRange range, const QColor& color) const {
+    for (const QRectF& box : boxes_of(range)) {
+        for (int x = qRound(box.left()); x + 2 <= box.right(); x += 4) {
+            painter_.fillRect(QRectF(x, box.bottom() - 2, 2, 2), color);
+        }
+    }
+}
+
 void Decorator::squiggle(CodeRange range, const QColor& color) const {
     painter_.save();
     painter_.setRenderHint(QPainter::Antialiasing);

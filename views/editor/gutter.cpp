@@ -18,6 +18,7 @@ namespace {
 /// Below this, a cell would print a zero.
 constexpr double least_heat = 0.0005;
 constexpr int gutter_gap = 4;
+constexpr int bulb_side = 12;
 
 } // namespace
 
@@ -29,7 +30,7 @@ int Gutter::numbers_width() const {
 }
 
 QSize Gutter::sizeHint() const {
-    return {numbers_width() + metrics::heat_cell + metrics::stripe + 4 * gutter_gap, 0};
+    return {numbers_width() + metrics::heat_cell + metrics::stripe + 3 * gutter_gap + bulb_side + 1, 0};
 }
 
 void Gutter::set_heat_stale(bool stale) {
@@ -69,6 +70,9 @@ void Gutter::paintEvent(QPaintEvent*) {
                          QString::number(line.block.blockNumber() + 1));
         paint_sign(painter, line);
         paint_stripe(painter, line);
+        if (!advice_of(line.range).empty()) {
+            paint_icon(painter, bulb_box(row.top()), "lightbulb-fill", theme().warn);
+        }
     }
 }
 
@@ -100,10 +104,24 @@ void Gutter::paint_sign(QPainter& painter, const CodeEdit::Line& line) const {
     }
 }
 
+std::vector<int> Gutter::advice_of(CodeRange line) const {
+    std::vector<int> indices;
+    for (const auto& advice : edit_.annotations().advice(line)) {
+        if (line.touches(advice.range.begin)) {
+            indices.push_back(advice.what);
+        }
+    }
+    return indices;
+}
+
+QRect Gutter::bulb_box(int top) const {
+    return {width() - bulb_side, top + (edit_.row_height() - bulb_side) / 2, bulb_side, bulb_side};
+}
+
 void Gutter::paint_stripe(QPainter& painter, const CodeEdit::Line& line) const {
     const std::vector<FuncId> funcs = funcs_of(line.range);
     const int parts = std::min(static_cast<int>(funcs.size()), line.box.height() / metrics::stripe);
-    const int left = width() - gutter_gap - metrics::stripe;
+    const int left = width() - bulb_side - 1 - metrics::stripe - gutter_gap / 2;
     for (int part = 0; part < parts; part++) {
         const int top = line.box.height() * part / parts;
         const int bottom = line.box.height() * (part + 1) / parts;
@@ -116,6 +134,9 @@ QString Gutter::tooltip_for(CodeRange line) const {
     QStringList rows;
     for (const auto& problem : edit_.annotations().problems(line)) {
         rows << QString::fromStdString(problem.what->message);
+    }
+    for (const int advice : advice_of(line)) {
+        rows << edit_.annotations().advice_message(advice);
     }
     QStringList names;
     for (const FuncId func : funcs_of(line)) {
@@ -141,9 +162,13 @@ bool Gutter::event(QEvent* event) {
 }
 
 void Gutter::mousePressEvent(QMouseEvent* event) {
-    const int position = edit_.cursorForPosition({0, event->pos().y()}).block().position();
-    edit_.go_to({position, position});
-    edit_.choose_at(position);
+    const CodeRange line = range_of(edit_.cursorForPosition({0, event->pos().y()}).block());
+    edit_.go_to({line.begin, line.begin});
+    edit_.choose_at(line.begin);
+    if (const std::vector<int> advice = advice_of(line);
+        !advice.empty() && event->pos().x() >= bulb_box(0).left() - 2) {
+        emit edit_.advice_clicked(advice.front());
+    }
 }
 
 void Gutter::wheelEvent(QWheelEvent* event) {

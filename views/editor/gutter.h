@@ -4,7 +4,8 @@
 
 namespace lw {
 
-/// Beside each line: its number, its share of the time or a sign of its problem, and the colours of its stages.
+/// Beside each line: its number, its share of the time or a sign of its problem, a bulb for advice, and the colours of
+/// its stages.
 class Gutter : public QWidget {
 public:
     Gutter(CodeEdit& edit, const Selection& selection);
@@ -23,6 +24,9 @@ protected:
 private:
     int numbers_width() const;
     void paint_sign(QPainter& painter, const CodeEdit::Line& line) const;
+    /// That which begins on a line.
+    std::vector<int> advice_of(CodeRange line) const;
+    QRect bulb_box(int top) const;
     void paint_stripe(QPainter& painter, const CodeEdit::Line& line) const;
     QString tooltip_for(CodeRange line) const;
 

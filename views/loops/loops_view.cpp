@@ -4,13 +4,11 @@
 #include "views/common/format.h"
 #include "views/common/icons.h"
 #include "views/common/pane_tabs.h"
+#include "views/loops/nest_hand.h"
 #include "views/loops/nest_painter.h"
 #include "views/loops/nest_words.h"
 
-#include <QClipboard>
 #include <QContextMenuEvent>
-#include <QGuiApplication>
-#include <QMenu>
 #include <QPainter>
 #include <QScrollBar>
 #include <QToolButton>
@@ -20,9 +18,6 @@
 
 namespace lw {
 namespace {
-
-/// Of the headings, which stay in place while the nest scrolls under them.
-constexpr int headings_height = 30;
 
 template <typename Predicate>
 int first_item(const NestLayout& layout, Predicate fits) {
@@ -53,7 +48,8 @@ bool unfold_to(const std::vector<Nest::Node>& nodes, FoldedLoops& folded, Predic
 } // namespace
 
 LoopsView::LoopsView(Selection& selection)
-    : selection_(selection), fold_button_(make_icon_button("arrows-collapse", "Fold all loops")) {
+    : selection_(selection), fold_button_(make_icon_button("arrows-collapse", "Fold all loops")),
+      hand_(new NestHand(*this)) {
     setFrameShape(QFrame::NoFrame);
     setAccessibleName("Loop nest");
     viewport()->setMouseTracking(true);
@@ -71,6 +67,8 @@ LoopsView::LoopsView(Selection& selection)
 }
 
 void LoopsView::set_nest(std::shared_ptr<const Nest> nest) {
+    hand_->forget_nest();
+    advice_.clear();
     nest_ = std::move(nest);
     times_.stale = true;
     arrange();
@@ -84,6 +82,25 @@ void LoopsView::set_profile(const std::shared_ptr<const Profile>& profile) {
 void LoopsView::set_stand_in(const QString& name) {
     stand_in_ = name;
     viewport()->update();
+}
+
+void LoopsView::set_advice(std::vector<NestAdvice> advice) {
+    advice_ = std::move(advice);
+    viewport()->update();
+}
+
+NestSubject LoopsView::subject_of(int item) const {
+    return item < 0 ? NestSubject() : lw::subject_of(layout_.items[item], selection_.roster());
+}
+
+NestSubject LoopsView::subject() const {
+    return subject_of(current_item());
+}
+
+QPoint LoopsView::subject_point() const {
+    const int item = current_item();
+    const QPoint point = to_viewport(item < 0 ? QPoint() : layout_.items[item].header.bottomLeft());
+    return {point.x() + metrics::padding, std::clamp(point.y(), 0, viewport()->height())};
 }
 
 QPoint LoopsView::to_viewport(QPoint point) const {
@@ -119,18 +136,25 @@ void LoopsView::paintEvent(QPaintEvent*) {
     const QPoint origin = to_viewport({});
     painter.fillRect(all, theme().pane);
     painter.translate(origin);
-    paint_nest(painter, {layout_, times_, selection_, hovered_}, all.translated(-origin));
+    paint_nest(painter, {layout_, times_, selection_, hand_->scrubbable(), hovered_}, all.translated(-origin));
+    paint_bulbs(painter, place_bulbs(layout_, advice_));
     painter.resetTransform();
+    paint_headings(painter);
+    hand_->paint(painter);
+}
 
-    const QRect headings(0, 0, all.width(), headings_height);
+void LoopsView::paint_headings(QPainter& painter) const {
+    const QRect headings(0, 0, viewport()->width(), headings_height);
     painter.fillRect(headings, theme().pane);
     painter.fillRect(0, headings.bottom(), all.width(), 1, theme().line);
     painter.setFont(ui_font(11));
     painter.setPen(theme().faint);
-    const QRect times(layout_.times.left() + origin.x(), 0, layout_.times.width(), headings_height);
+    const QRect times(layout_.times.left() + to_viewport({}).x(), 0, layout_.times.width(), headings_height);
+    const QString hint = hovered_ < 0 ? QString() : hand_->hint();
     const int room = fold_button_->x() - metrics::padding;
-    painter.drawText(headings.adjusted(metrics::padding, 0, 0, 0), Qt::AlignVCenter,
-                     painter.fontMetrics().elidedText("Loop, trip count and storage", Qt::ElideRight, room));
+    painter.drawText(
+        headings.adjusted(metrics::padding, 0, 0, 0), Qt::AlignVCenter,
+        painter.fontMetrics().elidedText(hint.isEmpty() ? "Loop, trip count and storage" : hint, Qt::ElideRight, room));
     painter.drawText(times, Qt::AlignVCenter, stand_in_.isEmpty() ? "Time" : "Time on " + stand_in_);
     painter.drawText(times, Qt::AlignVCenter | Qt::AlignRight, stand_in_.isEmpty() ? "Share" : "");
 }
@@ -141,8 +165,10 @@ int LoopsView::item_under(QPoint position) const {
 
 int LoopsView::current_item() const {
     const Selected& selected = selection_.current();
-    int found = first_item(
-        layout_, [&](const auto& item) { return item.node->key == chosen_ && item.node->func == selected.func; });
+    const auto is_of_func = [&](const auto& item) {
+        return selected && lw::subject_of(item, selection_.roster()).func == selected.func;
+    };
+    int found = first_item(layout_, [&](const auto& item) { return item.node->key == chosen_ && is_of_func(item); });
     if (found < 0) {
         found =
             first_item(layout_, [&](const auto& item) { return selected.place && item.node->place == selected.place; });
@@ -151,6 +177,10 @@ int LoopsView::current_item() const {
         found = first_item(layout_, [&](const auto& item) {
             return item.kind == NestLayout::Kind::Card && selection_.covers(item.node->stage);
         });
+    }
+    if (found < 0) {
+        found = first_item(layout_,
+                           [&](const auto& item) { return item.kind == NestLayout::Kind::Tag && is_of_func(item); });
     }
     return found;
 }
@@ -162,6 +192,10 @@ void LoopsView::choose(int item) {
     const Nest::Node& node = *layout_.items[item].node;
     chosen_ = node.key;
     reveal(item);
+    if (layout_.items[item].kind == NestLayout::Kind::Tag) {
+        selection_.select({.func = subject_of(item).func}, this);
+        return;
+    }
     // A card stands for its whole stage, not for the one place where values are stored.
     selection_.select({node.func, node.stage, node.as<Nest::Compute>() ? PlaceId() : node.place, node.span}, this);
 }
@@ -223,19 +257,30 @@ void LoopsView::mousePressEvent(QMouseEvent* event) {
         return;
     }
     const int item = item_under(event->pos());
-    if (item < 0) {
+    const std::vector<int> advice = advice_at(place_bulbs(layout_, advice_), event->pos() - to_viewport({}));
+    if (!advice.empty()) {
+        emit advice_clicked(advice.front());
+    } else if (item < 0) {
         selection_.clear();
     } else if (layout_.items[item].kind == NestLayout::Kind::Frame &&
                layout_.items[item].chevron().contains(event->pos() - to_viewport({}))) {
         set_folded(item, !layout_.items[item].folded);
     } else {
+        // First, since choosing may scroll.
+        hand_->take(item, event->pos());
         choose(item);
     }
 }
 
 void LoopsView::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (const int item = item_under(event->pos()); item >= 0 && event->button() == Qt::LeftButton) {
+    const int item = item_under(event->pos());
+    if (item < 0 || event->button() != Qt::LeftButton) {
+        return;
+    }
+    if (layout_.items[item].kind == NestLayout::Kind::Frame && !hand_->is_on_handle(item, event->pos())) {
         set_folded(item, !layout_.items[item].folded);
+    } else {
+        hand_->take(item, event->pos());
     }
 }
 
@@ -272,14 +317,24 @@ void LoopsView::keyPressEvent(QKeyEvent* event) {
 }
 
 void LoopsView::contextMenuEvent(QContextMenuEvent* event) {
-    QMenu menu(this);
-    menu.addAction("Fold all loops", this, [this] { fold_all(true); });
-    menu.addAction("Unfold all loops", this, [this] { fold_all(false); });
-    menu.addSeparator();
-    menu.addAction("Copy as text", this,
-                   [this] { QGuiApplication::clipboard()->setText(QString::fromStdString(to_text(*nest_))); })
-        ->setEnabled(nest_ != nullptr);
-    menu.exec(event->globalPos());
+    if (event->reason() != QContextMenuEvent::Mouse) {
+        emit menu_asked(viewport()->mapToGlobal(subject_point()));
+        return;
+    }
+    const int item = item_under(event->pos());
+    item < 0 ? selection_.clear() : choose(item);
+    emit menu_asked(event->globalPos());
+}
+
+QString LoopsView::tooltip_at(QPoint position) const {
+    QStringList messages;
+    for (const int index : advice_at(place_bulbs(layout_, advice_), position - to_viewport({}))) {
+        messages << advice_[index].title + ": " + advice_[index].message;
+    }
+    if (const int item = item_under(position); item >= 0 && messages.empty()) {
+        messages << describe_item(layout_.items[item], times_);
+    }
+    return messages.empty() ? QString() : plain_tooltip(messages.join('\n'));
 }
 
 bool LoopsView::viewportEvent(QEvent* event) {
@@ -287,9 +342,7 @@ bool LoopsView::viewportEvent(QEvent* event) {
         set_hovered(-1);
     } else if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
-        const int item = item_under(help->pos());
-        QToolTip::showText(help->globalPos(), item < 0 ? "" : plain_tooltip(describe_item(layout_.items[item], times_)),
-                           viewport());
+        QToolTip::showText(help->globalPos(), tooltip_at(help->pos()), viewport());
         return true;
     }
     return QAbstractScrollArea::viewportEvent(event);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "views/loops/nest_layout.h"
+#include "views/loops/nest_advice.h"
+#include "views/loops/nest_subject.h"
 #include "views/loops/nest_times.h"
 
 #include <QAbstractScrollArea>
@@ -11,6 +12,7 @@ class QToolButton;
 
 namespace lw {
 
+class NestHand;
 class Selection;
 
 /// The drawn loop nest, with the time of each row beside it.
@@ -18,6 +20,9 @@ class LoopsView : public QAbstractScrollArea {
     Q_OBJECT
 
 public:
+    /// Of the headings, which stay in place while the nest scrolls under them.
+    static constexpr int headings_height = 30;
+
     explicit LoopsView(Selection& selection);
 
     /// Keeps folds and scrolling. The times of the nest before stay, dimmed, until the next profile.
@@ -26,6 +31,18 @@ public:
     void set_profile(const std::shared_ptr<const Profile>& profile);
     /// Heads the column of times with where they were measured, such as "Vulkan". Empty for the target itself.
     void set_stand_in(const QString& name);
+    /// Of the nest on show. The next nest takes it away.
+    void set_advice(std::vector<NestAdvice> advice);
+    void fold_all(bool folded);
+
+    NestHand& hand() const { return *hand_; }
+    /// What is selected, if the nest shows it.
+    NestSubject subject() const;
+    /// In the viewport: a point of that, at which a menu can open.
+    QPoint subject_point() const;
+    NestSubject subject_of(int item) const;
+    /// The item at a point of the viewport, or -1.
+    int item_under(QPoint position) const;
 
     const Nest* nest() const { return nest_.get(); }
     const NestLayout& nest_layout() const { return layout_; }
@@ -34,6 +51,12 @@ public:
     QPoint to_viewport(QPoint point) const;
 
     QSize sizeHint() const override { return {560, 600}; }
+
+signals:
+    /// For the subject, which may be none.
+    void menu_asked(QPoint on_screen);
+    /// The index is one of `set_advice`'s list.
+    void advice_clicked(int index);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -47,21 +70,23 @@ protected:
 
 private:
     void arrange();
-    int item_under(QPoint position) const;
+    void paint_headings(QPainter& painter) const;
+    QString tooltip_at(QPoint position) const;
     int current_item() const;
     void choose(int item);
     void reveal(int item);
     void follow_selection();
     void set_folded(int item, bool folded);
-    void fold_all(bool folded);
     void set_hovered(int item);
 
     Selection& selection_;
     QToolButton* fold_button_;
+    NestHand* hand_;
     std::shared_ptr<const Nest> nest_;
     NestLayout layout_;
     QString stand_in_;
     NestTimes times_;
+    std::vector<NestAdvice> advice_;
     FoldedLoops folded_;
     /// The key of the item that was last chosen here, since a stage has both a card and an allocation.
     std::string chosen_;

@@ -25,6 +25,7 @@ constexpr int rest_row = 34;
 constexpr int stack_depth = 6;
 constexpr int narrowest_card = 170;
 constexpr size_t most_chips = 2;
+constexpr int tag_height = 18;
 
 /// JetBrains Mono is 0.6 em wide, so the layout needs no font.
 int code_width(qsizetype characters, int pixels) {
@@ -193,7 +194,7 @@ private:
             title.setRight(chip.left() - 1);
         }
         const int marks = static_cast<int>(plan.compute->as<Nest::Compute>()->marks.size());
-        box.setHeight(box.height() + marks * NestLayout::note_height);
+        const int card = static_cast<int>(items_.size());
         items_.push_back({Kind::Card, plan.compute, plan.top, parent, box, title, false, fit});
 
         for (const Nest::Node* loop : plan.loops) {
@@ -209,7 +210,28 @@ private:
             items_.push_back({Kind::Chip, loop, nullptr, outer, chip, header, false, fit});
             chip = inner;
         }
+        box.setHeight(add_tags(card) - box.top() + marks * NestLayout::note_height);
+        items_[card].box = box;
         return box.top() + box.height();
+    }
+
+    /// Sets them in rows under what the card has so far, and gives the y at which they end.
+    int add_tags(int card) {
+        const Nest::Node* node = items_[card].node;
+        const QRect area = items_[card].box.adjusted(13, 0, -5, 0);
+        const std::vector<std::string>& names = node->as<Nest::Compute>()->inlined;
+        QPoint next(area.left() + NestLayout::tag_indent, area.bottom() + 1);
+        for (const std::string& name : names) {
+            const int width = std::clamp(code_width(QString::fromStdString(name).size(), 11) + 14, 42, area.width());
+            if (next.x() + width > area.right() + 1) {
+                next = {area.left(), next.y() + tag_height + 3};
+            }
+            const QRect box(next, QSize(width, tag_height));
+            items_.push_back(
+                {.kind = Kind::Tag, .node = node, .parent = card, .box = box, .header = box, .inlined = name});
+            next.rx() += width + 4;
+        }
+        return next.y() + (names.empty() ? 0 : tag_height + 6);
     }
 
     std::vector<NestLayout::Item>& items_;
@@ -236,6 +258,19 @@ LoopWords loop_words(const Nest::Node& node, NestLayout::Kind kind) {
     return {QString::fromStdString(std::string(loop_word(loop.kind))),
             nameless ? QString() : QString::fromStdString(loop.name),
             node.skipped && !loop.trips ? QString() : QString::fromStdString("×" + extents_text({loop.trips}))};
+}
+
+QRect NestLayout::Item::trips() const {
+    const LoopWords words = loop_words(*node, kind);
+    const qsizetype before = words.keyword.size() + words.name.size();
+    if (kind == Kind::Frame) {
+        return {header.left() + 56 + code_width(before, 13), header.top() + 4, code_width(words.trips.size(), 13) + 12,
+                24};
+    }
+    const bool has_icon = fit != Fit::Compact && node->as<Nest::Loop>()->kind == LoopKind::Serial;
+    const int left = (has_icon ? 20 : 5) + code_width(before, 12) + (words.name.isEmpty() ? 5 : 10);
+    const int height = fit == Fit::Stacked ? header.height() : header.height() / 2 + 2;
+    return {header.left() + left, header.top(), code_width(words.trips.size(), 12) + 8, height};
 }
 
 QRect NestLayout::time_cell(const Item& item) const {

@@ -23,6 +23,8 @@ struct NestLayout {
         Card,
         /// A loop inside a card.
         Chip,
+        /// A Func that is inlined into the stage of a card. Its node is the card's.
+        Tag,
     };
 
     /// How a Card makes room for its Chips.
@@ -47,13 +49,19 @@ struct NestLayout {
         bool folded = false;
         /// Of a Card and its Chips.
         Fit fit = Fit::Roomy;
+        /// Of a Tag.
+        std::string_view inlined;
 
+        /// Round the trip count of a loop.
+        QRect trips() const;
         /// The part of a Frame's header that folds it.
         QRect chevron() const { return {header.left(), header.top(), 22, header.height()}; }
     };
 
     /// Of an Allocation's notes, and of each mark at the foot of a Card.
     static constexpr int note_height = 18;
+    /// Before the first Tag of a card, for the word "inlined".
+    static constexpr int tag_indent = 43;
 
     /// Each before those inside it.
     std::vector<Item> items;

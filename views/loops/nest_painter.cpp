@@ -8,6 +8,7 @@
 #include "views/common/theme.h"
 #include "views/loops/device_painter.h"
 #include "views/loops/nest_marks.h"
+#include "views/loops/nest_subject.h"
 #include "views/loops/nest_words.h"
 #include "views/loops/text_run.h"
 
@@ -29,7 +30,7 @@ class NestPainter {
 public:
     NestPainter(QPainter& painter, const NestScene& scene)
         : painter_(painter), layout_(scene.layout), times_(scene.times), selection_(scene.selection),
-          hovered_(scene.hovered < 0 ? nullptr : &layout_.items[scene.hovered]) {
+          scrubbable_(scene.scrubbable), hovered_(scene.hovered < 0 ? nullptr : &layout_.items[scene.hovered]) {
         for (const Item& item : layout_.items) {
             frame_is_selected_ |= item.kind == NestLayout::Kind::Frame && is_place_selected(item);
         }
@@ -53,6 +54,8 @@ public:
             return card(item);
         case NestLayout::Kind::Chip:
             return chip(item);
+        case NestLayout::Kind::Tag:
+            return tag(item);
         }
     }
 
@@ -185,6 +188,7 @@ private:
         const QRectF trips(qRound(title.left()), qRound(middle - 9.5), pill, 19);
         paint_box(painter_, trips, theme().tint(theme().edge, 0.28), Qt::transparent, 3);
         TextRun(painter_, trips.left() + 6, trips.right(), middle).add(words.trips, trips_font, theme().text);
+        mark_handle(item, trips.left() + 5, trips.right() - 4, trips.bottom() - 3);
 
         TextRun run(painter_, trips.right() + 9, item.header.right() - 9, middle);
         if (item.folded) {
@@ -346,7 +350,9 @@ private:
         const LoopWords words = loop_words(*item.node, item.kind);
         run.add(words.keyword, code_font(), theme().keyword, 5);
         run.add(words.name, code_font(12, QFont::Bold), theme().text, 5);
+        const double trips_left = run.left();
         run.add(words.trips, code_font(12, QFont::Bold), theme().text, 8);
+        mark_handle(item, trips_left, run.left() - 8, first + 6);
 
         const QRectF strip(left, qRound(middle + (stacked ? 5 : 4)), item.header.width() - (compact ? 14 : 16),
                            stacked ? 5 : 7);
@@ -364,6 +370,28 @@ private:
             TextRun below(painter_, left, item.header.right() - 2, middle + 9);
             below.add(below.fits(points, ui_font(11)) ? points : "", ui_font(11), theme().muted);
         }
+    }
+
+    void mark_handle(const Item& item, double left, double right, double top) {
+        for (int x = qRound(left); scrubbable_.contains(item.node->key) && x < right - 1; x += 3) {
+            painter_.fillRect(x, qRound(top), 1, 1, theme().accent);
+        }
+    }
+
+    void tag(const Item& item) {
+        const Item& card = layout_.items[item.parent];
+        if ((&item - 1)->kind != NestLayout::Kind::Tag) {
+            // Where the first name is too long to stand beside the word, it has the next row.
+            const bool is_beside = item.box.left() > card.box.left() + NestLayout::tag_indent;
+            TextRun(painter_, card.box.left() + 13, card.box.right(), item.box.top() + (is_beside ? 9 : -12))
+                .add("inlined", ui_font(11), theme().faint);
+        }
+        const bool selected =
+            subject_of(item, selection_.roster()).func == selection_.current().func && selection_.current();
+        const QColor edge = &item == hovered_ ? theme().text : theme().tint(theme().edge, 0.6);
+        paint_box(painter_, item.box, selected ? theme().selection : theme().pane, selected ? theme().accent : edge, 9);
+        TextRun(painter_, item.box.left() + 7, item.box.right() - 2, item.box.top() + 9)
+            .add(qt(std::string(item.inlined)), code_font(11), selected ? theme().text : theme().muted);
     }
 
     void time(const Item& item, bool selected) {
@@ -431,6 +459,7 @@ private:
     const NestLayout& layout_;
     const NestTimes& times_;
     const Selection& selection_;
+    const std::set<std::string>& scrubbable_;
     const Item* hovered_;
     /// Then the stage's card stays plain, so that it is clear which of the two was chosen.
     bool frame_is_selected_ = false;

@@ -13,6 +13,8 @@ struct NestScene {
     const NestLayout& layout;
     const NestTimes& times;
     const Selection& selection;
+    /// The keys of the loops whose trip count is a handle for a factor.
+    const std::set<std::string>& scrubbable;
     int hovered = -1;
 };
 

@@ -21,6 +21,9 @@ QString shape_text(const Nest::Allocation& storage) {
 
 QString describe_item(const NestLayout::Item& item, const NestTimes& times) {
     const Nest::Node& node = *item.node;
+    if (item.kind == NestLayout::Kind::Tag) {
+        return qt(std::string(item.inlined)) + " is inlined: " + qt(node.name) + " computes it afresh for each use";
+    }
     QStringList lines;
     if (const auto* loop = node.as<Nest::Loop>()) {
         const LoopWords words = loop_words(node, NestLayout::Kind::Frame);
@@ -58,11 +61,6 @@ QString describe_item(const NestLayout::Item& item, const NestTimes& times) {
         for (const Nest::Mark& mark : compute->marks) {
             lines << qt(mark.keyword + ": " + mark.text);
         }
-        QStringList inlined;
-        for (const std::string& name : compute->inlined) {
-            inlined << qt(name);
-        }
-        lines << (inlined.isEmpty() ? "" : "inlined here: " + inlined.join(", "));
     }
     if (const NestTimes::Row* row = times.find(item.timed ? *item.timed : node); row && row->ms > 0 && !times.stale) {
         lines << format_time(row->ms) + ", " +

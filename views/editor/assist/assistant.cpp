@@ -4,6 +4,7 @@
 #include "views/editor/assist/help_card.h"
 #include "views/editor/code_edit.h"
 #include "views/editor/fix_hint.h"
+#include "views/editor/numbers.h"
 
 #include <QScrollBar>
 
@@ -190,6 +191,12 @@ void Assistant::describe(int position) {
     CodeRange words{position, position};
     for (const auto& [range, problem] : edit_.annotations().problems(words)) {
         text.add_problem(*problem, problem == edit_.problem_to_fix() ? fix_keys : "");
+    }
+    for (const auto& advice : edit_.annotations().advice(words)) {
+        text.add_advice(edit_.annotations().advice_message(advice.what));
+    }
+    if (number_at(edit_.document()->findBlock(position), position)) {
+        text.add_sentence("Drag it sideways with Ctrl held to try other values.");
     }
     if (const auto help = assist::help_with_name(edit_.text().toStdString(), offset_of(position), facts_)) {
         text.add_usages(help->usages, text.is_empty() ? 4 : 1);

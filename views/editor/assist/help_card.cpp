@@ -99,6 +99,11 @@ void HelpText::add_problem(const Diagnostic& problem, const QString& fix_keys) {
     }
 }
 
+void HelpText::add_advice(const QString& message) {
+    add_paragraph(
+        colored("advice: ", theme().warn, "font-weight:600") + colored(message, theme().text).replace('\n', "<br>"), 9);
+}
+
 void HelpText::fill(QTextDocument& document, int most_width) const {
     document.setDocumentMargin(0);
     document.setDefaultFont(ui_font());

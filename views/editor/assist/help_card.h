@@ -15,6 +15,7 @@ public:
     void add_usages(const std::vector<assist::Usage>& usages, size_t most);
     /// With its notes, and the keys that apply its fix if there are any.
     void add_problem(const Diagnostic& problem, const QString& fix_keys);
+    void add_advice(const QString& message);
     void add_sentence(const std::string& sentence);
 
     bool is_empty() const { return html_.isEmpty(); }
