@@ -2,6 +2,7 @@
 
 #include "engine/live/compare/change.h"
 #include "engine/live/session.h"
+#include "engine/pipeline/schedule/move.h"
 
 #include <stop_token>
 
@@ -43,6 +44,27 @@ struct Sweep {
     double progress = 0;
     bool settled = false;
 };
+
+/// The factor of a split, a tile, a vector or the like.
+struct SweepFactor {
+    /// "output: split x by 256", "grey: vectorize x by 2 * lanes".
+    std::string label;
+    /// As for `Move::SetFactor`.
+    StageName stage;
+    std::string loop;
+    /// The argument, as it is written.
+    Span span;
+    int64_t value = 1;
+    /// A range round the value, which keeps the factor as symbolic as it is.
+    std::vector<int64_t> suggested;
+};
+
+/// In the order of the text, each argument once. It tries nothing, so it is quick.
+std::vector<SweepFactor> sweep_factors(const LoweredResult& version);
+/// Writes each value into the text as `Move::SetFactor` does, which is no job for the window's thread. A value that
+/// cannot be written is Illegal from the start. Throws Cancelled.
+Sweep plan_factor_sweep(const LoweredResult& version, const SweepFactor& factor, std::span<const int64_t> values,
+                        const std::stop_token& stop = {});
 
 /// From `first` to `last`: doubling if `step` is 0, else by adding it. It has at most 64 values.
 std::vector<int64_t> sweep_values(int64_t first, int64_t last, int64_t step = 0);

@@ -9,6 +9,7 @@
 
 namespace lw {
 
+class HistoryShelf;
 struct MeasuredResult;
 
 /// What must be equal for two times to be comparable. Each is text for people.
@@ -17,7 +18,7 @@ struct RunConditions {
     std::string size;
     /// "input = photo.png, sigma = 1.5". Empty if nothing is bound.
     std::string inputs;
-    /// The target in full, the threads and the device.
+    /// The target in full, with the device if one was chosen, and the threads.
     std::string target;
     /// Which of a file's pipelines. Empty for the first.
     std::string pipeline;
@@ -35,7 +36,8 @@ struct Version {
     RunConditions conditions;
     double run_ms = 0;
     double spread = 0;
-    /// Its first change from the version before, for a list: "+ split(x, xo, xi, 256)". Empty if the text is the same.
+    /// Its first change from the version before, for a list: "+ split(x, xo, xi, 256)" or "- parallel(y)". Empty if the
+    /// text is the same.
     std::string summary;
 };
 
@@ -45,6 +47,8 @@ struct History {
     std::vector<std::shared_ptr<const Version>> versions;
     /// The number of the version that is pinned, or 0.
     int baseline = 0;
+    /// The highest number that was ever given.
+    int last_number = 0;
     /// Why the history will not outlast this run, or which damaged file was set aside. Mostly empty.
     std::string notice;
 
@@ -68,14 +72,15 @@ public:
     static std::filesystem::path default_folder();
 
     /// `document` is a file's canonical path, or any other name, such as "example:corners". With an empty folder
-    /// nothing is stored. Past the capacity the oldest versions go, but never the pinned or a best one.
-    explicit HistoryStore(std::string document, const std::filesystem::path& folder = default_folder(),
+    /// nothing is stored. Past the capacity the oldest versions go, best ones last, but never the pinned one or the
+    /// best under the latest conditions.
+    explicit HistoryStore(const std::string& document, const std::filesystem::path& folder = default_folder(),
                           size_t capacity = default_capacity);
 
     const History& history() const { return history_; }
 
-    /// Gives the version's number. What is measured again, with the same code under the same conditions, renews the
-    /// time of the version that it already is. So call it for any result worth keeping, settled or not.
+    /// Gives the version's number. The same code under the same conditions stays the version that it was, and takes the
+    /// new time if that is settled. So call it for any result worth keeping.
     int record(const MeasuredResult& measured);
     /// The same. The store sets the number and the summary.
     int record(Version version);
@@ -86,13 +91,12 @@ public:
     void adopt(const History& other);
 
 private:
-    class Shelf;
-
     void change(const std::function<void()>& work);
-    int add(Version version);
+    int add(Version version, bool renews);
     void trim();
 
-    std::shared_ptr<Shelf> shelf_;
+    /// Null once the disk has refused.
+    std::shared_ptr<HistoryShelf> shelf_;
     size_t capacity_;
     History history_;
 };

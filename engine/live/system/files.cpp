@@ -33,6 +33,12 @@ bool write_parts(int descriptor, std::initializer_list<std::string_view> parts) 
     return true;
 }
 
+/// The specification of XDG says to ignore a path that is not absolute.
+std::filesystem::path folder_in_variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && value[0] == '/' ? value : "";
+}
+
 } // namespace
 
 std::string read_file(const std::string& path) {
@@ -62,6 +68,14 @@ std::string version_of_file(const std::string& path) {
         return {};
     }
     return fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+std::filesystem::path own_folder(const char* variable, std::string_view in_home) {
+    if (const std::filesystem::path given = folder_in_variable(variable); !given.empty()) {
+        return given / "loopwright";
+    }
+    const std::filesystem::path home = folder_in_variable("HOME");
+    return home.empty() ? home : home / in_home / "loopwright";
 }
 
 void write_atomically(const std::string& path, std::initializer_list<std::string_view> parts, Durability durability) {

@@ -29,12 +29,6 @@ constexpr int most_retries = 2;
 /// Sampling stops this often, so that the worker can show that it is alive.
 constexpr double sampling_slice_ms = 100;
 
-double quantile(const std::vector<double>& sorted, double fraction) {
-    const double position = fraction * static_cast<double>(sorted.size() - 1);
-    const auto below = static_cast<size_t>(position);
-    return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], position - std::floor(position));
-}
-
 /// Runs and samples that are gathered round by round.
 class Series {
 public:
@@ -76,10 +70,16 @@ bool seems_disturbed(const Timing& timing) {
 
 } // namespace
 
+double quantile_of(const std::vector<double>& sorted, double fraction) {
+    const double position = fraction * static_cast<double>(sorted.size() - 1);
+    const auto below = static_cast<size_t>(position);
+    return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], position - std::floor(position));
+}
+
 Timing summarise_times(std::vector<double> ms) {
     std::ranges::sort(ms);
-    const double median = quantile(ms, 0.5);
-    const double half_range = (quantile(ms, 0.75) - quantile(ms, 0.25)) / 2;
+    const double median = quantile_of(ms, 0.5);
+    const double half_range = (quantile_of(ms, 0.75) - quantile_of(ms, 0.25)) / 2;
     return {median, ms.front(), median > 0 ? half_range / median : 0, static_cast<int>(ms.size())};
 }
 

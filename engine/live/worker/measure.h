@@ -19,7 +19,8 @@ public:
 /// `runs` fixes the number of timed runs, unless it is 0. Then a figure with a wide spread is taken again.
 void measure(Subject& subject, int runs);
 
-/// Of one time or more.
+/// Both of one time or more.
+double quantile_of(const std::vector<double>& sorted, double fraction);
 Timing summarise_times(std::vector<double> ms);
 
 } // namespace lw

@@ -20,20 +20,11 @@ std::string object_header(const std::string& key, std::string_view object) {
     return fmt::format("loopwright object {} {:016x}\n", object_format_version, checksum);
 }
 
-/// The specification of XDG says to ignore a path that is not absolute.
-std::filesystem::path folder_in_variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr && value[0] == '/' ? value : "";
-}
-
 } // namespace
 
 std::filesystem::path ObjectCache::default_folder() {
-    if (const std::filesystem::path cache = folder_in_variable("XDG_CACHE_HOME"); !cache.empty()) {
-        return cache / "loopwright/objects";
-    }
-    const std::filesystem::path home = folder_in_variable("HOME");
-    return home.empty() ? home : home / ".cache/loopwright/objects";
+    const std::filesystem::path cache = own_folder("XDG_CACHE_HOME", ".cache");
+    return cache.empty() ? cache : cache / "objects";
 }
 
 std::optional<std::string> ObjectCache::find(const std::string& key) {
