@@ -6,10 +6,7 @@ namespace lw {
 int bench_command(const Invocation& invocation) {
     OneShot shot(options_for(invocation), request_for(invocation, Goal::Measure));
     warn_of_unwritten_outputs(*shot.await<LoweredResult>());
-    auto result = shot.await<MeasuredResult>();
-    while (!result->settled) {
-        result = shot.await<MeasuredResult>();
-    }
+    const auto result = shot.await_settled();
     print_result(invocation.json ? bench_json(*result) : bench_text(*result));
     return exit_done;
 }

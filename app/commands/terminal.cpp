@@ -78,6 +78,14 @@ OneShot::OneShot(const SessionOptions& options, Request request)
     session_.submit(std::move(request));
 }
 
+std::shared_ptr<const MeasuredResult> OneShot::await_settled() {
+    auto result = await<MeasuredResult>();
+    while (!result->settled) {
+        result = await<MeasuredResult>();
+    }
+    return result;
+}
+
 Result OneShot::next() {
     std::unique_lock lock(mutex_);
     arrived_.wait(lock, [&] { return !results_.empty(); });

@@ -43,6 +43,9 @@ public:
         }
     }
 
+    /// The last MeasuredResult.
+    std::shared_ptr<const MeasuredResult> await_settled();
+
     Session& session() { return session_; }
 
 private:

@@ -23,7 +23,10 @@ public:
     /// For a stream of requests, as from a slider: first gives the one under way a moment to yield a picture.
     void submit_in_turn(Request request);
     void request_listing(ListingKind kind) { session_.request_listing(kind); }
-    void set_baseline(std::optional<Request> baseline) { session_.set_baseline(std::move(baseline)); }
+    void set_baseline(std::optional<Request> baseline) {
+        session_.set_baseline(std::move(baseline));
+        emit baseline_changed();
+    }
     void request_probe(const Probe& probe) { session_.request_probe(probe); }
     Revision revision() const { return revision_; }
     /// That of the latest request.
@@ -32,6 +35,7 @@ public:
 
 signals:
     void submitted();
+    void baseline_changed();
     void lowered(const std::shared_ptr<const lw::LoweredResult>& result);
     /// Follows `lowered` in place of a run, if the target cannot run here.
     void not_run();

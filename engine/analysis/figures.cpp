@@ -29,6 +29,18 @@ std::string bytes_text(int64_t bytes) {
                         : with_unit(static_cast<double>(bytes), {"B", "KB", "MB", "GB", "TB"});
 }
 
+std::string amount_text(double amount) {
+    return amount < 9999.5 ? fmt::format("{:.0f}", amount) : with_unit(amount / 1000, {"k", "M", "G", "T", "P"});
+}
+
+std::string rate_text(double per_second, std::string_view unit) {
+    return fmt::format("{}{}/s", with_unit(per_second, {"", "k", "M", "G", "T"}), unit);
+}
+
+std::string ratio_text(double ratio) {
+    return fmt::format("{}×", ratio >= 99.95 ? amount_text(ratio) : fmt::format("{:#.3g}", ratio));
+}
+
 std::string count_text(int64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

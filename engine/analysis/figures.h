@@ -11,6 +11,12 @@ namespace lw {
 std::string time_text(double ms);
 /// "64 B", "4.13 KB", in powers of 1000.
 std::string bytes_text(int64_t bytes);
+/// "300", "4.92 M"
+std::string amount_text(double amount);
+/// "48.2 Gop/s", "7.10 GB/s"
+std::string rate_text(double per_second, std::string_view unit);
+/// "1.06×", "27.0×", "1680×"
+std::string ratio_text(double ratio);
 /// "1 row", "3 rows"
 std::string count_text(int64_t count, std::string_view noun);
 /// What one step along a dimension of a Func is called: "point", "column", "row" or "plane".

@@ -3,6 +3,9 @@
 #include "engine/ir/evaluate.h"
 #include "engine/ir/print.h"
 
+#include <algorithm>
+#include <set>
+
 namespace lw {
 namespace {
 
@@ -43,6 +46,21 @@ StageId definition_of(const Pipeline& pipeline, StageId stage) {
         stage = pipeline.stages[stage].general;
     }
     return stage;
+}
+
+std::vector<StageId> computed_stages(const Pipeline& pipeline, const Lowered& lowered) {
+    std::set<StageId> computed;
+    for (const Place& place : lowered.tree) {
+        if (place.kind == PlaceKind::Stage) {
+            computed.insert(definition_of(pipeline, place.stage));
+        }
+    }
+    std::vector<StageId> stages;
+    for (const FuncId func : lowered.order) {
+        std::ranges::copy_if(pipeline.funcs[func].stages, std::back_inserter(stages),
+                             [&](StageId stage) { return computed.contains(stage); });
+    }
+    return stages;
 }
 
 std::vector<std::pair<Nest::Mark, DirectiveId>> marks_at(const Pipeline& pipeline, const Place& place,

@@ -9,6 +9,8 @@ namespace lw {
 
 /// The definition that a stage is a specialization of, else the stage itself. People know only those.
 StageId definition_of(const Pipeline& pipeline, StageId stage);
+/// The definitions that have loops of their own, in data-flow order.
+std::vector<StageId> computed_stages(const Pipeline& pipeline, const Lowered& lowered);
 
 /// For a Production, `async` and `memoize`; for a Loop, the prefetches in it. Each comes with its directive.
 std::vector<std::pair<Nest::Mark, DirectiveId>> marks_at(const Pipeline& pipeline, const Place& place,

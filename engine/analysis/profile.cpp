@@ -21,7 +21,7 @@ using FileLine = std::pair<FileId, int>;
 /// Times by a stage's position in `Profile::stages`.
 using TimesByRank = std::map<size_t, double>;
 
-std::vector<Profile::Stage> computed_stages(const Pipeline& pipeline, const Lowered& lowered) {
+std::vector<Profile::Stage> untimed_stages(const Pipeline& pipeline, const Lowered& lowered) {
     std::set<StageId> computed;
     for (const Place& place : lowered.tree) {
         if (place.kind == PlaceKind::Stage) {
@@ -213,7 +213,7 @@ Profile make_profile(const Pipeline& pipeline, const Lowered& lowered, const Sou
     Profile profile{.total_ms = total_ms,
                     .samples = samples.total,
                     .threads = samples.threads,
-                    .stages = computed_stages(pipeline, lowered)};
+                    .stages = untimed_stages(pipeline, lowered)};
     add_device_work(pipeline, lowered, samples.on_device, profile);
 
     std::map<StageId, size_t> ranks;

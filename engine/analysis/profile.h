@@ -106,8 +106,8 @@ struct Profile {
 Profile make_profile(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, const Samples& samples,
                      double total_ms);
 
-/// A table of the stages with their times, shares and bars, then idle time and the total, and after it what a device
-/// did.
+/// A table of the stages with their times, shares and bars, then idle time and the total, and after it the inlined
+/// Funcs and what a device did.
 std::string to_text(const Profile& profile);
 
 } // namespace lw

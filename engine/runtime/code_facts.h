@@ -25,6 +25,8 @@ struct CodeFacts {
         /// The instructions of one turn, inner loops aside, that write a register to the stack and that read one back.
         int stores = 0;
         int loads = 0;
+        /// All instructions of that turn.
+        int instructions = 0;
     };
 
     std::vector<Stage> stages;

@@ -20,9 +20,9 @@ struct Counts {
         Scalar,
         /// Side by side, in either direction.
         Dense,
-        /// A constant number of elements apart, along the innermost dimension of the storage.
+        /// A constant number of elements apart.
         Strided,
-        /// Each lane has an address of its own: a gather, or for a store, a scatter.
+        /// Each lane's address is worked out on its own: a gather, or for a store, a scatter.
         Scattered,
     };
 
@@ -35,7 +35,7 @@ struct Counts {
         Span span;
         Pattern pattern = Pattern::Scalar;
         int lanes = 1;
-        /// If Strided.
+        /// If Dense or Strided.
         int64_t stride = 0;
         /// If Scattered: the coordinates are read from memory, so that no schedule can make it dense.
         bool depends_on_data = false;
@@ -54,8 +54,12 @@ struct Counts {
         double needed = 0;
         /// Arithmetic on values, one for each lane. Addresses and loop counters are left out.
         double operations = 0;
+        /// An element that the innermost loop keeps to counts once for the loop, since a register holds it.
         double bytes_loaded = 0;
         double bytes_stored = 0;
+        /// What it touches of inputs, outputs and storage outside all loops, each byte once: the least that must pass
+        /// between the caches and memory, unless they hold it all.
+        double root_bytes = 0;
         /// How many times it stores, a vector counting once. So `points / steps` is the mean of the lanes used.
         double steps = 0;
         /// The points that are stored as part of a vector.
@@ -71,8 +75,9 @@ struct Counts {
         double parallel_tasks = 0;
         /// Of the kernels that it runs in.
         double kernel_launches = 0;
-        /// The bytes that one production of its Func touches through this stage, on one thread: the boxes of what it
-        /// reads and writes.
+        /// The boxes of what it reads and writes in one turn of the innermost loop around it in which a Func is
+        /// computed, or without such a loop, in the whole run. So much must stay in a cache for a value to be found
+        /// there again.
         double working_set = 0;
         /// In the order of the program, without those that are never made.
         std::vector<Access> accesses;
@@ -139,18 +144,20 @@ struct Counts {
     /// The most memory that is held at once, without inputs and outputs.
     double peak_bytes = 0;
     /// Otherwise some loop was too irregular to follow turn by turn, or a branch or a bound depends on the data. Such a
-    /// branch counts as taken.
+    /// branch counts as taken, and what is memoized as computed.
     bool exact = true;
 
     /// Null if it has no loops. A specialization is found under its definition only.
     const Stage* find(StageId stage) const;
     double times(StmtId stmt) const;
+    /// Of all stages and the inlined Funcs that do arithmetic. 0 if that is not known.
+    double recomputation() const;
 };
 
 struct CountOptions {
     /// How many threads run parallel loops, for the peak of memory.
     int threads = 1;
-    /// Leaves out `needed`, `inlined`, `working_set` and `accesses`, which a prediction of work and memory can do
+    /// Leaves out `needed`, `inlined`, `working_set` and `root_bytes`, which a prediction of work and memory can do
     /// without.
     bool totals_only = false;
     /// Throws Cancelled.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/lower/machine/program.h"
+#include "engine/backend/llvm/spills.h"
 #include "engine/target/target.h"
 
 #include <memory>
@@ -32,6 +32,8 @@ public:
 
     /// An ELF object with a line table, which defines `unit_symbol`.
     std::string object(const machine::Unit& unit);
+    /// Those of the latest object.
+    const std::vector<LoopSpills>& spills() const;
     /// The labels and instructions of the function. `names` has a name or an empty string for each instruction.
     std::vector<TextLine> llvm_text(const machine::Unit& unit, std::span<const std::string> names);
     /// The same, and first the constants that it loads.

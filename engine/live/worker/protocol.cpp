@@ -74,7 +74,7 @@ LW_FIELDS(DeviceInfo::Limits, threads_per_block, block_size, block_count, shared
 LW_FIELDS(DeviceInfo, number, name, type, driver, api_version, limits, features, unusable, is_default)
 LW_FIELDS(DeviceList, devices, problem)
 LW_FIELDS(CodeFacts::Stage, stage, bytes, spirv_bytes, compile_ms)
-LW_FIELDS(CodeFacts::Spill, loop, stores, loads)
+LW_FIELDS(CodeFacts::Spill, loop, stores, loads, instructions)
 LW_FIELDS(CodeFacts, stages, spills)
 LW_FIELDS(FailedReply, span, message, internal)
 LW_FIELDS(TurnReply, ms, samples, failure)

@@ -28,6 +28,7 @@ struct KernelModule {
     /// Equal exactly if the modules are.
     std::string key;
     std::vector<uint32_t> words;
+    double compile_ms = 0;
 };
 
 /// A scalar that the host works out where a Kernel stands. A back end may not add to the Ir, so strides and offsets
