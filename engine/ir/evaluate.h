@@ -19,9 +19,9 @@ public:
     /// Nothing if it needs memory or a variable without a value.
     std::optional<Scalar> value(Expr e);
     std::optional<int64_t> integer(Expr e);
+    std::optional<Scalar> value_of_variable(VarId var);
 
 private:
-    std::optional<Scalar> value_of_variable(VarId var);
     std::optional<Scalar> value_of_operation(Expr e);
 
     const Ir& ir_;

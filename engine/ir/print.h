@@ -28,4 +28,11 @@ Listing print(const Ir& ir, StmtId root, const PrintOptions& options = {});
 /// The same as plain text.
 std::string to_string(const Ir& ir, StmtId root);
 
+/// `for`, `parallel` and so on.
+std::string_view loop_keyword(LoopKind kind);
+/// `input.max.0`, which shorthand writes for `input.min.0 + input.width - 1`.
+std::string last_index_name(const BufferInfo& buffer, size_t dimension);
+/// Until the pass that sizes storage, every extent is zero.
+bool is_sized(const Allocate& allocate);
+
 } // namespace lw

@@ -12,6 +12,7 @@ struct Phrase {
     struct Styled {
         std::string_view text;
         Listing::Style style;
+        VarId var;
     };
 
     std::string text;
@@ -25,13 +26,13 @@ struct Phrase {
     Phrase& operator<<(Styled word) {
         const auto begin = static_cast<uint32_t>(text.size());
         text += word.text;
-        tokens.push_back({begin, static_cast<uint32_t>(text.size()), word.style});
+        tokens.push_back({begin, static_cast<uint32_t>(text.size()), word.style, word.var});
         return *this;
     }
     Phrase& operator<<(const Phrase& more) {
         const auto offset = static_cast<uint32_t>(text.size());
         for (const Listing::Token& token : more.tokens) {
-            tokens.push_back({token.begin + offset, token.end + offset, token.style});
+            tokens.push_back({token.begin + offset, token.end + offset, token.style, token.var});
         }
         text += more.text;
         return *this;
@@ -47,6 +48,8 @@ struct Phrase {
     static Styled type(std::string_view word) { return {word, Listing::Style::Type}; }
     static Styled stage(std::string_view word) { return {word, Listing::Style::Stage}; }
     static Styled comment(std::string_view word) { return {word, Listing::Style::Comment}; }
+    /// A name that is only the listing's own has no variable.
+    static Styled variable(std::string_view word, VarId var = {}) { return {word, Listing::Style::Variable, var}; }
 };
 
 } // namespace lw
