@@ -36,6 +36,17 @@ Blame blame_input(const BufferInfo& buffer, size_t dimension, OriginId read) {
                         buffer.kind == BufferKind::Input ? "input" : "the constant buffer", buffer.name, dimension)};
 }
 
+/// A split of a loop that another split left outside counts that one's tiles.
+std::string what_it_counts(const Lowering& cx, const LoopOrder::Step& step) {
+    const VarId loop = std::get<Split>(step.action).old.var;
+    const auto made_it = [&](const LoopOrder::Step& other) {
+        const auto* split = std::get_if<Split>(&other.action);
+        return other.directive < step.directive && split && split->outer.var == loop;
+    };
+    const Stage& stage = cx.pipeline.stages[cx.pipeline.directives[step.directive].stage];
+    return std::ranges::any_of(stage.order.steps, made_it) ? fmt::format("turns of '{}'", cx.ir[loop].name) : "points";
+}
+
 /// An output can be overrun only by its own bounds, tails or updates, or by another output that reads it.
 Blame blame_output(const Lowering& cx, BufferId buffer, size_t dimension) {
     const auto holds_it = [&](const Output& output) { return std::ranges::count(output.buffers, buffer) > 0; };
@@ -59,9 +70,9 @@ Blame blame_output(const Lowering& cx, BufferId buffer, size_t dimension) {
     });
     const auto& split = std::get<Split>(step.action);
     return {cx.pipeline.directives[step.directive].origin,
-            fmt::format("{}; this split needs {} {} points, or TailStrategy::GuardWithIf", what,
+            fmt::format("{}; this split needs {} {} {}, or TailStrategy::GuardWithIf", what,
                         overrun_of(split.tail) == Overrun::Above ? "a multiple of" : "at least",
-                        to_string(split.factor))};
+                        to_string(split.factor), what_it_counts(cx, step))};
 }
 
 void add_size_checks(Lowering& cx, BufferId id, const Box& box, std::vector<StmtId>& checks) {

@@ -148,6 +148,9 @@ TEST(Tails, AnOutputSmallerThanItsTileIsRefused) {
     const Sketch sketch = blur("f.vectorize(x, 8);");
     EXPECT_THAT([&] { sketch.run(5, 2); },
                 testing::ThrowsMessage<RunError>(HasSubstr("this split needs at least 8 points")));
+    const Sketch nested = blur("f.split(x, xo, xi, 2).split(xo, yo, yi, 5);");
+    EXPECT_THAT([&] { nested.run(6, 2); },
+                testing::ThrowsMessage<RunError>(HasSubstr("this split needs at least 5 turns of 'xo'")));
 }
 
 TEST(Sliding, GoesAlongTwoLoopsAtOnce) {
