@@ -152,7 +152,16 @@ TEST_P(Case, AgreesWithHalide) {
     expect_stored_result(GetParam(), stored_arrays(GetParam()), words);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Case, testing::ValuesIn(pipelines_under("tests/cases")), case_name);
+/// Those that have only a GPU schedule are left to GpuSchedule.
+std::vector<fs::path> cpu_pipelines() {
+    std::vector<fs::path> found = pipelines_under("tests/cases");
+    std::erase_if(found, [](const fs::path& path) {
+        return path.parent_path().filename() == "gpu" && !find_mark(read_file(path), "has_gpu_feature");
+    });
+    return found;
+}
+
+INSTANTIATE_TEST_SUITE_P(, Case, testing::ValuesIn(cpu_pipelines()), case_name);
 
 using Workload = testing::TestWithParam<fs::path>;
 

@@ -105,5 +105,32 @@ TEST_F(TargetCommands, AnotherGpuShowsItsBranchAndPointsToVulkan) {
     expect_failure(run({"run", "ramp.cpp", "--target", "host-cuda"}), 1, "\"host-cuda -run-on=vulkan\"");
 }
 
+TEST_F(TargetCommands, TheDefaultGroupSizeGathersBlocksThatHaveNoThreads) {
+    scratch_.write("ramp.cpp", "Var x; Func ramp; ramp(x) = x; ramp.gpu_blocks(x); ramp.realize({100});");
+    EXPECT_THAT(show("glsl", "host-vulkan").out, HasSubstr("local_size_x = 1)"));
+    EXPECT_THAT(show("glsl", "host-vulkan -default-group-size=16").out, HasSubstr("local_size_x = 16)"));
+    EXPECT_EQ(run({"verify", "ramp.cpp", "--target", "host-vulkan -default-group-size=16"}).status, 0);
+}
+
+TEST_F(TargetCommands, BenchTellsWhatTheDeviceDid) {
+    const auto bench = [&](const char* target) {
+        return nlohmann::json::parse(run({"bench", "ramp.cpp", "--json", "--runs", "2", "--target", target}).out);
+    };
+    EXPECT_FALSE(bench("host").contains("device"));
+    const auto device = bench("host-vulkan -device=lavapipe")["device"];
+    EXPECT_THAT(device["name"].get<std::string>(), HasSubstr("llvmpipe"));
+    EXPECT_EQ(device["software"], true);
+    ASSERT_EQ(device["work"].size(), 2);
+    const auto& dispatch = device["work"][0];
+    EXPECT_EQ(dispatch["kind"], "dispatch");
+    EXPECT_EQ(dispatch["stages"], nlohmann::json::array({"ramp"}));
+    EXPECT_EQ(dispatch["count"], 1);
+    EXPECT_EQ(dispatch["in_total"], true);
+    const auto& copy = device["work"][1];
+    EXPECT_EQ(copy["kind"], "copy_to_host");
+    EXPECT_EQ(copy["bytes"], 64 * sizeof(float));
+    EXPECT_EQ(copy["in_total"], false);
+}
+
 } // namespace
 } // namespace lw
