@@ -1,6 +1,5 @@
 #include "engine/base/diff.h"
 
-#include <dtl/dtl.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -25,13 +24,39 @@ bool is_change(const DiffLine& line) {
     return line.kind != DiffLine::Kind::Same;
 }
 
-void put_removals_first(Diff& diff) {
-    for (auto run = diff.begin(); run != diff.end();) {
-        run = std::find_if(run, diff.end(), is_change);
-        const auto end = std::find_if_not(run, diff.end(), is_change);
-        std::stable_partition(run, end, [](const DiffLine& line) { return line.kind == DiffLine::Kind::Removed; });
-        run = end;
+/// A line that both sides have.
+struct CommonLine {
+    int before = 0;
+    int after = 0;
+    /// The one that precedes it in its chain, or -1.
+    int previous = -1;
+};
+
+/// A longest common subsequence, after Hunt and Szymanski. Debian's dtl would do, but clang 19 refuses its header.
+std::vector<CommonLine> common_lines(std::span<const std::string> before, std::span<const std::string> after) {
+    std::unordered_map<std::string_view, std::vector<int>> places;
+    for (int index = static_cast<int>(after.size()) - 1; index >= 0; index--) {
+        places[after[index]].push_back(index);
     }
+    std::vector<CommonLine> links;
+    // For each length, the chain that ends earliest in `after`.
+    std::vector<int> ends;
+    for (int index = 0; index < std::ssize(before); index++) {
+        for (const int place : places[before[index]]) {
+            const auto end = std::ranges::lower_bound(ends, place, {}, [&](int link) { return links[link].after; });
+            if (end != ends.end() && links[*end].after == place) {
+                continue;
+            }
+            links.push_back({index, place, end == ends.begin() ? -1 : *(end - 1)});
+            (end == ends.end() ? ends.emplace_back() : *end) = static_cast<int>(links.size()) - 1;
+        }
+    }
+    std::vector<CommonLine> chain;
+    for (int link = ends.empty() ? -1 : ends.back(); link >= 0; link = links[link].previous) {
+        chain.push_back(links[link]);
+    }
+    std::ranges::reverse(chain);
+    return chain;
 }
 
 /// "3,5" for five lines from the third. As in `diff`, an empty range has the number of the line before it.
@@ -57,34 +82,22 @@ std::string hunk_text(const Diff& diff, size_t begin, size_t end) {
 } // namespace
 
 Diff diff_lines(std::span<const std::string> before, std::span<const std::string> after) {
-    // Numbers are quicker to compare than lines.
-    std::unordered_map<std::string_view, size_t> numbers;
-    const auto numbered = [&](std::span<const std::string> lines) {
-        std::vector<size_t> sequence;
-        for (const std::string& line : lines) {
-            sequence.push_back(numbers.try_emplace(line, numbers.size()).first->second);
-        }
-        return sequence;
-    };
-    const std::vector<size_t> earlier = numbered(before);
-    dtl::Diff<size_t> script(earlier, numbered(after));
-    script.compose();
-
     Diff diff;
     int left = 0;
     int right = 0;
-    for (const auto& [number, step] : script.getSes().getSequence()) {
-        if (step.type == dtl::SES_ADD) {
-            diff.push_back({DiffLine::Kind::Added, -1, right, after[right]});
-        } else if (step.type == dtl::SES_DELETE) {
+    const auto change_up_to = [&](std::ptrdiff_t left_end, std::ptrdiff_t right_end) {
+        for (; left < left_end; left++) {
             diff.push_back({DiffLine::Kind::Removed, left, -1, before[left]});
-        } else {
-            diff.push_back({DiffLine::Kind::Same, left, right, after[right]});
         }
-        left += step.type != dtl::SES_ADD ? 1 : 0;
-        right += step.type != dtl::SES_DELETE ? 1 : 0;
+        for (; right < right_end; right++) {
+            diff.push_back({DiffLine::Kind::Added, -1, right, after[right]});
+        }
+    };
+    for (const CommonLine& line : common_lines(before, after)) {
+        change_up_to(line.before, line.after);
+        diff.push_back({DiffLine::Kind::Same, left++, right++, after[line.after]});
     }
-    put_removals_first(diff);
+    change_up_to(std::ssize(before), std::ssize(after));
     return diff;
 }
 
