@@ -25,6 +25,9 @@ struct Invocation {
     std::chrono::milliseconds time_limit = SessionOptions().time_limit;
     View view = View::Loops;
     bool json = false;
+    /// For `compare`: the file B, and the diffs to print. The request has A.
+    std::string second_path;
+    std::vector<std::string> diffs;
     /// For `targets`. The other commands have it in their target.
     std::string device;
 };
@@ -34,6 +37,7 @@ int run_command(const Invocation& invocation);
 int show_command(const Invocation& invocation);
 int bench_command(const Invocation& invocation);
 int watch_command(const Invocation& invocation);
+int compare_command(const Invocation& invocation);
 int verify_command(const Invocation& invocation);
 int targets_command(const Invocation& invocation);
 

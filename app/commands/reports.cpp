@@ -1,21 +1,13 @@
 #include "app/commands/reports.h"
 
+#include "app/commands/json_line.h"
 #include "engine/analysis/figures.h"
 #include "engine/pipeline/pipeline.h"
-
-#include <nlohmann/json.hpp>
 
 #include <array>
 
 namespace lw {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-/// JSON must be UTF-8, which a path or a name from the user's file need not be.
-std::string json_line(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
 
 std::string stage_name(const MeasuredResult& result, StageId stage) {
     return result.lowered->pipeline->name_of(stage);

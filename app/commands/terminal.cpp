@@ -69,6 +69,14 @@ void warn_of_unwritten_outputs(const LoweredResult& lowered) {
     print_messages({}, warnings.all(), *lowered.sources);
 }
 
+void end_with_failure(const FailedResult& failure) {
+    print_messages(failure.printed, failure.diagnostics, *failure.sources);
+    if (failure.timed_out) {
+        print_to_standard_error("      = note: --time-limit SECONDS allows more\n");
+    }
+    throw CommandFailed(failure.internal ? exit_our_fault : exit_bad_input);
+}
+
 OneShot::OneShot(const SessionOptions& options, Request request)
     : session_(options, [this](const Result& result) {
           const std::scoped_lock lock(mutex_);
@@ -96,11 +104,7 @@ Result OneShot::next() {
         print_messages((*lowered)->printed, (*lowered)->diagnostics, *(*lowered)->sources);
     }
     if (const auto* failed = std::get_if<std::shared_ptr<const FailedResult>>(&result)) {
-        print_messages((*failed)->printed, (*failed)->diagnostics, *(*failed)->sources);
-        if ((*failed)->timed_out) {
-            print_to_standard_error("      = note: --time-limit SECONDS allows more\n");
-        }
-        throw CommandFailed((*failed)->internal ? exit_our_fault : exit_bad_input);
+        end_with_failure(**failed);
     }
     return result;
 }

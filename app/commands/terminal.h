@@ -27,6 +27,9 @@ struct CommandFailed : std::exception {
     int status;
 };
 
+/// Prints the messages, and throws CommandFailed.
+[[noreturn]] void end_with_failure(const FailedResult& failure);
+
 /// A session for a command that makes one request and waits for what comes of it.
 class OneShot {
 public:

@@ -1,5 +1,7 @@
 #include "engine/live/compare/change.h"
 
+#include "engine/analysis/figures.h"
+
 #include <boost/math/distributions/students_t.hpp>
 #include <fmt/core.h>
 
@@ -124,7 +126,7 @@ std::string_view verdict_word(TimeChange::Verdict verdict) {
 }
 
 std::string factor_text(double factor) {
-    return fmt::format("{:.{}f}×", factor, factor < 9.995 ? 2 : factor < 99.95 ? 1 : 0);
+    return ratio_text(factor);
 }
 
 std::string to_string(const TimeChange& change) {

@@ -121,8 +121,9 @@ ComparedResult Duel::result(const TimeChange& total) const {
         });
     }
     compared.idle = judge([](const Profile& profile) { return profile.idle_ms; });
-    std::ranges::stable_sort(compared.stages, std::greater(),
-                             [](const ComparedResult::Stage& stage) { return stage.change.lost_ms(); });
+    std::ranges::sort(compared.stages, std::greater(), [](const ComparedResult::Stage& stage) {
+        return std::pair(stage.change.lost_ms(), stage.after);
+    });
     return compared;
 }
 

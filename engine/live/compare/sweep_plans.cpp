@@ -57,7 +57,7 @@ std::optional<SweepFactor> factor_of_loop(const LoweredResult& version, StageId 
 }
 
 void order_points(Sweep& sweep) {
-    std::ranges::stable_sort(sweep.points, {}, &SweepPoint::value);
+    std::ranges::sort(sweep.points, {}, &SweepPoint::value);
     const auto repeats = std::ranges::unique(sweep.points, {}, &SweepPoint::label);
     sweep.points.erase(repeats.begin(), repeats.end());
 }
