@@ -69,7 +69,8 @@ struct RawWords {
 };
 
 const std::vector<std::string>& view_names() {
-    static const std::vector<std::string> names{"loops", "stmt", "llvm", "asm", "glsl", "spirv", "schedule", "passes"};
+    static const std::vector<std::string> names{"loops", "stmt",     "llvm",   "asm", "glsl",
+                                                "spirv", "schedule", "passes", "cost"};
     return names;
 }
 

@@ -56,6 +56,7 @@ void add_figures(Json& json, const MeasuredResult& result) {
     json["idle_ms"] = result.profile.idle_ms;
     json["unattributed_ms"] = result.profile.unattributed_ms;
     if (!result.profile.device.empty()) {
+        json["copy_ms"] = result.profile.copy_ms;
         json["device"] = device_json(result);
     }
 }

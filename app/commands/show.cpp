@@ -1,3 +1,4 @@
+#include "app/commands/show_cost.h"
 #include "app/commands/terminal.h"
 #include "engine/lower/lower.h"
 #include "engine/pipeline/schedule/source/schedule_source.h"
@@ -47,7 +48,7 @@ int show_command(const Invocation& invocation) {
     const View view = invocation.view;
     SessionOptions options = options_for(invocation);
     options.list_lowered = view == View::Stmt;
-    OneShot shot(options, request_for(invocation, Goal::Lower));
+    OneShot shot(options, request_for(invocation, view == View::Cost ? Goal::Measure : Goal::Lower));
     const auto lowered = shot.await<LoweredResult>();
     warn_of_unwritten_outputs(*lowered);
     const Target target = parse_target(lowered->target).target.value();
@@ -75,6 +76,9 @@ int show_command(const Invocation& invocation) {
         break;
     case View::Schedule:
         print_result(schedule_source(*lowered->pipeline));
+        break;
+    case View::Cost:
+        show_cost(shot, *lowered, target, options);
         break;
     case View::Passes:
         print_result(table_of_passes(*lowered->lowered));

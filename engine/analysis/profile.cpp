@@ -22,22 +22,53 @@ using FileLine = std::pair<FileId, int>;
 using TimesByRank = std::map<size_t, double>;
 
 std::vector<Profile::Stage> untimed_stages(const Pipeline& pipeline, const Lowered& lowered) {
-    std::set<StageId> computed;
-    for (const Place& place : lowered.tree) {
-        if (place.kind == PlaceKind::Stage) {
-            computed.insert(definition_of(pipeline, place.stage));
-        }
-    }
     std::vector<Profile::Stage> stages;
-    for (const FuncId func : lowered.order) {
-        for (const StageId stage : pipeline.funcs[func].stages) {
-            if (computed.contains(stage)) {
-                stages.push_back({stage, func, pipeline.name_of(stage)});
-            }
-        }
+    for (const StageId stage : computed_stages(pipeline, lowered)) {
+        stages.push_back({stage, pipeline.stages[stage].func, pipeline.name_of(stage)});
     }
     return stages;
 }
+
+/// Finds the inlined Func in whose definition a node was written.
+class Authors {
+public:
+    Authors(const Pipeline& pipeline, const std::vector<Profile::Stage>& stages) : pipeline_(pipeline) {
+        for (const Profile::Stage& stage : stages) {
+            with_loops_.insert(stage.func);
+        }
+    }
+
+    /// None if it is the stage's own.
+    FuncId of(StageId stage, OriginId origin) {
+        const auto [entry, is_new] = by_stage_.try_emplace(stage);
+        if (is_new) {
+            gather(stage, entry->second);
+        }
+        const auto found = entry->second.find(origin);
+        return found != entry->second.end() ? found->second : FuncId();
+    }
+
+private:
+    /// An Expr that several definitions share goes to the one nearest to the stage.
+    void gather(StageId stage, std::map<OriginId, FuncId>& authors) const {
+        std::vector<FuncId> funcs{FuncId()};
+        for (size_t next = 0; next < funcs.size(); next++) {
+            const FuncId author = funcs[next];
+            const StageId definition = author ? pipeline_.funcs[author].stages.front() : stage;
+            for_each_node(expressions_of(pipeline_.stages[definition]), [&](Expr e) {
+                authors.emplace(e->origin, author);
+                if (e->op == Op::Call && !with_loops_.contains(e->func()) &&
+                    std::ranges::count(funcs, e->func()) == 0) {
+                    funcs.push_back(e->func());
+                }
+            });
+        }
+    }
+
+    const Pipeline& pipeline_;
+    std::set<FuncId> with_loops_;
+    std::map<StageId, std::map<OriginId, FuncId>> by_stage_;
+};
 
 /// The line of an origin, and those of the helper calls that led to it.
 std::set<FileLine> lines_of(const Ir& ir, const Sources& sources, OriginId origin) {
@@ -132,35 +163,71 @@ struct Spent {
     double ms = 0;
 };
 
-/// Also sets the time that is left over.
-std::vector<Spent> share_out(const Pipeline& pipeline, const Samples& samples, Profile& profile) {
+/// The device's clock is believed, but it ran in other runs than the total, and so may pass it. Gives its sum.
+double fit_device_work(Profile& profile) {
+    double sum_ms = 0;
+    for (const Profile::DeviceWork& work : profile.device_work) {
+        sum_ms += work.outside_total ? 0 : work.ms;
+    }
+    for (Profile::DeviceWork& work : profile.device_work) {
+        work.ms *= !work.outside_total && sum_ms > profile.total_ms ? profile.total_ms / sum_ms : 1;
+    }
+    return std::min(sum_ms, profile.total_ms);
+}
+
+/// Shares out what the device leaves of the total, and sets the time that belongs to no statement.
+std::vector<Spent> host_time(const Pipeline& pipeline, const Samples& samples, double device_ms, Profile& profile) {
     const Ir& ir = *pipeline.ir;
-    const double sample_ms = samples.total > 0 ? profile.total_ms / static_cast<double>(samples.total) : 0;
+    const double host_ms = profile.total_ms - device_ms;
+    if (samples.total == 0) {
+        profile.unattributed_ms = host_ms;
+        return {};
+    }
+    const auto waits = [&](const Samples::Count& count) {
+        return ir[count.stmt].as<Kernel>() || ir[count.stmt].as<Transfer>();
+    };
+    int64_t busy = samples.total - samples.idle;
+    for (const Samples::Count& count : samples.counts) {
+        busy -= waits(count) ? count.count : 0;
+    }
+    // The host mostly waits while the device works. Where it worked beside it, its own time gives way.
+    const double sample_ms = std::min(profile.total_ms / static_cast<double>(samples.total),
+                                      host_ms / static_cast<double>(std::max<int64_t>(busy, 1)));
+    profile.unattributed_ms = sample_ms * static_cast<double>(samples.unattributed);
+    profile.idle_ms = busy < samples.total ? std::max(host_ms - sample_ms * static_cast<double>(busy), 0.0) : 0;
     std::vector<Spent> spent;
     for (const Samples::Count& count : samples.counts) {
-        const bool exact = count.expr && ir.span(ir[count.expr]->origin);
-        spent.push_back({count.stmt, exact ? ir[count.expr]->origin : ir[count.stmt].site.origin,
-                         sample_ms * static_cast<double>(count.count)});
+        if (!waits(count)) {
+            const bool exact = count.expr && ir.span(ir[count.expr]->origin);
+            spent.push_back({count.stmt, exact ? ir[count.expr]->origin : ir[count.stmt].site.origin,
+                             sample_ms * static_cast<double>(count.count)});
+        }
     }
-    profile.idle_ms = sample_ms * static_cast<double>(samples.idle);
-    profile.unattributed_ms =
-        samples.total > 0 ? sample_ms * static_cast<double>(samples.unattributed) : profile.total_ms;
+    return spent;
+}
 
-    double& waited_ms = samples.total > 0 ? profile.idle_ms : profile.unattributed_ms;
+/// All the time but that of copies, which belongs to no stage.
+std::vector<Spent> share_out(const Pipeline& pipeline, const Samples& samples, Profile& profile) {
+    const Ir& ir = *pipeline.ir;
+    std::vector<Spent> spent = host_time(pipeline, samples, fit_device_work(profile), profile);
+    std::set<StageId> on_device;
     for (const Profile::DeviceWork& work : profile.device_work) {
-        if (!work.outside_total) {
+        on_device.insert(work.stages.begin(), work.stages.end());
+    }
+    // The host only prepares these, and a stage's time should be that of its kernels.
+    std::erase_if(spent, [&](const Spent& each) {
+        const bool prepares = on_device.contains(definition_of(pipeline, ir[each.stmt].site.stage));
+        profile.unattributed_ms += prepares ? each.ms : 0;
+        return prepares;
+    });
+    for (const Profile::DeviceWork& work : profile.device_work) {
+        if (work.kind == Profile::DeviceWork::Kind::Dispatch) {
             const std::map<StageId, StmtId> stores = stores_by_stage(pipeline, work.stmt);
             const StmtId at = stores.contains(work.stage) ? stores.at(work.stage) : work.stmt;
             spent.push_back({work.stmt, ir[at].site.origin, work.ms});
-            waited_ms -= work.ms;
-        }
-    }
-    // The device was timed in other runs than the total, or worked beside the host.
-    if (waited_ms < 0) {
-        const double scale = profile.total_ms / (profile.total_ms - std::exchange(waited_ms, 0));
-        profile.unattributed_ms *= scale;
-        for (Spent& each : spent) {
-            each.ms *= scale;
+        } else if (!work.outside_total) {
+            profile.copy_ms += work.ms;
+            profile.statements[work.stmt] += work.ms;
         }
     }
     return spent;
@@ -186,6 +253,24 @@ std::string title_of_work(const Profile& profile, const Profile::DeviceWork& wor
         return fmt::format("dispatch {}, with {} more stages", work.name, others.size());
     }
     return fmt::format("dispatch {}{}{}", work.name, others.empty() ? "" : ", with ", fmt::join(others, ", "));
+}
+
+std::string inlined_table(const Profile& profile) {
+    size_t width = 0;
+    for (const Profile::Inlined& func : profile.inlined) {
+        width = std::max(width, character_count(func.name));
+    }
+    std::string text = "\nInlined, and so a part of the times above:\n";
+    for (const Profile::Inlined& func : profile.inlined) {
+        std::vector<std::string> consumers;
+        consumers.reserve(func.time.parts.size());
+        for (const Profile::Part& part : func.time.parts) {
+            consumers.push_back(name_of_stage(profile, part.stage));
+        }
+        text += fmt::format("{} {:>9} {:>6.1f}%  in {}\n", padded(func.name, width), time_text(func.time.ms),
+                            100 * profile.share(func.time.ms), fmt::join(consumers, ", "));
+    }
+    return text;
 }
 
 std::string device_table(const Profile& profile) {
@@ -222,6 +307,8 @@ Profile make_profile(const Pipeline& pipeline, const Lowered& lowered, const Sou
     }
     std::map<PlaceId, TimesByRank> places;
     std::map<FileLine, TimesByRank> lines;
+    std::map<FuncId, TimesByRank> inlined;
+    Authors authors(pipeline, profile.stages);
     for (const auto& [stmt, origin, ms] : share_out(pipeline, samples, profile)) {
         const Site& site = ir[stmt].site;
         profile.statements[stmt] += ms;
@@ -238,6 +325,7 @@ Profile make_profile(const Pipeline& pipeline, const Lowered& lowered, const Sou
         for (const FileLine& line : lines_of(ir, sources, origin)) {
             lines[line][rank->second] += ms;
         }
+        inlined[authors.of(rank->first, origin)][rank->second] += ms;
     }
     mark_stages_in_others_kernels(profile);
 
@@ -247,15 +335,23 @@ Profile make_profile(const Pipeline& pipeline, const Lowered& lowered, const Sou
     for (const auto& [line, times] : lines) {
         profile.lines.push_back({line.first, line.second, summed(times, profile.stages)});
     }
+    for (const FuncId func : lowered.order) {
+        if (inlined.contains(func)) {
+            profile.inlined.push_back({func, pipeline.funcs[func].name, summed(inlined[func], profile.stages)});
+        }
+    }
     return profile;
 }
 
 std::string to_text(const Profile& profile) {
     constexpr double bar_cells = 30;
     std::vector<std::pair<std::string, double>> rows;
-    rows.reserve(profile.stages.size() + 2);
+    rows.reserve(profile.stages.size() + 3);
     for (const Profile::Stage& stage : profile.stages) {
         rows.emplace_back(stage.name, stage.ms);
+    }
+    if (profile.copy_ms > 0) {
+        rows.emplace_back("(copies)", profile.copy_ms);
     }
     if (profile.idle_ms > 0) {
         rows.emplace_back("(idle)", profile.idle_ms);
@@ -282,6 +378,7 @@ std::string to_text(const Profile& profile) {
         text += '\n';
     }
     text += fmt::format("{} {:>9}\n", padded("Total", width), time_text(profile.total_ms));
+    text += profile.inlined.empty() ? "" : inlined_table(profile);
     return profile.device.empty() ? text : text + device_table(profile);
 }
 

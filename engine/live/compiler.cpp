@@ -14,6 +14,18 @@ bool adds_floats_atomically(const DeviceInfo& device) {
     return has(DeviceFeature::FloatAtomicAdd) && has(DeviceFeature::SharedFloatAtomicAdd);
 }
 
+CodeFacts with_kernels(CodeFacts facts, const Ir& ir, const std::vector<KernelCode>& kernels) {
+    for (const KernelCode& kernel : kernels) {
+        const StageId stage = ir[kernel.kernel].site.stage;
+        const auto found = std::ranges::find(facts.stages, stage, &CodeFacts::Stage::stage);
+        CodeFacts::Stage& record = found != facts.stages.end() ? *found : facts.stages.emplace_back(stage);
+        const auto uses = std::ranges::count(kernels, kernel.module, &KernelCode::module);
+        record.spirv_bytes += static_cast<int64_t>(std::span(kernel.module->words).size_bytes());
+        record.compile_ms += kernel.module->compile_ms / static_cast<double>(uses);
+    }
+    return facts;
+}
+
 } // namespace
 
 void Compiler::open_device(const Target& target) {
@@ -50,6 +62,9 @@ Compiled Compiler::compile(const Pipeline& pipeline, const Lowered& lowered, con
             kernel_compiler_->compile(*pipeline.ir, lowered.program, target, has_float_atomics, stop);
         compiled.kernels = made.compiled + made.cached;
         compiled.kernels_compiled = made.compiled;
+        compiled.facts = [of_units = std::move(compiled.facts), &ir = *pipeline.ir, kernels = made.kernels] {
+            return with_kernels(of_units(), ir, kernels);
+        };
         compiled.executable->set_kernels(std::move(made.kernels));
     }
     return compiled;

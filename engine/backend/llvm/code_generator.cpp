@@ -8,6 +8,9 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
@@ -41,12 +44,27 @@ bool reads_back(const machine::Unit& unit) {
 /// Passes that write into a string. They serve module after module, as setting them up costs as much as a small unit.
 class Printer {
 public:
-    Printer(llvm::TargetMachine& machine, llvm::CodeGenFileType kind) {
+    Printer(llvm::TargetMachine& machine, llvm::CodeGenFileType kind, SpillReport* spills = nullptr) {
         passes_.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
         passes_.add(llvm::createTargetTransformInfoWrapperPass(machine.getTargetIRAnalysis()));
-        if (machine.addPassesToEmitFile(passes_, stream_, nullptr, kind)) {
+        // The steps of `addPassesToEmitFile`, which has no place for a pass of ours.
+        auto& generator = static_cast<llvm::LLVMTargetMachine&>(machine);
+        auto* module_info = new llvm::MachineModuleInfoWrapperPass(&generator);
+        llvm::TargetPassConfig* config = generator.createPassConfig(passes_);
+        config->setDisableVerify(true);
+        passes_.add(config);
+        passes_.add(module_info);
+        const bool cannot_select = config->addISelPasses();
+        config->addMachinePasses();
+        config->setInitialized();
+        if (spills) {
+            passes_.add(make_spill_finder(*spills));
+        }
+        if (cannot_select ||
+            generator.addAsmPrinter(passes_, stream_, nullptr, kind, module_info->getMMI().getContext())) {
             throw InternalError("LLVM cannot write code for this machine");
         }
+        passes_.add(llvm::createFreeMachineFunctionPass());
     }
 
     std::string print(llvm::Module& module) {
@@ -157,6 +175,7 @@ struct CodeGenerator::State {
     int64_t level = target.number("opt-level");
     std::unique_ptr<llvm::TargetMachine> machine;
     llvm::legacy::PassManager promotion;
+    SpillReport spills;
     std::optional<Printer> object_printer;
 };
 
@@ -174,10 +193,15 @@ std::string CodeGenerator::identity() {
 
 std::string CodeGenerator::object(const machine::Unit& unit) {
     if (!state_->object_printer) {
-        state_->object_printer.emplace(*state_->machine, llvm::CodeGenFileType::ObjectFile);
+        state_->object_printer.emplace(*state_->machine, llvm::CodeGenFileType::ObjectFile, &state_->spills);
     }
+    state_->spills.unit = &unit;
     llvm::LLVMContext context;
     return state_->object_printer->print(*state_->make_module(context, unit));
+}
+
+const std::vector<LoopSpills>& CodeGenerator::spills() const {
+    return state_->spills.loops;
 }
 
 std::vector<CodeGenerator::TextLine> CodeGenerator::llvm_text(const machine::Unit& unit,

@@ -2,6 +2,7 @@
 
 #include "engine/backend/llvm/code_generator.h"
 #include "engine/backend/llvm/linker.h"
+#include "engine/backend/llvm/unit_notes.h"
 #include "engine/base/cancel.h"
 #include "engine/base/diagnostics.h"
 #include "engine/runtime/pool.h"
@@ -64,12 +65,15 @@ machine::Unit warm_up_unit() {
 
 struct Jit::State {
     struct Remembered {
-        std::shared_ptr<const UnitCode> code;
+        NotedUnit unit;
         int64_t last_used = 0;
     };
 
+    /// An object with its notes.
     std::string generate(const machine::Unit& unit, const Target& target);
-    std::shared_ptr<const UnitCode> from_store(const std::string& key);
+    NotedUnit link(const std::string& object) { return {linker.link(object), notes_in(object)}; }
+    /// Without code if there is none.
+    NotedUnit from_store(const std::string& key);
     void forget_oldest();
 
     ObjectStore* store = nullptr;
@@ -90,19 +94,22 @@ std::string Jit::State::generate(const machine::Unit& unit, const Target& target
     if (!generator || generator->target() != target) {
         generator = std::make_unique<CodeGenerator>(target);
     }
+    const auto start = std::chrono::steady_clock::now();
     std::string object = generator->object(unit);
+    const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+    object = with_notes(std::move(object), {taken.count(), generator->spills()});
     const std::scoped_lock lock(mutex);
     idle_generators.push_back(std::move(generator));
     return object;
 }
 
-std::shared_ptr<const UnitCode> Jit::State::from_store(const std::string& key) {
-    std::optional<std::string> object = store ? store->find(key) : std::nullopt;
+NotedUnit Jit::State::from_store(const std::string& key) {
+    const std::optional<std::string> object = store ? store->find(key) : std::nullopt;
     try {
-        return object ? linker.link(std::move(*object)) : nullptr;
+        return object ? link(*object) : NotedUnit();
     } catch (const InternalError&) {
         // A damaged entry is only a miss, and is about to be replaced.
-        return nullptr;
+        return {};
     }
 }
 
@@ -131,14 +138,14 @@ Compiled Jit::compile(const Pipeline& pipeline, const Lowered& lowered, const Ta
     machine::Program program = machine::translate(*pipeline.ir, lowered.program, options);
     const std::string target_name = to_string(target);
     const int64_t now = ++state_->compiles;
-    std::vector<std::shared_ptr<const UnitCode>> code(program.units.size());
+    std::vector<NotedUnit> linked(program.units.size());
     std::vector<std::string> keys;
     std::vector<size_t> missing;
     for (size_t unit = 0; unit < program.units.size(); ++unit) {
         keys.push_back(key_of(program.units[unit], target_name));
         if (const auto found = state_->remembered.find(keys[unit]); found != state_->remembered.end()) {
             found->second.last_used = now;
-            code[unit] = found->second.code;
+            linked[unit] = found->second.unit;
         } else {
             missing.push_back(unit);
         }
@@ -151,25 +158,33 @@ Compiled Jit::compile(const Pipeline& pipeline, const Lowered& lowered, const Ta
     for_each_on_all_cores(static_cast<int>(missing.size()), [&](int i) {
         throw_if_stopped(stop);
         const size_t unit = missing[i];
-        code[unit] = state_->from_store(keys[unit]);
-        if (!code[unit]) {
+        linked[unit] = state_->from_store(keys[unit]);
+        if (!linked[unit].code) {
             const std::string object = state_->generate(program.units[unit], target);
-            code[unit] = state_->linker.link(object);
+            linked[unit] = state_->link(object);
             ++generated;
             if (state_->store) {
                 state_->store->keep(keys[unit], object);
             }
         }
         const std::scoped_lock lock(state_->mutex);
-        state_->remembered[keys[unit]] = {code[unit], now};
+        state_->remembered[keys[unit]] = {linked[unit], now};
     });
     state_->forget_oldest();
+    std::vector<std::shared_ptr<const UnitCode>> code(linked.size());
+    std::ranges::transform(linked, code.begin(), &NotedUnit::code);
+    auto facts = [&ir = *pipeline.ir, instances = program.instances, linked] {
+        return facts_of_units(ir, instances, linked);
+    };
     const int units = static_cast<int>(code.size());
     const Placement placement{guard, target.number("workspace-byte-alignment"),
                               target.number("constants-byte-alignment")};
     const auto threads = static_cast<int>(target.number("num-cores"));
-    return {std::make_unique<Executable>(*pipeline.ir, std::move(program), std::move(code), placement, threads), units,
-            generated};
+    return {.executable =
+                std::make_unique<Executable>(*pipeline.ir, std::move(program), std::move(code), placement, threads),
+            .units = units,
+            .units_compiled = generated,
+            .facts = std::move(facts)};
 }
 
 } // namespace lw

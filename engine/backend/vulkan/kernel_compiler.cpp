@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include <chrono>
 #include <unordered_set>
 
 namespace lw {
@@ -13,6 +14,13 @@ namespace {
 
 /// Beyond this many, the modules that no program holds are dropped.
 constexpr size_t most_modules = 2048;
+
+std::shared_ptr<const KernelModule> make_module(const std::string& key, const std::string& text) {
+    const auto start = std::chrono::steady_clock::now();
+    KernelModule module{key, compile_glsl(text, false)};
+    module.compile_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    return std::make_shared<const KernelModule>(std::move(module));
+}
 
 } // namespace
 
@@ -33,7 +41,7 @@ CompiledKernels KernelCompiler::compile(const Ir& ir, StmtId program, const Targ
         const std::string key = fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
         const bool is_first = counted.insert(key).second;
         if (!modules_.contains(key)) {
-            modules_.emplace(key, std::make_shared<KernelModule>(KernelModule{key, compile_glsl(text, false)}));
+            modules_.emplace(key, make_module(key, text));
             ++result.compiled;
         } else if (is_first) {
             ++result.cached;
