@@ -37,9 +37,13 @@ find_package(SPIRV-Tools REQUIRED)
 loopwright_test(backend unit/backend lw_llvm lw_vulkan lw_front SPIRV-Tools-static)
 
 # Not a GoogleTest program: it is optimised, and has options for long runs.
-file(GLOB_RECURSE property_sources CONFIGURE_DEPENDS property/*.cpp property/*.h)
+loopwright_library(random_cases property/making fmt::fmt)
+loopwright_library(random_runs property/running lw_random_cases lw_live)
+file(GLOB property_sources CONFIGURE_DEPENDS property/*.cpp property/*.h)
 add_executable(random_schedules ${property_sources})
-target_link_libraries(random_schedules PRIVATE loopwright_options lw_live)
+target_link_libraries(random_schedules PRIVATE lw_random_runs)
+loopwright_test(moves unit/moves lw_test_support)
+loopwright_test(random_moves property/moves lw_random_runs)
 add_test(NAME RandomSchedules.KeepTheResult
          COMMAND random_schedules --seeds 0:1000 --processes 2 --machine-code 4 --least 1 --shrink 1)
 set_tests_properties(RandomSchedules.KeepTheResult PROPERTIES PROCESSORS 2 TIMEOUT 300)

@@ -1,6 +1,8 @@
 #include "engine/front/front.h"
 
+#include "engine/front/edit/script/transcript.h"
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/untaken.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/interface/generator.h"
 #include "engine/front/library/interface/interface.h"
@@ -103,7 +105,8 @@ void sort_diagnostics(Diagnostics& diagnostics) {
 FrontResult read_document(const FrontRequest& request) {
     FrontResult result;
     try {
-        front::Syntax syntax;
+        front::Syntax own_syntax;
+        front::Syntax& syntax = request.transcript ? request.transcript->syntax : own_syntax;
         const auto [tokens, includes_math_h] = front::preprocess(request, result.sources, syntax.spellings);
         syntax.includes_math_h = includes_math_h;
         if (const std::optional<Diagnostic> error = front::unclosed_brace(tokens, result.sources)) {
@@ -116,6 +119,9 @@ FrontResult read_document(const FrontRequest& request) {
         if (syntax.can_run) {
             Builder builder(request, result);
             interpret(syntax, builder);
+        }
+        if (result.pipeline) {
+            result.pipeline->untaken_branches = front::untaken_branches(syntax);
         }
     } catch (const Rejection& rejection) {
         result.diagnostics.add(rejection.diagnostic);

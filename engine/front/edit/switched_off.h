@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/source.h"
+#include "engine/base/text_edit.h"
 
 namespace lw {
 
@@ -15,5 +16,7 @@ struct SwitchedOff {
 
 /// Those of the document's own text, which need not be a legal one. It only reads tokens, so it suits any thread.
 std::vector<SwitchedOff> switched_off(const std::string& text);
+/// Makes code of one of them again. It is empty for any other span.
+TextEdit switch_on(const std::string& text, Span comment);
 
 } // namespace lw

@@ -1,5 +1,6 @@
 // Finding what a call means, and making it.
 
+#include "engine/front/edit/script/transcript.h"
 #include "engine/front/host/interpreter.h"
 #include "engine/front/host/recovery/advice.h"
 #include "engine/front/library/api.h"
@@ -378,7 +379,11 @@ Value Interpreter::invoke_library(const Match& match, const Overloads& overloads
               overloads.type,
               std::move(args),
               overloads.template_arguments};
+    const int32_t first_origin = builder_.ir().origins.size();
     Value result = run_library(*match.library, call);
+    if (Transcript* transcript = builder_.request.transcript) {
+        transcript->note(call, first_origin);
+    }
     result.span = span;
     return result;
 }

@@ -1,3 +1,4 @@
+#include "engine/front/edit/script/transcript.h"
 #include "engine/front/host/interpreter.h"
 #include "engine/front/host/recovery/advice.h"
 #include "engine/front/library/builder.h"
@@ -15,7 +16,15 @@ constexpr int most_failures_in_loop = 100;
 
 Interpreter::Flow Interpreter::execute(const Statement& statement) {
     spend(statement.span);
-    return std::visit([&](const auto& node) { return execute_node(node, statement.span); }, statement.node);
+    statement.was_run = true;
+    // The library's own C++ has no place, and counts as part of the statement that calls it.
+    Transcript* transcript = statement.span ? builder_.request.transcript : nullptr;
+    const int step = transcript ? transcript->begin(statement, builder_) : 0;
+    const Flow flow = std::visit([&](const auto& node) { return execute_node(node, statement.span); }, statement.node);
+    if (transcript) {
+        transcript->end(step, builder_, frame_->self);
+    }
+    return flow;
 }
 
 Interpreter::Flow Interpreter::execute_all(std::span<const Statement* const> list) {

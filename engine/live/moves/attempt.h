@@ -32,6 +32,8 @@ struct Attempt {
 
 const std::string& text_of(const LoweredResult& version);
 
+/// Where the move is illegal as it is, the obvious mends are tried: for this stage alone, with a guarded tail, or
+/// without the old store level.
 Attempt attempt(const LoweredResult& from, const Move& move, const std::stop_token& stop = {});
 /// One after the other, as one edit. Only the last version has to lower, and spans are those of `from`.
 Attempt attempt(const LoweredResult& from, const std::vector<Move>& moves, const std::stop_token& stop = {});

@@ -17,7 +17,7 @@ struct Prediction {
 };
 
 Prediction predict(const LoweredResult& version);
-/// "work ×1.06 · memory 4.15 MB → 15.4 KB", or "same work and memory".
+/// "work 1.06× · memory 4.15 MB → 15.4 KB", or "same work and memory".
 std::string prediction_text(const Prediction& before, const Prediction& after);
 
 struct Offer {

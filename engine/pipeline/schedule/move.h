@@ -18,6 +18,8 @@ struct StageName {
 StageName stage_name(const Pipeline& pipeline, StageId stage);
 /// Absent if the pipeline has no such stage.
 StageId find_stage(const Pipeline& pipeline, const StageName& name);
+/// As `Pipeline::name_of`.
+std::string to_string(const StageName& name);
 
 /// One step that a person would take in tuning. Unlike a Directive it says what is wanted, and not which call to add:
 /// what the schedule already says is changed where it stands. Loops are named as in the nest (`xi`, `r.x`, `x.v`).
@@ -40,7 +42,7 @@ struct Move {
         bool operator==(const Level&) const = default;
     };
 
-    /// The outer loop keeps the name, and the inner gets a new one such as `xi`, unless names are given.
+    /// The outer loop of a Var keeps the name, and the inner gets a new one such as `xi`, unless names are given.
     struct Split {
         std::string loop;
         Factor factor;
@@ -138,6 +140,9 @@ struct Move {
 };
 
 Move::Level level_name(const Pipeline& pipeline, const LoopLevel& level);
+
+/// Such as `split(x, xo, xi, 8)`: each primitive directive of a stage, in the names that the views show.
+std::vector<std::string> directives_of(const Pipeline& pipeline, StageId stage);
 
 /// For a menu or an undo step: "Split y by 32", "Compute blur_x at blur_y.yi".
 std::string describe(const Move& move);

@@ -146,7 +146,9 @@ Case random_case(uint32_t seed, const Menu& menu) {
         Model model{dice, static_cast<Leaning>(dice.weighted({30, 35, 15, 20}))};
         model.test.is_for_gpu = menu.is_for_gpu;
         write_algorithm(model);
-        write_schedule(model);
+        if (menu.has_schedule) {
+            write_schedule(model);
+        }
         for (const bool is_odd : {false, true}) {
             model.test.trials.push_back(random_trial(dice, is_odd));
         }

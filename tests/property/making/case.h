@@ -59,6 +59,7 @@ struct Menu {
     bool is_for_gpu = false;
     /// Names of features.
     std::vector<std::string> without;
+    bool has_schedule = true;
 };
 
 /// The same seed and menu always give the same case.

@@ -2,6 +2,7 @@
 
 #include "engine/front/host/scope.h"
 #include "engine/front/library/builder.h"
+#include "engine/pipeline/schedule/spelling.h"
 
 #include <algorithm>
 
@@ -12,6 +13,9 @@ namespace {
 struct Reachable {
     const Object* object = nullptr;
     std::string text;
+    /// Of a variable, as against a part of one.
+    Span declared;
+    bool is_const = false;
 };
 
 /// Where the outermost running function made its last definition.
@@ -28,10 +32,21 @@ Span end_of_algorithm(const Pipeline& pipeline) {
     return pipeline.ir->span(origin);
 }
 
+std::string literal_of(const Object& object) {
+    if (object.type->is(Kind::String)) {
+        return string_literal(object.text);
+    }
+    if (!object.type->is(Kind::Number) || object.type->number.is_float()) {
+        return {};
+    }
+    const int64_t value = object.number.payload;
+    return object.type->number.is_bool() ? fmt::format("{}", value != 0) : std::to_string(value);
+}
+
 class NameFinder {
 public:
-    explicit NameFinder(const Builder& builder)
-        : builder_(builder), last_definition_(end_of_algorithm(builder.pipeline)) {}
+    /// Leaves out the variables that are declared after `last_definition`, if there is one.
+    NameFinder(const Builder& builder, Span last_definition) : builder_(builder), last_definition_(last_definition) {}
 
     /// Variables come before their parts, so that each thing gets its plainest name.
     SourceNames find(const Scope& innermost, const Ref& self) {
@@ -50,6 +65,17 @@ public:
         return std::move(names_);
     }
 
+    /// After `find`.
+    std::vector<Sight::Variable> variables() const {
+        std::vector<Sight::Variable> found;
+        for (const auto& [object, text, declared, is_const] : queue_) {
+            if (declared) {
+                found.push_back({text, declared, object->type->kind, object->index, literal_of(*object), is_const});
+            }
+        }
+        return found;
+    }
+
 private:
     void add_variables(const Scope& scope) {
         std::vector<std::pair<std::string_view, const Entity*>> variables;
@@ -63,7 +89,7 @@ private:
         std::ranges::sort(variables, {},
                           [](const auto& variable) { return std::pair(variable.second->span.begin, variable.first); });
         for (const auto& [name, entity] : variables) {
-            queue_.push_back({entity->object.get(), std::string(name)});
+            queue_.push_back({entity->object.get(), std::string(name), entity->span, entity->type.is_const});
         }
     }
 
@@ -72,7 +98,7 @@ private:
         const std::vector<Class::Field>& fields = object.type->definition->fields;
         for (size_t i = 0; i < fields.size() && i < object.parts.size(); i++) {
             if (fields[i].syntax) {
-                visit(fields[i].syntax->name.last().text, *object.parts[i]);
+                visit(fields[i].syntax->name.last(), *object.parts[i]);
             } else if (object.parts[i]->type->is(Kind::Class)) {
                 for_each_field(*object.parts[i], visit);
             }
@@ -80,8 +106,9 @@ private:
     }
 
     void add_members(const Object& self) {
-        for_each_field(self, [&](std::string_view name, const Object& field) {
-            queue_.push_back({&field, (hidden_.insert(name).second ? "" : "this->") + std::string(name)});
+        for_each_field(self, [&](const NamePart& name, const Object& field) {
+            const bool is_plain = hidden_.insert(name.text).second;
+            queue_.push_back({&field, fmt::format("{}{}", is_plain ? "" : "this->", name.text), name.span});
         });
     }
 
@@ -131,11 +158,12 @@ private:
     }
 
     void visit(const Reachable& reachable) {
-        const auto& [object, text] = reachable;
+        const Object* object = reachable.object;
+        const std::string& text = reachable.text;
         const HostType* type = object->type;
         if (type->is(Kind::Class)) {
-            for_each_field(*object, [&](std::string_view name, const Object& field) {
-                queue_.push_back({&field, fmt::format("{}.{}", reachable.text, name)});
+            for_each_field(*object, [&](const NamePart& name, const Object& field) {
+                queue_.push_back({&field, fmt::format("{}.{}", reachable.text, name.text)});
             });
         } else if ((type->is_sequence() || type->is(Kind::PortArray)) && !type->element()->is_arithmetic()) {
             for (size_t i = 0; i < object->parts.size(); i++) {
@@ -157,7 +185,33 @@ private:
 } // namespace
 
 std::shared_ptr<const SourceNames> visible_names(const Builder& builder, const Scope& scope, const Ref& self) {
-    return std::make_shared<const SourceNames>(NameFinder(builder).find(scope, self));
+    return std::make_shared<const SourceNames>(
+        NameFinder(builder, end_of_algorithm(builder.pipeline)).find(scope, self));
+}
+
+const Sight::Variable* Sight::find(std::string_view name) const {
+    const auto found = std::ranges::find(variables, name, &Variable::name);
+    return found == variables.end() ? nullptr : &*found;
+}
+
+std::string Sight::library_name(std::string_view name) const {
+    return fmt::format("{}{}", plain_library_names.contains(name) ? "" : "Halide::", name);
+}
+
+Sight sight_from(const Builder& builder, const Scope& scope, const Ref& self) {
+    NameFinder finder(builder, {});
+    Sight sight{.names = finder.find(scope, self), .variables = finder.variables()};
+    if (self) {
+        sight.in_generator = self->type->definition->is_generator;
+        sight.in_template = self->type->definition->origin != nullptr;
+    }
+    for (const std::string_view name : {"Var", "RVar", "RDom", "Func", "TailStrategy", "MemoryType", "Partition",
+                                        "Float", "_0", "get_jit_target_from_environment"}) {
+        if (const Entity::Is is = scope.look_up(name).is; is == Entity::Is::Library || is == Entity::Is::Type) {
+            sight.plain_library_names.emplace(name);
+        }
+    }
+    return sight;
 }
 
 } // namespace lw::front
