@@ -43,6 +43,7 @@ constexpr std::array<CommandInfo, 6> command_table{{
      "  loopwright run blur.cpp input=noise:642,482 radius=1 output=out.npy --extents 640,480"},
     {"show", show_command, "Print the loop nest, the lowered or generated code, the schedule or the passes",
      "  loopwright show blur.cpp --view loops\n"
+     "  loopwright show blur.cpp --view stmt --pass partition --diff\n"
      "  loopwright show blur.cpp --view asm --target arm-64-linux\n"
      "  loopwright show blur.cpp --view glsl --target host-vulkan"},
     {"bench", bench_command, "Measure the total time and that of each stage",
@@ -130,6 +131,9 @@ void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words)
             ->type_name("VIEW")
             ->required()
             ->check(CLI::IsMember(view_names()));
+        CLI::Option* pass = app.add_option("--pass", invocation.pass, "With stmt: the code as this pass left it");
+        app.add_flag("--diff", invocation.diff, "Mark the lines that the pass added and removed")
+            ->needs(pass->type_name("NAME"));
     }
     if (invocation.command == bench_command) {
         app.add_option("--runs", invocation.request.runs, "How many runs to time; by default enough for half a second")

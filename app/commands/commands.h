@@ -24,6 +24,9 @@ struct Invocation {
     Request request;
     std::chrono::milliseconds time_limit = SessionOptions().time_limit;
     View view = View::Loops;
+    /// For `show --view stmt`.
+    std::optional<std::string> pass;
+    bool diff = false;
     bool json = false;
     /// For `compare`: the file B, and the diffs to print. The request has A.
     std::string second_path;

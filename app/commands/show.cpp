@@ -1,25 +1,11 @@
 #include "app/commands/show_cost.h"
+#include "app/commands/show_passes.h"
 #include "app/commands/terminal.h"
-#include "engine/lower/lower.h"
 #include "engine/pipeline/schedule/source/schedule_source.h"
 #include "engine/target/registry.h"
 
 namespace lw {
 namespace {
-
-std::string table_of_passes(const Lowered& lowered) {
-    size_t width = 0;
-    for (const PassResult& pass : lowered.passes) {
-        width = std::max(width, pass.name.size());
-    }
-    std::string text;
-    double total_ms = 0;
-    for (const PassResult& pass : lowered.passes) {
-        text += fmt::format("{:{}} {:8.3f} ms  {}\n", pass.name, width, pass.ms, pass.summary);
-        total_ms += pass.ms;
-    }
-    return text + fmt::format("{:{}} {:8.3f} ms\n", "total", width, total_ms);
-}
 
 void warn(const LoweredResult& lowered, std::string_view message) {
     Diagnostics warnings;
@@ -46,6 +32,9 @@ void show_listing(OneShot& shot, const LoweredResult& lowered, const Target& tar
 
 int show_command(const Invocation& invocation) {
     const View view = invocation.view;
+    if (invocation.pass && view != View::Stmt) {
+        throw UsageError("--pass goes only with --view stmt");
+    }
     SessionOptions options = options_for(invocation);
     options.list_lowered = view == View::Stmt;
     OneShot shot(options, request_for(invocation, view == View::Cost ? Goal::Measure : Goal::Lower));
@@ -60,7 +49,7 @@ int show_command(const Invocation& invocation) {
         print_result(to_text(lowered->nest));
         break;
     case View::Stmt:
-        print_result(to_text(lowered->listing));
+        print_result(invocation.pass ? text_of_pass(*lowered, invocation) : to_text(lowered->listing));
         break;
     case View::Llvm:
         show_listing(shot, *lowered, target, ListingKind::Llvm);
@@ -81,7 +70,7 @@ int show_command(const Invocation& invocation) {
         show_cost(shot, *lowered, target, options);
         break;
     case View::Passes:
-        print_result(table_of_passes(*lowered->lowered));
+        print_result(table_of_passes(*lowered));
         break;
     }
     return exit_done;

@@ -4,6 +4,7 @@
 #include "app/window/dialogs.h"
 #include "app/window/documents/document.h"
 #include "app/window/documents/examples.h"
+#include "app/window/lowered/lowered_menu.h"
 #include "app/window/main_window.h"
 #include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
@@ -178,6 +179,7 @@ void add_view_menu(QMenu& menu, MainWindow& window) {
         add_item(menu, info.title, info.keys, [&bench, kind = info.kind] { bench.focus(&bench.pane(kind)); });
     }
     menu.addSeparator();
+    add_lowered(window, menu);
     add_item(menu, "&Next Pane", "F6", [&] { bench.focus_next_group(true); });
     add_item(menu, "&Previous Pane", "Shift+F6", [&] { bench.focus_next_group(false); });
     add_item(menu, "Ma&ximise or Restore Pane", "Ctrl+M", [&] { bench.toggle_maximised(); });

@@ -3,7 +3,7 @@
 #include "views/editor/editor.h"
 #include "views/image/image_view.h"
 #include "views/inputs/inputs_view.h"
-#include "views/listing/listing_view.h"
+#include "views/listing/lowered/lowered_view.h"
 #include "views/loops/loops_view.h"
 #include "views/problems/problems_view.h"
 #include "views/profile/profile_view.h"
@@ -29,7 +29,7 @@ std::span<const PaneInfo> pane_infos() {
     static constexpr PaneInfo infos[] = {
         {Source, "Source", "file-earmark-code", "Ctrl+1", Group::Source, Needs::Nothing, make<Editor>},
         {Loops, "Loops", "arrow-repeat", "Ctrl+2", Group::Code, Needs::Lowering, make<LoopsView>},
-        {Lowered, "Lowered", "list-nested", "Ctrl+3", Group::Code, Needs::Lowering, make<ListingView>},
+        {Lowered, "Lowered", "list-nested", "Ctrl+3", Group::Code, Needs::Lowering, make<LoweredView>},
         {Llvm, "LLVM", "braces", "Ctrl+4", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Llvm},
         {Assembly, "Asm", "cpu", "Ctrl+5", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Assembly},
         {Glsl, "GLSL", "gpu-card", "Alt+4", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Glsl},

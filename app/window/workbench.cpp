@@ -99,9 +99,7 @@ void Workbench::show_lowered(const std::shared_ptr<const LoweredResult>& result)
     code().set_links(main_text_of(*result->sources), source_links_of(*result));
     code().assistant().set_facts(assist::facts_of(*result->pipeline, (*result->sources)[FileId{0}]));
     view<LoopsView>(PaneKind::Loops).set_nest({result, &result->nest});
-    view<ListingView>(PaneKind::Lowered).set_listing({result, &result->listing});
     refresh(PaneKind::Loops);
-    refresh(PaneKind::Lowered);
     show_parameters(result->parameters);
     show_problems(result->diagnostics, *result->sources, result->printed);
     excused_.clear();
@@ -137,7 +135,6 @@ void Workbench::show_measured(const std::shared_ptr<const MeasuredResult>& resul
     view<LoopsView>(PaneKind::Loops).set_stand_in(target.has_stand_in() ? "Vulkan" : "");
     view<ProfileView>(PaneKind::Profile).set_written_for(target.has_stand_in() ? target.api : "");
     view<LoopsView>(PaneKind::Loops).set_profile(profile);
-    view<ListingView>(PaneKind::Lowered).set_profile(profile);
     view<ProfileView>(PaneKind::Profile).set_profile(profile);
     code().set_heat(main_text_of(*result->lowered->sources), line_heat_of(*profile));
     code().set_heat_stale(false);

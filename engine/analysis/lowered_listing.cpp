@@ -5,18 +5,16 @@
 #include "engine/analysis/figures.h"
 #include "engine/analysis/marks.h"
 #include "engine/ir/evaluate.h"
-#include "engine/ir/print.h"
 #include "engine/ir/print/phrase.h"
 #include "engine/ir/rewrite.h"
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_set>
 
 namespace lw {
 
-namespace {
-
-PrintOptions options_for(const Pipeline& pipeline, const LoopTree& tree) {
+PrintOptions print_options_for(const Pipeline& pipeline, const LoopTree& tree) {
     PrintOptions options{.shorthand = true};
     for (PlaceId id{0}; id.index < tree.size(); id.index++) {
         // A loop that `vectorize(x, 8)` left keeps the name x in the schedule, but not as a variable.
@@ -38,8 +36,7 @@ PrintOptions options_for(const Pipeline& pipeline, const LoopTree& tree) {
     return options;
 }
 
-/// `pipeline corners(input, edge_penalty) -> output`
-Listing::Line signature(const Pipeline& pipeline) {
+Listing::Line signature_of(const Pipeline& pipeline) {
     const Ir& ir = *pipeline.ir;
     Phrase out;
     out << Phrase::keyword("pipeline") << " " << pipeline.name << "(";
@@ -48,7 +45,7 @@ Listing::Line signature(const Pipeline& pipeline) {
         out << std::exchange(separator, ", ") << Phrase::stage(ir.buffers[input.buffer].name);
     }
     for (const ScalarInput& input : pipeline.scalar_inputs) {
-        out << std::exchange(separator, ", ") << ir[input.var].name;
+        out << std::exchange(separator, ", ") << Phrase::variable(ir[input.var].name, input.var);
     }
     separator = ") -> ";
     for (const Output& output : pipeline.outputs) {
@@ -56,6 +53,18 @@ Listing::Line signature(const Pipeline& pipeline) {
     }
     return {.text = std::move(out.text), .tokens = std::move(out.tokens)};
 }
+
+std::string scalar_text(Scalar value) {
+    if (value.type.is_bool()) {
+        return value.payload != 0 ? "true" : "false";
+    }
+    if (value.type.is_float()) {
+        return fmt::format("{:.6g}", value.to_double());
+    }
+    return value.type.is_int() ? std::to_string(value.payload) : std::to_string(static_cast<uint64_t>(value.payload));
+}
+
+namespace {
 
 bool varies_with_a_loop(Expr e, std::unordered_set<Expr>& seen) {
     if (!e || !seen.insert(e).second) {
@@ -115,16 +124,13 @@ struct Remarks {
             return known_at_sight ? "" : source_line();
         }
         const std::optional<Scalar> value = values.value(let.value);
-        if (!value) {
-            return "";
-        }
-        if (value->type.is_bool()) {
-            return value->payload != 0 ? "= true" : "= false";
-        }
-        return value->type.is_int() ? fmt::format("= {}", value->payload) : fmt::format("= {:.6g}", value->to_double());
+        return value ? fmt::format("= {}", scalar_text(*value)) : "";
     }
 
     std::string operator()(const Allocate& allocate) const {
+        if (!is_sized(allocate)) {
+            return "not sized yet";
+        }
         const Nest::Count bytes = storage_bytes(ir, {&allocate.buffer, 1}, extent_values(allocate.shape, values));
         std::string text = bytes ? bytes_text(*bytes) : "size depends on the data";
         text += allocate.memory == MemoryType::GpuShared ? " for each block" : "";
@@ -158,16 +164,50 @@ struct Remarks {
     }
 };
 
+/// The statement that stood for this one in an earlier program, whose root is the last statement that was made for it.
+StmtId forerunner(const Ir& ir, StmtId stmt, StmtId program) {
+    while (stmt && stmt > program) {
+        stmt = ir[stmt].site.replaces;
+    }
+    return stmt;
+}
+
+/// Numbers the stores that unrolling made of one.
+void label_unrolled_copies(const Ir& ir, const Lowered& lowered, Listing& listing) {
+    const auto unroll = std::ranges::find(lowered.passes, "unroll", &PassResult::name);
+    std::map<StmtId, std::vector<StmtId>> copies_of;
+    std::vector<std::tuple<Listing::Line*, StmtId, size_t>> stores;
+    for (Listing::Line& line : listing.lines) {
+        const StmtId copy =
+            line.stmt && ir[line.stmt].as<Store>() ? forerunner(ir, line.stmt, unroll->program) : StmtId();
+        if (const StmtId original = forerunner(ir, copy, std::prev(unroll)->program)) {
+            std::vector<StmtId>& copies = copies_of[original];
+            if (copies.empty() || copies.back() != copy) {
+                copies.push_back(copy);
+            }
+            stores.emplace_back(&line, original, copies.size());
+        }
+    }
+    for (const auto& [line, original, number] : stores) {
+        if (const size_t count = copies_of[original].size(); count > 1) {
+            line->label = fmt::format("copy {} of {}", number, count);
+        }
+    }
+}
+
 } // namespace
 
-Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, Evaluator& values) {
+Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, Evaluator& values,
+                     StmtId program) {
     const Ir& ir = *pipeline.ir;
-    Listing listing = print(ir, lowered.program, options_for(pipeline, lowered.tree));
+    program = program ? program : lowered.program;
+    Listing listing = print(ir, program, print_options_for(pipeline, lowered.tree));
+    label_unrolled_copies(ir, lowered, listing);
 
     // Values inside a loop that has no turns, or a branch that is not taken, would mean nothing.
     std::unordered_set<StmtId> untaken;
-    add_untaken(ir, lowered.program, values, untaken);
-    const DeviceTraffic traffic(ir, lowered.program);
+    add_untaken(ir, program, values, untaken);
+    const DeviceTraffic traffic(ir, program);
     // By depth. That before an `else` is its `if`'s.
     std::map<int, std::string> last_remark;
     int unreached_depth = std::numeric_limits<int>::max();
@@ -181,7 +221,7 @@ Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sou
         const Remarks remarks{ir,        sources,  traffic, values, lowered.tree[line.place ? line.place : root_place],
                               line.span, line.stmt};
         if (!line.stmt) {
-            line.remark = line.text.starts_with("let ") ? remarks.source_line() : "";
+            line.remark = line.anchor.part ? remarks.source_line() : "";
             if (const std::string& test = last_remark[line.depth]; line.text == "else" && !test.empty()) {
                 line.remark = test == "taken" ? "not taken" : "taken";
             }
@@ -192,7 +232,7 @@ Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sou
             unreached_depth = line.depth;
         }
     }
-    listing.lines.insert(listing.lines.begin(), signature(pipeline));
+    listing.lines.insert(listing.lines.begin(), signature_of(pipeline));
     return listing;
 }
 

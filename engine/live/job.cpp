@@ -1,5 +1,6 @@
 #include "engine/live/job.h"
 
+#include "engine/analysis/listing/line_index.h"
 #include "engine/base/cancel.h"
 #include "engine/live/deadline.h"
 #include "engine/live/preparation.h"
@@ -264,7 +265,9 @@ void Job::take(const VerifiedReply& reply) {
 
 void Job::take(const ListedReply& reply) {
     listings_[reply.kind] = Progress::Over;
-    publish(ListingResult{revision_, reply.kind, reply.listing});
+    Listing listing = reply.listing;
+    tie_to_lowered(listing, lowered_->listing, *lowered_->pipeline->ir, lowered_->lowered->program);
+    publish(ListingResult{revision_, reply.kind, std::move(listing)});
 }
 
 void Job::take(const ProbedReply& reply) {

@@ -105,6 +105,15 @@ TEST_F(Commands, ShowPrintsEachView) {
     }
 }
 
+TEST_F(Commands, ShowPrintsTheCodeAfterAPassOrWhatItChanged) {
+    const Outcome code = run({"show", "sums.cpp", "--view", "stmt", "--pass", "bounds"});
+    EXPECT_THAT(code.out, HasSubstr("not sized yet"));
+    const Outcome diff = run({"show", "sums.cpp", "--view", "stmt", "--pass", "checks", "--diff"});
+    EXPECT_THAT(diff.out, testing::ContainsRegex("\n\\+ +check "));
+    expect_refusal(2, {"show", "sums.cpp", "--view", "stmt", "--pass", "kernels"}, "those that do are constraints, ");
+    expect_refusal(2, {"show", "sums.cpp", "--view", "asm", "--pass", "bounds"}, "only with --view stmt");
+}
+
 TEST_F(Commands, TheTargetComesFromTheFlagThenTheEnvironment) {
     scratch_.write("target.cpp", workload_text("box_blur"));
     setenv("HL_TARGET", "x86-64-linux-sse41", 1);

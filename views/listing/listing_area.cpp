@@ -2,6 +2,7 @@
 
 #include "views/common/format.h"
 #include "views/common/theme.h"
+#include "views/listing/linked_lines.h"
 
 #include <QClipboard>
 #include <QContextMenuEvent>
@@ -12,30 +13,15 @@
 #include <QToolTip>
 
 #include <algorithm>
+#include <numeric>
 
 namespace lw {
 namespace {
 
 constexpr int row_height = metrics::listing_line;
 
-/// The line that best shows a selection: one of its place, else the hottest or innermost of its stage. -1 if none does.
-int line_to_show(const ListingPage& page, const Selection& selection) {
-    const Outline& outline = page.outline;
-    int best = -1;
-    std::tuple<bool, bool, double, int> best_rank;
-    for (int line = 0; line < outline.size(); line++) {
-        const bool exact = selection.current().place && outline[line].place == selection.current().place;
-        if (exact || selection.covers(outline[line].stage)) {
-            const bool shows = outline.shown_for(line) == line;
-            const auto rank = exact ? std::tuple(true, shows, 0.0, -outline[line].depth)
-                                    : std::tuple(false, shows, page.heat(line), outline[line].depth);
-            if (best < 0 || rank > best_rank) {
-                best = line;
-                best_rank = rank;
-            }
-        }
-    }
-    return best;
+bool is_symbol(const Listing::Token& token) {
+    return token.style == Listing::Style::Variable || token.style == Listing::Style::Stage;
 }
 
 /// The Func whose name stands at a point, if one does.
@@ -59,7 +45,14 @@ ListingArea::ListingArea(Selection& selection) : selection_(selection) {
     verticalScrollBar()->setSingleStep(row_height);
     horizontalScrollBar()->setSingleStep(row_height);
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &ListingArea::moved);
-    connect(&selection, &Selection::changed, viewport(), qOverload<>(&QWidget::update));
+    for (const QScrollBar* bar : {verticalScrollBar(), horizontalScrollBar()}) {
+        connect(bar, &QScrollBar::valueChanged, this, [this] { set_pointed({}, true); });
+        connect(bar, &QScrollBar::actionTriggered, this, [this] { awaits_listing_ = false; });
+    }
+    connect(&selection, &Selection::changed, this, [this] {
+        awaits_listing_ = false;
+        link_lines();
+    });
     connect(&selection, &Selection::chosen, this, [this](const QObject* by) {
         if (by != this) {
             follow_selection();
@@ -80,7 +73,10 @@ void ListingArea::set_listing(std::shared_ptr<const Listing> listing) {
     const std::optional<Outline::Key> cursor =
         page_.cursor < 0 ? std::nullopt : std::optional(outline.key(page_.cursor));
 
+    set_pointed({}, true);
     outline.set_listing(std::move(listing));
+    page_.loop_ends = loop_ends_of(outline.listing());
+    link_lines();
     page_.heat_before.clear();
     page_.cursor = cursor ? outline.line_with(*cursor) : -1;
     page_.hovered = -1;
@@ -88,27 +84,30 @@ void ListingArea::set_listing(std::shared_ptr<const Listing> listing) {
     anchor_ = {std::max(page_.cursor, 0), 0};
     page_.matches = find_all(outline.listing(), needle_);
     page_.current_match = -1;
-    for (const auto& [key, offset] : on_screen) {
-        if (const int line = outline.line_with(key); line >= 0) {
-            return arrange_from(line, offset);
-        }
+    const auto kept =
+        std::ranges::find_if(on_screen, [&](const auto& old) { return outline.line_with(old.first) >= 0; });
+    kept != on_screen.end() ? arrange_from(outline.line_with(kept->first), kept->second) : arrange_from(-1, scroll);
+    if (awaits_listing_) {
+        follow_selection();
     }
-    arrange_from(-1, scroll);
 }
 
-void ListingArea::set_profile(const Profile* profile) {
-    page_.heat_before.clear();
-    if (profile) {
-        page_.heat_before.push_back(0);
-        for (const Listing::Line& line : page_.outline.listing().lines) {
-            const auto time = profile->statements.find(line.stmt);
-            const double share = time != profile->statements.end() ? profile->share(time->second) : 0;
-            page_.heat_before.push_back(page_.heat_before.back() + share);
-        }
-        if (!std::exchange(page_.has_heat_column, true)) {
-            arrange();
-        }
+void ListingArea::set_heat(const Heat& heat) {
+    const bool is_first = page_.heat_before.empty();
+    page_.heat_before.assign(heat.size() + 1, 0);
+    std::partial_sum(heat.begin(), heat.end(), page_.heat_before.begin() + 1);
+    if (!std::exchange(page_.has_heat_column, true)) {
+        arrange();
     }
+    // Only now is it known which of the selection's lines matter.
+    if (is_first && std::exchange(awaits_listing_, false)) {
+        follow_selection();
+    }
+    viewport()->update();
+}
+
+void ListingArea::link_lines() {
+    page_.linked = linked_lines(page_.outline.listing(), selection_);
     viewport()->update();
 }
 
@@ -117,15 +116,26 @@ void ListingArea::set_wrapping(bool wrapping) {
     arrange();
 }
 
-void ListingArea::reset_folds(bool all_open) {
-    page_.outline.reset_folds(all_open);
+void ListingArea::reset_folds(Outline::Detail detail) {
+    set_pointed({}, true);
+    page_.outline.reset_folds(detail);
     arrange();
 }
 
 void ListingArea::toggle(int line) {
     if (line >= 0) {
+        set_pointed({}, true);
         page_.outline.set_folded(line, !page_.outline.is_folded(line));
         arrange();
+    }
+}
+
+void ListingArea::activate(int line) {
+    if (const int target = line >= 0 ? page_.outline[line].jump : -1; target >= 0) {
+        reveal({target, 0});
+        choose({target, 0});
+    } else {
+        toggle(line);
     }
 }
 
@@ -178,6 +188,57 @@ TextPoint ListingArea::point_at(QPoint position) const {
     const double column = (position.x() + horizontalScrollBar()->value() - page_.text_left()) / column_width();
     const auto text = std::string_view(page_.outline[row.line].text).substr(row.begin, row.end - row.begin);
     return {row.line, row.begin + byte_at_column(text, qRound(column - row.column))};
+}
+
+QRect ListingArea::token_rect(TokenPlace place) const {
+    const Listing::Line& line = page_.outline[place.line];
+    const Listing::Token& token = line.tokens[place.token];
+    int at = first_row_of(page_.rows, place.line);
+    while (!page_.rows[at].last && std::cmp_less_equal(page_.rows[at].end, token.begin)) {
+        at++;
+    }
+    const ListingRow& row = page_.rows[at];
+    const auto x_of = [&](size_t byte) {
+        const double column = row.column + columns_in(std::string_view(line.text).substr(row.begin, byte - row.begin));
+        return page_.text_left() + qRound(column * column_width()) - horizontalScrollBar()->value();
+    };
+    return {x_of(token.begin), at * row_height - verticalScrollBar()->value(), x_of(token.end) - x_of(token.begin),
+            row_height};
+}
+
+TokenPlace ListingArea::symbol_at(QPoint position) const {
+    const ListingRow& row = page_.rows[row_at(position.y())];
+    const std::vector<Listing::Token>& tokens = page_.outline[row.line].tokens;
+    for (int token = 0; token < std::ssize(tokens); token++) {
+        if (is_symbol(tokens[token]) && std::cmp_less(tokens[token].begin, row.end) &&
+            token_rect({row.line, token}).contains(position)) {
+            return {row.line, token};
+        }
+    }
+    return {};
+}
+
+void ListingArea::set_pointed(TokenPlace symbol, bool at_once) {
+    if (std::exchange(page_.pointed, symbol) != symbol || at_once) {
+        viewport()->update();
+        emit pointed(at_once);
+    }
+}
+
+void ListingArea::point_at_next_symbol() {
+    const int shown = page_.cursor >= 0 ? page_.cursor : line_to_show(page_, selection_);
+    const int line = shown >= 0 ? shown : top_line();
+    if (line < 0) {
+        return;
+    }
+    const std::vector<Listing::Token>& tokens = page_.outline[line].tokens;
+    const int after = page_.pointed.line == line ? page_.pointed.token + 1 : 0;
+    const auto next = std::find_if(tokens.begin() + after, tokens.end(), is_symbol);
+    if (next == tokens.end()) {
+        return set_pointed({}, true);
+    }
+    reveal({line, static_cast<int>(next->begin)});
+    set_pointed({line, static_cast<int>(next - tokens.begin())}, true);
 }
 
 bool ListingArea::is_on_chevron(QPoint position) const {
@@ -261,7 +322,12 @@ void ListingArea::choose(TextPoint point) {
     if (named && named != selection_.roster().func_of(line.stage)) {
         selection_.select({.func = named}, this);
     } else {
-        selection_.select({.stage = line.stage, .place = line.place, .span = line.span}, this);
+        selection_.select({.stage = line.stage,
+                           .place = line.place,
+                           .span = line.span,
+                           .stmt = line.anchor.stmt,
+                           .part = line.anchor.part},
+                          this);
     }
     viewport()->update();
     emit moved();
@@ -276,6 +342,7 @@ void ListingArea::move_cursor(int rows, bool extend) {
         line = page_.rows[std::clamp(from + rows, 0, last)].line;
     }
     const int anchor = extend && page_.cursor >= 0 ? anchor_.line : line;
+    set_pointed({}, true);
     choose({line, 0});
     if (anchor != line) {
         const int bottom = page_.outline.next_shown(std::max(anchor, line)) - 1;
@@ -319,7 +386,7 @@ bool ListingArea::event(QEvent* event) {
     // The window's actions for these keys are meant for the editor.
     if (event->type() == QEvent::ShortcutOverride) {
         const auto* key = static_cast<QKeyEvent*>(event);
-        if (key->matches(QKeySequence::Copy) || key->matches(QKeySequence::SelectAll)) {
+        if (key->matches(QKeySequence::Copy) || key->matches(QKeySequence::SelectAll) || key->key() == Qt::Key_F1) {
             event->accept();
             return true;
         }
@@ -330,8 +397,9 @@ bool ListingArea::event(QEvent* event) {
 bool ListingArea::viewportEvent(QEvent* event) {
     if (event->type() == QEvent::Leave) {
         page_.hovered = -1;
+        set_pointed({}, false);
         viewport()->update();
-    } else if (event->type() == QEvent::ToolTip && page_.hovered >= 0) {
+    } else if (event->type() == QEvent::ToolTip && page_.hovered >= 0 && !page_.pointed) {
         const auto* help = static_cast<QHelpEvent*>(event);
         QString text = QString::fromStdString(page_.outline[page_.hovered].remark);
         if (help->pos().x() < page_.text_left()) {
@@ -360,6 +428,7 @@ void ListingArea::resizeEvent(QResizeEvent*) {
 
 void ListingArea::showEvent(QShowEvent*) {
     if (behind_selection_) {
+        awaits_listing_ = static_cast<bool>(selection_.current());
         follow_selection();
     }
 }
@@ -391,6 +460,7 @@ void ListingArea::mouseMoveEvent(QMouseEvent* event) {
         page_.marked = {std::min(anchor_, point), std::max(anchor_, point)};
         reveal(point);
     }
+    set_pointed(dragged ? TokenPlace() : symbol_at(event->pos()), false);
     if (std::exchange(page_.hovered, point.line) != point.line) {
         viewport()->update();
     }
@@ -403,8 +473,8 @@ void ListingArea::mouseDoubleClickEvent(QMouseEvent* event) {
     }
     dragging_ = false;
     const TextPoint point = point_at(event->pos());
-    if (is_on_chevron(event->pos())) {
-        toggle(point.line);
+    if (is_on_chevron(event->pos()) || page_.outline[point.line].jump >= 0) {
+        activate(point.line);
     } else {
         page_.marked = word_at(page_.outline.listing(), point);
         viewport()->update();
@@ -452,8 +522,13 @@ void ListingArea::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Space:
     case Qt::Key_Return:
     case Qt::Key_Enter:
-        return toggle(line);
+        return activate(line);
+    case Qt::Key_F1:
+        return point_at_next_symbol();
     case Qt::Key_Escape:
+        if (page_.pointed) {
+            return set_pointed({}, true);
+        }
         page_.marked = {};
         return selection_.clear();
     default:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/analysis/profile.h"
+#include "engine/analysis/listing/heat.h"
 #include "views/listing/page.h"
 
 #include <QAbstractScrollArea>
@@ -15,9 +15,12 @@ public:
     explicit ListingArea(Selection& selection);
 
     void set_listing(std::shared_ptr<const Listing> listing);
-    void set_profile(const Profile* profile);
+    /// It is of the listing on show, and goes with it.
+    void set_heat(const Heat& heat);
     void set_wrapping(bool wrapping);
-    void reset_folds(bool all_open);
+    void reset_folds(Outline::Detail detail);
+    /// Steps through the names on the cursor's line, for those who do not point with a mouse.
+    void point_at_next_symbol();
 
     /// Marks every match and goes to the first from the reader's position on.
     void search(const QString& needle);
@@ -30,10 +33,13 @@ public:
     int top_line() const;
     /// Of the first row of a line that shows, in the viewport.
     QRect line_rect(int line) const;
+    QRect token_rect(TokenPlace place) const;
 
 signals:
     /// The cursor, the scrolling or the matches changed.
     void moved();
+    /// `page().pointed` is another. Unless `at_once`, the pointer may only be passing.
+    void pointed(bool at_once);
 
 protected:
     bool event(QEvent* event) override;
@@ -54,7 +60,12 @@ private:
     int row_at(int y) const;
     TextPoint point_at(QPoint position) const;
     bool is_on_chevron(QPoint position) const;
+    TokenPlace symbol_at(QPoint position) const;
+    void set_pointed(TokenPlace symbol, bool at_once);
     void toggle(int line);
+    /// Follows a jump, or else folds or unfolds.
+    void activate(int line);
+    void link_lines();
     void reveal(TextPoint point);
     void go_to_match(int match);
     void choose(TextPoint point);
@@ -72,6 +83,8 @@ private:
     bool dragging_ = false;
     /// Something was chosen while this was behind another tab.
     bool behind_selection_ = false;
+    /// It has come into sight, and a listing that was asked for only then may be on its way.
+    bool awaits_listing_ = false;
 };
 
 } // namespace lw

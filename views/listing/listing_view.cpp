@@ -6,6 +6,7 @@
 #include "views/common/pane_tabs.h"
 #include "views/listing/listing_area.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QPainter>
 #include <QToolButton>
@@ -15,36 +16,40 @@ namespace {
 
 constexpr int bar_height = 30;
 
+void add_to_bar(QBoxLayout& bar, int index, QToolButton* button) {
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setFixedSize(24, 22);
+    bar.insertWidget(index, button);
+}
+
 } // namespace
 
 ListingView::ListingView(Selection& selection)
-    : area_(new ListingArea(selection)), find_bar_(new FindBar), path_(new QWidget) {
-    QToolButton* unfold = make_icon_button("arrows-expand", "Unfold everything, checks and bounds too");
+    : area_(new ListingArea(selection)), find_bar_(new FindBar), path_(new QWidget), bar_(new QHBoxLayout),
+      unfold_(make_icon_button("arrows-expand", "Unfold everything")) {
     QToolButton* wrap = make_icon_button("text-wrap", "Wrap long lines");
     QToolButton* find = make_icon_button("search", "Find (Ctrl+F)");
-    unfold->setCheckable(true);
+    unfold_->setCheckable(true);
     wrap->setCheckable(true);
     wrap->setChecked(true);
     path_->setFixedHeight(bar_height);
 
-    auto* bar = new QHBoxLayout;
-    bar->setContentsMargins(metrics::padding, 0, metrics::gap, 0);
-    bar->setSpacing(2);
-    bar->addWidget(path_, 1);
-    for (QToolButton* button : {unfold, wrap, find}) {
-        button->setFocusPolicy(Qt::TabFocus);
-        button->setFixedSize(24, 22);
-        bar->addWidget(button);
+    bar_->setContentsMargins(metrics::padding, 0, metrics::gap, 0);
+    bar_->setSpacing(2);
+    bar_->addWidget(path_, 1);
+    for (QToolButton* button : {unfold_, wrap, find}) {
+        add_to_bar(*bar_, bar_->count(), button);
     }
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addLayout(bar);
+    layout->addLayout(bar_);
     layout->addWidget(find_bar_);
     layout->addWidget(area_, 1);
     setFocusProxy(area_);
 
-    connect(unfold, &QToolButton::toggled, area_, &ListingArea::reset_folds);
+    connect(unfold_, &QToolButton::toggled, area_,
+            [this](bool all) { area_->reset_folds(all ? Outline::Detail::Everything : Outline::Detail::Folded); });
     connect(wrap, &QToolButton::toggled, area_, &ListingArea::set_wrapping);
     connect(find, &QToolButton::clicked, this, &ListingView::show_search);
     connect(find_bar_, &FindBar::needle_changed, this, [this] { area_->search(find_bar_->needle()); });
@@ -60,8 +65,15 @@ void ListingView::set_listing(std::shared_ptr<const Listing> listing) {
     area_->set_listing(std::move(listing));
 }
 
-void ListingView::set_profile(const std::shared_ptr<const Profile>& profile) {
-    area_->set_profile(profile.get());
+void ListingView::add_button(QAction* action) {
+    QToolButton* button = make_icon_button({}, action->toolTip());
+    button->setDefaultAction(action);
+    add_to_bar(*bar_, bar_->count() - 2, button);
+}
+
+void ListingView::replace_unfold_button(QWidget* control) {
+    bar_->insertWidget(1, control);
+    unfold_->hide();
 }
 
 void ListingView::show_search() {

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "engine/analysis/profile.h"
 #include "engine/base/listing.h"
 
 #include <QWidget>
 
 #include <memory>
+
+class QBoxLayout;
+class QToolButton;
 
 namespace lw {
 
@@ -22,8 +24,8 @@ public:
 
     /// Keeps folds, scrolling and the search. Takes the heat away, since that was of other statements.
     void set_listing(std::shared_ptr<const Listing> listing);
-    /// For the lowered code, whose lines are the statements that a profile times. May be null.
-    void set_profile(const std::shared_ptr<const Profile>& profile);
+    /// In the bar, before its own buttons.
+    void add_button(QAction* action);
     /// Opens the search field and puts the keyboard in it.
     void show_search();
     void find_next(bool backwards = false);
@@ -32,6 +34,7 @@ public:
     ListingArea& area() const { return *area_; }
 
 protected:
+    void replace_unfold_button(QWidget* control);
     void paintEvent(QPaintEvent* event) override;
 
 private:
@@ -41,6 +44,8 @@ private:
     FindBar* find_bar_;
     /// Holds the place in the bar where the path is drawn.
     QWidget* path_;
+    QBoxLayout* bar_;
+    QToolButton* unfold_;
 };
 
 } // namespace lw

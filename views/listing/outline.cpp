@@ -34,10 +34,19 @@ void Outline::set_listing(std::shared_ptr<const Listing> listing) {
     assign_keys();
     for (int line = 0; line < size(); line++) {
         const auto chosen = user_folds_.find(key(line));
-        nodes_[line].folded =
-            can_fold(line) &&
-            (chosen != user_folds_.end() ? chosen->second : !all_open_ && (*this)[line].starts_folded);
+        nodes_[line].folded = can_fold(line) && (chosen != user_folds_.end() ? chosen->second : starts_folded(line));
     }
+    for (int line = size() - 1; line >= 0; line--) {
+        if (parent(line) >= 0 && (nodes_[line].holds_changes || (*this)[line].change != Listing::Change::None)) {
+            nodes_[parent(line)].holds_changes = true;
+        }
+    }
+}
+
+bool Outline::starts_folded(int line) const {
+    const bool is_wanted =
+        detail_ == Detail::Everything || (detail_ == Detail::Bounds && (*this)[line].kind == Listing::Kind::Bounds);
+    return (*this)[line].starts_folded && !is_wanted;
 }
 
 void Outline::link_lines() {
@@ -98,8 +107,8 @@ void Outline::fold_all(bool folded) {
     }
 }
 
-void Outline::reset_folds(bool all_open) {
-    all_open_ = all_open;
+void Outline::reset_folds(Detail detail) {
+    detail_ = detail;
     user_folds_.clear();
     set_listing(listing_);
 }

@@ -13,6 +13,9 @@ public:
     /// Tells a line from the others, and mostly finds it again after an edit.
     using Key = size_t;
 
+    /// Which of the folds that a listing comes with are open from the start.
+    enum class Detail : uint8_t { Folded, Bounds, Everything };
+
     void set_listing(std::shared_ptr<const Listing> listing);
     const Listing& listing() const { return *listing_; }
     int size() const { return static_cast<int>(nodes_.size()); }
@@ -28,6 +31,8 @@ public:
     int next_shown(int line) const { return is_folded(line) ? end(line) : line + 1; }
     /// The line itself, or the outermost folded line that hides it.
     int shown_for(int line) const;
+    /// Whether it is folded over a line that was added or removed.
+    bool hides_changes(int line) const { return is_folded(line) && nodes_[line].holds_changes; }
     Key key(int line) const { return nodes_[line].key; }
     /// -1 if no line has that key.
     int line_with(Key key) const;
@@ -37,8 +42,8 @@ public:
     void expose(int line);
     /// Folding all leaves a line open that holds the whole listing.
     void fold_all(bool folded);
-    /// Forgets the user's folds. From now on listings start with everything open, or with the folds they come with.
-    void reset_folds(bool all_open);
+    /// Forgets the user's folds. The detail holds for the listings that follow too.
+    void reset_folds(Detail detail);
 
     /// `parallel yo › for xo › produce grad_x`, for the lines that hold this one.
     std::vector<std::string> path_to(int line) const;
@@ -49,15 +54,17 @@ private:
         int end = 0;
         Key key = 0;
         bool folded = false;
+        bool holds_changes = false;
     };
 
     void link_lines();
     void assign_keys();
+    bool starts_folded(int line) const;
 
     std::shared_ptr<const Listing> listing_ = std::make_shared<Listing>();
     std::vector<Node> nodes_;
     std::unordered_map<Key, bool> user_folds_;
-    bool all_open_ = false;
+    Detail detail_ = Detail::Folded;
 };
 
 } // namespace lw

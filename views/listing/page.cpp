@@ -4,6 +4,7 @@
 #include "views/common/fonts.h"
 #include "views/common/icons.h"
 #include "views/common/paint.h"
+#include "views/listing/linked_lines.h"
 
 #include <QPainter>
 
@@ -49,7 +50,9 @@ public:
         gutter();
         painter_.save();
         painter_.setClipRect(box_.adjusted(page_.stripe_left() + metrics::stripe + 1, 0, 0, 0), Qt::IntersectClip);
+        change_mark();
         guides();
+        loop_arrow();
         highlights();
         code();
         notes();
@@ -68,11 +71,13 @@ private:
     }
 
     void background() {
-        const PlaceId place = selection_.current().place;
         const bool at_cursor = page_.cursor == row_.line;
-        if (page_.cursor_is_selection ? at_cursor : place && line_.place == place && line_.stmt) {
+        if (page_.cursor_is_selection ? at_cursor : page_.linked[row_.line]) {
             paint_selected_row(painter_, box_);
-        } else if (selection_.covers(line_.stage)) {
+        } else if (line_.change != Listing::Change::None) {
+            const bool is_added = line_.change == Listing::Change::Added;
+            painter_.fillRect(box_, theme().tint(is_added ? theme().good : theme().bad, 0.09));
+        } else if (is_of_selected_stage(line_, selection_)) {
             const double amount = page_.hovered == row_.line ? 0.12 : 0.07;
             painter_.fillRect(box_, theme().tint(selection_.roster().color(line_.stage), amount));
         } else if (at_cursor || page_.hovered == row_.line) {
@@ -91,8 +96,35 @@ private:
         }
     }
 
+    void change_mark() {
+        const bool is_removed = line_.change == Listing::Change::Removed;
+        const bool is_changed = line_.change != Listing::Change::None;
+        if (row_.first() && line_.depth > 0 && (is_changed || page_.outline.hides_changes(row_.line))) {
+            painter_.setFont(code_font(11, QFont::Bold));
+            painter_.setPen(is_removed ? theme().bad : theme().good);
+            painter_.drawText(QPointF(left_ - 16, baseline()), is_removed ? "−" : is_changed ? "+" : "~");
+        }
+    }
+
+    int x_of_level(int level) const { return qRound(x_of_column(level * page_.space.indent)) - 9; }
+
+    /// From the jump that ends an innermost loop up to its label.
+    void loop_arrow() {
+        const int end = page_.loop_ends[row_.line];
+        if (end < 0 || page_.outline.can_fold(row_.line)) {
+            return;
+        }
+        const int x = x_of_level(line_.depth - 1);
+        const bool is_jump = end == row_.line;
+        if (!is_jump || row_.first()) {
+            painter_.fillRect(x, box_.top(), 1, is_jump ? box_.height() / 2 + 1 : box_.height(), theme().muted);
+        }
+        if (is_jump && row_.first()) {
+            painter_.fillRect(x, box_.top() + box_.height() / 2, x_of_level(line_.depth) + 5 - x, 1, theme().muted);
+        }
+    }
+
     void guides() {
-        const auto x_of_level = [&](int level) { return qRound(x_of_column(level * page_.space.indent)) - 9; };
         for (int level = 0; level < line_.depth; level++) {
             painter_.fillRect(x_of_level(level), box_.top(), 1, box_.height(), theme().line);
         }
@@ -124,6 +156,13 @@ private:
                 }
             }
         }
+        if (page_.pointed.line == row_.line) {
+            const Listing::Token& token = line_.tokens[page_.pointed.token];
+            if (const QRectF box = box_of(token.begin, token.end); box.width() > 0) {
+                paint_box(painter_, box.adjusted(-1, 0, 1, 0).toRect(), theme().tint(theme().text, 0.16),
+                          Qt::transparent, 3);
+            }
+        }
         for (const TextRange& match : matches()) {
             if (const QRectF box = box_of(match.begin.byte, match.end.byte); box.width() > 0) {
                 paint_match(match, box.adjusted(-1, 0, 1, 0).toRect(), true);
@@ -142,7 +181,7 @@ private:
         end = std::min(end, row_.end);
         if (begin < end) {
             painter_.setFont(code_font(12, weight));
-            painter_.setPen(color);
+            painter_.setPen(line_.change == Listing::Change::Removed ? theme().faint : color);
             painter_.drawText(QPointF(x_of(begin), baseline()), QString::fromUtf8(text_.data() + begin, end - begin));
         }
     }
@@ -215,6 +254,22 @@ private:
 
 double ListingPage::heat(int line) const {
     return heat_before.empty() ? 0 : heat_before[outline.next_shown(line)] - heat_before[line];
+}
+
+double ListingPage::heat_within(int line) const {
+    return heat_before.empty() ? 0 : heat_before[outline.end(line)] - heat_before[line];
+}
+
+std::vector<int> loop_ends_of(const Listing& listing) {
+    std::vector<int> ends(listing.lines.size(), -1);
+    int head = -1;
+    for (int line = 0; line < std::ssize(ends); line++) {
+        head = listing.lines[line].kind == Listing::Kind::Loop ? line : head;
+        if (head >= 0 && listing.lines[line].jump == head) {
+            std::fill(ends.begin() + head, ends.begin() + line + 1, line);
+        }
+    }
+    return ends;
 }
 
 double column_width() {

@@ -23,17 +23,28 @@ struct ListingPage {
     int cursor = -1;
     /// The selection was made on the cursor's line, which is therefore the only one to be filled.
     bool cursor_is_selection = false;
+    /// By line, whether the selection stands for it.
+    std::vector<bool> linked;
+    /// By line of LLVM or assembly: the jump that ends the innermost loop, if the line is in one. Else -1.
+    std::vector<int> loop_ends;
     int hovered = -1;
+    /// The symbol that the pointer or the keyboard is on.
+    TokenPlace pointed;
     TextRange marked;
     std::vector<TextRange> matches;
     int current_match = -1;
 
     /// A folded line has the time of all that it hides.
     double heat(int line) const;
+    /// With all that is inside it, folded or not.
+    double heat_within(int line) const;
     /// The x of the stages' stripe, and of column 0.
     int stripe_left() const { return has_heat_column ? 42 : 6; }
     int text_left() const { return stripe_left() + 22; }
 };
+
+/// For ListingPage::loop_ends.
+std::vector<int> loop_ends_of(const Listing& listing);
 
 /// Of one character of code.
 double column_width();

@@ -11,6 +11,15 @@ struct TextPoint {
     auto operator<=>(const TextPoint&) const = default;
 };
 
+/// One of a line's tokens. The default is none, and false.
+struct TokenPlace {
+    int line = -1;
+    int token = -1;
+
+    explicit operator bool() const { return line >= 0; }
+    bool operator==(const TokenPlace&) const = default;
+};
+
 /// From `begin` up to `end`.
 struct TextRange {
     TextPoint begin;

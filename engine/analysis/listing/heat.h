@@ -15,10 +15,11 @@ using Heat = std::vector<double>;
 /// name its parts, and one that is not listed gives its time to the nearest that is.
 Heat heat_of_statements(const Listing& listing, const Ir& ir, StmtId program, const Profile& profile,
                         const Samples& samples);
-/// For LLVM or assembly.
+/// For LLVM or assembly. Where several lines of LLVM do one operation, the last has its time.
 Heat heat_of_instructions(const Listing& listing, const Samples& samples);
 
-/// The head of the loop whose own lines take the most time, not counting the loops inside it. Without any heat, -1.
-int hottest_loop(const Listing& listing, const Heat& heat);
+/// The heads of the loops of lowered code that take any time, hottest first. A loop's time is that of its own lines,
+/// without the loops inside it.
+std::vector<int> hot_loops(const Listing& listing, const Heat& heat);
 
 } // namespace lw

@@ -1,6 +1,7 @@
 #include "engine/backend/llvm/listings.h"
 
 #include "engine/backend/llvm/code_generator.h"
+#include "engine/backend/llvm/listing_loops.h"
 #include "engine/base/cancel.h"
 #include "engine/ir/rewrite.h"
 
@@ -25,13 +26,6 @@ bool is_type_word(std::string_view word) {
     static const std::set<std::string_view> types{"float", "double", "ptr",   "void",    "label",   "byte",
                                                   "word",  "dword",  "qword", "xmmword", "ymmword", "zmmword"};
     return types.contains(word) || (word.size() > 1 && word[0] == 'i' && std::isdigit(word[1]) != 0);
-}
-
-/// An address stands in brackets on x86 and ARM, and in parentheses on RISC-V and POWER. WebAssembly has neither.
-bool touches_memory(std::string_view code) {
-    const std::string_view mnemonic = code.substr(0, code.find(' '));
-    return code.find_first_of("[(") != std::string_view::npos || mnemonic.find(".load") != std::string_view::npos ||
-           mnemonic.find(".store") != std::string_view::npos;
 }
 
 bool is_call(std::string_view code) {
@@ -85,7 +79,9 @@ public:
             const machine::Instance& instance = program_.instances[index];
             const std::string head = "define i32 @";
             add_heading(index, head, "(ptr %frame, ptr %thread, ptr %self, i64 %task) {");
-            add_body(instance, generator_.llvm_text(program_.units[instance.unit], value_names(instance)));
+            const size_t begin = listing_.lines.size();
+            add_body(index, generator_.llvm_text(program_.units[instance.unit], value_names(instance)));
+            link_jumps(listing_, begin);
             add({.text = "}"}, {instance.stmt});
         }
         return std::move(listing_);
@@ -99,7 +95,11 @@ public:
             if (!by_unit.contains(instance.unit)) {
                 by_unit[instance.unit] = generator_.assembly(program_.units[instance.unit]);
             }
-            add_body(instance, in_users_names(index, by_unit[instance.unit]));
+            const size_t begin = listing_.lines.size();
+            add_body(index, in_users_names(index, by_unit[instance.unit]));
+            number_instructions(begin);
+            link_jumps(listing_, begin);
+            describe_inner_loops(listing_, begin);
         }
         return std::move(listing_);
     }
@@ -178,6 +178,7 @@ private:
         if (const auto [first, is_new] = first_use_.try_emplace(instance.unit, index); !is_new) {
             line.remark = "same code as " + titles_.at(first->second);
         }
+        line.address.instance = index;
         add(std::move(line), {instance.stmt});
     }
 
@@ -209,7 +210,18 @@ private:
         return lines;
     }
 
-    void add_body(const machine::Instance& instance, const TextLines& lines) {
+    /// Those from `begin` on, as a StepTable counts them.
+    void number_instructions(size_t begin) {
+        int position = 0;
+        for (Listing::Line& line : std::span(listing_.lines).subspan(begin)) {
+            if (line.depth == 2 && !line.text.starts_with('.') && !line.text.starts_with("nop")) {
+                line.address.position = position++;
+            }
+        }
+    }
+
+    void add_body(int index, const TextLines& lines) {
+        const machine::Instance& instance = program_.instances[index];
         const auto source_at = [&](int position) {
             return position >= 0 ? instance.sources[position] : machine::Source{instance.stmt};
         };
@@ -222,6 +234,7 @@ private:
             }
             Listing::Line& line = add({.depth = 2, .text = at->text, .tokens = tokens_of(at->text), .remark = at->note},
                                       source_at(at->instruction));
+            line.address = {index, at->instruction};
             if (line.span && at->instruction >= 0) {
                 line.remark += line.remark.empty() ? "line " : ", line ";
                 line.remark += std::to_string(sources_[line.span.file].position(line.span.begin).line);
@@ -234,16 +247,14 @@ private:
         line.tokens = {{0, static_cast<uint32_t>(line.text.size() - 1), Listing::Style::Call}};
         line.starts_folded = line.text.find("CPI") != std::string::npos || line.text.starts_with("__");
         const auto* loop = label.instruction >= 0 ? ir_[source.stmt].as<For>() : nullptr;
-        if (loop && loop->part != LoopPart::Whole) {
-            line.label = loop->part == LoopPart::Steady ? "steady state"
-                         : loop->part == LoopPart::Tail ? "tail"
-                                                        : "leading edge";
-        }
+        constexpr std::string_view parts[] = {"", "leading edge", "steady state", "tail", "fills the windows"};
+        line.label = loop ? parts[static_cast<int>(loop->part)] : "";
     }
 
     Listing::Line& add(Listing::Line line, const machine::Source& source) {
         const Site& site = ir_[source.stmt].site;
         line.stmt = source.stmt;
+        line.anchor = {source.stmt, source.expr};
         line.place = site.place;
         line.stage = site.stage;
         const Span span = source.expr ? ir_.span(ir_[source.expr]->origin) : Span{};

@@ -27,6 +27,7 @@ public:
     struct Decoded {
         uint64_t size = 0;
         bool is_filler = false;
+        bool falls_through = true;
         std::optional<uint64_t> target;
     };
 
@@ -53,6 +54,7 @@ public:
         }
         const llvm::StringRef name = instructions_->getName(instruction.getOpcode());
         decoded.is_filler = name.starts_with("NOOP") || name.ends_with("_PREFIX") || name == "HINT";
+        decoded.falls_through = !instructions_->get(instruction.getOpcode()).isBarrier();
         if (uint64_t target = 0;
             analysis_->isBranch(instruction) && analysis_->evaluateBranch(instruction, offset, decoded.size, target)) {
             decoded.target = target;
@@ -76,27 +78,38 @@ StepTable::StepTable(std::span<const uint8_t> code) {
     static const Decoder decoder;
     static std::mutex in_use;
     const std::scoped_lock lock(in_use);
-    // A prefix belongs to the instruction that follows it, and so may padding, as nothing is found in it.
+    // A prefix belongs to the instruction that follows it, and so may padding.
+    std::vector<Decoder::Decoded> steps;
     uint32_t start = 0;
     while (const std::optional<Decoder::Decoded> decoded = decoder.decode(code, end_)) {
         end_ += decoded->size;
-        if (decoded->is_filler) {
-            continue;
-        }
-        rows_.push_back({std::exchange(start, end_)});
-        if (decoded->target && *decoded->target < end_) {
-            Row& head = *std::prev(std::ranges::upper_bound(rows_, *decoded->target, {}, &Row::offset));
-            head.jump = head.jump < 0 ? static_cast<int>(rows_.size()) - 1 : head.jump;
+        if (!decoded->is_filler) {
+            rows_.push_back({std::exchange(start, end_)});
+            steps.push_back(*decoded);
         }
     }
+    for (int position = 0; position < std::ssize(steps); position++) {
+        if (const std::optional<uint64_t> target = steps[position].target; target && *target < end_) {
+            const int head = position_at(*target);
+            // A jump back that is always made more often ends a rare detour than a loop.
+            const bool ends_loop = head <= position && steps[position].falls_through;
+            if (rows_[head].jump < 0 && (ends_loop || (head > 0 && !steps[head - 1].falls_through))) {
+                rows_[head].jump = position;
+            }
+        }
+    }
+}
+
+int StepTable::position_at(uint32_t offset) const {
+    return static_cast<int>(std::ranges::upper_bound(rows_, offset, {}, &Row::offset) - rows_.begin()) - 1;
 }
 
 StepTable::Step StepTable::before(uint32_t offset) const {
     if (offset >= end_ || rows_.empty()) {
         return {offset > 0 ? offset - 1 : 0};
     }
-    const auto here = std::prev(std::ranges::upper_bound(rows_, offset, {}, &Row::offset));
-    const int position = here->jump >= 0 ? here->jump : std::max(static_cast<int>(here - rows_.begin()) - 1, 0);
+    const int here = position_at(offset);
+    const int position = rows_[here].jump >= 0 ? rows_[here].jump : std::max(here - 1, 0);
     const bool is_last = position + 1 == std::ssize(rows_);
     return {(is_last ? end_ : rows_[position + 1].offset) - 1, position};
 }

@@ -26,9 +26,11 @@ public:
 private:
     struct Row {
         uint32_t offset = 0;
-        /// The position of the first later jump to it.
+        /// The position of the jump by which it is usually reached, if there is one.
         int jump = -1;
     };
+
+    int position_at(uint32_t offset) const;
 
     std::vector<Row> rows_;
     uint32_t end_ = 0;

@@ -242,8 +242,8 @@ Phrase ExprPrinter::define(Expr e, Phrase value) {
         const int copy = ++copies_[stem];
         name = copy == 1 ? stem : fmt::format("{}_{}", stem, copy);
     } while (names_.in_scope(name) || !taken_.insert(name).second);
-    definitions_.push_back({name, std::move(value), e->origin});
-    return {.text = std::move(name)};
+    definitions_.push_back({name, std::move(value), e});
+    return Phrase() << Phrase::variable(name);
 }
 
 Phrase ExprPrinter::spell(Expr e) {
@@ -257,7 +257,7 @@ Phrase ExprPrinter::spell(Expr e) {
         out.binding = out.text.starts_with('-') ? Binding::Unary : Binding::Atom;
         return out;
     case Op::Var:
-        return out << names_.of(e->var());
+        return out << Phrase::variable(names_.of(e->var()), e->var());
     case Op::Cast:
         return call(Phrase::type(short_name(e->type.element())), e->args);
     case Op::Reinterpret:
@@ -322,7 +322,7 @@ Phrase ExprPrinter::spell(Expr e) {
 
 Phrase ExprPrinter::operator()(const PrintedSum& sum) {
     const auto phrase_of = [&](const PrintedSum::Term& term) {
-        return term.atom ? (*this)(term.atom) : Phrase{term.name};
+        return term.atom ? (*this)(term.atom) : Phrase() << Phrase::variable(term.name, term.var);
     };
     if (sum.constant == 0 && sum.terms.size() == 1 && sum.terms[0].coefficient == 1) {
         return phrase_of(sum.terms[0]);

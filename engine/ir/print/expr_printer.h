@@ -12,7 +12,7 @@ public:
     struct Definition {
         std::string name;
         Phrase value;
-        OriginId origin;
+        Expr expr;
     };
 
     /// Only `roots` and their parts may be printed.

@@ -6,6 +6,10 @@
 
 namespace lw {
 
+std::string last_index_name(const BufferInfo& buffer, size_t dimension) {
+    return fmt::format("{}.max.{}", buffer.name, dimension);
+}
+
 void PrintedSum::add(const PrintedSum& other, int64_t factor) {
     constant += other.constant * factor;
     for (const Term& term : other.terms) {
@@ -42,7 +46,7 @@ Shorthand::Shorthand(const Ir& ir, const PrintedNames& names, bool enabled)
             last.add(of(buffer.dimensions[dimension].extent), 1);
             last.constant--;
             if (last.terms.size() == 2) {
-                known_.push_back({fmt::format("{}.max.{}", buffer.name, dimension), std::move(last)});
+                known_.push_back({last_index_name(buffer, dimension), std::move(last)});
             }
         }
     }

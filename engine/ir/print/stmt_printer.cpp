@@ -15,12 +15,6 @@ namespace {
 /// Fewer checks and bounds than this take no more room than the line that would stand for them.
 constexpr std::ptrdiff_t shortest_group = 2;
 
-std::string_view loop_keyword(LoopKind kind) {
-    constexpr std::string_view words[] = {"for",       "parallel",   "vector",  "unrolled",
-                                          "gpu_block", "gpu_thread", "gpu_lane"};
-    return words[static_cast<int>(kind)];
-}
-
 std::string_view part_label(LoopPart part) {
     constexpr std::string_view labels[] = {"", "leading edge", "steady state", "tail",
                                            "starts early once, to fill the windows"};
@@ -49,6 +43,20 @@ std::string group_label(std::ptrdiff_t checks, std::ptrdiff_t bounds) {
         return count == 0 ? std::string() : fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
     };
     return counted(checks, "check") + (checks > 0 && bounds > 0 ? " and " : "") + counted(bounds, "bound");
+}
+
+Phrase let_phrase(Phrase::Styled name, const Phrase& value) {
+    return Phrase() << Phrase::keyword("let") << " " << name << " = " << value;
+}
+
+/// A parallel loop that is partitioned stays one loop, and each turn branches to the steady state or the edges.
+bool chooses_a_copy(const Ir& ir, StmtId branch) {
+    const bool has_both = static_cast<bool>(ir[branch].as<If>()->otherwise);
+    while (branch && ir[branch].as<If>()) {
+        branch = ir[branch].site.replaces;
+    }
+    const For* loop = branch ? ir[branch].as<For>() : nullptr;
+    return has_both && loop != nullptr && loop->kind == LoopKind::Parallel;
 }
 
 /// What a Store adds to the value that is there, if that is all it does.
@@ -125,6 +133,10 @@ private:
         shorthand_.leave(scope.shorthand);
     }
 
+    Phrase::Styled bind(VarId var, std::string_view wanted = {}) {
+        return Phrase::variable(names_.bind(var, wanted), var);
+    }
+
     void nested(StmtId id) {
         const Scope scope = enter();
         depth_++;
@@ -145,12 +157,14 @@ private:
     /// A statement's own line, after those that name the parts of its expressions.
     Listing::Line& add_statement(StmtId id, Phrase phrase, const ExprPrinter& exprs) {
         const Site& site = ir_[id].site;
-        for (const auto& [name, value, origin] : exprs.definitions()) {
-            Listing::Line& line = add_line(site, Phrase() << Phrase::keyword("let") << " " << name << " = " << value);
-            line.span = ir_.span(origin) ? ir_.span(origin) : line.span;
+        for (const auto& [name, value, part] : exprs.definitions()) {
+            Listing::Line& line = add_line(site, let_phrase(Phrase::variable(name), value));
+            line.span = ir_.span(part->origin) ? ir_.span(part->origin) : line.span;
+            line.anchor = {id, part->id};
         }
         Listing::Line& line = add_line(site, std::move(phrase));
         line.stmt = id;
+        line.anchor = {id};
         return line;
     }
 
@@ -178,6 +192,7 @@ private:
         Listing::Line& line = add_line({.place = site.place, .stage = site.stage}, {});
         line.label = group_label(checks, std::ssize(group) - checks);
         line.starts_folded = true;
+        line.kind = checks == std::ssize(group) ? Listing::Kind::Checks : Listing::Kind::Bounds;
         depth_++;
         for (const StmtId id : group) {
             statement(id);
@@ -191,7 +206,7 @@ private:
             return;
         }
         const Phrase& value = exprs(let.value);
-        add_statement(id, Phrase() << Phrase::keyword("let") << " " << names_.bind(let.var) << " = " << value, exprs);
+        add_statement(id, let_phrase(bind(let.var), value), exprs);
         shorthand_.learn(let);
     }
 
@@ -225,9 +240,10 @@ private:
         const Scope scope = enter();
         Phrase header;
         header << Phrase::keyword(loop_keyword(loop.kind)) << " ";
-        header << (stepping ? names_.bind(stepping->var, name->second) : names_.bind(loop.var));
+        header << (stepping ? bind(stepping->var, name->second) : bind(loop.var));
         Listing::Line& line = add_statement(id, header << range, exprs);
         line.label = is_gpu(loop.kind) ? axis_label(ir_, loop) : part_label(loop.part);
+        line.kind = Listing::Kind::Loop;
         line.starts_folded = loop.part == LoopPart::LeadingEdge || loop.part == LoopPart::Tail;
         depth_++;
         if (stepping) {
@@ -240,10 +256,14 @@ private:
     }
 
     void write(StmtId id, const If& branch, ExprPrinter& exprs) {
-        add_statement(id, Phrase() << Phrase::keyword("if") << " " << exprs(branch.condition), exprs);
+        const bool chooses_copy = chooses_a_copy(ir_, id);
+        add_statement(id, Phrase() << Phrase::keyword("if") << " " << exprs(branch.condition), exprs).label =
+            chooses_copy ? part_label(LoopPart::Steady) : "";
         nested(branch.then);
         if (branch.otherwise) {
-            add_line(ir_[id].site, Phrase() << Phrase::keyword("else"));
+            Listing::Line& line = add_line(ir_[id].site, Phrase() << Phrase::keyword("else"));
+            line.label = chooses_copy ? "edges and tail" : "";
+            line.starts_folded = chooses_copy;
             nested(branch.otherwise);
         }
     }
@@ -268,7 +288,8 @@ private:
         const BufferInfo& buffer = ir_.buffers[allocate.buffer];
         Phrase out;
         out << Phrase::keyword("allocate") << " " << Phrase::stage(buffer.name) << ": ";
-        out << Phrase::type(short_name(buffer.type)) << "[" << exprs.list(extents) << "]";
+        out << Phrase::type(short_name(buffer.type)) << "[";
+        out << (is_sized(allocate) ? exprs.list(extents) : Phrase{"…"}) << "]";
         if (allocate.memory != MemoryType::Auto) {
             out << " " << Phrase::keyword(memory_words(allocate.memory));
         }
@@ -312,7 +333,7 @@ private:
     }
 
     void write(StmtId id, const Kernel& kernel, ExprPrinter& exprs) {
-        add_statement(id, Phrase() << Phrase::keyword("kernel"), exprs);
+        add_statement(id, Phrase() << Phrase::keyword("kernel"), exprs).kind = Listing::Kind::Loop;
         nested(kernel.body);
     }
 
@@ -339,7 +360,7 @@ private:
     void write(StmtId id, const Semaphore& semaphore, ExprPrinter& exprs) {
         const Phrase& count = exprs(semaphore.count);
         Phrase out;
-        out << Phrase::keyword("semaphore") << " " << names_.bind(semaphore.var) << " = " << count;
+        out << Phrase::keyword("semaphore") << " " << bind(semaphore.var) << " = " << count;
         add_statement(id, std::move(out), exprs);
     }
 
@@ -378,6 +399,17 @@ private:
 
 Listing print(const Ir& ir, StmtId root, const PrintOptions& options) {
     return StmtPrinter(ir, options).run(root);
+}
+
+std::string_view loop_keyword(LoopKind kind) {
+    constexpr std::string_view words[] = {"for",       "parallel",   "vector",  "unrolled",
+                                          "gpu_block", "gpu_thread", "gpu_lane"};
+    return words[static_cast<int>(kind)];
+}
+
+bool is_sized(const Allocate& allocate) {
+    return allocate.shape.empty() ||
+           std::ranges::any_of(allocate.shape, [](const Range& range) { return as_int(range.extent) != 0; });
 }
 
 std::string to_string(const Ir& ir, StmtId root) {

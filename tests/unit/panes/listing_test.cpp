@@ -1,6 +1,8 @@
 #include "tests/unit/panes/fixtures.h"
 #include "views/listing/listing_area.h"
 #include "views/listing/listing_view.h"
+#include "views/listing/lowered/card_layout.h"
+#include "views/listing/lowered/pass_strip.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -86,8 +88,7 @@ TEST_F(Listings, GroupsStartFoldedAndStayOpenAcrossAnEdit) {
 }
 
 TEST_F(Listings, AFoldedLineHasTheHeatOfAllThatItHides) {
-    profile->statements = {{{2}, 1.0}, {{3}, 4.0}, {{4}, 2.0}};
-    view.set_profile(profile);
+    view.area().set_heat({0, 0, 0, 0, 0, 0.1, 0.4, 0.2});
     EXPECT_NEAR(page().heat(5), 0.1, 1e-9);
     click_line(5);
     press(view.area(), Qt::Key_Left);
@@ -102,6 +103,52 @@ TEST_F(Listings, AClickSelectsAndASelectionElsewhereOpensFolds) {
     EXPECT_THAT(shown(), testing::ElementsAre(0, 1, 4));
     selection.select({.stage = blur_x});
     EXPECT_THAT(shown(), testing::Contains(6));
+}
+
+TEST_F(Listings, BoundsCanBeOpenedWithoutTheChecksAndAFoldShowsThatItHidesAChange) {
+    listing->lines[1].kind = Listing::Kind::Checks;
+    listing->lines[3].change = Listing::Change::Added;
+    listing->lines[5].kind = Listing::Kind::Bounds;
+    listing->lines[5].starts_folded = true;
+    view.set_listing(listing);
+    EXPECT_TRUE(page().outline.hides_changes(1));
+    EXPECT_FALSE(page().outline.hides_changes(5));
+    view.area().reset_folds(Outline::Detail::Bounds);
+    EXPECT_THAT(shown(), testing::ElementsAre(0, 1, 4, 5, 6, 7));
+    view.area().reset_folds(Outline::Detail::Everything);
+    EXPECT_EQ(shown().size(), 8U);
+}
+
+TEST_F(Listings, EnterFollowsAJump) {
+    listing->lines[6].jump = 4;
+    view.set_listing(listing);
+    click_line(6);
+    press(view.area(), Qt::Key_Return);
+    EXPECT_EQ(page().cursor, 4);
+}
+
+TEST_F(Listings, TheKeysOfThePassSliderSkipWhatChangesNothingButNotTheEnd) {
+    PassStrip strip;
+    strip.set_stops({{"a"}, {"b"}, {.name = "c", .acts = false}, {.name = "d", .acts = false}}, 3);
+    strip.step_to_change(false);
+    EXPECT_EQ(strip.value(), 1);
+    strip.step_to_change(true);
+    EXPECT_EQ(strip.value(), 3);
+    for (const int width : {300, 1500}) {
+        const PassTrack track(23, width);
+        EXPECT_EQ(track.is_labelled, width == 1500);
+        EXPECT_EQ(track.stop_at(track.x_of(7) + 2), 7);
+        EXPECT_EQ(track.stop_at(width + 50), 22);
+    }
+}
+
+TEST(SymbolCards, StayInTheWindowAndOffTheirWords) {
+    const QRect room(0, 0, 800, 400);
+    for (const QRect words : {QRect(10, 10, 40, 20), QRect(750, 370, 40, 20), QRect(500, 190, 40, 20)}) {
+        const QRect card(place_card({300, 250}, words, room), QSize(300, 250));
+        EXPECT_TRUE(room.contains(card));
+        EXPECT_FALSE(card.intersects(words));
+    }
 }
 
 TEST_F(Listings, SearchFindsFoldedTextAndLabelsInAnyCase) {
