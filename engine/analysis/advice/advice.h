@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/diagnostics.h"
+#include "engine/base/text_edit.h"
 
 namespace lw {
 
@@ -36,8 +37,8 @@ struct Advice {
     struct Fix {
         /// A sentence without its full stop: "Compute 'blur_x' for each strip of 'blur_y'".
         std::string summary;
-        /// Of the document's own file, in its order. They do not overlap.
-        std::vector<Diagnostic::Fix> changes;
+        /// Of the document's own file.
+        TextEdit edit;
     };
 
     /// How the tasks of a parallel loop fall on the threads.
@@ -63,7 +64,7 @@ struct Advice {
     /// The same as time, if the run has been measured.
     std::optional<double> ms;
     std::optional<Rounds> rounds;
-    /// Absent if the words to change are not in the document's own file.
+    /// Absent if no edit of the document's own file was found to help.
     std::optional<Fix> fix;
 };
 
