@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 if(LOOPWRIGHT_WINDOW)
-    loopwright_test(panes unit/panes lw_view_listing lw_view_loops lw_view_profile)
+    loopwright_test(panes unit/panes lw_view_listing lw_view_loops lw_view_palette lw_view_profile)
     loopwright_test(image unit/image lw_view_image lw_view_inputs)
 endif()
 loopwright_test(base unit/base lw_base)

@@ -4,7 +4,12 @@
 #include "app/window/dialogs.h"
 #include "app/window/documents/document.h"
 #include "app/window/documents/examples.h"
+<<<<<<< HEAD
 #include "app/window/lowered/lowered_menu.h"
+=======
+#include "app/window/gestures/command_palette.h"
+#include "app/window/gestures/gestures.h"
+>>>>>>> 224ebd9 (Tune by gestures in the nest, and reach every action from a palette)
 #include "app/window/main_window.h"
 #include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
@@ -175,6 +180,8 @@ void add_look_items(QMenu& menu, MainWindow& window) {
 
 void add_view_menu(QMenu& menu, MainWindow& window) {
     Workbench& bench = window.workbench();
+    add_command_palette(menu, window);
+    menu.addSeparator();
     for (const PaneInfo& info : pane_infos()) {
         add_item(menu, info.title, info.keys, [&bench, kind = info.kind] { bench.focus(&bench.pane(kind)); });
     }
@@ -201,6 +208,7 @@ void add_menus(MainWindow& window) {
     QMenuBar& bar = window.top_bar().menus();
     add_file_menu(*bar.addMenu("&File"), window);
     add_edit_menu(*bar.addMenu("&Edit"), window);
+    add_gestures(*bar.addMenu("&Schedule"), window);
     add_pipeline_menu(*bar.addMenu("&Pipeline"), window);
     add_view_menu(*bar.addMenu("&View"), window);
     add_item(*bar.addMenu("&Help"), "&About Loopwright", {}, [&] { show_about(&window); });

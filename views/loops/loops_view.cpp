@@ -146,7 +146,7 @@ void LoopsView::paintEvent(QPaintEvent*) {
 void LoopsView::paint_headings(QPainter& painter) const {
     const QRect headings(0, 0, viewport()->width(), headings_height);
     painter.fillRect(headings, theme().pane);
-    painter.fillRect(0, headings.bottom(), all.width(), 1, theme().line);
+    painter.fillRect(0, headings.bottom(), headings.width(), 1, theme().line);
     painter.setFont(ui_font(11));
     painter.setPen(theme().faint);
     const QRect times(layout_.times.left() + to_viewport({}).x(), 0, layout_.times.width(), headings_height);

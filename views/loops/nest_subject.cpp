@@ -5,15 +5,6 @@
 namespace lw {
 namespace {
 
-FuncId func_named(std::string_view name, const Roster& roster) {
-    for (FuncId func{0}; func.index < roster.funcs.size(); func.index++) {
-        if (roster.funcs[func].name == name) {
-            return func;
-        }
-    }
-    return {};
-}
-
 NestSubject::Kind subject_kind(const Nest::Node& node) {
     if (node.as<Nest::Loop>()) {
         return NestSubject::Kind::Loop;
@@ -25,6 +16,15 @@ NestSubject::Kind subject_kind(const Nest::Node& node) {
 }
 
 } // namespace
+
+FuncId func_named(std::string_view name, const Roster& roster) {
+    for (FuncId func{0}; func.index < roster.funcs.size(); func.index++) {
+        if (roster.funcs[func].name == name) {
+            return func;
+        }
+    }
+    return {};
+}
 
 NestSubject subject_of(const NestLayout::Item& item, const Roster& roster) {
     if (item.kind == NestLayout::Kind::Tag) {

@@ -18,6 +18,7 @@ struct NestSubject {
     explicit operator bool() const { return node != nullptr; }
 };
 
+FuncId func_named(std::string_view name, const Roster& roster);
 NestSubject subject_of(const NestLayout::Item& item, const Roster& roster);
 
 /// The keys of the places that are meant if `dragged` is let go over an item, or over none for -1, the likeliest first:

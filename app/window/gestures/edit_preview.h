@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/base/text_edit.h"
+#include "views/palette/pick_rows.h"
+
+namespace lw {
+
+/// The lines that an edit changes, without their indentation, and with long stretches that stay cut short.
+std::vector<PreviewLine> preview_of(std::string_view text, const TextEdit& edit);
+
+} // namespace lw

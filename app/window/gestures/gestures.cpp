@@ -1,0 +1,112 @@
+#include "app/window/gestures/gestures.h"
+
+#include "app/window/gestures/factor_scrubs.h"
+#include "app/window/gestures/moves_menu.h"
+#include "app/window/gestures/nest_drags.h"
+#include "app/window/gestures/source_moves.h"
+#include "app/window/main_window.h"
+#include "app/window/menus.h"
+#include "engine/pipeline/pipeline.h"
+#include "views/editor/code_edit.h"
+#include "views/loops/loops_view.h"
+#include "views/palette/menu_rows.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+
+namespace lw {
+namespace {
+
+using About = KeyMoves::About;
+
+void add_move_items(QMenu& menu, LoopsView& loops, KeyMoves& keys) {
+    // These keys type and copy elsewhere, so they work only while the nest has the keyboard.
+    const auto in_nest = [&](const QString& text, const QString& key, const std::function<void()>& act) {
+        QAction* action = add_item(menu, text, key, act);
+        action->setShortcutContext(Qt::WidgetShortcut);
+        action->setAutoRepeat(false);
+        loops.addAction(action);
+    };
+    in_nest("All &Moves…", "M", [&keys] { keys.list(About::Selection, {}); });
+    menu.addSeparator();
+    in_nest("&Split…", "S", [&keys] { keys.list(About::Loop, "split "); });
+    in_nest("&Tile…", "T", [&keys] { keys.list(About::Loop, "tile "); });
+    in_nest("&Fuse…", "F", [&keys] { keys.list(About::Loop, "fuse "); });
+    in_nest("Tai&l Strategy…", "L", [&keys] { keys.list(About::Loop, "tail "); });
+    in_nest("&Vectorize", "V", [&keys] { keys.toggle_kind(LoopKind::Vector); });
+    in_nest("&Unroll", "U", [&keys] { keys.toggle_kind(LoopKind::Unrolled); });
+    in_nest("&Parallelize", "P", [&keys] { keys.toggle_kind(LoopKind::Parallel); });
+    in_nest("Map to the &GPU…", "G", [&keys] { keys.list(About::Loop, "gpu "); });
+    in_nest("F&actor the Reduction…", "A", [&keys] { keys.list(About::Loop, "rfactor "); });
+    menu.addSeparator();
+    in_nest("Compute at the &Root", "R", [&keys] { keys.compute(LoopLevel::Kind::Root); });
+    in_nest("&Inline", "I", [&keys] { keys.compute(LoopLevel::Kind::Inline); });
+    in_nest("&Wrap with in()…", "W", [&keys] { keys.list(About::Stage, "wrap "); });
+    in_nest("&Copy Schedule", "Ctrl+C", [&keys] { keys.copy_schedule(); });
+    in_nest("Past&e Schedule", "Ctrl+V", [&keys] { keys.paste_schedule(); });
+}
+
+void add_step_items(QMenu& menu, Mover& mover, KeyMoves& keys) {
+    add_item(menu, "Move &Outward", "Alt+Up", [&keys] { keys.shift(true); });
+    add_item(menu, "Move I&nward", "Alt+Down", [&keys] { keys.shift(false); });
+    add_item(menu, "Larger Factor", "Alt+Right", [&keys] { keys.step_factor({.rungs = 1}); });
+    add_item(menu, "Smaller Factor", "Alt+Left", [&keys] { keys.step_factor({.rungs = -1}); });
+    add_item(menu, "Switch &Directive Off or On", "Ctrl+K", [&mover, &keys] {
+        mover.code().hasFocus() ? switch_directive_at_cursor(mover) : keys.list(About::Selection, "switch ");
+    });
+}
+
+void add_nest_items(QMenu& menu, LoopsView& loops) {
+    add_item(menu, "Fold All Loops", {}, [&loops] { loops.fold_all(true); });
+    add_item(menu, "Unfold All Loops", {}, [&loops] { loops.fold_all(false); });
+    QAction* copy = add_item(menu, "Copy as Text", {}, [&loops] {
+        QGuiApplication::clipboard()->setText(QString::fromStdString(to_text(*loops.nest())));
+    });
+    QObject::connect(&menu, &QMenu::aboutToShow, copy, [copy, &loops] { copy->setEnabled(loops.nest() != nullptr); });
+}
+
+/// Where there is nothing to move, it is the menu of the nest as a whole.
+void open_nest_menu(Mover& mover, QMenu& nest_menu, QPoint on_screen) {
+    if (const NestSubject subject = mover.loops().subject(); !subject || !subject.func) {
+        nest_menu.popup(on_screen);
+        return;
+    }
+    mover.when_current([&mover, on_screen](const Mover::Version& from) {
+        const NestSubject subject = mover.loops().subject();
+        std::vector<PickRow> extras;
+        auto* sweep = mover.window().findChild<QAction*>("sweep");
+        if (sweep && subject.kind == NestSubject::Kind::Loop) {
+            extras.push_back(row_of_action(*sweep, "Measure"));
+        }
+        if (subject) {
+            open_moves_menu(mover, from, subject, on_screen, {}, std::move(extras));
+        }
+    });
+}
+
+} // namespace
+
+void add_gestures(QMenu& menu, MainWindow& window) {
+    auto* mover = new Mover(window);
+    auto* keys = new KeyMoves(*mover);
+    new NestDrags(*mover);
+    new FactorScrubs(*mover);
+    add_source_menu(*mover, *keys);
+
+    add_move_items(menu, mover->loops(), *keys);
+    menu.addSeparator();
+    add_step_items(menu, *mover, *keys);
+    menu.addSeparator();
+    QMenu* nest_menu = menu.addMenu("Nest");
+    add_nest_items(*nest_menu, mover->loops());
+
+    QObject::connect(&mover->loops(), &LoopsView::menu_asked, mover,
+                     [mover, nest_menu](QPoint on_screen) { open_nest_menu(*mover, *nest_menu, on_screen); });
+    QObject::connect(&mover->code(), &CodeEdit::rewritten, mover, [&window] { window.submit(); });
+    QObject::connect(&window.link(), &LiveLink::lowered, mover, [mover](const Mover::Version& version) {
+        mover->code().set_untaken(text_of(*version), version->pipeline->untaken_branches);
+    });
+}
+
+} // namespace lw

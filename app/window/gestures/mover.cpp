@@ -1,0 +1,176 @@
+#include "app/window/gestures/mover.h"
+
+#include "app/window/main_window.h"
+#include "app/window/workbench.h"
+#include "views/editor/code_edit.h"
+#include "views/loops/loops_view.h"
+
+namespace lw {
+namespace {
+
+/// A key that is held down must not go on working long after it is let go.
+constexpr size_t most_waiting = 4;
+
+std::optional<std::pair<StageName, std::string>> factor_changed_by(const Move& move) {
+    const auto* change = std::get_if<Move::SetFactor>(&move.action);
+    return change ? std::optional(std::pair(move.stage, change->loop)) : std::nullopt;
+}
+
+} // namespace
+
+Mover::Mover(MainWindow& window)
+    : QObject(&window.workbench()), window_(window), note_(new GestureNote(window.workbench())) {
+    LiveLink& link = window.link();
+    connect(&link, &LiveLink::submitted, this, [this] { has_failed_ = false; });
+    connect(&link, &LiveLink::lowered, this, [this](const Version& version) {
+        version_ = version;
+        // Later, so that all who follow the link have seen this revision before the next begins.
+        QTimer::singleShot(0, this, &Mover::advance);
+    });
+    connect(&link, &LiveLink::failed, this, [this] {
+        has_failed_ = !current();
+        advance();
+    });
+    connect(&window.workbench(), &Workbench::results_forgotten, this, [this] {
+        version_.reset();
+        waiting_.clear();
+        errand_.cancel();
+        note_->hide();
+    });
+}
+
+CodeEdit& Mover::code() const {
+    return window_.workbench().code();
+}
+
+LoopsView& Mover::loops() const {
+    return window_.workbench().view<LoopsView>(PaneKind::Loops);
+}
+
+Mover::Version Mover::current() const {
+    const bool is_current = version_ && version_->revision == window_.link().revision() &&
+                            text_of(*version_) == code().text().toStdString();
+    return is_current ? version_ : nullptr;
+}
+
+GestureNote::Words Mover::why_not_current() const {
+    if (has_failed_) {
+        return {GestureNote::Mood::Refused, "The nest is out of date", "Mend the error that Problems shows, or undo."};
+    }
+    return {GestureNote::Mood::Plain, "The source is still being read", {}};
+}
+
+void Mover::when_current(std::function<void(const Version&)> gesture) {
+    if (waiting_.size() < most_waiting) {
+        waiting_.push_back(std::move(gesture));
+    }
+    advance();
+}
+
+void Mover::advance() {
+    while (!waiting_.empty() && !errand_.is_running() && !is_asking_) {
+        const Version version = current();
+        if (!version) {
+            if (has_failed_) {
+                waiting_.clear();
+                tell(why_not_current());
+            }
+            return;
+        }
+        const auto gesture = std::move(waiting_.front());
+        waiting_.pop_front();
+        gesture(version);
+    }
+}
+
+void Mover::tell(GestureNote::Words words) {
+    Workbench& bench = window_.workbench();
+    const bool is_in_nest = bench.is_in_sight(PaneKind::Loops) && !code().hasFocus();
+    note_->flash(is_in_nest ? static_cast<QWidget&>(loops()) : bench, std::move(words));
+}
+
+void Mover::make(Search search) {
+    const auto found = std::make_shared<Proposal>();
+    errand_.start([found, search = std::move(search)](const auto& stop, const auto&) { *found = search(stop); },
+                  [this, found](const QString& fault) {
+                      if (!fault.isEmpty()) {
+                          tell({GestureNote::Mood::Refused, fault, {}});
+                      } else if (!*found || !found->offer.attempt.shared) {
+                          tell(note_of(*found));
+                      }
+                      if (*found) {
+                          take(*found, loops().viewport()->mapToGlobal(loops().subject_point()));
+                      }
+                      advance();
+                  });
+}
+
+void Mover::take(const Proposal& proposal, QPoint on_screen) {
+    const bool was_answered = factor_for_all_ && factor_for_all_ == factor_changed_by(proposal.offer.move);
+    if (!proposal.offer.attempt.shared || was_answered) {
+        write(proposal);
+        return;
+    }
+    Move alone = proposal.offer.move;
+    alone.reach = Move::Reach::OnlyThisStage;
+    const auto only = std::make_shared<Proposal>(Proposal{.offer = {.move = alone}});
+    errand_.start(
+        [only, from = proposal.from, alone](const auto& stop, const auto&) { *only = propose(from, alone, stop); },
+        [this, proposal, only, on_screen](const QString& fault) {
+            only->offer.attempt.refusal += fault.toStdString();
+            ask_for_reach(proposal, *only, on_screen);
+        });
+}
+
+void Mover::ask_for_reach(const Proposal& all, const Proposal& only, QPoint on_screen) {
+    const QString own = QString::fromStdString(all.offer.move.stage.func);
+    const auto row_for = [this](const Proposal& proposal, const QString& title) {
+        PickRow row = row_of(proposal);
+        row.group.clear();
+        row.title = title;
+        if (proposal) {
+            row.remark.clear();
+            row.act = [this, proposal] {
+                is_asking_ = false;
+                write(proposal);
+                advance();
+            };
+        }
+        return row;
+    };
+    auto* question = new Picker(&window_.workbench(), look_for_moves("This line schedules several stages"));
+    question->set_rows({row_for(all, "Change " + others_touched(all) + " too"), row_for(only, "Change only " + own)});
+    connect(question, &Picker::dismissed, this, [this] {
+        is_asking_ = false;
+        waiting_.clear();
+        code().end_draft(false);
+    });
+    is_asking_ = true;
+    note_->hide();
+    question->open_at(on_screen);
+}
+
+void Mover::write(const Proposal& proposal) {
+    const Attempt& attempt = proposal.offer.attempt;
+    factor_for_all_ = attempt.shared ? factor_changed_by(proposal.offer.move) : std::nullopt;
+    // A scrub has its edit in place already.
+    const bool is_written = code().text().toStdString() == attempt.text;
+    code().end_draft(is_written);
+    if (is_written) {
+        return;
+    }
+    const std::string& read = text_of(*proposal.from);
+    if (code().text().toStdString() != read) {
+        tell({GestureNote::Mood::Refused, QString::fromStdString(proposal.offer.label),
+              "The source has changed since."});
+        return;
+    }
+    std::vector<Diagnostic::Fix> changes;
+    changes.reserve(attempt.edit.replacements.size());
+    for (const TextEdit::Replacement& change : attempt.edit.replacements) {
+        changes.push_back({{FileId{0}, change.begin, change.end}, change.text});
+    }
+    code().apply_changes(read, std::move(changes));
+}
+
+} // namespace lw

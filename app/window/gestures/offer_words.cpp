@@ -1,0 +1,106 @@
+#include "app/window/gestures/offer_words.h"
+
+#include "app/window/gestures/edit_preview.h"
+#include "engine/pipeline/pipeline.h"
+#include "views/common/format.h"
+
+#include <QLocale>
+
+namespace lw {
+namespace {
+
+constexpr int most_names = 4;
+
+PickFigure::Trend trend_of(double before, double after) {
+    constexpr double noticeable = 1.005;
+    if (after > before * noticeable) {
+        return PickFigure::Trend::Worse;
+    }
+    return after * noticeable < before ? PickFigure::Trend::Better : PickFigure::Trend::Same;
+}
+
+PickFigure ratio_figure(double before, double after) {
+    if (before <= 0 || after <= 0) {
+        return {"–"};
+    }
+    const double ratio = after / before;
+    const bool is_small = ratio < 1 && ratio >= 0.095;
+    return {(is_small ? QString::number(ratio, 'f', 2) : format_significant(ratio)) + "×", trend_of(before, after)};
+}
+
+PickFigure memory_figure(double before, double after) {
+    return {format_bytes(static_cast<int64_t>(after)), trend_of(before, after)};
+}
+
+} // namespace
+
+Proposal propose(const std::shared_ptr<const LoweredResult>& from, const Move& move, const std::stop_token& stop) {
+    Proposal proposal{
+        from, predict(*from), {.move = move, .label = describe(move), .attempt = attempt(*from, move, stop)}};
+    if (proposal) {
+        proposal.offer.prediction = predict(*proposal.offer.attempt.lowered);
+    }
+    return proposal;
+}
+
+Picker::Look look_for_moves(const QString& heading) {
+    return {.heading = heading, .columns = {"Work", "Steps", "Memory"}, .width = 600, .has_preview = true};
+}
+
+PickRow row_of(const Proposal& proposal) {
+    const Offer& offer = proposal.offer;
+    PickRow row{.group = QString::fromStdString(std::string(group_title(offer.group))),
+                .title = QString::fromStdString(offer.label)};
+    if (!proposal) {
+        row.remark = as_sentence(offer.attempt.refusal);
+        return row;
+    }
+    row.figures = {ratio_figure(proposal.before.work, offer.prediction.work),
+                   ratio_figure(proposal.before.steps, offer.prediction.steps),
+                   memory_figure(proposal.before.memory, offer.prediction.memory)};
+    row.preview = preview_of(text_of(*proposal.from), offer.attempt.edit);
+    if (const QString others = others_touched(proposal); offer.attempt.shared && !others.isEmpty()) {
+        row.remark = "Also changes " + others;
+    }
+    return row;
+}
+
+GestureNote::Words note_of(const Proposal& proposal) {
+    const Offer& offer = proposal.offer;
+    const QString label = QString::fromStdString(offer.label);
+    if (!proposal) {
+        return {GestureNote::Mood::Refused, label, as_sentence(offer.attempt.refusal)};
+    }
+    QString detail = as_sentence(prediction_text(proposal.before, offer.prediction));
+    if (const QString others = others_touched(proposal); offer.attempt.shared && !others.isEmpty()) {
+        detail += "\nAlso changes " + others;
+    }
+    return {GestureNote::Mood::Legal, label, detail};
+}
+
+DropFigures drop_figures_of(const Proposal& proposal) {
+    return {ratio_figure(proposal.before.work, proposal.offer.prediction.work).text,
+            memory_figure(proposal.before.memory, proposal.offer.prediction.memory).text};
+}
+
+QString others_touched(const Proposal& proposal) {
+    const Pipeline& pipeline = *proposal.from->pipeline;
+    const StageId own = find_stage(pipeline, proposal.offer.move.stage);
+    QStringList names;
+    for (const std::string& name : proposal.offer.attempt.touched) {
+        if (!own || name != pipeline.name_of(own)) {
+            names << QString::fromStdString(name);
+        }
+    }
+    if (names.size() > most_names) {
+        names = names.first(most_names - 1) << QString("%1 more").arg(names.size() - most_names + 1);
+    }
+    return QLocale(QLocale::English, QLocale::UnitedKingdom).createSeparatedList(names);
+}
+
+QString as_sentence(const std::string& message) {
+    const QString text = QString::fromStdString(message);
+    return text.left(1).toUpper() + text.mid(1);
+}
+
+} // namespace lw
