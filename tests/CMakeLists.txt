@@ -3,6 +3,7 @@ include(GoogleTest)
 
 if(LOOPWRIGHT_WINDOW)
     loopwright_test(panes unit/panes lw_view_listing lw_view_loops lw_view_palette lw_view_profile)
+    loopwright_test(versions unit/versions lw_view_compare lw_view_history lw_view_sweep)
     loopwright_test(image unit/image lw_view_image lw_view_inputs)
 endif()
 loopwright_test(base unit/base lw_base)

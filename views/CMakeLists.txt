@@ -20,3 +20,8 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 loopwright_library(view_canvas canvas lw_shaders lw_runtime Qt6::Widgets PkgConfig::imgui Threads::Threads)
 loopwright_library(view_image image lw_view_common lw_view_canvas lw_live)
 loopwright_library(view_inputs inputs lw_view_common lw_live)
+
+loopwright_library(view_verdict verdict lw_view_common lw_live)
+loopwright_library(view_history history lw_view_common lw_live)
+loopwright_library(view_compare compare lw_view_verdict)
+loopwright_library(view_sweep sweep lw_view_verdict)

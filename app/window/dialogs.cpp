@@ -50,6 +50,12 @@ bool confirm_replacing_bytes(QWidget* parent, const QString& name) {
                        QMessageBox::Save | QMessageBox::Cancel, QMessageBox::Cancel) == QMessageBox::Save;
 }
 
+bool confirm_clearing_history(QWidget* parent, const QString& name, const QString& versions) {
+    return run_message(parent, warning_sign(), QString("Clear the history of %1?").arg(name),
+                       QString("It holds %1, and cannot be brought back.").arg(versions),
+                       QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) == QMessageBox::Yes;
+}
+
 void report_failure(QWidget* parent, const QString& heading, const QString& cause) {
     run_message(parent, icon("x-circle", &Theme::bad), heading, cause, QMessageBox::Ok, QMessageBox::Ok);
 }

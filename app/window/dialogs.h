@@ -13,6 +13,7 @@ enum class SaveAnswer { Save, Discard, Cancel };
 
 SaveAnswer ask_to_save(QWidget* parent, const QString& name);
 bool confirm_replacing_bytes(QWidget* parent, const QString& name);
+bool confirm_clearing_history(QWidget* parent, const QString& name, const QString& versions);
 void report_failure(QWidget* parent, const QString& heading, const QString& cause);
 void show_about(QWidget* parent);
 

@@ -7,6 +7,7 @@
 #include "app/window/menus.h"
 #include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
+#include "engine/target/registry.h"
 #include "views/editor/code_edit.h"
 
 #include <QBoxLayout>
@@ -35,8 +36,8 @@ bool is_data_file(const QString& path) {
 } // namespace
 
 MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
-    : settings_path_(std::move(settings_path)), settings_(load_settings(settings_path_)), link_(options),
-      devices_(options), offer_(new TargetOffer(link_, this)) {
+    : options_(options), settings_path_(std::move(settings_path)), settings_(load_settings(settings_path_)),
+      link_(options), devices_(options), offer_(new TargetOffer(link_, this)) {
     apply_theme(settings_.theme);
     top_bar_ = new TopBar(link_, devices_);
     workbench_ = new Workbench(link_, selection_);
@@ -127,6 +128,26 @@ Request MainWindow::request() const {
     request.goal = Goal::Measure;
     request.checking = Checking::SmallSize;
     return request;
+}
+
+bool MainWindow::set_choices(const Request& wanted) {
+    const auto spelling = [](const std::string& text) {
+        const std::optional<Target> target = facts_of_target(text).target;
+        return target ? short_string(*target) : text;
+    };
+    const Request now = request();
+    const bool has_other_target = spelling(wanted.target) != spelling(now.target);
+    if (has_other_target) {
+        top_bar_->target_box().set_target(spelling(wanted.target));
+    }
+    if (wanted.size != now.size) {
+        top_bar_->size_box().set_choice(wanted.size);
+    }
+    choices_.bindings = wanted.bindings;
+    choices_.generator = wanted.generator;
+    choices_.pipeline = wanted.pipeline;
+    return has_other_target || wanted.size != now.size || wanted.bindings != now.bindings ||
+           wanted.generator != now.generator || wanted.pipeline != now.pipeline;
 }
 
 void MainWindow::submit() {

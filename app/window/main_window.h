@@ -29,6 +29,10 @@ public:
     /// Sends that request.
     void submit();
 
+    /// Takes the size, bindings, pipeline and target of a request, without sending them. Gives whether any is new.
+    bool set_choices(const Request& wanted);
+    const SessionOptions& options() const { return options_; }
+
     const Settings& settings() const { return settings_; }
     /// Applies and stores them.
     void set_settings(const Settings& settings);
@@ -55,6 +59,7 @@ private:
     void show_cursor();
     void apply_editor_settings();
 
+    SessionOptions options_;
     QString settings_path_;
     Settings settings_;
     LiveLink link_;

@@ -4,13 +4,12 @@
 #include "app/window/dialogs.h"
 #include "app/window/documents/document.h"
 #include "app/window/documents/examples.h"
-<<<<<<< HEAD
-#include "app/window/lowered/lowered_menu.h"
-=======
 #include "app/window/gestures/command_palette.h"
 #include "app/window/gestures/gestures.h"
->>>>>>> 224ebd9 (Tune by gestures in the nest, and reach every action from a palette)
+#include "app/window/history/history_feature.h"
+#include "app/window/lowered/lowered_menu.h"
 #include "app/window/main_window.h"
+#include "app/window/side_by_side.h"
 #include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
 #include "views/common/icons.h"
@@ -190,6 +189,7 @@ void add_view_menu(QMenu& menu, MainWindow& window) {
     add_item(menu, "&Next Pane", "F6", [&] { bench.focus_next_group(true); });
     add_item(menu, "&Previous Pane", "Shift+F6", [&] { bench.focus_next_group(false); });
     add_item(menu, "Ma&ximise or Restore Pane", "Ctrl+M", [&] { bench.toggle_maximised(); });
+    add_side_by_side(bench, menu);
     add_item(menu, "&Reset Layout", {}, [&] { bench.reset(); });
     menu.addSeparator();
     add_look_items(menu, window);
@@ -210,6 +210,7 @@ void add_menus(MainWindow& window) {
     add_edit_menu(*bar.addMenu("&Edit"), window);
     add_gestures(*bar.addMenu("&Schedule"), window);
     add_pipeline_menu(*bar.addMenu("&Pipeline"), window);
+    add_history(window, *bar.addMenu("Hist&ory"));
     add_view_menu(*bar.addMenu("&View"), window);
     add_item(*bar.addMenu("&Help"), "&About Loopwright", {}, [&] { show_about(&window); });
 }

@@ -1,6 +1,7 @@
 #include "app/window/panes.h"
 
 #include "views/editor/editor.h"
+#include "views/history/history_view.h"
 #include "views/image/image_view.h"
 #include "views/inputs/inputs_view.h"
 #include "views/listing/lowered/lowered_view.h"
@@ -36,6 +37,7 @@ std::span<const PaneInfo> pane_infos() {
         {Spirv, "SPIR-V", "gpu-card", "Alt+5", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Spirv},
         {Image, "Image", "image", "Ctrl+6", Group::Picture, Needs::Run, make<ImageView>},
         {Profile, "Profile", "stopwatch", "Ctrl+7", Group::Figures, Needs::Run, make<ProfileView>},
+        {History, "History", "clock-history", "Alt+8", Group::Figures, Needs::Nothing, make<HistoryView>},
         {Inputs, "Inputs", "sliders", "Ctrl+8", Group::Notes, Needs::Parameters, make<InputsView>},
         {Problems, "Problems", "exclamation-circle", "Ctrl+9", Group::Notes, Needs::Nothing, make<ProblemsView>},
     };

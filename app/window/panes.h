@@ -9,7 +9,20 @@ namespace lw {
 
 class Selection;
 
-enum class PaneKind : uint8_t { Source, Loops, Lowered, Llvm, Assembly, Glsl, Spirv, Image, Profile, Inputs, Problems };
+enum class PaneKind : uint8_t {
+    Source,
+    Loops,
+    Lowered,
+    Llvm,
+    Assembly,
+    Glsl,
+    Spirv,
+    Image,
+    Profile,
+    History,
+    Inputs,
+    Problems
+};
 
 /// A row of the table of panes. Its tab, its menu item, its dimming and why it is empty all follow from this.
 struct PaneInfo {

@@ -1,11 +1,10 @@
 #include "app/window/side_by_side.h"
 
+#include "app/window/menus.h"
 #include "app/window/workbench.h"
 #include "views/common/pane_tabs.h"
 
 #include <QMenu>
-
-#include <algorithm>
 
 namespace lw {
 namespace {
@@ -50,13 +49,8 @@ void offer_to_move(Workbench& bench, QWidget* page, const QPoint& position) {
 } // namespace
 
 void add_side_by_side(Workbench& bench, QMenu& view_menu) {
-    auto* action = new QAction("Code Si&de by Side", &view_menu);
-    action->setShortcut(QKeySequence("Ctrl+\\"));
+    QAction* action = add_item(view_menu, "Code Si&de by Side", "Ctrl+\\", [&bench] { toggle_side_by_side(bench); });
     action->setCheckable(true);
-    const QList<QAction*> items = view_menu.actions();
-    const auto maximise = std::ranges::find(items, QKeySequence("Ctrl+M"), &QAction::shortcut);
-    view_menu.insertAction(maximise == items.end() ? nullptr : *maximise, action);
-    QObject::connect(action, &QAction::triggered, &bench, [&bench] { toggle_side_by_side(bench); });
     QObject::connect(&bench, &PaneLayout::sight_changed, action,
                      [&bench, action] { action->setChecked(bench.beside() != nullptr); });
     for (const PaneGroup group : {PaneGroup::Code, PaneGroup::Picture}) {

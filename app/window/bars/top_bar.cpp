@@ -62,7 +62,7 @@ private:
 TotalTime::TotalTime(LiveLink& link) {
     setAccessibleName("Total time");
     setToolTip("The median of the timed runs, and half the distance between their quartiles");
-    setMinimumSize(160, metrics::control);
+    setMinimumSize(148, metrics::control);
     forget();
     patience_.setSingleShot(true);
     connect(&patience_, &QTimer::timeout, this, &TotalTime::dim);
@@ -79,9 +79,14 @@ void TotalTime::forget(const QString& why) {
     update();
 }
 
+void TotalTime::set_brief(bool brief) {
+    is_brief_ = brief;
+    updateGeometry();
+}
+
 QSize TotalTime::sizeHint() const {
     // Room for the longest figures, so that the mark beside them stays where it is.
-    return {356, metrics::control};
+    return {is_brief_ ? minimumWidth() : 356, metrics::control};
 }
 
 void TotalTime::dim() {
@@ -171,6 +176,16 @@ void TopBar::add_button(QAction* action) {
 
 void TopBar::add_end_button(QAction* action) {
     tools_->addWidget(button_for(action));
+}
+
+void TopBar::add_end_widget(QWidget* widget) {
+    tools_->addWidget(widget);
+    tools_->addSpacing(4);
+}
+
+void TopBar::add_beside_total(QWidget* widget) {
+    tools_->insertWidget(tools_->indexOf(mark_), widget);
+    tools_->insertSpacing(tools_->indexOf(mark_), metrics::padding);
 }
 
 void TopBar::add_offer(QAction* action) {

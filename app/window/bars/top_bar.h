@@ -17,6 +17,8 @@ public:
 
     /// `why` stands in place of the time.
     void forget(const QString& why = "Not measured yet");
+    /// Leaves out the best time and the rate, to make room for a verdict.
+    void set_brief(bool brief);
     QSize sizeHint() const override;
 
 protected:
@@ -32,6 +34,7 @@ private:
     QString spread_;
     QString details_;
     bool stale_ = false;
+    bool is_brief_ = false;
     QTimer patience_;
 };
 
@@ -50,6 +53,8 @@ public:
     /// Buttons at the left end and at the right.
     void add_button(QAction* action);
     void add_end_button(QAction* action);
+    void add_end_widget(QWidget* widget);
+    void add_beside_total(QWidget* widget);
     /// The main button, while its action is visible.
     void add_offer(QAction* action);
     void set_title(const QString& title);

@@ -1,0 +1,117 @@
+#include "app/window/history/baseline_bar.h"
+
+#include "app/window/bars/top_bar.h"
+#include "app/window/bars/verdict_chip.h"
+#include "views/common/format.h"
+#include "views/common/icons.h"
+
+#include <QMenu>
+#include <QStyleOptionToolButton>
+#include <QStylePainter>
+#include <QToolButton>
+
+namespace lw {
+namespace {
+
+/// Keeps only its icon where the toolbar is crowded.
+class BaselineButton : public QToolButton {
+public:
+    BaselineButton() {
+        setAccessibleName("Baseline");
+        setProperty("role", "plain box");
+        setFocusPolicy(Qt::NoFocus);
+        setIconSize({metrics::icon, metrics::icon});
+        setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    }
+    QSize minimumSizeHint() const override { return {metrics::icon + 20, sizeHint().height()}; }
+
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QStyleOptionToolButton option;
+        initStyleOption(&option);
+        if (const int lack = sizeHint().width() - width(); lack > 0) {
+            const QString number = text().section(':', 1).section(',', 0, 0);
+            const int room = fontMetrics().horizontalAdvance(text()) - lack;
+            const bool names_it = !number.isEmpty() && fontMetrics().horizontalAdvance(number) <= room;
+            option.text = names_it ? number : QString();
+            option.toolButtonStyle = names_it ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly;
+            option.rect.setLeft(names_it ? room - fontMetrics().horizontalAdvance(number)
+                                         : width() - minimumSizeHint().width());
+        }
+        QStylePainter(this).drawComplexControl(QStyle::CC_ToolButton, option);
+    }
+};
+
+} // namespace
+
+BaselineBar::BaselineBar(TopBar& bar, LiveLink& link, QAction* pin, QAction* compare, QMenu* menu)
+    : bar_(bar), chip_(new VerdictChip), button_(new BaselineButton) {
+    chip_->setCursor(Qt::PointingHandCursor);
+    bar.add_beside_total(chip_);
+    bar.add_end_widget(button_);
+    connect(chip_, &QAbstractButton::clicked, compare, &QAction::trigger);
+    connect(button_, &QAbstractButton::clicked, this, [this, pin, menu] {
+        if (baseline_ == 0) {
+            pin->trigger();
+        } else {
+            menu->popup(button_->mapToGlobal(QPoint(button_->width() - menu->sizeHint().width(), button_->height())));
+        }
+    });
+    connect(pin, &QAction::changed, this, [this, pin] { button_->setEnabled(baseline_ != 0 || pin->isEnabled()); });
+    connect(&link, &LiveLink::submitted, this, [this] {
+        result_.reset();
+        obstacle_.clear();
+        show_verdict();
+    });
+    connect(&link, &LiveLink::compared, this, [this](const auto& result) {
+        // One for the baseline before may have been on its way.
+        if (result->failure || result->before.lowered->request.text == baseline_text_) {
+            result_ = result;
+            show_verdict();
+        }
+    });
+    connect(&link, &LiveLink::failed, this, [this] { give_up("This version did not run. Problems says why."); });
+    connect(&link, &LiveLink::not_run, this, [this, &link] { give_up(link.target().why_not_run); });
+    show_versions({});
+}
+
+void BaselineBar::give_up(const QString& why) {
+    obstacle_ = why;
+    show_verdict();
+}
+
+void BaselineBar::show_versions(const VersionList& list) {
+    const VersionEntry* baseline = list.find(list.baseline);
+    if (const int number = baseline ? list.baseline : 0; number != baseline_) {
+        baseline_ = number;
+        baseline_text_ = baseline ? baseline->version->request.text : std::string();
+        result_.reset();
+    }
+    is_at_baseline_ = baseline && list.current == list.baseline;
+    button_->setIcon(baseline ? icon("pin-angle-fill", &Theme::text) : icon("pin-angle"));
+    // A style sheet cannot widen the gap after the icon.
+    button_->setText(
+        baseline ? QString(" Baseline: %1, %2").arg(version_name(baseline_), format_time(baseline->version->run_ms))
+                 : " Pin baseline");
+    button_->setToolTip(baseline ? version_tooltip(list, *baseline)
+                                 : "Compare every later version with this one (Ctrl+B)");
+    chip_->setVisible(baseline != nullptr);
+    bar_.total().set_brief(baseline != nullptr);
+    show_verdict();
+}
+
+void BaselineBar::show_verdict() {
+    if (!obstacle_.isEmpty()) {
+        chip_->show_note("not compared", obstacle_);
+    } else if (is_at_baseline_) {
+        chip_->show_note("this is the baseline", "Each later version will run in turns with this one.");
+    } else if (result_) {
+        chip_->show_result(*result_, "baseline");
+    } else {
+        chip_->show_note("comparing with baseline…",
+                         "Once it is measured, this version runs in turns with the baseline.");
+    }
+}
+
+} // namespace lw

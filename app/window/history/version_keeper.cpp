@@ -1,0 +1,78 @@
+#include "app/window/history/version_keeper.h"
+
+namespace lw {
+
+VersionKeeper::VersionKeeper() {
+    thread_.setMaxThreadCount(1);
+}
+
+void VersionKeeper::change(const std::function<int()>& work) {
+    thread_.start([this, work, document = documents_, current = currents_] {
+        const int number = work();
+        listed_ = list_versions(store_->history(), listed_);
+        const auto deliver = [this, document, current, number, list = listed_] {
+            if (document == documents_) {
+                const int kept = list_.current;
+                list_ = list;
+                list_.current = number != 0 && current == currents_ ? number : kept;
+                emit changed();
+            }
+        };
+        QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
+    });
+}
+
+void VersionKeeper::open(const std::string& document) {
+    documents_++;
+    list_ = {};
+    set_current(0);
+    change([this, document, folder = HistoryStore::default_folder()] {
+        store_.emplace(document, folder);
+        listed_ = {};
+        return 0;
+    });
+}
+
+void VersionKeeper::rename(const std::string& document) {
+    set_current(0);
+    change([this, document, folder = HistoryStore::default_folder()] {
+        const History old = store_->history();
+        store_.emplace(document, folder);
+        listed_ = {};
+        store_->adopt(old);
+        return 0;
+    });
+}
+
+void VersionKeeper::record(const std::shared_ptr<const MeasuredResult>& measured, bool as_baseline) {
+    change([this, measured, as_baseline] {
+        const int number = store_->record(*measured);
+        if (as_baseline) {
+            store_->pin(number);
+        }
+        return number;
+    });
+}
+
+void VersionKeeper::set_current(int number) {
+    currents_++;
+    list_.current = number;
+    emit changed();
+}
+
+void VersionKeeper::pin(int number) {
+    change([this, number] {
+        store_->pin(number);
+        return 0;
+    });
+}
+
+void VersionKeeper::clear() {
+    set_current(0);
+    change([this] {
+        store_->clear();
+        return 0;
+    });
+}
+
+} // namespace lw
