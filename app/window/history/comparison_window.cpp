@@ -4,6 +4,7 @@
 #include "app/window/links.h"
 #include "engine/live/compare/compare.h"
 #include "views/common/format.h"
+#include "views/common/pane.h"
 #include "views/compare/comparison_view.h"
 #include "views/verdict/verdict.h"
 
