@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/files/data_files.h"
+#include "engine/live/compare/compared.h"
 #include "engine/live/session.h"
 #include "tests/support/scratch.h"
 
