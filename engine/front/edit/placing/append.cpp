@@ -139,7 +139,7 @@ private:
         if (chain_goes_on()) {
             spots.push_back({{last_->step}, last_});
         }
-        if (last_ && !addition_.makes_func) {
+        if (last_ && last_->stage == stage_ && !addition_.makes_func) {
             add(spots, slot_after(script_, last_->step));
         }
         return spots;
@@ -153,7 +153,8 @@ private:
         const Link* neighbour = last_;
         for (const Link& link : script_.links()) {
             const auto& stages = script_.pipeline().stages;
-            neighbour = !last_ && stage_ && stages[link.stage].func == stages[stage_].func ? &link : neighbour;
+            const bool has_own = last_ && last_->stage == stage_;
+            neighbour = !has_own && stage_ && stages[link.stage].func == stages[stage_].func ? &link : neighbour;
         }
         const bool wraps = addition_.makes_func && addition_.declared_as.empty();
         for (int step = neighbour && !wraps ? neighbour->step : 0; step > 0; step = script_.step(step).parent) {
