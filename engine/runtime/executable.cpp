@@ -19,7 +19,7 @@ struct Executable::State {
     State(const Ir& arena, machine::Program translated, std::vector<std::shared_ptr<const UnitCode>> compiled,
           const Placement& placement, int thread_wish);
 
-    void run(const Arguments& arguments, const std::stop_token& stop, bool prints, DeviceProgram::Run how);
+    void run(const Arguments& arguments, const std::stop_token& stop, bool prints, const DeviceProgram::Run& how);
     void on_device(StmtId stmt, std::span<const int64_t> words = {});
     bool launch(StmtId stmt);
     Scalar step(const machine::Instruction& instruction);
@@ -71,7 +71,7 @@ Executable::State::State(const Ir& arena, machine::Program translated,
 }
 
 void Executable::State::run(const Arguments& arguments, const std::stop_token& stop, bool prints,
-                            DeviceProgram::Run how) {
+                            const DeviceProgram::Run& how) {
     set_thread_count(threads);
     interpreter.printer = prints ? printer : LinePrinter();
     leader = &team.calling_member();
@@ -80,10 +80,12 @@ void Executable::State::run(const Arguments& arguments, const std::stop_token& s
     if (device) {
         device->begin_run(arguments, how);
     }
+    TrackRecorder::Scope noted(leader->track, Recording::Activity::Interpreting, program.root);
     leader->sampler.interpreting = program.root;
     interpreter.run(program.root, arguments, stop);
     leader->sampler.interpreting = StmtId{};
     if (device) {
+        noted.turn_to({Recording::Activity::AwaitingDevice});
         device->end_run();
     }
 }
@@ -99,6 +101,7 @@ bool Executable::State::launch(StmtId stmt) {
     if (ir[stmt].as<Kernel>() || ir[stmt].as<Transfer>()) {
         // The device times its own work.
         leader->sampler.interpreting = StmtId{};
+        const TrackRecorder::Scope noted(leader->track, Recording::Activity::AwaitingDevice, stmt);
         on_device(stmt);
         return true;
     }
@@ -160,6 +163,8 @@ void Executable::State::enter(const machine::Instruction& call) {
         status = leader->parallel(leader, unit, frame.data(), values[call.operands[1]].payload,
                                   values[call.operands[2]].payload);
     } else {
+        const TrackRecorder::Scope noted(leader->track, Recording::Activity::Serial,
+                                         program.instances[call.payload].stmt);
         leader->running = unit;
         status = unit->code(frame.data(), leader, unit, 0);
         leader->running = nullptr;
@@ -285,6 +290,39 @@ Samples Executable::sample(const Arguments& arguments, std::chrono::duration<dou
     Samples samples = state_->collect_samples();
     samples.on_device = device_times();
     return samples;
+}
+
+Recording Executable::record(const Arguments& arguments, const std::stop_token& stop) {
+    Team& team = state_->team;
+    Recording recording;
+    const auto start = std::chrono::steady_clock::now();
+    const auto note_command = [&](const DeviceQueue::Receipt& receipt) {
+        if (receipt.end > receipt.begin && recording.device.size() < most_stretches) {
+            recording.device.push_back({Recording::Activity::OnDevice, receipt.stmt, ns_between(start, receipt.begin),
+                                        ns_between(start, receipt.end)});
+        }
+    };
+    const auto collect_tracks = [&] {
+        team.recording_start.reset();
+        recording.threads.push_back(state_->leader->track.take());
+        for (Team::Member* member : team.members()) {
+            if (Recording::Track track = member->track.take(); !track.empty()) {
+                recording.threads.push_back(std::move(track));
+            }
+        }
+    };
+    team.recording_start = start;
+    try {
+        state_->run(arguments, stop, false, {.is_repeat = true, .is_timed = true, .observer = note_command});
+    } catch (...) {
+        collect_tracks();
+        throw;
+    }
+    recording.run_ns = ns_between(start, std::chrono::steady_clock::now());
+    recording.pool_threads = thread_count();
+    collect_tracks();
+    trim_to_whole_tracks(recording);
+    return recording;
 }
 
 DeviceTimes Executable::device_times() {

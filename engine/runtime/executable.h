@@ -13,6 +13,7 @@ namespace lw {
 class Device;
 class Ir;
 struct KernelCode;
+struct Recording;
 namespace machine {
 struct Program;
 }
@@ -62,6 +63,9 @@ public:
     /// samples per thread and ms.
     Samples sample(const Arguments& arguments, std::chrono::duration<double> duration,
                    const std::stop_token& stop = {});
+
+    /// Repeats once, and notes what each thread and the device do.
+    Recording record(const Arguments& arguments, const std::stop_token& stop = {});
 
     /// Right after `run`: what the device did in it, and how much of its time a repeat would not have taken.
     DeviceTimes device_times();

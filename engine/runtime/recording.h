@@ -36,6 +36,8 @@ struct Recording {
         /// Of a Task: the turns that were taken in one go.
         int64_t first_turn = 0;
         int64_t turns = 0;
+        /// It goes on with an earlier stretch, which a wait or a nested loop broke off.
+        bool is_resumed = false;
     };
 
     /// In order of time, and none overlaps another. Between them the thread had nothing to do.

@@ -10,6 +10,8 @@ namespace lw {
 
 namespace {
 
+using Activity = Recording::Activity;
+
 Team::Member& member_of(abi::Thread* thread) {
     return static_cast<Team::Member&>(*thread);
 }
@@ -20,10 +22,11 @@ int64_t batch_size(int64_t tasks) {
     return std::max<int64_t>(tasks / (64 * thread_count()), 1);
 }
 
-/// While it lives, the sampler finds the thread in no unit, which counts as idle.
+/// While it lives, the sampler finds the thread in no unit, which counts as idle, and a recording says why.
 class Waiting {
 public:
-    explicit Waiting(abi::Thread& thread) : thread_(thread), caller_(thread.running.exchange(nullptr)) {}
+    Waiting(abi::Thread& thread, Activity reason, StmtId stmt)
+        : thread_(thread), caller_(thread.running.exchange(nullptr)), noted_(member_of(&thread).track, reason, stmt) {}
     Waiting(const Waiting&) = delete;
     Waiting& operator=(const Waiting&) = delete;
     ~Waiting() { thread_.running = caller_; }
@@ -31,6 +34,7 @@ public:
 private:
     abi::Thread& thread_;
     const abi::Callable* caller_;
+    TrackRecorder::Scope noted_;
 };
 
 bool try_to_take(std::atomic_ref<int64_t> semaphore, int64_t count) {
@@ -134,12 +138,16 @@ int32_t Team::parallel(abi::Thread* thread, const abi::Callable* body, const voi
     }
     Team& team = member_of(thread).team;
     const int64_t batch = batch_size(end - first);
+    const StmtId loop = team.statement_of(*body);
     std::atomic<int64_t> next = first;
     const auto take_tasks = [&] {
         Member& member = team.calling_member();
         const Sampler::Scope scope(member.sampler, team.sampling_);
+        TrackRecorder::Scope noted(member.track);
         member.running = body;
         for (int64_t from = next.fetch_add(batch); from < end && !team.failed_; from = next.fetch_add(batch)) {
+            noted.turn_to(
+                {.activity = Activity::Task, .stmt = loop, .first_turn = from, .turns = std::min(batch, end - from)});
             for (int64_t task = from; task < std::min(from + batch, end) && !team.failed_; ++task) {
                 if (body->code(frame, &member, body, task) != 0) {
                     team.give_up();
@@ -149,7 +157,7 @@ int32_t Team::parallel(abi::Thread* thread, const abi::Callable* body, const voi
         member.running = nullptr;
     };
     // Whatever this thread does until the loop is over, if it is no task, is waiting.
-    const Waiting waiting(*thread);
+    const Waiting waiting(*thread, Activity::Joining, loop);
     // A thread that waits in the pool takes on other tasks, and one of those could wait for what it has set aside.
     const auto run = team.open_forks_ > 0 ? run_with_helpers : run_on_pool;
     run(static_cast<int>(std::min<int64_t>(end - first, thread_count())), take_tasks);
@@ -160,11 +168,11 @@ int32_t Team::fork(abi::Thread* thread, const abi::Callable* producer, const voi
                    const abi::Callable* consumer, const void* consumer_frame) {
     Team& team = member_of(thread).team;
     const StmtId stmt = team.statement_of(*thread);
-    const Waiting waiting(*thread);
+    const Waiting waiting(*thread, Activity::Joining, stmt);
     ++team.open_forks_;
     try {
-        run_side_by_side([&] { team.run_side(producer, producer_frame); },
-                         [&] { team.run_side(consumer, consumer_frame); });
+        run_side_by_side([&] { team.run_side(Activity::Producing, producer, producer_frame); },
+                         [&] { team.run_side(Activity::Consuming, consumer, consumer_frame); });
     } catch (const std::system_error& error) {
         team.record(RunError(stmt, "cannot start a thread for an asynchronous producer: " + error.code().message()));
     }
@@ -172,9 +180,10 @@ int32_t Team::fork(abi::Thread* thread, const abi::Callable* producer, const voi
     return team.failed_ ? 1 : 0;
 }
 
-void Team::run_side(const abi::Callable* side, const void* frame) {
+void Team::run_side(Activity activity, const abi::Callable* side, const void* frame) {
     Member& member = calling_member();
     const Sampler::Scope scope(member.sampler, sampling_);
+    const TrackRecorder::Scope noted(member.track, activity, statement_of(*side));
     member.running = side;
     if (side->code(frame, &member, side, 0) != 0) {
         give_up();
@@ -186,7 +195,7 @@ int32_t Team::acquire(abi::Thread* thread, int64_t* semaphore, int64_t count) {
     Team& team = member_of(thread).team;
     const auto is_done = [&] { return team.failed_ || try_to_take(std::atomic_ref(*semaphore), count); };
     if (count > 0 && !is_done()) {
-        const Waiting waiting(*thread);
+        const Waiting waiting(*thread, Activity::Acquiring, team.statement_of(*thread));
         team.stripe_of(semaphore).semaphores.wait_until(is_done);
     }
     return team.failed_ ? 1 : 0;
@@ -242,7 +251,7 @@ int32_t Team::device(abi::Thread* thread, const int64_t* words, int64_t count) {
     Team& team = member_of(thread).team;
     const StmtId stmt = team.statement_of(*thread);
     // The device times its own work.
-    const Waiting waiting(*thread);
+    const Waiting waiting(*thread, Activity::AwaitingDevice, stmt);
     try {
         if (!team.failed_) {
             team.device_(stmt, {words, words + count});

@@ -3,6 +3,7 @@
 #include "engine/lower/machine/program.h"
 #include "engine/runtime/gate.h"
 #include "engine/runtime/interpreter.h"
+#include "engine/runtime/recorder.h"
 #include "engine/runtime/sampler.h"
 
 #include <array>
@@ -26,6 +27,7 @@ public:
         Team& team;
         Heap heap;
         Sampler sampler{*this};
+        TrackRecorder track{team.recording_start};
         /// That of the atomic step that it is in.
         std::unique_lock<std::mutex> held;
     };
@@ -46,6 +48,9 @@ public:
     Team(const Ir& ir, const machine::Program& program, Interpreter& interpreter, const Placement& placement,
          DeviceService device)
         : ir_(ir), program_(program), interpreter_(interpreter), placement_(placement), device_(std::move(device)) {}
+
+    /// Set it only between runs. While it is, each member notes what it does in its track.
+    RecordingStart recording_start;
 
     /// Made on first use.
     Member& calling_member();
@@ -80,8 +85,9 @@ private:
 
     /// The one that the thread has called a service for.
     StmtId statement_of(const abi::Thread& thread) const;
+    StmtId statement_of(const abi::Callable& unit) const { return program_.instances[unit.instance].stmt; }
     Stripe& stripe_of(const void* address);
-    void run_side(const abi::Callable* side, const void* frame);
+    void run_side(Recording::Activity activity, const abi::Callable* side, const void* frame);
     void record(const RunError& error) { record(std::make_exception_ptr(error)); }
     void record(const std::exception_ptr& error);
     /// Ends the run: no further task starts, and every wait for a semaphore fails.

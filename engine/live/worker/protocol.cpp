@@ -66,7 +66,7 @@ LW_FIELDS(Listing::Line, depth, text, tokens, label, remark, starts_folded, stmt
           anchor, address, jump)
 LW_FIELDS(Listing, lines)
 LW_FIELDS(ListedReply, kind, listing)
-LW_FIELDS(Recording::Stretch, activity, stmt, begin_ns, end_ns, first_turn, turns)
+LW_FIELDS(Recording::Stretch, activity, stmt, begin_ns, end_ns, first_turn, turns, is_resumed)
 LW_FIELDS(Recording, threads, device, run_ns, recorded_ns, pool_threads)
 LW_FIELDS(ProbedReply, probe, recording, values, needed, problem)
 LW_FIELDS(DeviceInfo::Limits, threads_per_block, block_size, block_count, shared_bytes, buffer_bytes,

@@ -50,7 +50,7 @@ void DeviceProgram::guarded(StmtId blamed, const std::function<void()>& work) {
     }
 }
 
-void DeviceProgram::begin_run(const Arguments& arguments, Run run) {
+void DeviceProgram::begin_run(const Arguments& arguments, const Run& run) {
     run_ = run;
     preparation_ = {};
     DeviceQueue& queue = device_->queue();
@@ -252,6 +252,9 @@ void DeviceProgram::take(const DeviceQueue::Receipt& receipt) {
     if (run_.is_timed) {
         const bool is_outside = !run_.is_repeat && outside_times_.contains(receipt.stmt);
         (is_outside ? outside_times_ : times_)[receipt.stmt].ms += receipt.ms;
+    }
+    if (run_.observer) {
+        run_.observer(receipt);
     }
     if (!receipt.status.empty()) {
         read_status(kernels_.at(receipt.stmt).code, {reinterpret_cast<const uint32_t*>(receipt.status.data()),

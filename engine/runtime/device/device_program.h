@@ -17,6 +17,8 @@ public:
         /// The inputs are those of the last run, and nobody wants the outputs.
         bool is_repeat = false;
         bool is_timed = false;
+        /// Hears of each command of this run, if it is set.
+        std::function<void(const DeviceQueue::Receipt&)> observer;
     };
 
     DeviceProgram(const Ir& ir, const machine::Program& program, const Interpreter& interpreter,
@@ -24,7 +26,7 @@ public:
 
     const std::shared_ptr<Device>& device() const { return device_; }
 
-    void begin_run(const Arguments& arguments, Run run);
+    void begin_run(const Arguments& arguments, const Run& run);
     /// Takes a Kernel, a Transfer or a Free, with the words of its DeviceCall if it is in a unit. For any thread.
     void execute(StmtId stmt, std::span<const int64_t> words = {});
     /// Waits for the device.

@@ -135,10 +135,13 @@ void DeviceQueue::finish() {
     discard();
     const auto start = std::chrono::steady_clock::now();
     device_.finish_commands();
+    const auto finished = std::chrono::steady_clock::now();
     if (is_timed && timestamps_) {
-        read_times(batch);
+        read_times(batch, finished);
     } else if (is_timed) {
-        batch[0].ms += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+        batch[0].ms += std::chrono::duration<double, std::milli>(finished - start).count();
+        batch[0].begin = start;
+        batch[0].end = finished;
     }
     for (const Receipt& receipt : batch) {
         hand_over(receipt);
@@ -151,15 +154,24 @@ void DeviceQueue::hand_over(const Receipt& receipt) const {
     }
 }
 
-void DeviceQueue::read_times(std::vector<Receipt>& batch) const {
+void DeviceQueue::read_times(std::vector<Receipt>& batch, std::chrono::steady_clock::time_point finished) const {
     std::vector<uint64_t> ticks(2 * batch.size());
     check_vulkan(vkGetQueryPoolResults(device_.handle(), timestamps_, 0, ticks.size(), ticks.size() * sizeof(uint64_t),
                                        ticks.data(), sizeof(uint64_t),
                                        VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
                  "read its clock");
     const uint64_t valid = ~uint64_t{0} >> (64 - timestamp_bits_);
+    const auto ms_between = [&](uint64_t from, uint64_t to) {
+        return static_cast<double>((to - from) & valid) * tick_ms_;
+    };
+    // The two clocks are taken to meet where the batch ends, as the host wakes soon after that.
+    const auto on_host = [&](uint64_t tick) {
+        return finished - std::chrono::nanoseconds(static_cast<int64_t>(1e6 * ms_between(tick, ticks.back())));
+    };
     for (size_t i = 0; i < batch.size(); ++i) {
-        batch[i].ms += static_cast<double>((ticks[2 * i + 1] - ticks[2 * i]) & valid) * tick_ms_;
+        batch[i].ms += ms_between(ticks[2 * i], ticks[2 * i + 1]);
+        batch[i].begin = on_host(ticks[2 * i]);
+        batch[i].end = on_host(ticks[2 * i + 1]);
     }
 }
 

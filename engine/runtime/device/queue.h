@@ -4,6 +4,7 @@
 #include "engine/runtime/device/survey.h"
 
 #include <array>
+#include <chrono>
 #include <optional>
 
 namespace lw {
@@ -31,6 +32,9 @@ public:
         double ms = 0;
         /// Of a dispatch.
         std::span<const std::byte> status;
+        /// When the device worked on it, by the host's clock. Set as `ms` is, but not for the host's part of a copy.
+        std::chrono::steady_clock::time_point begin;
+        std::chrono::steady_clock::time_point end;
     };
 
     DeviceQueue(LogicalDevice& device, const PhysicalDevice& physical);
@@ -61,7 +65,7 @@ private:
     void end_command(const Receipt& receipt);
     void hand_over(const Receipt& receipt) const;
     void write_timestamp(size_t query);
-    void read_times(std::vector<Receipt>& batch) const;
+    void read_times(std::vector<Receipt>& batch, std::chrono::steady_clock::time_point finished) const;
 
     LogicalDevice& device_;
     double tick_ms_;
