@@ -30,6 +30,9 @@ target_link_libraries(lw_vulkan PRIVATE glslang::SPIRV glslang::glslang glslang:
                       SPIRV-Tools-static xxhash)
 
 loopwright_library(analysis analysis lw_runtime)
+pkg_check_modules(graphviz REQUIRED IMPORTED_TARGET libgvc)
+find_library(LOOPWRIGHT_DOT_LAYOUT gvplugin_dot_layout PATHS ${graphviz_LIBDIR}/graphviz REQUIRED)
+target_link_libraries(lw_analysis PRIVATE PkgConfig::graphviz ${LOOPWRIGHT_DOT_LAYOUT})
 
 find_package(cereal REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)

@@ -9,6 +9,7 @@
 #include "app/window/history/history_feature.h"
 #include "app/window/lowered/lowered_menu.h"
 #include "app/window/main_window.h"
+#include "app/window/pictures/pictures.h"
 #include "app/window/side_by_side.h"
 #include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
@@ -186,6 +187,8 @@ void add_view_menu(QMenu& menu, MainWindow& window) {
     }
     menu.addSeparator();
     add_lowered(window, menu);
+    add_pictures(menu, window);
+    menu.addSeparator();
     add_item(menu, "&Next Pane", "F6", [&] { bench.focus_next_group(true); });
     add_item(menu, "&Previous Pane", "Shift+F6", [&] { bench.focus_next_group(false); });
     add_item(menu, "Ma&ximise or Restore Pane", "Ctrl+M", [&] { bench.toggle_maximised(); });

@@ -1,6 +1,7 @@
 #include "app/window/panes.h"
 
 #include "views/editor/editor.h"
+#include "views/flame/flame_view.h"
 #include "views/history/history_view.h"
 #include "views/image/image_view.h"
 #include "views/inputs/inputs_view.h"
@@ -8,6 +9,8 @@
 #include "views/loops/loops_view.h"
 #include "views/problems/problems_view.h"
 #include "views/profile/profile_view.h"
+#include "views/stages/stages_view.h"
+#include "views/threads/threads_view.h"
 
 namespace lw {
 namespace {
@@ -36,7 +39,10 @@ std::span<const PaneInfo> pane_infos() {
         {Glsl, "GLSL", "gpu-card", "Alt+4", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Glsl},
         {Spirv, "SPIR-V", "gpu-card", "Alt+5", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Spirv},
         {Image, "Image", "image", "Ctrl+6", Group::Picture, Needs::Run, make<ImageView>},
+        {Stages, "Stages", "diagram-3", "Alt+6", Group::Picture, Needs::Lowering, make<StagesView>},
         {Profile, "Profile", "stopwatch", "Ctrl+7", Group::Figures, Needs::Run, make<ProfileView>},
+        {Flame, "Flame", "fire", "Alt+2", Group::Figures, Needs::Run, make<FlameView>},
+        {Threads, "Threads", "bar-chart-steps", "Alt+3", Group::Figures, Needs::Run, make<ThreadsView>},
         {History, "History", "clock-history", "Alt+8", Group::Figures, Needs::Nothing, make<HistoryView>},
         {Inputs, "Inputs", "sliders", "Ctrl+8", Group::Notes, Needs::Parameters, make<InputsView>},
         {Problems, "Problems", "exclamation-circle", "Ctrl+9", Group::Notes, Needs::Nothing, make<ProblemsView>},

@@ -18,7 +18,10 @@ enum class PaneKind : uint8_t {
     Glsl,
     Spirv,
     Image,
+    Stages,
     Profile,
+    Flame,
+    Threads,
     History,
     Inputs,
     Problems

@@ -1,18 +1,12 @@
+#include "engine/analysis/nest_text.h"
+
 #include "engine/analysis/figures.h"
-#include "engine/analysis/nest.h"
 
 #include <fmt/core.h>
 
 namespace lw {
 
 namespace {
-
-struct NestLine {
-    std::string text;
-    std::string remark;
-
-    void add_remark(std::string_view more) { remark.append(remark.empty() || more.empty() ? "" : ", ").append(more); }
-};
 
 NestLine line_of(const Nest::Node& node, const Nest::Loop& loop) {
     NestLine line{fmt::format("{} {}", loop_word(loop.kind), loop.name)};
@@ -86,13 +80,17 @@ std::string grid_text(const std::vector<Nest::Count>& extents, std::string_view 
 
 void add_lines(const std::vector<Nest::Node>& nodes, size_t depth, std::vector<NestLine>& lines) {
     for (const Nest::Node& node : nodes) {
-        lines.push_back(std::visit([&](const auto& what) { return line_of(node, what); }, node.what));
+        lines.push_back(nest_line(node));
         lines.back().text.insert(0, 2 * depth, ' ');
         add_lines(node.children, depth + 1, lines);
     }
 }
 
 } // namespace
+
+NestLine nest_line(const Nest::Node& node) {
+    return std::visit([&](const auto& what) { return line_of(node, what); }, node.what);
+}
 
 std::string extents_text(const std::vector<Nest::Count>& extents, std::string_view times) {
     std::string text;

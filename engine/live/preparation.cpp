@@ -7,14 +7,11 @@
 #include <cstdlib>
 
 namespace lw {
-namespace {
 
 std::string target_or_default(const std::string& target) {
     const char* preset = std::getenv("HL_TARGET");
     return !target.empty() ? target : preset != nullptr && preset[0] != '\0' ? preset : "host";
 }
-
-} // namespace
 
 std::shared_ptr<Program> read_request(const Request& request, Recipe& recipe, const std::stop_token& stop) {
     recipe = {request.path,      request.text,    {}, request.bindings, target_or_default(request.target),

@@ -6,6 +6,9 @@
 
 namespace lw {
 
+/// That of a request, else `HL_TARGET`, else `host`.
+std::string target_or_default(const std::string& target);
+
 /// Runs the front end, and fills in the recipe from which a worker does the same. Throws Cancelled.
 std::shared_ptr<Program> read_request(const Request& request, Recipe& recipe, const std::stop_token& stop);
 

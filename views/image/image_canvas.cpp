@@ -5,6 +5,7 @@
 #include "views/image/graph_layer.h"
 
 #include <QMouseEvent>
+#include <QTextLayout>
 
 namespace lw::image {
 namespace {
@@ -142,7 +143,7 @@ QColor ImageCanvas::background() const {
 
 void ImageCanvas::draw(Drawing& drawing) {
     if (pictures_.empty()) {
-        drawing.text(QRectF(rect()).center(), Qt::AlignCenter, message_, ui_font(), theme().muted);
+        draw_message(drawing);
         return;
     }
     for (size_t side = 0; side < pictures_.size(); ++side) {
@@ -160,6 +161,23 @@ void ImageCanvas::draw(Drawing& drawing) {
     draw_probe(drawing);
     if (pictures_.size() == 2) {
         draw_divider(drawing);
+    }
+}
+
+void ImageCanvas::draw_message(Drawing& drawing) const {
+    constexpr double line_height = 18;
+    QTextLayout text(message_, ui_font());
+    text.beginLayout();
+    for (QTextLine line = text.createLine(); line.isValid(); line = text.createLine()) {
+        line.setLineWidth(width() - 4 * metrics::padding);
+    }
+    text.endLayout();
+    for (int index = 0; index < text.lineCount(); ++index) {
+        const QTextLine line = text.lineAt(index);
+        const QPointF middle =
+            QRectF(rect()).center() + QPointF(0, line_height * (index - (text.lineCount() - 1) / 2.0));
+        drawing.text(middle, Qt::AlignCenter, message_.mid(line.textStart(), line.textLength()), ui_font(),
+                     theme().muted);
     }
 }
 

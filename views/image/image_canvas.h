@@ -25,6 +25,7 @@ public:
     const Pictures& pictures() const { return pictures_; }
     /// Shown while there are no pictures.
     void set_message(const QString& message);
+    const QString& message() const { return message_; }
     /// What is under the pointer, or under the cross hairs while the keyboard is in use.
     std::optional<Probe> probe() const;
     const Viewport& viewport() const { return viewport_; }
@@ -69,6 +70,7 @@ private:
     void lay_out();
     void changed();
     void point_at(std::optional<QPointF> point, bool by_keyboard);
+    void draw_message(Drawing& drawing) const;
     void draw_probe(Drawing& drawing) const;
     void draw_divider(Drawing& drawing) const;
 

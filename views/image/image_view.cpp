@@ -1,8 +1,10 @@
 #include "views/image/image_view.h"
 
+#include "views/common/actions.h"
 #include "views/common/format.h"
 #include "views/common/icons.h"
 #include "views/common/pane_tabs.h"
+#include "views/image/controls/buffer_menu.h"
 #include "views/image/controls/chip.h"
 #include "views/image/controls/footer.h"
 #include "views/image/controls/levels_popup.h"
@@ -52,6 +54,7 @@ public:
 
     void clear() {
         choices_ = Choices();
+        stage_notes_.clear();
         left_is_active_ = false;
         maker_.ask({});
         show_nothing("The picture appears once the pipeline has run.");
@@ -63,6 +66,34 @@ public:
         if (view_.isVisible()) {
             maker_.ask(choices_.wishes());
         }
+        if (const std::string stage = choices_.awaited_stage(); !stage.empty()) {
+            const QString problem = stage_notes_[stage].problem;
+            show_nothing(problem.isEmpty() ? QString("Computing %1…").arg(QString::fromStdString(stage)) : problem);
+        }
+        if (std::exchange(wanted_stages_, choices_.wanted_stages()) != choices_.wanted_stages()) {
+            emit view_.wanted_stages_changed();
+        }
+    }
+
+    Choices& choices() { return choices_; }
+
+    void set_stage_image(const std::string& stage, const StageImageResult& result) {
+        StageNote& note = stage_notes_[stage] = {};
+        if (result.values.empty()) {
+            note.problem = QString::fromStdString(fmt::format("There is no picture of {}: {}.", stage, result.problem));
+        } else if (result.values.front().array->shape() != result.needed) {
+            note.part = QString::fromStdString("part of " + to_string(result.needed));
+        }
+        choices_.set_stage_values(stage, result.values);
+        refresh();
+    }
+
+    QStringList captions() const {
+        QStringList names;
+        for (const auto& picture : canvas_->pictures()) {
+            names.append(QString::fromStdString(picture->name));
+        }
+        return names.isEmpty() ? QStringList{canvas_->message()} : names;
     }
 
     QWidget* tools() {
@@ -73,6 +104,12 @@ public:
     }
 
 private:
+    /// What there is to say of a stage's values: why there are none, or that they are not all.
+    struct StageNote {
+        QString problem;
+        QString part;
+    };
+
     struct SideChips {
         Chip* name = nullptr;
         std::array<Chip*, marks.size()> marked{};
@@ -107,17 +144,6 @@ private:
         layout->addWidget(slice_, 0, Qt::AlignLeft);
     }
 
-    QAction* add_action(const QString& title, const QList<QKeySequence>& keys, const std::function<void()>& run) {
-        auto* action = new QAction(title, &view_);
-        action->setShortcuts(keys);
-        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-        action->setShortcutVisibleInContextMenu(true);
-        action->setToolTip(QString("%1 (%2)").arg(action->iconText(), keys.front().toString()));
-        connect(action, &QAction::triggered, this, run);
-        view_.addAction(action);
-        return action;
-    }
-
     void add_separator() {
         auto* separator = new QAction(&view_);
         separator->setSeparator(true);
@@ -126,29 +152,31 @@ private:
 
     void add_actions() {
         view_.setContextMenuPolicy(Qt::ActionsContextMenu);
-        fit_ = add_action("Fit", {Qt::Key_F, Qt::Key_0}, [this] { canvas_->fit(); });
+        fit_ = add_view_action(view_, "Fit", {Qt::Key_F, Qt::Key_0}, [this] { canvas_->fit(); });
         fit_->setIcon(icon("aspect-ratio"));
-        zooms_ = {add_action("Actual size", {Qt::Key_1}, [this] { canvas_->set_magnification(1); }),
-                  add_action("Zoom in", {Qt::Key_Plus, Qt::Key_Equal}, [this] { canvas_->zoom_step(true); }),
-                  add_action("Zoom out", {Qt::Key_Minus}, [this] { canvas_->zoom_step(false); })};
+        zooms_ = {
+            add_view_action(view_, "Actual size", {Qt::Key_1}, [this] { canvas_->set_magnification(1); }),
+            add_view_action(view_, "Zoom in", {Qt::Key_Plus, Qt::Key_Equal}, [this] { canvas_->zoom_step(true); }),
+            add_view_action(view_, "Zoom out", {Qt::Key_Minus}, [this] { canvas_->zoom_step(false); })};
         add_separator();
-        add_action("Next buffer", {Qt::Key_B}, [this] { show_next_buffer(); });
-        compare_ = add_action("Compare", {Qt::Key_C}, [this] {
+        add_view_action(view_, "Next buffer", {Qt::Key_B}, [this] { show_next_buffer(); });
+        compare_ = add_view_action(view_, "Compare", {Qt::Key_C}, [this] {
             choices_.set_comparing(!choices_.compared());
             refresh();
         });
         compare_->setCheckable(true);
         compare_->setIcon(icon("layout-split"));
-        for_two_ = {add_action("Divider left", {Qt::Key_BracketLeft}, [this] { canvas_->move_divider(-0.125); }),
-                    add_action("Divider right", {Qt::Key_BracketRight}, [this] { canvas_->move_divider(0.125); })};
+        for_two_ = {
+            add_view_action(view_, "Divider left", {Qt::Key_BracketLeft}, [this] { canvas_->move_divider(-0.125); }),
+            add_view_action(view_, "Divider right", {Qt::Key_BracketRight}, [this] { canvas_->move_divider(0.125); })};
         for (QAction* action : {fit_, compare_}) {
             action->setIconVisibleInMenu(false);
         }
         add_separator();
-        for_slices_ = {add_action("Channel or slice…", {Qt::Key_S}, [this] { open_slice(); }),
-                       add_action("Next slice", {Qt::Key_PageDown}, [this] { step_slice(true); }),
-                       add_action("Previous slice", {Qt::Key_PageUp}, [this] { step_slice(false); })};
-        add_action("Black and white points…", {Qt::Key_L}, [this] { open_levels(); });
+        for_slices_ = {add_view_action(view_, "Channel or slice…", {Qt::Key_S}, [this] { open_slice(); }),
+                       add_view_action(view_, "Next slice", {Qt::Key_PageDown}, [this] { step_slice(true); }),
+                       add_view_action(view_, "Previous slice", {Qt::Key_PageUp}, [this] { step_slice(false); })};
+        add_view_action(view_, "Black and white points…", {Qt::Key_L}, [this] { open_levels(); });
     }
 
     void make_tools() {
@@ -184,6 +212,17 @@ private:
         return pictures.size() + corner < 2 ? nullptr : pictures[pictures.size() + corner - 2].get();
     }
 
+    /// An awaited stage has its name there too, which leads back to the other buffers.
+    QString caption_in(size_t corner) const {
+        const Picture* picture = picture_in(corner);
+        if (!picture) {
+            return corner == 1 ? QString::fromStdString(choices_.awaited_stage()) : QString();
+        }
+        const QString name = QString::fromStdString(picture->name);
+        const auto note = stage_notes_.find(choices_.stage_of(picture->name));
+        return note == stage_notes_.end() || note->second.part.isEmpty() ? name : name + ", " + note->second.part;
+    }
+
     void activate(size_t side) {
         left_is_active_ = canvas_->pictures().size() == 2 && side == 0;
         show_controls();
@@ -206,7 +245,7 @@ private:
         const bool two = canvas_->pictures().size() == 2;
         for (size_t corner = 0; corner < chips_.size(); ++corner) {
             const Picture* picture = picture_in(corner);
-            chips_[corner].name->set_label(picture ? QString::fromStdString(picture->name) : QString());
+            chips_[corner].name->set_label(caption_in(corner));
             chips_[corner].name->set_highlighted(two && picture == active());
             for (size_t mark = 0; mark < marks.size(); ++mark) {
                 const int64_t count = picture ? picture->statistics.marked[mark].count : 0;
@@ -268,21 +307,10 @@ private:
         activate(left ? 0 : 1);
         auto* menu = new QMenu(&view_);
         menu->setAttribute(Qt::WA_DeleteOnClose);
-        for (const NamedArray& buffer : choices_.buffers()) {
-            if (&buffer == choices_.buffers().data() + choices_.input_count()) {
-                menu->addSeparator();
-            }
-            const std::string title = fmt::format("{}\t{}  {}", buffer.name, short_name(buffer.array->type()),
-                                                  to_string(buffer.array->shape()));
-            QAction* action = menu->addAction(QString::fromStdString(title).replace("&", "&&"), this,
-                                              [this, left, name = buffer.name] {
-                                                  left ? choices_.compare_with(name) : choices_.show(name);
-                                                  refresh();
-                                              });
-            action->setCheckable(true);
-            action->setChecked(&buffer == (left ? choices_.compared() : choices_.shown()));
-            action->setEnabled(!left || choices_.can_compare_with(buffer));
-        }
+        add_buffer_actions(*menu, choices_, left, [this, left](const std::string& name) {
+            left ? choices_.compare_with(name) : choices_.show(name);
+            refresh();
+        });
         if (compare_->isEnabled()) {
             menu->addSeparator();
             menu->addAction(compare_);
@@ -323,6 +351,8 @@ private:
 
     ImageView& view_;
     Choices choices_;
+    std::vector<std::string> wanted_stages_;
+    std::map<std::string, StageNote> stage_notes_;
     PictureMaker maker_;
     bool left_is_active_ = false;
 
@@ -355,6 +385,28 @@ void ImageView::clear() {
 
 QWidget* ImageView::tools() {
     return parts_->tools();
+}
+
+void ImageView::set_stages(std::vector<std::string> names) {
+    parts_->choices().set_stages(std::move(names));
+    parts_->refresh();
+}
+
+void ImageView::show_buffer(const std::string& name) {
+    parts_->choices().show(name);
+    parts_->refresh();
+}
+
+std::vector<std::string> ImageView::wanted_stages() const {
+    return parts_->choices().wanted_stages();
+}
+
+void ImageView::set_stage_image(const std::string& stage, const StageImageResult& result) {
+    parts_->set_stage_image(stage, result);
+}
+
+QStringList ImageView::captions() const {
+    return parts_->captions();
 }
 
 void ImageView::showEvent(QShowEvent*) {

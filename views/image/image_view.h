@@ -6,7 +6,7 @@
 
 namespace lw {
 
-/// The Image pane: any input or output, or two of them on either side of a divider.
+/// The Image pane: any input, output or stage, or two of them on either side of a divider.
 class ImageView : public QWidget {
     Q_OBJECT
 
@@ -20,6 +20,19 @@ public:
     void clear();
     /// Buttons for the pane's tab strip.
     QWidget* tools();
+
+    /// The Funcs that are no outputs. Their values come only on request.
+    void set_stages(std::vector<std::string> names);
+    /// Any input, output or stage.
+    void show_buffer(const std::string& name);
+    /// The stages that are chosen, for which `set_stage_image` should follow each revision.
+    std::vector<std::string> wanted_stages() const;
+    void set_stage_image(const std::string& stage, const StageImageResult& result);
+    /// The names of the pictures in sight, from left to right, or else the message that stands in their place.
+    QStringList captions() const;
+
+signals:
+    void wanted_stages_changed();
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -135,10 +135,6 @@ void copy_between(const Buffer& from, const Buffer& to) {
     });
 }
 
-Buffer dense_view(const Array& array) {
-    return {array.type(), dense_layout(array.shape()), const_cast<std::byte*>(array.data())};
-}
-
 bool suits(const Array& array, const Layout& layout) {
     return std::ranges::equal(dense_layout(array.shape()), layout, [](const auto& dense, const auto& wanted) {
         return dense.extent == 1 || dense.stride == wanted.stride;
@@ -146,6 +142,10 @@ bool suits(const Array& array, const Layout& layout) {
 }
 
 } // namespace
+
+Buffer dense_view(const Array& array) {
+    return {array.type(), dense_layout(array.shape()), const_cast<std::byte*>(array.data())};
+}
 
 Evaluator evaluator_for(const Pipeline& pipeline, std::span<const Scalar> scalars, const Sizes& sizes) {
     Evaluator values(*pipeline.ir);

@@ -17,6 +17,9 @@ struct Sizes {
     bool operator==(const Sizes&) const = default;
 };
 
+/// The array's own memory.
+Buffer dense_view(const Array& array);
+
 /// Knows the scalars and the shapes of all inputs and outputs. A stride that no constraint fixes is the least that
 /// keeps the elements apart, so without constraints all is dense.
 Evaluator evaluator_for(const Pipeline& pipeline, std::span<const Scalar> scalars, const Sizes& sizes);

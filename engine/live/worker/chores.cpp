@@ -2,12 +2,16 @@
 
 namespace lw {
 
-std::shared_ptr<Program> lower_recipe(const Recipe& recipe, const std::stop_token& stop) {
+std::shared_ptr<Program> read_recipe(const Recipe& recipe, const std::stop_token& stop) {
     const FileReader sent_files = [&](const std::string& path) {
         const auto found = recipe.files.find(path);
         return found == recipe.files.end() ? std::nullopt : std::optional(found->second);
     };
-    std::shared_ptr<Program> program = read_program(recipe, sent_files, stop);
+    return read_program(recipe, sent_files, stop);
+}
+
+std::shared_ptr<Program> lower_recipe(const Recipe& recipe, const std::stop_token& stop) {
+    std::shared_ptr<Program> program = read_recipe(recipe, stop);
     return program->front.pipeline && lower_program(*program, stop) ? program : nullptr;
 }
 

@@ -9,6 +9,8 @@ namespace lw {
 /// In a run this long, cold caches and fresh pages count for nothing.
 constexpr double needs_no_warm_up_ms = 1000;
 
+/// Runs only the front end, and reads no file. Throws Cancelled.
+std::shared_ptr<Program> read_recipe(const Recipe& recipe, const std::stop_token& stop);
 /// Reads no file. Null if the text is at fault, which the session finds for itself. Throws Cancelled.
 std::shared_ptr<Program> lower_recipe(const Recipe& recipe, const std::stop_token& stop);
 

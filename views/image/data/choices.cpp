@@ -14,13 +14,63 @@ bool cover_the_same(const Plane& a, const Plane& b) {
 } // namespace
 
 void Choices::set_buffers(const std::vector<NamedArray>& inputs, const std::vector<NamedArray>& outputs) {
-    buffers_ = inputs;
-    buffers_.insert(buffers_.end(), outputs.begin(), outputs.end());
+    arguments_ = inputs;
+    arguments_.insert(arguments_.end(), outputs.begin(), outputs.end());
     input_count_ = inputs.size();
+    gather_buffers();
+}
+
+void Choices::set_stages(std::vector<std::string> names) {
+    stages_ = std::move(names);
+    gather_buffers();
+}
+
+void Choices::set_stage_values(const std::string& stage, std::vector<NamedArray> values) {
+    stage_values_[stage] = std::move(values);
+    gather_buffers();
+}
+
+void Choices::gather_buffers() {
+    const std::vector<std::string> wanted = wanted_stages();
+    std::erase_if(stage_values_, [&](const auto& entry) { return std::ranges::count(wanted, entry.first) == 0; });
+    buffers_ = arguments_;
+    for (const auto& [stage, values] : stage_values_) {
+        buffers_.insert(buffers_.end(), values.begin(), values.end());
+    }
+}
+
+std::string Choices::stage_of(const std::string& name) const {
+    for (const std::string& stage : {name, name.substr(0, name.rfind('.'))}) {
+        if (std::ranges::count(stages_, stage) > 0) {
+            return stage;
+        }
+    }
+    return {};
+}
+
+std::vector<std::string> Choices::wanted_stages() const {
+    std::vector<std::string> wanted;
+    for (const std::string& stage : {stage_of(shown_), comparing_ == false ? "" : stage_of(compared_)}) {
+        if (!stage.empty() && std::ranges::count(wanted, stage) == 0) {
+            wanted.push_back(stage);
+        }
+    }
+    return wanted;
+}
+
+std::string Choices::awaited_stage() const {
+    return find(shown_) ? "" : stage_of(shown_);
+}
+
+void Choices::show(const std::string& name) {
+    shown_ = name;
+    gather_buffers();
 }
 
 const NamedArray* Choices::find(const std::string& name) const {
-    const auto found = std::ranges::find(buffers_, name, &NamedArray::name);
+    auto found = std::ranges::find(buffers_, name, &NamedArray::name);
+    // The name of a Tuple stands for its first value.
+    found = found == buffers_.end() ? std::ranges::find(buffers_, name + ".0", &NamedArray::name) : found;
     return found == buffers_.end() ? nullptr : &*found;
 }
 
@@ -35,15 +85,16 @@ const NamedArray* Choices::shown() const {
     if (const NamedArray* chosen = find(shown_)) {
         return chosen;
     }
-    return buffers_.empty() ? nullptr : &buffers_[std::min(input_count_, buffers_.size() - 1)];
+    return buffers_.empty() || !awaited_stage().empty() ? nullptr
+                                                        : &buffers_[std::min(input_count_, buffers_.size() - 1)];
 }
 
 bool Choices::can_compare_with(const NamedArray& buffer) const {
-    return &buffer != shown() && plane_of(buffer).is_graph() == plane_of(*shown()).is_graph();
+    return shown() && &buffer != shown() && plane_of(buffer).is_graph() == plane_of(*shown()).is_graph();
 }
 
 const NamedArray* Choices::compared() const {
-    if (comparing_ == false) {
+    if (comparing_ == false || !shown()) {
         return nullptr;
     }
     if (const NamedArray* chosen = find(compared_); chosen && can_compare_with(*chosen)) {
@@ -64,6 +115,7 @@ const NamedArray* Choices::compared() const {
 void Choices::compare_with(const std::string& name) {
     compared_ = name;
     comparing_ = true;
+    gather_buffers();
 }
 
 void Choices::set_slice(const std::string& name, const Slice& slice) {

@@ -1,0 +1,106 @@
+#include "views/flame/flame_painter.h"
+
+#include "views/common/fonts.h"
+#include "views/common/format.h"
+#include "views/common/paint.h"
+#include "views/common/roster.h"
+#include "views/common/theme.h"
+
+#include <QPainter>
+
+namespace lw {
+namespace {
+
+using FrameKind = Flame::Frame::Kind;
+
+/// Writes from the left of `room`, and takes what it has used off it.
+void write_on(QPainter& painter, QRectF& room, const QString& text, const QFont& font, const QColor& colour,
+              Qt::TextElideMode elision = Qt::ElideRight) {
+    const QFontMetricsF measure(font);
+    const QString fitted = measure.elidedText(text, elision, room.width());
+    if (fitted.size() > 2 || (fitted == text && !text.isEmpty())) {
+        painter.setFont(font);
+        painter.setPen(colour);
+        painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine, fitted);
+        room.setLeft(room.left() + measure.horizontalAdvance(fitted) + 6);
+    }
+}
+
+void paint_frame_ground(QPainter& painter, const Flame::Frame& frame, const QRectF& box, const QColor& colour) {
+    switch (frame.kind) {
+    case FrameKind::Run:
+    case FrameKind::Unattributed:
+        paint_box(painter, box, theme().raised, theme().line, 2);
+        break;
+    case FrameKind::Idle:
+        paint_hatched(painter, box, theme().tint(theme().warn, 0.55));
+        break;
+    case FrameKind::Stage:
+        paint_box(painter, box, theme().tint(colour, 0.34), Qt::transparent, 2);
+        paint_box(painter, {box.topLeft(), QSizeF(box.width(), 3)}, colour, Qt::transparent, 1);
+        break;
+    case FrameKind::Inlined:
+        painter.setPen(QPen(theme().edge, 1, Qt::DashLine));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(box.adjusted(0, 0, -1, -1));
+        break;
+    default:
+        paint_box(painter, box, theme().tint(colour, 0.2), Qt::transparent, 2);
+    }
+}
+
+void paint_frame_words(QPainter& painter, const Flame& flame, const Flame::Frame& frame, QRectF room) {
+    const bool is_prose = frame.kind == FrameKind::Run || frame.kind >= FrameKind::Idle;
+    const QFont font =
+        is_prose ? ui_font(11) : code_font(11, frame.kind == FrameKind::Stage ? QFont::Bold : QFont::Normal);
+    const QFontMetricsF measure(font);
+    const double inset = measure.horizontalAdvance(QString::fromStdString(frame.title())) + 10 <= room.width() ? 5 : 1;
+    room.adjust(inset, frame.kind == FrameKind::Stage ? 2 : 0, -inset, 0);
+    if (frame.kind == FrameKind::Idle && inset > 1) {
+        painter.fillRect(QRectF(room.left() - 2, room.center().y() - 6, measure.horizontalAdvance("idle") + 4, 12),
+                         theme().pane);
+    }
+    // Where only one fits, "vector" says more than the loop's name, and the name more than "for".
+    const bool has_room = measure.horizontalAdvance(QString::fromStdString(frame.title())) <= room.width();
+    if (has_room || frame.keyword != "for") {
+        write_on(painter, room, QString::fromStdString(frame.keyword), font, theme().keyword);
+    }
+    write_on(painter, room, QString::fromStdString(frame.name), font, is_prose ? theme().muted : theme().text,
+             Qt::ElideMiddle);
+    const QString share = format_share(flame.total_ms() > 0 ? frame.ms / flame.total_ms() : 0);
+    if (has_room && QFontMetricsF(ui_font(10)).horizontalAdvance(share) + 4 <= room.width()) {
+        painter.setFont(ui_font(10));
+        painter.setPen(frame.kind == FrameKind::Stage ? theme().text : theme().muted);
+        painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, share);
+    }
+}
+
+} // namespace
+
+void paint_flame_frame(QPainter& painter, const Flame& flame, const FlameBox& placed, const Roster& roster) {
+    const Flame::Frame& frame = flame.frames[placed.frame];
+    const QRectF box = placed.box.adjusted(0, 0, placed.box.width() > 2 ? -1 : 0, -1);
+    painter.save();
+    if (placed.is_above_focus) {
+        paint_box(painter, box, theme().pane, theme().line, 2);
+    } else {
+        paint_frame_ground(painter, frame, box, roster.color(frame.func));
+    }
+    paint_frame_words(painter, flame, frame, box);
+    painter.restore();
+}
+
+void paint_flame_summary(QPainter& painter, const QRectF& line, const Flame& flame, int frame) {
+    const Flame::Frame& shown = flame.frames[frame];
+    QRectF room = line;
+    write_on(painter, room, format_time(shown.ms), ui_font(12, QFont::DemiBold), theme().text);
+    if (frame == 0) {
+        write_on(painter, room, "Each frame is as wide as its time", ui_font(), theme().muted);
+        return;
+    }
+    write_on(painter, room, format_share(shown.ms / flame.total_ms()), ui_font(), theme().muted);
+    write_on(painter, room, QString::fromStdString(shown.title()), code_font(), theme().text);
+    write_on(painter, room, QString::fromStdString(shown.remark), ui_font(), theme().muted);
+}
+
+} // namespace lw
