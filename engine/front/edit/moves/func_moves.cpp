@@ -39,6 +39,22 @@ void set_level(Rewrite& rewrite, const StageName& stage, const Phrase& phrase, F
     exchange(rewrite, stage, old, {phrase});
 }
 
+/// A first store level stands beside the compute level, as people write it.
+bool put_before_compute(Rewrite& rewrite, const StageName& stage, const Phrase& store) {
+    const Script& script = rewrite.script();
+    const Func& func = func_named(rewrite, stage);
+    const Link* link = script.link_of(func.compute.directive);
+    if (func.store.directive || !link || !may_change(script, *link) ||
+        (rewrite.only_this_stage && script.is_repeated(link->step))) {
+        return false;
+    }
+    Phrase compute{std::string(link->name)};
+    for (const Link::Argument& argument : link->arguments) {
+        compute.words.push_back(code(std::string(script.text()[argument.span])));
+    }
+    return exchange_in_place(rewrite, stage, {link}, {store, compute});
+}
+
 void make_inline(Rewrite& rewrite, const StageName& stage) {
     const bool is_pure = func_named(rewrite, stage).stages.size() == 1;
     const Links old = own_links(rewrite, stage, [&](const Script& script, const Link& link) {
@@ -105,7 +121,10 @@ void write(Rewrite& rewrite, const StageName& of, const Move::Store& move) {
     const Move::Level now = level_name(rewrite.pipeline(), func_named(rewrite, stage).store.level);
     const Move::Level wanted = is_default ? compute : move.level;
     if (now != wanted && (!is_default || now.kind != LoopLevel::Kind::Inline)) {
-        set_level<StoreAt>(rewrite, stage, level_phrase(rewrite, "store", wanted), &Func::store);
+        const Phrase phrase = level_phrase(rewrite, "store", wanted);
+        if (!put_before_compute(rewrite, stage, phrase)) {
+            set_level<StoreAt>(rewrite, stage, phrase, &Func::store);
+        }
     }
 }
 

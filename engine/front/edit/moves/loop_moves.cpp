@@ -295,8 +295,13 @@ void write(Rewrite& rewrite, const StageName& stage, const Move::GpuTile& move) 
 void write(Rewrite& rewrite, const StageName& stage, const Move::RFactor& move) {
     const std::string loop = spoken_name(rewrite, stage, move.loop);
     const Phrase factor{"rfactor", {loop_word(stage, loop), {Word::Is::NewVar, "u"}}};
+    const LoopLevel& level = rewrite.pipeline().funcs[rewrite.script().func(stage.func)].compute.level;
+    const bool is_in_loop = level.kind == LoopLevel::Kind::Loop;
+    const Phrase placement =
+        is_in_loop ? Phrase{"compute_at", level_words(rewrite.script(), level_name(rewrite.pipeline(), level))}
+                   : Phrase{"compute_root"};
     append(rewrite,
-           {stage, {factor, {"compute_root"}}, true, unused_identifier(rewrite.script().text(), stage.func + "_intm")});
+           {stage, {factor, placement}, true, unused_identifier(rewrite.script().text(), stage.func + "_intm")});
 }
 
 } // namespace lw::edit

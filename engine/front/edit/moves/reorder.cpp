@@ -1,4 +1,5 @@
 #include "engine/front/edit/moves/moves.h"
+#include "engine/front/edit/spelling/speller.h"
 
 namespace lw::edit {
 namespace {
@@ -43,7 +44,7 @@ VarId ancestor_at(const LoopOrder& order, VarId var, DirectiveId moment) {
 }
 
 /// The arguments with which an earlier `reorder` would give the order, if any can.
-SpeltCall restated(const Script& script, const Link& link, const std::vector<size_t>& sources) {
+Phrase restated(const Script& script, const StageName& stage, const Link& link, const std::vector<size_t>& sources) {
     const LoopOrder& order = script.pipeline().stages[link.stage].order;
     const auto ancestor = [&](size_t at) { return ancestor_at(order, order.loops[at].var, link.directives[0]); };
     std::vector<VarId> listed = loops_in(script, link);
@@ -52,26 +53,24 @@ SpeltCall restated(const Script& script, const Link& link, const std::vector<siz
             listed.push_back(ancestor(at));
         }
     }
-    const auto& names = script.sight(link.step).names.vars;
-    SpeltCall call{"reorder"};
+    Phrase phrase{"reorder"};
     for (const size_t source : sources) {
-        const VarId var = ancestor(source);
-        if (std::erase(listed, var) > 0) {
-            call.arguments.push_back(names.contains(var) ? names.at(var) : (*script.pipeline().ir)[var].name);
+        if (const VarId var = ancestor(source); std::erase(listed, var) > 0) {
+            phrase.words.push_back(loop_word(stage, (*script.pipeline().ir)[var].name));
         }
     }
-    return call;
+    return phrase;
 }
 
 /// Gets the order by taking the stage's last `reorder` away, or by giving it other arguments.
 bool change_reorder(Rewrite& rewrite, const StageName& stage, const std::vector<size_t>& sources) {
-    const Links all = own_links(rewrite, stage, [](const Script& script, const Link& link) {
-        return link.name == "reorder" && may_change(script, link) && script.step(link.step).is_finished();
-    });
-    if (all.empty()) {
+    const Script& script = rewrite.script();
+    Links all = script.links_of(script.stage(stage));
+    std::erase_if(all, [](const Link* link) { return link->name != "reorder"; });
+    if (all.empty() || !may_change(script, *all.back()) || !script.step(all.back()->step).is_finished() ||
+        (rewrite.only_this_stage && script.is_repeated(all.back()->step))) {
         return false;
     }
-    const Script& script = rewrite.script();
     const Link& link = *all.back();
     const Names now = loop_names(script, stage);
     Names wanted;
@@ -84,13 +83,14 @@ bool change_reorder(Rewrite& rewrite, const StageName& stage, const std::vector<
     if (rewrite.try_commit(removal, has_order)) {
         return true;
     }
-    const SpeltCall call = restated(script, link, sources);
+    Speller speller(script, link.step, Speller::Manner::Anyhow);
+    const SpeltCalls calls = speller.calls(stage, {restated(script, stage, link, sources)});
     TextEdit change;
-    replace_link(script, link, {call}, change);
-    if (!rewrite.try_commit(change, has_order)) {
+    replace_link(script, link, calls, change);
+    if (speller.unnamed() || !rewrite.try_commit(change, has_order)) {
         return false;
     }
-    rewrite.note(0, stage, {call});
+    rewrite.note(0, stage, calls);
     return true;
 }
 

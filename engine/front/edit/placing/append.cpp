@@ -289,6 +289,8 @@ private:
     std::optional<int> unflagged_;
 };
 
+} // namespace
+
 bool exchange_in_place(Rewrite& rewrite, const StageName& stage, Links old, const Phrases& phrases) {
     const Script& script = rewrite.script();
     const Link& last = *old.back();
@@ -308,8 +310,6 @@ bool exchange_in_place(Rewrite& rewrite, const StageName& stage, Links old, cons
     finish_link_edit(rewrite, speller, last.step, edit);
     return true;
 }
-
-} // namespace
 
 bool may_change(const Script& script, const Link& link) {
     return link.is_editable && !precedes_target_branch(script, link.step);

@@ -114,6 +114,13 @@ bool peel(Rewrite& rewrite, const Link& link) {
     return rewrite.try_commit(edit);
 }
 
+/// Whether it is an `else` with one statement in braces, before which another case can stand.
+bool is_whole_else(const Script& script, int block) {
+    const auto* choice = script.as<Statement::If>(script.step(block).parent);
+    return choice && choice->otherwise == script.step(block).statement && script.is_braced(block) &&
+           script.as<Statement::Block>(block)->body.size() == 1;
+}
+
 /// `if (this run) { statement } else { statement }`
 bool fork_statement(Rewrite& rewrite, int step) {
     const Script& script = rewrite.script();
@@ -125,10 +132,15 @@ bool fork_statement(Rewrite& rewrite, int step) {
     const Span span = script.span(step);
     const Lines statement = text.lines_of(span);
     Lines lines = braced(text, fmt::format("if ({})", condition), statement);
-    lines.pop_back();
-    std::ranges::copy(braced(text, "} else", statement), std::back_inserter(lines));
     TextEdit edit;
-    edit.replace(span.begin, span.end, joined(text, lines, text.indent_at(span.begin)));
+    if (const int block = script.step(step).parent; is_whole_else(script, block)) {
+        const uint32_t open = script.span(block).begin;
+        edit.insert(open, joined(text, lines, text.indent_at(open)) + " else ");
+    } else {
+        lines.pop_back();
+        std::ranges::copy(braced(text, "} else", statement), std::back_inserter(lines));
+        edit.replace(span.begin, span.end, joined(text, lines, text.indent_at(span.begin)));
+    }
     rewrite.commit(edit);
     return true;
 }

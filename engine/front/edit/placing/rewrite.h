@@ -56,6 +56,8 @@ struct Addition {
 void append(Rewrite& rewrite, const Addition& addition);
 /// Takes links of a stage away and puts phrases, if there are any, where the last of them stood or else at the end.
 void exchange(Rewrite& rewrite, const StageName& stage, const Links& old, const Phrases& phrases, bool may_stay = true);
+/// The same, but only where the last of them stood. Says whether it could.
+bool exchange_in_place(Rewrite& rewrite, const StageName& stage, Links old, const Phrases& phrases);
 /// Whether a link can be changed without changing the schedule of another target.
 bool may_change(const Script& script, const Link& link);
 
