@@ -26,6 +26,8 @@ loopwright_test(commands commands lw_test_support PkgConfig::zip nlohmann_json::
 loopwright_test(device unit/device lw_test_support)
 loopwright_test(pictures unit/pictures lw_test_support)
 add_dependencies(pictures_tests loopwright)
+loopwright_test(cost unit/cost lw_test_support)
+add_dependencies(cost_tests loopwright)
 add_dependencies(live_tests loopwright)
 add_dependencies(device_tests loopwright)
 add_dependencies(commands_tests loopwright)

@@ -10,6 +10,7 @@ qt_add_resources(lw_view_common style PREFIX / BASE ${PROJECT_SOURCE_DIR}/resour
 
 loopwright_library(view_loops loops lw_view_common lw_analysis)
 loopwright_library(view_profile profile lw_view_common lw_analysis)
+loopwright_library(view_cost cost lw_view_common lw_analysis)
 loopwright_library(view_editor editor lw_view_common lw_front)
 loopwright_library(view_palette palette lw_view_common)
 loopwright_library(view_problems problems lw_view_common)

@@ -2,6 +2,7 @@
 
 #include "app/window/bars/status_bar.h"
 #include "app/window/bars/top_bar.h"
+#include "app/window/cost/cost.h"
 #include "app/window/documents/document.h"
 #include "app/window/documents/examples.h"
 #include "app/window/menus.h"
@@ -53,6 +54,7 @@ MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
 
     connect_parts();
     add_menus(*this);
+    add_cost(*this, options);
     top_bar_->add_offer(offer_);
     workbench_->add_offer(offer_);
     apply_editor_settings();

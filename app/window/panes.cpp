@@ -1,5 +1,6 @@
 #include "app/window/panes.h"
 
+#include "views/cost/cost_view.h"
 #include "views/editor/editor.h"
 #include "views/flame/flame_view.h"
 #include "views/history/history_view.h"
@@ -41,6 +42,7 @@ std::span<const PaneInfo> pane_infos() {
         {Image, "Image", "image", "Ctrl+6", Group::Picture, Needs::Run, make<ImageView>},
         {Stages, "Stages", "diagram-3", "Alt+6", Group::Picture, Needs::Lowering, make<StagesView>},
         {Profile, "Profile", "stopwatch", "Ctrl+7", Group::Figures, Needs::Run, make<ProfileView>},
+        {Cost, "Cost", "speedometer2", "Alt+7", Group::Figures, Needs::Lowering, make<CostView>},
         {Flame, "Flame", "fire", "Alt+2", Group::Figures, Needs::Run, make<FlameView>},
         {Threads, "Threads", "bar-chart-steps", "Alt+3", Group::Figures, Needs::Run, make<ThreadsView>},
         {History, "History", "clock-history", "Alt+8", Group::Figures, Needs::Nothing, make<HistoryView>},

@@ -20,6 +20,7 @@ enum class PaneKind : uint8_t {
     Image,
     Stages,
     Profile,
+    Cost,
     Flame,
     Threads,
     History,

@@ -1,10 +1,14 @@
 #include "views/profile/profile_view.h"
 
+#include "engine/analysis/cost/counts.h"
+#include "views/common/by_name.h"
+#include "views/common/cell.h"
 #include "views/common/fonts.h"
 #include "views/common/format.h"
 #include "views/common/icons.h"
 #include "views/common/paint.h"
 #include "views/common/selection.h"
+#include "views/profile/profile_cells.h"
 
 #include <QClipboard>
 #include <QContextMenuEvent>
@@ -23,38 +27,6 @@ constexpr int headings_row = 28;
 constexpr int total_row = 30;
 constexpr int footnote_row = 18;
 
-void write_cell(QPainter& painter, const QRect& cell, Qt::Alignment side, const QString& text, const QFont& font,
-                const QColor& color) {
-    painter.setFont(font);
-    painter.setPen(color);
-    painter.drawText(cell, static_cast<int>(side | Qt::AlignVCenter),
-                     painter.fontMetrics().elidedText(text, Qt::ElideMiddle, cell.width()));
-}
-
-QString explain_row(const ProfileRow& row) {
-    switch (row.kind) {
-    case ProfileRow::Kind::Idle:
-        return "Threads waiting for work: during serial stages, and for the last tasks of a parallel loop";
-    case ProfileRow::Kind::Unattributed:
-        return "Time that belongs to no stage: checks, calls, set-up, and the launches and waits of a device";
-    case ProfileRow::Kind::Heading:
-        return {};
-    case ProfileRow::Kind::Dispatch:
-        return QString::fromStdString("The kernel of " + row.name + ", by the device's clock");
-    case ProfileRow::Kind::CopyToDevice:
-    case ProfileRow::Kind::CopyToHost:
-        return QString::fromStdString("A copy of " + row.name + ": ") + format_bytes(row.bytes) +
-               (row.outside_total ? "\nTimed runs find their inputs on the device and leave their outputs there" : "");
-    default:
-        if (!row.timed_with.empty()) {
-            return QString::fromStdString(row.name + " runs in the kernel of " + row.timed_with +
-                                          ", which the device times as a whole");
-        }
-        return QString::fromStdString(row.name) +
-               (row.ms > 0 ? ", with the Funcs that are inlined into it" : " is so short that no sample fell in it");
-    }
-}
-
 } // namespace
 
 /// Only their horizontal extents count.
@@ -63,10 +35,12 @@ struct ProfileView::Columns {
     QRect time;
     QRect bar;
     QRect share;
+    QRect work;
+    QRect change;
 
     Columns in(const QRect& row) const {
         const auto cell = [&](const QRect& column) { return QRect(column.x(), row.y(), column.width(), row.height()); };
-        return {cell(name), cell(time), cell(bar), cell(share)};
+        return {cell(name), cell(time), cell(bar), cell(share), cell(work), cell(change)};
     }
 };
 
@@ -82,6 +56,16 @@ ProfileView::ProfileView(Selection& selection) : selection_(selection) {
 
 void ProfileView::set_profile(std::shared_ptr<const Profile> profile) {
     profile_ = std::move(profile);
+    arrange();
+}
+
+void ProfileView::set_counts(std::shared_ptr<const Counts> counts) {
+    counts_ = std::move(counts);
+    arrange();
+}
+
+void ProfileView::set_changes(std::optional<ProfileChanges> changes) {
+    changes_ = std::move(changes);
     arrange();
 }
 
@@ -108,6 +92,12 @@ QStringList ProfileView::footnotes() const {
 
 void ProfileView::arrange() {
     rows_ = profile_ ? profile_rows(*profile_, order_) : std::vector<ProfileRow>();
+    if (counts_) {
+        add_work(*counts_, rows_);
+    }
+    if (changes_) {
+        add_changes(*changes_, rows_);
+    }
     verticalScrollBar()->setPageStep(body().height());
     // The margins of the last row are not worth a scroll bar.
     const int hidden = static_cast<int>(rows_.size()) * metrics::table_row + 2 - body().height();
@@ -137,6 +127,8 @@ int ProfileView::row_at(QPoint position) const {
 ProfileView::Columns ProfileView::columns() const {
     constexpr int time_width = 60;
     constexpr int share_width = 48;
+    constexpr int work_width = 48;
+    constexpr int change_width = 76;
     constexpr int shortest_bar = 40;
     const QFontMetrics names(code_font(12, QFont::Bold));
     int name_width = 64;
@@ -148,43 +140,49 @@ ProfileView::Columns ProfileView::columns() const {
             name_width = std::max(name_width, 20 + names.horizontalAdvance(QString::fromStdString(row.name)) + note);
         }
     }
-    const int right = viewport()->width() - metrics::padding;
-    name_width = std::min(name_width, right - metrics::padding - time_width - shortest_bar - share_width);
     Columns at;
-    at.name = QRect(metrics::padding, 0, std::max(name_width, 48), 0);
+    int right = viewport()->width() - metrics::padding;
+    const auto take = [&](int width) { return QRect(right -= width, 0, width, 0); };
+    const int room = right - metrics::padding - time_width - shortest_bar - work_width - (changes_ ? change_width : 0);
+    at.change = take(changes_ ? change_width : 0);
+    at.work = take(work_width);
+    // The bar says much the same, so the share is the first to go.
+    at.share = take(name_width + share_width <= room ? share_width : 0);
+    at.name = QRect(metrics::padding, 0, std::max(std::min(name_width, room), 48), 0);
     at.time = QRect(at.name.right() + 1, 0, time_width, 0);
-    at.share = QRect(right - share_width, 0, share_width, 0);
-    at.bar = QRect(at.time.right() + 11, 0, std::max(at.share.left() - at.time.right() - 11, 0), 0);
+    at.bar = QRect(at.time.right() + 11, 0, std::max(right - at.time.right() - 11, 0), 0);
     return at;
 }
 
-StageId ProfileView::stage_of(const ProfileRow& row) const {
-    const auto& stages = selection_.roster().stages;
-    if (!row.stage || (row.stage.index < stages.size() && stages[row.stage].name == row.name)) {
-        return row.stage;
-    }
-    const auto found = std::ranges::find(stages, row.name, &Roster::Stage::name);
-    return found != stages.end() ? StageId{static_cast<int32_t>(found - stages.begin())} : StageId();
+Selected ProfileView::subject_of(const ProfileRow& row) const {
+    const Roster& roster = selection_.roster();
+    const StageId stage = id_by_name(roster.stages, row.stage, row.name);
+    return {.func = stage ? roster.func_of(stage) : id_by_name(roster.funcs, row.func, row.name), .stage = stage};
+}
+
+bool ProfileView::is_selected(const ProfileRow& row) const {
+    const Selected subject = subject_of(row);
+    return subject.stage ? selection_.covers(subject.stage) : subject && subject.func == selection_.current().func;
 }
 
 int ProfileView::selected_row() const {
-    if (chosen_ >= 0 && chosen_ < std::ssize(rows_) && selection_.covers(stage_of(rows_[chosen_]))) {
+    if (chosen_ >= 0 && chosen_ < std::ssize(rows_) && is_selected(rows_[chosen_])) {
         return chosen_;
     }
-    const auto found = std::ranges::find_if(rows_, [&](const auto& row) { return selection_.covers(stage_of(row)); });
+    const auto found = std::ranges::find_if(rows_, [&](const ProfileRow& row) { return is_selected(row); });
     return found != rows_.end() ? static_cast<int>(found - rows_.begin()) : -1;
 }
 
 void ProfileView::choose(int row) {
-    if (row >= 0 && row < std::ssize(rows_) && stage_of(rows_[row])) {
+    if (row >= 0 && row < std::ssize(rows_) && subject_of(rows_[row])) {
         chosen_ = row;
-        selection_.select({.stage = stage_of(rows_[row])}, this);
+        selection_.select(subject_of(rows_[row]), this);
     }
 }
 
 void ProfileView::step(int direction) {
     int row = selected_row() < 0 ? 0 : selected_row() + direction;
-    while (row >= 0 && row < std::ssize(rows_) && !stage_of(rows_[row])) {
+    while (row >= 0 && row < std::ssize(rows_) && !subject_of(rows_[row])) {
         row += direction;
     }
     choose(row);
@@ -221,6 +219,8 @@ void ProfileView::paint_headings(QPainter& painter, const Columns& at) const {
     write_cell(painter, at.name, Qt::AlignLeft, "Stage", ui_font(11), by_name ? theme().text : theme().faint);
     write_cell(painter, at.time, Qt::AlignRight, "Time", ui_font(11), by_time ? theme().text : theme().faint);
     write_cell(painter, at.share, Qt::AlignRight, "Share", ui_font(11), theme().faint);
+    write_cell(painter, at.work, Qt::AlignRight, "Work", ui_font(11), theme().faint);
+    write_cell(painter, at.change, Qt::AlignRight, "Baseline", ui_font(11), theme().faint);
     if (by_name || by_time) {
         const int left = by_name ? at.name.left() + painter.fontMetrics().horizontalAdvance("Stage") : at.time.right();
         const bool rising = order_ == ProfileOrder::Name || order_ == ProfileOrder::Fastest;
@@ -233,22 +233,21 @@ void ProfileView::paint_headings(QPainter& painter, const Columns& at) const {
 void ProfileView::paint_row(QPainter& painter, const Columns& at, int index) const {
     const ProfileRow& row = rows_[index];
     if (row.kind == ProfileRow::Kind::Heading) {
-        write_cell(painter, at.name.united(at.share).adjusted(0, 5, 0, 0), Qt::AlignLeft,
+        write_cell(painter, at.name.united(at.work).adjusted(0, 5, 0, 0), Qt::AlignLeft,
                    QString::fromStdString(row.name), ui_font(11), theme().faint);
         return;
     }
-    const bool is_stage = row.kind == ProfileRow::Kind::Stage;
-    const bool selected = row.stage && selection_.covers(stage_of(row));
+    const bool selected = is_selected(row);
     if (selected) {
         paint_selected_row(painter, row_rect(index));
-    } else if (row.stage && index == hovered_) {
+    } else if ((row.stage || row.func) && index == hovered_) {
         painter.fillRect(row_rect(index), theme().raised);
     }
     if (row.kind >= ProfileRow::Kind::Dispatch) {
         return paint_device_row(painter, at, row);
     }
 
-    const QColor ink = is_stage ? theme().text : theme().muted;
+    const QColor ink = row.kind == ProfileRow::Kind::Stage ? theme().text : theme().muted;
     const QFont::Weight weight = selected ? QFont::Bold : QFont::Normal;
     write_cell(painter, at.name.adjusted(16, 0, 0, 0), Qt::AlignLeft, QString::fromStdString(row.name),
                code_font(12, weight), ink);
@@ -260,13 +259,21 @@ void ProfileView::paint_row(QPainter& painter, const Columns& at, int index) con
         write_cell(painter, at.share, Qt::AlignRight, row.ms > 0 ? format_share(row.share) : "–", ui_font(),
                    theme().muted);
     }
+    paint_work(painter, at.work, row.work);
+    paint_change(painter, at.change, row.change, weight);
+    paint_bar(painter, at, row);
+}
 
+void ProfileView::paint_bar(QPainter& painter, const Columns& at, const ProfileRow& row) const {
     const int middle = at.name.top() + at.name.height() / 2;
     const QRectF bar(at.bar.left(), middle - 5, std::max(qRound(row.bar * at.bar.width()), row.ms > 0 ? 2 : 0), 10);
-    if (is_stage) {
-        const QColor color = selection_.roster().color(stage_of(row));
+    if (row.kind == ProfileRow::Kind::Stage) {
+        const QColor color = selection_.roster().color(subject_of(row).stage);
         paint_swatch(painter, QPointF(at.name.left() + 4.5, middle), color);
         paint_box(painter, bar, color, Qt::transparent, 2);
+    } else if (row.kind == ProfileRow::Kind::Inlined) {
+        paint_box(painter, QRectF(at.name.left(), middle - 4, 9, 9), Qt::transparent, theme().edge, 4.5);
+        paint_box(painter, bar, theme().tint(theme().muted, 0.45), Qt::transparent, 2);
     } else {
         const QColor color = row.kind == ProfileRow::Kind::Idle ? theme().warn : theme().edge;
         paint_box(painter, QRectF(at.name.left(), middle - 4, 9, 9), Qt::transparent, color, 2);
@@ -276,7 +283,7 @@ void ProfileView::paint_row(QPainter& painter, const Columns& at, int index) con
 
 void ProfileView::paint_device_row(QPainter& painter, const Columns& at, const ProfileRow& row) const {
     const bool is_copy = row.kind != ProfileRow::Kind::Dispatch;
-    const QColor color = row.stage ? selection_.roster().color(stage_of(row)) : theme().muted;
+    const QColor color = row.stage ? selection_.roster().color(subject_of(row).stage) : theme().muted;
     const int middle = at.name.top() + at.name.height() / 2;
     paint_icon(painter, QRect(at.name.left() - 1, middle - 6, 12, 12),
                !is_copy                                     ? "grid-fill"
@@ -294,7 +301,7 @@ void ProfileView::paint_device_row(QPainter& painter, const Columns& at, const P
                theme().muted);
     write_cell(painter, at.time, Qt::AlignRight, format_time(row.ms), ui_font(), theme().text);
     if (row.outside_total) {
-        write_cell(painter, at.bar.united(at.share), Qt::AlignRight, format_bytes(row.bytes), ui_font(), theme().muted);
+        write_cell(painter, at.bar.united(at.work), Qt::AlignRight, format_bytes(row.bytes), ui_font(), theme().muted);
         return;
     }
     write_cell(painter, at.share, Qt::AlignRight, format_share(row.share), ui_font(), theme().muted);
@@ -314,6 +321,8 @@ void ProfileView::paint_total(QPainter& painter, const Columns& at) const {
     const QFont font = ui_font(12, QFont::DemiBold);
     write_cell(painter, at.name, Qt::AlignLeft, "Total", font, theme().text);
     write_cell(painter, at.time, Qt::AlignRight, format_time(profile_->total_ms), font, theme().text);
+    paint_work(painter, at.work, counts_ ? counts_->recomputation() : 0);
+    paint_change(painter, at.change, changes_ ? changes_->total : std::nullopt, QFont::DemiBold);
     const QRect rest = at.bar.united(at.share);
     if (!profile_->device.empty()) {
         write_cell(painter, rest, Qt::AlignLeft, "on " + format_device(profile_->device), ui_font(11), theme().faint);
@@ -322,7 +331,9 @@ void ProfileView::paint_total(QPainter& painter, const Columns& at) const {
     const QString threads = "on " + format_count(profile_->threads, "thread");
     const QString both = threads + ", " + format_count(profile_->samples, "sample");
     const bool roomy = QFontMetrics(ui_font(11)).horizontalAdvance(both) < rest.width();
-    write_cell(painter, rest, Qt::AlignLeft, roomy ? both : threads, ui_font(11), theme().faint);
+    if (QFontMetrics(ui_font(11)).horizontalAdvance(threads) < rest.width()) {
+        write_cell(painter, rest, Qt::AlignLeft, roomy ? both : threads, ui_font(11), theme().faint);
+    }
 }
 
 void ProfileView::mousePressEvent(QMouseEvent* event) {

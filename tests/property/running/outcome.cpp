@@ -7,6 +7,7 @@
 #include "engine/runtime/interpreter.h"
 #include "tests/property/making/case.h"
 #include "tests/property/running/guarded_buffer.h"
+#include "tests/support/statement_trace.h"
 
 #include <algorithm>
 #include <atomic>
@@ -57,6 +58,12 @@ public:
             output->fill_with_poison();
         }
         return fault;
+    }
+
+    /// What is wrong with the counts that are made without running, or nothing.
+    std::string check_counts(const StatementTrace& trace) {
+        const Counts counts = count_work(pipeline_, lowered_, values_);
+        return counts.exact ? trace.disagreement(counts) : "";
     }
 
     std::string sizes() const {
@@ -192,7 +199,8 @@ private:
 
     Outcome interpret(Workplace& place) const {
         std::atomic<int64_t> statements = 0;
-        const auto count = [&](StmtId) { return ++statements > most_statements ? throw OverBudget() : false; };
+        StatementTrace trace(*front_.pipeline->ir);
+        const auto count = [&](StmtId id) { return ++statements > most_statements ? throw OverBudget() : trace(id); };
         try {
             Interpreter interpreter(*front_.pipeline->ir, count, GuardPage::After);
             interpreter.leader = place.is_odd ? Interpreter::Side::Consumer : Interpreter::Side::Producer;
@@ -202,6 +210,9 @@ private:
             return {Verdict::Stopped, phase, error.what() + (", with" + place.sizes())};
         } catch (const OverBudget&) {
             return {Verdict::TooLong, phase, fmt::format("more than {} statements", most_statements)};
+        }
+        if (const std::string fault = place.check_counts(trace); !fault.empty()) {
+            return {Verdict::WrongResult, phase, fault + ", with" + place.sizes()};
         }
         return judge(place);
     }

@@ -1,0 +1,165 @@
+#include "app/window/cost/cost.h"
+
+#include "app/window/bars/top_bar.h"
+#include "app/window/main_window.h"
+#include "app/window/menus.h"
+#include "app/window/workbench.h"
+#include "engine/base/cancel.h"
+#include "engine/live/cost_sheet_of.h"
+#include "engine/live/counts_of.h"
+#include "engine/live/peaks.h"
+#include "views/cost/cost_view.h"
+#include "views/profile/profile_view.h"
+
+#include <QMenu>
+#include <QMenuBar>
+#include <QThreadPool>
+
+#include <algorithm>
+#include <utility>
+
+namespace lw {
+namespace {
+
+class CostKeeper : public QObject {
+public:
+    CostKeeper(MainWindow& window, SessionOptions options)
+        : QObject(&window.workbench()), link_(window.link()), bench_(window.workbench()), options_(std::move(options)) {
+        counter_.setMaxThreadCount(1);
+        measurer_.setMaxThreadCount(1);
+        connect(&link_, &LiveLink::submitted, this, &CostKeeper::drop_revision);
+        connect(&link_, &LiveLink::lowered, this, [this](const auto& result) { lowered_ = result; });
+        // Counting waits for the compiler, and is over before the first run that is timed.
+        connect(&link_, &LiveLink::compiled, this, &CostKeeper::make_sheet);
+        connect(&link_, &LiveLink::not_run, this, &CostKeeper::end_without_run);
+        connect(&link_, &LiveLink::failed, this, &CostKeeper::end_without_run);
+        connect(&link_, &LiveLink::measured, this, &CostKeeper::take_measured);
+        connect(&link_, &LiveLink::compared, this, &CostKeeper::take_compared);
+        connect(&link_, &LiveLink::baseline_changed, this, [this] { profile().set_changes({}); });
+        connect(&bench_, &PaneLayout::sight_changed, this, &CostKeeper::look_for_peaks);
+        connect(&bench_, &Workbench::results_forgotten, this, [this] { profile().set_changes({}); });
+    }
+
+    ~CostKeeper() override { measuring_.request_stop(); }
+
+    void measure_peaks_again() {
+        peaks_are_due_ = true;
+        trusts_stored_peaks_ = false;
+        bench_.focus(&bench_.pane(PaneKind::Cost));
+        look_for_peaks();
+    }
+
+private:
+    ProfileView& profile() const { return bench_.view<ProfileView>(PaneKind::Profile); }
+
+    void drop_revision() {
+        lowered_.reset();
+        measured_.reset();
+        expects_run_ = true;
+        measuring_.request_stop();
+        // The column stays, so that the table does not jump with each edit.
+        if (profile().changes()) {
+            profile().set_changes(ProfileChanges());
+        }
+    }
+
+    void end_without_run() {
+        expects_run_ = false;
+        make_sheet();
+    }
+
+    void take_measured(const std::shared_ptr<const MeasuredResult>& result) {
+        const bool is_first = !std::exchange(measured_, result);
+        if (is_first || result->settled) {
+            make_sheet();
+        }
+        look_for_peaks();
+    }
+
+    void take_compared(const std::shared_ptr<const ComparedResult>& result) {
+        ProfileChanges changes;
+        if (!result->failure) {
+            for (const ComparedResult::Stage& stage : result->stages) {
+                changes.stages[stage.name] = stage.change;
+            }
+            changes.idle = result->idle;
+            changes.total = result->total;
+        }
+        profile().set_changes(std::move(changes));
+    }
+
+    void make_sheet() {
+        if (!lowered_) {
+            return;
+        }
+        // A sheet without its rates would only flicker past, unless there is none to show meanwhile.
+        const bool is_shown = measured_ || !expects_run_ || !bench_.pane(PaneKind::Cost).message().isEmpty();
+        counter_.clear();
+        counter_.start([this, lowered = lowered_, measured = measured_, peaks = peaks_, is_shown] {
+            const auto sheet = std::make_shared<const CostSheet>(cost_sheet_of(*lowered, measured.get(), peaks));
+            QMetaObject::invokeMethod(this, [this, lowered, sheet, is_shown, counts = counts_of(*lowered)] {
+                if (lowered == lowered_) {
+                    profile().set_counts(counts);
+                }
+                if (lowered == lowered_ && is_shown) {
+                    bench_.view<CostView>(PaneKind::Cost).set_sheet(sheet);
+                    bench_.refresh(PaneKind::Cost);
+                }
+            });
+        });
+    }
+
+    /// They are measured only once someone looks, after the pipeline's own figure has settled. An edit stops that.
+    void look_for_peaks() {
+        const bool is_quiet = measured_ && measured_->settled;
+        if (!peaks_are_due_ || !is_quiet || !bench_.is_in_sight(PaneKind::Cost)) {
+            return;
+        }
+        peaks_are_due_ = false;
+        measuring_.request_stop();
+        measuring_ = {};
+        measurer_.start([this, stop = measuring_.get_token(), trusts_stored = trusts_stored_peaks_] {
+            std::optional<MachinePeaks> peaks;
+            bool was_stopped = false;
+            try {
+                peaks = trusts_stored ? machine_peaks(options_, stop) : measure_peaks(options_, stop);
+            } catch (const Cancelled&) {
+                was_stopped = true;
+            }
+            QMetaObject::invokeMethod(this, [this, peaks, was_stopped] {
+                peaks_are_due_ = peaks_are_due_ || was_stopped;
+                peaks_ = peaks ? peaks : peaks_;
+                make_sheet();
+            });
+        });
+    }
+
+    LiveLink& link_;
+    Workbench& bench_;
+    SessionOptions options_;
+
+    /// Of the latest revision.
+    std::shared_ptr<const LoweredResult> lowered_;
+    std::shared_ptr<const MeasuredResult> measured_;
+    bool expects_run_ = true;
+
+    std::optional<MachinePeaks> peaks_;
+    bool peaks_are_due_ = true;
+    bool trusts_stored_peaks_ = true;
+    std::stop_source measuring_;
+
+    /// Last, so that their work ends before the rest goes.
+    QThreadPool counter_;
+    QThreadPool measurer_;
+};
+
+} // namespace
+
+void add_cost(MainWindow& window, const SessionOptions& options) {
+    auto* keeper = new CostKeeper(window, options);
+    const QList<QAction*> menus = window.top_bar().menus().actions();
+    QMenu& menu = *(*std::ranges::find(menus, QString("&Pipeline"), &QAction::text))->menu();
+    add_item(menu, "Measure This Machine's Pea&ks", {}, [keeper] { keeper->measure_peaks_again(); });
+}
+
+} // namespace lw
