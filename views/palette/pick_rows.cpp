@@ -42,7 +42,7 @@ std::optional<int> distance_of(const QStringList& filter, const PickRow& row) {
         } else if (const std::optional<int> in_title = distance_of(wanted, title)) {
             total += *in_title;
         } else if (const std::optional<int> in_group = distance_of(wanted, words_of(row.group))) {
-            total += 2 + *in_group;
+            total += 2 * *in_group;
         } else {
             return std::nullopt;
         }

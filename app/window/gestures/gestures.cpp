@@ -42,7 +42,7 @@ void add_move_items(QMenu& menu, LoopsView& loops, KeyMoves& keys) {
     menu.addSeparator();
     in_nest("Compute at the &Root", "R", [&keys] { keys.compute(LoopLevel::Kind::Root); });
     in_nest("&Inline", "I", [&keys] { keys.compute(LoopLevel::Kind::Inline); });
-    in_nest("&Wrap with in()…", "W", [&keys] { keys.list(About::Stage, "wrap "); });
+    in_nest("&Wrap with in()…", "W", [&keys] { keys.list(About::Selection, "wrap "); });
     in_nest("&Copy Schedule", "Ctrl+C", [&keys] { keys.copy_schedule(); });
     in_nest("Past&e Schedule", "Ctrl+V", [&keys] { keys.paste_schedule(); });
 }

@@ -2,6 +2,7 @@
 
 #include "app/window/main_window.h"
 #include "app/window/workbench.h"
+#include "engine/front/edit/switched_off.h"
 #include "engine/pipeline/pipeline.h"
 
 #include <algorithm>
@@ -70,12 +71,27 @@ private:
             } else {
                 offer_moves(*from_, *subject_.node, sink, stop);
             }
+            offer_switching_on(sink, stop);
         };
         offers_.start(search, [this](const QString& fault) {
             fault_ = fault;
             show();
         });
         show();
+    }
+
+    /// A comment is no part of the pipeline, so it is known by the name that it is written on.
+    void offer_switching_on(const OfferSink& sink, const std::stop_token& stop) const {
+        const std::string& name = from_->pipeline->funcs[subject_.func].name;
+        for (const SwitchedOff& off : switched_off(text_of(*from_))) {
+            if (off.subject != name && !off.subject.starts_with(name + ".")) {
+                continue;
+            }
+            if (Proposal proposal = propose(from_, {{name}, Move::SwitchOn{off.comment}}, stop)) {
+                proposal.offer.group = Offer::Group::Directive;
+                sink(std::move(proposal.offer));
+            }
+        }
     }
 
     /// Only those are tried that the filter would let through.

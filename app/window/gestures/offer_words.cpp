@@ -1,6 +1,7 @@
 #include "app/window/gestures/offer_words.h"
 
 #include "app/window/gestures/edit_preview.h"
+#include "engine/front/edit/switched_off.h"
 #include "engine/pipeline/pipeline.h"
 #include "views/common/format.h"
 
@@ -32,11 +33,27 @@ PickFigure memory_figure(double before, double after) {
     return {format_bytes(static_cast<int64_t>(after)), trend_of(before, after)};
 }
 
+/// `describe` knows no text, so it cannot name the directive that is switched.
+std::string label_in(const std::string& text, const Move& move) {
+    if (const auto* off = std::get_if<Move::SwitchOff>(&move.action)) {
+        const std::string call = text.substr(off->call.begin, off->call.end - off->call.begin);
+        return QString::fromStdString("Switch off " + call).simplified().toStdString();
+    }
+    if (const auto* on = std::get_if<Move::SwitchOn>(&move.action)) {
+        for (const SwitchedOff& off : switched_off(text)) {
+            if (off.comment == on->comment) {
+                return "Switch on " + off.call;
+            }
+        }
+    }
+    return describe(move);
+}
+
 } // namespace
 
 Proposal propose(const std::shared_ptr<const LoweredResult>& from, const Move& move, const std::stop_token& stop) {
     Proposal proposal{
-        from, predict(*from), {.move = move, .label = describe(move), .attempt = attempt(*from, move, stop)}};
+        from, predict(*from), {.move = move, .label = label_in(text_of(*from), move), .attempt = attempt(*from, move, stop)}};
     if (proposal) {
         proposal.offer.prediction = predict(*proposal.offer.attempt.lowered);
     }
@@ -69,7 +86,8 @@ GestureNote::Words note_of(const Proposal& proposal) {
     const Offer& offer = proposal.offer;
     const QString label = QString::fromStdString(offer.label);
     if (!proposal) {
-        return {GestureNote::Mood::Refused, label, as_sentence(offer.attempt.refusal)};
+        const bool is_idle = proposal.from && offer.attempt.text == text_of(*proposal.from);
+        return {is_idle ? GestureNote::Mood::Plain : GestureNote::Mood::Refused, label, as_sentence(offer.attempt.refusal)};
     }
     QString detail = as_sentence(prediction_text(proposal.before, offer.prediction));
     if (const QString others = others_touched(proposal); offer.attempt.shared && !others.isEmpty()) {
