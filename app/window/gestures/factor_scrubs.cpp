@@ -31,8 +31,7 @@ Proposal propose_factor(const Mover::Version& from, const Nest::Node& loop, Trav
     const std::string& name = loop.as<Nest::Loop>()->name;
     const std::optional<FactorScale> scale = scale_at(*from, loop);
     if (!scale) {
-        return {
-            .offer = {.label = name + " has no factor", .attempt = {.refusal = "no split by a known number made it"}}};
+        return refusal_of(name + " has no factor", "no split by a known number made it");
     }
     const int64_t value = std::max<int64_t>(travelled(scale->value / scale->step, travel), 1) * scale->step;
     const Move move{stage_at(*from, loop), Move::SetFactor{name, value}};

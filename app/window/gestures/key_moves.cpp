@@ -50,9 +50,8 @@ int level_depth(const Nest& nest, const Nest::Node* place, FuncId moved) {
 Proposal propose_next_level(const Mover::Version& from, const NestSubject& subject, bool outward,
                             const std::stop_token& stop) {
     const int depth = level_depth(from->nest, subject.node, subject.func);
-    Proposal nearest{
-        .offer = {.label = from->pipeline->funcs[subject.func].name + " stays where it is",
-                  .attempt = {.refusal = outward ? "no level further out is legal" : "no level further in is legal"}}};
+    Proposal nearest = refusal_of(from->pipeline->funcs[subject.func].name + " stays where it is",
+                                  outward ? "no level further out is legal" : "no level further in is legal");
     int least = INT_MAX;
     const Prediction before = predict(*from);
     const auto consider = [&](Drop drop) {

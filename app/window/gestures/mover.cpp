@@ -113,7 +113,7 @@ void Mover::take(const Proposal& proposal, QPoint on_screen) {
     }
     Move alone = proposal.offer.move;
     alone.reach = Move::Reach::OnlyThisStage;
-    const auto only = std::make_shared<Proposal>(Proposal{.offer = {.move = alone}});
+    const auto only = std::make_shared<Proposal>();
     errand_.start(
         [only, from = proposal.from, alone](const auto& stop, const auto&) { *only = propose(from, alone, stop); },
         [this, proposal, only, on_screen](const QString& fault) {

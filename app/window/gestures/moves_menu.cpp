@@ -21,7 +21,8 @@ std::vector<int64_t*> factors_in(Move& move) {
     } else if (auto* tile = std::get_if<Move::Tile>(&move.action)) {
         factors = {plain(tile->width), plain(tile->height)};
     } else if (auto* mark = std::get_if<Move::Mark>(&move.action); mark && mark->kind != LoopKind::Serial) {
-        factors = {plain(mark->factor.emplace())};
+        mark->factor = Move::Factor{};
+        factors = {plain(*mark->factor)};
     } else if (auto* change = std::get_if<Move::SetFactor>(&move.action)) {
         factors = {&change->value};
     } else if (auto* block = std::get_if<Move::GpuTile>(&move.action)) {

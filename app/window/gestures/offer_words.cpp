@@ -52,12 +52,20 @@ std::string label_in(const std::string& text, const Move& move) {
 } // namespace
 
 Proposal propose(const std::shared_ptr<const LoweredResult>& from, const Move& move, const std::stop_token& stop) {
-    Proposal proposal{
-        from, predict(*from), {.move = move, .label = label_in(text_of(*from), move), .attempt = attempt(*from, move, stop)}};
+    Proposal proposal{from,
+                      predict(*from),
+                      {.move = move, .label = label_in(text_of(*from), move), .attempt = attempt(*from, move, stop)}};
     if (proposal) {
         proposal.offer.prediction = predict(*proposal.offer.attempt.lowered);
     }
     return proposal;
+}
+
+Proposal refusal_of(const std::string& label, const std::string& why) {
+    Proposal refusal;
+    refusal.offer.label = label;
+    refusal.offer.attempt.refusal = why;
+    return refusal;
 }
 
 Picker::Look look_for_moves(const QString& heading) {
@@ -87,7 +95,8 @@ GestureNote::Words note_of(const Proposal& proposal) {
     const QString label = QString::fromStdString(offer.label);
     if (!proposal) {
         const bool is_idle = proposal.from && offer.attempt.text == text_of(*proposal.from);
-        return {is_idle ? GestureNote::Mood::Plain : GestureNote::Mood::Refused, label, as_sentence(offer.attempt.refusal)};
+        return {is_idle ? GestureNote::Mood::Plain : GestureNote::Mood::Refused, label,
+                as_sentence(offer.attempt.refusal)};
     }
     QString detail = as_sentence(prediction_text(proposal.before, offer.prediction));
     if (const QString others = others_touched(proposal); offer.attempt.shared && !others.isEmpty()) {

@@ -13,13 +13,16 @@ namespace lw {
 struct Proposal {
     std::shared_ptr<const LoweredResult> from;
     Prediction before;
-    Offer offer;
+    Offer offer{.move = {.action = Move::Remove{}}};
 
     explicit operator bool() const { return from && offer.attempt; }
 };
 
 /// Tries a move, so it is not for the window's thread.
 Proposal propose(const std::shared_ptr<const LoweredResult>& from, const Move& move, const std::stop_token& stop);
+
+/// For a gesture that has no move to try.
+Proposal refusal_of(const std::string& label, const std::string& why);
 
 /// A list with the columns that `row_of` fills.
 Picker::Look look_for_moves(const QString& heading);
