@@ -1,6 +1,7 @@
 #include "app/window/gestures/offer_words.h"
 
 #include "app/window/gestures/edit_preview.h"
+#include "app/window/target/target_facts.h"
 #include "engine/front/edit/switched_off.h"
 #include "engine/pipeline/pipeline.h"
 #include "views/common/format.h"
@@ -98,7 +99,7 @@ GestureNote::Words note_of(const Proposal& proposal) {
         return {is_idle ? GestureNote::Mood::Plain : GestureNote::Mood::Refused, label,
                 as_sentence(offer.attempt.refusal)};
     }
-    QString detail = as_sentence(prediction_text(proposal.before, offer.prediction));
+    QString detail = QString::fromStdString(prediction_text(proposal.before, offer.prediction));
     if (const QString others = others_touched(proposal); offer.attempt.shared && !others.isEmpty()) {
         detail += "\nAlso changes " + others;
     }
@@ -123,11 +124,6 @@ QString others_touched(const Proposal& proposal) {
         names = names.first(most_names - 1) << QString("%1 more").arg(names.size() - most_names + 1);
     }
     return QLocale(QLocale::English, QLocale::UnitedKingdom).createSeparatedList(names);
-}
-
-QString as_sentence(const std::string& message) {
-    const QString text = QString::fromStdString(message);
-    return text.left(1).toUpper() + text.mid(1);
 }
 
 } // namespace lw

@@ -32,7 +32,5 @@ GestureNote::Words note_of(const Proposal& proposal);
 DropFigures drop_figures_of(const Proposal& proposal);
 /// "grad_x and grad_y": the stages that the edit changes beside its own.
 QString others_touched(const Proposal& proposal);
-/// With a capital.
-QString as_sentence(const std::string& message);
 
 } // namespace lw
