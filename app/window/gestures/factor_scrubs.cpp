@@ -50,7 +50,7 @@ FactorScrubs::FactorScrubs(Mover& mover) : QObject(&mover), mover_(mover) {
 }
 
 void FactorScrubs::find_handles(const Mover::Version& version) {
-    handles_.start([this, version](const auto&, const Errand::Post& post) {
+    handles_.start([this, version](const auto&, const Legwork::Post& post) {
         std::set<std::string> keys;
         add_handles(*version, version->nest.roots, keys);
         post([this, keys] { mover_.loops().hand().set_scrubbable(keys); });
@@ -75,7 +75,7 @@ void FactorScrubs::move(Travel travel) {
     if (!from_) {
         return;
     }
-    const auto step = [this, from = from_, loop = loop_, travel](const auto& stop, const Errand::Post& post) {
+    const auto step = [this, from = from_, loop = loop_, travel](const auto& stop, const Legwork::Post& post) {
         const Proposal proposal = propose_factor(from, *loop, travel, stop);
         const auto* change = std::get_if<Move::SetFactor>(&proposal.offer.move.action);
         const bool is_back = change && change->value == scale_at(*from, *loop)->value;

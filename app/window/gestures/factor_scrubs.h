@@ -28,8 +28,8 @@ private:
     /// The one that the source holds.
     Proposal drafted_;
     bool is_let_go_ = false;
-    Errand handles_;
-    Errand step_;
+    Legwork handles_;
+    Legwork step_;
 };
 
 } // namespace lw

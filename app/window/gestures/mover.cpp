@@ -34,7 +34,7 @@ Mover::Mover(MainWindow& window)
     connect(&window.workbench(), &Workbench::results_forgotten, this, [this] {
         version_.reset();
         waiting_.clear();
-        errand_.cancel();
+        legwork_.cancel();
         note_->hide();
     });
 }
@@ -68,7 +68,7 @@ void Mover::when_current(std::function<void(const Version&)> gesture) {
 }
 
 void Mover::advance() {
-    while (!waiting_.empty() && !errand_.is_running() && !is_asking_) {
+    while (!waiting_.empty() && !legwork_.is_running() && !is_asking_) {
         const Version version = current();
         if (!version) {
             if (has_failed_) {
@@ -91,18 +91,18 @@ void Mover::tell(GestureNote::Words words) {
 
 void Mover::make(Search search) {
     const auto found = std::make_shared<Proposal>();
-    errand_.start([found, search = std::move(search)](const auto& stop, const auto&) { *found = search(stop); },
-                  [this, found](const QString& fault) {
-                      if (!fault.isEmpty()) {
-                          tell({GestureNote::Mood::Refused, fault, {}});
-                      } else if (!*found || !found->offer.attempt.shared) {
-                          tell(note_of(*found));
-                      }
-                      if (*found) {
-                          take(*found, loops().viewport()->mapToGlobal(loops().subject_point()));
-                      }
-                      advance();
-                  });
+    legwork_.start([found, search = std::move(search)](const auto& stop, const auto&) { *found = search(stop); },
+                   [this, found](const QString& fault) {
+                       if (!fault.isEmpty()) {
+                           tell({GestureNote::Mood::Refused, fault, {}});
+                       } else if (!*found || !found->offer.attempt.shared) {
+                           tell(note_of(*found));
+                       }
+                       if (*found) {
+                           take(*found, loops().viewport()->mapToGlobal(loops().subject_point()));
+                       }
+                       advance();
+                   });
 }
 
 void Mover::take(const Proposal& proposal, QPoint on_screen) {
@@ -114,7 +114,7 @@ void Mover::take(const Proposal& proposal, QPoint on_screen) {
     Move alone = proposal.offer.move;
     alone.reach = Move::Reach::OnlyThisStage;
     const auto only = std::make_shared<Proposal>();
-    errand_.start(
+    legwork_.start(
         [only, from = proposal.from, alone](const auto& stop, const auto&) { *only = propose(from, alone, stop); },
         [this, proposal, only, on_screen](const QString& fault) {
             only->offer.attempt.refusal += fault.toStdString();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/gestures/errand.h"
+#include "app/window/gestures/legwork.h"
 #include "app/window/gestures/offer_words.h"
 
 #include <deque>
@@ -52,7 +52,7 @@ private:
     std::deque<std::function<void(const Version&)>> waiting_;
     /// The shared factor that was last changed for all its stages, so that the next step need not ask again.
     std::optional<std::pair<StageName, std::string>> factor_for_all_;
-    Errand errand_;
+    Legwork legwork_;
 };
 
 } // namespace lw

@@ -62,7 +62,7 @@ public:
 
 private:
     void find_offers() {
-        const auto search = [this](const std::stop_token& stop, const Errand::Post& post) {
+        const auto search = [this](const std::stop_token& stop, const Legwork::Post& post) {
             const Prediction before = predict(*from_);
             const OfferSink sink = [&](Offer offer) {
                 post([this, row = row_for({from_, before, std::move(offer)})] { add(offered_, row); });
@@ -100,7 +100,7 @@ private:
         typed_.clear();
         typed_tries_.cancel();
         const std::vector<int64_t> factors = numbers_in_filter(filter);
-        const auto search = [this, filter, factors](const std::stop_token& stop, const Errand::Post& post) {
+        const auto search = [this, filter, factors](const std::stop_token& stop, const Legwork::Post& post) {
             std::set<std::string> seen;
             for (const auto& candidate : candidate_moves(*from_, *subject_.node)) {
                 const std::optional<Move> move = with_factors(candidate.second, factors);
@@ -166,8 +166,8 @@ private:
     std::vector<PickRow> extras_;
     QString fault_;
     /// Last, so that their threads end before the rest goes.
-    Errand offers_;
-    Errand typed_tries_;
+    Legwork offers_;
+    Legwork typed_tries_;
 };
 
 } // namespace

@@ -51,7 +51,7 @@ void NestDrags::begin(const NestSubject& subject) {
     if (!from_) {
         return;
     }
-    const auto search = [this, from = from_, subject](const std::stop_token& stop, const Errand::Post& post) {
+    const auto search = [this, from = from_, subject](const std::stop_token& stop, const Legwork::Post& post) {
         const Prediction before = predict(*from);
         const auto found = [&](Drop drop) {
             post([this, key = drop.key, proposal = Proposal{from, before, std::move(drop.offer)}] {
@@ -118,7 +118,7 @@ GestureNote::Words NestDrags::words_for_illegal_place() {
     const std::string& key = aim.back();
     if (!refusals_.contains(key)) {
         explanation_.start([this, key, from = from_, move = move_meant(*from_, dragged_, place),
-                            here = plain("It is here already")](const auto& stop, const Errand::Post& post) {
+                            here = plain("It is here already")](const auto& stop, const Legwork::Post& post) {
             const Proposal tried = propose(from, move, stop);
             post([this, key, words = tried ? here : note_of(tried)] {
                 refusals_[key] = words;

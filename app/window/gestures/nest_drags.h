@@ -29,8 +29,8 @@ private:
     /// By the keys of their places.
     std::map<std::string, Proposal> legal_;
     std::map<std::string, GestureNote::Words> refusals_;
-    Errand search_;
-    Errand explanation_;
+    Legwork search_;
+    Legwork explanation_;
 };
 
 } // namespace lw

@@ -8,7 +8,7 @@
 namespace lw {
 
 /// Work off the window's thread, of which only the latest counts.
-class Errand {
+class Legwork {
 public:
     /// Runs something on the window's thread, unless the work has been cancelled by then.
     using Post = std::function<void(std::function<void()>)>;
@@ -16,10 +16,10 @@ public:
     /// `fault` is empty unless the work threw.
     using Done = std::function<void(const QString& fault)>;
 
-    Errand();
-    Errand(const Errand&) = delete;
-    Errand& operator=(const Errand&) = delete;
-    ~Errand() { cancel(); }
+    Legwork();
+    Legwork(const Legwork&) = delete;
+    Legwork& operator=(const Legwork&) = delete;
+    ~Legwork() { cancel(); }
 
     /// Cancels the work before. `done` follows all that the work posts.
     void start(Work work, Done done = {});

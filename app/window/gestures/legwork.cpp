@@ -1,14 +1,14 @@
-#include "app/window/gestures/errand.h"
+#include "app/window/gestures/legwork.h"
 
 #include "engine/base/cancel.h"
 
 namespace lw {
 
-Errand::Errand() {
+Legwork::Legwork() {
     pool_.setMaxThreadCount(1);
 }
 
-void Errand::start(Work work, Done done) {
+void Legwork::start(Work work, Done done) {
     cancel();
     is_running_ = true;
     const std::stop_token stop = stop_.get_token();
@@ -37,7 +37,7 @@ void Errand::start(Work work, Done done) {
     });
 }
 
-void Errand::cancel() {
+void Legwork::cancel() {
     stop_.request_stop();
     stop_ = std::stop_source();
     is_running_ = false;
