@@ -48,10 +48,23 @@ LoweredCode::LoweredCode(MainWindow& window)
     connect(&view_, &LoweredView::note_wanted, this, &LoweredCode::explain);
 }
 
+template <typename Work, typename Done>
+void LoweredCode::fetch(Errand& errand, Work work, Done done) {
+    const auto deliver = [work, done](const std::stop_token&, const Errand::Post& post) {
+        post([done, made = work()] { done(made); });
+    };
+    errand.start(deliver, [this](const QString& fault) {
+        if (!fault.isEmpty()) {
+            pass_name_ = {};
+            bench_.excuse(PaneKind::Lowered, {"This code could not be explained", fault});
+        }
+    });
+}
+
 void LoweredCode::take_lowered(const std::shared_ptr<const LoweredResult>& result) {
     lowered_ = result;
     for (Errand* errand : {&finding_stops_, &listing_pass_, &explaining_, &ranking_loops_}) {
-        errand->drop();
+        errand->cancel();
     }
     // The finished code is there already. Any other is made only while someone looks.
     if (pass_name_.empty() && !shows_diff_) {
@@ -71,7 +84,7 @@ void LoweredCode::take_measured(const MeasuredResult& result) {
 void LoweredCode::take_listing(const std::shared_ptr<const ListingResult>& result) {
     if (result->kind == ListingKind::Llvm || result->kind == ListingKind::Assembly) {
         const PaneKind kind = result->kind == ListingKind::Llvm ? PaneKind::Llvm : PaneKind::Assembly;
-        shown_[kind].heating.drop();
+        shown_[kind].heating.cancel();
         shown_[kind].revision = result->listing.lines.empty() ? 0 : result->revision;
         shown_[kind].listing = {result, &result->listing};
         heat_up(kind);
@@ -90,8 +103,9 @@ void LoweredCode::catch_up() {
             list_chosen_pass();
         }
         if (std::exchange(stops_revision_, lowered_->revision) != lowered_->revision) {
-            finding_stops_.run([result = lowered_] { return stops_of(*result); },
-                               [this](const auto& stops) { view_.passes().set_stops(stops, chosen_pass()); });
+            fetch(
+                finding_stops_, [result = lowered_] { return stops_of(*result); },
+                [this](const auto& stops) { view_.passes().set_stops(stops, chosen_pass()); });
         }
     }
     std::ranges::for_each(heated_panes, [this](PaneKind kind) { heat_up(kind); });
@@ -124,17 +138,18 @@ void LoweredCode::list_chosen_pass() {
     const int pass = chosen_pass();
     const StmtId program = lowered_->lowered->passes[pass].program;
     if (pass + 1 == std::ssize(lowered_->lowered->passes) && !shows_diff_) {
-        listing_pass_.drop();
+        listing_pass_.cancel();
         return show_code({lowered_, &lowered_->listing}, program);
     }
-    listing_pass_.run([result = lowered_, pass, diff = shows_diff_] { return changes_of(*result, pass, diff); },
-                      [this, program](const auto& listing) { show_code(listing, program); });
+    fetch(
+        listing_pass_, [result = lowered_, pass, diff = shows_diff_] { return changes_of(*result, pass, diff); },
+        [this, program](const auto& listing) { show_code(listing, program); });
 }
 
 void LoweredCode::show_code(std::shared_ptr<const Listing> listing, StmtId program) {
     Shown& shown = shown_[PaneKind::Lowered];
-    shown.heating.drop();
-    explaining_.drop();
+    shown.heating.cancel();
+    explaining_.cancel();
     shown.revision = lowered_->revision;
     shown.listing = listing;
     shown.program = program;
@@ -155,7 +170,8 @@ void LoweredCode::heat_up(PaneKind kind) {
         return program ? heat_of_statements(*listing, *result->pipeline->ir, program, *timed.profile, *timed.samples)
                        : heat_of_instructions(*listing, *timed.samples);
     };
-    shown.heating.run(work, [this, kind](const Heat& heat) { bench_.view<ListingView>(kind).area().set_heat(heat); });
+    fetch(shown.heating, work,
+          [this, kind](const Heat& heat) { bench_.view<ListingView>(kind).area().set_heat(heat); });
 }
 
 void LoweredCode::explain(TokenPlace symbol) {
@@ -166,7 +182,7 @@ void LoweredCode::explain(TokenPlace symbol) {
     const auto work = [result = lowered_, listing = shown.listing, symbol] {
         return explain_symbol(reading_of(*result), *listing, symbol.line, symbol.token);
     };
-    explaining_.run(work, [this, symbol](const std::optional<SymbolNote>& note) {
+    fetch(explaining_, work, [this, symbol](const std::optional<SymbolNote>& note) {
         if (note) {
             view_.show_note(symbol, *note);
         }
@@ -201,7 +217,7 @@ void LoweredCode::go_to_hottest_loop(bool next) {
         return hot_loops(code, heat_of_statements(code, *result->pipeline->ir, result->lowered->program, *timed.profile,
                                                   *timed.samples));
     };
-    ranking_loops_.run(work, [this, next](const std::vector<int>& loops) { select_loop(loops, next); });
+    fetch(ranking_loops_, work, [this, next](const std::vector<int>& loops) { select_loop(loops, next); });
 }
 
 void LoweredCode::select_loop(const std::vector<int>& loops, bool next) {

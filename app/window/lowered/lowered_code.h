@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/lowered/errand.h"
+#include "app/window/gestures/errand.h"
 #include "app/window/panes.h"
 #include "engine/analysis/listing/heat.h"
 #include "views/listing/text_range.h"
@@ -43,6 +43,9 @@ private:
         std::shared_ptr<const Samples> samples;
     };
 
+    /// Gives `done` what `work` makes off the window's thread, unless the errand is cancelled or started again first.
+    template <typename Work, typename Done>
+    void fetch(Errand& errand, Work work, Done done);
     void take_lowered(const std::shared_ptr<const LoweredResult>& result);
     void take_measured(const MeasuredResult& result);
     void take_listing(const std::shared_ptr<const ListingResult>& result);
