@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/gestures/errand.h"
+#include ""
 #include "app/window/panes.h"
 #include "engine/analysis/listing/heat.h"
 #include "views/listing/text_range.h"
