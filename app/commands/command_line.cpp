@@ -37,7 +37,7 @@ struct CommandInfo {
     const char* examples;
 };
 
-constexpr std::array<CommandInfo, 6> command_table{{
+constexpr std::array<CommandInfo, 7> command_table{{
     {"run", run_command, "Run the pipeline once, and write the outputs that are named",
      "  loopwright run blur.cpp input=photo.png output=blurred.png\n"
      "  loopwright run blur.cpp input=noise:642,482 radius=1 output=out.npy --extents 640,480"},
@@ -55,6 +55,9 @@ constexpr std::array<CommandInfo, 6> command_table{{
     {"verify", verify_command, "Compare the schedule's result with the unscheduled pipeline's, at awkward sizes too",
      "  loopwright verify blur.cpp\n"
      "  loopwright verify blur.cpp input=photo.png --extents -5:97,61"},
+    {"export", export_command, "Write a report of the source, the code and where the time goes, as one linked page",
+     "  loopwright export blur.cpp --to html --output reports\n"
+     "  loopwright export blur.cpp input=photo.png --target host-vulkan --to html --output ."},
     {"targets", targets_command, "List the kinds of target, their options, this machine and its Vulkan devices",
      "  loopwright targets\n"
      "  loopwright targets --json\n"
@@ -140,6 +143,12 @@ void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words)
             ->type_name("N")
             ->check(CLI::Range(1, 100'000'000));
         app.add_flag("--json", invocation.json, "Print one JSON object");
+    }
+    if (invocation.command == export_command) {
+        app.add_option("--to")->description("html")->type_name("FORMAT")->required()->check(CLI::IsMember({"html"}));
+        app.add_option("--output", invocation.output, "The folder to write to, which is made if need be")
+            ->type_name("FOLDER")
+            ->required();
     }
     if (invocation.command == watch_command) {
         app.add_flag("--json", invocation.json, "Print each event as a line of JSON");

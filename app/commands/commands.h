@@ -31,6 +31,8 @@ struct Invocation {
     /// For `compare`: the file B, and the diffs to print. The request has A.
     std::string second_path;
     std::vector<std::string> diffs;
+    /// For `export`: the folder.
+    std::string output;
     /// For `targets`. The other commands have it in their target.
     std::string device;
 };
@@ -42,6 +44,7 @@ int bench_command(const Invocation& invocation);
 int watch_command(const Invocation& invocation);
 int compare_command(const Invocation& invocation);
 int verify_command(const Invocation& invocation);
+int export_command(const Invocation& invocation);
 int targets_command(const Invocation& invocation);
 
 /// What `work` gives, unless it throws: then the message goes to standard error, and the status tells whose fault it

@@ -49,11 +49,11 @@ public:
     /// The last MeasuredResult.
     std::shared_ptr<const MeasuredResult> await_settled();
 
+    /// The next of any kind, in the same way.
+    Result next();
     Session& session() { return session_; }
 
 private:
-    Result next();
-
     std::mutex mutex_;
     std::condition_variable arrived_;
     std::deque<Result> results_;

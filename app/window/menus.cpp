@@ -4,6 +4,7 @@
 #include "app/window/dialogs.h"
 #include "app/window/documents/document.h"
 #include "app/window/documents/examples.h"
+#include "app/window/export/export_action.h"
 #include "app/window/gestures/command_palette.h"
 #include "app/window/gestures/gestures.h"
 #include "app/window/history/history_feature.h"
@@ -65,6 +66,7 @@ void add_file_menu(QMenu& menu, MainWindow& window) {
     menu.addSeparator();
     QAction* save = add_item(menu, "&Save", "Ctrl+S", [&] { document.save(); });
     add_item(menu, "Save &As…", "Ctrl+Shift+S", [&] { document.save_as(); });
+    add_export(menu, window);
     menu.addSeparator();
     add_item(menu, "&Quit", "Ctrl+Q", [&] { window.close(); });
     window.top_bar().add_button(with_icon(open, "folder2-open"));
