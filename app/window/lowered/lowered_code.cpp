@@ -49,11 +49,11 @@ LoweredCode::LoweredCode(MainWindow& window)
 }
 
 template <typename Work, typename Done>
-void LoweredCode::fetch(Errand& errand, Work work, Done done) {
-    const auto deliver = [work, done](const std::stop_token&, const Errand::Post& post) {
+void LoweredCode::fetch(Legwork& legwork, Work work, Done done) {
+    const auto deliver = [work, done](const std::stop_token&, const Legwork::Post& post) {
         post([done, made = work()] { done(made); });
     };
-    errand.start(deliver, [this](const QString& fault) {
+    legwork.start(deliver, [this](const QString& fault) {
         if (!fault.isEmpty()) {
             pass_name_ = {};
             bench_.excuse(PaneKind::Lowered, {"This code could not be explained", fault});
@@ -63,8 +63,8 @@ void LoweredCode::fetch(Errand& errand, Work work, Done done) {
 
 void LoweredCode::take_lowered(const std::shared_ptr<const LoweredResult>& result) {
     lowered_ = result;
-    for (Errand* errand : {&finding_stops_, &listing_pass_, &explaining_, &ranking_loops_}) {
-        errand->cancel();
+    for (Legwork* legwork : {&finding_stops_, &listing_pass_, &explaining_, &ranking_loops_}) {
+        legwork->cancel();
     }
     // The finished code is there already. Any other is made only while someone looks.
     if (pass_name_.empty() && !shows_diff_) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include ""
+#include "app/window/gestures/legwork.h"
 #include "app/window/panes.h"
 #include "engine/analysis/listing/heat.h"
 #include "views/listing/text_range.h"
@@ -34,7 +34,7 @@ private:
         std::shared_ptr<const Listing> listing;
         /// Of lowered code.
         StmtId program;
-        Errand heating;
+        Legwork heating;
     };
 
     struct Timed {
@@ -43,9 +43,9 @@ private:
         std::shared_ptr<const Samples> samples;
     };
 
-    /// Gives `done` what `work` makes off the window's thread, unless the errand is cancelled or started again first.
+    /// Gives `done` what `work` makes off the window's thread, unless the legwork is cancelled or started again first.
     template <typename Work, typename Done>
-    void fetch(Errand& errand, Work work, Done done);
+    void fetch(Legwork& legwork, Work work, Done done);
     void take_lowered(const std::shared_ptr<const LoweredResult>& result);
     void take_measured(const MeasuredResult& result);
     void take_listing(const std::shared_ptr<const ListingResult>& result);
@@ -71,10 +71,10 @@ private:
     /// Those for which the slider and the code have been asked for.
     Revision stops_revision_ = 0;
     Revision code_revision_ = 0;
-    Errand finding_stops_;
-    Errand listing_pass_;
-    Errand explaining_;
-    Errand ranking_loops_;
+    Legwork finding_stops_;
+    Legwork listing_pass_;
+    Legwork explaining_;
+    Legwork ranking_loops_;
 };
 
 } // namespace lw
