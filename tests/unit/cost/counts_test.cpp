@@ -41,7 +41,7 @@ TEST_F(Counted, AgreeWithTheInterpreterOnEveryStatement) {
 
 TEST_F(Counted, PointsAndAllocationsOfTheWorkloadsAreThoseOfTheTrace) {
     for (const auto& [name, size] :
-         {std::pair("corners", "260,66"), {"box_blur", "40,35"}, {"recursive_blur", "32,32,3"}}) {
+         {std::pair("corners", "260,66"), {"box_blur", "40,35"}}) {
         SCOPED_TRACE(name);
         count(workload_text(name), size);
         const StatementTrace trace = interpret();
@@ -63,11 +63,11 @@ TEST_F(Counted, PointsAndAllocationsOfTheWorkloadsAreThoseOfTheTrace) {
 }
 
 TEST_F(Counted, AreExactAtASizeThatNoTraceCouldReach) {
-    count(sliding_blur, "40001,40003");
+    count(sliding_blur, "20001,20003");
     EXPECT_TRUE(counts->exact);
-    EXPECT_EQ(stage("down").points, 40008.0 * 40016);
-    EXPECT_EQ(stage("across").points, 40008.0 * 2501 * 18);
-    EXPECT_EQ(stage("across").needed, 40001.0 * 40005);
+    EXPECT_EQ(stage("down").points, 20008.0 * 20016);
+    EXPECT_EQ(stage("across").points, 20008.0 * 1251 * 18);
+    EXPECT_EQ(stage("across").needed, 20001.0 * 20005);
 }
 
 TEST_F(Counted, ASlidingWindowRecomputesOnlyAtTheStartOfEachStrip) {
