@@ -240,7 +240,7 @@ void emit_update(llvm::IRBuilder<>& builder, Op op, Type type, llvm::Value* poin
     builder.CreateAtomicRMW(update_kind(op, type), pointer, value, llvm::Align(type.bytes()), relaxed);
 }
 
-Attempt emit_attempt(llvm::IRBuilder<>& builder, Type type, llvm::Value* pointer) {
+AtomicAttempt emit_attempt(llvm::IRBuilder<>& builder, Type type, llvm::Value* pointer) {
     llvm::Type* bits = builder.getIntNTy(8 * type.bytes());
     llvm::LoadInst* first = builder.CreateAlignedLoad(bits, pointer, llvm::Align(type.bytes()));
     first->setAtomic(relaxed);
@@ -253,7 +253,7 @@ Attempt emit_attempt(llvm::IRBuilder<>& builder, Type type, llvm::Value* pointer
                                  : builder.CreateBitCast(seen, llvm_type(builder.getContext(), type))};
 }
 
-void emit_commit(llvm::IRBuilder<>& builder, const Attempt& attempt, llvm::Value* pointer, llvm::Value* value) {
+void emit_commit(llvm::IRBuilder<>& builder, const AtomicAttempt& attempt, llvm::Value* pointer, llvm::Value* value) {
     llvm::Value* bits = builder.CreateZExtOrBitCast(value, attempt.seen->getType());
     llvm::Value* outcome = builder.CreateAtomicCmpXchg(pointer, attempt.seen, bits, {}, relaxed, relaxed);
     attempt.seen->addIncoming(builder.CreateExtractValue(outcome, 0), builder.GetInsertBlock());

@@ -485,7 +485,7 @@ private:
     std::string name_;
     std::vector<llvm::Value*> values_;
     std::vector<Open> open_;
-    Attempt attempt_;
+    AtomicAttempt attempt_;
     std::vector<llvm::MDNode*> tags_;
 };
 

@@ -51,13 +51,13 @@ llvm::Value* emit_access(llvm::IRBuilder<>& builder, const Target& target, const
 
 /// The atomic accesses, of one element. They order nothing else, as threads meet again before the result is read.
 void emit_update(llvm::IRBuilder<>& builder, Op op, Type type, llvm::Value* pointer, llvm::Value* value);
-struct Attempt {
+struct AtomicAttempt {
     /// The bits of the element, at the head of the block to go back to.
     llvm::PHINode* seen = nullptr;
     llvm::Value* value = nullptr;
 };
-Attempt emit_attempt(llvm::IRBuilder<>& builder, Type type, llvm::Value* pointer);
-void emit_commit(llvm::IRBuilder<>& builder, const Attempt& attempt, llvm::Value* pointer, llvm::Value* value);
+AtomicAttempt emit_attempt(llvm::IRBuilder<>& builder, Type type, llvm::Value* pointer);
+void emit_commit(llvm::IRBuilder<>& builder, const AtomicAttempt& attempt, llvm::Value* pointer, llvm::Value* value);
 
 /// In the function's entry block, where it costs nothing.
 llvm::AllocaInst* emit_stack_slot(llvm::IRBuilder<>& builder, llvm::Type* type);
