@@ -177,8 +177,8 @@ TEST_F(ReadingCode, CopiesOfALoopAreLabelled) {
     lower(R"(ImageParam input(Float(32), 2, "input");
 Var x, y, xo, xi;
 Func out;
-out(x, y) = BoundaryConditions::repeat_edge(input)(x, y - 1);
-out.split(x, xo, xi, 2).unroll(xi).parallel(y);)");
+out(x, y) = BoundaryConditions::repeat_edge(input)(x - 1, y);
+out.split(x, xo, xi, 2).unroll(xi).parallel(xo);)");
     const std::string text = to_text(result_->listing);
     EXPECT_THAT(text, ContainsRegex("if [^\n]*// steady state"));
     EXPECT_THAT(text, HasSubstr("else  // edges and tail"));
@@ -203,17 +203,17 @@ TEST_F(ReadingCode, ANamedPartHasItsOwnHeatAndAnUnlistedLetGivesItsToTheLoop) {
     const Ir& ir = *result_->pipeline->ir;
     const int part = line_with(code, "let near");
     const Listing::Anchor near = code.lines[part].anchor;
-    ASSERT_EQ(code.lines[part - 1].kind, Listing::Kind::Loop);
-    const StmtId unlisted = children(ir[ir[code.lines[part - 1].stmt].as<For>()->body]).front();
+    const int loop = line_with(code, "for xi");
+    const StmtId unlisted = children(ir[ir[code.lines[loop].stmt].as<For>()->body]).front();
     const int other = line_with(code, "second[");
 
     const Samples samples{.counts = {{near.stmt, {}, 1}, {near.stmt, ir[near.part]->args[0]->id, 3}}};
     const Profile profile{.total_ms = 10, .statements = {{near.stmt, 4}, {unlisted, 1}, {code.lines[other].stmt, 4.5}}};
     const Heat heat = heat_of_statements(code, ir, result_->lowered->program, profile, samples);
-    EXPECT_NEAR(heat[part - 1], 0.1, 1e-9);
+    EXPECT_NEAR(heat[loop], 0.1, 1e-9);
     EXPECT_NEAR(heat[part], 0.3, 1e-9);
     EXPECT_NEAR(heat[part + 1], 0.1, 1e-9);
-    EXPECT_THAT(hot_loops(code, heat), ElementsAre(part - 1, other - 1));
+    EXPECT_THAT(hot_loops(code, heat), ElementsAre(loop, other - 1));
 
     const Listing earlier = after("simplify");
     const StmtId program = result_->lowered->passes[pass_called("simplify")].program;
