@@ -48,6 +48,8 @@ double width_of(const StageGraph::Node& node) {
 class DotGraph {
 public:
     explicit DotGraph(const StageGraph& graph) : root_(agopen(nullptr, Agdirected, nullptr), agclose) {
+        // The older ranking takes each group for one node, and may then turn an edge upwards.
+        set_attribute(root_.get(), "newrank", "true");
         set_attribute(root_.get(), "ranksep", "12e-2");
         set_attribute(root_.get(), "nodesep", "1e-1");
         if (graph.edges.size() > many_edges) {
