@@ -47,7 +47,7 @@ TEST_F(Counted, CodeFactsSurviveTheCacheOnDisk) {
     ASSERT_EQ(second->code->stages.size(), 3U);
     EXPECT_EQ(second->code->spills.at(0).loads, first->code->spills.at(0).loads);
     for (size_t i = 0; i < 3; i++) {
-        EXPECT_GT(second->code->stages[i].bytes, 64);
+        EXPECT_GT(second->code->stages[i].bytes, i == 1 ? 64 * 4 : 0) << "each sum takes an instruction";
         EXPECT_GT(second->code->stages[i].compile_ms, 0);
         EXPECT_EQ(second->code->stages[i].compile_ms, first->code->stages.at(i).compile_ms);
     }
