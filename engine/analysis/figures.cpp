@@ -34,7 +34,7 @@ std::string amount_text(double amount) {
 }
 
 std::string rate_text(double per_second, std::string_view unit) {
-    return fmt::format("{}{}/s", with_unit(per_second, {"", "k", "M", "G", "T"}), unit);
+    return fmt::format("{}{}/s", with_unit(per_second, {"", "K", "M", "G", "T"}), unit);
 }
 
 std::string ratio_text(double ratio) {

@@ -2,327 +2,16 @@
 
 #include "engine/analysis/cost/memory.h"
 #include "engine/analysis/cost/needs.h"
-#include "engine/analysis/cost/patterns.h"
+#include "engine/analysis/cost/tally.h"
 #include "engine/analysis/marks.h"
 #include "engine/base/cancel.h"
-#include "engine/ir/rewrite.h"
 
 #include <algorithm>
-#include <functional>
+#include <limits>
 #include <set>
-#include <unordered_set>
-#include <utility>
 
 namespace lw {
 namespace {
-
-/// The arithmetic of one node in one lane.
-int operations_in(Expr e) {
-    if (e->op == Op::Linear) {
-        return static_cast<int>(e->args.size());
-    }
-    return e->op == Op::Cast || (e->op >= Op::Add && e->op <= Op::Tanh) ? 1 : 0;
-}
-
-/// Calls `visit` for the nodes of a value that are not yet `seen`. It goes into coordinates only where they read
-/// memory.
-void for_each_value_node(Expr e, std::unordered_set<Expr>& seen, const std::function<void(Expr)>& visit) {
-    if (!seen.insert(e).second) {
-        return;
-    }
-    for (const Expr operand : e->args) {
-        if (operand->reads_memory || !(e->is_load() || e->op == Op::Call || e->op == Op::Ramp)) {
-            for_each_value_node(operand, seen, visit);
-        }
-    }
-    visit(e);
-}
-
-double size_in_bytes(Type type) {
-    return type.bytes() * type.lanes;
-}
-
-double sum_of(const std::map<BufferId, double>& bytes) {
-    double sum = 0;
-    for (const auto& [buffer, some] : bytes) {
-        sum += some;
-    }
-    return sum;
-}
-
-/// Goes through the program once, and weighs what each statement does by how often it runs.
-class WorkTally {
-public:
-    WorkTally(const Pipeline& pipeline, const Lowered& lowered, const Executions& executions, Counts& counts)
-        : pipeline_(pipeline), ir_(*pipeline.ir), tree_(lowered.tree), executions_(executions), counts_(counts),
-          patterns_(ir_), scopes_{lowered.program} {
-        for (Counts::Stage& stage : counts.stages) {
-            sheets_[stage.stage].stage = &stage;
-        }
-        visit(lowered.program);
-        for (auto& [id, sheet] : sheets_) {
-            finish(sheet);
-        }
-    }
-
-    void add_working_sets(Evaluator& values) {
-        for (auto& [id, sheet] : sheets_) {
-            std::vector<StmtId> statements;
-            double most_points = 0;
-            for (const auto& [scope, pass] : sheet.passes) {
-                std::ranges::copy(pass.statements, std::back_inserter(statements));
-                if (pass.points > most_points) {
-                    most_points = pass.points;
-                    sheet.stage->working_set =
-                        sum_of(touched_bytes(ir_, pass.statements, pass.loops, elements_, values));
-                }
-            }
-            std::map<BufferId, double> in_all = touched_bytes(ir_, statements, loop_vars_, elements_, values);
-            std::erase_if(in_all, [&](const auto& entry) { return in_loops_.contains(entry.first); });
-            sheet.stage->root_bytes = sum_of(in_all);
-        }
-    }
-
-private:
-    /// The part of a stage that runs in a turn of one loop in which Funcs are computed.
-    struct Pass {
-        double points = 0;
-        std::vector<StmtId> statements;
-        std::set<VarId> loops;
-    };
-
-    /// What is stored to one buffer. The values of a Tuple each have their own.
-    struct Written {
-        double points = 0;
-        double steps = 0;
-        double in_vectors = 0;
-        double on_edges = 0;
-        double in_parallel = 0;
-        double on_device = 0;
-    };
-
-    struct Sheet {
-        Counts::Stage* stage = nullptr;
-        std::map<BufferId, Written> written;
-        /// The parallel loops and kernels that it runs in.
-        std::set<StmtId> launchers;
-        std::map<StmtId, Pass> passes;
-    };
-
-    double times(StmtId id) const { return executions_.times[id.index]; }
-
-    void visit(StmtId id) {
-        if (!id || times(id) == 0) {
-            return;
-        }
-        const Stmt& stmt = ir_[id];
-        if (const auto* storage = stmt.as<Allocate>()) {
-            patterns_.note(*storage);
-            if (!around_.empty()) {
-                in_loops_.insert(storage->buffer);
-            }
-            elements_[storage->buffer] = std::max(elements_[storage->buffer], executions_.amounts[id.index]);
-        } else if (stmt.as<For>() || stmt.as<Kernel>()) {
-            visit_loop(id);
-        } else if (const auto* branch = stmt.as<If>()) {
-            add_work(id, branch->condition);
-            visit_side(branch->then, branch->condition, true);
-            visit_side(branch->otherwise, branch->condition, false);
-        } else if (const auto* let = stmt.as<Let>()) {
-            add_work(id, let->value);
-        } else if (const auto* store = stmt.as<Store>()) {
-            add_store(id, *store);
-        } else {
-            std::ranges::for_each(children(stmt), [&](StmtId child) { visit(child); });
-        }
-    }
-
-    void visit_side(StmtId side, Expr condition, bool holds) {
-        const size_t outer = patterns_.assume(condition, holds);
-        std::unordered_set<Expr> seen = std::exchange(seen_, {});
-        visit(side);
-        seen_ = std::move(seen);
-        patterns_.forget(outer);
-    }
-
-    bool holds_a_production(StmtId id) const {
-        const auto is_or_holds = [&](StmtId child) { return ir_[child].as<Produce>() || holds_a_production(child); };
-        return std::ranges::any_of(children(ir_[id]), is_or_holds);
-    }
-
-    void visit_loop(StmtId id) {
-        const Stmt& stmt = ir_[id];
-        const double before = counts_.operations;
-        const auto* loop = stmt.as<For>();
-        const bool is_scope = loop && holds_a_production(id);
-        std::unordered_set<Expr> seen = std::exchange(seen_, {});
-        around_.push_back(id);
-        scopes_.push_back(is_scope ? id : scopes_.back());
-        const VarId var = loop ? loop->var : VarId();
-        loop_vars_.insert(var);
-        varies_.emplace_back(var);
-        visit(children(stmt).front());
-        varies_.pop_back();
-        scopes_.pop_back();
-        around_.pop_back();
-        seen_ = std::move(seen);
-
-        if (loop && stmt.site.place && tree_[stmt.site.place].kind == PlaceKind::Loop) {
-            Counts::Loop& record = counts_.loops[stmt.site.place];
-            record.stage = definition_of(pipeline_, tree_[stmt.site.place].stage);
-            record.kind = loop->kind;
-            record.entries += executions_.amounts[id.index];
-            record.turns += times(loop->body);
-            record.edge_turns += is_edge(*loop) ? times(loop->body) : 0;
-            record.operations += counts_.operations - before;
-        }
-    }
-
-    static bool is_edge(const For& loop) { return loop.part == LoopPart::LeadingEdge || loop.part == LoopPart::Tail; }
-
-    Sheet* sheet_of(StmtId id) {
-        const auto found = sheets_.find(definition_of(pipeline_, ir_[id].site.stage));
-        return found != sheets_.end() ? &found->second : nullptr;
-    }
-
-    /// Lets and conditions that read no memory are bounds and guards.
-    void add_work(StmtId id, Expr value) {
-        Sheet* sheet = sheet_of(id);
-        if (!sheet || !(value->reads_memory || ir_[id].as<Store>())) {
-            return;
-        }
-        sheet->passes[scopes_.back()].statements.push_back(id);
-        for_each_value_node(value, seen_, [&](Expr e) {
-            if (e->is_load()) {
-                sheet->stage->bytes_loaded += times(id) * size_in_bytes(e->type) * share_from_memory(e->coordinates());
-                add_access(*sheet, id, e,
-                           patterns_.access(e->buffer(), e->coordinates(), e->type.lanes, e->op == Op::Load));
-            } else if (e->reads_memory || varies_.empty() || varies_.back()(e)) {
-                const int in_lanes =
-                    e->op == Op::Reduce ? e->args[0]->type.lanes - 1 : operations_in(e) * e->type.lanes;
-                sheet->stage->operations += times(id) * in_lanes;
-                counts_.operations += times(id) * in_lanes;
-            }
-        });
-    }
-
-    /// An element that a serial loop keeps to stays in a register from turn to turn.
-    double share_from_memory(std::span<const Expr> coordinates) {
-        const For* loop = around_.empty() ? nullptr : ir_[around_.back()].as<For>();
-        if (!loop || loop->kind != LoopKind::Serial || std::ranges::any_of(coordinates, std::ref(varies_.back()))) {
-            return 1;
-        }
-        return executions_.amounts[around_.back().index] / times(loop->body);
-    }
-
-    void add_access(Sheet& sheet, StmtId id, Expr load, Counts::Access access) const {
-        access.stmt = id;
-        access.load = load;
-        access.span = load && ir_.span(load->origin) ? ir_.span(load->origin) : ir_.span(ir_[id].site.origin);
-        access.times = times(id);
-        sheet.stage->accesses.push_back(access);
-    }
-
-    void add_store(StmtId id, const Store& store) {
-        Sheet* sheet = sheet_of(id);
-        const PlaceId place = ir_[id].site.place;
-        if (!sheet || !place || tree_[place].kind != PlaceKind::Point) {
-            return;
-        }
-        add_work(id, store.value);
-        for (const Expr coordinate : store.coordinates) {
-            if (coordinate->reads_memory) {
-                add_work(id, coordinate);
-            }
-        }
-        const int lanes = store.value->type.lanes;
-        add_access(*sheet, id, {}, patterns_.access(store.buffer, store.coordinates, lanes, false));
-        sheet->stage->bytes_stored +=
-            executions_.amounts[id.index] * store.value->type.bytes() * share_from_memory(store.coordinates);
-        add_points(*sheet, id, store);
-        // What was read of this buffer must be read again.
-        std::erase_if(seen_, [&](Expr e) { return e->is_load() && e->buffer() == store.buffer; });
-    }
-
-    /// An update that is reduced across its lanes does a point in each.
-    static int lanes_reduced(const Store& store) {
-        const auto reduced = std::ranges::find(store.value->args, Op::Reduce, [](Expr e) { return e->op; });
-        return reduced != store.value->args.end() ? (*reduced)->args[0]->type.lanes : 1;
-    }
-
-    void add_points(Sheet& sheet, StmtId id, const Store& store) {
-        const int lanes = store.value->type.lanes * lanes_reduced(store);
-        const double points = executions_.amounts[id.index] * lanes_reduced(store);
-        Pass& pass = sheet.passes[scopes_.back()];
-        pass.points += points;
-        bool on_edge = false;
-        bool in_parallel = false;
-        bool on_device = false;
-        for (size_t depth = 0; depth < around_.size(); depth++) {
-            const auto* loop = ir_[around_[depth]].as<For>();
-            on_device = on_device || !loop;
-            on_edge = on_edge || (loop && is_edge(*loop));
-            in_parallel = in_parallel || (loop && loop->kind == LoopKind::Parallel);
-            if (!loop || loop->kind == LoopKind::Parallel) {
-                sheet.launchers.insert(around_[depth]);
-            }
-            if (loop && scopes_[depth] == scopes_.back()) {
-                pass.loops.insert(loop->var);
-            }
-        }
-        Written& written = sheet.written[store.buffer];
-        written.points += points;
-        written.steps += times(id);
-        written.in_vectors += lanes > 1 ? points : 0;
-        written.on_edges += on_edge ? points : 0;
-        written.in_parallel += in_parallel ? points : 0;
-        written.on_device += on_device ? points : 0;
-        sheet.stage->widest_lanes = std::max(sheet.stage->widest_lanes, lanes);
-    }
-
-    void finish(const Sheet& sheet) {
-        Counts::Stage& stage = *sheet.stage;
-        for (const auto& [buffer, written] : sheet.written) {
-            if (written.points > stage.points) {
-                stage.points = written.points;
-                stage.steps = written.steps;
-                stage.vector_points = written.in_vectors;
-                stage.edge_points = written.on_edges;
-                stage.parallel_points = written.in_parallel;
-                stage.device_points = written.on_device;
-            }
-        }
-        for (const StmtId id : sheet.launchers) {
-            if (const auto* loop = ir_[id].as<For>()) {
-                stage.parallel_launches += executions_.amounts[id.index];
-                stage.parallel_tasks += times(loop->body);
-            } else {
-                stage.kernel_launches += times(id);
-            }
-        }
-        counts_.bytes_moved += stage.bytes_loaded + stage.bytes_stored;
-    }
-
-    const Pipeline& pipeline_;
-    const Ir& ir_;
-    const LoopTree& tree_;
-    const Executions& executions_;
-    Counts& counts_;
-    PatternFinder patterns_;
-    std::map<StageId, Sheet> sheets_;
-    std::map<BufferId, double> elements_;
-    std::set<BufferId> in_loops_;
-    std::set<VarId> loop_vars_;
-
-    /// The open loops and kernels, outermost first, and what changes with each. What the innermost leaves alone is
-    /// hoisted out of it.
-    std::vector<StmtId> around_;
-    std::vector<Dependence> varies_;
-    /// Outside them all and inside each: the innermost loop in which a Func is computed, or else the program.
-    std::vector<StmtId> scopes_;
-    /// The nodes that earlier statements of this turn have computed, as the copies of an unrolled body share them.
-    std::unordered_set<Expr> seen_;
-};
 
 std::vector<Counts::Stage> stages_with_loops(const Pipeline& pipeline, const Lowered& lowered) {
     std::vector<Counts::Stage> stages;
@@ -341,13 +30,28 @@ double operations_per_point(const Stage& stage) {
     return operations;
 }
 
+/// At most how often a stage works out the value of an inlined Func, once what is shared, hoisted or folded is taken
+/// off: as often as its busiest operation. One that only passes a value on has no such limit.
+double most_evaluations(const Stage& definition, StageId consumer, const LanesByOrigin& lanes) {
+    std::optional<double> most;
+    std::unordered_set<Expr> seen;
+    for (const Expr value : definition.values) {
+        for_each_value_node(value, seen, [&](Expr e) {
+            if (const auto found = lanes.find({consumer, e->origin}); operations_in(e) > 0) {
+                most = std::max(most.value_or(0), found != lanes.end() ? found->second : 0);
+            }
+        });
+    }
+    return most.value_or(std::numeric_limits<double>::infinity());
+}
+
 /// A box may hold more than is asked for, as under a `where`, but what is needed is never more than what is computed.
 double needed_of(const std::map<StageId, double>& needed, StageId stage, double points) {
     return needed.contains(stage) ? std::min(needed.at(stage), points) : 0;
 }
 
-void add_needs(const Pipeline& pipeline, const Lowered& lowered, Evaluator& values, const std::stop_token& stop,
-               Counts& counts) {
+void add_needs(const Pipeline& pipeline, const Lowered& lowered, Evaluator& values, const LanesByOrigin& lanes,
+               const std::stop_token& stop, Counts& counts) {
     const std::map<StageId, double> needed = needed_points(pipeline, lowered.order, values);
     std::set<FuncId> with_loops;
     for (const Counts::Stage& stage : counts.stages) {
@@ -359,7 +63,8 @@ void add_needs(const Pipeline& pipeline, const Lowered& lowered, Evaluator& valu
         throw_if_stopped(stop);
         stage.needed = needed_of(needed, stage.stage, stage.points);
         for (const auto& [func, calls] : inlined_calls(pipeline, stage.stage, is_inlined)) {
-            inlined[func].points += stage.points * calls;
+            const Stage& definition = pipeline.stages[pipeline.funcs[func].stages.front()];
+            inlined[func].points += std::min(stage.points * calls, most_evaluations(definition, stage.stage, lanes));
             inlined[func].consumers.push_back(stage.stage);
         }
     }
@@ -406,10 +111,10 @@ Counts count_work(const Pipeline& pipeline, const Lowered& lowered, Evaluator& v
     Executions executions = count_executions(*pipeline.ir, lowered.program, values, options.stop);
     Counts counts{.stages = stages_with_loops(pipeline, lowered), .exact = executions.exact};
     count_memory(*pipeline.ir, lowered.program, executions, options.threads, counts);
-    WorkTally tally(pipeline, lowered, executions, counts);
+    const LanesByOrigin lanes =
+        tally_work(pipeline, lowered, executions, options.totals_only ? nullptr : &values, counts);
     if (!options.totals_only) {
-        tally.add_working_sets(values);
-        add_needs(pipeline, lowered, values, options.stop, counts);
+        add_needs(pipeline, lowered, values, lanes, options.stop, counts);
     }
     counts.executions = std::move(executions.times);
     return counts;

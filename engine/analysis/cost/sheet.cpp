@@ -3,6 +3,7 @@
 #include "engine/analysis/figures.h"
 #include "engine/analysis/marks.h"
 #include "engine/analysis/profile.h"
+#include "engine/ir/kernel.h"
 #include "engine/runtime/code_facts.h"
 #include "engine/target/target.h"
 
@@ -22,9 +23,17 @@ using CostFigure = CostSheet::Figure;
 constexpr double much_recomputation = 2;
 constexpr double many_heap_allocations = 10'000;
 constexpr double large_share_of_spills = 0.1;
+/// A rate from fewer would be chance.
+constexpr double fewest_samples = 10;
 
 std::string size_text(double bytes) {
     return bytes_text(static_cast<int64_t>(std::min(bytes, 1e18)));
+}
+
+/// As processors are described: "48 KiB", "1.25 MiB".
+std::string cache_size_text(const CacheLevel& cache) {
+    const double kibibytes = static_cast<double>(cache.bytes) / 1024;
+    return kibibytes < 1024 ? fmt::format("{:g} KiB", kibibytes) : fmt::format("{:g} MiB", kibibytes / 1024);
 }
 
 std::string amount_of(double amount, std::string_view noun) {
@@ -115,7 +124,7 @@ public:
             sheet.rows.push_back(stage_row(stage));
         }
         for (const Counts::Inlined& func : counts_.inlined) {
-            if (func.operations_per_point > 0) {
+            if (func.operations_per_point > 0 && func.points > 0) {
                 sheet.rows.push_back({func.name, {}, func.func, {work_figure(func.points, func.needed)}});
             }
         }
@@ -200,7 +209,7 @@ private:
         const CacheLevel* holder = cache_that_holds(context_.caches, stage.working_set);
         const CacheLevel& limit = holder ? *holder : context_.caches.back();
         figure.value += holder ? " " + holder->name : " RAM";
-        figure.remark = fmt::format("{} {}, of {}", holder ? "fits" : "more than", limit.name, bytes_text(limit.bytes));
+        figure.remark = fmt::format("{} {}, of {}", holder ? "fits" : "more than", limit.name, cache_size_text(limit));
         figure.gauge = stage.working_set / static_cast<double>(limit.bytes);
         figure.stands_out = !holder;
         return figure;
@@ -235,6 +244,8 @@ private:
                 effort.ms += timed.ms;
             }
         }
+        const double samples = context_.profile->share(effort.ms) * static_cast<double>(context_.profile->samples);
+        effort.ms = effort.on_device || samples >= fewest_samples ? effort.ms : 0;
         return effort;
     }
 
@@ -283,21 +294,23 @@ private:
         figures.push_back({CostItem::CompileTime, time_text(sum.compile_ms), "on one core, before it was cached"});
     }
 
-    /// Of the loop that spills most in a run, among those that do a fair part of the stage's steps.
+    /// Of the innermost loop that spills most in a run, if it does a fair part of the stage's steps.
     CostFigure spill_figure(StageId stage) const {
         const Ir& ir = *pipeline_.ir;
         const CodeFacts::Spill* worst = nullptr;
         double most = 0;
         for (const CodeFacts::Spill& spill : context_.code->spills) {
             const For* loop = spill.loop ? ir[spill.loop].as<For>() : nullptr;
-            const double moves = loop ? counts_.times(loop->body) * (spill.stores + spill.loads) : 0;
+            const double moves = loop && loop_depth(ir, loop->body, [](LoopKind) { return true; }) == 0
+                                     ? counts_.times(loop->body) * (spill.stores + spill.loads)
+                                     : 0;
             if (moves > most && definition_of(pipeline_, ir[spill.loop].site.stage) == stage) {
                 most = moves;
                 worst = &spill;
             }
         }
         if (!worst || most < counts_.find(stage)->steps / 2) {
-            return {CostItem::Spills, "none", worst ? "in its busiest loops" : "in any loop"};
+            return {CostItem::Spills, "none", "in its busiest loops"};
         }
         const int moves = worst->stores + worst->loads;
         return {.item = CostItem::Spills,
@@ -319,7 +332,7 @@ private:
         std::vector<std::string> caches;
         caches.reserve(context_.caches.size());
         for (const CacheLevel& cache : context_.caches) {
-            caches.push_back(fmt::format("{} {}", cache.name, bytes_text(cache.bytes)));
+            caches.push_back(fmt::format("{} {}", cache.name, cache_size_text(cache)));
         }
         if (!caches.empty()) {
             notes.push_back(fmt::format("Caches: {}.", fmt::join(caches, ", ")));

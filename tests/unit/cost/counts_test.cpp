@@ -40,8 +40,7 @@ TEST_F(Counted, AgreeWithTheInterpreterOnEveryStatement) {
 }
 
 TEST_F(Counted, PointsAndAllocationsOfTheWorkloadsAreThoseOfTheTrace) {
-    for (const auto& [name, size] :
-         {std::pair("corners", "260,66"), {"box_blur", "40,35"}}) {
+    for (const auto& [name, size] : {std::pair("corners", "256,64"), {"box_blur", "40,35"}}) {
         SCOPED_TRACE(name);
         count(workload_text(name), size);
         const StatementTrace trace = interpret();
@@ -100,6 +99,24 @@ TEST_F(Counted, AnInlinedFuncIsComputedOnceForEachDifferentCall) {
     EXPECT_EQ(counts->inlined[0].needed, 10 * 14);
     EXPECT_EQ(counts->inlined[1].points, 2 * 100);
     EXPECT_EQ(stage("out").operations, (5 * 2 + 2 * 2 + 1) * 100);
+}
+
+TEST_F(Counted, WhatUnrolledCopiesShareOrALoopLeavesAloneIsNotRecomputed) {
+    count(two_stage_blur + "down.split(y, y, yi, 4).reorder(yi, x).unroll(yi);", "10,8");
+    EXPECT_EQ(counts->inlined.at(0).points, 6 * 10 * 2);
+
+    count(R"(ImageParam input(Float(32), 1, "input");
+Var x, y; Func weight, out;
+weight(y) = exp(input(y));
+out(x, y) = weight(y) * x;)",
+          "50,4");
+    EXPECT_DOUBLE_EQ(counts->inlined.at(0).points, 4);
+}
+
+TEST_F(Counted, AnUpdateThatIgnoresItsRVarStillWorksInEveryTurn) {
+    count("Var x; Func z; RDom r(0, 100); z(x) = 0.5f; z(x) = select(r >= 0, sqrt(z(x)), 0.0f);", "3");
+    EXPECT_EQ(stage("z.update(0)").operations, 300);
+    EXPECT_DOUBLE_EQ(stage("z.update(0)").bytes_stored, 3 * 4);
 }
 
 TEST_F(Counted, MaskedLanesAndTuplesAreNotCountedTwice) {

@@ -99,7 +99,8 @@ TEST_F(Counted, AStageOnTheDeviceTakesItsKernelsTimeAndCopiesStandApart) {
 
 TEST_F(Counted, TheSheetHoldsRatesAgainstPeaksAndWorkingSetsAgainstCaches) {
     count(two_stage_blur + "across.compute_root();", "100,98");
-    const Profile profile{.total_ms = 1, .threads = 2, .stages = {{.stage = stage("across").stage, .ms = 0.5}}};
+    const Profile profile{
+        .total_ms = 1, .samples = 100, .threads = 2, .stages = {{.stage = stage("across").stage, .ms = 0.5}}};
     const CostContext context{
         .profile = &profile, .caches = {{"L1", 32'000}, {"L2", 1'000'000}}, .peaks = {{2, 400e6, 1e9, 1e9}}};
     const CostSheet sheet =
