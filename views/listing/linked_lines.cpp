@@ -1,6 +1,7 @@
 #include "views/listing/linked_lines.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 namespace lw {
@@ -35,9 +36,17 @@ std::vector<bool> linked_lines(const Listing& listing, const Selection& selectio
     const auto has_place = [&](const Listing::Line& line) {
         return selected.place && line.place == selected.place && !line.text.empty();
     };
-    // A helper or a host loop gives the same words to several stages.
+    // A helper or a host loop gives the same words to several stages. A whole definition also stands for what its
+    // helpers add to its statement.
+    std::set<StmtId> defined;
+    for (const Listing::Line& line : listing.lines) {
+        if (line.anchor.stmt && selected.span && line.span == selected.span && !line.anchor.part) {
+            defined.insert(line.anchor.stmt);
+        }
+    }
     const auto has_words = [&](const Listing::Line& line) {
-        return lies_within(line.span, selected.span) && is_of_selected_stage(line, selection);
+        const bool is_in_definition = !line.anchor.part && defined.contains(line.anchor.stmt);
+        return (is_in_definition || lies_within(line.span, selected.span)) && is_of_selected_stage(line, selection);
     };
     if (!link(has_anchor) && !link(has_place)) {
         link(has_words);

@@ -58,6 +58,25 @@ void explain_input(LoweredReading& reading, BufferId id, SymbolNote& note) {
     }
 }
 
+/// Adds the loops out to `level` that a place is not in, as an allocation is not in those that fill it.
+std::string with_inner_turns(LoweredReading& reading, const std::string& turn, PlaceId level, PlaceId place) {
+    const LoopTree& tree = reading.lowered.tree;
+    std::string inner;
+    for (; level && !is_within(tree, place, level); level = tree[level].parent) {
+        if (const auto value = tree[level].var ? reading.values.value_of_variable(tree[level].var) : std::nullopt) {
+            inner = fmt::format(", {} = {}{}", reading.ir()[tree[level].var].name, value->payload, inner);
+        }
+    }
+    return turn.empty() && !inner.empty() ? fmt::format("at{}", inner.substr(1)) : turn + inner;
+}
+
+SymbolNote::Step step_of_storage(LoweredReading& reading, const Place& storage) {
+    return {
+        fmt::format("Stored for {}{}", level_words(reading, storage.parent), storage.folds.empty() ? "" : ", folded"),
+        extents_text(extent_values(storage.region, reading.values)),
+        quotes_of(reading, {&storage.origin, 1}, storage.stage)};
+}
+
 void explain_func(LoweredReading& reading, const Listing::Line& line, SymbolNote& note) {
     const LoopTree& tree = reading.lowered.tree;
     const PlaceId production = production_for(tree, note.func, line.place);
@@ -79,9 +98,12 @@ void explain_func(LoweredReading& reading, const Listing::Line& line, SymbolNote
     if (region->level == computed && region->fresh != region->whole) {
         note.meaning += fmt::format(" Only {} of that is new.", size_words(region->fresh, reading.values));
     }
-    note.turn = region->level == root_place ? "" : note.turn;
+    note.turn = region->level == root_place ? "" : with_inner_turns(reading, note.turn, region->level, line.place);
     for (int dimension = 0; dimension < std::ssize(region->whole); dimension++) {
         note.steps.push_back(summary_of_range(reading, *region, dimension));
+    }
+    if (!reading.pipeline.output_of(note.func)) {
+        note.steps.push_back(step_of_storage(reading, tree[tree[production].storage]));
     }
 }
 

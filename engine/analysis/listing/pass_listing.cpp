@@ -48,22 +48,29 @@ Listing::Line as_removed(Listing::Line line) {
     line.change = Listing::Change::Removed;
     line.kind = Listing::Kind::Code;
     line.stmt = {};
+    line.place = {};
+    line.span = {};
     line.anchor = {};
     line.remark.clear();
     return line;
 }
 
+/// A line that is new itself keeps its own folds, such as that of a tail, and so does all inside it.
 void fold_what_is_unchanged(Listing& listing) {
+    const auto is_changed = [](const Listing::Line* line) { return line->change != Listing::Change::None; };
     std::vector<Listing::Line*> outer;
     for (Listing::Line& line : listing.lines) {
         while (!outer.empty() && outer.back()->depth >= line.depth) {
             outer.pop_back();
         }
-        line.starts_folded = line.depth > 0;
-        if (line.change != Listing::Change::None) {
-            std::ranges::for_each(outer, [](Listing::Line* holder) { holder->starts_folded = false; });
-        }
         outer.push_back(&line);
+        if (std::ranges::none_of(outer, is_changed)) {
+            line.starts_folded = line.depth > 0;
+        }
+        for (Listing::Line* holder : outer) {
+            const bool is_group = holder->text.empty();
+            holder->starts_folded &= !is_changed(&line) || (is_changed(holder) && !is_group);
+        }
     }
 }
 

@@ -16,7 +16,7 @@ bool pass_acts(const LoweredReading& reading, int pass);
 /// `after`, with the lines that `before` lacks marked as added. A line that has only moved inwards or outwards is the
 /// same line.
 Listing with_additions(const Listing& before, Listing after);
-/// The same, with the removed lines put in. Only what holds no change starts folded.
+/// The same, with the removed lines put in. What holds no change starts folded.
 Listing with_all_changes(const Listing& before, const Listing& after);
 /// Of such a listing: its lines after `+`, `-` or a space.
 std::string changes_text(const Listing& listing);

@@ -51,6 +51,14 @@ std::optional<NamedEnd> end_named(const BoundsTrail& trail, const Ir& ir, VarId 
     return std::nullopt;
 }
 
+/// Whether a condition is, or has as a conjunct, `var <= something`.
+bool is_lower_limit(Expr condition, VarId var) {
+    if (condition->op == Op::And) {
+        return is_lower_limit(condition->args[0], var) || is_lower_limit(condition->args[1], var);
+    }
+    return (condition->op == Op::LessEqual || condition->op == Op::Less) && is_bare(condition->args[0], var);
+}
+
 class SymbolExplainer {
 public:
     SymbolExplainer(LoweredReading& reading, const Listing& listing, int line)
@@ -204,7 +212,7 @@ private:
 
     void explain_coordinate(const Variable& variable, const Listing::Line& let) {
         const StageId stage = variable.stage ? variable.stage : let.stage;
-        note_.meaning = stage ? fmt::format("Where {} is, worked out from its loops.",
+        note_.meaning = stage ? fmt::format("A coordinate of {}, worked out from its loops.",
                                             reading_.pipeline.name_of(definition_of(reading_.pipeline, stage)))
                               : "A coordinate, worked out from the loops.";
         if (tree_[let.place].stage == stage) {
@@ -227,11 +235,24 @@ private:
         if (region && dimension < std::ssize(args)) {
             note_.steps = steps_to_range(reading_, *region, static_cast<int>(dimension));
         }
+        for (const ReductionVar& reduction : pipeline.stages[loop.stage].domain) {
+            if (reduction.var == descent.var) {
+                note_.steps.push_back(step_of(reduction, loop.stage));
+            }
+        }
         for (const DirectiveId directive : descent.directives) {
             note_.steps.push_back(step_of(pipeline.directives[directive]));
         }
         note_.func = loop.func;
         note_.is_chain = true;
+    }
+
+    SymbolNote::Step step_of(const ReductionVar& reduction, StageId stage) {
+        const auto first = values_.integer(reduction.range.min);
+        const auto extent = values_.integer(reduction.range.extent);
+        return {fmt::format("The RDom runs along {}", ir_[reduction.var].name),
+                range_words(first, first && extent ? std::optional(*first + *extent - 1) : std::nullopt),
+                quotes_of(reading_, {&ir_[reduction.var].origin, 1}, stage)};
     }
 
     SymbolNote::Step step_of(const Directive& directive) {
@@ -253,10 +274,18 @@ private:
             }
         }
         const Place& place = tree_[let.place ? let.place : root_place];
-        if (place.kind == PlaceKind::Loop && variable.dimension < 0) {
+        if (place.kind == PlaceKind::Loop) {
             note_.meaning =
-                fmt::format("Where one part of the loop over {} ends and the next begins.", ir_[place.name].name);
+                fmt::format("Where the steady state of the loop over {} {}.", ir_[place.name].name,
+                            begins_steady_state(let) ? "begins, after the turns that need a clamp or guard"
+                                                     : "ends, and turns need a clamp, guard or shift again");
             return add_descent(let.place);
+        }
+        // The front of a window that is filled by early turns.
+        const auto slide = std::ranges::find(place.slides, true, &Slide::warms_up);
+        const BoundsTrail::Region* region = region_at(reading_.lowered, place.level, let.place);
+        if (slide != place.slides.end() && region) {
+            return explain_end({region, slide->dimension, BoundEnd::Max, false});
         }
         note_.meaning = variable.func
                             ? fmt::format("An end of a region of {}.", reading_.pipeline.funcs[variable.func].name)
@@ -264,6 +293,16 @@ private:
         if (std::vector quotes = quotes_of(reading_, {&variable.origin, 1}, let.stage); !quotes.empty()) {
             note_.steps.push_back({"It comes from", "", std::move(quotes)});
         }
+    }
+
+    bool begins_steady_state(const Listing::Line& let) const {
+        const VarId var = ir_[let.stmt].as<Let>()->var;
+        return std::ranges::any_of(listing_.lines, [&](const Listing::Line& line) {
+            const For* loop = line.stmt && line.place == let.place ? ir_[line.stmt].as<For>() : nullptr;
+            const If* branch = line.stmt && line.place == let.place ? ir_[line.stmt].as<If>() : nullptr;
+            return (loop && loop->part == LoopPart::Steady && is_bare(loop->min, var)) ||
+                   (branch && is_lower_limit(branch->condition, var));
+        });
     }
 
     void explain_end(const NamedEnd& named) {

@@ -64,7 +64,7 @@ class InstanceLister {
 public:
     InstanceLister(const Pipeline& pipeline, const Lowered& lowered, const Sources& sources, const Target& target,
                    std::stop_token stop)
-        : pipeline_(pipeline), ir_(*pipeline.ir), sources_(sources), stop_(std::move(stop)),
+        : pipeline_(pipeline), ir_(*pipeline.ir), tree_(lowered.tree), sources_(sources), stop_(std::move(stop)),
           program_(machine::translate(ir_, lowered.program, {pipeline.strict_float || target.has("strict_float")})),
           generator_(target) {
         for_each_stmt(ir_, program_.root, [&](StmtId stmt) {
@@ -182,6 +182,17 @@ private:
         add(std::move(line), {instance.stmt});
     }
 
+    /// `.blur.x`. Many stages may have their loops in one unit.
+    std::string loop_label(const machine::Instance& instance, size_t position) const {
+        const Stmt& stmt = ir_[instance.sources[position].stmt];
+        const Place& place = tree_[stmt.site.place ? stmt.site.place : root_place];
+        const auto* loop = stmt.as<For>();
+        if (!loop || loop->part == LoopPart::WarmUp || place.kind != PlaceKind::Loop) {
+            return "." + name_of(instance, position);
+        }
+        return fmt::format(".{}.{}", pipeline_.funcs[place.func].name, ir_[place.name].name);
+    }
+
     /// Names the labels after their loops, and notes what is read, written and called.
     TextLines in_users_names(int index, TextLines lines) const {
         const machine::Instance& instance = program_.instances[index];
@@ -189,7 +200,7 @@ private:
         std::map<std::string, int> copies;
         for (const CodeGenerator::TextLine& line : lines) {
             if (line.is_label && line.instruction >= 0) {
-                const std::string name = "." + name_of(instance, line.instruction);
+                const std::string name = loop_label(instance, line.instruction);
                 const int copy = ++copies[name];
                 labels[line.text.substr(0, line.text.size() - 1)] =
                     copy == 1 ? name : name + "." + std::to_string(copy);
@@ -264,6 +275,7 @@ private:
 
     const Pipeline& pipeline_;
     const Ir& ir_;
+    const LoopTree& tree_;
     const Sources& sources_;
     std::stop_token stop_;
     machine::Program program_;

@@ -294,7 +294,7 @@ TEST(Listings, SpeakInTheUsersNamesAndKnowTheirStages) {
         EXPECT_THAT(text, HasSubstr("row_sum"));
         EXPECT_THAT(text, HasSubstr("input"));
         EXPECT_THAT(text, HasSubstr("line 17"));
-        EXPECT_THAT(text, HasSubstr(".x.outer:"));
+        EXPECT_THAT(text, HasSubstr(list == list_llvm ? "for.x.outer:" : ".row_sum.x:"));
         EXPECT_THAT(text, Not(HasSubstr("!dbg")));
         EXPECT_THAT(text, Not(HasSubstr(".loc")));
         std::set<std::string> stages;

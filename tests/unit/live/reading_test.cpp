@@ -156,6 +156,22 @@ TEST_F(ReadingCode, ALoopAFuncAndASizeHaveTheirCurrentValues) {
     EXPECT_EQ(note_on("let near", "tidy").meaning, "4 lanes of f32, whose value depends on the data.");
 }
 
+TEST_F(ReadingCode, AWindowTellsItsFrontItsStorageAndWhereItsSteadyStateLies) {
+    lower(R"(ImageParam input(Float(32), 2, "input");
+Var x, y;
+Func rows, out;
+rows(x, y) = BoundaryConditions::repeat_edge(input)(x - 1, y) * 2;
+out(x, y) = rows(x, y - 1) + rows(x, y + 1);
+rows.store_root().compute_at(out, y);)");
+    const SymbolNote storage = note_on("allocate rows", "tidy");
+    EXPECT_EQ(storage.turn, "at y = 19");
+    EXPECT_EQ(storage.meaning, "What one turn of y needs of it. Only 160×1 of that is new.");
+    EXPECT_EQ(steps_of(storage).back(), "Stored for the whole run, folded: 160×4 | store_root() (line 6)");
+    EXPECT_EQ(steps_of(note_on("let rows.y", "bounds")).back(), "out reads rows: -1 | rows(x, y - 1) (line 5)");
+    EXPECT_THAT(note_on("let x.steady.first", "tidy").meaning, HasSubstr("begins"));
+    EXPECT_THAT(note_on("let x.steady.end", "tidy").meaning, HasSubstr("ends"));
+}
+
 TEST_F(ReadingCode, EachPassShowsWhatItDid) {
     lower(in_tiles);
     const auto changes = [&](std::string_view pass) {
