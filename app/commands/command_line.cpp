@@ -1,5 +1,6 @@
 #include "app/commands/command_line.h"
 
+#include "app/commands/comparison_report.h"
 #include "engine/target/registry.h"
 
 #include <CLI/App.hpp>
@@ -25,6 +26,7 @@ constexpr std::string_view window_examples = R"(  loopwright blur.cpp input=phot
   loopwright bench blur.cpp --extents 1920,1080
   loopwright watch blur.cpp
   loopwright bench blur.cpp --target host-vulkan
+  loopwright compare old.cpp new.cpp
   loopwright verify blur.cpp
 
 Exit status: 0 done, 1 the pipeline or its data is at fault, 2 wrong usage, 3 a fault of Loopwright.
@@ -37,7 +39,7 @@ struct CommandInfo {
     const char* examples;
 };
 
-constexpr std::array<CommandInfo, 7> command_table{{
+constexpr std::array<CommandInfo, 8> command_table{{
     {"run", run_command, "Run the pipeline once, and write the outputs that are named",
      "  loopwright run blur.cpp input=photo.png output=blurred.png\n"
      "  loopwright run blur.cpp input=noise:642,482 radius=1 output=out.npy --extents 640,480"},
@@ -52,6 +54,9 @@ constexpr std::array<CommandInfo, 7> command_table{{
     {"watch", watch_command, "Lower, compile and measure again at each save of the file",
      "  loopwright watch blur.cpp input=photo.png\n"
      "  loopwright watch blur.cpp --json"},
+    {"compare", compare_command, "Run two versions in turns, and say whether B is faster, slower or within noise of A",
+     "  loopwright compare old.cpp new.cpp --extents 1920,1080\n"
+     "  loopwright compare <(git show HEAD:blur.cpp) blur.cpp --diff loops"},
     {"verify", verify_command, "Compare the schedule's result with the unscheduled pipeline's, at awkward sizes too",
      "  loopwright verify blur.cpp\n"
      "  loopwright verify blur.cpp input=photo.png --extents -5:97,61"},
@@ -86,6 +91,9 @@ public:
     std::string make_usage(const CLI::App* app, std::string) const override {
         if (app->get_name() == "targets") {
             return "\nUsage: loopwright targets [OPTIONS]\n";
+        }
+        if (app->get_name() == "compare") {
+            return "\nUsage: loopwright compare A B [NAME=VALUE...] [OPTIONS]\n";
         }
         return app->get_name() == "loopwright"
                    ? "\nUsage: loopwright [FILE] [NAME=VALUE...] [OPTIONS]           open the IDE\n"
@@ -150,6 +158,13 @@ void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words)
             ->type_name("FOLDER")
             ->required();
     }
+    if (invocation.command == compare_command) {
+        app.add_option("--diff", invocation.diffs, "Also print how text, loops or stmt differ; it may be repeated")
+            ->type_name("VIEW")
+            ->allow_extra_args(false)
+            ->check(CLI::IsMember(diff_names()));
+        app.add_flag("--json", invocation.json, "Print one JSON object");
+    }
     if (invocation.command == watch_command) {
         app.add_flag("--json", invocation.json, "Print each event as a line of JSON");
     }
@@ -166,8 +181,22 @@ bool names_a_file(const std::string& word) {
     return std::filesystem::exists(word, error);
 }
 
+bool stands_for_file(const std::string& word) {
+    return !is_binding(word) || names_a_file(word);
+}
+
+/// Gives the words without it.
+std::vector<std::string> take_second_file(std::vector<std::string> words, Invocation& invocation) {
+    if (words.size() < 2 || !stands_for_file(words[0]) || !stands_for_file(words[1])) {
+        throw UsageError("compare needs two files, A and B, before any binding");
+    }
+    invocation.second_path = words[1];
+    words.erase(words.begin() + 1);
+    return words;
+}
+
 void read_positionals(std::span<const std::string> words, Request& request) {
-    if (!words.empty() && (!is_binding(words.front()) || names_a_file(words.front()))) {
+    if (!words.empty() && stands_for_file(words.front())) {
         request.path = words.front();
         words = words.subspan(1);
     }
@@ -217,7 +246,9 @@ void read_target(Invocation& invocation) {
 }
 
 void read_raw_words(const RawWords& words, Invocation& invocation) {
-    read_positionals(words.positionals, invocation.request);
+    const bool has_two_files = invocation.command == compare_command;
+    read_positionals(has_two_files ? take_second_file(words.positionals, invocation) : words.positionals,
+                     invocation.request);
     if (invocation.command != nullptr && invocation.command != targets_command && invocation.request.path.empty()) {
         throw UsageError("no FILE is given");
     }

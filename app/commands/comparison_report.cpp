@@ -50,6 +50,11 @@ std::array<std::string, 4> cells_of(const TimeChange& change) {
             fmt::format("{}{}", lost < 0 ? "-" : "+", time_text(std::abs(lost))), to_string(change)};
 }
 
+/// It has no verdict.
+TimeChange copies_of(const ComparedResult& compared) {
+    return {compared.before.profile.copy_ms, compared.after.profile.copy_ms};
+}
+
 std::string count_line(const Explanation::Count& count) {
     return fmt::format("{}: {} → {}\n", count.label, count.before, count.after);
 }
@@ -126,7 +131,7 @@ std::string comparison_text(const ComparedResult& compared, const Explanation& e
     for (const Explanation::Count& setting : explanation.settings) {
         text += count_line(setting);
     }
-    size_t width = character_count("stage");
+    size_t width = character_count("copies");
     for (const Explanation::Stage& stage : explanation.stages) {
         width = std::max(width, character_count(stage.time.name));
     }
@@ -134,6 +139,11 @@ std::string comparison_text(const ComparedResult& compared, const Explanation& e
     text += '\n' + table_row("stage", width, {"A", "B", "lost", "B is"});
     for (const Explanation::Stage& stage : explanation.stages) {
         text += stage_text(stage, width);
+    }
+    if (const TimeChange copies = copies_of(compared); copies.before_ms + copies.after_ms > 0) {
+        std::array<std::string, 4> cells = cells_of(copies);
+        cells[3] = "between host and device";
+        text += table_row("copies", width, cells);
     }
     if (compared.idle.before_ms + compared.idle.after_ms > 0) {
         text += table_row("idle", width, cells_of(compared.idle));
@@ -157,6 +167,7 @@ std::string comparison_json(const ComparedResult& compared, const Explanation& e
         json["stages"].push_back(changed_stage_json(stage));
     }
     add_change(json["idle"], compared.idle);
+    json["copies"] = {{"a_ms", copies_of(compared).before_ms}, {"b_ms", copies_of(compared).after_ms}};
     for (const std::string& name : diffs) {
         json["diffs"][name] = unified_text(diff_named(explanation, name));
     }

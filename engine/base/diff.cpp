@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 namespace lw {
@@ -18,6 +19,13 @@ std::vector<std::string> lines_for_diff(std::string_view text) {
         lines.emplace_back(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0)));
     }
     return lines;
+}
+
+/// Without the spaces that line a remark up with those of other lines.
+std::string unaligned(std::string line) {
+    const auto words = line.begin() + static_cast<std::ptrdiff_t>(std::min(line.find_first_not_of(' '), line.size()));
+    line.erase(std::unique(words, line.end(), [](char a, char b) { return a == ' ' && b == ' '; }), line.end());
+    return line;
 }
 
 bool is_change(const DiffLine& line) {
@@ -103,6 +111,19 @@ Diff diff_lines(std::span<const std::string> before, std::span<const std::string
 
 Diff diff_texts(std::string_view before, std::string_view after) {
     return diff_lines(lines_for_diff(before), lines_for_diff(after));
+}
+
+Diff diff_columns(std::string_view before, std::string_view after) {
+    const std::array<std::vector<std::string>, 2> lines{lines_for_diff(before), lines_for_diff(after)};
+    std::array<std::vector<std::string>, 2> keys = lines;
+    for (std::vector<std::string>& side : keys) {
+        std::ranges::transform(side, side.begin(), unaligned);
+    }
+    Diff diff = diff_lines(keys[0], keys[1]);
+    for (DiffLine& line : diff) {
+        line.text = line.after >= 0 ? lines[1][line.after] : lines[0][line.before];
+    }
+    return diff;
 }
 
 bool has_changes(const Diff& diff) {

@@ -27,6 +27,8 @@ using Diff = std::vector<DiffLine>;
 Diff diff_lines(std::span<const std::string> before, std::span<const std::string> after);
 /// Line endings and a byte order mark make no difference.
 Diff diff_texts(std::string_view before, std::string_view after);
+/// For text with a column of remarks, which one long line moves for all the others. That is no change to them.
+Diff diff_columns(std::string_view before, std::string_view after);
 
 bool has_changes(const Diff& diff);
 /// The changed lines with `context` lines round them, in hunks as `diff -u` prints them, without the files' names.

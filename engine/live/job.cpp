@@ -51,13 +51,20 @@ void Job::set_baseline(const std::optional<Request>& baseline) {
     step([&] { baseline_.set_baseline(baseline); });
 }
 
+Supervisor& Job::awaited() {
+    Supervisor* of_turn = baseline_.awaited();
+    return of_turn != nullptr ? *of_turn : workshop_.supervisor;
+}
+
 void Job::handle(const Supervisor::Event& event) {
     const auto take_news = [&](const auto& news) {
         if constexpr (requires { take(news); }) {
             take(news);
         }
     };
-    if (const auto* reply = std::get_if<Reply>(&event)) {
+    if (baseline_.awaited() != nullptr) {
+        step([&] { publish_comparison(baseline_.take(event)); });
+    } else if (const auto* reply = std::get_if<Reply>(&event)) {
         step([&] { std::visit(take_news, reply->news); });
     } else if (const auto* lost = std::get_if<WorkerLost>(&event)) {
         step([&] { take(*lost); });
@@ -71,8 +78,11 @@ void Job::step(const std::function<void()>& work) {
     try {
         throw_if_stopped(stop_);
         work();
-        assign_due_tasks();
-        assign_due_turn();
+        // The two workers never work at once, since each would disturb the other's times.
+        if (baseline_.awaited() == nullptr) {
+            assign_due_tasks();
+            assign_due_turn();
+        }
         return;
     } catch (const Cancelled&) {
         if (!stop_.stop_requested()) {
@@ -86,6 +96,7 @@ void Job::step(const std::function<void()>& work) {
         fail({.message = error.what()}, Blame::Ours);
     }
     is_dead_ = true;
+    give_way();
 }
 
 void Job::read_and_lower() {
@@ -181,8 +192,7 @@ void Job::assign_due_probe() {
 }
 
 void Job::assign_due_turn() {
-    Supervisor& supervisor = workshop_.supervisor;
-    const bool is_done = running_ == Progress::Over && checking_ == Progress::Over && supervisor.is_idle();
+    const bool is_done = running_ == Progress::Over && checking_ == Progress::Over && workshop_.supervisor.is_idle();
     if (request_.goal != Goal::Measure || !is_done || has_failed_) {
         return;
     }
@@ -190,11 +200,9 @@ void Job::assign_due_turn() {
         Entrant current{lowered_,
                         {recipe_, program_->fingerprint, setup_.scalars, input_arrays(setup_, workshop_.inputs, stop_),
                          output_arrays(setup_)}};
-        publish_comparison(baseline_.begin(workshop_.options, std::move(current), workshop_.inputs, stop_));
+        publish_comparison(baseline_.begin(std::move(current), workshop_.inputs, stop_));
     }
-    if (baseline_.wants_turn()) {
-        baseline_.assign_turn(supervisor);
-    }
+    baseline_.proceed();
 }
 
 VerifyTask Job::prepare_check() const {
@@ -279,10 +287,6 @@ void Job::take(const ProbedReply& reply) {
     }
 }
 
-void Job::take(const TurnReply& reply) {
-    publish_comparison(baseline_.take(reply));
-}
-
 void Job::take(const FailedReply& reply) {
     fail({.span = reply.span, .message = reply.message}, reply.internal ? Blame::Ours : Blame::Pipeline);
 }
@@ -303,16 +307,6 @@ void Job::report(const WorkerLost& lost) {
 }
 
 void Job::take(const WorkerLost& lost) {
-    if (!baseline_.is_awaited()) {
-        recover(lost);
-        return;
-    }
-    // The turn was first in line, so no other task is to blame.
-    publish_comparison(baseline_.take(lost, workshop_.options));
-    recover({WorkerLost::Cause::Abandoned});
-}
-
-void Job::recover(const WorkerLost& lost) {
     // A probe gets no second try. If the pipeline itself was to blame, its next run will show that.
     if (const std::optional<Probe> probe = probes_.finish(); probe && lost.cause != WorkerLost::Cause::Abandoned) {
         const bool is_slow = lost.cause == WorkerLost::Cause::TimedOut;

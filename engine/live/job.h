@@ -26,7 +26,11 @@ public:
     void want_listing(ListingKind kind);
     void want_probe(const Probe& probe);
     void set_baseline(const std::optional<Request>& baseline);
+    /// Whose events `handle` wants next.
+    Supervisor& awaited();
     void handle(const Supervisor::Event& event);
+    /// Before a newer revision starts.
+    void give_way() { baseline_.interrupt(); }
 
 private:
     enum class Progress : uint8_t { Wanted, Assigned, Over };
@@ -49,10 +53,8 @@ private:
     void take(const VerifiedReply& reply);
     void take(const ListedReply& reply);
     void take(const ProbedReply& reply);
-    void take(const TurnReply& reply);
     void take(const FailedReply& reply);
     void take(const WorkerLost& lost);
-    void recover(const WorkerLost& lost);
 
     template <typename Kind>
     std::shared_ptr<const Kind> publish(Kind result);
@@ -82,7 +84,7 @@ private:
     Progress checking_ = Progress::Wanted;
     std::map<ListingKind, Progress> listings_;
     ProbeQueue probes_;
-    BaselineRun baseline_;
+    BaselineRun baseline_{workshop_.options};
     bool has_figures_ = false;
     bool has_failed_ = false;
     /// Nothing more can come of this revision, not even a listing.

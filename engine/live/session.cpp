@@ -88,6 +88,9 @@ private:
         std::unique_ptr<Job> job;
         for (Mail mail = collect(); !mail.closing; mail = collect()) {
             if (mail.request) {
+                if (job) {
+                    job->give_way();
+                }
                 workshop_.supervisor.begin(mail.revision);
                 // Freeing the old revision can wait until the new one is lowered.
                 const auto old = std::exchange(
@@ -107,7 +110,7 @@ private:
                     job->want_probe(probe);
                 }
             }
-            const Supervisor::Event event = workshop_.supervisor.wait(bell_.get());
+            const Supervisor::Event event = (job ? job->awaited() : workshop_.supervisor).wait(bell_.get());
             if (job) {
                 job->handle(event);
             }

@@ -4,32 +4,35 @@
 
 namespace lw {
 
-/// One revision's turns against a session's baseline. It hands the worker one turn at a time, so that other tasks never
-/// wait for more than that.
+/// One revision's turns against a session's baseline, one turn at a time and without blocking. They have a worker of
+/// their own while they last, so that an edit never waits for a slow baseline to stop.
 class BaselineRun {
 public:
+    explicit BaselineRun(const SessionOptions& options) : options_(options) {}
+
     /// Starts afresh. A turn that is under way no longer counts.
     void set_baseline(std::optional<Request> baseline);
-    /// Whether `begin` is due, or else `assign_turn`.
     bool wants_to_begin() const { return baseline_.has_value(); }
-    bool wants_turn() const { return duel_ && !is_awaited_; }
-
     /// Gives a result only if the baseline is at fault. Throws Cancelled.
-    std::optional<ComparedResult> begin(const SessionOptions& options, Entrant current, const InputStore& inputs,
-                                        const std::stop_token& stop);
-    /// Needs a worker that has no other task, so that a loss is the turn's doing.
-    void assign_turn(Supervisor& supervisor);
-    bool is_awaited() const { return is_awaited_; }
-    /// The end of the turn that is awaited.
-    std::optional<ComparedResult> take(const TurnReply& reply);
-    std::optional<ComparedResult> take(const WorkerLost& lost, const SessionOptions& options);
+    std::optional<ComparedResult> begin(Entrant current, const InputStore& inputs, const std::stop_token& stop);
+
+    /// Hands out the next turn, if there is one.
+    void proceed();
+    /// Whose events to `take` while a turn is under way. Otherwise null.
+    Supervisor* awaited() { return is_awaited_ ? &*supervisor_ : nullptr; }
+    std::optional<ComparedResult> take(const Supervisor::Event& event);
+    /// Ends the turns and frees the cores, without waiting for the worker to be gone.
+    void interrupt();
 
 private:
-    std::optional<ComparedResult> pass_on(std::optional<ComparedResult> result);
+    std::optional<ComparedResult> outcome_of(const Supervisor::Event& event);
 
+    const SessionOptions& options_;
     /// Until its turns begin.
     std::optional<Request> baseline_;
+    /// Both until they end.
     std::optional<Duel> duel_;
+    std::optional<Supervisor> supervisor_;
     bool is_awaited_ = false;
     bool was_killed_ = false;
 };

@@ -29,6 +29,18 @@ std::string overdue_message(std::string_view work, const SessionOptions& options
     return fmt::format("{} did not end within {:g} s, and was stopped", work, limit.count());
 }
 
+FailedResult failure_of_loss(const LoweredResult& version, const WorkerLost& lost, const SessionOptions& options) {
+    const bool crashed = lost.cause == WorkerLost::Cause::Crashed;
+    const bool timed_out = lost.cause == WorkerLost::Cause::TimedOut;
+    const std::string message = timed_out ? overdue_message("a run", options)
+                                : crashed ? fmt::format("a run crashed ({})", lost.detail)
+                                          : "a run was killed twice, most likely for want of memory";
+    FailedResult failure = failure_with(version.sources, message, version.parameters.outputs.front().span);
+    failure.internal = crashed;
+    failure.timed_out = timed_out;
+    return failure;
+}
+
 Entrant make_entrant(const SessionOptions& options, const Request& request, InputStore& inputs,
                      const std::stop_token& stop) {
     warm_up_lowering();
@@ -98,9 +110,6 @@ std::string first_error(const FailedResult& failure) {
 
 void Entrant::assign_turn(Supervisor& supervisor, TurnLength length) const {
     supervisor.start();
-    if (parse_target(task.recipe.target).target->runs_on_vulkan()) {
-        supervisor.expect_device();
-    }
     TurnTask turn = task;
     turn.length = length;
     supervisor.assign(std::move(turn));
@@ -133,14 +142,17 @@ Entrant prepare_rival(const SessionOptions& options, const Request& request, con
                       const InputStore& inputs, const std::stop_token& stop) {
     SessionOptions tolerant = options;
     tolerant.tolerate_unknown_names = true;
-    // A copy shares the arrays, and cannot make the current version lose its own.
-    InputStore shared = inputs;
     Request alike = on_data_of(request, current);
-    Entrant rival = prepare_entrant(tolerant, alike, shared, stop);
+    const auto prepare = [&] {
+        // A copy shares the arrays, and cannot make the current version lose its own.
+        InputStore shared = inputs;
+        return prepare_entrant(tolerant, alike, shared, stop);
+    };
+    Entrant rival = prepare();
     const std::vector<Shape> wanted = distinct_output_shapes(current);
     if (distinct_output_shapes(*rival.lowered) != wanted && alike.size.kind != SizeChoice::Kind::Given) {
         alike.size = {SizeChoice::Kind::Given, wanted.front()};
-        rival = prepare_entrant(tolerant, alike, shared, stop);
+        rival = prepare();
     }
     if (const std::vector<Shape> shapes = distinct_output_shapes(*rival.lowered); shapes != wanted) {
         const std::string message = fmt::format("this version computes {} and the other {}, so they cannot be compared",
@@ -150,27 +162,24 @@ Entrant prepare_rival(const SessionOptions& options, const Request& request, con
     return rival;
 }
 
-bool deserves_another_turn(const WorkerLost& lost, bool& was_killed) {
-    return lost.cause == WorkerLost::Cause::Abandoned ||
-           (lost.cause == WorkerLost::Cause::Killed && !std::exchange(was_killed, true));
-}
-
-VersionFailed failure_in_turn(const Entrant& entrant, const FailedReply& reply) {
-    FailedResult failure = failure_with(entrant.lowered->sources, reply.message, reply.span);
-    failure.internal = reply.internal;
-    return VersionFailed(std::move(failure));
-}
-
-VersionFailed failure_in_turn(const Entrant& entrant, const WorkerLost& lost, const SessionOptions& options) {
-    const bool crashed = lost.cause == WorkerLost::Cause::Crashed;
-    const bool timed_out = lost.cause == WorkerLost::Cause::TimedOut;
-    const std::string message = timed_out ? overdue_message("a run", options)
-                                : crashed ? fmt::format("a run crashed ({})", lost.detail)
-                                          : "a run was killed twice, most likely for want of memory";
-    FailedResult failure = failure_with(entrant.lowered->sources, message, entrant.lowered->parameters.outputs[0].span);
-    failure.internal = crashed;
-    failure.timed_out = timed_out;
-    return VersionFailed(std::move(failure));
+TurnEnd read_turn_event(const Supervisor::Event& event, const Entrant& entrant, const SessionOptions& options,
+                        bool& was_killed) {
+    if (const auto* lost = std::get_if<WorkerLost>(&event)) {
+        const bool is_forgiven = lost->cause == WorkerLost::Cause::Abandoned ||
+                                 (lost->cause == WorkerLost::Cause::Killed && !std::exchange(was_killed, true));
+        if (!is_forgiven) {
+            throw VersionFailed(failure_of_loss(*entrant.lowered, *lost, options));
+        }
+        return {true};
+    }
+    const auto* reply = std::get_if<Reply>(&event);
+    const auto* turn = reply != nullptr ? std::get_if<TurnReply>(&reply->news) : nullptr;
+    if (turn != nullptr && turn->failure) {
+        FailedResult failure = failure_with(entrant.lowered->sources, turn->failure->message, turn->failure->span);
+        failure.internal = turn->failure->internal;
+        throw VersionFailed(std::move(failure));
+    }
+    return {turn != nullptr, turn};
 }
 
 } // namespace lw

@@ -30,10 +30,15 @@ Entrant prepare_entrant(const SessionOptions& options, const Request& request, I
 Entrant prepare_rival(const SessionOptions& options, const Request& request, const LoweredResult& current,
                       const InputStore& inputs, const std::stop_token& stop);
 
-/// Whether a turn is taken again after the worker was lost in it. Being killed is forgiven once, and noted.
-bool deserves_another_turn(const WorkerLost& lost, bool& was_killed);
-/// What became of an entrant in its turn.
-VersionFailed failure_in_turn(const Entrant& entrant, const FailedReply& reply);
-VersionFailed failure_in_turn(const Entrant& entrant, const WorkerLost& lost, const SessionOptions& options);
+/// What an event of the worker means for the turn that is under way.
+struct TurnEnd {
+    bool is_over = false;
+    /// They lie in the event. A turn that is over without them is to be taken again.
+    const TurnReply* figures = nullptr;
+};
+
+/// That the worker is killed is forgiven once, and noted in `was_killed`. Throws VersionFailed.
+TurnEnd read_turn_event(const Supervisor::Event& event, const Entrant& entrant, const SessionOptions& options,
+                        bool& was_killed);
 
 } // namespace lw

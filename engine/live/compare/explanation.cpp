@@ -211,9 +211,9 @@ Explanation explain_comparison(const ComparedResult& compared, const std::stop_t
         explanation.stages.push_back(explain_stage(stage, before, after));
     }
     explanation.text = diff_texts(before.version.request.text, after.version.request.text);
-    explanation.nest = diff_texts(to_text(before.version.nest), to_text(after.version.nest));
+    explanation.nest = diff_columns(to_text(before.version.nest), to_text(after.version.nest));
     throw_if_stopped(stop);
-    explanation.lowered = diff_texts(lowered_text_of(before.version), lowered_text_of(after.version));
+    explanation.lowered = diff_columns(lowered_text_of(before.version), lowered_text_of(after.version));
     return explanation;
 }
 

@@ -26,20 +26,14 @@ TurnReply Racetrack::take_turn(const Entrant& entrant, TurnLength length) {
     throw_if_stopped(stop_);
     entrant.assign_turn(supervisor_, length);
     for (bool was_killed = false;;) {
-        Supervisor::Event event = supervisor_.wait(bell_.get());
+        const Supervisor::Event event = supervisor_.wait(bell_.get());
         throw_if_stopped(stop_);
-        if (const auto* lost = std::get_if<WorkerLost>(&event)) {
-            if (!deserves_another_turn(*lost, was_killed)) {
-                throw failure_in_turn(entrant, *lost, options_);
-            }
-            entrant.assign_turn(supervisor_, length);
+        const TurnEnd end = read_turn_event(event, entrant, options_, was_killed);
+        if (end.figures != nullptr) {
+            return *end.figures;
         }
-        auto* reply = std::get_if<Reply>(&event);
-        if (auto* turn = reply != nullptr ? std::get_if<TurnReply>(&reply->news) : nullptr) {
-            if (turn->failure) {
-                throw failure_in_turn(entrant, *turn->failure);
-            }
-            return std::move(*turn);
+        if (end.is_over) {
+            entrant.assign_turn(supervisor_, length);
         }
     }
 }

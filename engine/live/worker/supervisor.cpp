@@ -55,6 +55,12 @@ void Supervisor::assign(decltype(Task::work) work) {
     }
     if (!send(process_->channel(), Task{revision_, std::move(work)})) {
         // The stream may end in half a message. `wait` will find the worker gone.
+        kill_worker();
+    }
+}
+
+void Supervisor::kill_worker() {
+    if (process_) {
         kill(process_->id(), SIGKILL);
     }
 }

@@ -45,6 +45,8 @@ public:
     bool is_idle() const { return current_tasks_ == 0; }
     /// Waits for the worker, or until the descriptor `wake` can be read.
     Event wait(int wake);
+    /// Does not wait for its end, which `wait` or `shut_down` will.
+    void kill_worker();
     void shut_down();
     int worker_id() const { return worker_id_; }
 

@@ -19,8 +19,6 @@ public:
 
     /// Throws Cancelled. Any other failure is in the reply.
     TurnReply take(const TurnTask& task, const std::stop_token& stop);
-    /// Frees the programs of earlier turns.
-    void forget() { known_.clear(); }
 
 private:
     struct Known {

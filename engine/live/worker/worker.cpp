@@ -110,7 +110,6 @@ private:
         }
         reply(CompiledReply{program_ ? program_->fingerprint : 0, code_.units, code_.units_compiled, watch.ms(),
                             code_.kernels, code_.kernels_compiled});
-        turn_taker_.forget();
     }
 
     void read_and_lower(const Recipe& recipe) {
@@ -165,10 +164,6 @@ private:
         while (const std::optional<TaskQueue::Entry> listing = queue_.pop_listing()) {
             attempt(listing->task);
         }
-        stay_in_touch();
-    }
-
-    void stay_in_touch() {
         throw_if_stopped(stop_);
         if (silence_.ms() > heartbeat_ms) {
             reply(AliveReply{});
@@ -196,7 +191,7 @@ private:
     TaskQueue& queue_;
     ObjectCache cache_{ObjectCache::default_folder()};
     Compiler compiler_{&cache_};
-    TurnTaker turn_taker_{compiler_, [this] { stay_in_touch(); }};
+    TurnTaker turn_taker_{compiler_, [this] { between_runs(); }};
 
     Revision revision_ = 0;
     std::stop_token stop_;
