@@ -137,7 +137,7 @@ protected:
         QContextMenuEvent click(QContextMenuEvent::Mouse, point_of(name), nest().mapToGlobal(point_of(name)));
         nest().setFocus();
         QApplication::sendEvent(&nest(), &click);
-        await_list();
+        ASSERT_NE(picker(), nullptr);
     }
     static void await_list() {
         ASSERT_TRUE(wait_until([] { return picker() && !picker()->is_busy(); }));
@@ -149,6 +149,7 @@ protected:
         }
         return titles;
     }
+    /// Types ahead of the list, as people do.
     void pick(const std::string& name, const QString& words) {
         right_click(name);
         edit_by([&] { type(words + "\n"); });
@@ -310,7 +311,8 @@ TEST_F(GesturesTest, ArrowKeysMoveLoopsLevelsAndFactors) {
 TEST_F(GesturesTest, TheMenuHasOnlyLegalMovesEachWithItsPredictionAndItsEdit) {
     open("sum.cpp", "ImageParam in(Int(32), 1, \"in\");\nRDom r(0, 64, \"r\");\nFunc total(\"total\");\nVar x(\"x\");\n"
                     "total(x) = 0;\ntotal(x) += in(x + r);\ntotal.realize({32});\n");
-    right_click("total.update(0).r.x");
+    right_click("total.update(0).r");
+    await_list();
     for (const PickRow& row : picker()->rows()) {
         EXPECT_TRUE(row.group == "Measure" || (row.act && row.figures.size() == 3 && !row.preview.empty()));
     }
@@ -381,6 +383,7 @@ TEST_F(GesturesTest, ThePaletteReachesEveryActionAndFunc) {
     EXPECT_THAT(listed(), Contains("Examples › corners.cpp"));
     type("sel second\n");
     ASSERT_TRUE(wait_until([this] { return static_cast<bool>(window->selection().current()); }));
+    show_and_activate(*window);
 
     press("Ctrl+Shift+P");
     await_list();

@@ -66,17 +66,12 @@ void paint_figures(QPainter& painter, const DropScene& scene) {
     }
 }
 
-bool is_in_hand(const NestLayout::Item& item, const NestSubject& dragged) {
-    const bool is_inlined = dragged.kind == NestSubject::Kind::Inlined;
-    return item.node == dragged.node && (item.kind == NestLayout::Kind::Tag) == is_inlined;
-}
-
 } // namespace
 
 void paint_drop_places(QPainter& painter, const DropScene& scene, const QRect& area) {
     QRegion dimmed(area);
     for (const NestLayout::Item& item : scene.layout.items) {
-        if (is_legal_place(item, scene) || is_in_hand(item, scene.dragged)) {
+        if (is_legal_place(item, scene) || &item - scene.layout.items.data() == scene.dragged) {
             dimmed -= item.header;
         }
     }

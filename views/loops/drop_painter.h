@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/loops/nest_subject.h"
+#include "views/loops/nest_layout.h"
 
 #include <map>
 #include <optional>
@@ -18,7 +18,8 @@ struct DropFigures {
 /// A drag, as it is drawn over the nest.
 struct DropScene {
     const NestLayout& layout;
-    const NestSubject& dragged;
+    /// The index of its item.
+    int dragged = -1;
     /// The legal places, by the keys of their nodes. That of the root is empty.
     const std::map<std::string, DropFigures>& places;
     /// The one that a release would choose.

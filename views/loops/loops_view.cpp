@@ -58,6 +58,9 @@ LoopsView::LoopsView(Selection& selection)
     fold_button_->setParent(this);
     fold_button_->setFocusPolicy(Qt::NoFocus);
     connect(fold_button_, &QToolButton::clicked, this, [this] { fold_all(first_item(layout_, was_folded) < 0); });
+    // The root's place takes the headings during a drag.
+    connect(hand_, &NestHand::drag_began, fold_button_, &QWidget::hide);
+    connect(hand_, &NestHand::drag_ended, this, &LoopsView::arrange);
     connect(&selection, &Selection::changed, viewport(), qOverload<>(&QWidget::update));
     connect(&selection, &Selection::chosen, this, [this](const QObject* by) {
         if (by != this) {

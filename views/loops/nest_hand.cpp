@@ -27,6 +27,7 @@ NestHand::NestHand(LoopsView& view) : QObject(&view), view_(view) {
 
 void NestHand::take(int item, QPoint point) {
     held_ = view_.subject_of(item);
+    held_item_ = item;
     start_ = point;
     if (held_.kind != NestSubject::Kind::Other) {
         state_ = is_on_handle(item, point) ? State::HoldingHandle : State::Holding;
@@ -81,7 +82,7 @@ void NestHand::paint(QPainter& painter) const {
     }
     const auto aimed_at = std::ranges::find_if(aim_, [this](const std::string& key) { return lit_.contains(key); });
     const NestLayout& layout = view_.nest_layout();
-    const DropScene scene{layout, held_, lit_, aimed_at == aim_.end() ? std::nullopt : std::optional(*aimed_at)};
+    const DropScene scene{layout, held_item_, lit_, aimed_at == aim_.end() ? std::nullopt : std::optional(*aimed_at)};
     const QPoint origin = view_.to_viewport({});
     painter.setRenderHint(QPainter::Antialiasing);
     painter.translate(origin);

@@ -2,6 +2,7 @@
 
 #include "views/common/scrub.h"
 #include "views/loops/drop_painter.h"
+#include "views/loops/nest_subject.h"
 
 #include <QObject>
 #include <QTimer>
@@ -68,6 +69,7 @@ private:
     std::set<std::string> scrubbable_;
     State state_ = State::Empty;
     NestSubject held_;
+    int held_item_ = -1;
     QPoint start_;
     QPoint pointer_;
     ScrubMeter meter_;

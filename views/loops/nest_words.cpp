@@ -22,7 +22,7 @@ QString shape_text(const Nest::Allocation& storage) {
 QString describe_item(const NestLayout::Item& item, const NestTimes& times) {
     const Nest::Node& node = *item.node;
     if (item.kind == NestLayout::Kind::Tag) {
-        return qt(std::string(item.inlined)) + " is inlined: " + qt(node.name) + " computes it afresh for each use";
+        return qt(std::string(item.inlined)) + " is inlined into " + qt(node.name);
     }
     QStringList lines;
     if (const auto* loop = node.as<Nest::Loop>()) {
