@@ -314,7 +314,8 @@ TEST_F(GesturesTest, TheMenuHasOnlyLegalMovesEachWithItsPredictionAndItsEdit) {
     right_click("total.update(0).r");
     await_list();
     for (const PickRow& row : picker()->rows()) {
-        EXPECT_TRUE(row.group == "Measure" || (row.act && row.figures.size() == 3 && !row.preview.empty()));
+        EXPECT_TRUE(row.group == "Measure" || row.group == "GPU" ||
+                    (row.act && row.figures.size() == 3 && !row.preview.empty()));
     }
     type("rfactor");
     EXPECT_FALSE(listed().empty());

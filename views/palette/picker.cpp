@@ -120,7 +120,7 @@ int Picker::height_for(int lines) const {
 }
 
 void Picker::arrange(const QString& keep) {
-    lines_ = arrange_picks(rows_, field_->text(), look_.most_in_group, opened_);
+    lines_ = arrange_picks(rows_, field_->text(), look_.most_in_group, look_.open_groups);
     const int count = static_cast<int>(lines_.size());
     // Items are reused, so that the list does not scroll back as it grows.
     while (list_->count() > count) {
@@ -147,7 +147,7 @@ void Picker::pick() {
     const PickRow* row = current_row();
     picks_first_ = !row && is_busy_;
     if (row && lines_[list_->currentRow()].more > 0) {
-        opened_.insert(row->group);
+        look_.open_groups.insert(row->group);
         arrange(row->title);
     } else if (row && row->act && !std::exchange(has_picked_, true)) {
         const std::function<void()> act = row->act;

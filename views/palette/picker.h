@@ -26,6 +26,8 @@ public:
         int width = 560;
         int group_width = 0;
         int most_in_group = INT_MAX;
+        /// These are listed whole.
+        std::set<QString> open_groups;
         bool has_preview = false;
     };
 
@@ -71,7 +73,6 @@ private:
     QListWidget* list_;
     std::vector<PickRow> rows_;
     std::vector<PickLine> lines_;
-    std::set<QString> opened_;
     QString status_;
     bool is_busy_ = false;
     bool picks_first_ = false;

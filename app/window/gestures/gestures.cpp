@@ -9,7 +9,6 @@
 #include "engine/pipeline/pipeline.h"
 #include "views/editor/code_edit.h"
 #include "views/loops/loops_view.h"
-#include "views/palette/menu_rows.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -73,14 +72,8 @@ void open_nest_menu(Mover& mover, QMenu& nest_menu, QPoint on_screen) {
         return;
     }
     mover.when_current([&mover, on_screen](const Mover::Version& from) {
-        const NestSubject subject = mover.loops().subject();
-        std::vector<PickRow> extras;
-        auto* sweep = mover.window().findChild<QAction*>("sweep");
-        if (sweep && subject.kind == NestSubject::Kind::Loop) {
-            extras.push_back(row_of_action(*sweep, "Measure"));
-        }
-        if (subject) {
-            open_moves_menu(mover, from, subject, on_screen, {}, std::move(extras));
+        if (const NestSubject subject = mover.loops().subject()) {
+            open_moves_menu(mover, from, subject, on_screen, {});
         }
     });
 }

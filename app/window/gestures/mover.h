@@ -2,6 +2,7 @@
 
 #include "app/window/gestures/legwork.h"
 #include "app/window/gestures/offer_words.h"
+#include "views/loops/nest_subject.h"
 
 #include <deque>
 

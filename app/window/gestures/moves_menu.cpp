@@ -1,9 +1,13 @@
 #include "app/window/gestures/moves_menu.h"
 
+#include "app/window/bars/top_bar.h"
 #include "app/window/main_window.h"
 #include "app/window/workbench.h"
 #include "engine/front/edit/switched_off.h"
 #include "engine/pipeline/pipeline.h"
+#include "views/palette/menu_rows.h"
+
+#include <QAction>
 
 #include <algorithm>
 
@@ -49,13 +53,29 @@ QString heading_of(const LoweredResult& from, const NestSubject& subject) {
     return name;
 }
 
+/// They end the list of a loop.
+std::vector<PickRow> rows_beside_moves(MainWindow& window, const NestSubject& subject) {
+    std::vector<PickRow> rows;
+    if (subject.kind != NestSubject::Kind::Loop) {
+        return rows;
+    }
+    if (window.link().target().api.isEmpty()) {
+        rows.push_back({.group = title_of(Offer::Group::Gpu),
+                        .title = "Choose a target with a GPU first…",
+                        .act = [&window] { window.top_bar().target_box().showMenu(); }});
+    }
+    if (auto* sweep = window.findChild<QAction*>("sweep"); sweep && sweep->isEnabled()) {
+        rows.push_back(row_of_action(*sweep, "Measure"));
+    }
+    return rows;
+}
+
 /// Lives as long as its list.
 class MovesMenu : public QObject {
 public:
-    MovesMenu(Mover& mover, Picker& picker, Mover::Version from, const NestSubject& subject,
-              std::vector<PickRow> extras)
+    MovesMenu(Mover& mover, Picker& picker, Mover::Version from, const NestSubject& subject)
         : QObject(&picker), mover_(mover), picker_(picker), from_(std::move(from)), subject_(subject),
-          extras_(std::move(extras)) {
+          extras_(rows_beside_moves(mover.window(), subject)) {
         connect(&picker, &Picker::filter_changed, this, &MovesMenu::try_typed_factors);
         find_offers();
     }
@@ -118,8 +138,7 @@ private:
     }
 
     static bool is_wanted(Offer::Group group, const Move& move, const QString& filter) {
-        const PickRow row{QString::fromStdString(std::string(group_title(group))),
-                          QString::fromStdString(describe(move))};
+        const PickRow row{title_of(group), QString::fromStdString(describe(move))};
         return !arrange_picks({row}, filter, 1, {}).empty();
     }
 
@@ -184,16 +203,19 @@ std::optional<Move> with_factors(Move move, const std::vector<int64_t>& factors)
 }
 
 void open_moves_menu(Mover& mover, const Mover::Version& from, const NestSubject& subject, QPoint on_screen,
-                     const QString& filter, std::vector<PickRow> extras) {
+                     const QString& filter) {
     Picker::Look look = look_for_moves(heading_of(*from, subject));
     const bool is_loop = subject.kind == NestSubject::Kind::Loop;
     look.placeholder = is_loop ? "Type to filter, or for any factor: split 48, tile 256 64" : "Type to filter";
     look.group_width = 76;
-    look.most_in_group = is_loop ? 3 : 5;
+    look.most_in_group = 3;
+    for (const Offer::Group group : {Offer::Group::Kind, Offer::Group::Compute}) {
+        look.open_groups.insert(title_of(group));
+    }
     auto* picker = new Picker(&mover.window().workbench(), std::move(look));
     mover.note().hide();
     picker->open_at(on_screen);
-    new MovesMenu(mover, *picker, from, subject, std::move(extras));
+    new MovesMenu(mover, *picker, from, subject);
     picker->set_filter(filter);
 }
 

@@ -4,10 +4,9 @@
 
 namespace lw {
 
-/// Opens the list of a subject's legal moves at a point of the screen, and fills it as they are found. `extras` are
-/// rows for its end.
+/// Opens the list of a subject's legal moves at a point of the screen, and fills it as they are found.
 void open_moves_menu(Mover& mover, const Mover::Version& from, const NestSubject& subject, QPoint on_screen,
-                     const QString& filter, std::vector<PickRow> extras = {});
+                     const QString& filter);
 
 /// The move with these factors in place of its own, the last standing for any that are missing. Nothing if it has none,
 /// or fewer.

@@ -2,6 +2,7 @@
 
 #include "app/window/gestures/edit_preview.h"
 #include "app/window/target/target_facts.h"
+#include "engine/analysis/figures.h"
 #include "engine/front/edit/switched_off.h"
 #include "engine/pipeline/pipeline.h"
 #include "views/common/format.h"
@@ -25,9 +26,7 @@ PickFigure ratio_figure(double before, double after) {
     if (before <= 0 || after <= 0) {
         return {"–"};
     }
-    const double ratio = after / before;
-    const bool is_small = ratio < 1 && ratio >= 0.095;
-    return {(is_small ? QString::number(ratio, 'f', 2) : format_significant(ratio)) + "×", trend_of(before, after)};
+    return {QString::fromStdString(ratio_text(after / before)), trend_of(before, after)};
 }
 
 PickFigure memory_figure(double before, double after) {
@@ -69,14 +68,17 @@ Proposal refusal_of(const std::string& label, const std::string& why) {
     return refusal;
 }
 
+QString title_of(Offer::Group group) {
+    return QString::fromStdString(std::string(group_title(group)));
+}
+
 Picker::Look look_for_moves(const QString& heading) {
     return {.heading = heading, .columns = {"Work", "Steps", "Memory"}, .width = 600, .has_preview = true};
 }
 
 PickRow row_of(const Proposal& proposal) {
     const Offer& offer = proposal.offer;
-    PickRow row{.group = QString::fromStdString(std::string(group_title(offer.group))),
-                .title = QString::fromStdString(offer.label)};
+    PickRow row{.group = title_of(offer.group), .title = QString::fromStdString(offer.label)};
     if (!proposal) {
         row.remark = as_sentence(offer.attempt.refusal);
         return row;

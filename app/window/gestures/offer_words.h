@@ -24,6 +24,7 @@ Proposal propose(const std::shared_ptr<const LoweredResult>& from, const Move& m
 /// For a gesture that has no move to try.
 Proposal refusal_of(const std::string& label, const std::string& why);
 
+QString title_of(Offer::Group group);
 /// A list with the columns that `row_of` fills.
 Picker::Look look_for_moves(const QString& heading);
 /// It has no `act` yet.
