@@ -147,7 +147,7 @@ ProfileView::Columns ProfileView::columns() const {
     at.change = take(changes_ ? change_width : 0);
     at.work = take(work_width);
     // The bar says much the same, so the share is the first to go.
-    at.share = take(name_width + share_width <= room ? share_width : 0);
+    at.share = take(name_width + share_width + shortest_bar / 2 <= room ? share_width : 0);
     at.name = QRect(metrics::padding, 0, std::max(std::min(name_width, room), 48), 0);
     at.time = QRect(at.name.right() + 1, 0, time_width, 0);
     at.bar = QRect(at.time.right() + 11, 0, std::max(right - at.time.right() - 11, 0), 0);

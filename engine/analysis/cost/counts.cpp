@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <limits>
 #include <set>
+#include <unordered_set>
 
 namespace lw {
 namespace {
@@ -21,11 +22,14 @@ std::vector<Counts::Stage> stages_with_loops(const Pipeline& pipeline, const Low
     return stages;
 }
 
-double operations_per_point(const Stage& stage) {
-    double operations = 0;
+/// The node of each operation of its values.
+std::vector<Expr> operations_of(const Stage& stage) {
+    std::vector<Expr> operations;
     std::unordered_set<Expr> seen;
     for (const Expr value : stage.values) {
-        for_each_value_node(value, seen, [&](Expr e) { operations += operations_in(e); });
+        for_each_value_node(
+            value, [&](Expr e) { return seen.insert(e).second; },
+            [&](Expr e) { operations.insert(operations.end(), operations_in(e), e); });
     }
     return operations;
 }
@@ -34,13 +38,9 @@ double operations_per_point(const Stage& stage) {
 /// off: as often as its busiest operation. One that only passes a value on has no such limit.
 double most_evaluations(const Stage& definition, StageId consumer, const LanesByOrigin& lanes) {
     std::optional<double> most;
-    std::unordered_set<Expr> seen;
-    for (const Expr value : definition.values) {
-        for_each_value_node(value, seen, [&](Expr e) {
-            if (const auto found = lanes.find({consumer, e->origin}); operations_in(e) > 0) {
-                most = std::max(most.value_or(0), found != lanes.end() ? found->second : 0);
-            }
-        });
+    for (const Expr e : operations_of(definition)) {
+        const auto found = lanes.find({consumer, e->origin});
+        most = std::max(most.value_or(0), found != lanes.end() ? found->second : 0);
     }
     return most.value_or(std::numeric_limits<double>::infinity());
 }
@@ -75,7 +75,7 @@ void add_needs(const Pipeline& pipeline, const Lowered& lowered, Evaluator& valu
             record.func = func;
             record.name = pipeline.funcs[func].name;
             record.needed = needed_of(needed, stage, record.points);
-            record.operations_per_point = operations_per_point(pipeline.stages[stage]);
+            record.operations_per_point = static_cast<double>(operations_of(pipeline.stages[stage]).size());
         }
     }
 }

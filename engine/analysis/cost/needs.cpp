@@ -1,5 +1,6 @@
 #include "engine/analysis/cost/needs.h"
 
+#include "engine/analysis/cost/numbering.h"
 #include "engine/analysis/cost/reach.h"
 #include "engine/ir/rewrite.h"
 #include "engine/pipeline/pipeline.h"
@@ -112,14 +113,6 @@ private:
     std::map<StageId, double> needed_;
 };
 
-uint64_t scrambled(uint64_t a, uint64_t b) {
-    uint64_t mixed = (a ^ (a >> 31)) * 0x9E3779B97F4A7C15 + b + 1;
-    mixed = (mixed ^ (mixed >> 29)) * 0xBF58476D1CE4E5B9;
-    return mixed ^ (mixed >> 32);
-}
-
-/// Tells coordinates apart without building them. Each variable gets an arbitrary number, sums and products are worked
-/// out, and all else is hashed, so `x + 1 - 1` and `x` get one number.
 class CallCounter {
 public:
     CallCounter(const Pipeline& pipeline, const std::function<bool(FuncId)>& is_inlined)
@@ -140,12 +133,9 @@ private:
     };
 
     uint64_t number_of(Expr e, Frame& frame) {
-        if (e->op == Op::Constant) {
-            return e->payload;
-        }
         if (e->op == Op::Var) {
             const auto found = frame.args.find(e->var());
-            return found != frame.args.end() ? found->second : scrambled(0, e->payload);
+            return found != frame.args.end() ? found->second : number_of_node(e, {});
         }
         if (const auto found = frame.known.find(e); found != frame.known.end()) {
             return found->second;
@@ -155,37 +145,11 @@ private:
         if (e->op == Op::Call && is_inlined_(e->func())) {
             follow(e, operands);
         }
-        return frame.known[e] = combined(e, operands);
-    }
-
-    static uint64_t hash_of(uint64_t seed, std::span<const uint64_t> numbers) {
-        for (const uint64_t number : numbers) {
-            seed = scrambled(seed, number);
-        }
-        return seed;
-    }
-
-    static uint64_t combined(Expr e, std::span<const uint64_t> operands) {
-        uint64_t sum = e->payload;
-        switch (e->op) {
-        case Op::Add:
-            return operands[0] + operands[1];
-        case Op::Sub:
-            return operands[0] - operands[1];
-        case Op::Mul:
-            return operands[0] * operands[1];
-        case Op::Linear:
-            for (size_t i = 0; i < operands.size(); i++) {
-                sum += operands[i] * e->coefficients[i];
-            }
-            return sum;
-        default:
-            return hash_of(scrambled(static_cast<uint64_t>(e->op), e->payload), operands);
-        }
+        return frame.known[e] = number_of_node(e, operands);
     }
 
     void follow(Expr call, std::span<const uint64_t> coordinates) {
-        const uint64_t point = hash_of(scrambled(1, call->func().index), coordinates);
+        const uint64_t point = hash_of_numbers(call->func().index, coordinates);
         if (points_.insert(point).second) {
             calls_[call->func()]++;
         }

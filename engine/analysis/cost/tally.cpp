@@ -1,6 +1,7 @@
 #include "engine/analysis/cost/tally.h"
 
 #include "engine/analysis/cost/memory.h"
+#include "engine/analysis/cost/numbering.h"
 #include "engine/analysis/cost/patterns.h"
 #include "engine/analysis/marks.h"
 #include "engine/ir/rewrite.h"
@@ -8,6 +9,7 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include <unordered_set>
 #include <utility>
 
 namespace lw {
@@ -150,7 +152,7 @@ private:
 
     void visit_side(StmtId side, Expr condition, bool holds) {
         const size_t outer = patterns_.assume(condition, holds);
-        std::unordered_set<Expr> seen = std::exchange(seen_, {});
+        std::unordered_set<uint64_t> seen = std::exchange(seen_, {});
         visit(side);
         seen_ = std::move(seen);
         patterns_.forget(outer);
@@ -166,7 +168,7 @@ private:
         const double before = counts_.operations;
         const auto* loop = stmt.as<For>();
         const bool is_scope = loop && holds_a_production(id);
-        std::unordered_set<Expr> seen = std::exchange(seen_, {});
+        std::unordered_set<uint64_t> seen = std::exchange(seen_, {});
         around_.push_back(id);
         scopes_.push_back(is_scope ? id : scopes_.back());
         loop_vars_.insert(loop ? loop->var : VarId());
@@ -205,7 +207,8 @@ private:
             return;
         }
         sheet->passes[scopes_.back()].statements.push_back(id);
-        for_each_value_node(value, seen_, [&](Expr e) {
+        const auto is_new = [&](Expr e) { return seen_.insert(numbers_(e)).second; };
+        for_each_value_node(value, is_new, [&](Expr e) {
             if (e->is_load()) {
                 sheet->stage->bytes_loaded += times(id) * size_in_bytes(e->type) * share_from_memory(e->coordinates());
                 add_access(*sheet, id, e,
@@ -261,8 +264,7 @@ private:
         sheet->stage->bytes_stored +=
             executions_.amounts[id.index] * store.value->type.bytes() * share_from_memory(store.coordinates);
         add_points(*sheet, id, store);
-        // What was read of this buffer must be read again.
-        std::erase_if(seen_, [&](Expr e) { return e->is_load() && e->buffer() == store.buffer; });
+        numbers_.note_store(store.buffer);
     }
 
     /// An update that is reduced across its lanes does a point in each.
@@ -341,8 +343,9 @@ private:
     std::deque<std::optional<LoopChanges>> changes_ = decltype(changes_)(1);
     /// Outside them all and inside each: the innermost loop in which a Func is computed, or else the program.
     std::vector<StmtId> scopes_;
-    /// The nodes that earlier statements of this turn have computed, as the copies of an unrolled body share them.
-    std::unordered_set<Expr> seen_;
+    ValueNumbers numbers_;
+    /// The values that earlier statements of this turn have computed, as the copies of an unrolled body share them.
+    std::unordered_set<uint64_t> seen_;
 };
 
 } // namespace
@@ -354,13 +357,13 @@ int operations_in(Expr e) {
     return e->op == Op::Cast || (e->op >= Op::Add && e->op <= Op::Tanh) ? 1 : 0;
 }
 
-void for_each_value_node(Expr e, std::unordered_set<Expr>& seen, const std::function<void(Expr)>& visit) {
-    if (!seen.insert(e).second) {
+void for_each_value_node(Expr e, const std::function<bool(Expr)>& is_new, const std::function<void(Expr)>& visit) {
+    if (!is_new(e)) {
         return;
     }
     for (const Expr operand : e->args) {
         if (operand->reads_memory || !(e->is_load() || e->op == Op::Call || e->op == Op::Ramp)) {
-            for_each_value_node(operand, seen, visit);
+            for_each_value_node(operand, is_new, visit);
         }
     }
     visit(e);

@@ -4,15 +4,14 @@
 #include "engine/analysis/cost/executions.h"
 
 #include <functional>
-#include <unordered_set>
 
 namespace lw {
 
 /// The arithmetic of one node in one lane.
 int operations_in(Expr e);
-/// Calls `visit` for the nodes of a value that are not yet `seen`. It goes into coordinates only where they read
+/// Calls `visit` for the nodes of a value, from where `is_new` holds. It goes into coordinates only where they read
 /// memory.
-void for_each_value_node(Expr e, std::unordered_set<Expr>& seen, const std::function<void(Expr)>& visit);
+void for_each_value_node(Expr e, const std::function<bool(Expr)>& is_new, const std::function<void(Expr)>& visit);
 
 /// In how many lanes each stage carries out the operation that was written at an origin.
 using LanesByOrigin = std::map<std::pair<StageId, OriginId>, double>;

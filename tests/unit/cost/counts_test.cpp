@@ -104,6 +104,8 @@ TEST_F(Counted, AnInlinedFuncIsComputedOnceForEachDifferentCall) {
 TEST_F(Counted, WhatUnrolledCopiesShareOrALoopLeavesAloneIsNotRecomputed) {
     count(two_stage_blur + "down.split(y, y, yi, 4).reorder(yi, x).unroll(yi);", "10,8");
     EXPECT_EQ(counts->inlined.at(0).points, 6 * 10 * 2);
+    count(two_stage_blur + "down.split(y, y, yi, 4).vectorize(x, 8).reorder(yi, x).unroll(yi);", "16,8");
+    EXPECT_EQ(counts->inlined.at(0).points, 6 * 16 * 2);
 
     count(R"(ImageParam input(Float(32), 1, "input");
 Var x, y; Func weight, out;
@@ -117,6 +119,9 @@ TEST_F(Counted, AnUpdateThatIgnoresItsRVarStillWorksInEveryTurn) {
     count("Var x; Func z; RDom r(0, 100); z(x) = 0.5f; z(x) = select(r >= 0, sqrt(z(x)), 0.0f);", "3");
     EXPECT_EQ(stage("z.update(0)").operations, 300);
     EXPECT_DOUBLE_EQ(stage("z.update(0)").bytes_stored, 3 * 4);
+    count("Var x; Func z; RDom r(0, 4); z(x) = 0.5f; z(x) = select(r >= 0, sqrt(z(x)), 0.0f); z.update().unroll(r);",
+          "3");
+    EXPECT_EQ(stage("z.update(0)").operations, 12);
 }
 
 TEST_F(Counted, MaskedLanesAndTuplesAreNotCountedTwice) {
