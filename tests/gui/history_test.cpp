@@ -187,7 +187,8 @@ TEST_F(HistoryTest, AComparisonOpensOnTheStagesWithWhatChanged) {
     // An edit stops the runs, which then start again.
     window->submit();
     ASSERT_TRUE(wait_until([&] { return comparison.is_settled(); }));
-    const std::vector<Explanation::Stage>& stages = pages.stages().stages();
+    std::vector<Explanation::Stage> stages = pages.stages().stages();
+    std::erase_if(stages, [](const Explanation::Stage& stage) { return stage.time.name == "idle"; });
     ASSERT_EQ(stages.size(), 2);
     EXPECT_GE(stages[0].time.change.lost_ms(), stages[1].time.change.lost_ms());
     const Explanation::Stage& ramp = stages[stages[0].time.name == "ramp" ? 0 : 1];
@@ -195,6 +196,19 @@ TEST_F(HistoryTest, AComparisonOpensOnTheStagesWithWhatChanged) {
     EXPECT_EQ(ramp.directives[0].text, "compute_root()");
     EXPECT_GT(pages.diff(Page::Loops).change_count(), 0);
     EXPECT_GT(pages.diff(Page::Lowered).change_count(), 0);
+}
+
+TEST_F(HistoryTest, AComparisonWithTheBaselineShowsTheToolbarsVerdict) {
+    start_with_two_versions();
+    pin(1);
+    press("Ctrl+D");
+    const auto& comparison = find<ComparisonWindow>();
+    ASSERT_TRUE(wait_until([&] { return comparison.is_settled(); }));
+    const auto tip_in = [](const QWidget& parent) {
+        const auto buttons = parent.findChildren<QAbstractButton*>();
+        return (*std::ranges::find(buttons, QString("Verdict"), &QWidget::accessibleName))->toolTip();
+    };
+    EXPECT_EQ(tip_in(comparison), tip_in(window->top_bar()).replace("baseline", "v1"));
 }
 
 TEST_F(HistoryTest, AClickOnASweepTakesItsValueUntilTheSourceIsEdited) {

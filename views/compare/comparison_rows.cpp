@@ -30,6 +30,12 @@ std::vector<Explanation::Stage> explained_stages(const ComparedResult& compared,
         }
         stages[index].time = compared.stages[index];
     }
+    if (compared.idle.verdict != TimeChange::Verdict::WithinNoise) {
+        const auto place = std::ranges::find_if(stages, [&](const Explanation::Stage& stage) {
+            return stage.time.change.lost_ms() < compared.idle.lost_ms();
+        });
+        stages.insert(place, {.time = {.name = "idle", .change = compared.idle}, .remark = "threads waiting for work"});
+    }
     return stages;
 }
 

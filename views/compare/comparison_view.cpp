@@ -35,7 +35,7 @@ void ComparisonView::begin(const QString& before_name, const QString& after_name
         show_diff(page, {});
     }
     profiles_->set_names(before_name, after_name);
-    explain_absence("stopwatch", "Running the two versions in turns…", {});
+    explain_absence("stopwatch", "Comparing…", "The two run in turns, once the document's own runs have ended.");
 }
 
 void ComparisonView::set_text(const Diff& text) {

@@ -10,6 +10,8 @@ namespace {
 using PairedHalf = PairedRow::Half;
 
 constexpr int context_rows = 3;
+/// Lines that are less alike are not each other's versions.
+constexpr double least_likeness = 0.35;
 
 PairedHalf half_of(const DiffLine& line, int index, bool& in_comment) {
     PairedHalf half{index + 1, QString::fromStdString(line.text).replace('\t', "    "), in_comment};
@@ -33,11 +35,12 @@ double likeness(const PairedHalf& a, const PairedHalf& b) {
 }
 
 bool splits_a_word(const QString& text, int at) {
-    return at > 0 && at < text.size() && text[at - 1].isLetterOrNumber() && text[at].isLetterOrNumber();
+    const auto is_of_word = [](QChar c) { return c.isLetterOrNumber() || c == '_'; };
+    return at > 0 && at < text.size() && is_of_word(text[at - 1]) && is_of_word(text[at]);
 }
 
 PairedRow changed_row(PairedHalf before, PairedHalf after) {
-    if (likeness(before, after) > 0.25) {
+    if (likeness(before, after) > least_likeness) {
         auto [start, end] = shared_ends(before.text, after.text);
         const auto stop = [](const PairedHalf& half, int tail) { return static_cast<int>(half.text.size()) - tail; };
         while (splits_a_word(before.text, start) || splits_a_word(after.text, start)) {
@@ -64,7 +67,8 @@ void pair_run(std::span<const PairedHalf> removed, std::span<const PairedHalf> a
         if (!fewer.empty()) {
             const auto rivals = more.first(std::min(more.size() - fewer.size(), farthest) + 1);
             const auto like = [&](const PairedHalf& half) { return likeness(half, fewer.front()); };
-            if (std::ranges::max_element(rivals, {}, like) == rivals.begin()) {
+            const auto best = std::ranges::max_element(rivals, {}, like);
+            if (best == rivals.begin() || like(*best) <= least_likeness) {
                 partner = fewer.front();
                 fewer = fewer.subspan(1);
             }

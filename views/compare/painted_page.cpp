@@ -14,8 +14,8 @@ PaintedPage::PaintedPage() {
     verticalScrollBar()->setSingleStep(metrics::table_row);
 }
 
-void PaintedPage::set_page_height(int height) {
-    page_height_ = height;
+void PaintedPage::fit_page() {
+    const int height = page_height(viewport()->width());
     verticalScrollBar()->setPageStep(viewport()->height());
     verticalScrollBar()->setRange(0, std::max(height - viewport()->height(), 0));
     viewport()->update();
@@ -29,7 +29,7 @@ void PaintedPage::paintEvent(QPaintEvent*) {
 }
 
 void PaintedPage::resizeEvent(QResizeEvent*) {
-    set_page_height(page_height_);
+    fit_page();
 }
 
 } // namespace lw

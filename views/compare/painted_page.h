@@ -9,15 +9,14 @@ class PaintedPage : public QAbstractScrollArea {
 protected:
     PaintedPage();
 
-    void set_page_height(int height);
+    /// To be called when what the page shows has changed.
+    void fit_page();
+    virtual int page_height(int width) const = 0;
     /// From the top of the page.
     virtual void paint_page(QPainter& painter, int width) const = 0;
 
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
-
-private:
-    int page_height_ = 0;
 };
 
 } // namespace lw

@@ -31,7 +31,11 @@ void PairedProfiles::set_comparison(const ComparedResult& compared, const Roster
         const int name = QFontMetrics(code_font()).horizontalAdvance(QString::fromStdString(row.name));
         name_width_ = std::clamp(name + 20, name_width_, 200);
     }
-    set_page_height(static_cast<int>(rows_.size() + 1) * paired_row_height);
+    fit_page();
+}
+
+int PairedProfiles::page_height(int) const {
+    return static_cast<int>(rows_.size() + 1) * paired_row_height;
 }
 
 void PairedProfiles::set_names(const QString& before, const QString& after) {

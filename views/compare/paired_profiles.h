@@ -14,6 +14,7 @@ public:
     void set_names(const QString& before, const QString& after);
 
 protected:
+    int page_height(int width) const override;
     void paint_page(QPainter& painter, int width) const override;
 
 private:

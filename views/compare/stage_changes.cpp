@@ -20,12 +20,22 @@ constexpr int card_heading_height = 36;
 constexpr int card_line_height = 19;
 constexpr int card_indent = 30;
 
-int detail_lines(const Explanation::Stage& stage) {
-    return static_cast<int>(std::max(stage.directives.size() + stage.advice.size(), stage.counts.size()));
+constexpr int count_label_width = 140;
+constexpr int count_column_width = 300;
+
+/// Counts stand in two columns where there is room.
+int count_lines(const Explanation::Stage& stage, int width) {
+    const int counts = static_cast<int>(stage.counts.size());
+    return width >= 1180 && counts > 3 ? (counts + 1) / 2 : counts;
 }
 
-int card_height(const Explanation::Stage& stage) {
-    const int lines = detail_lines(stage);
+/// Advice has the whole width, under the directives and counts.
+int lines_above_advice(const Explanation::Stage& stage, int width) {
+    return std::max(static_cast<int>(stage.directives.size()), count_lines(stage, width));
+}
+
+int card_height(const Explanation::Stage& stage, int width) {
+    const int lines = lines_above_advice(stage, width) + static_cast<int>(stage.advice.size());
     return card_heading_height + (lines == 0 ? 0 : lines * card_line_height + metrics::gap);
 }
 
@@ -43,13 +53,16 @@ void paint_before_and_after(QPainter& painter, const QRect& box, int middle, con
                 ui_font(12, QFont::Medium), theme().text);
 }
 
-void paint_directives_and_advice(QPainter& painter, QRect line, const Explanation::Stage& stage) {
+void paint_changed_directives(QPainter& painter, QRect line, const Explanation::Stage& stage) {
     for (const Explanation::Item& item : stage.directives) {
         paint_words(painter, line, Qt::AlignLeft, item.added ? "+" : "−", code_font(12, QFont::Bold),
                     item.added ? theme().good : theme().bad);
         paint_code_line(painter, line.adjusted(18, 0, 0, 0), QString::fromStdString(item.text), code_font());
         line.translate(0, card_line_height);
     }
+}
+
+void paint_changed_advice(QPainter& painter, QRect line, const Explanation::Stage& stage) {
     for (const Explanation::Item& item : stage.advice) {
         const QColor color = item.added ? theme().warn : theme().good;
         paint_icon(painter, QRect(line.left() - 2, line.top() + 3, 12, 12), item.added ? "lightbulb" : "check-lg",
@@ -76,19 +89,28 @@ struct CardColumns {
     QRect name;
 };
 
-void paint_details(QPainter& painter, QRect line, const Explanation::Stage& stage) {
-    constexpr int label_width = 150;
-    const CardColumns first(line);
-    paint_directives_and_advice(painter, first.name.adjusted(0, 0, stage.counts.empty() ? 480 : -label_width, 0),
-                                stage);
-    for (const Explanation::Count& count : stage.counts) {
-        const CardColumns at(line);
-        paint_words(painter, QRect(at.times.left() - label_width, line.top(), label_width - 8, line.height()),
-                    Qt::AlignRight, QString::fromStdString(count.label), ui_font(11), theme().faint);
-        paint_before_and_after(painter, at.times.united(at.verdict), at.times.center().x(),
-                               QString::fromStdString(count.before), QString::fromStdString(count.after));
-        line.translate(0, card_line_height);
+void paint_count(QPainter& painter, const QRect& values, const Explanation::Count& count) {
+    paint_words(painter,
+                QRect(values.left() - count_label_width + 16, values.top(), count_label_width - 8, values.height()),
+                Qt::AlignRight, QString::fromStdString(count.label), ui_font(11), theme().faint);
+    paint_before_and_after(painter, values, values.center().x(), QString::fromStdString(count.before),
+                           QString::fromStdString(count.after));
+}
+
+void paint_details(QPainter& painter, const QRect& line, const Explanation::Stage& stage) {
+    const CardColumns at(line);
+    const int counts = static_cast<int>(stage.counts.size());
+    const int lines = count_lines(stage, line.width());
+    const QRect first = at.times.translated(lines < counts ? -count_column_width : 0, 0);
+    for (int index = 0; index < counts; index++) {
+        paint_count(painter, first.translated(index / lines * count_column_width, index % lines * card_line_height),
+                    stage.counts[index]);
     }
+    const QRect whole = at.name.united(at.verdict);
+    const QRect beside_counts(whole.topLeft(), QPoint(first.left() - count_label_width + 8, whole.bottom()));
+    paint_changed_directives(painter, counts == 0 ? whole : beside_counts, stage);
+    paint_changed_advice(painter, whole.translated(0, lines_above_advice(stage, line.width()) * card_line_height),
+                         stage);
 }
 
 void paint_settings(QPainter& painter, QRect line, const std::vector<Explanation::Count>& settings) {
@@ -125,12 +147,18 @@ void StageChanges::set_comparison(const ComparedResult& compared, const Explanat
     roster_ = roster;
     // Not less than a part of the total, lest noise be drawn large.
     greatest_ms_ = 0.1 * compared.total.after_ms;
-    int height = settings_height(settings_) + card_columns_height;
     for (const Explanation::Stage& stage : stages_) {
         greatest_ms_ = std::max(greatest_ms_, std::abs(stage.time.change.lost_ms()));
-        height += card_height(stage);
     }
-    set_page_height(height);
+    fit_page();
+}
+
+int StageChanges::page_height(int width) const {
+    int height = settings_height(settings_) + card_columns_height;
+    for (const Explanation::Stage& stage : stages_) {
+        height += card_height(stage, width);
+    }
+    return height;
 }
 
 void StageChanges::paint_page(QPainter& painter, int width) const {
@@ -142,7 +170,7 @@ void StageChanges::paint_page(QPainter& painter, int width) const {
         painter.fillRect(0, top - 1, width, 1, theme().line);
         paint_heading(painter, {0, top, width, card_heading_height}, stage);
         paint_details(painter, {0, top + card_heading_height - 3, width, card_line_height}, stage);
-        top += card_height(stage);
+        top += card_height(stage, width);
     }
     painter.fillRect(0, top - 1, width, 1, theme().line);
 }
@@ -150,18 +178,24 @@ void StageChanges::paint_page(QPainter& painter, int width) const {
 void StageChanges::paint_heading(QPainter& painter, const QRect& row, const Explanation::Stage& stage) const {
     const CardColumns at(row);
     const TimeChange& change = stage.time.change;
-    paint_swatch(painter, QPointF(metrics::padding + 4.5, QRectF(row).center().y()), roster_.color(stage.time.after));
+    const bool is_idle = !stage.time.before && !stage.time.after;
+    if (const QPointF centre(metrics::padding + 4.5, QRectF(row).center().y()); is_idle) {
+        paint_hatched(painter, {centre - QPointF(4.5, 4), QSizeF(9, 9)}, theme().warn);
+    } else {
+        paint_swatch(painter, centre, roster_.color(stage.time.after));
+    }
     const double name = paint_words(painter, at.name, Qt::AlignLeft, QString::fromStdString(stage.time.name),
                                     code_font(13, QFont::Bold), theme().text);
-    const bool is_untouched = is_explained_ && stage.remark.empty() && detail_lines(stage) == 0;
+    const bool is_untouched =
+        is_explained_ && stage.remark.empty() && card_height(stage, row.width()) == card_heading_height;
     paint_words(painter, QRectF(at.name).adjusted(name + 10, 1, 0, 1), Qt::AlignLeft,
                 is_untouched ? "the same directives, counts and advice" : QString::fromStdString(stage.remark),
                 ui_font(11), is_untouched ? theme().faint : theme().muted);
     paint_before_and_after(painter, at.times, at.times.center().x(),
-                           stage.time.before ? format_time(change.before_ms) : "–",
-                           stage.time.after ? format_time(change.after_ms) : "–");
+                           stage.time.before || is_idle ? format_time(change.before_ms) : "–",
+                           stage.time.after || is_idle ? format_time(change.after_ms) : "–");
     paint_loss(painter, at.loss, change);
-    if (stage.time.before && stage.time.after) {
+    if ((stage.time.before && stage.time.after) || is_idle) {
         paint_verdict(painter, at.verdict, change);
     }
 }

@@ -14,6 +14,7 @@ public:
     const std::vector<Explanation::Stage>& stages() const { return stages_; }
 
 protected:
+    int page_height(int width) const override;
     void paint_page(QPainter& painter, int width) const override;
 
 private:

@@ -9,7 +9,7 @@ namespace {
 
 constexpr QMarginsF chart_margins(52, 16, 12, 22);
 constexpr double narrowest_column = 7;
-constexpr double widest_column = 64;
+constexpr double widest_column = 96;
 constexpr double version_name_room = 30;
 constexpr double mark_letter_width = 6;
 

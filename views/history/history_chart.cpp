@@ -20,7 +20,6 @@ HistoryChart::HistoryChart(const VersionList& list) : list_(list) {
 }
 
 void HistoryChart::follow_list() {
-    lit_ = -1;
     reveal(list_.index_of(list_.current));
 }
 

@@ -49,11 +49,15 @@ HistoryView::HistoryView()
 }
 
 void HistoryView::set_versions(VersionList list) {
+    const bool rows_move = list.entries.size() != list_.entries.size();
     list_ = std::move(list);
     notice_->setText(list_.notice);
     notice_->setVisible(!list_.notice.isEmpty());
     rows_->follow_list();
     chart_->follow_list();
+    if (rows_move) {
+        light(-1);
+    }
 }
 
 void HistoryView::light(int index) {

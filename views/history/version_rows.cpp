@@ -56,7 +56,6 @@ VersionRows::VersionRows(const VersionList& list) : list_(list) {
 }
 
 void VersionRows::follow_list() {
-    lit_ = -1;
     arrange();
     if (list_.current != 0 && list_.current != followed_) {
         followed_ = list_.current;

@@ -120,6 +120,17 @@ void ComparisonWindow::compare(const VersionList& list, int before, int after, c
     view_->current()->setFocus();
 }
 
+void ComparisonWindow::offer(int before, int after, const SharedComparison& result) {
+    if (!isVisible() || is_settled_ || version_in(before_)->number != before || version_in(after_)->number != after) {
+        return;
+    }
+    if (result->settled) {
+        start(result);
+    } else {
+        show_result(*result, nullptr);
+    }
+}
+
 std::shared_ptr<const Version> ComparisonWindow::version_in(const QComboBox* box) const {
     return list_.find(box->currentData().toInt())->version;
 }

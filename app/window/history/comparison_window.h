@@ -22,6 +22,8 @@ public:
 
     /// `known` is the settled result for these two, if there is one, which spares the runs.
     void compare(const VersionList& list, int before, int after, const std::shared_ptr<const ComparedResult>& known);
+    /// A result of the live loop for these two versions. If they are the ones awaited, it spares the runs too.
+    void offer(int before, int after, const std::shared_ptr<const ComparedResult>& result);
     ComparisonView& view() const { return *view_; }
     bool is_settled() const { return is_settled_; }
 

@@ -45,6 +45,11 @@ public:
         connect(&view_, &HistoryView::comparison_wanted, this, &HistoryFeature::compare_with_present);
         LiveLink* link = &window.link();
         connect(link, &LiveLink::lowered, this, &HistoryFeature::set_runnable);
+        connect(link, &LiveLink::compared, this, [this] {
+            if (comparison_window_ && bar_->result()) {
+                comparison_window_->offer(list().baseline, list().current, bar_->result());
+            }
+        });
         connect(link, &LiveLink::failed, this, [this] { set_runnable(nullptr); });
         connect(link, &LiveLink::not_run, this, [this] { set_runnable(nullptr); });
         connect(&window.workbench(), &Workbench::results_forgotten, this, &HistoryFeature::close_windows);

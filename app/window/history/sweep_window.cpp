@@ -282,8 +282,8 @@ void SweepWindow::show_state() {
     pane_->set_stale(!is_usable);
     status_->setText(outcome());
     run_button_->setText(is_running_ ? "St&op" : "&Run");
-    take_button_->setEnabled(is_usable && sweep.best && static_cast<int>(*sweep.best) != present);
-    take_button_->setVisible(sweep.kind == Sweep::Kind::Factor && sweep.best);
+    const bool can_gain = sweep.best && (present < 0 || !is_as_good_as_best(sweep, present));
+    take_button_->setVisible(is_usable && can_gain && sweep.kind == Sweep::Kind::Factor);
     if (sweep.best) {
         take_button_->setText("T&ake " + QString::fromStdString(sweep.points[*sweep.best].label));
     }

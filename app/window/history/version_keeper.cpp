@@ -1,5 +1,7 @@
 #include "app/window/history/version_keeper.h"
 
+#include <utility>
+
 namespace lw {
 
 VersionKeeper::VersionKeeper() {
@@ -25,7 +27,7 @@ void VersionKeeper::change(const std::function<int()>& work) {
 void VersionKeeper::open(const std::string& document) {
     documents_++;
     list_ = {};
-    set_current(0);
+    emit changed();
     change([this, document, folder = HistoryStore::default_folder()] {
         store_.emplace(document, folder);
         listed_ = {};
@@ -56,8 +58,9 @@ void VersionKeeper::record(const std::shared_ptr<const MeasuredResult>& measured
 
 void VersionKeeper::set_current(int number) {
     currents_++;
-    list_.current = number;
-    emit changed();
+    if (std::exchange(list_.current, number) != number) {
+        emit changed();
+    }
 }
 
 void VersionKeeper::pin(int number) {

@@ -69,6 +69,15 @@ TEST(ExplainedStages, TakeTheLatestOrderAndTimesWithAnEarlierExplanation) {
     EXPECT_EQ(stages[1].time.change.after_ms, 3);
 }
 
+TEST(ExplainedStages, HaveIdleTimeInItsPlaceIfItChanged) {
+    ComparedResult compared;
+    compared.stages = {{.name = "a", .change = {.after_ms = 3}}, {.name = "b"}};
+    compared.idle = {.after_ms = 2};
+    EXPECT_EQ(explained_stages(compared, nullptr).size(), 2);
+    compared.idle.verdict = TimeChange::Verdict::Slower;
+    EXPECT_EQ(explained_stages(compared, nullptr).at(1).time.name, "idle");
+}
+
 SweepPoint timed_point(const std::string& label, double ms, int64_t points = 1) {
     return {.label = label, .state = SweepPoint::State::Measured, .run_ms = ms, .output_points = points};
 }
