@@ -24,8 +24,9 @@ double flame_row_height(const Flame& flame, double room) {
 
 std::vector<FlameBox> lay_out_flame(const Flame& flame, int focus, const QRectF& first_row) {
     const Flame::Frame& whole = flame.frames[focus];
+    const double width_ms = focus == 0 ? flame.drawn_ms() : whole.ms;
     const auto x_of = [&](double ms) {
-        return std::round(first_row.left() + (whole.ms > 0 ? first_row.width() * (ms - whole.begin_ms) / whole.ms : 0));
+        return std::round(first_row.left() + first_row.width() * std::min((ms - whole.begin_ms) / width_ms, 1.0));
     };
     std::vector<FlameBox> boxes;
     for (int index = 0; index < std::ssize(flame.frames); index++) {

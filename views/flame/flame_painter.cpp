@@ -8,6 +8,8 @@
 
 #include <QPainter>
 
+#include <algorithm>
+
 namespace lw {
 namespace {
 
@@ -18,7 +20,7 @@ void write_on(QPainter& painter, QRectF& room, const QString& text, const QFont&
               Qt::TextElideMode elision = Qt::ElideRight) {
     const QFontMetricsF measure(font);
     const QString fitted = measure.elidedText(text, elision, room.width());
-    if (fitted.size() > 2 || (fitted == text && !text.isEmpty())) {
+    if (fitted.size() > 2 || (!text.isEmpty() && measure.horizontalAdvance(text) <= room.width())) {
         painter.setFont(font);
         painter.setPen(colour);
         painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine, fitted);
@@ -49,23 +51,43 @@ void paint_frame_ground(QPainter& painter, const Flame::Frame& frame, const QRec
     }
 }
 
-void paint_frame_words(QPainter& painter, const Flame& flame, const Flame::Frame& frame, QRectF room) {
-    const bool is_prose = frame.kind == FrameKind::Run || frame.kind >= FrameKind::Idle;
+/// Words stand on a patch of the pane, and a frame that is cut short has a gap.
+void paint_idle_words(QPainter& painter, const Flame& flame, const Flame::Frame& frame, const QRectF& box) {
+    if (flame.drawn_ms() < flame.total_ms()) {
+        const QPointF top(box.right() - 7, box.top() - 1);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(theme().pane, 3));
+        painter.drawLine(top, top + QPointF(-4, box.height() + 2));
+    }
+    const QFont font = ui_font(11);
+    for (const QString& words : {"idle " + format_heat(frame.ms / flame.total_ms()), QString("idle")}) {
+        const QRectF patch(box.left() + 3, box.center().y() - 7, QFontMetricsF(font).horizontalAdvance(words) + 5, 14);
+        if (patch.right() + 2 <= box.right()) {
+            paint_box(painter, patch, theme().pane, Qt::transparent, 2);
+            painter.setFont(font);
+            painter.setPen(theme().muted);
+            painter.drawText(patch, Qt::AlignCenter, words);
+            return;
+        }
+    }
+}
+
+void paint_frame_words(QPainter& painter, const Flame& flame, const Flame::Frame& frame, const QRectF& box) {
+    const bool is_prose = frame.kind == FrameKind::Run || frame.kind == FrameKind::Unattributed;
     const QFont font =
         is_prose ? ui_font(11) : code_font(11, frame.kind == FrameKind::Stage ? QFont::Bold : QFont::Normal);
-    const QFontMetricsF measure(font);
-    const double inset = measure.horizontalAdvance(QString::fromStdString(frame.title())) + 10 <= room.width() ? 5 : 1;
-    room.adjust(inset, frame.kind == FrameKind::Stage ? 2 : 0, -inset, 0);
-    if (frame.kind == FrameKind::Idle && inset > 1) {
-        painter.fillRect(QRectF(room.left() - 2, room.center().y() - 6, measure.horizontalAdvance("idle") + 4, 12),
-                         theme().pane);
-    }
+    const auto spare_beside = [&](const std::string& words) {
+        return box.width() - QFontMetricsF(font).horizontalAdvance(QString::fromStdString(words));
+    };
     // Where only one fits, "vector" says more than the loop's name, and the name more than "for".
-    const bool has_room = measure.horizontalAdvance(QString::fromStdString(frame.title())) <= room.width();
-    if (has_room || frame.keyword != "for") {
-        write_on(painter, room, QString::fromStdString(frame.keyword), font, theme().keyword);
-    }
-    write_on(painter, room, QString::fromStdString(frame.name), font, is_prose ? theme().muted : theme().text,
+    const bool has_room = spare_beside(frame.title()) >= 4;
+    const std::string keyword =
+        has_room || (frame.keyword != "for" && spare_beside(frame.keyword) >= 2) ? frame.keyword : "";
+    const std::string name = has_room || frame.keyword.empty() || frame.keyword == "for" ? frame.name : "";
+    const double inset = std::clamp(spare_beside(has_room ? frame.title() : keyword + name) / 2 - 0.5, 0.5, 5.0);
+    QRectF room = box.adjusted(inset, frame.kind == FrameKind::Stage ? 2 : 0, 0.5 - inset, 0);
+    write_on(painter, room, QString::fromStdString(keyword), font, theme().keyword);
+    write_on(painter, room, QString::fromStdString(name), font, is_prose ? theme().muted : theme().text,
              Qt::ElideMiddle);
     const QString share = format_share(flame.total_ms() > 0 ? frame.ms / flame.total_ms() : 0);
     if (has_room && QFontMetricsF(ui_font(10)).horizontalAdvance(share) + 4 <= room.width()) {
@@ -86,7 +108,7 @@ void paint_flame_frame(QPainter& painter, const Flame& flame, const FlameBox& pl
     } else {
         paint_frame_ground(painter, frame, box, roster.color(frame.func));
     }
-    paint_frame_words(painter, flame, frame, box);
+    (frame.kind == FrameKind::Idle ? paint_idle_words : paint_frame_words)(painter, flame, frame, box);
     painter.restore();
 }
 
@@ -95,7 +117,10 @@ void paint_flame_summary(QPainter& painter, const QRectF& line, const Flame& fla
     QRectF room = line;
     write_on(painter, room, format_time(shown.ms), ui_font(12, QFont::DemiBold), theme().text);
     if (frame == 0) {
-        write_on(painter, room, "Each frame is as wide as its time", ui_font(), theme().muted);
+        write_on(painter, room,
+                 flame.drawn_ms() < flame.total_ms() ? "Frames are as wide as their time, but for idle"
+                                                     : "Frames are as wide as their time",
+                 ui_font(), theme().muted);
         return;
     }
     write_on(painter, room, format_share(shown.ms / flame.total_ms()), ui_font(), theme().muted);

@@ -55,12 +55,17 @@ void paint_footprint(QPainter& painter, const GraphScene& scene, const StageGrap
     painter.drawText(label_box_of(edge), Qt::AlignCenter | Qt::TextDontClip, QString::fromStdString(edge.reads.text()));
 }
 
+const NodeTime* time_in(const GraphScene& scene, const StageGraph::Node& node) {
+    const auto time = scene.times.find(node.name);
+    return node.func && time != scene.times.end() ? &time->second : nullptr;
+}
+
 /// The larger a Func's share, the warmer its card.
 void paint_card(QPainter& painter, const GraphScene& scene, int index) {
     const StageGraph::Node& node = scene.graph.nodes[index];
     const QRectF box = to_rect(node.box);
     const double radius = node.func ? metrics::radius : box.height() / 2;
-    const double warmth = warmth_of(scene.shares[index].value_or(0));
+    const double warmth = time_in(scene, node) ? time_in(scene, node)->warmth : 0;
     const QColor fill = node.func ? theme().tint(theme().heats.back(), warmth) : theme().raised;
     QPen pen(index == scene.hovered ? theme().text : theme().edge);
     if (node.kind == NodeKind::Inlined) {
@@ -89,10 +94,10 @@ void paint_node(QPainter& painter, const GraphScene& scene, int index) {
     painter.setPen(has_loops ? theme().text : theme().muted);
     painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
                      QFontMetricsF(font).elidedText(QString::fromStdString(node.name), Qt::ElideMiddle, room.width()));
-    if (const std::optional<double> share = scene.shares[index]) {
+    if (const NodeTime* time = time_in(scene, node)) {
         paint_heat_cell(
             painter, QRectF(box.right() - metrics::heat_cell - 4, box.top() + 4, metrics::heat_cell, box.height() - 8),
-            *share);
+            time->share);
     }
 }
 

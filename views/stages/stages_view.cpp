@@ -4,7 +4,6 @@
 #include "views/common/actions.h"
 #include "views/common/format.h"
 #include "views/common/theme.h"
-#include "views/stages/graph_painter.h"
 
 #include <QApplication>
 #include <QMouseEvent>
@@ -64,7 +63,7 @@ void StagesView::set_profile(const Profile* profile) {
     times_.clear();
     for (size_t node = 0; profile && graph_ && node < graph_->nodes.size(); node++) {
         if (const std::optional<double> ms = time_of(graph_->nodes[node], *profile)) {
-            times_[graph_->nodes[node].name] = {*ms, profile->share(*ms)};
+            times_[graph_->nodes[node].name] = {*ms, profile->share(*ms), warmth_of(*ms, *profile)};
         }
     }
     update();
@@ -177,13 +176,8 @@ void StagesView::paintEvent(QPaintEvent*) {
     if (!graph_) {
         return;
     }
-    std::vector<std::optional<double>> shares;
-    for (const StageGraph::Node& node : graph_->nodes) {
-        const auto time = times_.find(node.name);
-        shares.push_back(node.func && time != times_.end() ? std::optional(time->second.share) : std::nullopt);
-    }
     painter.setTransform(camera().transform(size()));
-    paint_stage_graph(painter, {*graph_, shares, selection_.roster(), current_node(), hovered_, hovered_edge_});
+    paint_stage_graph(painter, {*graph_, times_, selection_.roster(), current_node(), hovered_, hovered_edge_});
 }
 
 void StagesView::mousePressEvent(QMouseEvent* event) {

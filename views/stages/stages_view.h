@@ -2,6 +2,7 @@
 
 #include "views/common/kept_selection.h"
 #include "views/stages/graph_geometry.h"
+#include "views/stages/graph_painter.h"
 
 #include <QWidget>
 
@@ -46,11 +47,6 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    struct NodeTime {
-        double ms = 0;
-        double share = 0;
-    };
-
     void add_actions();
     GraphCamera camera() const;
     void move_camera(const GraphCamera& camera);

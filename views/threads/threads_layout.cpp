@@ -88,7 +88,9 @@ ThreadsLayout lay_out_threads(const Timeline& timeline, TimeWindow window, QSize
     }
     const double left = metrics::padding + name_character * static_cast<double>(longest_name) + metrics::gap;
     const auto count = static_cast<double>(timeline.lanes.size());
-    const double room = std::max(size.height() - summary_room - axis_room - legend_room, 8.0);
+    double room = std::max(size.height() - summary_room - axis_room - legend_room, 8.0);
+    // The legend gets a second line if the lanes can spare it.
+    room -= room / count >= 20 && room >= 100 ? legend_room - 6 : 0;
     const double pitch = std::min(room / count >= 4 ? std::floor(room / count) : room / count, tallest_lane);
     const double gap = pitch >= 24 ? 4 : pitch >= 10 ? 2 : pitch >= 4 ? 1 : 0;
     layout.plot = {left, summary_room, std::max(size.width() - left - metrics::padding, 8.0), pitch * count - gap};

@@ -167,6 +167,11 @@ std::string Flame::Frame::title() const {
     return keyword.empty() || name.empty() ? keyword + name : fmt::format("{} {}", keyword, name);
 }
 
+double Flame::drawn_ms() const {
+    const Frame& last = frames.back();
+    return last.kind == FrameKind::Idle && last.begin_ms > 0 ? std::min(total_ms(), 1.25 * last.begin_ms) : total_ms();
+}
+
 double Flame::own_ms(int frame) const {
     double ms = frames[frame].ms;
     for (const Frame& other : frames) {

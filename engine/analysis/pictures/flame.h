@@ -38,6 +38,9 @@ struct Flame {
     int rows = 0;
 
     double total_ms() const { return frames.front().ms; }
+    /// The time that the width stands for. A schedule that leaves most threads idle would leave no room for its loops,
+    /// so the idle frame, which is last, is cut short at a fifth of the width.
+    double drawn_ms() const;
     /// Without that of the frames under it.
     double own_ms(int frame) const;
 };

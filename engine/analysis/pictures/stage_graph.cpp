@@ -171,8 +171,9 @@ std::optional<double> time_of(const StageGraph::Node& node, const Profile& profi
     return inlined == profile.inlined.end() ? ms : inlined->time.ms;
 }
 
-double warmth_of(double share) {
-    return std::min(0.8 * share, 0.35);
+double warmth_of(double ms, const Profile& profile) {
+    const double busy_ms = profile.total_ms - profile.idle_ms;
+    return busy_ms > 0 ? std::min(0.8 * ms / busy_ms, 0.35) : 0;
 }
 
 std::string describe(const StageGraph& graph, const StageGraph::Edge& edge) {

@@ -89,9 +89,9 @@ constexpr size_t most_characters = 28;
 /// The time of a Func, with its updates and all that is inlined into it. Nothing for a buffer, or for a Func that is
 /// timed only with another's kernel.
 std::optional<double> time_of(const StageGraph::Node& node, const Profile& profile);
-/// How much of the hottest colour is mixed into the card of a Func with this share of the time. Text stays legible on
-/// it.
-double warmth_of(double share);
+/// How much of the hottest colour is mixed into the card of a Func with this time. It goes by the time in which threads
+/// work, and leaves text legible.
+double warmth_of(double ms, const Profile& profile);
 /// "blur_y reads 1×3 of blur_x"
 std::string describe(const StageGraph& graph, const StageGraph::Edge& edge);
 

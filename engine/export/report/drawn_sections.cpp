@@ -85,7 +85,7 @@ std::string node_svg(const Page& page, const StageGraph::Node& node, const Profi
     const double share = ms ? profile->share(*ms) : 0;
     return fmt::format(
         R"(<foreignObject {}><div class="card {} {}" style="--warmth:{:.0f}%" title="{}"{}><code>{}</code>{}</div></foreignObject>)",
-        rectangle_attributes(node.box), kind, page.colour_class(node.func), 100 * warmth_of(share),
+        rectangle_attributes(node.box), kind, page.colour_class(node.func), ms ? 100 * warmth_of(*ms, *profile) : 0,
         escaped(list_text({node.name, node.type, node.remark, ms ? time_text(*ms) : ""})),
         page.links({node.func, {}, node.span}), escaped(node.name), ms ? heat_cell(share) : "");
 }
@@ -96,12 +96,15 @@ std::string flame_html(const Page& page, const Flame& flame) {
     std::string html;
     for (const Flame::Frame& frame : flame.frames) {
         const double share = flame.total_ms() > 0 ? frame.ms / flame.total_ms() : 0;
-        if (share >= least_drawn) {
+        const double begin = frame.begin_ms / flame.drawn_ms();
+        const double length = std::min(frame.ms / flame.drawn_ms(), 1 - begin);
+        if (share > 0 && length >= least_drawn) {
             html += fmt::format(
                 "<div class=\"{} {}\" style=\"{};--depth:{}\" title=\"{}\"{}>{} {}</div>\n", class_of(frame.kind),
-                page.colour_class(frame.func), placed_between(frame.begin_ms / flame.total_ms(), share), frame.depth,
+                page.colour_class(frame.func), placed_between(begin, length), frame.depth,
                 escaped(list_text({frame.title(), frame.remark, time_text(frame.ms), percent(share)})),
-                page.links({frame.func, frame.place, frame.span}), in_span("k", frame.keyword), escaped(frame.name));
+                page.links({frame.func, frame.place, frame.span}), in_span("k", frame.keyword),
+                escaped(frame.kind == Flame::Frame::Kind::Idle ? "idle " + percent(share) : frame.name));
         }
     }
     return html.empty() ? html

@@ -81,7 +81,7 @@ std::string overview_html(const Page& page, const ReportParts& parts, std::span<
     std::string html = block("Profile", "", profile ? profile_html(page, *profile) : "");
     html += block("Advice", advice.size() > 1 ? "ordered by the time at stake" : "", advice_html(page, advice));
     html += block("Messages", "", warnings_html(*parts.lowered));
-    html += block("Flame graph", "each frame is as wide as its time",
+    html += block("Flame graph", "frames are as wide as their time; idle is cut short at a fifth",
                   profile ? flame_html(page, make_flame(parts.lowered->nest, *profile)) : "");
     if (parts.timeline && profile) {
         const std::string note = fmt::format("one run: {}, {} idle", summary_of(*parts.timeline),

@@ -110,7 +110,8 @@ std::string file_html(const Page& page, FileId id, std::map<std::string, LineFac
         html += fmt::format(R"(<div class="row" id="{0}" data-l="{0}"{1}><span class="number">{2}</span>{3})", name,
                             page.links({line.func}), number, heat_cell(line.share));
         html += fmt::format(
-            R"(<i class="stripe {}"></i><code>{}</code>)", line.func ? page.colour_class(line.func) : "none",
+            R"(<i class="stripe {}"></i><code style="--indent:{}">{}</code>)",
+            line.func ? page.colour_class(line.func) : "none", std::min(text.find_first_not_of(' '), text.size()),
             coloured(text, std::string_view(classes).substr(text.data() - file.text().data(), text.size())));
         html += line.advice.empty()
                     ? ""

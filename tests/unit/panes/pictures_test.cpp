@@ -43,6 +43,14 @@ TEST_F(FlameOfBlur, GivesTheWholeWidthToTheFrameInFocus) {
     EXPECT_EQ(zoomed[5].box, QRectF(0, 100, 100, 20));
 }
 
+TEST_F(FlameOfBlur, CutsIdleTimeShortSoThatTheLoopsKeepTheirRoom) {
+    profile->idle_ms = 92;
+    profile->total_ms = 100;
+    const std::vector<FlameBox> boxes = lay_out_flame(make_flame(*nest, *profile), 0, {0, 0, 100, 20});
+    EXPECT_EQ(boxes[1].box, QRectF(0, 20, 80, 20));
+    EXPECT_EQ(boxes.back().box, QRectF(80, 20, 20, 20));
+}
+
 TEST_F(FlameOfBlur, SelectsByMouseAndKeyboardAlsoWhenItsIdsAreOld) {
     FlameView view(selection);
     view.set_flame(make_flame(*nest, *profile));
