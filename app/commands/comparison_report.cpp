@@ -18,7 +18,8 @@ const Diff& diff_named(const Explanation& explanation, const std::string& name) 
 
 std::string verdict_sentence(const TimeChange& total) {
     if (total.verdict == TimeChange::Verdict::WithinNoise) {
-        return fmt::format("B is within noise of A: it takes {:.2f} to {:.2f} times as long", total.low, total.high);
+        return fmt::format("B is within noise of A: it takes {:.2f} to {:.2f} times as long{}", total.low, total.high,
+                           is_conclusive(total) ? "" : ". The times vary, and a quieter machine would tell more");
     }
     const bool is_faster = total.verdict == TimeChange::Verdict::Faster;
     return fmt::format("B is {} than A: between {} and {}", to_string(total),
@@ -40,8 +41,8 @@ std::string heading_of(const ComparedResult& compared) {
 }
 
 std::string table_row(const std::string& name, size_t width, const std::array<std::string, 4>& cells) {
-    return padded(name, width) + padded(cells[0], time_column) + padded(cells[1], time_column) +
-           padded(cells[2], time_column) + cells[3] + '\n';
+    return fmt::format("{}{}{}{}{}\n", padded(name, width), padded(cells[0], time_column),
+                       padded(cells[1], time_column), padded(cells[2], time_column), cells[3]);
 }
 
 std::array<std::string, 4> cells_of(const TimeChange& change) {
@@ -136,7 +137,8 @@ std::string comparison_text(const ComparedResult& compared, const Explanation& e
         width = std::max(width, character_count(stage.time.name));
     }
     width += 3;
-    text += '\n' + table_row("stage", width, {"A", "B", "lost", "B is"});
+    text += '\n';
+    text += table_row("stage", width, {"A", "B", "lost", "B is"});
     for (const Explanation::Stage& stage : explanation.stages) {
         text += stage_text(stage, width);
     }

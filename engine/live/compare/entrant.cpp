@@ -96,7 +96,7 @@ std::string shapes_text(const std::vector<Shape>& shapes) {
     std::vector<std::string> texts;
     texts.reserve(shapes.size());
     for (const Shape& shape : shapes) {
-        texts.push_back(shape.empty() ? "one point" : to_string(shape));
+        texts.push_back(to_string(shape));
     }
     return list_text(texts);
 }
@@ -150,7 +150,8 @@ Entrant prepare_rival(const SessionOptions& options, const Request& request, con
     };
     Entrant rival = prepare();
     const std::vector<Shape> wanted = distinct_output_shapes(current);
-    if (distinct_output_shapes(*rival.lowered) != wanted && alike.size.kind != SizeChoice::Kind::Given) {
+    if (const std::vector<Shape> own = distinct_output_shapes(*rival.lowered);
+        own != wanted && own.front().size() == wanted.front().size()) {
         alike.size = {SizeChoice::Kind::Given, wanted.front()};
         rival = prepare();
     }

@@ -10,6 +10,7 @@
 #include "engine/target/registry.h"
 
 #include <algorithm>
+#include <future>
 #include <set>
 
 namespace lw {
@@ -203,8 +204,10 @@ std::string lowered_text_of(const LoweredResult& version) {
 } // namespace
 
 Explanation explain_comparison(const ComparedResult& compared, const std::stop_token& stop) {
-    const Dossier before(*compared.before.lowered, stop);
+    std::future<Dossier> coming =
+        std::async(std::launch::async, [&] { return Dossier(*compared.before.lowered, stop); });
     const Dossier after(*compared.after.lowered, stop);
+    const Dossier before = coming.get();
     Explanation explanation{.settings = changed_settings(before.version, after.version)};
     for (const ComparedResult::Stage& stage : compared.stages) {
         throw_if_stopped(stop);

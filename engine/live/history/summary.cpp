@@ -2,7 +2,7 @@
 
 #include "engine/base/diff.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -47,8 +47,8 @@ std::string own_part(std::string_view line, const std::vector<std::string_view>&
     if (first == links.end()) {
         return {};
     }
-    const std::string_view last = *std::find_if(links.rbegin(), links.rend(), is_own);
-    return {first->data() + (first->starts_with('.') ? 1 : 0), last.data() + last.size()};
+    const auto end = std::find_if(links.rbegin(), links.rend(), is_own).base();
+    return fmt::format("{}", fmt::join(first, end, "")).substr(first->starts_with('.') ? 1 : 0);
 }
 
 /// The least is the most telling: a call, other code, a declaration that a call needs, a comment or a brace.

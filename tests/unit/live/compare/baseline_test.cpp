@@ -82,7 +82,8 @@ TEST_F(Baseline, KeepsItsOwnHeadersAndGeneratorParams) {
 TEST_F(Baseline, SaysWhyItCannotRunAtThisSize) {
     const Entrant current = enter(mixer(1));
     EXPECT_THAT(why_no_rival(mixer(1, "doubled.split(y, y, xi, 32);"), current), HasSubstr("32"));
-    EXPECT_THAT(why_no_rival({.text = "Var x; Func f; f(x) = x;"}, current), HasSubstr("dimension"));
+    EXPECT_THAT(why_no_rival({.text = "Var x; Func f; f(x) = x;"}, current),
+                HasSubstr("computes 1024 and the other 64 × 16"));
 }
 
 TEST_F(Baseline, TurnsAreMirroredSoThatADriftCancels) {
