@@ -381,7 +381,9 @@ TEST_F(GesturesTest, ThePaletteReachesEveryActionAndFunc) {
     await_list();
     const auto is_action = [](const PickRow& row) { return row.group != "Func"; };
     EXPECT_EQ(std::ranges::count_if(picker()->rows(), is_action), count_actions(window->top_bar().menus()) - 1);
+    picker()->set_filter("exam");
     EXPECT_THAT(listed(), Contains("Examples › corners.cpp"));
+    picker()->set_filter({});
     type("sel second\n");
     ASSERT_TRUE(wait_until([this] { return static_cast<bool>(window->selection().current()); }));
     show_and_activate(*window);

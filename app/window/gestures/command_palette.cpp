@@ -55,8 +55,10 @@ void open_palette(MainWindow& window, const std::shared_ptr<QStringList>& recent
     std::erase_if(rows, [](const PickRow& row) { return row.title == palette_title; });
     add_func_rows(window, rows);
     favour_recent(rows, recent);
-    auto* picker =
-        new Picker(&window.workbench(), {.placeholder = "Type a command, or the name of a Func", .group_width = 72});
+    auto* picker = new Picker(&window.workbench(), {.placeholder = "Type a command, or the name of a Func",
+                                                    .group_width = 72,
+                                                    .most_in_group = 3,
+                                                    .open_groups = {"Recent"}});
     picker->set_rows(std::move(rows));
     picker->set_status("No command has these words", false);
     picker->open_at(window.mapToGlobal(QPoint((window.width() - picker->width()) / 2, window.top_bar().height() + 4)));

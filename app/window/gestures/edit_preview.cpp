@@ -7,8 +7,9 @@ namespace {
 
 using PieceKind = PreviewPiece::Kind;
 
-/// In characters. Of a longer stretch that stays, both ends are shown: they say whose line it is, and where in it.
-constexpr int longest_kept = 33;
+/// In characters.
+constexpr qsizetype longest_line = 84;
+constexpr qsizetype least_kept = 12;
 
 void add_piece(std::vector<PreviewLine>& lines, std::string_view text, PieceKind kind) {
     const QStringList parts = QString::fromUtf8(text.data(), std::ssize(text)).split('\n');
@@ -20,11 +21,25 @@ void add_piece(std::vector<PreviewLine>& lines, std::string_view text, PieceKind
         while (lines.back().empty() && !part.isEmpty() && part.front().isSpace()) {
             part.remove(0, 1);
         }
-        if (kind == PieceKind::Kept && part.size() > longest_kept) {
-            part = part.first(longest_kept / 2) + "…" + part.last(longest_kept / 2);
-        }
         if (!part.isEmpty()) {
             lines.back().push_back({part, kind});
+        }
+    }
+}
+
+/// Cuts the middle out of what stays, since its ends say whose line it is and where in it the change comes.
+void shorten(PreviewLine& line) {
+    qsizetype excess = -longest_line;
+    for (const PreviewPiece& piece : line) {
+        excess += piece.text.size();
+    }
+    // What follows the last change may run off the end.
+    excess -= line.back().kind == PieceKind::Kept ? line.back().text.size() : 0;
+    for (PreviewPiece& piece : line) {
+        const qsizetype cut = std::min(excess + 1, piece.text.size() - 2 * least_kept);
+        if (piece.kind == PieceKind::Kept && cut > 1) {
+            piece.text.replace(least_kept, cut, "…");
+            excess -= cut - 1;
         }
     }
 }
@@ -44,6 +59,7 @@ std::vector<PreviewLine> preview_of(std::string_view text, const TextEdit& edit)
     std::erase_if(lines, [](const PreviewLine& line) {
         return std::ranges::all_of(line, [](const PreviewPiece& piece) { return piece.kind == PieceKind::Kept; });
     });
+    std::ranges::for_each(lines, shorten);
     return lines;
 }
 

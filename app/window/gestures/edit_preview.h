@@ -5,7 +5,7 @@
 
 namespace lw {
 
-/// The lines that an edit changes, without their indentation, and with long stretches that stay cut short.
+/// The lines that an edit changes, without their indentation, and cut so that each change is in sight.
 std::vector<PreviewLine> preview_of(std::string_view text, const TextEdit& edit);
 
 } // namespace lw

@@ -129,7 +129,7 @@ void Mover::ask_for_reach(const Proposal& all, const Proposal& only, QPoint on_s
         row.group.clear();
         row.title = title;
         if (proposal) {
-            row.remark.clear();
+            row.remark = "This line schedules several stages";
             row.act = [this, proposal] {
                 is_asking_ = false;
                 write(proposal);
@@ -138,7 +138,7 @@ void Mover::ask_for_reach(const Proposal& all, const Proposal& only, QPoint on_s
         }
         return row;
     };
-    auto* question = new Picker(&window_.workbench(), look_for_moves("This line schedules several stages"));
+    auto* question = new Picker(&window_.workbench(), look_for_moves(QString::fromStdString(all.offer.label)));
     question->set_rows({row_for(all, "Change " + others_touched(all) + " too"), row_for(only, "Change only " + own)});
     connect(question, &Picker::dismissed, this, [this] {
         is_asking_ = false;
