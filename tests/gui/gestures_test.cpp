@@ -292,6 +292,8 @@ TEST_F(GesturesTest, KeysThatComeFasterThanTheirResultsAllCount) {
     await_nest();
     key_on("last.y", "P");
     EXPECT_THAT(text(), Not(HasSubstr("parallel")));
+    key_on("last", "U");
+    EXPECT_THAT(text(), testing::AllOf(HasSubstr("vectorize(x"), HasSubstr("unroll(x")));
 }
 
 TEST_F(GesturesTest, ArrowKeysMoveLoopsLevelsAndFactors) {

@@ -16,7 +16,8 @@
 namespace lw {
 namespace {
 
-constexpr int most_lines = 16;
+/// A list that would have fewer lines below its corner moves up instead.
+constexpr int fewest_lines = 9;
 constexpr int field_row = 38;
 constexpr int heading_row = 28;
 constexpr int status_row = 52;
@@ -100,7 +101,11 @@ void Picker::set_filter(const QString& filter) {
 void Picker::open_at(QPoint corner) {
     const QWidget& window = *parentWidget()->window();
     const QRect room(window.mapToGlobal(QPoint(4, 4)), window.size() - QSize(8, 8));
-    const int tallest = field_->isHidden() ? height() : height_for(most_lines);
+    while (most_lines_ > fewest_lines && corner.y() + height_for(most_lines_) > room.bottom()) {
+        most_lines_--;
+    }
+    arrange({});
+    const int tallest = field_->isHidden() ? height() : height_for(most_lines_);
     move(std::max(room.left(), std::min(corner.x(), room.right() - width())),
          std::max(room.top(), std::min(corner.y(), room.bottom() - tallest)));
     show();
@@ -116,7 +121,7 @@ int Picker::height_for(int lines) const {
         return list_top() + status_row;
     }
     const int preview = look_.has_preview ? preview_lines * preview_line_height + 2 * preview_margin : 0;
-    return list_top() + std::min(lines, most_lines) * metrics::table_row + preview + 1;
+    return list_top() + std::min(lines, most_lines_) * metrics::table_row + preview + 1;
 }
 
 void Picker::arrange(const QString& keep) {
@@ -131,7 +136,7 @@ void Picker::arrange(const QString& keep) {
             ->setText(rows_[lines_[line].row].title);
     }
     setFixedSize(look_.width, height_for(count));
-    list_->setGeometry(1, list_top(), look_.width - 2, std::min(count, most_lines) * metrics::table_row);
+    list_->setGeometry(1, list_top(), look_.width - 2, std::min(count, most_lines_) * metrics::table_row);
     const auto kept = std::ranges::find(lines_, keep, [this](const PickLine& line) { return rows_[line.row].title; });
     list_->setCurrentRow(kept == lines_.end() ? 0 : static_cast<int>(kept - lines_.begin()));
     list_->viewport()->update();
@@ -173,9 +178,9 @@ bool Picker::steer(const QKeyEvent& key) {
     case Qt::Key_Backtab:
         return go_to(current > 0 ? current - 1 : count - 1);
     case Qt::Key_PageDown:
-        return go_to(std::min(current + most_lines - 1, count - 1));
+        return go_to(std::min(current + most_lines_ - 1, count - 1));
     case Qt::Key_PageUp:
-        return go_to(std::max(current - most_lines + 1, 0));
+        return go_to(std::max(current - most_lines_ + 1, 0));
     case Qt::Key_Return:
     case Qt::Key_Enter:
         pick();

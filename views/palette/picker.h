@@ -73,6 +73,7 @@ private:
     QListWidget* list_;
     std::vector<PickRow> rows_;
     std::vector<PickLine> lines_;
+    int most_lines_ = 18;
     QString status_;
     bool is_busy_ = false;
     bool picks_first_ = false;

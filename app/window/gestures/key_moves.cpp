@@ -79,14 +79,19 @@ void KeyMoves::with_subject(Gesture gesture) {
     });
 }
 
-void KeyMoves::with_loop(bool outermost, Gesture gesture) {
+void KeyMoves::with_loop(StandIn stand_in, Gesture gesture) {
     with_subject(
-        [this, outermost, gesture = std::move(gesture)](const Mover::Version& from, const NestSubject& subject) {
-            const NestPath loops = loops_of(from->nest, *subject.node);
+        [this, stand_in, gesture = std::move(gesture)](const Mover::Version& from, const NestSubject& subject) {
+            NestPath loops = loops_of(from->nest, *subject.node);
+            if (stand_in == StandIn::InnermostButVector && loops.size() > 1 &&
+                loops.back()->as<Nest::Loop>()->kind == LoopKind::Vector) {
+                loops.pop_back();
+            }
             if (subject.kind == NestSubject::Kind::Loop) {
                 gesture(from, subject);
             } else if (subject.kind != NestSubject::Kind::Inlined && !loops.empty()) {
-                gesture(from, {NestSubject::Kind::Loop, outermost ? loops.front() : loops.back(), subject.func});
+                gesture(from, {NestSubject::Kind::Loop, stand_in == StandIn::Outermost ? loops.front() : loops.back(),
+                               subject.func});
             } else {
                 const QString name = QString::fromStdString(from->pipeline->funcs[subject.func].name);
                 mover_.tell(
@@ -108,11 +113,13 @@ void KeyMoves::list(About about, const QString& filter) {
         const LoopsView& loops = mover_.loops();
         open_moves_menu(mover_, from, subject, loops.viewport()->mapToGlobal(loops.subject_point()), filter);
     };
-    about == About::Loop ? with_loop(true, open) : with_subject(open);
+    about == About::Loop ? with_loop(StandIn::Outermost, open) : with_subject(open);
 }
 
 void KeyMoves::toggle_kind(LoopKind kind) {
-    with_loop(kind == LoopKind::Parallel, [this, kind](const Mover::Version& from, const NestSubject& subject) {
+    const StandIn inner = kind == LoopKind::Unrolled ? StandIn::InnermostButVector : StandIn::Innermost;
+    with_loop(kind == LoopKind::Parallel ? StandIn::Outermost : inner, [this, kind](const Mover::Version& from,
+                                                                                    const NestSubject& subject) {
         const LoopKind wanted = subject.node->as<Nest::Loop>()->kind == kind ? LoopKind::Serial : kind;
         mover_.make([=](const std::stop_token& stop) { return propose_kind(from, *subject.node, wanted, stop); });
     });
@@ -150,7 +157,7 @@ void KeyMoves::step_factor(Travel travel) {
     if (mover_.code().hasFocus() && mover_.code().scrubber().step(travel)) {
         return;
     }
-    with_loop(false, [this, travel](const Mover::Version& from, const NestSubject& subject) {
+    with_loop(StandIn::Innermost, [this, travel](const Mover::Version& from, const NestSubject& subject) {
         mover_.make([=](const std::stop_token& stop) { return propose_factor(from, *subject.node, travel, stop); });
     });
 }

@@ -26,11 +26,12 @@ public:
     void paste_schedule();
 
 private:
+    /// The loop that a selected stage stands for.
+    enum class StandIn : uint8_t { Outermost, Innermost, InnermostButVector };
     using Gesture = std::function<void(const Mover::Version&, const NestSubject&)>;
 
     void with_subject(Gesture gesture);
-    /// A stage stands for its outermost or its innermost loop.
-    void with_loop(bool outermost, Gesture gesture);
+    void with_loop(StandIn stand_in, Gesture gesture);
     void make(const Mover::Version& from, const Move& move);
     void shift_loop(const Mover::Version& from, const Nest::Node& loop, bool outward);
 

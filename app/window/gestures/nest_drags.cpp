@@ -10,6 +10,8 @@ namespace {
 
 using SubjectKind = NestSubject::Kind;
 
+constexpr int room_for_note = 360;
+
 /// What a drop on a loop, or at the root for none, would mean. It is tried only to learn why it is not legal.
 Move move_meant(const LoweredResult& from, const NestSubject& dragged, const Nest::Node* place) {
     if (dragged.kind == SubjectKind::Loop) {
@@ -82,7 +84,10 @@ void NestDrags::follow() {
     const QPoint pointer = mover_.loops().hand().pointer();
     const Proposal* aimed = aimed_at();
     if (!is_dropped_) {
-        mover_.note().follow(viewport, pointer, aimed ? note_of(*aimed) : words_for_illegal_place());
+        // Where there is room beside the pane, the note hides no place there.
+        const bool has_room = viewport.mapTo(viewport.window(), QPoint()).x() >= room_for_note;
+        mover_.note().follow(viewport, has_room ? QPoint(0, pointer.y() - 36) : pointer,
+                             aimed ? note_of(*aimed) : words_for_illegal_place());
     } else if (aimed) {
         const Proposal proposal = *aimed;
         stop();
