@@ -1,6 +1,7 @@
 #include "views/compare/comparison_rows.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace lw {
 namespace {
@@ -15,7 +16,28 @@ ProfilePair pair_of_stage(const ComparedResult& compared, const std::string& nam
             .func = found->after ? found->func : FuncId(),
             .before_ms = time_if(found->before, found->change.before_ms),
             .after_ms = time_if(found->after, found->change.after_ms),
-            .change = found->before && found->after ? std::optional(found->change) : std::nullopt};
+            .change = found->change.before_ms > 0 && found->change.after_ms > 0 ? std::optional(found->change)
+                                                                                : std::nullopt};
+}
+
+/// Says so if a device times the stage as a part of another's kernel.
+std::string kernel_remark(const ComparedResult& compared, const std::string& name) {
+    for (const Profile* profile : {&compared.after.profile, &compared.before.profile}) {
+        const auto stage = std::ranges::find(profile->stages, name, &Profile::Stage::name);
+        if (stage != profile->stages.end() && stage->timed_with) {
+            return profile == &compared.after.profile ? "timed with the kernel that it runs in"
+                                                      : "was timed with the kernel that it ran in";
+        }
+    }
+    return {};
+}
+
+/// Idle time that only follows the total, as that of a serial schedule does, explains nothing.
+bool has_other_idle_share(const ComparedResult& compared) {
+    constexpr double least_shift = 0.05;
+    const double shift =
+        compared.idle.after_ms / compared.total.after_ms - compared.idle.before_ms / compared.total.before_ms;
+    return compared.idle.verdict != TimeChange::Verdict::WithinNoise && std::abs(shift) > least_shift;
 }
 
 } // namespace
@@ -29,8 +51,11 @@ std::vector<Explanation::Stage> explained_stages(const ComparedResult& compared,
             stages[index] = found == explanation->stages.end() ? Explanation::Stage() : *found;
         }
         stages[index].time = compared.stages[index];
+        if (stages[index].remark.empty()) {
+            stages[index].remark = kernel_remark(compared, compared.stages[index].name);
+        }
     }
-    if (compared.idle.verdict != TimeChange::Verdict::WithinNoise) {
+    if (has_other_idle_share(compared)) {
         const auto place = std::ranges::find_if(stages, [&](const Explanation::Stage& stage) {
             return stage.time.change.lost_ms() < compared.idle.lost_ms();
         });

@@ -7,8 +7,8 @@
 namespace lw {
 
 /// The stages in the order of `compared`, with its times, and with what `explanation` has to say of each.
-/// That may be of earlier rounds, or absent. Idle time, which has no ids, is among them if it changed: it is all that
-/// a lost `parallel` shows in.
+/// That may be of earlier rounds, or absent. Idle time, which has no ids, is among them if its share changed: it is all
+/// that a lost `parallel` shows in.
 std::vector<Explanation::Stage> explained_stages(const ComparedResult& compared, const Explanation* explanation);
 
 /// A row of the two profiles side by side.

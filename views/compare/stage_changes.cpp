@@ -26,7 +26,12 @@ constexpr int count_column_width = 300;
 /// Counts stand in two columns where there is room.
 int count_lines(const Explanation::Stage& stage, int width) {
     const int counts = static_cast<int>(stage.counts.size());
-    return width >= 1180 && counts > 3 ? (counts + 1) / 2 : counts;
+    constexpr int room_of_the_rest = 968;
+    int widest = 180;
+    for (const Explanation::Item& item : stage.directives) {
+        widest = std::max(widest, QFontMetrics(code_font()).horizontalAdvance(QString::fromStdString(item.text)));
+    }
+    return width >= widest + room_of_the_rest && counts > 3 ? (counts + 1) / 2 : counts;
 }
 
 /// Advice has the whole width, under the directives and counts.
@@ -192,10 +197,10 @@ void StageChanges::paint_heading(QPainter& painter, const QRect& row, const Expl
                 is_untouched ? "the same directives, counts and advice" : QString::fromStdString(stage.remark),
                 ui_font(11), is_untouched ? theme().faint : theme().muted);
     paint_before_and_after(painter, at.times, at.times.center().x(),
-                           stage.time.before || is_idle ? format_time(change.before_ms) : "–",
-                           stage.time.after || is_idle ? format_time(change.after_ms) : "–");
+                           change.before_ms > 0 ? format_time(change.before_ms) : "–",
+                           change.after_ms > 0 ? format_time(change.after_ms) : "–");
     paint_loss(painter, at.loss, change);
-    if ((stage.time.before && stage.time.after) || is_idle) {
+    if ((change.before_ms > 0 && change.after_ms > 0) || is_idle) {
         paint_verdict(painter, at.verdict, change);
     }
 }

@@ -50,6 +50,21 @@ void place_dividers(const VersionList& list, double column, VersionChart& chart)
     }
 }
 
+void place_baseline(const VersionList& list, double column, VersionChart& chart) {
+    const VersionEntry* pinned = list.find(list.baseline);
+    const TimeAxis& axis = chart.axis;
+    if (!pinned || pinned->version->run_ms < axis.least_ms || pinned->version->run_ms > axis.greatest_ms) {
+        return;
+    }
+    const double y = std::round(axis.y(pinned->version->run_ms));
+    for (const VersionChart::Point& point : chart.points) {
+        if (list.entries[point.index].version->conditions == pinned->version->conditions) {
+            const double right = &point == &chart.points.back() ? axis.plot.right() : point.at.x() + column / 2;
+            chart.baseline = QLineF(chart.baseline ? chart.baseline->x1() : point.at.x() - column / 2, y, right, y);
+        }
+    }
+}
+
 /// The versions that matter are named first, and then as many others as have room.
 void name_points(const VersionList& list, VersionChart& chart) {
     std::vector<int> wanted{list.index_of(list.current), list.index_of(list.baseline), chart.points.back().index};
@@ -103,6 +118,7 @@ VersionChart lay_out_chart(const VersionList& list, const QSizeF& size, int hidd
     }
     mark_records(list, chart);
     place_dividers(list, column, chart);
+    place_baseline(list, column, chart);
     name_points(list, chart);
     return chart;
 }

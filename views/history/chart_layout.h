@@ -3,6 +3,10 @@
 #include "views/common/time_axis.h"
 #include "views/history/entries.h"
 
+#include <QLineF>
+
+#include <optional>
+
 namespace lw {
 
 /// Where the versions that are in sight stand on the History pane's chart.
@@ -27,6 +31,8 @@ struct VersionChart {
     std::vector<Point> points;
     std::vector<std::vector<QPointF>> lines;
     std::vector<Divider> dividers;
+    /// The level of the baseline's time, across the versions that share its conditions.
+    std::optional<QLineF> baseline;
 
     /// Null if it is out of sight.
     const Point* find(int index) const;

@@ -84,20 +84,18 @@ void HistoryChart::paint_dividers(QPainter& painter) const {
 }
 
 void HistoryChart::paint_baseline(QPainter& painter) const {
-    const VersionEntry* baseline = list_.find(list_.baseline);
-    const TimeAxis& axis = chart_.axis;
-    if (!baseline || baseline->version->run_ms < axis.least_ms || baseline->version->run_ms > axis.greatest_ms) {
+    if (!chart_.baseline) {
         return;
     }
-    const double y = qRound(axis.y(baseline->version->run_ms));
+    const QLineF line = *chart_.baseline;
     painter.setPen(QPen(theme().muted, 1, Qt::DashLine));
-    painter.drawLine(QLineF(axis.plot.left(), y, axis.plot.right(), y));
+    painter.drawLine(line);
     // The name goes wherever no point is.
-    for (const QPointF centre : {QPointF(axis.plot.right() - 24, y - 9), QPointF(axis.plot.left() + 24, y + 10),
-                                 QPointF(axis.plot.right() - 24, y + 10), QPointF(axis.plot.left() + 24, y - 9)}) {
+    for (const QPointF centre : {line.p2() + QPointF(-24, -9), line.p1() + QPointF(26, 10),
+                                 line.p2() + QPointF(-24, 10), line.p1() + QPointF(26, -9)}) {
         const QRectF room(centre - QPointF(34, 22), QSizeF(68, 34));
         if (std::ranges::none_of(chart_.points, [&](const auto& point) { return room.contains(point.at); })) {
-            paint_chart_note(painter, centre, axis.plot, "baseline", theme().muted);
+            paint_chart_note(painter, centre, chart_.axis.plot, "baseline", theme().muted);
             return;
         }
     }

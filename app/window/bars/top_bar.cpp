@@ -11,6 +11,8 @@
 #include <QPainter>
 #include <QPushButton>
 
+#include <algorithm>
+
 namespace lw {
 namespace {
 
@@ -76,6 +78,7 @@ void TotalTime::forget(const QString& why) {
     run_ms_ = 0;
     why_none_ = why;
     setAccessibleDescription(why);
+    updateGeometry();
     update();
 }
 
@@ -85,8 +88,9 @@ void TotalTime::set_brief(bool brief) {
 }
 
 QSize TotalTime::sizeHint() const {
+    const int brief_width = std::max(minimumWidth(), run_ms_ > 0 ? 0 : fontMetrics().horizontalAdvance(why_none_) + 26);
     // Room for the longest figures, so that the mark beside them stays where it is.
-    return {is_brief_ ? minimumWidth() : 356, metrics::control};
+    return {is_brief_ ? brief_width : 356, metrics::control};
 }
 
 void TotalTime::dim() {
@@ -101,6 +105,7 @@ void TotalTime::show_time(const MeasuredResult& result) {
     spread_ = result.runs > 1 ? "±" + format_heat(result.spread) : QString();
     details_ = "best " + format_time(result.best_ms) + "  ·  " + rate_of(result);
     setAccessibleDescription(format_time(run_ms_) + ' ' + spread_);
+    updateGeometry();
     update();
 }
 

@@ -33,7 +33,7 @@ private:
     bool is_failure_ = false;
 };
 
-/// "The baseline does not run here: " and why.
+/// Which of the two versions does not run, and why.
 QString failure_sentence(const ComparedResult& result, const QString& before_name, const QString& after_name);
 
 } // namespace lw

@@ -46,19 +46,19 @@ protected:
 } // namespace
 
 BaselineBar::BaselineBar(TopBar& bar, LiveLink& link, QAction* pin, QAction* compare, QMenu* menu)
-    : bar_(bar), chip_(new VerdictChip), button_(new BaselineButton) {
+    : bar_(bar), pin_(pin), chip_(new VerdictChip), button_(new BaselineButton) {
     chip_->setCursor(Qt::PointingHandCursor);
     bar.add_beside_total(chip_);
     bar.add_end_widget(button_);
     connect(chip_, &QAbstractButton::clicked, compare, &QAction::trigger);
-    connect(button_, &QAbstractButton::clicked, this, [this, pin, menu] {
+    connect(button_, &QAbstractButton::clicked, this, [this, menu] {
         if (baseline_ == 0) {
-            pin->trigger();
+            pin_->trigger();
         } else {
             menu->popup(button_->mapToGlobal(QPoint(button_->width() - menu->sizeHint().width(), button_->height())));
         }
     });
-    connect(pin, &QAction::changed, this, [this, pin] { button_->setEnabled(baseline_ != 0 || pin->isEnabled()); });
+    connect(pin, &QAction::changed, this, &BaselineBar::label_button);
     connect(&link, &LiveLink::submitted, this, [this] {
         result_.reset();
         obstacle_.clear();
@@ -68,6 +68,8 @@ BaselineBar::BaselineBar(TopBar& bar, LiveLink& link, QAction* pin, QAction* com
         // One for the baseline before may have been on its way.
         if (result->failure || result->before.lowered->request.text == baseline_text_) {
             result_ = result;
+            baseline_ms_ = result->failure ? 0 : result->total.before_ms;
+            label_button();
             show_verdict();
         }
     });
@@ -85,20 +87,25 @@ void BaselineBar::show_versions(const VersionList& list) {
     const VersionEntry* baseline = list.find(list.baseline);
     if (const int number = baseline ? list.baseline : 0; number != baseline_) {
         baseline_ = number;
+        baseline_ms_ = baseline ? baseline->version->run_ms : 0;
         baseline_text_ = baseline ? baseline->version->request.text : std::string();
         result_.reset();
     }
     is_at_baseline_ = baseline && list.current == list.baseline;
-    button_->setIcon(baseline ? icon("pin-angle-fill", &Theme::text) : icon("pin-angle"));
-    // A style sheet cannot widen the gap after the icon.
-    button_->setText(
-        baseline ? QString(" Baseline: %1, %2").arg(version_name(baseline_), format_time(baseline->version->run_ms))
-                 : " Pin baseline");
+    label_button();
     button_->setToolTip(baseline ? version_tooltip(list, *baseline)
                                  : "Compare every later version with this one (Ctrl+B)");
     chip_->setVisible(baseline != nullptr);
     bar_.total().set_brief(baseline != nullptr);
     show_verdict();
+}
+
+void BaselineBar::label_button() {
+    const QString time = baseline_ms_ > 0 ? ", " + format_time(baseline_ms_) : QString();
+    button_->setEnabled(baseline_ != 0 || pin_->isEnabled());
+    button_->setIcon(baseline_ != 0 ? icon("pin-angle-fill", &Theme::text) : icon("pin-angle"));
+    // A style sheet cannot widen the gap after the icon.
+    button_->setText(baseline_ != 0 ? " Baseline: " + version_name(baseline_) + time : " Pin baseline");
 }
 
 void BaselineBar::show_verdict() {

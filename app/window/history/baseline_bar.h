@@ -23,14 +23,18 @@ public:
     const std::shared_ptr<const ComparedResult>& result() const { return result_; }
 
 private:
+    void label_button();
     void show_verdict();
     void give_up(const QString& why);
 
     TopBar& bar_;
+    QAction* pin_;
     VerdictChip* chip_;
     QToolButton* button_;
     int baseline_ = 0;
     std::string baseline_text_;
+    /// From its latest turns, since the time in the history may be of another size. Zero if it does not run.
+    double baseline_ms_ = 0;
     bool is_at_baseline_ = false;
     std::shared_ptr<const ComparedResult> result_;
     /// Why no result will come for this revision.

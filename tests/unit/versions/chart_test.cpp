@@ -82,6 +82,11 @@ TEST(VersionChart, StartsAfreshWhereTheConditionsChange) {
     EXPECT_GT(chart.dividers[0].x, chart.points[1].at.x());
     EXPECT_LT(chart.dividers[0].x, chart.points[2].at.x());
 
+    list.baseline = 2;
+    const std::optional<QLineF> level = lay_out_chart(list, chart_size).baseline;
+    ASSERT_TRUE(level);
+    EXPECT_NEAR(level->x2(), chart.dividers[0].x, 1);
+
     EXPECT_EQ(list.best()->version->number, 4);
     list.current = 1;
     EXPECT_EQ(list.best()->version->number, 2);

@@ -69,13 +69,16 @@ TEST(ExplainedStages, TakeTheLatestOrderAndTimesWithAnEarlierExplanation) {
     EXPECT_EQ(stages[1].time.change.after_ms, 3);
 }
 
-TEST(ExplainedStages, HaveIdleTimeInItsPlaceIfItChanged) {
+TEST(ExplainedStages, HaveIdleTimeInItsPlaceIfItsShareChanged) {
     ComparedResult compared;
     compared.stages = {{.name = "a", .change = {.after_ms = 3}}, {.name = "b"}};
+    compared.total = {.before_ms = 1, .after_ms = 6};
     compared.idle = {.after_ms = 2};
     EXPECT_EQ(explained_stages(compared, nullptr).size(), 2);
     compared.idle.verdict = TimeChange::Verdict::Slower;
     EXPECT_EQ(explained_stages(compared, nullptr).at(1).time.name, "idle");
+    compared.idle.before_ms = 1.0 / 3;
+    EXPECT_EQ(explained_stages(compared, nullptr).size(), 2);
 }
 
 SweepPoint timed_point(const std::string& label, double ms, int64_t points = 1) {
