@@ -50,7 +50,7 @@ protected:
 TEST_F(ExportCommand, WritesOneLinkedPageInWhichTheUsersWordsStayText) {
     const std::string html = report_for("host");
     EXPECT_THAT(sections_in(html),
-                testing::ElementsAre("Source", "Overview", "Cost", "Loops", "Lowered", "LLVM", "Asm"));
+                testing::ElementsAre("Source", "Overview", "Advice", "Cost", "Loops", "Lowered", "LLVM", "Asm"));
     for (const char* heading : {"Profile", "Advice", "Flame graph", "Threads", "Stages"}) {
         EXPECT_THAT(html, HasSubstr(std::string("<h2>").append(heading)));
     }

@@ -92,7 +92,7 @@ private:
         for (size_t lane = 0; lane < layout_.lanes.size(); lane++) {
             const QRectF& row = layout_.lanes[lane];
             drawing_.fill(row, theme().tint(theme().warn, 0.05));
-            draw_hatching(drawing_, row, theme().tint(theme().warn, 0.4), hatch_pitch);
+            draw_hatching(drawing_, row, theme().tint(theme().warn, 0.3), hatch_pitch);
             if (pitch >= 11 || row.center().y() >= named_until) {
                 const bool is_pointed = scene_.pointed && scene_.pointed->lane == static_cast<int>(lane);
                 drawing_.text({row.left() - metrics::gap, row.center().y()}, from_right,
@@ -119,7 +119,7 @@ private:
             drawing_.fill(box, theme().pane);
             box.setRight(box.right() - 1);
         }
-        if (block.bars == 1 && box.height() >= 2 * label_height && box.width() >= 2) {
+        if (block.bars == 1 && box.height() >= 2 * label_height && box.width() >= 9) {
             draw_label(block, {box.topLeft(), QSizeF(box.width(), label_height)});
             box.setTop(box.top() + label_height);
         }

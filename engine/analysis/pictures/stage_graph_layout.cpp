@@ -66,6 +66,9 @@ public:
             edges_.push_back(agedge(root_.get(), nodes_[edge.producer], nodes_[edge.consumer], nullptr, 1));
             make_room_for(edges_.back(), edge.reads.text() + ' ');
             set_attribute(edges_.back(), "arrowsize", "5e-1");
+            // Short edges inside a group keep its box small.
+            const int group = graph.nodes[edge.producer].group;
+            set_attribute(edges_.back(), "weight", group >= 0 && group == graph.nodes[edge.consumer].group ? "6" : "1");
         }
     }
 

@@ -54,7 +54,7 @@ private:
         } else if (activity == Activity::AwaitingDevice) {
             work.title = "waits for the device, or hands work to it";
         } else {
-            const Site& site = ir_[activity == Activity::Producing ? production_in(stmt) : stmt].site;
+            const Site& site = ir_[telling_statement(activity, stmt)].site;
             work.stage = definition_of(pipeline_, site.stage);
             work.func = work.stage ? pipeline_.stages[work.stage].func : FuncId();
             work.place = site.place;
@@ -91,24 +91,10 @@ private:
         } else if (work.activity == Activity::Producing) {
             work.title = "async producer of " + stage;
         } else if (work.activity == Activity::Consuming) {
-            name_consumer(work, stmt);
+            work.title = stage + ", beside an async producer";
         } else {
             work.title = stage + ", on one thread";
         }
-    }
-
-    /// A side of a Fork has the producer's site, so the consumer is known by what it stores last.
-    void name_consumer(Timeline::Work& work, const Stmt& side) const {
-        Site site = side.site;
-        for (const StmtId child : children(side)) {
-            for_each_stmt(ir_, child, [&](StmtId id) { site = ir_[id].as<Store>() ? ir_[id].site : site; });
-        }
-        work.stage = definition_of(pipeline_, site.stage);
-        work.func = work.stage ? pipeline_.stages[work.stage].func : FuncId();
-        work.place = {};
-        work.span = ir_.span(site.origin);
-        work.label = work.stage ? pipeline_.name_of(work.stage) : "";
-        work.title = work.label + ", beside an async producer";
     }
 
     std::string loop_name(const Stmt& loop) const {
@@ -116,14 +102,28 @@ private:
         return ir_[scheduled ? scheduled : loop.as<For>()->var].name;
     }
 
-    /// The Produce of the async Func in a side of a Fork.
-    StmtId production_in(StmtId side) const {
+    bool is_async(FuncId func) const { return func && pipeline_.funcs[func].async_by; }
+
+    bool reads_async(const Stmt& stmt) const {
+        bool found = false;
+        for_each_node(operands(stmt),
+                      [&](Expr e) { found |= e->is_load() && is_async(ir_.buffers[e->buffer()].func); });
+        return found;
+    }
+
+    /// A side of a Fork is known by the first statement in it that produces an async Func, or that reads one.
+    StmtId telling_statement(Activity activity, StmtId stmt) const {
         StmtId found;
-        for_each_stmt(ir_, side, [&](StmtId id) {
-            const auto* produce = ir_[id].as<Produce>();
-            found = !found && produce && pipeline_.funcs[produce->func].async_by ? id : found;
-        });
-        return found ? found : side;
+        if (activity == Activity::Producing || activity == Activity::Consuming) {
+            for_each_stmt(ir_, stmt, [&](StmtId id) {
+                const auto* produce = ir_[id].as<Produce>();
+                if (!found &&
+                    (activity == Activity::Producing ? produce && is_async(produce->func) : reads_async(ir_[id]))) {
+                    found = id;
+                }
+            });
+        }
+        return found ? found : stmt;
     }
 
     void add_statements(StmtId stmt, Timeline::Work& work) const {
@@ -135,7 +135,7 @@ private:
         }
         for (const StmtId child : children(ir_[stmt])) {
             const auto* loop = ir_[child].as<For>();
-            if (!(loop && loop->kind == LoopKind::Parallel) && !ir_[child].as<Kernel>()) {
+            if (!(loop && loop->kind == LoopKind::Parallel) && !ir_[child].as<Kernel>() && !ir_[child].as<Transfer>()) {
                 add_statements(child, work);
             }
         }

@@ -78,12 +78,15 @@ std::string cost_cell(const CostSheet::Figure* figure) {
                        escaped(figure->remark), escaped(figure->value));
 }
 
-std::string cost_table(const Page& page, const CostSheet& sheet) {
+std::string cost_table(const Page& page, const CostSheet& sheet, std::span<const CostItemInfo> items) {
     std::vector<CostItemInfo> columns;
-    std::ranges::copy_if(cost_items(), std::back_inserter(columns), [&](const CostItemInfo& info) {
+    std::ranges::copy_if(items, std::back_inserter(columns), [&](const CostItemInfo& info) {
         return std::ranges::any_of(sheet.rows,
                                    [&](const CostSheet::Row& row) { return row.find(info.item) != nullptr; });
     });
+    if (columns.empty()) {
+        return "";
+    }
     std::string html = "<thead><tr><th>Stage</th>";
     for (const CostItemInfo& column : columns) {
         html += fmt::format(R"(<td title="{}">{}</td>)", escaped(column.meaning), escaped(column.title));
@@ -142,13 +145,17 @@ std::string cost_html(const Page& page, const CostSheet& sheet) {
     for (const std::string& note : sheet.notes) {
         notes += fmt::format("<p class=\"note\">{}</p>\n", escaped(note));
     }
+    // What the schedule asks for, then what comes of it. One table would not fit half a screen.
+    const auto counted = static_cast<size_t>(CostSheet::Item::Arithmetic);
+    const std::string tables =
+        cost_table(page, sheet, cost_items().first(counted)) + cost_table(page, sheet, cost_items().subspan(counted));
     std::string details;
     for (const CostSheet::Row& row : sheet.rows) {
         details += fmt::format("<details><summary>{}<code>{}</code></summary>{}</details>\n", page.swatch(row.func),
                                escaped(row.name), figures_table(row));
     }
-    return block("The whole run", "", figures_table(sheet.whole) + notes) +
-           block("Each stage", "", cost_table(page, sheet)) + block("In detail", "", details);
+    return block("The whole run", "", figures_table(sheet.whole) + notes) + block("Each stage", "", tables) +
+           block("In detail", "", details);
 }
 
 std::string advice_html(const Page& page, std::span<const Advice> advice) {

@@ -59,9 +59,10 @@ std::string total_html(const MeasuredResult* measured) {
         return in_span("note", "not run: this machine cannot run the target");
     }
     const Profile& profile = measured->profile;
-    const std::string place = profile.device.empty()       ? count_text(measured->threads, "thread")
-                              : profile.device_is_software ? "a software device"
-                                                           : profile.device;
+    const std::string device = profile.device_is_software ? "a software device" : profile.device;
+    const std::string threads =
+        profile.device.empty() || measured->compiled.units > 0 ? count_text(measured->threads, "thread") : "";
+    const std::string place = fmt::format("{}{}{}", threads, threads.empty() || device.empty() ? "" : " and ", device);
     return in_span("total", time_text(measured->run_ms)) +
            in_span("note", fmt::format("±{:.1f}%, the median of {} on {}", 100 * measured->spread,
                                        count_text(measured->runs, "run"), place));
@@ -75,12 +76,9 @@ std::string warnings_html(const LoweredResult& lowered) {
     return html;
 }
 
-std::string overview_html(const Page& page, const ReportParts& parts, std::span<const Advice> advice,
-                          const std::stop_token& stop) {
+std::string overview_html(const Page& page, const ReportParts& parts, const std::stop_token& stop) {
     const Profile* profile = parts.measured ? &parts.measured->profile : nullptr;
     std::string html = block("Profile", "", profile ? profile_html(page, *profile) : "");
-    html += block("Advice", advice.size() > 1 ? "ordered by the time at stake" : "", advice_html(page, advice));
-    html += block("Messages", "", warnings_html(*parts.lowered));
     html += block("Flame graph", "frames are as wide as their time; idle is cut short at a fifth",
                   profile ? flame_html(page, make_flame(parts.lowered->nest, *profile)) : "");
     if (parts.timeline && profile) {
@@ -116,7 +114,9 @@ std::vector<ReportSection> sections_of(const ReportParts& parts, const std::stop
         measured ? advise(*measured, {.stop = stop}) : advise(*parts.lowered, {.stop = stop});
     std::vector<ReportSection> sections{
         {"Source", source_html(page, profile, advice)},
-        {"Overview", overview_html(page, parts, advice, stop)},
+        {"Overview", overview_html(page, parts, stop)},
+        {"Advice", block("Advice", advice.size() > 1 ? "ordered by the time at stake" : "", advice_html(page, advice)) +
+                       block("Messages", "", warnings_html(*parts.lowered))},
         {"Cost",
          cost_html(page, cost_sheet_of(*parts.lowered, measured, measured ? read_peaks(peaks_file()) : std::nullopt))},
         {"Loops", nest_html(page, profile)}};

@@ -15,16 +15,10 @@ void make_rows_parallel(Pipeline& pipeline, FuncId func) {
     }
 }
 
-/// A `bound` with both ends is kept, since it may be all that limits a Func.
 Func without_schedule(const Func& func, bool is_stored) {
     Func plain{.name = func.name, .origin = func.origin};
     plain.input = func.input;
     plain.compute.level.kind = is_stored ? LoopLevel::Kind::Root : LoopLevel::Kind::Inline;
-    for (const Func::FixedBound& bound : func.bounds) {
-        if (is_stored && bound.range.min && bound.range.extent) {
-            plain.bounds.push_back({bound.dimension, bound.range});
-        }
-    }
     return plain;
 }
 
@@ -63,7 +57,6 @@ std::vector<BufferId> make_only_output(Pipeline& pipeline, FuncId func) {
     // Inlined into its copy, it takes no memory of its own. Updates cannot be, and may reach further than the copy.
     const bool has_updates = shown.stages.size() > 1;
     shown.compute.level.kind = has_updates ? LoopLevel::Kind::Root : LoopLevel::Kind::Inline;
-    shown.bounds.clear();
     for (LoopOrder::Loop& loop : pipeline.stages[shown.stages.front()].order.loops) {
         loop.kind = LoopKind::Serial;
     }

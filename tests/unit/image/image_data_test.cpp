@@ -180,6 +180,27 @@ TEST(Picture, CanBeEmptyAScalarOrCancelled) {
     EXPECT_THROW(prepare({wish_for(array_of(u8, square, own_offset))}, {}, stopped.get_token()), Cancelled);
 }
 
+TEST(Choices, AwaitAStageAndKeepItsValuesOnlyWhileItIsWanted) {
+    const SharedArray array = array_of(Type::floating(32), {{0, 4}, {0, 4}}, own_offset);
+    Choices choices;
+    choices.set_buffers({}, {{"out", array}});
+    choices.set_stages({"pair", "plain"});
+    choices.show("pair");
+    EXPECT_EQ(choices.awaited_stage(), "pair");
+    EXPECT_TRUE(choices.wishes().empty());
+
+    choices.set_stage_values("pair", {{"pair.0", array}, {"pair.1", array}});
+    EXPECT_EQ(choices.shown()->name, "pair.0");
+    choices.show("pair.1");
+    choices.compare_with("plain");
+    EXPECT_EQ(choices.wanted_stages(), (std::vector<std::string>{"pair", "plain"}));
+    choices.set_stage_values("plain", {{"plain", array}});
+    EXPECT_EQ(names_on_show(choices), (std::vector<std::string>{"plain", "pair.1"}));
+
+    choices.show("out");
+    EXPECT_EQ(choices.buffers().size(), 2U);
+}
+
 TEST(Choices, StartWithTheOutputBesideAnInputOfItsSize) {
     const NamedArray kernel{"kernel", array_of(f32, {{0, 3}, {0, 3}}, own_offset)};
     const NamedArray input{"input", array_of(u8, {{0, 102}, {0, 102}}, own_offset)};

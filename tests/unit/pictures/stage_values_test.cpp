@@ -25,6 +25,7 @@ TEST_F(StageValues, AreTheSameUnderEverySchedule) {
     const std::string algorithm = R"(Func f("f"), g("g"); f(x, y) = x + 10 * y; g(x, y) = f(x - 1, y) + f(x, y + 1);)";
     const std::vector<std::pair<std::string, std::string>> schedules{
         {"", "host"},
+        {"g.bound(x, 0, 2); f.compute_root().bound(y, -4, 16).memoize();", "host"},
         {"f.store_root().compute_at(g, y).fold_storage(y, 2);", "host"},
         {"f.compute_root().vectorize(x, 16, TailStrategy::RoundUp).align_bounds(y, 8); g.parallel(y);", "host"},
         {"f.in().compute_at(g, x); g.specialize(g.output_buffer().width() > 1).unroll(x, 2);", "host"},

@@ -87,6 +87,11 @@ TEST_F(RecordedRun, GivesAnAsyncProducerALaneOfItsOwn) {
     EXPECT_THAT(titles("main"), Contains("g, beside an async producer"));
 }
 
+TEST_F(RecordedRun, NamesTheSideThatConsumesAfterWhatReadsTheProducer) {
+    record(R"(Func h("h"); h(x, y) = g(x, y) + 1; g.compute_root(); f.store_root().compute_at(g, y).async();)");
+    EXPECT_THAT(titles("main"), Contains("g, beside an async producer"));
+}
+
 TEST_F(RecordedRun, ShowsWhatTheDeviceDoes) {
     record("f.compute_root().gpu_tile(x, y, xi, yi, 8, 8);", "host-vulkan -device=lavapipe");
     EXPECT_THAT(titles("device"), Contains("kernel of f"));
