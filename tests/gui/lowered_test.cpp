@@ -88,8 +88,7 @@ TEST_F(LoweredPane, OneKeyGoesToTheHottestLoopAndTheSelectionRunsToAssemblyAndBa
     EXPECT_THAT(std::string(roots_sketch).substr(span.begin, span.end - span.begin), testing::StartsWith("sqrt("));
 
     click_on(code(), "* 2");
-    EXPECT_THAT(linked(PaneKind::Lowered),
-                testing::AllOf(Not(testing::IsEmpty()), Each(testing::StartsWith("doubled["))));
+    EXPECT_THAT(linked(PaneKind::Lowered), testing::AllOf(Contains(HasSubstr("* 2.0f")), Each(Not(HasSubstr("sqrt")))));
     EXPECT_THAT(linked(PaneKind::Assembly), testing::AllOf(Not(testing::IsEmpty()), Each(Not(HasSubstr("sqrt")))));
 }
 

@@ -62,8 +62,9 @@ int line_to_show(const ListingPage& page, const Selection& selection) {
         const bool linked = page.linked[line];
         if (linked || is_of_selected_stage(outline[line], selection)) {
             const bool shows = outline.shown_for(line) == line;
-            const bool is_loop = outline[line].kind == Listing::Kind::Loop;
-            const auto rank = linked ? std::tuple(true, shows, is_loop, page.heat_within(line), -outline[line].depth)
+            const bool is_loop = selection.current().place && outline[line].kind == Listing::Kind::Loop;
+            const double heat = is_loop ? page.heat_within(line) : page.heat(line);
+            const auto rank = linked ? std::tuple(true, shows, is_loop, heat, -outline[line].depth)
                                      : std::tuple(false, shows, false, page.heat(line), outline[line].depth);
             if (best < 0 || rank > best_rank) {
                 best = line;

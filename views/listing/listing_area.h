@@ -18,6 +18,7 @@ public:
     /// It is of the listing on show, and goes with it.
     void set_heat(const Heat& heat);
     void set_wrapping(bool wrapping);
+    void set_diff(bool is_diff);
     void reset_folds(Outline::Detail detail);
     /// Steps through the names on the cursor's line, for those who do not point with a mouse.
     void point_at_next_symbol();

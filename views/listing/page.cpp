@@ -74,7 +74,7 @@ private:
         const bool at_cursor = page_.cursor == row_.line;
         if (page_.cursor_is_selection ? at_cursor : page_.linked[row_.line]) {
             paint_selected_row(painter_, box_);
-        } else if (line_.change != Listing::Change::None) {
+        } else if (page_.is_diff && line_.change != Listing::Change::None) {
             const bool is_added = line_.change == Listing::Change::Added;
             painter_.fillRect(box_, theme().tint(is_added ? theme().good : theme().bad, 0.09));
         } else if (is_of_selected_stage(line_, selection_)) {

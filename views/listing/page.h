@@ -19,6 +19,8 @@ struct ListingPage {
     std::vector<double> heat_before;
     /// The gutter keeps room for heat from the first profile on, so that the code does not jump with each edit.
     bool has_heat_column = false;
+    /// Changed lines are tinted, and not only marked in the gutter.
+    bool is_diff = false;
     /// The line that the keyboard is on, or -1.
     int cursor = -1;
     /// The selection was made on the cursor's line, which is therefore the only one to be filled.

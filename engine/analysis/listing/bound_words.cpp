@@ -185,8 +185,8 @@ SymbolNote::Step summary_of_range(LoweredReading& reading, const BoundsTrail::Re
     const BoundLink high = trace_bound(reading, region, dimension, BoundEnd::Max, false).back();
     std::string cause = high.kind == LinkKind::Output ? "as the caller asks" : "as the schedule says";
     if (high.kind == LinkKind::Read) {
-        cause = "for " + stage_words(reading, low.stage);
-        cause += low.stage != high.stage ? " and " + stage_words(reading, high.stage) : "";
+        cause = fmt::format("for {}", stage_words(reading, low.stage));
+        cause += low.stage != high.stage ? fmt::format(" and {}", stage_words(reading, high.stage)) : "";
     }
     return {fmt::format("Along {}, {}", reading.ir()[high.var].name, cause), range_words(low.value, high.value),
             quotes_of(reading, both_origins(low, high), high.stage)};

@@ -175,8 +175,10 @@ private:
         } else if (variable.role == VarRole::Bound || variable.role == VarRole::Coordinate) {
             note_.turn = turn_words(variable.definition, nullptr);
             note_.value = is_reached_ ? value_words(variable.definition) : "";
-            variable.role == VarRole::Bound ? explain_bound(variable, *declaration)
-                                            : explain_coordinate(variable, *declaration);
+            if (variable.role == VarRole::Bound) {
+                return explain_bound(variable, *declaration);
+            }
+            explain_coordinate(variable, *declaration);
         } else {
             explain_part(ir_[declaration->stmt].as<Let>()->value, declaration->stage);
         }

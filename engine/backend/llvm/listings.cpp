@@ -188,7 +188,7 @@ private:
         const Place& place = tree_[stmt.site.place ? stmt.site.place : root_place];
         const auto* loop = stmt.as<For>();
         if (!loop || loop->part == LoopPart::WarmUp || place.kind != PlaceKind::Loop) {
-            return "." + name_of(instance, position);
+            return fmt::format(".{}", name_of(instance, position));
         }
         return fmt::format(".{}.{}", pipeline_.funcs[place.func].name, ir_[place.name].name);
     }

@@ -21,6 +21,7 @@ LoweredView::LoweredView(Selection& selection)
     add_detail_buttons();
     layout()->addWidget(passes_);
     rest_.setSingleShot(true);
+    connect(&passes_->button(), &QToolButton::toggled, &area(), &ListingArea::set_diff);
     connect(&rest_, &QTimer::timeout, this, &LoweredView::settle);
     connect(&area(), &ListingArea::pointed, this, &LoweredView::follow_pointer);
 }
