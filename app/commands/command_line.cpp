@@ -43,7 +43,7 @@ constexpr std::array<CommandInfo, 8> command_table{{
     {"run", run_command, "Run the pipeline once, and write the outputs that are named",
      "  loopwright run blur.cpp input=photo.png output=blurred.png\n"
      "  loopwright run blur.cpp input=noise:642,482 radius=1 output=out.npy --extents 640,480"},
-    {"show", show_command, "Print the loop nest, the lowered or generated code, the schedule or the passes",
+    {"show", show_command, "Print the loop nest, the lowered or generated code, the schedule, advice or the passes",
      "  loopwright show blur.cpp --view loops\n"
      "  loopwright show blur.cpp --view stmt --pass partition --diff\n"
      "  loopwright show blur.cpp --view asm --target arm-64-linux\n"
@@ -78,8 +78,8 @@ struct RawWords {
 };
 
 const std::vector<std::string>& view_names() {
-    static const std::vector<std::string> names{"loops", "stmt",     "llvm",   "asm", "glsl",
-                                                "spirv", "schedule", "passes", "cost"};
+    static const std::vector<std::string> names{"loops", "stmt",     "llvm",   "asm",  "glsl",
+                                                "spirv", "schedule", "passes", "cost", "advice"};
     return names;
 }
 
@@ -138,7 +138,7 @@ void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words)
                                invocation.time_limit.count() / 1000))
         ->type_name("SECONDS");
     if (invocation.command == show_command) {
-        app.add_option("--view", words.view, "loops, stmt, llvm, asm, glsl, spirv, schedule or passes")
+        app.add_option("--view", words.view, "loops, stmt, llvm, asm, glsl, spirv, schedule, advice or passes")
             ->type_name("VIEW")
             ->required()
             ->check(CLI::IsMember(view_names()));

@@ -14,7 +14,7 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-enum class View : uint8_t { Loops, Stmt, Llvm, Assembly, Glsl, Spirv, Schedule, Passes, Cost };
+enum class View : uint8_t { Loops, Stmt, Llvm, Assembly, Glsl, Spirv, Schedule, Passes, Cost, Advice };
 
 /// What the command line asks for.
 struct Invocation {

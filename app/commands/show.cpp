@@ -1,6 +1,7 @@
 #include "app/commands/show_cost.h"
 #include "app/commands/show_passes.h"
 #include "app/commands/terminal.h"
+#include "engine/live/advice/advise.h"
 #include "engine/pipeline/schedule/source/schedule_source.h"
 #include "engine/target/registry.h"
 
@@ -68,6 +69,11 @@ int show_command(const Invocation& invocation) {
         break;
     case View::Cost:
         show_cost(shot, *lowered, target, options);
+        break;
+    case View::Advice:
+        for (const Advice& advice : advise(*lowered)) {
+            print_result(render(advice, *lowered->sources));
+        }
         break;
     case View::Passes:
         print_result(table_of_passes(*lowered));

@@ -24,10 +24,12 @@ public:
     void submit_in_turn(Request request);
     void request_listing(ListingKind kind) { session_.request_listing(kind); }
     void set_baseline(std::optional<Request> baseline) {
+        has_baseline_ = baseline.has_value();
         session_.set_baseline(std::move(baseline));
         emit baseline_changed();
     }
     void request_probe(const Probe& probe) { session_.request_probe(probe); }
+    bool has_baseline() const { return has_baseline_; }
     Revision revision() const { return revision_; }
     /// That of the latest request.
     const TargetFacts& target() const { return target_; }
@@ -53,6 +55,7 @@ private:
     void end_turn();
 
     Revision revision_ = 0;
+    bool has_baseline_ = false;
     TargetFacts target_;
     std::optional<Request> waiting_;
     QTimer turn_;

@@ -1,5 +1,6 @@
 #include "app/window/main_window.h"
 
+#include "app/window/advice/adviser.h"
 #include "app/window/bars/status_bar.h"
 #include "app/window/bars/top_bar.h"
 #include "app/window/cost/cost.h"
@@ -55,6 +56,7 @@ MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
     connect_parts();
     add_menus(*this);
     add_cost(*this, options);
+    add_advice(*this);
     top_bar_->add_offer(offer_);
     workbench_->add_offer(offer_);
     apply_editor_settings();

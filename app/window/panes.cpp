@@ -1,5 +1,6 @@
 #include "app/window/panes.h"
 
+#include "views/advice/advice_view.h"
 #include "views/cost/cost_view.h"
 #include "views/editor/editor.h"
 #include "views/flame/flame_view.h"
@@ -48,6 +49,7 @@ std::span<const PaneInfo> pane_infos() {
         {History, "History", "clock-history", "Alt+8", Group::Figures, Needs::Nothing, make<HistoryView>},
         {Inputs, "Inputs", "sliders", "Ctrl+8", Group::Notes, Needs::Parameters, make<InputsView>},
         {Problems, "Problems", "exclamation-circle", "Ctrl+9", Group::Notes, Needs::Nothing, make<ProblemsView>},
+        {Advice, "Advice", "lightbulb", "Alt+9", Group::Notes, Needs::Lowering, make<AdviceView>},
     };
     return infos;
 }

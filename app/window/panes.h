@@ -25,7 +25,8 @@ enum class PaneKind : uint8_t {
     Threads,
     History,
     Inputs,
-    Problems
+    Problems,
+    Advice
 };
 
 /// A row of the table of panes. Its tab, its menu item, its dimming and why it is empty all follow from this.

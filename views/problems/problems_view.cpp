@@ -4,8 +4,8 @@
 #include "views/common/format.h"
 #include "views/common/icons.h"
 #include "views/common/paint.h"
+#include "views/common/whereabouts.h"
 
-#include <QFileInfo>
 #include <QPainter>
 #include <QStyledItemDelegate>
 
@@ -44,17 +44,6 @@ RowKind kind_of(Severity severity) {
         return RowKind::Notice;
     }
     return severity == Severity::Error ? RowKind::Error : RowKind::Warning;
-}
-
-QString whereabouts(Span span, const Sources& sources) {
-    if (!span) {
-        return {};
-    }
-    const int line = sources[span.file].position(span.begin).line;
-    if (span.file == FileId{0}) {
-        return QString("line %1").arg(line);
-    }
-    return QFileInfo(QString::fromStdString(sources[span.file].path())).fileName() + ':' + QString::number(line);
 }
 
 /// An icon, the message wrapped to the view's width, and the line at the right.
@@ -123,7 +112,7 @@ void ProblemsView::set_problems(const std::vector<Diagnostic>& problems, const S
     const auto add = [&](RowKind kind, const std::string& message, Target target) {
         auto* item = new QListWidgetItem(QString::fromStdString(message).trimmed());
         item->setData(kind_role, static_cast<int>(kind));
-        item->setData(where_role, whereabouts(target.span, sources));
+        item->setData(where_role, format_whereabouts(target.span, sources));
         addItem(item);
         targets_.push_back(std::move(target));
     };

@@ -67,14 +67,4 @@ QString TargetFacts::summary() const {
     return parts.join(" · ");
 }
 
-QString as_sentence(const std::string& message) {
-    const QString text = QString::fromStdString(message);
-    if (text.isEmpty()) {
-        return text;
-    }
-    // A name such as arm-64-linux keeps its spelling.
-    const bool is_word = !text.section(' ', 0, 0).contains('-');
-    return (is_word ? text.first(1).toUpper() + text.mid(1) : text) + (text.endsWith('?') ? "" : ".");
-}
-
 } // namespace lw

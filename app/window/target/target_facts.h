@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/target/target.h"
+#include "views/common/sentence.h"
 
 #include <QString>
 
@@ -27,8 +28,5 @@ struct TargetFacts {
 
 /// `text` is as in a Request.
 TargetFacts facts_of_target(const std::string& text);
-
-/// One of the engine's messages, with a capital and a full stop.
-QString as_sentence(const std::string& message);
 
 } // namespace lw

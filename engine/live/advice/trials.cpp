@@ -8,13 +8,16 @@
 namespace lw::advising {
 namespace {
 
-/// Lowering makes about a million nodes in a second.
-constexpr int64_t node_budget = 2'500'000;
-/// Reading a text, which a refused move costs too, counts as so many.
-constexpr int64_t nodes_per_reading = 2000;
-/// A fix must win this part of a run, or else this part of what its finding has at stake.
+/// Lowering makes some 400,000 nodes in a second.
+constexpr int64_t node_budget = 600'000;
+/// Each move runs the front end, which counts as so many.
+constexpr int64_t nodes_per_move = 300;
+/// A fix must win this part of a run, or else most of what its finding has at stake, and in any case some of that.
+/// Less is known of a device.
 constexpr double least_gain = 0.05;
-constexpr double least_recovery = 0.5;
+constexpr double least_gain_on_device = 0.15;
+constexpr double large_recovery = 0.5;
+constexpr double least_recovery = 0.2;
 /// A later remedy is a larger edit or a less usual one, and must be this much faster to be preferred.
 constexpr double preference = 0.05;
 
@@ -68,7 +71,8 @@ std::optional<Trials::Outcome> Trials::outcome_of(const Finding& finding, const 
     const auto take = [&](const LoweredResult& from, const Moves& moves) {
         throw_if_stopped(options_.stop);
         Attempt made = attempt(from, with_reach(moves, reach), options_.stop);
-        nodes_left_ -= nodes_per_reading + (made.lowered ? made.lowered->pipeline->ir->expr_count() : 0);
+        nodes_left_ -=
+            nodes_per_move * std::ssize(moves) + (made.lowered ? made.lowered->pipeline->ir->expr_count() : 0);
         // A single move that is refused has been tried for its own stage alone already.
         is_shared |= made.shared || (!made && moves.size() > 1);
         return made;
@@ -105,7 +109,9 @@ bool Trials::helps(const Finding& finding, double cycles) const {
     case Finding::Standing::Estimated:
         break;
     }
-    return before - cycles >= std::min(least_gain * before, least_recovery * finding.cycles) && cycles < before;
+    const RunningStage* stage = version_.situation().find(finding.advice.stage);
+    const double enough = (stage && stage->is_on_device() ? least_gain_on_device : least_gain) * before;
+    return before - cycles > std::clamp(enough, least_recovery * finding.cycles, large_recovery * finding.cycles);
 }
 
 } // namespace lw::advising

@@ -191,6 +191,12 @@ private:
         turn.work += cycles;
     }
 
+    /// A device keeps a thread's own storage in registers, and a block's behind barriers.
+    double access_weight(BufferId buffer) const {
+        const MemoryMap::Layout& layout = memory_[buffer];
+        return !layout.is_in_kernel ? 1 : layout.is_shared ? 1.5 : 0.1;
+    }
+
     void pay(Expr e, StmtId id, double times, Turn& turn) {
         if (!e || e->args.empty()) {
             return;
@@ -205,7 +211,8 @@ private:
         for (const Expr operand : e->args) {
             pay(operand, id, times, turn);
         }
-        charge(id, e->type, unpaid * operation_cycles(e, processor_), turn);
+        charge(id, e->type, unpaid * operation_cycles(e, processor_) * (e->is_load() ? access_weight(e->buffer()) : 1),
+               turn);
         turn.widest_registers = std::max(turn.widest_registers, registers_of(e->type, processor_));
         if (e->is_load()) {
             turn.touches[e->buffer()].push_back(
@@ -228,7 +235,7 @@ private:
                 turn.chain = std::max(turn.chain, type.is_float() ? 10.0 : 5.0);
             }
         }
-        charge(id, type, times * registers_of(type, processor_), turn);
+        charge(id, type, times * registers_of(type, processor_) * access_weight(store.buffer), turn);
         turn.touches[store.buffer].push_back(
             {id, {}, store.buffer, store.coordinates, type, ir_.span(site.origin), times});
     }

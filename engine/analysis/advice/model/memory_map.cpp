@@ -65,6 +65,7 @@ MemoryMap::MemoryMap(const Evidence& evidence) : layouts_(evidence.ir().buffers.
         for_each_stmt(ir, kernel, [&](StmtId id) {
             if (const auto* allocate = ir[id].as<Allocate>()) {
                 layouts_[allocate->buffer.index].is_in_kernel = true;
+                layouts_[allocate->buffer.index].is_shared = allocate->memory == MemoryType::GpuShared;
             }
         });
     }

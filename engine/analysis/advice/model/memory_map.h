@@ -13,6 +13,7 @@ public:
         double bytes = 0;
         /// It is a block's or a thread's own.
         bool is_in_kernel = false;
+        bool is_shared = false;
     };
 
     explicit MemoryMap(const Evidence& evidence);

@@ -1,10 +1,18 @@
 #include "engine/analysis/advice/remedies/loop_moves.h"
 
+#include "engine/analysis/advice/model/prices.h"
+
 #include <algorithm>
 #include <ranges>
 #include <set>
 
 namespace lw::advising {
+namespace {
+
+/// A table of a few hundred entries is clearer without directives.
+constexpr double negligible_share = 0.01;
+
+} // namespace
 
 Move move_on(const RunningStage& stage, Move::Action action) {
     return {stage.handle, std::move(action)};
@@ -37,6 +45,7 @@ std::string fresh_loop_name(const Situation& situation, const RunningStage& stag
     std::erase_if(name, [](char letter) { return letter == '.' || letter == '$'; });
     // Implicit Vars are `_0`, `_1` and so on.
     name = name.starts_with('_') ? fmt::format("d{}", name.substr(1)) : name;
+    name += name.size() > 2 ? "_" : "";
     do {
         name += suffix;
     } while (taken.contains(name) || name == "do");
@@ -108,6 +117,9 @@ Moves dressed(const Situation& situation, const RunningStage& stage) {
         return as_kernel(situation, stage).moves;
     }
     Moves moves;
+    if (stage.wall < negligible_share * situation.cycles && stage.wall < price::parallel_launch) {
+        return moves;
+    }
     if (stage.is_at_root() && !stage.own(LoopKind::Parallel)) {
         if (const Remedies tasks = parallelisings(situation, stage); !tasks.empty()) {
             moves = tasks.front().moves;

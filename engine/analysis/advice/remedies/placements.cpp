@@ -82,6 +82,18 @@ double turn_points(const Situation& situation, const RunningLoop& loop) {
     return most;
 }
 
+/// Of several Funcs that were asked to slide, those whose turns share nothing need no store level.
+Moves without_idle_stores(const Situation& situation, const std::vector<std::string>& funcs) {
+    Moves moves;
+    for (const RunningStage& stage : situation.stages) {
+        if (!stage.is_update() && stage.production && situation.pipeline.funcs[stage.func].store.directive &&
+            situation.tree[stage.production].slides.empty() && std::ranges::count(funcs, stage.handle.func) > 0) {
+            moves.push_back({{stage.handle.func}, Move::Store{default_store}});
+        }
+    }
+    return moves;
+}
+
 class Placer {
 public:
     Placer(const Situation& situation, const std::vector<FuncId>& funcs)
@@ -158,7 +170,12 @@ private:
                        has_own_tasks(*stage) || stage->is_on_device() ? without_loops(situation_, *stage) : Moves());
             }
         }
-        return {std::move(summary), std::move(moves), dressing(func_names(situation_, funcs_))};
+        const auto finish = [names = func_names(situation_, funcs_)](const Situation& next) {
+            Moves rest = dressing(names)(next);
+            append(rest, without_idle_stores(next, names));
+            return rest;
+        };
+        return {std::move(summary), std::move(moves), finish};
     }
 
     const Situation& situation_;

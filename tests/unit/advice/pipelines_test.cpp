@@ -1,0 +1,50 @@
+#include "tests/support/scratch.h"
+#include "tests/unit/advice/advised.h"
+
+#include <gmock/gmock.h>
+
+namespace lw {
+namespace {
+
+class Workload : public testing::TestWithParam<const char*> {};
+
+TEST_P(Workload, IsNearlySilentOnceTuned) {
+    for (const std::string_view target : {cpu_target, gpu_target}) {
+        const Advised tuned(workload_text(GetParam()), target);
+        EXPECT_LE(tuned.all().size(), 1) << target << '\n' << tuned.printed();
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Advice, Workload,
+                         testing::Values("box_blur", "convolution", "corners", "demosaic", "equalize", "matmul",
+                                         "pyramid_blend", "recursive_blur", "sharpen", "stencil_chain"),
+                         [](const auto& row) { return row.param; });
+
+class UnscheduledWorkload : public testing::TestWithParam<const char*> {};
+
+TEST_P(UnscheduledWorkload, ComesNearTheTunedOneByAdviceAlone) {
+    const Advised start(unscheduled_workload(GetParam()), cpu_target);
+    const Advised end = start.followed();
+    const double tuned = Advised(workload_text(GetParam()), cpu_target).cycles();
+    EXPECT_GT(start.cycles(), 10 * tuned);
+    EXPECT_LT(end.cycles(), 2 * tuned) << end.text();
+}
+
+INSTANTIATE_TEST_SUITE_P(Advice, UnscheduledWorkload, testing::Values("box_blur", "corners", "matmul", "sharpen"),
+                         [](const auto& row) { return row.param; });
+
+TEST(Advice, TakesAnUnscheduledPipelineToTheDevice) {
+    const Advised end = Advised(unscheduled_workload("corners"), gpu_target).followed();
+    EXPECT_TRUE(end.lowered().nest.has_kernels);
+    EXPECT_THAT(end.text(), testing::HasSubstr("has_gpu_feature()"));
+    EXPECT_THAT(end.all(), testing::IsEmpty()) << end.printed();
+}
+
+TEST(Advice, HasTheMostAtStakeFirst) {
+    const Advised advised(unscheduled_workload("corners"), cpu_target);
+    ASSERT_GE(advised.all().size(), 3);
+    EXPECT_TRUE(std::ranges::is_sorted(advised.all(), std::greater(), &Advice::share));
+}
+
+} // namespace
+} // namespace lw
