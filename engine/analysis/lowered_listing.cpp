@@ -173,7 +173,7 @@ StmtId forerunner(const Ir& ir, StmtId stmt, StmtId program) {
 }
 
 /// Numbers the stores that unrolling made of one.
-void label_unrolled_copies(const Ir& ir, const Lowered& lowered, Listing& listing) {
+void number_unrolled_copies(const Ir& ir, const Lowered& lowered, Listing& listing) {
     const auto unroll = std::ranges::find(lowered.passes, "unroll", &PassResult::name);
     std::map<StmtId, std::vector<StmtId>> copies_of;
     std::vector<std::tuple<Listing::Line*, StmtId, size_t>> stores;
@@ -190,7 +190,8 @@ void label_unrolled_copies(const Ir& ir, const Lowered& lowered, Listing& listin
     }
     for (const auto& [line, original, number] : stores) {
         if (const size_t count = copies_of[original].size(); count > 1) {
-            line->label = fmt::format("copy {} of {}", number, count);
+            line->remark =
+                fmt::format("copy {} of {}{}{}", number, count, line->remark.empty() ? "" : ", ", line->remark);
         }
     }
 }
@@ -202,7 +203,6 @@ Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sou
     const Ir& ir = *pipeline.ir;
     program = program ? program : lowered.program;
     Listing listing = print(ir, program, print_options_for(pipeline, lowered.tree));
-    label_unrolled_copies(ir, lowered, listing);
 
     // Values inside a loop that has no turns, or a branch that is not taken, would mean nothing.
     std::unordered_set<StmtId> untaken;
@@ -232,6 +232,7 @@ Listing list_lowered(const Pipeline& pipeline, const Lowered& lowered, const Sou
             unreached_depth = line.depth;
         }
     }
+    number_unrolled_copies(ir, lowered, listing);
     listing.lines.insert(listing.lines.begin(), signature_of(pipeline));
     return listing;
 }

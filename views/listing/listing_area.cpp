@@ -334,12 +334,23 @@ void ListingArea::choose(TextPoint point) {
     emit moved();
 }
 
+void ListingArea::show_body_of(int line) {
+    const int end = page_.loop_ends[line] >= 0 ? page_.loop_ends[line] + 1 : page_.outline.end(line);
+    const int hidden = first_row_of(page_.rows, end) * row_height - viewport()->height();
+    const int head = (first_row_of(page_.rows, line) - 2) * row_height;
+    QScrollBar& down = *verticalScrollBar();
+    down.setValue(std::max(down.value(), std::min(hidden, head)));
+}
+
 void ListingArea::follow_selection() {
     page_.cursor = -1;
     page_.cursor_is_selection = false;
     behind_selection_ = !isVisible();
     if (const int line = behind_selection_ ? -1 : line_to_show(page_, selection_); line >= 0) {
         reveal({line, 0});
+        if (page_.outline[line].kind == Listing::Kind::Loop) {
+            show_body_of(line);
+        }
     }
     viewport()->update();
 }

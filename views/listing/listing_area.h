@@ -71,6 +71,8 @@ private:
     void go_to_match(int match);
     void choose(TextPoint point);
     void move_cursor(int rows, bool extend);
+    /// Scrolls on from a head that is in sight, as far as that stays so.
+    void show_body_of(int line);
     void follow_selection();
     void copy() const;
     void select_all();

@@ -119,6 +119,17 @@ TEST_F(Listings, BoundsCanBeOpenedWithoutTheChecksAndAFoldShowsThatItHidesAChang
     EXPECT_EQ(shown().size(), 8U);
 }
 
+TEST_F(Listings, ASelectedLoopIsShownWithItsBody) {
+    listing = long_listing(0);
+    listing->lines[10].kind = Listing::Kind::Loop;
+    listing->lines[10].anchor = {StmtId{7}};
+    view.set_listing(listing);
+    selection.select({.stage = blur_x, .stmt = {7}});
+    const QRect seen = view.area().viewport()->rect();
+    EXPECT_TRUE(seen.contains(view.area().line_rect(10)));
+    EXPECT_TRUE(seen.contains(view.area().line_rect(19)));
+}
+
 TEST_F(Listings, EnterFollowsAJump) {
     listing->lines[6].jump = 4;
     view.set_listing(listing);
