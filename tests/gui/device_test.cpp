@@ -57,11 +57,11 @@ protected:
         return view<ListingView>(kind);
     }
 
-    /// The rows of the Profile that are not stages, in order.
+    /// The rows of the Profile that are the device's, in order.
     std::vector<std::string> device_rows() const {
         std::vector<std::string> rows;
         for (const ProfileRow& row : view<ProfileView>(PaneKind::Profile).rows()) {
-            if (row.kind >= ProfileRow::Kind::Heading) {
+            if (row.kind >= ProfileRow::Kind::Heading && !row.name.starts_with("Inlined")) {
                 rows.push_back(row.note.empty() ? row.name : row.name + ' ' + row.note);
             }
         }

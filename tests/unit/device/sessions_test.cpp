@@ -52,7 +52,8 @@ TEST_F(DeviceSession, TheProfileHasTheKernelAndSaysWhatItHolds) {
     ASSERT_EQ(profile.stages.size(), 3);
     EXPECT_EQ(profile.stages[0].timed_with, profile.stages[1].stage);
     EXPECT_GT(profile.stages[1].ms, 0);
-    EXPECT_NEAR(profile.stages[1].ms + profile.stages[2].ms + profile.idle_ms + profile.unattributed_ms,
+    EXPECT_NEAR(profile.stages[1].ms + profile.stages[2].ms + profile.copy_ms + profile.idle_ms +
+                    profile.unattributed_ms,
                 profile.total_ms, 1e-6);
     EXPECT_TRUE(std::ranges::count(profile.lines, 3, &Profile::SourceLine::line) == 1);
     const std::string text = to_text(profile);
