@@ -78,6 +78,9 @@ std::vector<ProfilePair> pair_profiles(const ComparedResult& compared) {
         place = (found != rows.end() ? found : rows.insert(place, pair_of_stage(compared, stage.name))) + 1;
     }
     using Kind = ProfilePair::Kind;
+    if (before.copy_ms > 0 || after.copy_ms > 0) {
+        rows.push_back({Kind::Other, "copies", {}, before.copy_ms, after.copy_ms});
+    }
     if (compared.idle.before_ms > 0 || compared.idle.after_ms > 0) {
         rows.push_back({Kind::Idle, "idle", {}, compared.idle.before_ms, compared.idle.after_ms, compared.idle});
     }

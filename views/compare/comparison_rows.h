@@ -25,7 +25,7 @@ struct ProfilePair {
     std::optional<TimeChange> change;
 };
 
-/// The stages of both versions in data-flow order, then idle and other time if there is some, and the total.
+/// The stages of both versions in data-flow order, then copies, idle and other time if there is some, and the total.
 std::vector<ProfilePair> pair_profiles(const ComparedResult& compared);
 
 } // namespace lw

@@ -1,5 +1,6 @@
 #include "views/verdict/verdict.h"
 
+#include "engine/analysis/figures.h"
 #include "views/common/fonts.h"
 #include "views/common/icons.h"
 #include "views/common/writing.h"
@@ -14,7 +15,7 @@ bool is_usable_ratio(double ratio) {
 }
 
 QString ratio_words(double ratio) {
-    return QString::fromStdString(factor_text(ratio < 1 ? 1 / ratio : ratio)) + (ratio < 1 ? " faster" : " slower");
+    return QString::fromStdString(ratio_text(ratio < 1 ? 1 / ratio : ratio)) + (ratio < 1 ? " faster" : " slower");
 }
 
 } // namespace

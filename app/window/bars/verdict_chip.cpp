@@ -28,6 +28,8 @@ QString verdict_tip(const ComparedResult& result, const QString& other) {
     }
     if (!result.settled) {
         lines << "More rounds are under way.";
+    } else if (result.total.verdict == TimeChange::Verdict::WithinNoise && !is_conclusive(result.total)) {
+        lines << "The runs varied too much to tell more. A quieter machine may give a verdict.";
     }
     return lines.join('\n');
 }

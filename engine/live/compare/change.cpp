@@ -125,15 +125,11 @@ std::string_view verdict_word(TimeChange::Verdict verdict) {
                                                     : "within noise";
 }
 
-std::string factor_text(double factor) {
-    return ratio_text(factor);
-}
-
 std::string to_string(const TimeChange& change) {
     if (change.verdict == TimeChange::Verdict::WithinNoise || !std::isfinite(change.factor())) {
         return std::string(verdict_word(change.verdict));
     }
-    return fmt::format("{} {}", factor_text(change.factor()), verdict_word(change.verdict));
+    return fmt::format("{} {}", ratio_text(change.factor()), verdict_word(change.verdict));
 }
 
 } // namespace lw

@@ -41,8 +41,6 @@ bool is_conclusive(const TimeChange& change);
 
 /// "faster", "within noise" or "slower".
 std::string_view verdict_word(TimeChange::Verdict verdict);
-/// "1.80×", "12.4×".
-std::string factor_text(double factor);
 /// "1.80× faster", "within noise".
 std::string to_string(const TimeChange& change);
 
