@@ -9,6 +9,8 @@
 
 #include <QPainter>
 
+#include <cmath>
+
 namespace lw {
 namespace {
 
@@ -64,11 +66,13 @@ void paint_change(QPainter& painter, const QRect& cell, const std::optional<Time
         write_cell(painter, cell, Qt::AlignRight, "within noise", ui_font(11), theme().faint);
         return;
     }
+    if (!std::isfinite(change->factor())) {
+        write_cell(painter, cell, Qt::AlignRight, change->before_ms == 0 ? "new" : "gone", ui_font(11), theme().muted);
+        return;
+    }
     const bool is_faster = change->verdict == TimeChange::Verdict::Faster;
     const QColor color = is_faster ? theme().good : theme().bad;
-    const QString text = change->before_ms == 0  ? "new"
-                         : change->after_ms == 0 ? "gone"
-                                                 : format_ratio(change->factor());
+    const QString text = format_ratio(change->factor());
     write_cell(painter, cell, Qt::AlignRight, text, ui_font(12, weight), color);
     const int left = cell.right() - painter.fontMetrics().horizontalAdvance(text) - 13;
     paint_icon(painter, QRect(left, cell.center().y() - 4, 10, 10), is_faster ? "caret-down-fill" : "caret-up-fill",

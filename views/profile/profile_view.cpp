@@ -129,7 +129,7 @@ ProfileView::Columns ProfileView::columns() const {
     constexpr int share_width = 48;
     constexpr int work_width = 48;
     constexpr int change_width = 76;
-    constexpr int shortest_bar = 40;
+    constexpr int shortest_bar = 24;
     const QFontMetrics names(code_font(12, QFont::Bold));
     int name_width = 64;
     for (const ProfileRow& row : rows_) {
@@ -147,7 +147,7 @@ ProfileView::Columns ProfileView::columns() const {
     at.change = take(changes_ ? change_width : 0);
     at.work = take(work_width);
     // The bar says much the same, so the share is the first to go.
-    at.share = take(name_width + share_width + shortest_bar / 2 <= room ? share_width : 0);
+    at.share = take(name_width + share_width + shortest_bar <= room ? share_width : 0);
     at.name = QRect(metrics::padding, 0, std::max(std::min(name_width, room), 48), 0);
     at.time = QRect(at.name.right() + 1, 0, time_width, 0);
     at.bar = QRect(at.time.right() + 11, 0, std::max(right - at.time.right() - 11, 0), 0);
