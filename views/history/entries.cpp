@@ -74,7 +74,7 @@ const VersionEntry* VersionList::best() const {
     if (entries.empty()) {
         return nullptr;
     }
-    const RunConditions& conditions = (find(current) ? *find(current) : entries.back()).version->conditions;
+    const RunConditions& conditions = (find(recent) ? *find(recent) : entries.back()).version->conditions;
     const auto found = std::ranges::find_if(
         entries, [&](const VersionEntry& entry) { return entry.is_best && entry.version->conditions == conditions; });
     return found == entries.end() ? nullptr : &*found;

@@ -27,13 +27,15 @@ struct VersionList {
     /// Numbers of versions, or 0.
     int baseline = 0;
     int current = 0;
+    /// The one that was current last. It stays while an edit is being measured.
+    int recent = 0;
     QString notice;
 
     /// -1 if there is none.
     int index_of(int number) const;
     /// Null if there is none.
     const VersionEntry* find(int number) const;
-    /// Of the current version's conditions, else of the latest's.
+    /// Of the recent version's conditions, else of the latest's.
     const VersionEntry* best() const;
 };
 

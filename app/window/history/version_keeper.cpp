@@ -14,9 +14,10 @@ void VersionKeeper::change(const std::function<int()>& work) {
         listed_ = list_versions(store_->history(), listed_);
         const auto deliver = [this, document, current, number, list = listed_] {
             if (document == documents_) {
-                const int kept = list_.current;
-                list_ = list;
-                list_.current = number != 0 && current == currents_ ? number : kept;
+                const VersionList before = std::exchange(list_, list);
+                const bool is_current = number != 0 && current == currents_;
+                list_.current = is_current ? number : before.current;
+                list_.recent = is_current ? number : before.recent;
                 emit changed();
             }
         };
@@ -58,6 +59,7 @@ void VersionKeeper::record(const std::shared_ptr<const MeasuredResult>& measured
 
 void VersionKeeper::set_current(int number) {
     currents_++;
+    list_.recent = number != 0 ? number : list_.recent;
     if (std::exchange(list_.current, number) != number) {
         emit changed();
     }

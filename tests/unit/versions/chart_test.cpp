@@ -88,7 +88,7 @@ TEST(VersionChart, StartsAfreshWhereTheConditionsChange) {
     EXPECT_NEAR(level->x2(), chart.dividers[0].x, 1);
 
     EXPECT_EQ(list.best()->version->number, 4);
-    list.current = 1;
+    list.recent = 1;
     EXPECT_EQ(list.best()->version->number, 2);
 }
 
