@@ -72,6 +72,15 @@ TEST_F(PicturePanes, AStageThatIsGoneGivesWayToTheOutput) {
     EXPECT_TRUE(shows_image_of("down"));
 }
 
+TEST_F(PicturePanes, AStageThatIsChosenWhileTheTextIsBrokenWaitsForItsMending) {
+    type_over(code(), "* 2", "* @");
+    EXPECT_FALSE(settle());
+    view<ImageView>(PaneKind::Image).show_buffer("across");
+    EXPECT_TRUE(shows_image_of("The picture of across appears once the pipeline runs."));
+    type_over(code(), "* @", "* 2");
+    EXPECT_TRUE(shows_image_of("across"));
+}
+
 TEST_F(PicturePanes, ARunIsRecordedOnlyOnceThreadsIsInSight) {
     auto& threads = view<ThreadsView>(PaneKind::Threads);
     EXPECT_EQ(threads.timeline(), nullptr);
@@ -87,6 +96,7 @@ TEST_F(PicturePanes, ARunIsRecordedOnlyOnceThreadsIsInSight) {
     };
     const ThreadsLayout::Block widest = std::ranges::max(threads.plan().blocks, {}, width_as_task);
     EXPECT_THAT(threads.details_of(widest).toStdString(), testing::HasSubstr("parallel strip of down"));
+    threads.setFocus();
     press("+");
     EXPECT_EQ(threads.time_window().length(), 0.5);
     press("F");

@@ -67,8 +67,7 @@ public:
             maker_.ask(choices_.wishes());
         }
         if (const std::string stage = choices_.awaited_stage(); !stage.empty()) {
-            const QString problem = stage_notes_[stage].problem;
-            show_nothing(problem.isEmpty() ? QString("Computing %1…").arg(QString::fromStdString(stage)) : problem);
+            show_nothing(why_awaited(stage));
         }
         if (std::exchange(wanted_stages_, choices_.wanted_stages()) != choices_.wanted_stages()) {
             emit view_.wanted_stages_changed();
@@ -77,12 +76,17 @@ public:
 
     Choices& choices() { return choices_; }
 
+    void set_stages_blocked(bool blocked) {
+        stages_blocked_ = blocked;
+        refresh();
+    }
+
     void set_stage_image(const std::string& stage, const StageImageResult& result) {
         StageNote& note = stage_notes_[stage] = {};
         if (result.values.empty()) {
             note.problem = QString::fromStdString(fmt::format("There is no picture of {}: {}.", stage, result.problem));
         } else if (result.values.front().array->shape() != result.needed) {
-            note.part = QString::fromStdString("part of " + to_string(result.needed));
+            note.part = QString::fromStdString(fmt::format("part of {}", to_string(result.needed)));
         }
         choices_.set_stage_values(stage, result.values);
         refresh();
@@ -210,6 +214,14 @@ private:
     const Picture* picture_in(size_t corner) const {
         const Pictures& pictures = canvas_->pictures();
         return pictures.size() + corner < 2 ? nullptr : pictures[pictures.size() + corner - 2].get();
+    }
+
+    QString why_awaited(const std::string& stage) {
+        if (const QString problem = stage_notes_[stage].problem; !problem.isEmpty()) {
+            return problem;
+        }
+        return QString(stages_blocked_ ? "The picture of %1 appears once the pipeline runs." : "Computing %1…")
+            .arg(QString::fromStdString(stage));
     }
 
     /// An awaited stage has its name there too, which leads back to the other buffers.
@@ -353,6 +365,7 @@ private:
     Choices choices_;
     std::vector<std::string> wanted_stages_;
     std::map<std::string, StageNote> stage_notes_;
+    bool stages_blocked_ = false;
     PictureMaker maker_;
     bool left_is_active_ = false;
 
@@ -403,6 +416,10 @@ std::vector<std::string> ImageView::wanted_stages() const {
 
 void ImageView::set_stage_image(const std::string& stage, const StageImageResult& result) {
     parts_->set_stage_image(stage, result);
+}
+
+void ImageView::set_stages_blocked(bool blocked) {
+    parts_->set_stages_blocked(blocked);
 }
 
 QStringList ImageView::captions() const {

@@ -28,6 +28,8 @@ public:
     /// The stages that are chosen, for which `set_stage_image` should follow each revision.
     std::vector<std::string> wanted_stages() const;
     void set_stage_image(const std::string& stage, const StageImageResult& result);
+    /// While the pipeline has an error, no values come, and an awaited stage says so.
+    void set_stages_blocked(bool blocked);
     /// The names of the pictures in sight, from left to right, or else the message that stands in their place.
     QStringList captions() const;
 

@@ -9,6 +9,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -148,7 +149,8 @@ QString StagesView::details_of(int node) const {
     }
     for (const StageGraph::Edge& edge : graph_->edges) {
         if (edge.consumer == node) {
-            text += QString::fromStdString("\nreads " + edge.reads.text() + " of " + graph_->nodes[edge.producer].name);
+            text += QString::fromStdString(
+                fmt::format("\nreads {} of {}", edge.reads.text(), graph_->nodes[edge.producer].name));
         }
     }
     return shown.kind == StageGraph::Node::Kind::Constant

@@ -17,6 +17,7 @@ ImageFeed::ImageFeed(LiveLink& link, Workbench& bench)
     });
     connect(&link, &LiveLink::lowered, this, [this](const auto& result) { take_lowered(*result); });
     connect(&link, &LiveLink::stage_imaged, this, [this](const auto& result) { take_image(*result); });
+    connect(&link, &LiveLink::failed, this, [this] { view_.set_stages_blocked(true); });
     connect(&view_, &ImageView::wanted_stages_changed, this, &ImageFeed::ask_for_next);
     connect(&bench, &Workbench::sight_changed, this, &ImageFeed::ask_for_next);
 }
@@ -42,6 +43,7 @@ void ImageFeed::take_lowered(const LoweredResult& result) {
         }
     }
     view_.set_stages(std::move(names));
+    view_.set_stages_blocked(false);
     is_lowered_ = true;
     ask_for_next();
 }

@@ -121,7 +121,8 @@ private:
             frame.kind = FrameKind::Loop;
             frame.keyword = loop_word(loop->kind);
             frame.name = loop->name;
-            frame.remark = list_text({"×" + extents_text({loop->trips}), "of " + node.name, loop_remark(*loop)});
+            frame.remark =
+                list_text({fmt::format("×{}", extents_text({loop->trips})), "of " + node.name, loop_remark(*loop)});
         } else if (const auto* branch = node.as<Nest::Branch>()) {
             frame.kind = FrameKind::Branch;
             frame.keyword = branch->keyword;

@@ -104,7 +104,7 @@ std::string flame_html(const Page& page, const Flame& flame) {
                 page.colour_class(frame.func), placed_between(begin, length), frame.depth,
                 escaped(list_text({frame.title(), frame.remark, time_text(frame.ms), percent(share)})),
                 page.links({frame.func, frame.place, frame.span}), in_span("k", frame.keyword),
-                escaped(frame.kind == Flame::Frame::Kind::Idle ? "idle " + percent(share) : frame.name));
+                escaped(frame.kind == Flame::Frame::Kind::Idle ? fmt::format("idle {}", percent(share)) : frame.name));
         }
     }
     return html.empty() ? html
