@@ -155,6 +155,11 @@ protected:
         edit_by([&] { type(words + "\n"); });
     }
 
+    bool is_dimmed(const QString& words) const {
+        const auto position = static_cast<int>(code().text().indexOf(words));
+        return !code().annotations().untaken({position, position}).empty();
+    }
+
     void undo() {
         edit_by([this] { code().undo(); });
     }
@@ -282,6 +287,54 @@ TEST_F(GesturesTest, AnEditInAHostLoopAsksWhichStagesItIsFor) {
     EXPECT_TRUE(is_stored_at_root("first") && is_stored_at_root("second"));
 }
 
+TEST_F(GesturesTest, AScrubInAHostLoopAsksWhenItIsLetGo) {
+    open_sketch(host_loop);
+    const std::string before = text();
+    const auto lanes_of = [this](const std::string& name) {
+        return item(name + ".x.lane").node->as<Nest::Loop>()->trips;
+    };
+    scrub("first.x.lane", 2);
+    EXPECT_EQ(lanes_of("second"), 16);
+    pointer_up(nest(), grip);
+    await_list();
+    press("Down");
+    edit_by([] { press("Return"); });
+    EXPECT_EQ(lanes_of("first"), 16);
+    EXPECT_EQ(lanes_of("second"), 8);
+    undo();
+    EXPECT_EQ(text(), before);
+}
+
+TEST_F(GesturesTest, TheFirstGpuMoveOpensABranchAndDimsTheCpusSchedule) {
+    open_sketch("last.parallel(y);");
+    select("last");
+    press("G");
+    await_list();
+    EXPECT_THAT(listed(), ElementsAre("Choose a target with a GPU first…"));
+    press("Escape");
+    window->top_bar().target_box().choose("host-cuda");
+    await_nest();
+    pick("last.y", "gpu 16 4");
+    EXPECT_TRUE(loops().nest()->has_kernels);
+    EXPECT_THAT(text(), HasSubstr("has_gpu_feature()"));
+    EXPECT_TRUE(is_dimmed("last.parallel(y);"));
+    EXPECT_FALSE(is_dimmed("gpu_tile"));
+}
+
+TEST_F(GesturesTest, AMoveInASpecializationIsForThatBranchAndUndoRestoresTheFilesBytes) {
+    const QByteArray bytes =
+        "\xEF\xBB\xBF" + QString(three_stages)
+                             .replace("SCHEDULE", "// größe\nlast.specialize(input.width() > 8).split(y, yo, yi, 4);")
+                             .replace("\n", "\r\n")
+                             .toUtf8();
+    open("windows.cpp", bytes);
+    key_on("last.x", "V");
+    EXPECT_THAT(text(), HasSubstr("split(y, yo, yi, 4).vectorize(x"));
+    undo();
+    press("Ctrl+S");
+    EXPECT_EQ(read_file("windows.cpp"), bytes);
+}
+
 TEST_F(GesturesTest, KeysThatComeFasterThanTheirResultsAllCount) {
     open_sketch("");
     select("last");
@@ -342,6 +395,15 @@ TEST_F(GesturesTest, ADirectiveIsSwitchedOffAndOnAgainInTheSource) {
     EXPECT_EQ(text(), before);
 }
 
+TEST_F(GesturesTest, ADirectiveIsSwitchedOffAndOnAgainInTheNest) {
+    open_sketch("last.parallel(y).vectorize(x, 8);");
+    const std::string before = text();
+    pick("last.y", "switch off");
+    EXPECT_EQ(item("last.y").node->as<Nest::Loop>()->kind, LoopKind::Serial);
+    pick("last", "switch on parallel");
+    EXPECT_EQ(text(), before);
+}
+
 TEST_F(GesturesTest, NoGestureEditsABrokenText) {
     open_sketch("");
     type_over(code(), "sqrt", "sqrtt");
@@ -354,17 +416,6 @@ TEST_F(GesturesTest, NoGestureEditsABrokenText) {
     pointer_to(nest(), point_of("last.y"));
     pointer_up(nest(), point_of("last.y"));
     EXPECT_EQ(text(), broken);
-}
-
-TEST_F(GesturesTest, TheBranchThatIsNotTakenIsDimmed) {
-    open_sketch("if (get_target_from_environment().has_gpu_feature()) {\n    last.gpu_blocks(y);\n} else {\n    "
-                "last.parallel(y);\n}");
-    const auto is_dimmed = [this](const QString& words) {
-        const auto position = static_cast<int>(code().text().indexOf(words));
-        return !code().annotations().untaken({position, position}).empty();
-    };
-    EXPECT_TRUE(is_dimmed("gpu_blocks"));
-    EXPECT_FALSE(is_dimmed("parallel"));
 }
 
 int count_actions(const QWidget& menu) {

@@ -57,8 +57,8 @@ public:
     void toggle_comment();
     /// As an undo step of its own. It leaves the cursor after the new text.
     void replace(CodeRange range, const QString& text);
-    /// Makes several replacements as one undo step, and shows the last. Their spans refer to `read` and do not overlap.
-    /// Does nothing, and says so, if the words that any would replace have been edited since.
+    /// Makes several replacements as one undo step, and shows the main one. Their spans refer to `read` and do not
+    /// overlap. Does nothing, and says so, if the words that any would replace have been edited since.
     bool apply_changes(const std::string& read, std::vector<Diagnostic::Fix> changes);
     /// Becomes `wanted` in one undo step, which touches only the part that differs.
     void apply_text(const QString& wanted);

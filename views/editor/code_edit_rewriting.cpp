@@ -2,6 +2,8 @@
 
 #include "views/editor/code_edit.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <utility>
 
@@ -15,6 +17,15 @@ struct UndoFence : QAbstractUndoItem {
     void undo() override {}
     void redo() override {}
 };
+
+/// The longest, but not the declaration of a Var, which may be far from the directive that needs it.
+CodeRange main_change(const std::vector<CodeRange>& written, const QTextDocument& document) {
+    static const QRegularExpression declaration(R"(^\s*(Halide::)?R?Var\b)");
+    return *std::ranges::max_element(written, {}, [&](CodeRange range) {
+        const bool declares = document.findBlock((range.begin + range.end) / 2).text().contains(declaration);
+        return std::pair(!declares, range.end - range.begin);
+    });
+}
 
 } // namespace
 
@@ -47,7 +58,8 @@ void CodeEdit::replace_all(const std::vector<Replacement>& replacements) {
     }
     document()->appendUndoItem(new UndoFence);
     cursor.endEditBlock();
-    go_to({cursor.position(), cursor.position()});
+    const int end = main_change(written, *document()).end;
+    go_to({end, end});
     written_ = std::move(written);
     written_fades_.start(written_is_marked);
     emit rewritten();

@@ -90,10 +90,8 @@ void paint_pick_heading(QPainter& painter, const QRect& box, const QString& head
 
 void paint_pick_preview(QPainter& painter, const QRect& box, const PickRow& row) {
     QRect room(box.left() + metrics::padding, box.top(), box.width() - 2 * metrics::padding, preview_line_height);
-    const int lines = static_cast<int>(row.preview.size());
-    const int most = preview_lines - (row.remark.isEmpty() ? 0 : 1);
-    for (int line = std::max(lines - most, 0); line < lines; line++) {
-        paint_preview_line(painter, room, row.preview[line]);
+    for (const PreviewLine& line : telling_lines(row.preview, preview_lines - (row.remark.isEmpty() ? 0 : 1))) {
+        paint_preview_line(painter, room, line);
         room.translate(0, preview_line_height);
     }
     room.setBottom(box.bottom());

@@ -17,7 +17,7 @@ void paint_pick_line(QPainter& painter, const QRect& box, const PickRow& row, co
                      bool is_current);
 /// Over the figures of the lines, which are as wide as `box`.
 void paint_pick_heading(QPainter& painter, const QRect& box, const QString& heading, const QStringList& columns);
-/// The row's remark, and as many of the last lines of its preview as fit.
+/// The row's remark, and as much of its preview as fits.
 void paint_pick_preview(QPainter& painter, const QRect& box, const PickRow& row);
 
 } // namespace lw

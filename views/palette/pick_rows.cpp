@@ -83,6 +83,20 @@ std::vector<PickLine> abridged_lines(const std::vector<PickRow>& rows, int most,
 
 } // namespace
 
+std::vector<PreviewLine> telling_lines(std::vector<PreviewLine> lines, size_t most) {
+    const auto change_in = [](const PreviewLine& line) {
+        qsizetype characters = 0;
+        for (const PreviewPiece& piece : line) {
+            characters += piece.kind == PreviewPiece::Kind::Kept ? 0 : piece.text.size();
+        }
+        return characters;
+    };
+    while (lines.size() > most) {
+        lines.erase(std::ranges::min_element(lines, {}, change_in));
+    }
+    return lines;
+}
+
 std::vector<PickLine> arrange_picks(const std::vector<PickRow>& rows, const QString& filter, int most_in_group,
                                     const std::set<QString>& opened) {
     const QStringList words = words_of(filter);

@@ -27,6 +27,9 @@ struct PreviewPiece {
 
 using PreviewLine = std::vector<PreviewPiece>;
 
+/// The lines that change most, in their order.
+std::vector<PreviewLine> telling_lines(std::vector<PreviewLine> lines, size_t most);
+
 /// One thing that can be picked from a list.
 struct PickRow {
     QString group;

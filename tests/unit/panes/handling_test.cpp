@@ -61,6 +61,14 @@ TEST(Picks, WordsMatchInAnyOrderAndNumbersOnlyWholeAndInOrder) {
     EXPECT_THAT(numbers_in_filter("tile x2 256x64"), ElementsAre(256, 64));
 }
 
+TEST(Picks, APreviewKeepsTheLinesThatChangeMost) {
+    const auto added = [](const char* text) {
+        return PreviewLine{{"a long stretch that stays"}, {text, PreviewPiece::Kind::Added}};
+    };
+    const std::vector<PreviewLine> kept = {added("f.gpu_tile()"), added(", xi, yi")};
+    EXPECT_TRUE(telling_lines({added("{"), kept[0], added("} else"), kept[1]}, 2) == kept);
+}
+
 TEST_F(Handling, InlinedFuncsAreTagsInsideTheirCardAtAnyWidth) {
     Nest::Node compute = compute_node(1, blur_y);
     compute.what = Nest::Compute{.inlined = {std::string(60, 'w'), "a", "gradient_x", "gradient_y", "größe"},
