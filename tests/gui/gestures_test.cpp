@@ -329,7 +329,9 @@ TEST_F(GesturesTest, AMoveInASpecializationIsForThatBranchAndUndoRestoresTheFile
                              .toUtf8();
     open("windows.cpp", bytes);
     key_on("last.x", "V");
-    EXPECT_THAT(text(), HasSubstr("split(y, yo, yi, 4).vectorize(x"));
+    const std::vector<Nest::Node>& roots = loops().nest()->roots;
+    EXPECT_THAT(to_text(Nest{{roots[roots.size() - 2]}}), HasSubstr("vector"));
+    EXPECT_THAT(to_text(Nest{{roots.back()}}), testing::AllOf(HasSubstr("else"), Not(HasSubstr("vector"))));
     undo();
     press("Ctrl+S");
     EXPECT_EQ(read_file("windows.cpp"), bytes);
