@@ -226,6 +226,7 @@ TEST_F(GesturesTest, ADragLightsOnlyLegalPlacesSaysWhyNotAndCanBeCancelled) {
     pointer_to(nest(), point_of("last.yi"));
     ASSERT_TRUE(wait_until([this] { return note().words().mood == GestureNote::Mood::Refused; }));
     EXPECT_THAT(note().words().detail.toStdString(), HasSubstr("second"));
+    ASSERT_TRUE(wait_until([this] { return loops().hand().lit().size() >= 4; }));
     EXPECT_THAT(loops().hand().lit(), ElementsAre(Key(""), Key("last yo"), Key("second x"), Key("second y")));
 
     pointer_to(nest(), point_of("last.yo"));

@@ -71,7 +71,9 @@ void paint_figures(QPainter& painter, const DropScene& scene) {
 void paint_drop_places(QPainter& painter, const DropScene& scene, const QRect& area) {
     QRegion dimmed(area);
     for (const NestLayout::Item& item : scene.layout.items) {
-        if (is_legal_place(item, scene) || &item - scene.layout.items.data() == scene.dragged) {
+        if (&item - scene.layout.items.data() == scene.dragged) {
+            dimmed -= item.kind == NestLayout::Kind::Frame ? item.header : item.box;
+        } else if (is_legal_place(item, scene)) {
             dimmed -= item.header;
         }
     }

@@ -12,7 +12,7 @@ using SubjectKind = NestSubject::Kind;
 
 constexpr int room_for_note = 360;
 
-/// What a drop on a loop, or at the root for none, would mean. It is tried only to learn why it is not legal.
+/// What a drop on a loop, or at the root for none, would mean.
 Move move_meant(const LoweredResult& from, const NestSubject& dragged, const Nest::Node* place) {
     if (dragged.kind == SubjectKind::Loop) {
         const bool goes_inward = !path_to(dragged.node->children, *place).empty();
@@ -57,14 +57,18 @@ void NestDrags::begin(const NestSubject& subject) {
         const Prediction before = predict(*from);
         const auto found = [&](Drop drop) {
             post([this, key = drop.key, proposal = Proposal{from, before, std::move(drop.offer)}] {
-                legal_[key] = proposal;
-                mover_.loops().hand().light(key, drop_figures_of(proposal));
+                add_legal(key, proposal);
                 follow();
             });
         };
         find_drops(*from, subject, found, stop);
     };
     search_.start(search, [this](const QString&) { follow(); });
+}
+
+void NestDrags::add_legal(const std::string& key, const Proposal& proposal) {
+    legal_[key] = proposal;
+    mover_.loops().hand().light(key, drop_figures_of(proposal));
 }
 
 const Proposal* NestDrags::aimed_at() const {
@@ -84,6 +88,7 @@ void NestDrags::follow() {
     const QPoint pointer = mover_.loops().hand().pointer();
     const Proposal* aimed = aimed_at();
     if (!is_dropped_) {
+        try_aimed_place();
         // Where there is room beside the pane, the note hides no place there.
         const bool has_room = viewport.mapTo(viewport.window(), QPoint()).x() >= room_for_note;
         mover_.note().follow(viewport, has_room ? QPoint(0, pointer.y() - 36) : pointer,
@@ -97,55 +102,66 @@ void NestDrags::follow() {
     }
 }
 
-GestureNote::Words NestDrags::words_for_illegal_place() {
+void NestDrags::try_aimed_place() {
+    const std::vector<std::string>& aim = mover_.loops().hand().aim();
+    if (!from_ || aim.empty() || aim.back() == tried_ || legal_.contains(aim.back()) ||
+        refusals_.contains(aim.back())) {
+        return;
+    }
+    const Nest::Node* place = node_with_key(from_->nest.roots, aim.back());
+    const bool is_loop = dragged_.kind == SubjectKind::Loop;
+    // The search moves a loop where this exchanges two, so only the search can say that it is legal.
+    if (is_loop && (search_.is_running() || place == dragged_.node || place->stage != dragged_.node->stage)) {
+        return;
+    }
+    tried_ = aim.back();
+    trial_.start([this, is_loop, key = aim.back(), from = from_,
+                  move = move_meant(*from_, dragged_, place)](const auto& stop, const Legwork::Post& post) {
+        post([this, is_loop, key, proposal = propose(from, move, stop)] {
+            if (!proposal) {
+                refusals_[key] = note_of(proposal);
+            } else if (!is_loop) {
+                add_legal(key, proposal);
+            }
+            follow();
+        });
+    });
+}
+
+GestureNote::Words NestDrags::words_for_illegal_place() const {
     if (!from_) {
         return mover_.why_not_current();
     }
     const std::vector<std::string>& aim = mover_.loops().hand().aim();
     const bool is_loop = dragged_.kind == SubjectKind::Loop;
-    const QString name = QString::fromStdString(is_loop ? dragged_.node->as<Nest::Loop>()->name
-                                                        : from_->pipeline->funcs[dragged_.func].name);
-    const auto plain = [&](const QString& detail) {
-        return GestureNote::Words{GestureNote::Mood::Plain, name, detail};
-    };
+    GestureNote::Words words{.title = QString::fromStdString(is_loop ? dragged_.node->as<Nest::Loop>()->name
+                                                                     : from_->pipeline->funcs[dragged_.func].name)};
     if (!is_loop && from_->pipeline->output_of(dragged_.func)) {
-        return plain("An output is computed at the root, into the caller's buffer");
+        words.detail = "An output is computed at the root, into the caller's buffer";
+    } else if (!aim.empty() && refusals_.contains(aim.back())) {
+        words = refusals_.at(aim.back());
+    } else if (search_.is_running()) {
+        words.detail = "Trying places…";
+    } else if (legal_.empty()) {
+        words.detail = "No other place is legal";
+    } else {
+        words.detail = is_loop ? "Let go on another loop of its stage" : "Let go on a lit place";
     }
-    const Nest::Node* place = aim.empty() ? nullptr : node_with_key(from_->nest.roots, aim.back());
-    if (search_.is_running() || aim.empty() || place == dragged_.node) {
-        return plain(search_.is_running() ? "Trying places…"
-                     : legal_.empty()     ? "No other place is legal"
-                                          : "Let go on a lit place");
-    }
-    if (is_loop && place->stage != dragged_.node->stage) {
-        return plain("A loop changes places only with those of its own stage");
-    }
-    const std::string& key = aim.back();
-    if (!refusals_.contains(key)) {
-        explanation_.start([this, key, from = from_, move = move_meant(*from_, dragged_, place),
-                            here = plain("It is here already")](const auto& stop, const Legwork::Post& post) {
-            const Proposal tried = propose(from, move, stop);
-            post([this, key, words = tried ? here : note_of(tried)] {
-                refusals_[key] = words;
-                follow();
-            });
-        });
-    }
-    return refusals_.contains(key) ? refusals_.at(key) : plain("Let go on a lit place");
+    return words;
 }
 
 void NestDrags::end(bool dropped) {
     mover_.note().hide();
-    explanation_.cancel();
     is_dropped_ = dropped;
     dropped ? follow() : stop();
 }
 
 void NestDrags::stop() {
     search_.cancel();
-    explanation_.cancel();
+    trial_.cancel();
     legal_.clear();
     refusals_.clear();
+    tried_.reset();
     is_dropped_ = false;
 }
 

@@ -18,8 +18,11 @@ private:
     void follow();
     /// The drop may have to wait until its place has been tried.
     void end(bool dropped);
+    void add_legal(const std::string& key, const Proposal& proposal);
+    /// Ahead of the search, which may be long in getting there, and does not say why a place is not legal.
+    void try_aimed_place();
     const Proposal* aimed_at() const;
-    GestureNote::Words words_for_illegal_place();
+    GestureNote::Words words_for_illegal_place() const;
     void stop();
 
     Mover& mover_;
@@ -29,8 +32,10 @@ private:
     /// By the keys of their places.
     std::map<std::string, Proposal> legal_;
     std::map<std::string, GestureNote::Words> refusals_;
+    /// The place that `trial_` was last given.
+    std::optional<std::string> tried_;
     Legwork search_;
-    Legwork explanation_;
+    Legwork trial_;
 };
 
 } // namespace lw
