@@ -12,6 +12,7 @@
 #include <QApplication>
 #include <QContextMenuEvent>
 #include <QMenuBar>
+#include <QtTest/qtestkeyboard.h>
 #include <gmock/gmock.h>
 
 namespace lw {
@@ -235,6 +236,27 @@ TEST_F(GesturesTest, ADragLightsOnlyLegalPlacesSaysWhyNotAndCanBeCancelled) {
     pointer_up(nest(), point_of("last.yo"));
     EXPECT_FALSE(note().isVisible());
     EXPECT_EQ(text(), before);
+}
+
+TEST_F(GesturesTest, ATagThatIsLetGoOnItsOwnCardStaysInlined) {
+    open_sketch("last.split(y, yo, yi, 16);");
+    pick_up("second");
+    pointer_to(nest(), point_of("last"));
+    ASSERT_TRUE(wait_until([this] { return note().words().detail == "Let go on a lit place"; }));
+    pointer_up(nest(), point_of("last"));
+    EXPECT_FALSE(code().document()->isModified());
+}
+
+TEST_F(GesturesTest, TheNestsKeysLeaveTheLettersOfOpenMenusAlone) {
+    open_sketch("");
+    type_over(code(), "sqrt", "abs");
+    await_nest();
+    select("last.y");
+    press("Alt+F");
+    QWidget* menu = QApplication::activePopupWidget();
+    ASSERT_NE(menu, nullptr);
+    QTest::keyClick(menu, Qt::Key_S);
+    EXPECT_THAT(read_file("three.cpp").toStdString(), HasSubstr("abs("));
 }
 
 TEST_F(GesturesTest, AStageIsDraggedToTheRootAndIntoItsConsumer) {

@@ -6,6 +6,8 @@ namespace lw {
 namespace {
 
 using StageOffsets = std::map<StageId, double>;
+/// Copies belong to no stage. They stand one after the other, from this entry on.
+constexpr StageId of_copies{};
 
 bool is_of(const Profile::DeviceWork& work, const Nest::Node& node) {
     const auto* kernel = node.as<Nest::Kernel>();
@@ -20,7 +22,7 @@ void add_device_row(const Nest::Node& node, const Profile& profile, StageOffsets
             row.ms += work.ms;
             row.apart = work.outside_total;
             row.share = row.apart ? 0 : profile.share(row.ms);
-            const double begin = offsets[work.stage];
+            const double begin = offsets[node.as<Nest::Copy>() ? of_copies : work.stage];
             row.segments.assign(row.apart ? 0 : 1, {node.func, begin, std::min(begin + row.share, 1.0)});
         }
     }
@@ -33,6 +35,7 @@ void add_rows(const std::vector<Nest::Node>& nodes, const Profile& profile, Stag
         }
         if (node.as<Nest::Kernel>() || node.as<Nest::Copy>()) {
             add_device_row(node, profile, offsets, times);
+            offsets[of_copies] += node.as<Nest::Copy>() && times.find(node) ? times.find(node)->share : 0;
             continue;
         }
         NestTimes::Row& row = times.rows[node.key];
@@ -69,6 +72,7 @@ NestTimes time_nest(const Nest& nest, const Profile& profile) {
     for (const Profile::Stage& stage : profile.stages) {
         offsets[stage.stage] = take(stage.ms).segments[0].begin;
     }
+    offsets[of_copies] = take(profile.copy_ms).segments[0].begin;
     NestTimes times{.threads = profile.threads, .on_device = !profile.device.empty()};
     times.unattributed = take(profile.unattributed_ms);
     times.idle = take(profile.idle_ms);

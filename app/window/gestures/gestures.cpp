@@ -13,6 +13,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMenu>
+#include <QShortcut>
 
 namespace lw {
 namespace {
@@ -20,12 +21,12 @@ namespace {
 using About = KeyMoves::About;
 
 void add_move_items(QMenu& menu, LoopsView& loops, KeyMoves& keys) {
-    // These keys type and copy elsewhere, so they work only while the nest has the keyboard.
+    // These keys mean other things elsewhere. The menu only names them: as its own they would take the letters that
+    // choose from any open menu.
     const auto in_nest = [&](const QString& text, const QString& key, const std::function<void()>& act) {
-        QAction* action = add_item(menu, text, key, act);
-        action->setShortcutContext(Qt::WidgetShortcut);
-        action->setAutoRepeat(false);
-        loops.addAction(action);
+        add_item(menu, text + '\t' + key, {}, act);
+        auto* shortcut = new QShortcut(QKeySequence(key), &loops, &keys, act, Qt::WidgetShortcut);
+        shortcut->setAutoRepeat(false);
     };
     in_nest("All &Moves…", "M", [&keys] { keys.list(About::Selection, {}); });
     menu.addSeparator();

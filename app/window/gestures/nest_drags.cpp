@@ -110,8 +110,11 @@ void NestDrags::try_aimed_place() {
     }
     const Nest::Node* place = node_with_key(from_->nest.roots, aim.back());
     const bool is_loop = dragged_.kind == SubjectKind::Loop;
+    if (place == dragged_.node) {
+        return;
+    }
     // The search moves a loop where this exchanges two, so only the search can say that it is legal.
-    if (is_loop && (search_.is_running() || place == dragged_.node || place->stage != dragged_.node->stage)) {
+    if (is_loop && (search_.is_running() || place->stage != dragged_.node->stage)) {
         return;
     }
     tried_ = aim.back();
