@@ -92,7 +92,8 @@ private:
         if (frame.ms <= 0) {
             return;
         }
-        if (frame.kind != FrameKind::Copy && node.stage != flame_.frames[parent].stage) {
+        if (frame.kind != FrameKind::Copy && frame.kind != FrameKind::Allocation &&
+            node.stage != flame_.frames[parent].stage) {
             parent = add(parent, {.kind = FrameKind::Stage,
                                   .name = node.name,
                                   .key = node.key + " (stage)",
@@ -137,6 +138,11 @@ private:
             frame.keyword = "copy";
             frame.name = node.name;
             frame.remark = copy_direction(*copy);
+        } else if (node.as<Nest::Allocation>()) {
+            frame.kind = FrameKind::Allocation;
+            frame.keyword = "allocate";
+            frame.name = node.name;
+            frame.remark = "and free it";
         }
         return frame;
     }
@@ -189,7 +195,7 @@ double node_time(const Nest::Node& node, const Profile& profile) {
         return device_time_of(copy->statements, profile);
     }
     const auto time = profile.places.find(node.timed);
-    const bool runs = node.as<Nest::Loop>() || node.as<Nest::Compute>() || node.as<Nest::Branch>();
+    const bool runs = !node.as<Nest::Mark>() && !node.as<Nest::Barrier>();
     if (!runs || node.skipped || time == profile.places.end()) {
         return 0;
     }

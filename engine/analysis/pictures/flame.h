@@ -9,7 +9,7 @@ namespace lw {
 /// program.
 struct Flame {
     struct Frame {
-        enum class Kind : uint8_t { Run, Stage, Loop, Branch, Kernel, Copy, Inlined, Idle, Unattributed };
+        enum class Kind : uint8_t { Run, Stage, Loop, Branch, Kernel, Copy, Allocation, Inlined, Idle, Unattributed };
 
         Kind kind = Kind::Run;
         /// "for", "vector", "if", "copy". May be empty.
@@ -45,7 +45,7 @@ struct Flame {
     double own_ms(int frame) const;
 };
 
-/// With all that is in it. Zero for what does not run, such as an allocation.
+/// With all that is in it. Zero for what does not run, such as a branch that is not taken.
 double node_time(const Nest::Node& node, const Profile& profile);
 
 Flame make_flame(const Nest& nest, const Profile& profile);

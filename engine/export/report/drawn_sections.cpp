@@ -18,8 +18,8 @@ std::string placed_between(double begin, double length) {
 }
 
 std::string_view class_of(Flame::Frame::Kind kind) {
-    constexpr std::array<std::string_view, 9> classes{"other", "own",     "loop", "loop", "loop",
-                                                      "loop",  "inlined", "idle", "other"};
+    constexpr std::array<std::string_view, 10> classes{"other", "own",  "loop",    "loop", "loop",
+                                                       "loop",  "loop", "inlined", "idle", "other"};
     return classes.at(static_cast<size_t>(kind));
 }
 

@@ -33,6 +33,12 @@ TEST_F(FlameOfBlur, PutsInlinedFuncsUnderTheInnermostLoop) {
     EXPECT_THAT(frames(), testing::IsSupersetOf({"5 vector lane 2+6", "6 edge 2+1.5"}));
 }
 
+TEST_F(FlameOfBlur, GivesTheTimeOfAnAllocationAFrameOfItsOwn) {
+    profile->places[{0}].ms = 9;
+    profile->places[{1}] = {1, {{blur_x, {0}, 1}}};
+    EXPECT_THAT(frames(), testing::IsSupersetOf({"3 allocate blur_x 0+1", "3 for yi 1+8"}));
+}
+
 TEST_F(FlameOfBlur, GivesTheWholeWidthToTheFrameInFocus) {
     const Flame flame = make_flame(*nest, *profile);
     const QRectF row(0, 0, 100, 20);
