@@ -131,7 +131,8 @@ std::optional<Move> mended(const LoweredResult& from, Move move) {
             const bool may_drop = is_stored && !action.store && action.level.kind != LoopLevel::Kind::Inline;
             action.store = Move::Level{LoopLevel::Kind::Inline};
             return may_drop;
-        } else if constexpr (std::is_same_v<Action, Move::Split> || std::is_same_v<Action, Move::Tile>) {
+        } else if constexpr (std::is_same_v<Action, Move::Split> || std::is_same_v<Action, Move::Tile> ||
+                             std::is_same_v<Action, Move::GpuTile>) {
             return std::exchange(action.tail, Tail::GuardWithIf) == Tail::Auto;
         } else if constexpr (std::is_same_v<Action, Move::Mark>) {
             return std::exchange(action.tail, Tail::GuardWithIf) == Tail::Auto && action.factor.has_value();

@@ -76,6 +76,7 @@ struct Move {
     struct GpuTile {
         std::vector<std::string> loops;
         std::vector<int64_t> threads;
+        Tail tail = Tail::Auto;
     };
     /// A store level that the new level would make illegal goes, and so do an inlined Func's loop directives.
     struct Compute {
@@ -92,7 +93,7 @@ struct Move {
         std::string consumer;
         Level level;
     };
-    /// The new Func keeps a partial result for each turn of the loop, and is computed at the root.
+    /// The new Func keeps a partial result for each turn of the loop. It is computed where this Func is.
     struct RFactor {
         std::string loop;
     };

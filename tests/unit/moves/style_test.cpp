@@ -110,6 +110,20 @@ TEST(Generators, GetANameForABoundaryCondition) {
     EXPECT_THAT(tuning.text(), HasSubstr("    bounded.compute_root().vectorize(_0, 16);\n"));
 }
 
+TEST(Generators, DoNotWrapAnInputBehindHalidesHiddenFunc) {
+    const Tuning tuning(generator_with("  Var x, y;\n  Func b;", "", ""));
+    EXPECT_THAT(tuning.refusal({{"input"}, Move::Wrap{"repeat_edge", at_root}}), HasSubstr("hidden Func"));
+}
+
+TEST(Style, GivesAnInlineReductionAFunc) {
+    Tuning tuning("Var x;\nRDom r(0, 8);\nFunc f;\nf(x) = sum(x * r) + maximum(x - r, \"peak\");\nf.realize({64});\n");
+    tuning.make({{"sum"}, Move::Compute{at_root}});
+    tuning.make({{"peak", 1}, Move::Mark{"r", LoopKind::Unrolled}});
+    EXPECT_EQ(tuning.text(), "Var x;\nRDom r(0, 8);\nFunc f;\nFunc inline_sum(\"inline_sum\");\nFunc peak(\"peak\");\n"
+                             "f(x) = sum(x * r, inline_sum) + maximum(x - r, peak);\n\n"
+                             "inline_sum.compute_root();\npeak.update().unroll(r);\nf.realize({64});\n");
+}
+
 const Move gpu_tile_out{{"out"}, Move::GpuTile{{"x", "y"}, {16, 8}}};
 
 TEST(GpuBranch, OpensRoundTheWholeOfTheCpuSchedule) {
@@ -150,6 +164,12 @@ TEST(GpuBranch, GetsAnElseForTheFirstMoveOnTheCpu) {
     EXPECT_EQ(schedule_in(cpu),
               "\nif (get_jit_target_from_environment().has_gpu_feature()) {\n    out.gpu_tile(x, y, xi, yi, 16, 8);\n"
               "} else {\n    out.parallel(y);\n}\n");
+}
+
+TEST(GpuBranch, GuardsABlockThatIsLargerThanTheOutput) {
+    Tuning tuning(blur_with(""), "host-vulkan");
+    EXPECT_EQ(tuning.make({{"out"}, Move::GpuTile{{"y"}, {512}}}).written,
+              "out.gpu_tile(y, yi, 512, TailStrategy::GuardWithIf)");
 }
 
 TEST(GpuBranch, IsLeftAloneByTheOtherTargetsMoves) {

@@ -131,6 +131,13 @@ void write(Rewrite& rewrite, const StageName& of, const Move::Store& move) {
 void write(Rewrite& rewrite, const StageName& stage, const Move::Wrap& move) {
     Phrases phrases{{"in"}};
     if (!move.consumer.empty()) {
+        const Script& script = rewrite.script();
+        const std::string_view maker = maker_of(script, script.func(move.consumer));
+        if (is_boundary_condition(maker) && (script.input(stage.func) || maker == "constant_exterior")) {
+            throw Rejection({},
+                            "in Halide, '{}' reads '{}' only through a hidden Func, so 'in' cannot come between them",
+                            move.consumer, stage.func);
+        }
         phrases[0].words.push_back({Word::Is::Func, move.consumer});
     }
     if (move.level.kind != LoopLevel::Kind::Inline) {

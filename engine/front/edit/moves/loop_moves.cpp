@@ -289,7 +289,8 @@ void write(Rewrite& rewrite, const StageName& stage, const Move::GpuTile& move) 
         tile.words.push_back(loops.factor({threads}));
     }
     // An update's default tail would need an output whose size is a multiple of the block's.
-    append(rewrite, {stage, {with_tail(tile, stage.number > 0 ? Tail::GuardWithIf : Tail::Auto)}});
+    append(rewrite,
+           {stage, {with_tail(tile, stage.number > 0 && move.tail == Tail::Auto ? Tail::GuardWithIf : move.tail)}});
 }
 
 void write(Rewrite& rewrite, const StageName& stage, const Move::RFactor& move) {

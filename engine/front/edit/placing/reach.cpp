@@ -145,6 +145,55 @@ std::vector<int> likely_steps(const Script& script, const Unnamed& what) {
     return steps;
 }
 
+const Expression* making_call(const Script& script, FuncId func) {
+    const Span made = script.pipeline().ir->span(script.pipeline().funcs[func].origin);
+    const auto& all = script.syntax().expressions;
+    const auto call = std::ranges::find_if(all, [&](const Expression& e) {
+        return e.kind == Expression::Kind::Call && Text::owns(made) && e.span.file == made.file &&
+               e.span.end == made.end;
+    });
+    return call == all.end() ? nullptr : &*call;
+}
+
+bool is_reduction(std::string_view name) {
+    return assist::is_listed(name, "sum saturating_sum product maximum minimum argmax argmin");
+}
+
+/// Empty if what made it gives no Func that a variable could hold.
+std::string name_for(const Func& func, std::string_view maker) {
+    if (is_boundary_condition(maker)) {
+        // One may make several Funcs, and gives the one that has its name.
+        return func.name.starts_with(maker) ? "bounded" : "";
+    }
+    if (is_reduction(maker)) {
+        return func.name.starts_with(maker) ? fmt::format("inline_{}", maker) : func.name;
+    }
+    return maker == "lambda" ? "values" : maker == "rfactor" ? func.name : "";
+}
+
+/// `Func bounded = repeat_edge(input);`
+TextEdit extracted(const Script& script, int step, Span call, const std::string& identifier) {
+    TextEdit edit;
+    insert_before(
+        script, step,
+        {fmt::format("{} {} = {};", script.sight(step).library_name("Func"), identifier, script.text()[call])}, edit);
+    edit.replace(call.begin, call.end, identifier);
+    return edit;
+}
+
+/// `sum(value, inline_sum)`, where the Func takes the place of a name.
+TextEdit with_own_func(const Script& script, int step, Span call, const std::string& identifier) {
+    TextEdit edit;
+    insert_before(script, step, {fmt::format("{0} {1}(\"{1}\");", script.sight(step).library_name("Func"), identifier)},
+                  edit);
+    if (const Span last = script.text().arguments(call).back(); script.text()[last].starts_with('"')) {
+        edit.replace(last.begin, last.end, identifier);
+    } else {
+        edit.insert(last.end, fmt::format(", {}", identifier));
+    }
+    return edit;
+}
+
 } // namespace
 
 bool make_member(Rewrite& rewrite, const Unnamed& what) {
@@ -161,39 +210,32 @@ bool make_member(Rewrite& rewrite, const Unnamed& what) {
     });
 }
 
+std::string_view maker_of(const Script& script, FuncId func) {
+    const Expression* call = making_call(script, func);
+    return call && !call->operands[0]->name.parts.empty() ? call->operands[0]->name.last().text : "";
+}
+
+bool is_boundary_condition(std::string_view name) {
+    return assist::is_listed(name, "repeat_edge repeat_image mirror_image mirror_interior constant_exterior");
+}
+
 bool name_func(Rewrite& rewrite, FuncId id) {
     const Script& script = rewrite.script();
-    const Text& text = script.text();
     const Func& func = script.pipeline().funcs[id];
-    const Span made = script.pipeline().ir->span(func.origin);
     const int step = script.step_of(func.origin);
-    const auto& all = script.syntax().expressions;
-    const auto call = std::ranges::find_if(all, [&](const Expression& e) {
-        return e.kind == Expression::Kind::Call && e.span.file == made.file && e.span.end == made.end;
-    });
-    if (!Text::owns(made) || call == all.end() || !script.step(step).is_finished() ||
-        !script.is_block(script.step(step).parent) || script.sight(step).names.funcs.contains(id)) {
+    const std::string_view maker = maker_of(script, id);
+    const std::string wish = name_for(func, maker);
+    if (wish.empty() || !script.step(step).is_finished() || !script.is_block(script.step(step).parent) ||
+        script.sight(step).names.funcs.contains(id)) {
         return false;
     }
-    const std::string_view callee = call->operands[0]->name.parts.empty() ? "" : call->operands[0]->name.last().text;
-    const bool is_boundary =
-        assist::is_listed(callee, "repeat_edge repeat_image mirror_image mirror_interior constant_exterior");
-    // A boundary condition may make several Funcs, and gives the one that has its name.
-    if (is_boundary ? !func.name.starts_with(callee) : !assist::is_listed(callee, "lambda rfactor")) {
+    const std::string identifier = unused_identifier(script.text(), wish);
+    const Span call = making_call(script, id)->span;
+    if (!rewrite.try_commit(is_reduction(maker) ? with_own_func(script, step, call, identifier)
+                                                : extracted(script, step, call, identifier))) {
         return false;
     }
-    const std::string identifier = unused_identifier(text, is_boundary          ? "bounded"
-                                                           : callee == "lambda" ? "values"
-                                                                                : func.name);
-    TextEdit edit;
-    insert_before(script, step,
-                  {fmt::format("{} {} = {};", script.sight(step).library_name("Func"), identifier, text[call->span])},
-                  edit);
-    edit.replace(call->span.begin, call->span.end, identifier);
-    if (!rewrite.try_commit(edit)) {
-        return false;
-    }
-    if (callee != "rfactor") {
+    if (maker != "rfactor") {
         rewrite.rename(func.name, identifier);
     }
     return true;

@@ -73,8 +73,11 @@ bool add_flag(Rewrite& rewrite, int step, const std::string& name);
 struct Unnamed;
 /// Makes a member of the local variable that holds it. Says whether it did.
 bool make_member(Rewrite& rewrite, const Unnamed& what);
-/// Gives a variable to a boundary condition or the like that stands in the middle of an expression.
+/// Gives a variable to a boundary condition, an inline reduction or the like in the middle of an expression.
 bool name_func(Rewrite& rewrite, FuncId func);
+/// The function whose call made a Func, such as `repeat_edge`. Empty if none did.
+std::string_view maker_of(const Script& script, FuncId func);
+bool is_boundary_condition(std::string_view name);
 
 // gpu_branch.cpp
 /// Unless the document has a schedule for GPUs, opens a branch for one, in which each stage that has loops is computed
