@@ -96,7 +96,6 @@ TEST_F(PicturePanes, ARunIsRecordedOnlyOnceThreadsIsInSight) {
     };
     const ThreadsLayout::Block widest = std::ranges::max(threads.plan().blocks, {}, width_as_task);
     EXPECT_THAT(threads.details_of(widest).toStdString(), testing::HasSubstr("parallel strip of down"));
-    threads.setFocus();
     press("+");
     EXPECT_EQ(threads.time_window().length(), 0.5);
     press("F");

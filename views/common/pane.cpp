@@ -47,6 +47,11 @@ void Pane::show_view() {
     heading_.clear();
     view_->show();
     place_button();
+    // It was given the keyboard while it had only a message.
+    if (hasFocus()) {
+        QFocusEvent again(QEvent::FocusIn);
+        focusInEvent(&again);
+    }
 }
 
 void Pane::set_action(QAction* action) {
