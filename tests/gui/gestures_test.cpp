@@ -11,6 +11,7 @@
 
 #include <QApplication>
 #include <QContextMenuEvent>
+#include <QMenu>
 #include <QMenuBar>
 #include <QtTest/qtestkeyboard.h>
 #include <gmock/gmock.h>
@@ -252,9 +253,8 @@ TEST_F(GesturesTest, TheNestsKeysLeaveTheLettersOfOpenMenusAlone) {
     type_over(code(), "sqrt", "abs");
     await_nest();
     select("last.y");
-    press("Alt+F");
-    QWidget* menu = QApplication::activePopupWidget();
-    ASSERT_NE(menu, nullptr);
+    QMenu* menu = window->top_bar().menus().actions().constFirst()->menu();
+    menu->popup({});
     QTest::keyClick(menu, Qt::Key_S);
     EXPECT_THAT(read_file("three.cpp").toStdString(), HasSubstr("abs("));
 }
@@ -333,7 +333,7 @@ TEST_F(GesturesTest, TheFirstGpuMoveOpensABranchAndDimsTheCpusSchedule) {
     select("last");
     press("G");
     await_list();
-    EXPECT_THAT(listed(), ElementsAre("Choose a target with a GPU first…"));
+    EXPECT_THAT(listed(), ElementsAre("Choose a target with a GPU to map it to…"));
     press("Escape");
     window->top_bar().target_box().choose("host-cuda");
     await_nest();

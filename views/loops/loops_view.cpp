@@ -292,6 +292,12 @@ void LoopsView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void LoopsView::keyPressEvent(QKeyEvent* event) {
+    if (const auto bound = keys_.find(event->keyCombination().toCombined()); bound != keys_.end()) {
+        if (!event->isAutoRepeat()) {
+            bound->second();
+        }
+        return;
+    }
     const int item = current_item();
     const bool is_frame = item >= 0 && layout_.items[item].kind == NestLayout::Kind::Frame;
     const bool folded = is_frame && layout_.items[item].folded;

@@ -6,6 +6,8 @@
 
 #include <QAbstractScrollArea>
 
+#include <functional>
+#include <map>
 #include <memory>
 
 class QToolButton;
@@ -34,6 +36,8 @@ public:
     /// Of the nest on show. The next nest takes it away.
     void set_advice(std::vector<NestAdvice> advice);
     void fold_all(bool folded);
+    /// For while the nest has the keyboard. It does not repeat.
+    void bind_key(QKeyCombination key, std::function<void()> act) { keys_[key.toCombined()] = std::move(act); }
 
     NestHand& hand() const { return *hand_; }
     /// What is selected, if the nest shows it.
@@ -87,6 +91,7 @@ private:
     QString stand_in_;
     NestTimes times_;
     std::vector<NestAdvice> advice_;
+    std::map<int, std::function<void()>> keys_;
     FoldedLoops folded_;
     /// The key of the item that was last chosen here, since a stage has both a card and an allocation.
     std::string chosen_;

@@ -13,7 +13,6 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMenu>
-#include <QShortcut>
 
 namespace lw {
 namespace {
@@ -21,23 +20,22 @@ namespace {
 using About = KeyMoves::About;
 
 void add_move_items(QMenu& menu, LoopsView& loops, KeyMoves& keys) {
-    // These keys mean other things elsewhere. The menu only names them: as its own they would take the letters that
+    // These keys mean other things elsewhere. The menu only names them: as shortcuts they would take the letters that
     // choose from any open menu.
     const auto in_nest = [&](const QString& text, const QString& key, const std::function<void()>& act) {
         add_item(menu, text + '\t' + key, {}, act);
-        auto* shortcut = new QShortcut(QKeySequence(key), &loops, &keys, act, Qt::WidgetShortcut);
-        shortcut->setAutoRepeat(false);
+        loops.bind_key(QKeySequence(key)[0], act);
     };
     in_nest("All &Moves…", "M", [&keys] { keys.list(About::Selection, {}); });
     menu.addSeparator();
-    in_nest("&Split…", "S", [&keys] { keys.list(About::Loop, "split "); });
-    in_nest("&Tile…", "T", [&keys] { keys.list(About::Loop, "tile "); });
-    in_nest("&Fuse…", "F", [&keys] { keys.list(About::Loop, "fuse "); });
+    in_nest("&Split…", "S", [&keys] { keys.list(About::Loop, "split by "); });
+    in_nest("&Tile…", "T", [&keys] { keys.list(About::Loop, "tile by "); });
+    in_nest("&Fuse…", "F", [&keys] { keys.list(About::Loop, "fuse and "); });
     in_nest("Tai&l Strategy…", "L", [&keys] { keys.list(About::Loop, "tail "); });
     in_nest("&Vectorize", "V", [&keys] { keys.toggle_kind(LoopKind::Vector); });
     in_nest("&Unroll", "U", [&keys] { keys.toggle_kind(LoopKind::Unrolled); });
     in_nest("&Parallelize", "P", [&keys] { keys.toggle_kind(LoopKind::Parallel); });
-    in_nest("Map to the &GPU…", "G", [&keys] { keys.list(About::Loop, "gpu "); });
+    in_nest("Map to the &GPU…", "G", [&keys] { keys.list(About::Loop, "map "); });
     in_nest("F&actor the Reduction…", "A", [&keys] { keys.list(About::Loop, "rfactor "); });
     menu.addSeparator();
     in_nest("Compute at the &Root", "R", [&keys] { keys.compute(LoopLevel::Kind::Root); });

@@ -61,7 +61,7 @@ std::vector<PickRow> rows_beside_moves(MainWindow& window, const NestSubject& su
     }
     if (window.link().target().api.isEmpty()) {
         rows.push_back({.group = title_of(Offer::Group::Gpu),
-                        .title = "Choose a target with a GPU first…",
+                        .title = "Choose a target with a GPU to map it to…",
                         .act = [&window] { window.top_bar().target_box().showMenu(); }});
     }
     if (auto* sweep = window.findChild<QAction*>("sweep"); sweep && sweep->isEnabled()) {
