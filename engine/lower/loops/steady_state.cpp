@@ -111,6 +111,11 @@ private:
         if (e->args.empty() || e->is_load() || !varies_(e) || !seen_.insert(e).second) {
             return;
         }
+        // The side of a select that only the edges take, such as a mirror's, must not narrow the steady state.
+        if (const auto choice = state_.choices.find(e); choice != state_.choices.end()) {
+            visit_coordinate(choice->second);
+            return;
+        }
         std::ranges::for_each(e->args, [&](Expr arg) { visit_coordinate(arg); });
         if ((e->op != Op::Min && e->op != Op::Max) || !is_index(e) || varies_(e->args[0]) == varies_(e->args[1])) {
             return;
