@@ -69,9 +69,16 @@ Formats piece_formats(const FixPiece& piece, int start) {
 std::unique_ptr<QTextLayout> code_line(const FixLine& line) {
     QString text;
     Formats formats;
-    for (const FixPiece& piece : line) {
+    const auto add = [&](const FixPiece& piece) {
         formats += piece_formats(piece, static_cast<int>(text.size()));
         text += piece.text;
+    };
+    for (const FixPiece& piece : line) {
+        if (piece.kind == FixPiece::Kind::Added && &piece != line.data() &&
+            (&piece - 1)->kind == FixPiece::Kind::Removed) {
+            add({FixPiece::Kind::Same, " → "});
+        }
+        add(piece);
     }
     auto layout = std::make_unique<QTextLayout>(text, code_font(11));
     layout->setFormats(formats);

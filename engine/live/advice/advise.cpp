@@ -3,6 +3,7 @@
 #include "engine/live/advice/trials.h"
 
 #include <algorithm>
+#include <map>
 
 namespace lw {
 namespace {
@@ -17,6 +18,7 @@ constexpr double least_cycles = 50'000;
 /// So much is worth knowing of even if no fix is found.
 constexpr double share_without_fix = 0.3;
 constexpr int most_of_a_kind = 4;
+constexpr int most_small_failures = 2;
 
 bool is_worth_trying(const Finding& finding, const advising::Findings& all) {
     double share_of_kind = 0;
@@ -46,18 +48,25 @@ bool is_superseded(const Advice& advice, const std::vector<Advice>& given) {
 }
 
 std::vector<Advice> advice_on(const advising::Version& version, const AdviceOptions& options) {
-    const advising::Findings findings = advising::find_faults(version.situation());
     advising::Trials trials(version, options);
+    const advising::Findings& findings = trials.findings();
     std::vector<Advice> given;
+    std::map<AdviceKind, int> failures;
     for (const Finding& finding : findings) {
-        const bool is_certain = finding.standing == Finding::Standing::Certain;
+        const bool is_idle = finding.advice.kind == AdviceKind::NoEffect;
         const bool has_room =
             !trials.is_spent() && std::ranges::count(given, finding.advice.kind, &Advice::kind) < most_of_a_kind;
-        if (!is_worth_trying(finding, findings) || is_superseded(finding.advice, given) || (!has_room && !is_certain)) {
+        if (!is_worth_trying(finding, findings) || is_superseded(finding.advice, given) || (!has_room && !is_idle)) {
+            continue;
+        }
+        // If the largest of many small faults are the price of something else, so are the rest.
+        if (finding.advice.share < least_share && failures[finding.advice.kind] >= most_small_failures &&
+            finding.standing != Finding::Standing::Certain) {
             continue;
         }
         Advice advice = finding.advice;
         advice.fix = trials.best_fix(finding);
+        failures[advice.kind] += advice.fix ? 0 : 1;
         if (advice.fix || stands_without_fix(finding)) {
             given.push_back(std::move(advice));
         }

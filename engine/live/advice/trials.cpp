@@ -1,5 +1,6 @@
 #include "engine/live/advice/trials.h"
 
+#include "engine/analysis/advice/words.h"
 #include "engine/base/cancel.h"
 #include "engine/live/moves/attempt.h"
 
@@ -21,9 +22,12 @@ constexpr double least_recovery = 0.2;
 /// A later remedy is a larger edit or a less usual one, and must be this much faster to be preferred.
 constexpr double preference = 0.05;
 
-auto count_alike(const Findings& findings, const Advice& advice) {
+/// A trace of the same fault, such as the short serial stage that combines parallel parts, does not count.
+auto count_alike(const Findings& findings, const Finding& finding) {
+    const double trace = finding.standing == Finding::Standing::Estimated ? finding.cycles / 20 : 0;
     return std::ranges::count_if(findings, [&](const Finding& other) {
-        return other.advice.kind == advice.kind && other.advice.subject == advice.subject;
+        return other.advice.kind == finding.advice.kind && other.advice.subject == finding.advice.subject &&
+               other.cycles >= trace;
     });
 }
 
@@ -32,6 +36,15 @@ bool needs_no_more(const Parameters::Buffer& after, const Parameters::Buffer& be
     return std::ranges::equal(after.shape, before.shape, [](const Axis& now, const Axis& was) {
         return now.min >= was.min && now.min + now.extent <= was.min + was.extent;
     });
+}
+
+/// It names the stages that change too, as they share a host loop or a helper.
+std::string summary_of(const Remedy& remedy, const Attempt& made) {
+    std::vector<std::string> others = made.shared ? made.touched : std::vector<std::string>();
+    std::erase_if(others, [&](const std::string& name) {
+        return std::ranges::any_of(remedy.moves, [&](const Move& move) { return to_string(move.stage) == name; });
+    });
+    return others.empty() ? remedy.summary : fmt::format("{}, and likewise for {}", remedy.summary, names_text(others));
 }
 
 Moves with_reach(Moves moves, Move::Reach reach) {
@@ -47,27 +60,31 @@ Trials::Trials(const Version& version, const AdviceOptions& options)
     : version_(version), options_(options), findings_(find_faults(version.situation())), nodes_left_(node_budget) {}
 
 std::optional<Advice::Fix> Trials::best_fix(const Finding& finding) {
-    std::optional<Advice::Fix> best;
-    double best_cycles = 0;
+    std::optional<Outcome> best = best_outcome(finding);
+    return best ? std::optional(std::move(best->fix)) : std::nullopt;
+}
+
+std::optional<Trials::Outcome> Trials::best_outcome(const Finding& finding) {
+    std::optional<Outcome> best;
+    const auto beats_best = [&](double cycles) {
+        return !best || cycles < best->cycles * (1 - 1e-6) - preference * std::min(best->cycles, 2 * finding.cycles);
+    };
     for (const Remedy& remedy : finding.remedies) {
         bool is_shared = false;
         for (const Move::Reach reach : {Move::Reach::AsWritten, Move::Reach::OnlyThisStage}) {
             if ((reach == Move::Reach::OnlyThisStage && !is_shared) || (is_spent() && best)) {
                 break;
             }
-            std::optional<Outcome> outcome = outcome_of(finding, remedy, reach, is_shared);
-            const double margin = preference * std::min(best_cycles, 2 * finding.cycles) + 1e-6 * best_cycles;
-            if (outcome && helps(finding, outcome->cycles) && (!best || outcome->cycles < best_cycles - margin)) {
-                best = Advice::Fix{remedy.summary, std::move(outcome->edit)};
-                best_cycles = outcome->cycles;
+            std::optional<Outcome> outcome = written(remedy, reach, is_shared);
+            if (outcome && judge(finding, *outcome) && beats_best(outcome->cycles)) {
+                best = std::move(outcome);
             }
         }
     }
     return best;
 }
 
-std::optional<Trials::Outcome> Trials::outcome_of(const Finding& finding, const Remedy& remedy, Move::Reach reach,
-                                                  bool& is_shared) {
+std::optional<Trials::Outcome> Trials::written(const Remedy& remedy, Move::Reach reach, bool& is_shared) {
     const auto take = [&](const LoweredResult& from, const Moves& moves) {
         throw_if_stopped(options_.stop);
         Attempt made = attempt(from, with_reach(moves, reach), options_.stop);
@@ -77,26 +94,49 @@ std::optional<Trials::Outcome> Trials::outcome_of(const Finding& finding, const 
         is_shared |= made.shared || (!made && moves.size() > 1);
         return made;
     };
-    Attempt made = take(version_.lowered(), remedy.moves);
+    const Attempt made = take(version_.lowered(), remedy.moves);
     if (!made || made.edit.empty()) {
         return {};
     }
-    if (const Moves rest =
-            remedy.finish ? remedy.finish(Version(*made.lowered, nullptr, options_).situation()) : Moves();
-        !rest.empty()) {
-        if (Attempt finished = take(*made.lowered, rest)) {
-            finished.edit = composed(text_of(version_.lowered()), made.edit, finished.edit);
-            made = std::move(finished);
-        }
+    Outcome outcome{{summary_of(remedy, made), made.edit}, made.lowered};
+    const Moves rest = remedy.finish ? remedy.finish(Version(*made.lowered, nullptr, options_).situation()) : Moves();
+    if (const Attempt finished = rest.empty() ? Attempt() : take(*made.lowered, rest); finished.lowered) {
+        outcome.fix.edit = composed(text_of(version_.lowered()), made.edit, finished.edit);
+        outcome.lowered = finished.lowered;
     }
-    if (!std::ranges::equal(made.lowered->parameters.inputs, version_.lowered().parameters.inputs, needs_no_more)) {
-        return {};
+    return outcome;
+}
+
+bool Trials::judge(const Finding& finding, Outcome& outcome) {
+    const std::shared_ptr<const LoweredResult> lowered = outcome.lowered;
+    if (!std::ranges::equal(lowered->parameters.inputs, version_.lowered().parameters.inputs, needs_no_more)) {
+        return false;
     }
-    const Version after(*made.lowered, nullptr, options_);
-    if (count_alike(find_faults(after.situation()), finding.advice) >= count_alike(findings_, finding.advice)) {
-        return {};
+    const Version after(*lowered, nullptr, options_);
+    if (count_alike(find_faults(after.situation()), finding) >= count_alike(findings_, finding)) {
+        return false;
     }
-    return Outcome{std::move(made.edit), after.situation().cycles};
+    outcome.cycles = after.situation().cycles;
+    if (finding.advice.kind == AdviceKind::Unvectorised && !helps(finding, outcome.cycles)) {
+        mend_gather(finding, after, outcome);
+    }
+    return helps(finding, outcome.cycles);
+}
+
+void Trials::mend_gather(const Finding& finding, const Version& after, Outcome& outcome) {
+    Trials further(after, options_);
+    further.nodes_left_ = nodes_left_;
+    const auto gather = std::ranges::find_if(further.findings_, [&](const Finding& other) {
+        return other.advice.kind == AdviceKind::Gather && other.advice.subject == finding.advice.subject;
+    });
+    if (const std::optional<Outcome> mended =
+            gather == further.findings_.end() ? std::nullopt : further.best_outcome(*gather)) {
+        outcome = {{fmt::format("{}. {}", outcome.fix.summary, mended->fix.summary),
+                    composed(text_of(version_.lowered()), outcome.fix.edit, mended->fix.edit)},
+                   mended->lowered,
+                   mended->cycles};
+    }
+    nodes_left_ = further.nodes_left_;
 }
 
 bool Trials::helps(const Finding& finding, double cycles) const {

@@ -65,7 +65,7 @@ for (Func each : {f, h}) {
 })"),
                           cpu_target);
     ASSERT_EQ(advised.all().size(), 1) << advised.printed();
-    EXPECT_THAT(advised.printed(), HasSubstr("the same goes for"));
+    EXPECT_THAT(advised.printed(), testing::AllOf(HasSubstr("the same goes for"), HasSubstr("and likewise for")));
     EXPECT_THAT(advised.fixed(advised.all()[0]).all(), IsEmpty());
 }
 
@@ -92,6 +92,35 @@ g.parallel(y).vectorize(x, 8);)"),
 TEST(Advice, FindsAScatter) {
     const Advised advised(sketch_of("g(x, y) = in(y, 0) * x;\ng.vectorize(y, 8).parallel(y);"), cpu_target);
     EXPECT_THAT(advised.printed(), HasSubstr("'g' scatters to 'g'"));
+}
+
+TEST(Advice, TurnsATranspositionInRegisters) {
+    const Advised end = Advised(sketch_of("g(x, y) = in(y, x);", "2048, 2048"), cpu_target).followed();
+    EXPECT_THAT(end.text(), testing::AllOf(HasSubstr("in.in(g)"), HasSubstr("reorder_storage(")));
+    EXPECT_THAT(end.all(), IsEmpty()) << end.printed();
+}
+
+TEST(Advice, StoresABoundaryConditionThatMakesEveryLoadAGather) {
+    const Advised advised(sketch_of(R"(Func edged("edged");
+edged(x, y) = in(x % 4000, y);
+RDom r(0, 9);
+g(x, y) = sum(edged(x + r, y));
+g.parallel(y).vectorize(x, 8);)"),
+                          cpu_target);
+    ASSERT_TRUE(advised.find(AdviceKind::Gather)) << advised.printed();
+    EXPECT_THAT(advised.fixed(*advised.find(AdviceKind::Gather)).text(), HasSubstr("edged.compute_at(g, y)"));
+}
+
+TEST(Advice, FindsNoGatherInAMirrorThatOnlyTheEdgesNeed) {
+    for (const std::string_view edge : {"mirror_interior", "mirror_image", "repeat_image"}) {
+        const Advised advised(sketch_of(fmt::format(R"(in.dim(0).set_estimate(0, 4096).dim(1).set_estimate(0, 2048);
+f = BoundaryConditions::{}(in);
+g(x, y) = f(x - 1, y) + f(x + 1, y);
+g.parallel(y).vectorize(x, 8);)",
+                                                    edge)),
+                              cpu_target);
+        EXPECT_THAT(advised.all(), IsEmpty()) << advised.printed();
+    }
 }
 
 TEST(Advice, SharesOutAHistogramByRFactor) {

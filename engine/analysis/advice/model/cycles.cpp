@@ -28,6 +28,8 @@ struct Touch {
     Type type;
     Span span;
     double times = 0;
+    /// What working out its coordinates has cost.
+    double addressing = 0;
 
     double bytes() const { return static_cast<double>(type.bytes()) * type.lanes; }
 };
@@ -208,15 +210,17 @@ private:
             return;
         }
         turn.paid[e] = due;
+        const double work_before = turn.work;
         for (const Expr operand : e->args) {
             pay(operand, id, times, turn);
         }
+        const double addressing = turn.work - work_before;
         charge(id, e->type, unpaid * operation_cycles(e, processor_) * (e->is_load() ? access_weight(e->buffer()) : 1),
                turn);
         turn.widest_registers = std::max(turn.widest_registers, registers_of(e->type, processor_));
         if (e->is_load()) {
             turn.touches[e->buffer()].push_back(
-                {id, e, e->buffer(), e->coordinates(), e->type, ir_.span(e->origin), unpaid});
+                {id, e, e->buffer(), e->coordinates(), e->type, ir_.span(e->origin), unpaid, addressing});
         }
     }
 
@@ -293,7 +297,11 @@ private:
             stage.work += touch.times * shuffles;
             stage.vector_work += touch.times * shuffles;
         } else {
-            add_toll(stage.lanes, touch, touch.times * each, lane_step(touch));
+            // Lanes in different rows need a cache line each.
+            const double step = lane_step(touch);
+            const double lines = step >= 4 * cache_line_bytes ? touch.type.lanes : 0;
+            stage.work -= touch.addressing;
+            add_toll(stage.lanes, touch, touch.times * (each + lines) + touch.addressing, step);
         }
     }
 

@@ -113,7 +113,7 @@ Moves dressed(const Situation& situation, const RunningStage& stage) {
     if (stage.is_on_device()) {
         return stage.within(LoopKind::GpuThread) ? Moves() : on_threads(stage);
     }
-    if (stage.is_at_root() && situation.evidence.nest.has_kernels) {
+    if (stage.is_at_root() && situation.processor.has_gpu) {
         return as_kernel(situation, stage).moves;
     }
     Moves moves;

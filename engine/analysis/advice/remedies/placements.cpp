@@ -82,6 +82,18 @@ double turn_points(const Situation& situation, const RunningLoop& loop) {
     return most;
 }
 
+/// Removes what suits only the region that a stage has now: threads, and vectors or copies of a whole row or column.
+Moves without_fitted_loops(const Situation& situation, const RunningStage& stage) {
+    const auto is_fitted = [&](const RunningLoop& loop) {
+        const bool is_whole = !split_behind(situation, stage, loop) ||
+                              split_behind(situation, stage, loop)->outer.var == loop.scheduled.var;
+        return (loop.kind == LoopKind::Vector || loop.kind == LoopKind::Unrolled) && is_whole && loop.dimension >= 0 &&
+               loop.dimension < 2;
+    };
+    return stage.is_on_device() || std::ranges::any_of(stage.loops, is_fitted) ? without_loops(situation, stage)
+                                                                               : Moves();
+}
+
 /// Of several Funcs that were asked to slide, those whose turns share nothing need no store level.
 Moves without_idle_stores(const Situation& situation, const std::vector<std::string>& funcs) {
     Moves moves;
@@ -166,8 +178,8 @@ private:
         }
         for (const FuncId func : funcs_) {
             for (const RunningStage* stage : situation_.stages_of(func)) {
-                append(moves,
-                       has_own_tasks(*stage) || stage->is_on_device() ? without_loops(situation_, *stage) : Moves());
+                append(moves, has_own_tasks(*stage) ? without_loops(situation_, *stage)
+                                                    : without_fitted_loops(situation_, *stage));
             }
         }
         const auto finish = [names = func_names(situation_, funcs_)](const Situation& next) {
@@ -203,7 +215,7 @@ Remedy at_root(const Situation& situation, const std::vector<FuncId>& funcs) {
     for (const FuncId func : funcs) {
         remedy.moves.push_back({{situation.name_of(func)}, Move::Compute{{}, default_store}});
         for (const RunningStage* stage : situation.stages_of(func)) {
-            append(remedy.moves, stage->is_on_device() ? without_loops(situation, *stage) : Moves());
+            append(remedy.moves, without_fitted_loops(situation, *stage));
         }
     }
     return remedy;

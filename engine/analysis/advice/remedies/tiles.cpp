@@ -71,14 +71,20 @@ Moves in_registers(const Situation& situation, const RunningStage& stage) {
     return marks;
 }
 
-/// The one stage of the wrapper that an edit has just put between a Func and its consumer.
-const RunningStage* wrapper_of(const Situation& situation, const std::string& func) {
-    const auto found = std::ranges::find_if(situation.stages.rbegin(), situation.stages.rend(), [&](const auto& stage) {
-        const DirectiveId maker = situation.pipeline.funcs[stage.func].made_by;
-        return maker && is_one_of<Wrap>(situation.pipeline.directives[maker]) &&
-               situation.name_of(situation.pipeline.stages[situation.pipeline.directives[maker].stage].func) == func;
-    });
-    return found == situation.stages.rend() ? nullptr : &*found;
+/// The one stage of the wrapper that an edit has just put between a Func or an input and its consumer.
+const RunningStage* wrapper_of(const Situation& situation, const std::string& name) {
+    const Pipeline& pipeline = situation.pipeline;
+    for (const RunningStage& stage : std::views::reverse(situation.stages)) {
+        const DirectiveId maker = pipeline.funcs[stage.func].made_by;
+        if (!maker || !is_one_of<Wrap>(pipeline.directives[maker])) {
+            continue;
+        }
+        const Func& wrapped = pipeline.funcs[pipeline.stages[pipeline.directives[maker].stage].func];
+        if ((wrapped.input ? situation.ir.buffers[wrapped.input].name : wrapped.name) == name) {
+            return &stage;
+        }
+    }
+    return nullptr;
 }
 
 Moves turned(const Situation& situation, const RunningStage& wrapper) {
@@ -123,7 +129,7 @@ Remedies register_tiles(const Situation& situation, const RunningStage& reductio
     return {std::move(remedy)};
 }
 
-Remedies turned_tiles(const Situation& situation, const RunningStage& consumer, FuncId producer) {
+Remedies turned_tiles(const Situation& situation, const RunningStage& consumer, BufferId read) {
     constexpr int64_t most_rows = 16;
     std::optional<ConsumerTile> tile;
     if (const RunningLoop* block = consumer.own(LoopKind::GpuBlock)) {
@@ -131,10 +137,11 @@ Remedies turned_tiles(const Situation& situation, const RunningStage& consumer, 
     } else if (const RunningLoop* vector = consumer.own(LoopKind::Vector)) {
         tile = tile_around_vector(situation, consumer, std::min(vector->trips, most_rows));
     }
-    if (!tile || !producer || producer == consumer.func) {
+    const BufferInfo& buffer = situation.ir.buffers[read];
+    if (!tile || buffer.kind == BufferKind::Constant || buffer.func == consumer.func) {
         return {};
     }
-    const std::string& name = situation.name_of(producer);
+    const std::string& name = buffer.kind == BufferKind::Input ? buffer.name : situation.name_of(buffer.func);
     tile->moves.push_back({{name}, Move::Wrap{consumer.handle.func, tile->level}});
     const auto finish = [name](const Situation& next) {
         const RunningStage* wrapper = wrapper_of(next, name);

@@ -8,8 +8,9 @@ namespace lw::advising {
 namespace {
 
 constexpr int64_t fewest_lanes = 4;
+constexpr int most_interleaved = 4;
 
-/// How far out in memory a loop's dimension lies. An RVar comes after all.
+/// The stride of a loop's dimension in the stage's storage, in bytes. An RVar comes after all.
 double storage_rank(const Situation& situation, const RunningStage& stage, const RunningLoop& loop) {
     if (loop.dimension < 0) {
         return std::numeric_limits<double>::max();
@@ -24,7 +25,7 @@ double storage_rank(const Situation& situation, const RunningStage& stage, const
 
 Move vector_mark(const Situation& situation, const RunningStage& stage, const RunningLoop& loop) {
     const int64_t natural = situation.processor.lanes_of(stage.type);
-    if (loop.has_constant_trips && loop.trips <= natural) {
+    if (loop.has_constant_trips && loop.trips < natural) {
         return move_on(stage, Move::Mark{loop.name, LoopKind::Vector});
     }
     const Move::Factor factor = loop.trips >= natural
@@ -42,7 +43,8 @@ Moves unrolled_inside(const RunningStage& stage, const RunningLoop& loop) {
         if (inner.place == loop.place) {
             break;
         }
-        if (inner.is_serial() && inner.is_pure() && inner.has_constant_trips && inner.trips > 1 && inner.trips <= 4) {
+        if (inner.is_serial() && inner.is_pure() && inner.has_constant_trips && inner.trips > 1 &&
+            inner.trips <= most_interleaved) {
             moves.push_back(move_on(stage, Move::Mark{inner.name, LoopKind::Unrolled}));
         }
     }
@@ -89,9 +91,11 @@ Remedies vectorisings(const Situation& situation, const RunningStage& stage, con
 
 Remedies vectorisings(const Situation& situation, const RunningStage& stage) {
     Remedies remedies;
-    int pure_loops = 0;
+    const bool is_sum = stage.cycles.accumulators > 0;
     for (const RunningLoop* loop : vector_candidates(situation, stage)) {
-        if (loop->is_pure() ? ++pure_loops <= 2 : stage.cycles.accumulators > 0) {
+        // A vector that scatters its stores is a dead end, even where it is a little faster than none.
+        const bool is_dense = storage_rank(situation, stage, *loop) <= most_interleaved * stage.type.bytes();
+        if (loop->is_pure() ? remedies.empty() && (is_dense || is_sum) : is_sum) {
             std::ranges::move(vectorisings(situation, stage, *loop), std::back_inserter(remedies));
         }
     }

@@ -27,6 +27,16 @@ std::string gather_text(const Situation& situation, const RunningStage& stage, c
                        vector.trips, (named ? *named : vector).name, cause);
 }
 
+/// The Func that a buffer holds or, for an input, that stands for it. It may be absent.
+FuncId func_of(const Situation& situation, BufferId buffer) {
+    for (FuncId id{0}; id.index < situation.pipeline.funcs.size(); id.index++) {
+        if (situation.pipeline.funcs[id].input == buffer) {
+            return id;
+        }
+    }
+    return situation.ir.buffers[buffer].func;
+}
+
 /// The inlined Funcs nearest to a buffer that the stage can name: where the awkward coordinates are likely to be.
 std::vector<FuncId> inlined_readers(const Situation& situation, const RunningStage& stage, BufferId buffer) {
     std::vector<FuncId> reached{func_of(situation, buffer)};
@@ -82,8 +92,7 @@ void find_gathers(const Situation& situation, Findings& findings) {
             finding.offer(other_vectors(situation, owner, *vector));
             finding.offer(interleavings(owner));
             finding.offer(transposed_storage(situation, toll->buffer));
-            finding.offer(toll->is_store ? Remedies()
-                                         : turned_tiles(situation, stage, func_of(situation, toll->buffer)));
+            finding.offer(toll->is_store ? Remedies() : turned_tiles(situation, stage, toll->buffer));
         }
         for (const FuncId reader :
              toll->is_store ? std::vector<FuncId>() : inlined_readers(situation, stage, toll->buffer)) {

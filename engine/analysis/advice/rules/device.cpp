@@ -42,9 +42,14 @@ Remedy as_kernels(const Situation& situation, const std::vector<const RunningSta
     return all;
 }
 
+/// Those at the root, of one Func or else of all.
 std::vector<const RunningStage*> host_stages_of(const Situation& situation, FuncId func) {
-    std::vector<const RunningStage*> stages = situation.stages_of(func);
-    std::erase_if(stages, [](const RunningStage* stage) { return stage->is_on_device() || !stage->is_at_root(); });
+    std::vector<const RunningStage*> stages;
+    for (const RunningStage& stage : situation.stages) {
+        if ((!func || stage.func == func) && stage.is_at_root() && !stage.is_on_device()) {
+            stages.push_back(&stage);
+        }
+    }
     return stages;
 }
 
@@ -107,6 +112,11 @@ void find_host_stages(const Situation& situation, Findings& findings) {
             finding.lose(*inner, 0.99);
         }
         finding.offer({as_kernels(situation, host_stages_of(situation, stage.func))});
+        // One stage alone may lose more by copies than it gains.
+        if (const std::vector<const RunningStage*> all = host_stages_of(situation, {});
+            all.front()->func != all.back()->func) {
+            finding.offer({as_kernels(situation, all)});
+        }
     }
 }
 
@@ -188,7 +198,7 @@ void find_uncoalesced(const Situation& situation, Findings& findings) {
             finding.offer({as_kernels(situation, {owner})});
         }
         finding.offer(transposed_storage(situation, toll->buffer));
-        finding.offer(toll->is_store ? Remedies() : turned_tiles(situation, stage, func_of(situation, toll->buffer)));
+        finding.offer(toll->is_store ? Remedies() : turned_tiles(situation, stage, toll->buffer));
     }
 }
 

@@ -45,15 +45,6 @@ void lose_traffic(Finding& finding, const Situation& situation, FuncId func) {
     }
 }
 
-FuncId func_of(const Situation& situation, BufferId buffer) {
-    for (FuncId id{0}; id.index < situation.pipeline.funcs.size(); id.index++) {
-        if (situation.pipeline.funcs[id].input == buffer) {
-            return id;
-        }
-    }
-    return situation.ir.buffers[buffer].func;
-}
-
 Remedies transposed_storage(const Situation& situation, BufferId buffer) {
     const BufferInfo& info = situation.ir.buffers[buffer];
     if (info.kind != BufferKind::Internal || !info.func || situation.pipeline.funcs[info.func].args.size() < 2) {

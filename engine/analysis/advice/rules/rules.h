@@ -57,8 +57,6 @@ void find_bouncing(const Situation&, Findings&);
 double part_of(const RunningStage& stage, double computing_cycles);
 /// Puts at stake what all stages spend on moving a Func's values to and from memory.
 void lose_traffic(Finding& finding, const Situation& situation, FuncId func);
-/// The Func that a buffer holds or, for an input, that stands for it. It may be absent.
-FuncId func_of(const Situation& situation, BufferId buffer);
 /// Swaps the first two dimensions of an internal buffer's storage.
 Remedies transposed_storage(const Situation& situation, BufferId buffer);
 
