@@ -169,7 +169,7 @@ private:
         picker_.set_rows(std::move(rows));
         const bool is_busy = offers_.is_running() || typed_tries_.is_running();
         picker_.set_status(is_busy            ? "Trying moves…"
-                           : fault_.isEmpty() ? "No such move is legal here"
+                           : fault_.isEmpty() ? "No such move is offered here"
                                               : fault_,
                            is_busy);
     }
