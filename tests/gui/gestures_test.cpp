@@ -25,7 +25,7 @@ using testing::HasSubstr;
 using testing::Key;
 using testing::Not;
 
-constexpr const char* three_stages = R"(ImageParam input(Float(32), 2, "input");
+constexpr const char* chain_to_handle = R"(ImageParam input(Float(32), 2, "input");
 Var x("x"), y("y"), yo("yo"), yi("yi");
 Func first("first"), second("second"), last("last");
 first(x, y) = sqrt(input(x, y));
@@ -69,7 +69,7 @@ protected:
         await_nest();
     }
     void open_sketch(const QString& schedule) {
-        open("three.cpp", QString(three_stages).replace("SCHEDULE", schedule).toUtf8());
+        open("three.cpp", QString(chain_to_handle).replace("SCHEDULE", schedule).toUtf8());
     }
 
     std::string text() const { return code().text().toStdString(); }
@@ -346,7 +346,7 @@ TEST_F(GesturesTest, TheFirstGpuMoveOpensABranchAndDimsTheCpusSchedule) {
 
 TEST_F(GesturesTest, AMoveInASpecializationIsForThatBranchAndUndoRestoresTheFilesBytes) {
     const QByteArray bytes =
-        "\xEF\xBB\xBF" + QString(three_stages)
+        "\xEF\xBB\xBF" + QString(chain_to_handle)
                              .replace("SCHEDULE", "// größe\nlast.specialize(input.width() > 8).split(y, yo, yi, 4);")
                              .replace("\n", "\r\n")
                              .toUtf8();

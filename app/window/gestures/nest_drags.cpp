@@ -8,13 +8,13 @@
 namespace lw {
 namespace {
 
-using SubjectKind = NestSubject::Kind;
+using DraggedKind = NestSubject::Kind;
 
 constexpr int room_for_note = 360;
 
 /// What a drop on a loop, or at the root for none, would mean.
 Move move_meant(const LoweredResult& from, const NestSubject& dragged, const Nest::Node* place) {
-    if (dragged.kind == SubjectKind::Loop) {
+    if (dragged.kind == DraggedKind::Loop) {
         const bool goes_inward = !path_to(dragged.node->children, *place).empty();
         return goes_inward ? exchange_of(from, *dragged.node, *place) : exchange_of(from, *place, *dragged.node);
     }
@@ -23,16 +23,16 @@ Move move_meant(const LoweredResult& from, const NestSubject& dragged, const Nes
         level = {LoopLevel::Kind::Loop, from.pipeline->funcs[place->func].name, place->as<Nest::Loop>()->name};
     }
     const StageName stage{from.pipeline->funcs[dragged.func].name};
-    return dragged.kind == SubjectKind::Storage ? Move{stage, Move::Store{level}} : Move{stage, Move::Compute{level}};
+    return dragged.kind == DraggedKind::Storage ? Move{stage, Move::Store{level}} : Move{stage, Move::Compute{level}};
 }
 
 } // namespace
 
 void find_drops(const LoweredResult& from, const NestSubject& dragged, const DropSink& sink,
                 const std::stop_token& stop) {
-    if (dragged.kind == SubjectKind::Loop) {
+    if (dragged.kind == DraggedKind::Loop) {
         loop_drops(from, *dragged.node, sink, stop);
-    } else if (dragged.kind == SubjectKind::Storage) {
+    } else if (dragged.kind == DraggedKind::Storage) {
         store_drops(from, dragged.func, sink, stop);
     } else {
         compute_drops(from, dragged.func, sink, stop);
@@ -109,7 +109,7 @@ void NestDrags::try_aimed_place() {
         return;
     }
     const Nest::Node* place = node_with_key(from_->nest.roots, aim.back());
-    const bool is_loop = dragged_.kind == SubjectKind::Loop;
+    const bool is_loop = dragged_.kind == DraggedKind::Loop;
     if (place == dragged_.node) {
         return;
     }
@@ -136,7 +136,7 @@ GestureNote::Words NestDrags::words_for_illegal_place() const {
         return mover_.why_not_current();
     }
     const std::vector<std::string>& aim = mover_.loops().hand().aim();
-    const bool is_loop = dragged_.kind == SubjectKind::Loop;
+    const bool is_loop = dragged_.kind == DraggedKind::Loop;
     GestureNote::Words words{.title = QString::fromStdString(is_loop ? dragged_.node->as<Nest::Loop>()->name
                                                                      : from_->pipeline->funcs[dragged_.func].name)};
     if (!is_loop && from_->pipeline->output_of(dragged_.func)) {
