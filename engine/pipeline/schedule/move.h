@@ -21,16 +21,18 @@ StageId find_stage(const Pipeline& pipeline, const StageName& name);
 /// As `Pipeline::name_of`.
 std::string to_string(const StageName& name);
 
+/// A number, or that many times `natural_vector_size` of the stage's type.
+struct MoveFactor {
+    int64_t value = 1;
+    bool times_natural = false;
+
+    bool operator==(const MoveFactor&) const = default;
+};
+
 /// One step that a person would take in tuning. Unlike a Directive it says what is wanted, and not which call to add:
 /// what the schedule already says is changed where it stands. Loops are named as in the nest (`xi`, `r.x`, `x.v`).
 struct Move {
-    /// A number, or that many times `natural_vector_size` of the stage's type.
-    struct Factor {
-        int64_t value = 1;
-        bool times_natural = false;
-
-        bool operator==(const Factor&) const = default;
-    };
+    using Factor = MoveFactor;
     static constexpr Factor natural_width{1, true};
 
     /// Inline, the root, or a loop.
