@@ -1,7 +1,7 @@
 #include "app/commands/show_cost.h"
 
-#include "engine/live/cost_sheet_of.h"
 #include "engine/live/peaks.h"
+#include "engine/live/readings/cost_sheet_of.h"
 #include "engine/target/registry.h"
 
 namespace lw {

@@ -1,7 +1,7 @@
 #include "app/commands/show_passes.h"
 
 #include "engine/analysis/listing/pass_listing.h"
-#include "engine/live/reading_of.h"
+#include "engine/live/readings/reading_of.h"
 
 #include <fmt/ranges.h>
 

@@ -147,14 +147,21 @@ TEST_F(DocumentsTest, SurvivesDamagedSettingsAndSparesLaterOnes) {
 
 TEST_F(DocumentsTest, NoTwoActionsShareAKey) {
     start("blur.cpp");
-    QSet<QKeySequence> taken;
+    // A view's own keys hold only while it has the keyboard, so two views may share one.
+    std::map<const QObject*, QSet<QKeySequence>> taken;
     for (const QAction* action : window->findChildren<QAction*>()) {
+        const bool is_local = action->shortcutContext() == Qt::WidgetWithChildrenShortcut ||
+                              action->shortcutContext() == Qt::WidgetShortcut;
+        QSet<QKeySequence>& scope = taken[is_local ? action->associatedObjects().value(0) : nullptr];
         for (const QKeySequence& keys : action->shortcuts()) {
-            EXPECT_FALSE(taken.contains(keys)) << keys.toString().toStdString();
-            taken << keys;
+            EXPECT_FALSE(scope.contains(keys)) << keys.toString().toStdString();
+            scope << keys;
         }
     }
-    EXPECT_TRUE(taken.contains(QKeySequence("Ctrl++")));
+    for (const auto& [view, keys] : taken) {
+        EXPECT_FALSE(view && keys.intersects(taken.at(nullptr))) << view->metaObject()->className();
+    }
+    EXPECT_TRUE(taken.at(nullptr).contains(QKeySequence("Ctrl++")));
 }
 
 } // namespace

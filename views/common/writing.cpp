@@ -7,9 +7,9 @@
 namespace lw {
 
 double paint_words(QPainter& painter, const QRectF& box, Qt::Alignment side, const QString& text, const QFont& font,
-                   const QColor& color) {
+                   const QColor& color, Qt::TextElideMode cut) {
     const QFontMetricsF measure(font);
-    const QString shown = measure.elidedText(text, Qt::ElideRight, box.width() + 1);
+    const QString shown = measure.elidedText(text, cut, box.width() + 1);
     painter.setFont(font);
     painter.setPen(color);
     painter.drawText(box, static_cast<int>(side | Qt::AlignVCenter) | Qt::TextDontClip | Qt::TextSingleLine, shown);

@@ -1,12 +1,12 @@
 #include "views/cost/cost_view.h"
 
 #include "views/common/by_name.h"
-#include "views/common/cell.h"
 #include "views/common/fonts.h"
 #include "views/common/format.h"
 #include "views/common/paint.h"
 #include "views/common/selection.h"
 #include "views/common/theme.h"
+#include "views/common/writing.h"
 
 #include <QClipboard>
 #include <QContextMenuEvent>

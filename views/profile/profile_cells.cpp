@@ -2,10 +2,10 @@
 
 #include "engine/analysis/figures.h"
 #include "engine/analysis/nest.h"
-#include "views/common/cell.h"
 #include "views/common/fonts.h"
 #include "views/common/format.h"
 #include "views/common/icons.h"
+#include "views/common/writing.h"
 
 #include <QPainter>
 

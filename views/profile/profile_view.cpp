@@ -2,12 +2,12 @@
 
 #include "engine/analysis/cost/counts.h"
 #include "views/common/by_name.h"
-#include "views/common/cell.h"
 #include "views/common/fonts.h"
 #include "views/common/format.h"
 #include "views/common/icons.h"
 #include "views/common/paint.h"
 #include "views/common/selection.h"
+#include "views/common/writing.h"
 #include "views/profile/profile_cells.h"
 
 #include <QClipboard>

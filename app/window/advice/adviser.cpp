@@ -1,10 +1,10 @@
 #include "app/window/advice/adviser.h"
 
 #include "app/window/bars/top_bar.h"
+#include "app/window/legwork.h"
 #include "app/window/main_window.h"
 #include "app/window/menus.h"
 #include "app/window/workbench.h"
-#include "engine/base/cancel.h"
 #include "engine/live/advice/advise.h"
 #include "views/advice/advice_view.h"
 #include "views/common/pane_tabs.h"
@@ -14,7 +14,6 @@
 #include <QLabel>
 #include <QMenu>
 #include <QMenuBar>
-#include <QThreadPool>
 
 #include <algorithm>
 
@@ -29,7 +28,6 @@ public:
     Adviser(MainWindow& window, QMenu& menu)
         : QObject(&window.workbench()), link_(window.link()), bench_(window.workbench()),
           selection_(window.selection()), view_(bench_.view<AdviceView>(PaneKind::Advice)), order_(new QLabel) {
-        pool_.setMaxThreadCount(1);
         patience_.setSingleShot(true);
         order_->setProperty("role", "faint");
         bench_.set_tools(PaneKind::Advice, order_);
@@ -40,8 +38,6 @@ public:
         follow_views();
         enable_actions();
     }
-
-    ~Adviser() override { stop_.request_stop(); }
 
 private:
     void follow_results() {
@@ -99,7 +95,7 @@ private:
     }
 
     void drop_revision() {
-        stop_.request_stop();
+        legwork_.cancel();
         patience_.stop();
         lowered_.reset();
         measured_.reset();
@@ -114,25 +110,13 @@ private:
         }
         patience_.stop();
         is_final_ = measured_ != nullptr;
-        std::exchange(stop_, {}).request_stop();
         bench_.announce(PaneKind::Advice, "Trying fixes…");
-        pool_.clear();
-        pool_.start([this, lowered = lowered_, measured = measured_, stop = stop_.get_token()] {
-            auto list = std::make_shared<AdviceList>(AdviceList{lowered->sources});
-            QString fault;
-            try {
+        const auto list = std::make_shared<AdviceList>(AdviceList{lowered_->sources});
+        legwork_.start(
+            [list, lowered = lowered_, measured = measured_](const std::stop_token& stop, const Legwork::Post&) {
                 list->advice = measured ? advise(*measured, {.stop = stop}) : advise(*lowered, {.stop = stop});
-            } catch (const Cancelled&) {
-                return;
-            } catch (const std::exception& error) {
-                fault = QString::fromUtf8(error.what());
-            }
-            QMetaObject::invokeMethod(this, [this, list, fault, stop] {
-                if (!stop.stop_requested()) {
-                    show(list, fault);
-                }
-            });
-        });
+            },
+            [this, list](const QString& fault) { show(list, fault); });
     }
 
     void show(const std::shared_ptr<const AdviceList>& list, const QString& fault) {
@@ -140,7 +124,7 @@ private:
         set_list(list);
         bench_.refresh(PaneKind::Advice);
         if (!fault.isEmpty()) {
-            bench_.excuse(PaneKind::Advice, {"No advice could be made", "This is a fault of Loopwright: " + fault});
+            bench_.excuse(PaneKind::Advice, {"No advice could be made", fault});
         } else if (list->advice.empty()) {
             bench_.pane(PaneKind::Advice)
                 .show_message("check-circle", "No advice",
@@ -229,9 +213,8 @@ private:
     bool is_applicable_ = false;
     bool has_visited_ = false;
     QTimer patience_;
-    std::stop_source stop_;
     /// Last, so that its work ends before the rest goes.
-    QThreadPool pool_;
+    Legwork legwork_;
 };
 
 } // namespace

@@ -1,19 +1,18 @@
 #include "app/window/cost/cost.h"
 
 #include "app/window/bars/top_bar.h"
+#include "app/window/legwork.h"
 #include "app/window/main_window.h"
 #include "app/window/menus.h"
 #include "app/window/workbench.h"
-#include "engine/base/cancel.h"
-#include "engine/live/cost_sheet_of.h"
-#include "engine/live/counts_of.h"
 #include "engine/live/peaks.h"
+#include "engine/live/readings/cost_sheet_of.h"
+#include "engine/live/readings/counts_of.h"
 #include "views/cost/cost_view.h"
 #include "views/profile/profile_view.h"
 
 #include <QMenu>
 #include <QMenuBar>
-#include <QThreadPool>
 
 #include <algorithm>
 #include <utility>
@@ -25,8 +24,6 @@ class CostKeeper : public QObject {
 public:
     CostKeeper(MainWindow& window, SessionOptions options)
         : QObject(&window.workbench()), link_(window.link()), bench_(window.workbench()), options_(std::move(options)) {
-        counter_.setMaxThreadCount(1);
-        measurer_.setMaxThreadCount(1);
         connect(&link_, &LiveLink::submitted, this, &CostKeeper::drop_revision);
         connect(&link_, &LiveLink::lowered, this, [this](const auto& result) { lowered_ = result; });
         // Counting waits for the compiler, and is over before the first run that is timed.
@@ -39,8 +36,6 @@ public:
         connect(&bench_, &PaneLayout::sight_changed, this, &CostKeeper::look_for_peaks);
         connect(&bench_, &Workbench::results_forgotten, this, [this] { profile().set_changes({}); });
     }
-
-    ~CostKeeper() override { measuring_.request_stop(); }
 
     void measure_peaks_again() {
         peaks_are_due_ = true;
@@ -56,7 +51,9 @@ private:
         lowered_.reset();
         measured_.reset();
         expects_run_ = true;
-        measuring_.request_stop();
+        counter_.cancel();
+        peaks_are_due_ = peaks_are_due_ || measurer_.is_running();
+        measurer_.cancel();
         // The column stays, so that the table does not jump with each edit.
         if (profile().changes()) {
             profile().set_changes(ProfileChanges());
@@ -94,19 +91,23 @@ private:
         }
         // A sheet without its rates would only flicker past, unless there is none to show meanwhile.
         const bool is_shown = measured_ || !expects_run_ || !bench_.pane(PaneKind::Cost).message().isEmpty();
-        counter_.clear();
-        counter_.start([this, lowered = lowered_, measured = measured_, peaks = peaks_, is_shown] {
-            const auto sheet = std::make_shared<const CostSheet>(cost_sheet_of(*lowered, measured.get(), peaks));
-            QMetaObject::invokeMethod(this, [this, lowered, sheet, is_shown, counts = counts_of(*lowered)] {
-                if (lowered == lowered_) {
+        counter_.start(
+            [this, lowered = lowered_, measured = measured_, peaks = peaks_, is_shown](const std::stop_token&,
+                                                                                       const Legwork::Post& post) {
+                const auto sheet = std::make_shared<const CostSheet>(cost_sheet_of(*lowered, measured.get(), peaks));
+                post([this, sheet, is_shown, counts = counts_of(*lowered)] {
                     profile().set_counts(counts);
-                }
-                if (lowered == lowered_ && is_shown) {
-                    bench_.view<CostView>(PaneKind::Cost).set_sheet(sheet);
-                    bench_.refresh(PaneKind::Cost);
+                    if (is_shown) {
+                        bench_.view<CostView>(PaneKind::Cost).set_sheet(sheet);
+                        bench_.refresh(PaneKind::Cost);
+                    }
+                });
+            },
+            [this](const QString& fault) {
+                if (!fault.isEmpty()) {
+                    bench_.excuse(PaneKind::Cost, {"The cost could not be counted", fault});
                 }
             });
-        });
     }
 
     /// They are measured only once someone looks, after the pipeline's own figure has settled. An edit stops that.
@@ -116,22 +117,13 @@ private:
             return;
         }
         peaks_are_due_ = false;
-        measuring_.request_stop();
-        measuring_ = {};
-        measurer_.start([this, stop = measuring_.get_token(), trusts_stored = trusts_stored_peaks_] {
-            std::optional<MachinePeaks> peaks;
-            bool was_stopped = false;
-            try {
-                peaks = trusts_stored ? machine_peaks(options_, stop) : measure_peaks(options_, stop);
-            } catch (const Cancelled&) {
-                was_stopped = true;
-            }
-            QMetaObject::invokeMethod(this, [this, peaks, was_stopped] {
-                peaks_are_due_ = peaks_are_due_ || was_stopped;
-                peaks_ = peaks ? peaks : peaks_;
-                make_sheet();
+        measurer_.start(
+            [this, trusts_stored = trusts_stored_peaks_](const std::stop_token& stop, const Legwork::Post& post) {
+                post([this, peaks = trusts_stored ? machine_peaks(options_, stop) : measure_peaks(options_, stop)] {
+                    peaks_ = peaks ? peaks : peaks_;
+                    make_sheet();
+                });
             });
-        });
     }
 
     LiveLink& link_;
@@ -146,11 +138,10 @@ private:
     std::optional<MachinePeaks> peaks_;
     bool peaks_are_due_ = true;
     bool trusts_stored_peaks_ = true;
-    std::stop_source measuring_;
 
     /// Last, so that their work ends before the rest goes.
-    QThreadPool counter_;
-    QThreadPool measurer_;
+    Legwork counter_;
+    Legwork measurer_;
 };
 
 } // namespace

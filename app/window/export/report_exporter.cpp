@@ -28,10 +28,6 @@ ReportExporter::ReportExporter(LiveLink& link, QObject* parent) : QObject(parent
     });
 }
 
-ReportExporter::~ReportExporter() {
-    stop_.request_stop();
-}
-
 void ReportExporter::start(const QString& path, Ending ended) {
     cancel();
     path_ = path;
@@ -44,7 +40,7 @@ void ReportExporter::start(const QString& path, Ending ended) {
 }
 
 void ReportExporter::cancel() {
-    std::exchange(stop_, {}).request_stop();
+    legwork_.cancel();
     gatherer_.reset();
     ended_ = nullptr;
 }
@@ -67,24 +63,19 @@ void ReportExporter::take(const Result& result) {
 }
 
 void ReportExporter::render() {
-    thread_.start([this, parts = gatherer_->parts(), path = path_.toStdString(), stop = stop_.get_token()] {
-        QString fault;
-        try {
+    legwork_.start(
+        [this, parts = gatherer_->parts(), path = path_.toStdString()](const std::stop_token& stop,
+                                                                       const Legwork::Post& post) {
             const std::string html = report_html(parts, stop);
             throw_if_stopped(stop);
-            write_atomically(path, {html});
-        } catch (const Cancelled&) {
-            return;
-        } catch (const std::exception& error) {
-            fault = error.what();
-        }
-        const auto tell = [this, fault, stop] {
-            if (!stop.stop_requested()) {
-                end(fault);
+            try {
+                write_atomically(path, {html});
+            } catch (const std::exception& error) {
+                // The disk's refusal is no fault of ours.
+                post([this, fault = QString(error.what())] { end(fault); });
             }
-        };
-        QMetaObject::invokeMethod(this, tell, Qt::QueuedConnection);
-    });
+        },
+        [this](const QString& fault) { end(fault); });
     gatherer_.reset();
 }
 

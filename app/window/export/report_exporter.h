@@ -1,11 +1,8 @@
 #pragma once
 
+#include "app/window/legwork.h"
 #include "app/window/live_link.h"
 #include "engine/export/report/report_parts.h"
-
-#include <QThreadPool>
-
-#include <stop_token>
 
 namespace lw {
 
@@ -16,7 +13,6 @@ public:
     using Ending = std::function<void(const QString& fault)>;
 
     ReportExporter(LiveLink& link, QObject* parent);
-    ~ReportExporter() override;
 
     /// Why the latest revision can have no report. Empty if it can.
     const QString& obstacle() const { return obstacle_; }
@@ -39,8 +35,7 @@ private:
     QString path_;
     Ending ended_;
     std::optional<ReportGatherer> gatherer_;
-    std::stop_source stop_;
-    QThreadPool thread_;
+    Legwork legwork_;
 };
 
 } // namespace lw

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/window/gestures/legwork.h"
 #include "app/window/gestures/offer_words.h"
+#include "app/window/legwork.h"
 #include "views/loops/nest_subject.h"
 
 #include <deque>

@@ -3,7 +3,7 @@
 #include "app/window/main_window.h"
 #include "app/window/workbench.h"
 #include "engine/analysis/listing/pass_listing.h"
-#include "engine/live/reading_of.h"
+#include "engine/live/readings/reading_of.h"
 #include "views/listing/listing_area.h"
 #include "views/listing/lowered/lowered_view.h"
 #include "views/listing/lowered/pass_strip.h"

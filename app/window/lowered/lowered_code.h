@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/gestures/legwork.h"
+#include "app/window/legwork.h"
 #include "app/window/panes.h"
 #include "engine/analysis/listing/heat.h"
 #include "views/listing/text_range.h"

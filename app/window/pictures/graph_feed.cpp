@@ -1,16 +1,14 @@
 #include "app/window/pictures/graph_feed.h"
 
 #include "app/window/workbench.h"
-#include "engine/base/cancel.h"
-#include "engine/live/stage_graph_of.h"
+#include "engine/live/readings/stage_graph_of.h"
 #include "views/stages/stages_view.h"
 
 namespace lw {
 
 GraphFeed::GraphFeed(LiveLink& link, Workbench& bench) : QObject(&bench), link_(link), bench_(bench) {
-    thread_.setMaxThreadCount(1);
     connect(&link, &LiveLink::submitted, this, [this] {
-        std::exchange(stop_, {}).request_stop();
+        legwork_.cancel();
         waiting_.reset();
         profile_.reset();
     });
@@ -37,37 +35,24 @@ GraphFeed::GraphFeed(LiveLink& link, Workbench& bench) : QObject(&bench), link_(
             [&bench] { bench.view<StagesView>(PaneKind::Stages).clear(); });
 }
 
-GraphFeed::~GraphFeed() {
-    stop_.request_stop();
-}
-
 void GraphFeed::start_if_in_sight() {
     if (!waiting_ || !bench_.is_in_sight(PaneKind::Stages)) {
         return;
     }
     bench_.announce(PaneKind::Stages, "Laying out the stages…");
-    thread_.start([this, lowered = std::exchange(waiting_, nullptr), stop = stop_.get_token()] {
-        std::shared_ptr<const StageGraph> graph;
-        QString fault;
-        try {
-            graph = std::make_shared<const StageGraph>(stage_graph_of(*lowered, stop));
-        } catch (const Cancelled&) {
-            return;
-        } catch (const std::exception& error) {
-            fault = error.what();
-        }
-        QMetaObject::invokeMethod(this, [=, this] { finish(lowered->revision, graph, fault); }, Qt::QueuedConnection);
-    });
+    legwork_.start(
+        [this, lowered = std::exchange(waiting_, nullptr)](const std::stop_token& stop, const Legwork::Post& post) {
+            const auto graph = std::make_shared<const StageGraph>(stage_graph_of(*lowered, stop));
+            post([this, graph] { show_graph(graph); });
+        },
+        [this](const QString& fault) {
+            if (!fault.isEmpty()) {
+                bench_.excuse(PaneKind::Stages, {"The stages could not be laid out", fault});
+            }
+        });
 }
 
-void GraphFeed::finish(Revision revision, const std::shared_ptr<const StageGraph>& graph, const QString& fault) {
-    if (revision != link_.revision()) {
-        return;
-    }
-    if (!graph) {
-        bench_.excuse(PaneKind::Stages, {"The stages could not be laid out", fault});
-        return;
-    }
+void GraphFeed::show_graph(const std::shared_ptr<const StageGraph>& graph) {
     bench_.view<StagesView>(PaneKind::Stages).set_graph(graph);
     bench_.refresh(PaneKind::Stages);
     show_times();

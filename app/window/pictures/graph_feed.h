@@ -1,10 +1,7 @@
 #pragma once
 
+#include "app/window/legwork.h"
 #include "app/window/live_link.h"
-
-#include <QThreadPool>
-
-#include <stop_token>
 
 namespace lw {
 
@@ -15,11 +12,10 @@ struct StageGraph;
 class GraphFeed : public QObject {
 public:
     GraphFeed(LiveLink& link, Workbench& bench);
-    ~GraphFeed() override;
 
 private:
     void start_if_in_sight();
-    void finish(Revision revision, const std::shared_ptr<const StageGraph>& graph, const QString& fault);
+    void show_graph(const std::shared_ptr<const StageGraph>& graph);
     void show_times();
 
     LiveLink& link_;
@@ -27,8 +23,7 @@ private:
     /// Of the latest revision, until its graph is begun.
     std::shared_ptr<const LoweredResult> waiting_;
     std::optional<Profile> profile_;
-    std::stop_source stop_;
-    QThreadPool thread_;
+    Legwork legwork_;
 };
 
 } // namespace lw

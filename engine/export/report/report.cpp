@@ -7,9 +7,9 @@
 #include "engine/export/report/sections.h"
 #include "engine/live/advice/advise.h"
 #include "engine/live/bindings/numbers.h"
-#include "engine/live/cost_sheet_of.h"
 #include "engine/live/peaks.h"
-#include "engine/live/stage_graph_of.h"
+#include "engine/live/readings/cost_sheet_of.h"
+#include "engine/live/readings/stage_graph_of.h"
 #include "engine/lower/lower.h"
 
 #include "report_assets.h"

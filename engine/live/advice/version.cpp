@@ -1,7 +1,7 @@
 #include "engine/live/advice/version.h"
 
 #include "engine/analysis/cost/machine.h"
-#include "engine/live/counts_of.h"
+#include "engine/live/readings/counts_of.h"
 #include "engine/runtime/pool.h"
 #include "engine/target/target.h"
 

@@ -5,7 +5,7 @@
 #include "engine/base/cancel.h"
 #include "engine/live/advice/advise.h"
 #include "engine/live/compare/directive_changes.h"
-#include "engine/live/counts_of.h"
+#include "engine/live/readings/counts_of.h"
 #include "engine/pipeline/pipeline.h"
 #include "engine/target/registry.h"
 

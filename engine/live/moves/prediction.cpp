@@ -1,6 +1,6 @@
 #include "engine/analysis/figures.h"
-#include "engine/live/counts_of.h"
 #include "engine/live/moves/offers.h"
+#include "engine/live/readings/counts_of.h"
 #include "engine/runtime/pool.h"
 
 #include <fmt/ranges.h>

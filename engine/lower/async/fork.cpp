@@ -127,7 +127,7 @@ private:
         }
         std::vector<StmtId> body;
         body.reserve(paced.channels.size() + frees.size() + 1);
-        for (const Channel& channel : paced.channels) {
+        for (const SharedCount& channel : paced.channels) {
             body.push_back(ir_.add(site, Semaphore{channel.var, channel.count}));
         }
         const StmtId producer = fork_in(sides.producer);

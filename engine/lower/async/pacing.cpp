@@ -253,7 +253,7 @@ private:
     const Place& storage_;
     const Func& func_;
     Expr one_;
-    std::vector<Channel> channels_;
+    std::vector<SharedCount> channels_;
     /// By Loop, and by Production: before it, and at the end of its Block.
     std::map<PlaceId, TurnFrame> turns_;
     std::map<PlaceId, TurnFrame> productions_;

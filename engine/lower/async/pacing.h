@@ -6,7 +6,7 @@ namespace lw {
 
 /// A count that the producer of an async Func shares with its consumer. The consumer may yet be split between threads,
 /// and each that reads the Func then gets a semaphore of its own. So the consumer has just one Signal on a channel.
-struct Channel {
+struct SharedCount {
     VarId var;
     Expr count;
 };
@@ -19,7 +19,7 @@ bool computes(const Lowering& cx, StmtId stmt, PlaceId production);
 
 struct Paced {
     StmtId body;
-    std::vector<Channel> channels;
+    std::vector<SharedCount> channels;
 };
 
 /// Adds the Signals that let these productions of one storage run on a thread of their own. The consumer waits for each

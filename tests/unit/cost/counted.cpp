@@ -1,7 +1,7 @@
 #include "tests/unit/cost/counted.h"
 
 #include "engine/live/bindings/layout.h"
-#include "engine/live/counts_of.h"
+#include "engine/live/readings/counts_of.h"
 #include "engine/lower/lower.h"
 #include "engine/runtime/interpreter.h"
 

@@ -2,8 +2,8 @@
 
 #include "engine/analysis/figures.h"
 #include "engine/ir/rewrite.h"
-#include "engine/live/cost_sheet_of.h"
 #include "engine/live/peaks.h"
+#include "engine/live/readings/cost_sheet_of.h"
 #include "engine/live/system/files.h"
 #include "engine/lower/lower.h"
 #include "engine/runtime/code_facts.h"

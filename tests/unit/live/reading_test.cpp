@@ -1,7 +1,7 @@
 #include "engine/analysis/listing/heat.h"
 #include "engine/analysis/listing/pass_listing.h"
 #include "engine/analysis/listing/symbol_note.h"
-#include "engine/live/reading_of.h"
+#include "engine/live/readings/reading_of.h"
 #include "engine/runtime/samples.h"
 #include "tests/unit/live/recorder.h"
 

@@ -1,4 +1,4 @@
-#include "engine/live/stage_graph_of.h"
+#include "engine/live/readings/stage_graph_of.h"
 #include "tests/unit/pictures/pictured.h"
 
 namespace lw {

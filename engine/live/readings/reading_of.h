@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/listing/reading.h"
-#include "engine/live/counts_of.h"
+#include "engine/live/readings/counts_of.h"
 
 namespace lw {
 

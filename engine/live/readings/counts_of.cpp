@@ -1,4 +1,4 @@
-#include "engine/live/counts_of.h"
+#include "engine/live/readings/counts_of.h"
 
 #include "engine/live/bindings/layout.h"
 #include "engine/runtime/pool.h"

@@ -1,4 +1,4 @@
-#include "app/window/gestures/legwork.h"
+#include "app/window/legwork.h"
 
 #include "engine/base/cancel.h"
 

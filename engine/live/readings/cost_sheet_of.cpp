@@ -1,6 +1,6 @@
-#include "engine/live/cost_sheet_of.h"
+#include "engine/live/readings/cost_sheet_of.h"
 
-#include "engine/live/counts_of.h"
+#include "engine/live/readings/counts_of.h"
 #include "engine/target/registry.h"
 
 namespace lw {

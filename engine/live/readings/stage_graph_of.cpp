@@ -1,8 +1,8 @@
-#include "engine/live/stage_graph_of.h"
+#include "engine/live/readings/stage_graph_of.h"
 
 #include "engine/base/cancel.h"
-#include "engine/live/counts_of.h"
 #include "engine/live/preparation.h"
+#include "engine/live/readings/counts_of.h"
 
 namespace lw {
 
