@@ -11,6 +11,8 @@
 #include <QPainter>
 #include <QRegularExpression>
 
+#include <span>
+
 #include <algorithm>
 #include <cmath>
 

@@ -82,12 +82,19 @@ std::string node_svg(const Page& page, const StageGraph::Node& node, const Profi
                                   : node.kind == StageGraph::Node::Kind::Inlined ? "inlined"
                                                                                  : "own";
     const std::optional<double> ms = profile ? time_of(node, *profile) : std::nullopt;
-    const double share = ms ? profile->share(*ms) : 0;
+    double warmth = 0;
+    std::string time;
+    std::string heat;
+    if (ms) {
+        warmth = warmth_of(*ms, *profile);
+        time = time_text(*ms);
+        heat = heat_cell(profile->share(*ms));
+    }
     return fmt::format(
         R"(<foreignObject {}><div class="card {} {}" style="--warmth:{:.0f}%" title="{}"{}><code>{}</code>{}</div></foreignObject>)",
-        rectangle_attributes(node.box), kind, page.colour_class(node.func), ms ? 100 * warmth_of(*ms, *profile) : 0,
-        escaped(list_text({node.name, node.type, node.remark, ms ? time_text(*ms) : ""})),
-        page.links({node.func, {}, node.span}), escaped(node.name), ms ? heat_cell(share) : "");
+        rectangle_attributes(node.box), kind, page.colour_class(node.func), 100 * warmth,
+        escaped(list_text({node.name, node.type, node.remark, time})), page.links({node.func, {}, node.span}),
+        escaped(node.name), heat);
 }
 
 } // namespace
