@@ -3,6 +3,8 @@
 #include "engine/analysis/figures.h"
 #include "engine/ir/evaluate.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace lw {
@@ -151,8 +153,9 @@ std::string Coverage::describe_turn(size_t loop) const {
     if (!each || *each <= 1) {
         return "";
     }
+    std::string points_each = fmt::format("{} points each", fmt::group_digits(*each));
     if (region_.size() < 2 || extent(mixed, inner) != 1 || axis >= 2) {
-        return count_text(*each, "point") + " each";
+        return points_each;
     }
     const int64_t width = extent(0, inner).value_or(0);
     const int64_t height = extent(1, inner).value_or(0);
@@ -165,7 +168,7 @@ std::string Coverage::describe_turn(size_t loop) const {
     if (height > 1) {
         return fmt::format("tiles of {} × {}", width, height);
     }
-    return axis == 1 && width > 1 ? "one row of the tile" : count_text(*each, "point") + " each";
+    return axis == 1 && width > 1 ? "one row of the tile" : points_each;
 }
 
 } // namespace lw

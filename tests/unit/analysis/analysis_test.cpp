@@ -91,6 +91,7 @@ TEST(NestSummary, ShowsEachDirectiveThatMakesNoLoop) {
         {"RDom r(0, 8); r.where(r != 3); blur_y(r, y) += wide(r, y); blur_y.update().atomic();",
          "where r != 3, atomic"},
         {"RDom r(0, 5); blur_y(x, y) += wide(r, y); blur_y.update().unroll(r, 4);", "for x ×100 +5 points each"},
+        {"blur_y.fuse(x, y, x).split(x, yo, yi, 3200);", "for yo ×4 +of blur_y, 3,200 points each"},
         {"blur_x.compute_at(blur_y, Var::outermost());", "allocate blur_x: u32 100×130"},
     };
     for (const auto& [schedule, expected] : rows) {
