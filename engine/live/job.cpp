@@ -2,6 +2,7 @@
 
 #include "engine/analysis/listing/line_index.h"
 #include "engine/base/cancel.h"
+#include "engine/live/advice/overgrowth.h"
 #include "engine/live/deadline.h"
 #include "engine/live/preparation.h"
 #include "engine/live/probes/probe_results.h"
@@ -112,7 +113,10 @@ void Job::read_and_lower() {
         assign_compiling();
     }
     if (!program_->front.pipeline || !lower_program(*program_, deadline.token())) {
-        fail_early(describe_failure(program_));
+        FailedResult failure = describe_failure(program_);
+        explain_overgrowth(*std::ranges::find(failure.diagnostics, Severity::Error, &Diagnostic::severity), *program_,
+                           request_, recipe_, stop_);
+        fail_early(std::move(failure));
         return;
     }
     const double lower_ms = watch.ms();
@@ -353,6 +357,9 @@ void Job::fail_for_time(std::string_view work, Span span) {
                      .message = fmt::format("{} did not end within {:g} s, and was stopped", work, limit.count())};
     error.note({}, "try compute_root on the stages whose values are used many times, or {}",
                running_ == Progress::Assigned ? "a smaller size" : "less unrolling");
+    if (program_) {
+        explain_overgrowth(error, *program_, request_, recipe_, stop_);
+    }
     fail(std::move(error), Blame::TimeLimit);
 }
 

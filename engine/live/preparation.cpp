@@ -34,6 +34,21 @@ std::shared_ptr<Program> read_request(const Request& request, Recipe& recipe, co
     return program;
 }
 
+FrontRequest front_request_of(const Request& request, const std::stop_token& stop) {
+    const auto read_known = [files = request.files](const std::string& path) {
+        const auto found = files.find(path);
+        return found == files.end() ? std::nullopt : std::optional(found->second);
+    };
+    return {.path = request.path,
+            .text = request.text,
+            .target = parse_target(request.target).target.value(),
+            .bindings = request.bindings,
+            .generator = request.generator,
+            .pipeline = request.pipeline,
+            .read_file = read_known,
+            .stop = stop};
+}
+
 LoweredResult describe_lowered(const std::shared_ptr<Program>& program, const Request& request, const Recipe& recipe,
                                const Setup& setup, bool with_listing) {
     const Pipeline& pipeline = program->pipeline();

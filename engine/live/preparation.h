@@ -12,6 +12,9 @@ std::string target_or_default(const std::string& target);
 /// Runs the front end, and fills in the recipe from which a worker does the same. Throws Cancelled.
 std::shared_ptr<Program> read_request(const Request& request, Recipe& recipe, const std::stop_token& stop);
 
+/// For reading a document again. The request has its target in full, and all the files that were read.
+FrontRequest front_request_of(const Request& request, const std::stop_token& stop);
+
 /// Of a program that is lowered and has its sizes. The revision and the time are left to the caller.
 LoweredResult describe_lowered(const std::shared_ptr<Program>& program, const Request& request, const Recipe& recipe,
                                const Setup& setup, bool with_listing);

@@ -23,6 +23,11 @@ namespace {
 /// A schedule that has given no figure by then needs advice most, and is too slow for one more thread to disturb.
 constexpr std::chrono::seconds longest_wait{3};
 
+/// Other faults cost a few times the best time. Only this one has no limit.
+bool explains_a_wait(const Advice& advice) {
+    return advice.kind == AdviceKind::Recomputation && advice.share >= 0.9 && advice.fix;
+}
+
 class Adviser : public QObject {
 public:
     Adviser(MainWindow& window, QMenu& menu)
@@ -49,6 +54,7 @@ private:
         });
         connect(&link_, &LiveLink::measured, this, [this](const auto& result) {
             measured_ = result;
+            is_overdue_ = false;
             patience_.stop();
             if (result->settled && !link_.has_baseline()) {
                 work();
@@ -64,9 +70,12 @@ private:
                 work();
             }
         });
-        connect(&link_, &LiveLink::not_run, this, &Adviser::work);
-        connect(&link_, &LiveLink::failed, this, &Adviser::work);
-        connect(&patience_, &QTimer::timeout, this, &Adviser::work);
+        connect(&link_, &LiveLink::not_run, this, &Adviser::stop_waiting);
+        connect(&link_, &LiveLink::failed, this, &Adviser::stop_waiting);
+        connect(&patience_, &QTimer::timeout, this, [this] {
+            is_overdue_ = true;
+            work();
+        });
         connect(&bench_, &Workbench::results_forgotten, this, [this] {
             drop_revision();
             set_list(std::make_shared<AdviceList>());
@@ -99,9 +108,15 @@ private:
         patience_.stop();
         lowered_.reset();
         measured_.reset();
+        is_overdue_ = false;
         is_final_ = false;
         is_applicable_ = false;
         enable_actions();
+    }
+
+    void stop_waiting() {
+        is_overdue_ = false;
+        work();
     }
 
     void work() {
@@ -129,6 +144,18 @@ private:
             bench_.pane(PaneKind::Advice)
                 .show_message("check-circle", "No advice",
                               "Nothing was found that costs much time and that an edit would mend.");
+        } else if (is_overdue_ && explains_a_wait(list->advice.front())) {
+            explain_wait();
+        }
+    }
+
+    /// Someone who has no figure yet may wait for minutes, unless they are shown the way out.
+    void explain_wait() {
+        for (const PaneKind kind : {PaneKind::Image, PaneKind::Profile}) {
+            bench_.announce(kind, "This schedule is slow", "The Advice pane has the likely cause, and a fix.");
+        }
+        if (!bench_.pane(PaneKind::Inputs).isAncestorOf(bench_.window()->focusWidget())) {
+            bench_[PaneLayout::Group::Notes].bring_forward(&bench_.pane(PaneKind::Advice));
         }
     }
 
@@ -208,6 +235,8 @@ private:
     /// Of the latest revision.
     std::shared_ptr<const LoweredResult> lowered_;
     std::shared_ptr<const MeasuredResult> measured_;
+    /// It is still being compiled or run, and has given no figure in the time that one should take.
+    bool is_overdue_ = false;
     /// Its advice is made, or under way, with a profile.
     bool is_final_ = false;
     bool is_applicable_ = false;

@@ -1,5 +1,6 @@
 #include "engine/live/advice/advise.h"
 
+#include "engine/live/advice/overgrowth.h"
 #include "engine/live/advice/trials.h"
 
 #include <algorithm>
@@ -76,14 +77,23 @@ std::vector<Advice> advice_on(const advising::Version& version, const AdviceOpti
     return given;
 }
 
+/// Overgrown code takes long to weigh, and its other faults do not matter until that one is mended.
+std::vector<Advice> advice_on(const LoweredResult& lowered, const MeasuredResult* measured,
+                              const AdviceOptions& options) {
+    if (std::optional<Advice> advice = advice_on_overgrowth(lowered, options)) {
+        return {std::move(*advice)};
+    }
+    return advice_on(advising::Version(lowered, measured, options), options);
+}
+
 } // namespace
 
 std::vector<Advice> advise(const LoweredResult& lowered, const AdviceOptions& options) {
-    return advice_on(advising::Version(lowered, nullptr, options), options);
+    return advice_on(lowered, nullptr, options);
 }
 
 std::vector<Advice> advise(const MeasuredResult& measured, const AdviceOptions& options) {
-    return advice_on(advising::Version(*measured.lowered, &measured, options), options);
+    return advice_on(*measured.lowered, &measured, options);
 }
 
 } // namespace lw

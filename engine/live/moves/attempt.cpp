@@ -18,29 +18,12 @@ constexpr std::chrono::seconds longest_trial{20};
 
 enum class Depth : uint8_t { Text, Lowered };
 
-FrontRequest front_request_of(const LoweredResult& version) {
-    const Request& request = version.request;
-    const auto read_file = [files = request.files](const std::string& path) {
-        const auto found = files.find(path);
-        return found == files.end() ? std::nullopt : std::optional(found->second);
-    };
-    return {.path = request.path,
-            .text = request.text,
-            .target = parse_target(version.target).target.value(),
-            .bindings = request.bindings,
-            .generator = request.generator,
-            .pipeline = request.pipeline,
-            .read_file = read_file};
-}
-
 /// A menu tries dozens of moves on one version, so each thread keeps the last that it has run.
 std::shared_ptr<edit::Script> script_of(const LoweredResult& version, const std::stop_token& stop) {
     thread_local std::weak_ptr<const Pipeline> known;
     thread_local std::shared_ptr<edit::Script> script;
     if (known.lock() != version.pipeline) {
-        FrontRequest request = front_request_of(version);
-        request.stop = stop;
-        script = std::make_shared<edit::Script>(std::move(request));
+        script = std::make_shared<edit::Script>(front_request_of(version.request, stop));
         known = version.pipeline;
     }
     script->set_stop(stop);

@@ -40,6 +40,22 @@ TEST(Advice, TakesAnUnscheduledPipelineToTheDevice) {
     EXPECT_THAT(end.all(), testing::IsEmpty()) << end.printed();
 }
 
+std::string equalize_with(std::string_view schedule) {
+    constexpr std::string_view opening = "void schedule() {\n";
+    std::string text = unscheduled_workload("equalize");
+    return text.insert(text.find(opening) + opening.size(), schedule);
+}
+
+TEST(Advice, PutsATableAtTheRoot) {
+    const Advised advised(equalize_with("histogram.compute_root();\n"), cpu_target);
+    EXPECT_THAT(advised.fixed(advised.all().at(0)).text(), testing::HasSubstr("cumulative.compute_root()"));
+}
+
+TEST(Advice, TakesAProducerAlongToTheRoot) {
+    const Advised advised(equalize_with("histogram.compute_root();\ncumulative.compute_at(output, y);\n"), cpu_target);
+    EXPECT_THAT(advised.printed(), testing::HasSubstr("compute 'shift' and 'cumulative' once, at the root"));
+}
+
 TEST(Advice, HasTheMostAtStakeFirst) {
     const Advised advised(unscheduled_workload("corners"), cpu_target);
     ASSERT_GE(advised.all().size(), 3);

@@ -41,6 +41,25 @@ std::vector<FuncId> with_guests(const Situation& situation, std::vector<FuncId> 
     return funcs;
 }
 
+/// A Func cannot go to the root while one that it reads is computed in a loop that it leaves.
+std::vector<FuncId> with_stranded_producers(const Situation& situation, std::vector<FuncId> funcs) {
+    const Pipeline& pipeline = situation.pipeline;
+    std::vector<FuncId> leaving = funcs;
+    for (size_t index = 0; index < leaving.size(); index++) {
+        for (const FuncId producer : producers_of(pipeline, leaving[index])) {
+            const LoopLevel& level = pipeline.funcs[producer].compute.level;
+            if (level.kind == LoopLevel::Kind::Root || std::ranges::count(leaving, producer) > 0) {
+                continue;
+            }
+            leaving.push_back(producer);
+            if (level.kind == LoopLevel::Kind::Loop && std::ranges::count(leaving, level.func) == 0) {
+                funcs.push_back(producer);
+            }
+        }
+    }
+    return funcs;
+}
+
 /// Outermost first.
 std::vector<RunningLoop> shared_loops(const Situation& situation, const std::vector<FuncId>& funcs) {
     std::optional<std::vector<RunningLoop>> shared;
@@ -209,7 +228,8 @@ Remedies placements(const Situation& situation, const std::vector<FuncId>& funcs
     return remedies;
 }
 
-Remedy at_root(const Situation& situation, const std::vector<FuncId>& funcs) {
+Remedy at_root(const Situation& situation, const std::vector<FuncId>& wanted) {
+    const std::vector<FuncId> funcs = with_stranded_producers(situation, wanted);
     const std::vector<std::string> names = func_names(situation, funcs);
     Remedy remedy{fmt::format("Compute {} once, at the root", names_text(names)), {}, dressing(names)};
     for (const FuncId func : funcs) {

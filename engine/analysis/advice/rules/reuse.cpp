@@ -19,6 +19,11 @@ constexpr double storing_cycles = 2.5;
 /// A Func that is needed at so few points beside those that are computed is a table.
 constexpr double table_repeats = 256;
 
+/// It belongs at the root, however little an inner level would seem to cost.
+bool is_small_table(double repeats, double needed) {
+    return repeats >= table_repeats && needed <= 1 << 16;
+}
+
 bool is_inlined_reduction(const Pipeline& pipeline, FuncId func) {
     return pipeline.funcs[func].stages.size() > 1 &&
            pipeline.funcs[func].compute.level.kind == LoopLevel::Kind::Inline && !pipeline.output_of(func);
@@ -91,7 +96,7 @@ std::map<GroupKey, InlinedGroup> group_inlined(const Situation& situation) {
         for (const FuncId producer : producers_of(situation.pipeline, inlined.func)) {
             cycles += passed_on[producer];
         }
-        const bool is_table = inlined.recomputation() >= table_repeats && inlined.needed <= 1 << 16;
+        const bool is_table = is_small_table(inlined.recomputation(), inlined.needed);
         InlinedGroup& group = groups[{inlined.consumers, is_table}];
         group.wasted += (inlined.points - inlined.needed) * own;
         const bool is_worth_storing = cycles >= 0.75 && (inlined.recomputation() - 1) * cycles >= storing_cycles;
@@ -168,6 +173,9 @@ void find_recomputed_stages(const Situation& situation, Findings& findings) {
                 stage.name, amount_text(repeats), level.name, situation.name_of(level.func)));
         for (const RunningStage* repeated : situation.stages_of(stage.func)) {
             finding.lose(*repeated, 1 - 1 / repeats);
+        }
+        if (is_small_table(repeats, stage.counts->points / repeats)) {
+            finding.offer({at_root(situation, {stage.func})});
         }
         finding.offer(placements(situation, {stage.func}));
     }
