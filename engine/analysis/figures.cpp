@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace lw {
 
@@ -27,6 +28,14 @@ std::string time_text(double ms) {
 std::string bytes_text(int64_t bytes) {
     return bytes < 1000 ? fmt::format("{} B", bytes)
                         : with_unit(static_cast<double>(bytes), {"B", "KB", "MB", "GB", "TB"});
+}
+
+std::string size_text(double bytes) {
+    return bytes_text(std::llround(std::min(bytes, 1e18)));
+}
+
+std::string percent_text(double share) {
+    return share > 0 && share < 0.005 ? "under 1%" : fmt::format("{:.0f}%", 100 * share);
 }
 
 std::string amount_text(double amount) {

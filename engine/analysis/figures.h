@@ -11,6 +11,10 @@ namespace lw {
 std::string time_text(double ms);
 /// "64 B", "4.13 KB", in powers of 1000.
 std::string bytes_text(int64_t bytes);
+/// The same for a count of bytes that may be too large for an integer.
+std::string size_text(double bytes);
+/// "44%", "under 1%"
+std::string percent_text(double share);
 /// "300", "4.92 M"
 std::string amount_text(double amount);
 /// "48.2 Gop/s", "7.10 GB/s"

@@ -73,7 +73,7 @@ std::string stake_text(const Advice& advice) {
         return {};
     }
     return advice.ms ? fmt::format("{} at stake", time_text(*advice.ms))
-                     : fmt::format("about {} at stake", advising::percent_text(advice.share));
+                     : fmt::format("about {} at stake", percent_text(advice.share));
 }
 
 std::string render(const Advice& advice, const Sources& sources) {

@@ -1,10 +1,7 @@
 #include "engine/analysis/advice/words.h"
 
-#include "engine/analysis/figures.h"
-
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
 namespace lw::advising {
@@ -30,14 +27,6 @@ std::string amount_text(double amount) {
         return fmt::format("{},{:03}", whole / 1000, whole % 1000);
     }
     return whole >= 10 ? std::to_string(whole) : fmt::format("{:.2g}", amount);
-}
-
-std::string percent_text(double fraction) {
-    return fmt::format("{:.0f}%", 100 * fraction);
-}
-
-std::string size_text(double bytes) {
-    return bytes_text(std::llround(std::min(bytes, 1e18)));
 }
 
 } // namespace lw::advising

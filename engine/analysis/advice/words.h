@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/analysis/figures.h"
+
 #include <string>
 #include <vector>
 
@@ -9,8 +11,5 @@ namespace lw::advising {
 std::string names_text(const std::vector<std::string>& names);
 /// "3", "2.4", "1,920", "4.92 million"
 std::string amount_text(double amount);
-/// "45%"
-std::string percent_text(double fraction);
-std::string size_text(double bytes);
 
 } // namespace lw::advising

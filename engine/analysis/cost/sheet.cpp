@@ -26,10 +26,6 @@ constexpr double large_share_of_spills = 0.1;
 /// A rate from fewer would be chance.
 constexpr double fewest_samples = 10;
 
-std::string size_text(double bytes) {
-    return bytes_text(static_cast<int64_t>(std::min(bytes, 1e18)));
-}
-
 /// As processors are described: "48 KiB", "1.25 MiB".
 std::string cache_size_text(const CacheLevel& cache) {
     const double kibibytes = static_cast<double>(cache.bytes) / 1024;
@@ -38,10 +34,6 @@ std::string cache_size_text(const CacheLevel& cache) {
 
 std::string amount_of(double amount, std::string_view noun) {
     return fmt::format("{} {}{}", amount_text(amount), noun, amount == 1 ? "" : "s");
-}
-
-std::string percent_text(double share) {
-    return share > 0 && share < 0.005 ? "under 1%" : fmt::format("{:.0f}%", 100 * share);
 }
 
 CostFigure work_figure(double points, double needed) {
