@@ -78,7 +78,13 @@ void LoopsView::set_nest(std::shared_ptr<const Nest> nest) {
 }
 
 void LoopsView::set_profile(const std::shared_ptr<const Profile>& profile) {
+    ProfileChanges changes = std::move(times_.changes);
     times_ = profile && nest_ ? time_nest(*nest_, *profile) : NestTimes();
+    set_changes(std::move(changes));
+}
+
+void LoopsView::set_changes(ProfileChanges changes) {
+    times_.changes = std::move(changes);
     viewport()->update();
 }
 

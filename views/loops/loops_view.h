@@ -31,6 +31,8 @@ public:
     void set_nest(std::shared_ptr<const Nest> nest);
     /// Of the nest on show. Null takes the times away.
     void set_profile(const std::shared_ptr<const Profile>& profile);
+    /// A stage that is faster or slower than in the baseline says so in place of its share.
+    void set_changes(ProfileChanges changes);
     /// Heads the column of times with where they were measured, such as "Vulkan". Empty for the target itself.
     void set_stand_in(const QString& name);
     /// Of the nest on show. The next nest takes it away.

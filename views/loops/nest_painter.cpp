@@ -11,6 +11,7 @@
 #include "views/loops/nest_subject.h"
 #include "views/loops/nest_words.h"
 #include "views/loops/text_run.h"
+#include "views/verdict/verdict.h"
 
 namespace lw {
 namespace {
@@ -407,7 +408,7 @@ private:
             painter_.fillRect(item.box.right(), cell.center().y(), plate.left() - item.box.right(), 1, theme().accent);
         }
         const bool strong = item.kind == NestLayout::Kind::Card || item.folded || item.node->as<Nest::Kernel>();
-        const QRectF bar = figures(cell, *row, strong);
+        const QRectF bar = figures(cell, *row, strong, times_.change_of(*item.node));
         for (const NestTimes::Segment& segment : row->segments) {
             const QColor color = times_.stale ? theme().edge : selection_.roster().color(segment.func);
             paint_box(painter_, span_of(bar, segment), theme().tint(color, strong && !times_.stale ? 1 : 0.68),
@@ -415,8 +416,8 @@ private:
         }
     }
 
-    /// Draws the time, the share and an empty bar, which it returns.
-    QRectF figures(const QRect& cell, const NestTimes::Row& row, bool strong) {
+    /// Draws the time, the share or a clear change, and an empty bar, which it returns.
+    QRectF figures(const QRect& cell, const NestTimes::Row& row, bool strong, const TimeChange* change = nullptr) {
         const QFont font = ui_font(12, strong ? QFont::DemiBold : QFont::Normal);
         const QColor color = times_.stale ? theme().edge : strong ? theme().text : theme().muted;
         TextRun run(painter_, cell.left(), cell.right() + 1, cell.top() + 9);
@@ -427,7 +428,11 @@ private:
             return {};
         }
         if (row.ms > 0) {
-            run.add_right(format_share(row.share), font, color, 0);
+            if (change && change->verdict != TimeChange::Verdict::WithinNoise) {
+                paint_change(painter_, {cell.left(), cell.top(), cell.width() + 1, 18}, *change, QFont::DemiBold);
+            } else {
+                run.add_right(format_share(row.share), font, color, 0);
+            }
             run.add(format_time(row.ms), font, color);
         } else {
             run.add("no samples", ui_font(11), times_.stale ? theme().edge : theme().faint);

@@ -62,6 +62,12 @@ const NestTimes::Row* NestTimes::find(const Nest::Node& node) const {
     return row != rows.end() ? &row->second : nullptr;
 }
 
+const TimeChange* NestTimes::change_of(const Nest::Node& node) const {
+    const auto change = changes.stages.find(node.name);
+    const bool is_stage = node.as<Nest::Compute>() || node.as<Nest::Kernel>();
+    return is_stage && change != changes.stages.end() ? &change->second : nullptr;
+}
+
 NestTimes time_nest(const Nest& nest, const Profile& profile) {
     double used = 0;
     const auto take = [&](double ms) {

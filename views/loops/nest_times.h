@@ -2,6 +2,7 @@
 
 #include "engine/analysis/nest.h"
 #include "engine/analysis/profile.h"
+#include "views/verdict/profile_changes.h"
 
 namespace lw {
 
@@ -29,8 +30,11 @@ struct NestTimes {
     int threads = 0;
     bool on_device = false;
     bool stale = false;
+    ProfileChanges changes;
 
     const Row* find(const Nest::Node& node) const;
+    /// Only a stage or a kernel has one, and only while there is a baseline.
+    const TimeChange* change_of(const Nest::Node& node) const;
 };
 
 NestTimes time_nest(const Nest& nest, const Profile& profile);

@@ -1,6 +1,7 @@
 #include "views/loops/nest_words.h"
 
 #include "views/common/format.h"
+#include "views/verdict/verdict.h"
 
 #include <QStringList>
 
@@ -65,6 +66,9 @@ QString describe_item(const NestLayout::Item& item, const NestTimes& times) {
     if (const NestTimes::Row* row = times.find(item.timed ? *item.timed : node); row && row->ms > 0 && !times.stale) {
         lines << format_time(row->ms) + ", " +
                      (row->apart ? "apart from the total" : format_share(row->share) + " of the run");
+        if (const TimeChange* change = times.change_of(node)) {
+            lines << "Against the baseline: " + verdict_text(*change);
+        }
     }
     lines.removeAll("");
     return lines.join('\n');

@@ -4,12 +4,9 @@
 #include "engine/analysis/nest.h"
 #include "views/common/fonts.h"
 #include "views/common/format.h"
-#include "views/common/icons.h"
 #include "views/common/writing.h"
 
 #include <QPainter>
-
-#include <cmath>
 
 namespace lw {
 namespace {
@@ -56,27 +53,6 @@ void paint_work(QPainter& painter, const QRect& cell, double work) {
                    ui_font(12, work >= much ? QFont::DemiBold : QFont::Normal),
                    work >= much ? theme().warn : theme().muted);
     }
-}
-
-void paint_change(QPainter& painter, const QRect& cell, const std::optional<TimeChange>& change, QFont::Weight weight) {
-    if (!change) {
-        return;
-    }
-    if (change->verdict == TimeChange::Verdict::WithinNoise) {
-        write_cell(painter, cell, Qt::AlignRight, "within noise", ui_font(11), theme().faint);
-        return;
-    }
-    if (!std::isfinite(change->factor())) {
-        write_cell(painter, cell, Qt::AlignRight, change->before_ms == 0 ? "new" : "gone", ui_font(11), theme().muted);
-        return;
-    }
-    const bool is_faster = change->verdict == TimeChange::Verdict::Faster;
-    const QColor color = is_faster ? theme().good : theme().bad;
-    const QString text = format_ratio(change->factor());
-    write_cell(painter, cell, Qt::AlignRight, text, ui_font(12, weight), color);
-    const int left = cell.right() - painter.fontMetrics().horizontalAdvance(text) - 13;
-    paint_icon(painter, QRect(left, cell.center().y() - 4, 10, 10), is_faster ? "caret-down-fill" : "caret-up-fill",
-               color);
 }
 
 QString explain_row(const ProfileRow& row) {

@@ -1,21 +1,13 @@
 #pragma once
 
 #include "engine/analysis/profile.h"
-#include "engine/live/compare/change.h"
+#include "views/verdict/profile_changes.h"
 
 #include <optional>
 
 namespace lw {
 
 struct Counts;
-
-/// How the times differ from the baseline's. It is empty while the two are still being run.
-struct ProfileChanges {
-    /// By name.
-    std::map<std::string, TimeChange> stages;
-    std::optional<TimeChange> idle;
-    std::optional<TimeChange> total;
-};
 
 enum class ProfileOrder : uint8_t { DataFlow, Name, NameReversed, Slowest, Fastest };
 

@@ -9,6 +9,7 @@
 #include "views/common/selection.h"
 #include "views/common/writing.h"
 #include "views/profile/profile_cells.h"
+#include "views/verdict/verdict.h"
 
 #include <QClipboard>
 #include <QContextMenuEvent>

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/figures.h"
 #include "views/common/fonts.h"
+#include "views/common/format.h"
 #include "views/common/icons.h"
 #include "views/common/writing.h"
 
@@ -55,6 +56,25 @@ void paint_verdict(QPainter& painter, const QRectF& box, const TimeChange& chang
         paint_icon(painter, QRect(qRound(box.right() - width) - 14, qRound(box.center().y()) - 5, 10, 10), sign,
                    verdict_color(change));
     }
+}
+
+void paint_change(QPainter& painter, const QRect& cell, const std::optional<TimeChange>& change, QFont::Weight weight) {
+    if (!change) {
+        return;
+    }
+    if (change->verdict == TimeChange::Verdict::WithinNoise) {
+        paint_verdict(painter, cell, *change);
+        return;
+    }
+    if (!std::isfinite(change->factor())) {
+        write_cell(painter, cell, Qt::AlignRight, change->before_ms == 0 ? "new" : "gone", ui_font(11), theme().muted);
+        return;
+    }
+    const QColor color = verdict_color(*change);
+    const double width =
+        paint_words(painter, cell, Qt::AlignRight, format_ratio(change->factor()), ui_font(12, weight), color);
+    paint_icon(painter, QRect(cell.right() - qRound(width) - 13, cell.center().y() - 4, 10, 10), verdict_icon(*change),
+               color);
 }
 
 } // namespace lw

@@ -3,7 +3,10 @@
 #include "engine/live/compare/change.h"
 
 #include <QColor>
+#include <QFont>
 #include <QRectF>
+
+#include <optional>
 
 class QPainter;
 
@@ -21,5 +24,7 @@ QString verdict_text(const TimeChange& change);
 QString verdict_range(const TimeChange& change);
 /// The triangle and the text, at the right end of `box`.
 void paint_verdict(QPainter& painter, const QRectF& box, const TimeChange& change);
+/// For a narrow cell: the triangle and the factor, or "within noise".
+void paint_change(QPainter& painter, const QRect& cell, const std::optional<TimeChange>& change, QFont::Weight weight);
 
 } // namespace lw

@@ -9,6 +9,7 @@
 #include "engine/live/readings/cost_sheet_of.h"
 #include "engine/live/readings/counts_of.h"
 #include "views/cost/cost_view.h"
+#include "views/loops/loops_view.h"
 #include "views/profile/profile_view.h"
 
 #include <QMenu>
@@ -32,9 +33,9 @@ public:
         connect(&link_, &LiveLink::failed, this, &CostKeeper::end_without_run);
         connect(&link_, &LiveLink::measured, this, &CostKeeper::take_measured);
         connect(&link_, &LiveLink::compared, this, &CostKeeper::take_compared);
-        connect(&link_, &LiveLink::baseline_changed, this, [this] { profile().set_changes({}); });
+        connect(&link_, &LiveLink::baseline_changed, this, [this] { show_changes({}); });
         connect(&bench_, &PaneLayout::sight_changed, this, &CostKeeper::look_for_peaks);
-        connect(&bench_, &Workbench::results_forgotten, this, [this] { profile().set_changes({}); });
+        connect(&bench_, &Workbench::results_forgotten, this, [this] { show_changes({}); });
     }
 
     void measure_peaks_again() {
@@ -47,6 +48,11 @@ public:
 private:
     ProfileView& profile() const { return bench_.view<ProfileView>(PaneKind::Profile); }
 
+    void show_changes(const std::optional<ProfileChanges>& changes) {
+        profile().set_changes(changes);
+        bench_.view<LoopsView>(PaneKind::Loops).set_changes(changes.value_or(ProfileChanges()));
+    }
+
     void drop_revision() {
         lowered_.reset();
         measured_.reset();
@@ -56,7 +62,7 @@ private:
         measurer_.cancel();
         // The column stays, so that the table does not jump with each edit.
         if (profile().changes()) {
-            profile().set_changes(ProfileChanges());
+            show_changes(ProfileChanges());
         }
     }
 
@@ -82,7 +88,7 @@ private:
             changes.idle = result->idle;
             changes.total = result->total;
         }
-        profile().set_changes(std::move(changes));
+        show_changes(changes);
     }
 
     void make_sheet() {

@@ -1,6 +1,7 @@
 #include "tests/gui/window_test.h"
 
 #include "views/cost/cost_view.h"
+#include "views/loops/loops_view.h"
 #include "views/profile/profile_view.h"
 
 #include <QTest>
@@ -23,6 +24,13 @@ class CostWindowTest : public WindowTest {
 protected:
     CostView& cost() const { return view<CostView>(PaneKind::Cost); }
     ProfileView& profile() const { return view<ProfileView>(PaneKind::Profile); }
+
+    auto nest_rows_with_a_change() const {
+        const LoopsView& nest = view<LoopsView>(PaneKind::Loops);
+        return std::ranges::count_if(nest.nest_layout().items, [&](const NestLayout::Item& item) {
+            return item.kind != NestLayout::Kind::Tag && nest.times().change_of(*item.node);
+        });
+    }
 
     bool shows(size_t row, CostSheet::Item item) const {
         return wait_until(
@@ -83,14 +91,16 @@ TEST_F(CostWindowTest, ATargetThatCannotRunStillHasItsCounts) {
     EXPECT_EQ(cost().sheet()->rows[0].find(CostSheet::Item::Arithmetic), nullptr);
 }
 
-TEST_F(CostWindowTest, TheProfileShowsTheChangeWhileThereIsABaseline) {
+TEST_F(CostWindowTest, TheProfileAndTheNestShowTheChangeWhileThereIsABaseline) {
     start("sketch.cpp", recomputing_sketch);
     ASSERT_TRUE(settle());
     EXPECT_FALSE(profile().changes());
     window->link().set_baseline(window->request());
     ASSERT_TRUE(wait_until([&] { return profile().rows().at(0).change.has_value(); }));
     EXPECT_TRUE(profile().changes()->total);
+    EXPECT_EQ(nest_rows_with_a_change(), 2);
     window->link().set_baseline(std::nullopt);
+    EXPECT_EQ(nest_rows_with_a_change(), 0);
     EXPECT_FALSE(profile().rows().at(0).change);
 }
 
