@@ -1,8 +1,7 @@
 #include "engine/pipeline/schedule/move.h"
 
-#include "engine/ir/print.h"
 #include "engine/pipeline/pipeline.h"
-#include "engine/pipeline/schedule/spelling.h"
+#include "engine/pipeline/schedule/plain_spelling.h"
 
 #include <fmt/ranges.h>
 
@@ -10,19 +9,6 @@
 
 namespace lw {
 namespace {
-
-class ViewSpelling : public Spelling {
-public:
-    explicit ViewSpelling(const Pipeline& pipeline) : pipeline_(pipeline) {}
-
-    std::string var(VarId var) override { return (*pipeline_.ir)[var].name; }
-    std::string func(FuncId func) override { return pipeline_.funcs[func].name; }
-    std::string input(BufferId buffer) override { return pipeline_.ir->buffers[buffer].name; }
-    std::string expr(Expr e) override { return to_string(e); }
-
-private:
-    const Pipeline& pipeline_;
-};
 
 std::string factor_text(Move::Factor factor) {
     if (!factor.times_natural) {
@@ -137,7 +123,7 @@ Move::Level level_name(const Pipeline& pipeline, const LoopLevel& level) {
 }
 
 std::vector<std::string> directives_of(const Pipeline& pipeline, StageId stage) {
-    ViewSpelling spelling(pipeline);
+    PlainSpelling spelling(pipeline);
     std::vector<std::string> calls;
     for (const Directive& directive : pipeline.directives) {
         if (directive.stage == stage) {
