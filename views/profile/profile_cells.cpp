@@ -4,6 +4,7 @@
 #include "engine/analysis/nest.h"
 #include "views/common/fonts.h"
 #include "views/common/format.h"
+#include "views/common/theme.h"
 #include "views/common/writing.h"
 
 #include <QPainter>

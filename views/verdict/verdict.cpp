@@ -71,8 +71,8 @@ void paint_change(QPainter& painter, const QRect& cell, const std::optional<Time
         return;
     }
     const QColor color = verdict_color(*change);
-    const double width =
-        paint_words(painter, cell, Qt::AlignRight, qt(ratio_text(change->factor())), ui_font(12, weight), color);
+    const double width = paint_words(painter, cell, Qt::AlignRight,
+                                     QString::fromStdString(ratio_text(change->factor())), ui_font(12, weight), color);
     paint_icon(painter, QRect(cell.right() - qRound(width) - 13, cell.center().y() - 4, 10, 10), verdict_icon(*change),
                color);
 }
