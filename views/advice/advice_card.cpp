@@ -55,30 +55,30 @@ std::unique_ptr<QTextLayout> prose(const QString& quoted, const QColor& color) {
     return layout;
 }
 
-Formats piece_formats(const FixPiece& piece, int start) {
+Formats piece_formats(const PreviewPiece& piece, int start) {
     QTextCharFormat format;
-    if (piece.kind != FixPiece::Kind::Same) {
-        const QColor color = piece.kind == FixPiece::Kind::Added ? theme().good : theme().bad;
+    if (piece.kind != PreviewPiece::Kind::Kept) {
+        const QColor color = piece.kind == PreviewPiece::Kind::Added ? theme().good : theme().bad;
         format.setForeground(color);
         format.setBackground(theme().tint(color, 0.14));
-        format.setFontStrikeOut(piece.kind == FixPiece::Kind::Removed);
+        format.setFontStrikeOut(piece.kind == PreviewPiece::Kind::Removed);
     } else {
         format.setForeground(theme().muted);
     }
     return {{start, static_cast<int>(piece.text.size()), format}};
 }
 
-std::unique_ptr<QTextLayout> code_line(const FixLine& line) {
+std::unique_ptr<QTextLayout> code_line(const PreviewLine& line) {
     QString text;
     Formats formats;
-    const auto add = [&](const FixPiece& piece) {
+    const auto add = [&](const PreviewPiece& piece) {
         formats += piece_formats(piece, static_cast<int>(text.size()));
         text += piece.text;
     };
-    for (const FixPiece& piece : line) {
-        if (piece.kind == FixPiece::Kind::Added && &piece != line.data() &&
-            (&piece - 1)->kind == FixPiece::Kind::Removed) {
-            add({FixPiece::Kind::Same, " → "});
+    for (const PreviewPiece& piece : line) {
+        if (piece.kind == PreviewPiece::Kind::Added && &piece != line.data() &&
+            (&piece - 1)->kind == PreviewPiece::Kind::Removed) {
+            add({" → "});
         }
         add(piece);
     }
@@ -136,9 +136,9 @@ void AdviceCard::add_fix(const Advice::Fix& fix, const std::string& source, QSiz
     height_ += (button.height() - 17) / 2;
     add_paragraph(prose(QString::fromStdString(fix.summary), theme().text), button_.right() + metrics::padding, right);
     height_ = std::max(height_, button_.bottom() + 1) + 6;
-    const std::vector<FixLine> lines = preview_of(source, fix.edit);
+    const std::vector<PreviewLine> lines = preview_of(source, fix.edit);
     const auto shown = std::ssize(lines) > most_fix_lines ? most_fix_lines - 1 : std::ssize(lines);
-    for (const FixLine& line : std::span(lines).first(shown)) {
+    for (const PreviewLine& line : std::span(lines).first(shown)) {
         add_paragraph(code_line(line), text_left, height_ < rounds_.bottom() ? right : width_ - metrics::padding);
     }
     if (shown < std::ssize(lines)) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/advice/advice.h"
-#include "views/advice/fix_preview.h"
+#include "views/common/edit_preview.h"
 
 #include <QRect>
 #include <QTextLayout>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "views/common/edit_preview.h"
+
 #include <QString>
 
 #include <functional>
@@ -14,18 +16,6 @@ struct PickFigure {
     QString text;
     Trend trend = Trend::Same;
 };
-
-/// Part of a line of source, as an edit would leave it.
-struct PreviewPiece {
-    enum class Kind : uint8_t { Kept, Added, Removed };
-
-    QString text;
-    Kind kind = Kind::Kept;
-
-    bool operator==(const PreviewPiece&) const = default;
-};
-
-using PreviewLine = std::vector<PreviewPiece>;
 
 /// The lines that change most, in their order.
 std::vector<PreviewLine> telling_lines(std::vector<PreviewLine> lines, size_t most);

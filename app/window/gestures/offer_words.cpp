@@ -1,10 +1,10 @@
 #include "app/window/gestures/offer_words.h"
 
-#include "app/window/gestures/edit_preview.h"
 #include "app/window/target/target_facts.h"
 #include "engine/analysis/figures.h"
 #include "engine/front/edit/switched_off.h"
 #include "engine/pipeline/pipeline.h"
+#include "views/common/edit_preview.h"
 #include "views/common/format.h"
 
 #include <QLocale>

@@ -8,8 +8,6 @@
 namespace lw {
 namespace {
 
-using testing::ElementsAre;
-
 constexpr const char* idle_directives = "ImageParam in(Float(32), 2, \"in\");\r\n"
                                         "Var x(\"x\"), y(\"y\");\r\n"
                                         "Func f(\"f\"), g(\"g\"); // größer\r\n"
@@ -67,17 +65,6 @@ TEST_F(AdvicePane, SaysWhenItHasNothing) {
     ASSERT_TRUE(await_advice());
     EXPECT_EQ(pane(PaneKind::Advice).message(), "No advice");
     EXPECT_EQ(bulb_count(), 0);
-}
-
-TEST(FixPreview, HasOnlyTheLinesThatChange) {
-    using enum FixPiece::Kind;
-    const std::string text = "a;\r\n\tf.split(y, 64);\r\nb;\r\n";
-    TextEdit edit;
-    edit.replace(16, 18, "32");
-    edit.insert(20, "\r\n\tg.unroll(x);");
-    EXPECT_THAT(preview_of(text, edit),
-                ElementsAre(FixLine{{Same, "f.split(y, "}, {Removed, "64"}, {Added, "32"}, {Same, ");"}},
-                            FixLine{{Added, "g.unroll(x);"}}));
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "tests/gui/gui_test.h"
 
-#include "app/window/gestures/edit_preview.h"
 #include "tests/gui/pointer.h"
+#include "views/common/edit_preview.h"
 #include "views/editor/code_edit.h"
 #include "views/editor/number_scrubber.h"
 
@@ -109,6 +109,16 @@ TEST(EditPreview, ShowsOnlyTheLinesThatChange) {
     const std::vector<PreviewLine> expected = {{{"f."}, {"unroll", Kind::Removed}, {"serial", Kind::Added}, {"(x);"}},
                                                {{"g.compute_root();", Kind::Added}}};
     EXPECT_TRUE(preview_of(text, edit) == expected);
+}
+
+TEST(EditPreview, LeavesOutTabsAndCarriageReturns) {
+    using enum PreviewPiece::Kind;
+    TextEdit edit;
+    edit.replace(16, 18, "32");
+    edit.insert(20, "\r\n\tg.unroll(x);");
+    const std::vector<PreviewLine> expected = {{{"f.split(y, "}, {"64", Removed}, {"32", Added}, {");"}},
+                                               {{"g.unroll(x);", Added}}};
+    EXPECT_TRUE(preview_of("a;\r\n\tf.split(y, 64);\r\nb;\r\n", edit) == expected);
 }
 
 } // namespace

@@ -1,4 +1,6 @@
-#include "app/window/gestures/edit_preview.h"
+#include "views/common/edit_preview.h"
+
+#include <QStringList>
 
 #include <algorithm>
 
@@ -12,13 +14,14 @@ constexpr qsizetype longest_line = 84;
 constexpr qsizetype least_kept = 12;
 
 void add_piece(std::vector<PreviewLine>& lines, std::string_view text, PieceKind kind) {
-    const QStringList parts = QString::fromUtf8(text.data(), std::ssize(text)).split('\n');
+    const QStringList parts =
+        QString::fromUtf8(text.data(), std::ssize(text)).remove('\r').replace('\t', ' ').split('\n');
     for (qsizetype index = 0; index < parts.size(); index++) {
         if (index > 0) {
             lines.emplace_back();
         }
         QString part = parts[index];
-        while (lines.back().empty() && !part.isEmpty() && part.front().isSpace()) {
+        while (lines.back().empty() && part.startsWith(' ')) {
             part.remove(0, 1);
         }
         if (!part.isEmpty()) {
@@ -57,7 +60,9 @@ std::vector<PreviewLine> preview_of(std::string_view text, const TextEdit& edit)
     }
     add_piece(lines, text.substr(done, text.find('\n', done) - done), PieceKind::Kept);
     std::erase_if(lines, [](const PreviewLine& line) {
-        return std::ranges::all_of(line, [](const PreviewPiece& piece) { return piece.kind == PieceKind::Kept; });
+        return std::ranges::all_of(line, [](const PreviewPiece& piece) {
+            return piece.kind == PieceKind::Kept || piece.text.trimmed().isEmpty();
+        });
     });
     std::ranges::for_each(lines, shorten);
     return lines;
