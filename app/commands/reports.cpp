@@ -135,7 +135,7 @@ Json event_of(const ListingResult&) {
 }
 
 std::string place_of_run(const MeasuredResult& result) {
-    const std::string threads = count_text(result.threads, "thread");
+    std::string threads = count_text(result.threads, "thread");
     if (result.profile.device.empty()) {
         return threads;
     }

@@ -172,9 +172,7 @@ void AdviceCard::paint_heading(QPainter& painter) const {
     };
     write(where_, ui_font(), theme().accent, Qt::AlignRight);
     write(QString::fromStdString(stake_text(advice_)), ui_font(), theme().warn, Qt::AlignRight);
-    const std::string_view title = title_of(advice_.kind);
-    write(QString::fromUtf8(title.data(), std::ssize(title)), ui_font(13, QFont::DemiBold), theme().text,
-          Qt::AlignLeft);
+    write(QString::fromUtf8(title_of(advice_.kind)), ui_font(13, QFont::DemiBold), theme().text, Qt::AlignLeft);
     write(QString::fromStdString(advice_.subject), code_font(), theme().muted, Qt::AlignLeft);
 }
 

@@ -14,8 +14,7 @@ constexpr qsizetype longest_line = 84;
 constexpr qsizetype least_kept = 12;
 
 void add_piece(std::vector<PreviewLine>& lines, std::string_view text, PieceKind kind) {
-    const QStringList parts =
-        QString::fromUtf8(text.data(), std::ssize(text)).remove('\r').replace('\t', ' ').split('\n');
+    const QStringList parts = QString::fromUtf8(text).remove('\r').replace('\t', ' ').split('\n');
     for (qsizetype index = 0; index < parts.size(); index++) {
         if (index > 0) {
             lines.emplace_back();

@@ -6,7 +6,7 @@ namespace lw {
 
 /// One of the engine's messages, with a capital and a full stop.
 inline QString as_sentence(const std::string& message) {
-    const QString text = QString::fromStdString(message);
+    QString text = QString::fromStdString(message);
     if (text.isEmpty()) {
         return text;
     }

@@ -68,6 +68,7 @@ std::vector<ProfilePair> pair_profiles(const ComparedResult& compared) {
     const Profile& before = compared.before.profile;
     const Profile& after = compared.after.profile;
     std::vector<ProfilePair> rows;
+    rows.reserve(after.stages.size());
     for (const Profile::Stage& stage : after.stages) {
         rows.push_back(pair_of_stage(compared, stage.name));
     }

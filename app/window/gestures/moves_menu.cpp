@@ -38,7 +38,7 @@ std::vector<int64_t*> factors_in(Move& move) {
 }
 
 QString heading_of(const LoweredResult& from, const NestSubject& subject) {
-    const QString name = QString::fromStdString(subject.node->name);
+    QString name = QString::fromStdString(subject.node->name);
     switch (subject.kind) {
     case NestSubject::Kind::Loop:
         return QString("Loop %1 of %2").arg(QString::fromStdString(subject.node->as<Nest::Loop>()->name), name);

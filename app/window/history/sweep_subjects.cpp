@@ -18,13 +18,13 @@ std::optional<SweepFactor> number_to_sweep(const SourceFile& file, uint32_t curs
     const std::string_view bytes = file.line(number);
     const auto line_start = static_cast<uint32_t>(bytes.data() - file.text().data());
     // One character for each byte, so that positions are those of the file.
-    const QString line = QString::fromLatin1(bytes.data(), std::ssize(bytes));
+    const QString line = QString::fromLatin1(bytes);
     bool in_comment = false;
     for (const CodeToken& token : scan_line(line, in_comment)) {
         const Span span{FileId{0}, line_start + token.begin, line_start + token.begin + token.length};
         const int64_t value = line.sliced(token.begin, token.length).toInt();
         if (token.kind == CodeToken::Kind::Literal && value > 0 && span.begin <= cursor && cursor <= span.end) {
-            const QString context = QString::fromUtf8(bytes.data(), std::ssize(bytes)).simplified();
+            const QString context = QString::fromUtf8(bytes).simplified();
             return SweepFactor{.label = fmt::format("The {} in line {}: {}", value, number, context.toStdString()),
                                .span = span,
                                .value = value,

@@ -49,7 +49,7 @@ LoweredCode::LoweredCode(MainWindow& window)
 }
 
 template <typename Work, typename Done>
-void LoweredCode::fetch(Legwork& legwork, Work work, Done done) {
+void LoweredCode::fetch(Legwork& legwork, const Work& work, const Done& done) {
     const auto deliver = [work, done](const std::stop_token&, const Legwork::Post& post) {
         post([done, made = work()] { done(made); });
     };

@@ -45,7 +45,7 @@ private:
 
     /// Gives `done` what `work` makes off the window's thread, unless the legwork is cancelled or started again first.
     template <typename Work, typename Done>
-    void fetch(Legwork& legwork, Work work, Done done);
+    void fetch(Legwork& legwork, const Work& work, const Done& done);
     void take_lowered(const std::shared_ptr<const LoweredResult>& result);
     void take_measured(const MeasuredResult& result);
     void take_listing(const std::shared_ptr<const ListingResult>& result);

@@ -15,7 +15,7 @@ namespace lw {
 namespace {
 
 QString words(std::string_view text) {
-    return QString::fromUtf8(text.data(), std::ssize(text));
+    return QString::fromUtf8(text);
 }
 
 QString default_text(const TargetOption& option) {

@@ -154,6 +154,7 @@ std::vector<SymbolNote::Step> steps_to_end(LoweredReading& reading, const Bounds
                                            BoundEnd end, bool fresh) {
     const BoundChain chain = trace_bound(reading, region, dimension, end, fresh);
     std::vector<SymbolNote::Step> steps;
+    steps.reserve(chain.size());
     for (size_t at = 0; at < chain.size(); at++) {
         steps.push_back(
             {link_words(reading, chain[at], region.level, chain[at].end == BoundEnd::Min ? "from" : "up to"),

@@ -186,6 +186,7 @@ void KernelWriter::write_store(const Store& store) {
     };
     // Every lane is read before any is written.
     std::vector<Lane> lanes;
+    lanes.reserve(store.value->type.lanes);
     for (int lane = 0; lane < store.value->type.lanes; ++lane) {
         lanes.push_back({expressions_.point(store.coordinates, lane), expressions_.value(store.value, lane),
                          store.mask ? expressions_.value(store.mask, lane) : operations_.literal(Type::boolean(), 1)});

@@ -256,7 +256,9 @@ Phrase Printer::expand(std::string_view pattern, const std::vector<Value>& opera
         rest.remove_prefix(word.size());
         if (is_anonymous_ || !is_word_letter(word[0])) {
             phrase << word;
-        } else if (is_digit(word[0])) {
+            continue;
+        }
+        if (is_digit(word[0])) {
             phrase << Phrase::number(word);
         } else if (dialect_.is_type(word)) {
             phrase << Phrase::type(word);

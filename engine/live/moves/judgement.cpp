@@ -96,6 +96,7 @@ Setup same_setup(const LoweredResult& from, const Program& program, std::string&
         problem.inputs.push_back(is_given ? std::optional(GivenInput{input.shape}) : std::nullopt);
     }
     std::vector<Shape> outputs;
+    outputs.reserve(pipeline.outputs.size());
     size_t first = 0;
     for (const Output& output : pipeline.outputs) {
         outputs.push_back(from.parameters.outputs[std::exchange(first, first + output.buffers.size())].shape);

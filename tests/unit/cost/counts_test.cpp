@@ -21,8 +21,8 @@ TEST_F(Counted, AgreeWithTheInterpreterOnEveryStatement) {
              "across.compute_root();",
              "across.compute_at(down, x).store_root();",
              "down.tile(x, y, xi, yi, 8, 4); across.compute_at(down, x).vectorize(x, 4);",
-             "down.tile(x, y, xi, yi, 8, 4, TailStrategy::GuardWithIf).fuse(x, y, t).parallel(t); "
-             "across.compute_at(down, t);",
+             ("down.tile(x, y, xi, yi, 8, 4, TailStrategy::GuardWithIf).fuse(x, y, t).parallel(t); "
+              "across.compute_at(down, t);"),
              "down.vectorize(x, 8, TailStrategy::GuardWithIf).unroll(y, 2); across.compute_at(down, y).store_root();",
              "down.fuse(x, y, t).split(t, xo, xi, 7, TailStrategy::GuardWithIf); across.compute_at(down, xo);",
              "across.compute_at(down, y).store_root().fold_storage(y, 4).async();",

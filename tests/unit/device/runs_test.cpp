@@ -1,6 +1,8 @@
 #include "engine/base/cancel.h"
 #include "tests/unit/device/on_device.h"
 
+#include <fmt/format.h>
+
 namespace lw {
 namespace {
 
@@ -28,7 +30,8 @@ TEST_F(OnDevice, CopiesAroundAHostStageCountInTheTotal) {
 
 TEST_F(OnDevice, LaunchesFromSerialAndParallelHostLoops) {
     for (const std::string kind : {"serial", "parallel"}) {
-        load(chain + "out.split(y, yo, yi, 4)." + kind + "(yo); f.compute_at(out, yo); g.compute_at(out, yo)" + tiled);
+        load(fmt::format("{}out.split(y, yo, yi, 4).{}(yo); f.compute_at(out, yo); g.compute_at(out, yo){}", chain,
+                         kind, tiled));
         EXPECT_EQ(difference(), "");
         EXPECT_GT(code_.units, 0);
         EXPECT_THAT(device_work(), ElementsAre("copy f to device ×6", "dispatch g ×6", "copy g to host ×6"));

@@ -177,10 +177,10 @@ TEST(Kernels, OtherDirectivesWorkInsideAndAround) {
         tiles + "g.compute_at(f, xo).gpu_threads(x, y); f.specialize(p > 2).unroll(yi);",
         tiles + "g.compute_at(f, yi).gpu_threads(x); h.compute_at(g, y).gpu_threads(x);",
         tiles + "g.compute_at(f, yi).gpu_threads(x); h.compute_at(g, y).store_at(f, yi).gpu_threads(x);",
-        "f.tile(x, y, xo, yo, xi, yi, 4, 6, TailStrategy::GuardWithIf).split(yi, yi, u, 3).gpu_blocks(xo, yo)"
-        ".gpu_threads(xi, yi); g.compute_at(f, u).store_at(f, yi).gpu_threads(x);",
-        "f.tile(x, y, xo, yo, xi, yi, 4, 4).gpu_blocks(xo, yo).gpu_threads(xi).unroll(yi);"
-        "g.compute_at(f, yi).gpu_threads(x);",
+        ("f.tile(x, y, xo, yo, xi, yi, 4, 6, TailStrategy::GuardWithIf).split(yi, yi, u, 3).gpu_blocks(xo, yo)"
+         ".gpu_threads(xi, yi); g.compute_at(f, u).store_at(f, yi).gpu_threads(x);"),
+        ("f.tile(x, y, xo, yo, xi, yi, 4, 4).gpu_blocks(xo, yo).gpu_threads(xi).unroll(yi);"
+         "g.compute_at(f, yi).gpu_threads(x);"),
         "f.split(x, xo, xi, 4).reorder(y, xi, xo).gpu_blocks(xo).gpu_threads(xi); g.compute_at(f, y).store_at(f, xi);",
         strips + tiles + "f.parallel(t); g.compute_at(f, t).gpu_tile(x, xi, 4);",
         strips + tiles + "g.compute_at(f, t).store_root();",

@@ -157,7 +157,8 @@ private:
             end--;
         }
         Remedies remedies;
-        for (size_t index = end; index-- > 0 && index + 2 >= end;) {
+        for (size_t outward = 1; outward <= std::min<size_t>(end, 2); outward++) {
+            const size_t index = end - outward;
             const RunningLoop& loop = loops_[index];
             remedies.push_back(
                 moved(fmt::format("Compute {} at '{}' of '{}'", subject_, loop.name, situation_.name_of(loop.func)), {},

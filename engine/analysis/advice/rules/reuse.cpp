@@ -138,6 +138,7 @@ std::string inlined_text(const InlinedGroup& group, const RunningStage& host) {
 
 void offer_places(Finding& finding, const Situation& situation, const InlinedGroup& group, bool is_table) {
     std::vector<FuncId> funcs;
+    funcs.reserve(group.members.size());
     for (const InlinedGroup::Member& member : group.members) {
         funcs.push_back(member.counts->func);
     }

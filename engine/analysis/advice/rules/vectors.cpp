@@ -15,17 +15,17 @@ bool has_pure_candidate(const Situation& situation, const RunningStage& stage) {
 }
 
 /// A stage that is computed for one point at a time gets its vectors from the loops of its consumer.
-const RunningStage& vector_owner(const Situation& situation, const RunningStage& stage) {
+const RunningStage* vector_owner(const Situation& situation, const RunningStage& stage) {
     if (has_pure_candidate(situation, stage)) {
-        return stage;
+        return &stage;
     }
     for (const RunningLoop& loop : std::views::reverse(stage.around)) {
         const RunningStage* outer = situation.find(loop.stage);
         if (outer && outer != &stage && (outer->own(LoopKind::Vector) || has_pure_candidate(situation, *outer))) {
-            return outer->own(LoopKind::Vector) ? stage : *outer;
+            return outer->own(LoopKind::Vector) ? &stage : outer;
         }
     }
-    return stage;
+    return &stage;
 }
 
 /// The most bytes that a lane takes on its way through the stage's own vector code.
@@ -47,7 +47,7 @@ void find_unvectorised(const Situation& situation, Findings& findings) {
     std::map<const RunningStage*, std::vector<const RunningStage*>> owned;
     for (const RunningStage& stage : situation.stages) {
         if (!stage.is_on_device() && !stage.within(LoopKind::Vector)) {
-            owned[&vector_owner(situation, stage)].push_back(&stage);
+            owned[vector_owner(situation, stage)].push_back(&stage);
         }
     }
     for (const auto& [owner, scalars] : owned) {

@@ -25,6 +25,7 @@ std::vector<size_t> permutation(const Script& script, const StageName& stage, co
         }
     }
     std::vector<size_t> sources;
+    sources.reserve(now.size());
     auto next = wanted.begin();
     for (size_t at = 0; at < now.size(); at++) {
         sources.push_back(std::ranges::count(wanted, now[at]) == 0

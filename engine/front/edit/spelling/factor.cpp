@@ -18,9 +18,9 @@ bool lies_in(Span inner, Span outer) {
 
 std::optional<int64_t> whole_number(const front::Token& token) {
     int64_t value = 0;
-    const char* end = token.text.data() + token.text.size();
-    const bool is_whole =
-        token.kind == front::Token::Kind::Number && std::from_chars(token.text.data(), end, value).ptr == end;
+    const char* begin = token.text.data();
+    const char* end = begin + token.text.size();
+    const bool is_whole = token.kind == front::Token::Kind::Number && std::from_chars(begin, end, value).ptr == end;
     return is_whole && value > 0 ? std::optional(value) : std::nullopt;
 }
 
