@@ -4,8 +4,10 @@
 #include "engine/lower/machine/atomic_steps.h"
 #include "engine/lower/machine/cut_points.h"
 #include "engine/lower/machine/device_calls.h"
+#include "engine/lower/machine/kept_sums.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lw::machine {
 
@@ -169,7 +171,10 @@ private:
             builder_.end_parallel_unit(first, end);
             return;
         }
-        Builder::LoopShape shape{first, end, !extent.is_constant() && loop.extent->facts.low < 1};
+        translate_serial(id, shape_of(loop, {first, end, !extent.is_constant() && loop.extent->facts.low < 1}));
+    }
+
+    Builder::LoopShape shape_of(const For& loop, Builder::LoopShape shape) const {
         for_each_stmt(ir_, loop.body, [&](StmtId inner) {
             if (const auto* store = ir_[inner].as<Store>()) {
                 shape.writes.insert(store->buffer.index);
@@ -181,8 +186,28 @@ private:
             shape.waits = shape.waits || (signal && signal->kind == Signal::Kind::Acquire);
         });
         shape.is_edge = loop.part == LoopPart::LeadingEdge || loop.part == LoopPart::Tail;
+        return shape;
+    }
+
+    void translate_serial(StmtId id, Builder::LoopShape shape) {
+        const auto sums = values_.keeps_any() ? std::vector<const Store*>() : sums_to_keep(ir_, id, values_);
+        // A loop that has no turns must not touch its sums.
+        const bool guards_sums = !sums.empty() && std::exchange(shape.may_be_empty, false);
+        if (guards_sums) {
+            builder_.begin_if(builder_.compute(Op::Less, Type::boolean(), {shape.first, shape.end}));
+        }
+        for (const Store* sum : sums) {
+            values_.keep(*sum);
+        }
         translate_body(id, builder_.begin_loop(std::move(shape)));
         builder_.end_loop();
+        if (!sums.empty()) {
+            values_.begin_statement(id);
+            values_.put_back();
+        }
+        if (guards_sums) {
+            builder_.end_if();
+        }
     }
 
     void translate_body(StmtId id, Value counter) {

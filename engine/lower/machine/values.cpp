@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace lw::machine {
 
@@ -91,9 +92,52 @@ Instruction Values::element(BufferId buffer, std::span<const Expr> coordinates) 
 
 void Values::store(const Store& store) {
     const Value stored = value(store.value);
+    if (const Kept* kept = find_kept(store.buffer, store.coordinates)) {
+        fill(*kept, stored);
+        return;
+    }
     const std::optional<Value> mask = store.mask ? std::optional(value(store.mask)) : std::nullopt;
     const std::vector<Coordinate> where = point(store.coordinates);
     flattener_.store(layout(store.buffer), where, stored, mask);
+}
+
+void Values::keep(const Store& store) {
+    const Type type = store.value->type;
+    const std::vector<Coordinate> where = point(store.coordinates);
+    const Value first = flattener_.load(layout(store.buffer), where, type.lanes, std::nullopt);
+    kept_.push_back({&store,
+                     {.code = Code::Load,
+                      .type = type,
+                      .operands = {builder_.stack(int64_t{type.bytes()} * type.lanes)},
+                      .payload = 1,
+                      .memory = store.buffer.index}});
+    fill(kept_.back(), first);
+}
+
+void Values::put_back() {
+    for (const Kept& kept : std::exchange(kept_, {})) {
+        const std::vector<Coordinate> where = point(kept.store->coordinates);
+        flattener_.store(layout(kept.store->buffer), where, builder_.load(kept.slot), std::nullopt);
+    }
+}
+
+bool Values::is_on_own_stack(BufferId buffer) {
+    const Value address = layout(buffer).address;
+    return builder_[address].code == Code::Stack && !builder_.is_outside(address);
+}
+
+const Values::Kept* Values::find_kept(BufferId buffer, std::span<const Expr> coordinates) const {
+    const auto found = std::ranges::find_if(kept_, [&](const Kept& kept) {
+        return kept.store->buffer == buffer && std::ranges::equal(kept.store->coordinates, coordinates);
+    });
+    return found == kept_.end() ? nullptr : &*found;
+}
+
+void Values::fill(const Kept& kept, Value value) {
+    Instruction store = kept.slot;
+    store.code = Code::Store;
+    store.operands.push_back(value);
+    builder_.store(std::move(store));
 }
 
 void Values::bind(const Let& let) {
@@ -208,6 +252,9 @@ Value Values::make_variable(Expr e) {
 }
 
 Value Values::make_load(Expr e) {
+    if (const Kept* kept = find_kept(e->buffer(), e->coordinates())) {
+        return builder_.load(kept->slot);
+    }
     const std::optional<Value> mask = e->op == Op::MaskedLoad ? std::optional(value(e->args.back())) : std::nullopt;
     const std::vector<Coordinate> where = point(e->coordinates());
     if (!mask && std::ranges::any_of(where, [](const Coordinate& each) { return each.irregular.has_value(); })) {

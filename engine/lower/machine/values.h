@@ -18,6 +18,13 @@ public:
     /// A Load that is not added, of the element at these scalar coordinates.
     Instruction element(BufferId buffer, std::span<const Expr> coordinates);
 
+    /// Until `put_back`, accesses at the store's coordinates go to a slot on the stack, which LLVM makes a register.
+    void keep(const Store& store);
+    void put_back();
+    bool keeps_any() const { return !kept_.empty(); }
+    /// Whether the buffer is on the stack of the current unit, where LLVM knows its layout.
+    bool is_on_own_stack(BufferId buffer);
+
     /// Computes a value that reads memory now, and any other where it is first needed.
     void bind(const Let& let);
     /// For a Let that the interpreter runs.
@@ -57,6 +64,14 @@ private:
         std::unordered_map<Expr, std::optional<Coordinate>> ramps;
     };
 
+    struct Kept {
+        const Store* store = nullptr;
+        /// A Load of its slot.
+        Instruction slot;
+    };
+
+    const Kept* find_kept(BufferId buffer, std::span<const Expr> coordinates) const;
+    void fill(const Kept& kept, Value value);
     Value make_value(Expr e);
     Value make_operation(Expr e);
     Value make_variable(Expr e);
@@ -78,6 +93,7 @@ private:
     Options options_;
     Flattener flattener_;
     std::unordered_map<Expr, Known> known_;
+    std::vector<Kept> kept_;
     std::unordered_map<VarId, Expr> definitions_;
     std::unordered_map<VarId, Value> computed_;
     /// Counters, and variables whose definition was opened. One holds for as long as its terms are in scope.
