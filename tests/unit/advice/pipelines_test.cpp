@@ -40,20 +40,37 @@ TEST(Advice, TakesAnUnscheduledPipelineToTheDevice) {
     EXPECT_THAT(end.all(), testing::IsEmpty()) << end.printed();
 }
 
-std::string equalize_with(std::string_view schedule) {
+std::string workload_with(const std::string& name, std::string_view schedule) {
     constexpr std::string_view opening = "void schedule() {\n";
-    std::string text = unscheduled_workload("equalize");
+    std::string text = unscheduled_workload(name);
     return text.insert(text.find(opening) + opening.size(), schedule);
 }
 
 TEST(Advice, PutsATableAtTheRoot) {
-    const Advised advised(equalize_with("histogram.compute_root();\n"), cpu_target);
+    const Advised advised(workload_with("equalize", "histogram.compute_root();\n"), cpu_target);
     EXPECT_THAT(advised.fixed(advised.all().at(0)).text(), testing::HasSubstr("cumulative.compute_root()"));
 }
 
 TEST(Advice, TakesAProducerAlongToTheRoot) {
-    const Advised advised(equalize_with("histogram.compute_root();\ncumulative.compute_at(output, y);\n"), cpu_target);
+    const Advised advised(workload_with("equalize", "histogram.compute_root();\ncumulative.compute_at(output, y);\n"),
+                          cpu_target);
     EXPECT_THAT(advised.printed(), testing::HasSubstr("compute 'shift' and 'cumulative' once, at the root"));
+}
+
+TEST(Advice, UnrollsATileOfSumsThatFitsInRegisters) {
+    const auto matmul_with_rows = [](int rows) {
+        return Advised(workload_with("matmul", fmt::format("Var xi, yi; output.tile(x, y, xi, yi, 24, {}).parallel(y);"
+                                                           "dot.compute_at(output, x).vectorize(x, 8);"
+                                                           "dot.update().reorder(x, y, k).vectorize(x, 8);\n",
+                                                           rows)),
+                       cpu_target);
+    };
+    const Advised small = matmul_with_rows(4);
+    const Advice* advice = small.find(AdviceKind::Accumulators);
+    ASSERT_NE(advice, nullptr) << small.printed();
+    EXPECT_THAT(advice->message, testing::HasSubstr("its 12 vectors of sums"));
+    EXPECT_EQ(small.fixed(*advice).find(AdviceKind::Accumulators), nullptr);
+    EXPECT_EQ(matmul_with_rows(32).find(AdviceKind::Accumulators), nullptr);
 }
 
 TEST(Advice, HasTheMostAtStakeFirst) {

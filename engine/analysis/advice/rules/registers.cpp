@@ -96,6 +96,13 @@ Remedies smaller_tiles(const std::vector<TileSide>& sides) {
     return remedies;
 }
 
+/// The pure loops of an update that are inside its innermost loop over an RVar, outermost first.
+std::span<const RunningLoop> loops_over_sums(const RunningStage& stage) {
+    const auto reduction = std::ranges::find_if_not(stage.loops.rbegin(), stage.loops.rend(), &RunningLoop::is_pure);
+    const bool repeats = reduction != stage.loops.rend() && reduction->is_serial();
+    return {repeats ? reduction.base() : stage.loops.end(), stage.loops.end()};
+}
+
 } // namespace
 
 void find_spills(const Situation& situation, Findings& findings) {
@@ -146,6 +153,36 @@ void find_few_accumulators(const Situation& situation, Findings& findings) {
             finding.offer({{"Work on four vectors at once",
                             {move_on(*owner, Move::SetFactor{vector->name, 4 * vector->trips})}}});
         }
+    }
+}
+
+void find_sums_in_memory(const Situation& situation, Findings& findings) {
+    for (const RunningStage& stage : situation.stages) {
+        double sums = 1.0 / situation.processor.lanes_of(stage.type);
+        bool is_tile = stage.own(LoopKind::Vector) && !stage.is_on_device();
+        std::vector<std::string> rolled;
+        Moves moves;
+        for (const RunningLoop& loop : std::views::reverse(loops_over_sums(stage))) {
+            sums *= static_cast<double>(loop.trips);
+            is_tile = is_tile && loop.has_constant_trips;
+            if (loop.is_serial() && loop.trips > 1) {
+                rolled.push_back(loop.name);
+                moves.push_back(move_on(stage, Move::Mark{loop.name, LoopKind::Unrolled}));
+            }
+        }
+        if (!is_tile || rolled.empty() || sums > situation.processor.vector_registers - 2) {
+            continue;
+        }
+        const std::string names = names_text(rolled);
+        Finding& finding = add_finding(
+            findings, situation, AdviceKind::Accumulators, stage,
+            situation.pipeline.span_of(stage.own(LoopKind::Vector)->scheduled.marked_by),
+            fmt::format("'{}' loads and stores its {} vectors of sums in each turn of its reduction, although they "
+                        "would fit in registers with {} unrolled",
+                        stage.name, amount_text(std::ceil(sums)), names));
+        // A load and a store for each sum, beside one operation and at most one load that are of use.
+        finding.lose(stage, part_of(stage, stage.cycles.work / 2));
+        finding.offer({{fmt::format("Unroll {}", names), std::move(moves)}});
     }
 }
 

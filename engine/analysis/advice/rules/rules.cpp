@@ -18,6 +18,7 @@ std::span<const Rule> rules() {
         find_tails,
         find_spills,
         find_few_accumulators,
+        find_sums_in_memory,
         find_serial_stages,
         find_poor_tasks,
         find_unscheduled_updates,

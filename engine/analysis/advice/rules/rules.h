@@ -37,6 +37,7 @@ double tail_overwork(const Situation&, const RunningStage&);
 // registers.cpp
 void find_spills(const Situation&, Findings&);
 void find_few_accumulators(const Situation&, Findings&);
+void find_sums_in_memory(const Situation&, Findings&);
 
 // tasks.cpp
 void find_serial_stages(const Situation&, Findings&);
