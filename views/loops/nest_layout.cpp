@@ -290,7 +290,7 @@ int NestLayout::item_at(QPoint point) const {
 
 NestLayout lay_out(const Nest& nest, const FoldedLoops& folded, int width) {
     const bool roomy = width >= 560;
-    const int times_width = roomy ? 112 : 92;
+    const int times_width = roomy ? 112 : 98;
     const int margins = 2 * metrics::padding + (roomy ? 20 : 16) + times_width;
     const int depth = frame_depth(nest.roots, folded);
 
