@@ -8,6 +8,10 @@ namespace lw {
 
 double paint_words(QPainter& painter, const QRectF& box, Qt::Alignment side, const QString& text, const QFont& font,
                    const QColor& color, Qt::TextElideMode cut) {
+    // A single character is never elided, and would show in a column that has no room.
+    if (box.width() <= 0) {
+        return 0;
+    }
     const QFontMetricsF measure(font);
     const QString shown = measure.elidedText(text, cut, box.width() + 1);
     painter.setFont(font);
