@@ -57,6 +57,21 @@ TEST(Advice, TakesAProducerAlongToTheRoot) {
     EXPECT_THAT(advised.printed(), testing::HasSubstr("compute 'shift' and 'cumulative' once, at the root"));
 }
 
+TEST(Advice, StoresARepeatedLookUpAndLeavesItScalar) {
+    const Advised advised(workload_with("equalize", "for (Func f : {histogram, cumulative, shift}) f.compute_root();\n"
+                                                    "luma.compute_root().vectorize(x, 32).parallel(y, 32);\n"
+                                                    "output.reorder(x, c, y).vectorize(x, 32).parallel(y, 32);\n"),
+                          cpu_target);
+    const Advice* advice = advised.find(AdviceKind::Recomputation);
+    ASSERT_NE(advice, nullptr) << advised.printed();
+    EXPECT_EQ(advice->subject, "pixel_shift");
+
+    std::string text = advised.text();
+    text.insert(text.find("output.reorder"), "pixel_shift.compute_at(output, y);\n");
+    const Advised stored(text, cpu_target);
+    EXPECT_EQ(stored.find(AdviceKind::Unvectorised), nullptr) << stored.printed();
+}
+
 TEST(Advice, UnrollsATileOfSumsThatFitsInRegisters) {
     const auto matmul_with_rows = [](int rows) {
         return Advised(workload_with("matmul", fmt::format("Var xi, yi; output.tile(x, y, xi, yi, 24, {}).parallel(y);"

@@ -68,7 +68,7 @@ double lane_cycles(const Counts::Access& access, Type type, const Processor& pro
         std::abs(access.stride) <= widest_shuffled_stride) {
         return static_cast<double>(std::abs(access.stride) - 1) * registers_of(type, processor);
     }
-    return (access.load && type.bytes() >= 4 ? 0.9 : 2.2) * access.lanes;
+    return (access.load && type.bytes() >= 4 ? 0.9 : price::lone_lane) * access.lanes;
 }
 
 double byte_cycles(double buffer_bytes, const Processor& processor) {

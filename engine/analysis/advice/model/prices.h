@@ -9,6 +9,8 @@ namespace lw::advising {
 namespace price {
 constexpr double loop_turn = 0.5;
 constexpr double loop_entry = 6;
+/// A lane that is loaded or stored alone: its index is taken out of one vector, and its value moved to or from another.
+constexpr double lone_lane = 2.7;
 constexpr double heap_allocation = 80;
 constexpr double parallel_launch = 6000;
 constexpr double parallel_task = 120;

@@ -29,6 +29,13 @@ bool is_inlined_reduction(const Pipeline& pipeline, FuncId func) {
            pipeline.funcs[func].compute.level.kind == LoopLevel::Kind::Inline && !pipeline.output_of(func);
 }
 
+/// Whether data decide where an access reads, so that vectors make it no cheaper.
+bool is_look_up(Expr access) {
+    bool found = false;
+    for_each_node(access->args, [&](Expr e) { found |= e->op == Op::Call || e->is_load(); });
+    return found;
+}
+
 /// Of one point of a definition, without the Funcs that are inlined into it.
 double own_cycles(const Situation& situation, StageId stage) {
     double total = 0;
@@ -46,7 +53,7 @@ double own_cycles(const Situation& situation, StageId stage) {
                     inner->cycles.computing() / std::max(situation.stages_of(e->func()).front()->counts->points, 1.0);
             }
         } else if (e->op == Op::Call || e->is_load()) {
-            total += 0.3;
+            total += is_look_up(e) ? price::lone_lane : 0.3;
         } else {
             total += operation_cycles(e, situation.processor);
             pending.insert(pending.end(), e->args.begin(), e->args.end());
