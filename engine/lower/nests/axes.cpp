@@ -9,6 +9,10 @@
 namespace lw {
 namespace {
 
+bool blends(Tail tail) {
+    return tail == Tail::ShiftInwardsAndBlend || tail == Tail::RoundUpAndBlend;
+}
+
 bool has_production_inside(const Lowering& cx, PlaceId place) {
     return std::ranges::any_of(cx.place(place).children, [&](PlaceId child) {
         return cx.place(child).kind == PlaceKind::Production || has_production_inside(cx, child);
@@ -177,7 +181,7 @@ void StageAxes::undo(const Split& split, const Relation& relation) {
     old.value = named(old.name, value);
     const Interval asked = to_interval(old.range);
     cx_.result.widenings.push_back({relation.step->directive, place_, {old.value, old.value}, asked});
-    if (split.tail == Tail::ShiftInwardsAndBlend || split.tail == Tail::RoundUpAndBlend) {
+    if (blends(split.tail)) {
         const Expr is_new = shifts ? less_equal(start, old.value) : less_equal(old.value, asked.max);
         is_new_ = is_new_ ? both(is_new_, is_new) : is_new;
         blended_.insert(old.sources.begin(), old.sources.end());
@@ -211,6 +215,13 @@ void StageAxes::predicate(const Relation& relation, Tail tail, Expr value) {
 bool StageAxes::can_go_unmasked(const LoopAxis& axis, Tail tail) const {
     if (tail == Tail::Predicate || !axis.var || *axis.var < body_.domain.size() || first_own_ > 0 ||
         has_production_inside(cx_, place_)) {
+        return false;
+    }
+    // A blend loads from where it stores, which is allocated only as far as the stores go.
+    if (std::ranges::any_of(relations_, [](const Relation& relation) {
+            const auto* split = std::get_if<Split>(&relation.step->action);
+            return split && blends(split->tail);
+        })) {
         return false;
     }
     const VarId var = body_.vars[*axis.var].second;
