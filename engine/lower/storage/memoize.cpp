@@ -71,6 +71,23 @@ std::set<VarId> free_variables(const Ir& ir, StmtId root) {
     return used;
 }
 
+/// The Productions around `production` that it reads from, directly or through others.
+std::set<PlaceId> upstream_of(const Lowering& cx, PlaceId production) {
+    std::set<PlaceId> found;
+    for (std::vector<PlaceId> pending{production}; !pending.empty();) {
+        const PlaceId reader = pending.back();
+        pending.pop_back();
+        for (const auto& [point, sources] : cx.sources) {
+            for (const auto& [func, source] : sources) {
+                if (cx.is_inside(point, reader) && !cx.is_inside(source, production) && found.insert(source).second) {
+                    pending.push_back(source);
+                }
+            }
+        }
+    }
+    return found;
+}
+
 class Memoizer {
 public:
     explicit Memoizer(Lowering& cx) : cx_(cx), ir_(cx.ir) {}
@@ -96,13 +113,15 @@ private:
         const OriginScope scope(ir_, site.origin);
         std::set<VarId> variables = free_variables(ir_, result);
         Causes causes = causes_of(cx_.pipeline, produce->func);
-        if (const std::string reason = obstacle(site.place, variables, causes); !reason.empty()) {
+        const std::set<PlaceId> upstream = upstream_of(cx_, site.place);
+        if (const std::string reason = obstacle(site.place, upstream, variables, causes); !reason.empty()) {
             warn_declined(cx_, produce->func, directive,
                           fmt::format("'{}' is not memoized: {}", cx_.pipeline.funcs[produce->func].name, reason));
             return result;
         }
         const Place& storage = cx_.place(cx_.place(site.place).storage);
         variables.merge(causes.variables);
+        variables.merge(variables_of_regions(upstream));
         std::vector<Expr> key;
         std::ranges::transform(variables, std::back_inserter(key), [&](VarId var) { return ir_.var(var); });
         for (const BufferId input : causes.inputs) {
@@ -112,6 +131,24 @@ private:
             }
         }
         return ir_.add(site, Cached{storage.buffers, key, ir_.block(site, {result})});
+    }
+
+    /// A tail or a bound may make a Func compute points that its producers have not, which then hold junk. A later
+    /// run that needs those points must not find them, and differs from this one in its producers' regions.
+    std::set<VarId> variables_of_regions(const std::set<PlaceId>& productions) const {
+        std::vector<Expr> ends;
+        for (const PlaceId production : productions) {
+            for (const Range& range : cx_.place(production).region) {
+                ends.insert(ends.end(), {range.min, range.extent});
+            }
+        }
+        std::set<VarId> variables;
+        for_each_node(ends, [&](Expr e) {
+            if (e->op == Op::Var) {
+                variables.insert(e->var());
+            }
+        });
+        return variables;
     }
 
     void warn_of_untagged(FuncId id, BufferId input) {
@@ -128,7 +165,8 @@ private:
     }
 
     /// Why the production must not be skipped, if it does more than fill its own storage from known causes.
-    std::string obstacle(PlaceId production, const std::set<VarId>& variables, const Causes& causes) const {
+    std::string obstacle(PlaceId production, const std::set<PlaceId>& upstream, const std::set<VarId>& variables,
+                         const Causes& causes) const {
         const Place& place = cx_.place(production);
         if (cx_.func_at(production).ring_buffer.directive) {
             return "its regions share a ring buffer";
@@ -141,6 +179,11 @@ private:
             const auto slides_outside = [&](const Slide& slide) { return !cx_.is_inside(slide.loop, production); };
             if (std::ranges::any_of(cx_.place(id).slides, slides_outside) && cx_.is_inside(id, production)) {
                 return fmt::format("'{}' is computed inside it, and keeps a window for later", cx_.func_at(id).name);
+            }
+        }
+        for (const PlaceId source : upstream) {
+            if (std::ranges::any_of(cx_.place(source).slides, &Slide::warms_up)) {
+                return fmt::format("it depends on '{}', which slides outside it", cx_.func_at(source).name);
             }
         }
         if (std::ranges::any_of(variables, [&](VarId var) { return ir_[var].role == VarRole::Semaphore; })) {
