@@ -58,7 +58,7 @@ private:
     template <typename T>
     void drop_each(std::vector<T> Case::* items, size_t least) {
         for (size_t at = (best_.*items).size(); at-- > 0 && (best_.*items).size() > least;) {
-            attempt([&](Case& test) { (test.*items).erase((test.*items).begin() + static_cast<ptrdiff_t>(at)); });
+            attempt([&](Case& test) { (test.*items).erase((test.*items).begin() + static_cast<std::ptrdiff_t>(at)); });
         }
     }
 

@@ -1,3 +1,4 @@
+#include "engine/pipeline/pipeline.h"
 #include "tests/unit/advice/advised.h"
 #include "tests/unit/live/recorder.h"
 
