@@ -71,7 +71,7 @@ std::set<VarId> free_variables(const Ir& ir, StmtId root) {
     return used;
 }
 
-/// The Productions around `production` that it reads from, directly or through others.
+/// The Productions outside `production` that it reads from, directly or through others.
 std::set<PlaceId> upstream_of(const Lowering& cx, PlaceId production) {
     std::set<PlaceId> found;
     for (std::vector<PlaceId> pending{production}; !pending.empty();) {
@@ -101,9 +101,23 @@ public:
     }
 
 private:
+    StmtId memoize_children(StmtId id) {
+        const Stmt& stmt = ir_[id];
+        if (const auto* let = stmt.as<Let>()) {
+            scope_.push_back(let->var);
+        }
+        const size_t outer = scope_.size();
+        if (const auto* loop = stmt.as<For>()) {
+            scope_.push_back(loop->var);
+        }
+        const StmtId result = map_children(ir_, id, stmt.node, [this](StmtId child) { return memoize(child); });
+        scope_.resize(outer);
+        return result;
+    }
+
     StmtId memoize(StmtId id) {
         const Stmt& stmt = ir_[id];
-        const StmtId result = map_children(ir_, id, stmt.node, [this](StmtId child) { return memoize(child); });
+        const StmtId result = memoize_children(id);
         const auto* produce = stmt.as<Produce>();
         const DirectiveId directive = produce ? cx_.pipeline.funcs[produce->func].memoized_by : DirectiveId();
         if (!directive) {
@@ -113,15 +127,14 @@ private:
         const OriginScope scope(ir_, site.origin);
         std::set<VarId> variables = free_variables(ir_, result);
         Causes causes = causes_of(cx_.pipeline, produce->func);
-        const std::set<PlaceId> upstream = upstream_of(cx_, site.place);
-        if (const std::string reason = obstacle(site.place, upstream, variables, causes); !reason.empty()) {
+        if (const std::string reason = obstacle(site.place, variables, causes); !reason.empty()) {
             warn_declined(cx_, produce->func, directive,
                           fmt::format("'{}' is not memoized: {}", cx_.pipeline.funcs[produce->func].name, reason));
             return result;
         }
         const Place& storage = cx_.place(cx_.place(site.place).storage);
         variables.merge(causes.variables);
-        variables.merge(variables_of_regions(upstream));
+        variables.merge(variables_of_regions(upstream_of(cx_, site.place)));
         std::vector<Expr> key;
         std::ranges::transform(variables, std::back_inserter(key), [&](VarId var) { return ir_.var(var); });
         for (const BufferId input : causes.inputs) {
@@ -136,19 +149,35 @@ private:
     /// A tail or a bound may make a Func compute points that its producers have not, which then hold junk. A later
     /// run that needs those points must not find them, and differs from this one in its producers' regions.
     std::set<VarId> variables_of_regions(const std::set<PlaceId>& productions) const {
-        std::vector<Expr> ends;
+        std::set<VarId> seen;
         for (const PlaceId production : productions) {
             for (const Range& range : cx_.place(production).region) {
-                ends.insert(ends.end(), {range.min, range.extent});
+                trace_to_scope(range.min, seen);
+                trace_to_scope(range.extent, seen);
             }
         }
-        std::set<VarId> variables;
-        for_each_node(ends, [&](Expr e) {
-            if (e->op == Op::Var) {
-                variables.insert(e->var());
+        std::erase_if(seen, [&](VarId var) { return !is_in_scope(var); });
+        return seen;
+    }
+
+    /// Adds the variables of `e`, and for one that is bound elsewhere, those that decide it.
+    void trace_to_scope(Expr e, std::set<VarId>& seen) const {
+        for_each_node(e, [&](Expr node) {
+            if (node->op != Op::Var || !seen.insert(node->var()).second || is_in_scope(node->var())) {
+                return;
+            }
+            const auto& info = ir_[node->var()];
+            for (const Expr cause : {info.definition, info.range.min, info.range.max}) {
+                if (cause) {
+                    trace_to_scope(cause, seen);
+                }
             }
         });
-        return variables;
+    }
+
+    bool is_in_scope(VarId var) const {
+        return ir_[var].role == VarRole::Scalar || ir_[var].role == VarRole::Shape ||
+               std::ranges::count(scope_, var) > 0;
     }
 
     void warn_of_untagged(FuncId id, BufferId input) {
@@ -165,8 +194,7 @@ private:
     }
 
     /// Why the production must not be skipped, if it does more than fill its own storage from known causes.
-    std::string obstacle(PlaceId production, const std::set<PlaceId>& upstream, const std::set<VarId>& variables,
-                         const Causes& causes) const {
+    std::string obstacle(PlaceId production, const std::set<VarId>& variables, const Causes& causes) const {
         const Place& place = cx_.place(production);
         if (cx_.func_at(production).ring_buffer.directive) {
             return "its regions share a ring buffer";
@@ -179,11 +207,6 @@ private:
             const auto slides_outside = [&](const Slide& slide) { return !cx_.is_inside(slide.loop, production); };
             if (std::ranges::any_of(cx_.place(id).slides, slides_outside) && cx_.is_inside(id, production)) {
                 return fmt::format("'{}' is computed inside it, and keeps a window for later", cx_.func_at(id).name);
-            }
-        }
-        for (const PlaceId source : upstream) {
-            if (std::ranges::any_of(cx_.place(source).slides, &Slide::warms_up)) {
-                return fmt::format("it depends on '{}', which slides outside it", cx_.func_at(source).name);
             }
         }
         if (std::ranges::any_of(variables, [&](VarId var) { return ir_[var].role == VarRole::Semaphore; })) {
@@ -245,6 +268,8 @@ private:
 
     Lowering& cx_;
     Ir& ir_;
+    /// What the lets and loops around the current statement bind.
+    std::vector<VarId> scope_;
     std::unordered_map<BufferId, Expr> digests_;
     /// The statements that work them out, once in a run.
     std::vector<StmtId> digesting_;
