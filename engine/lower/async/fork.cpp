@@ -116,7 +116,7 @@ private:
         const auto [inside, frees] = without_outer_frees(statements);
         const size_t declined = cx_.result.declined.size();
         const Paced paced = add_signals(cx_, ir_.block(site, inside), cut.productions, cut.runs_ahead);
-        const Sides sides = split_sides(cx_, paced.body, storage);
+        const Sides sides = split_sides(cx_, paced.body, cut.productions);
         if (sides.shared) {
             cx_.result.declined.resize(declined);
             report_shared(storage, sides.shared, cut);

@@ -77,7 +77,8 @@ private:
 
 class SideSplitter {
 public:
-    SideSplitter(Lowering& cx, StmtId body, PlaceId storage) : cx_(cx), body_(body), storage_(storage) {
+    SideSplitter(Lowering& cx, StmtId body, std::span<const PlaceId> productions)
+        : cx_(cx), body_(body), productions_(productions), storage_(cx.place(productions.front()).storage) {
         for (PlaceId id{0}; id.index < cx.result.tree.size(); id.index++) {
             for (const BufferId buffer : cx.place(id).buffers) {
                 storages_[buffer] = id;
@@ -130,7 +131,18 @@ private:
         return storage == storage_ || (filled_.contains(storage) && producer_reads_.contains(storage));
     }
 
+    /// A production that is not forked here has no signals yet, so it must stay with the consumer that reads it.
+    bool is_left_for_later(StmtId stmt) const {
+        const PlaceId place = cx_.ir[stmt].site.place;
+        return place && std::ranges::any_of(cx_.writers.at(storage_), [&](PlaceId production) {
+                   return std::ranges::count(productions_, production) == 0 && cx_.is_inside(place, production);
+               });
+    }
+
     bool is_producers(StmtId stmt) const {
+        if (is_left_for_later(stmt)) {
+            return false;
+        }
         const PlaceId served = storage_served_by(cx_, stmt);
         return is_consumer_signal(cx_, stmt) ? served != storage_ && producer_reads_.contains(served)
                                              : goes_with_producer(served);
@@ -149,6 +161,7 @@ private:
 
     Lowering& cx_;
     StmtId body_;
+    std::span<const PlaceId> productions_;
     PlaceId storage_;
     std::unordered_map<BufferId, PlaceId> storages_;
     /// The storages that the body writes.
@@ -159,8 +172,8 @@ private:
 
 } // namespace
 
-Sides split_sides(Lowering& cx, StmtId body, PlaceId storage) {
-    return SideSplitter(cx, body, storage).split();
+Sides split_sides(Lowering& cx, StmtId body, std::span<const PlaceId> productions) {
+    return SideSplitter(cx, body, productions).split();
 }
 
 } // namespace lw

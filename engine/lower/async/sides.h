@@ -14,7 +14,7 @@ struct Sides {
     PlaceId shared;
 };
 
-/// Separates what fills a storage from all else. Needs its Signals in place.
-Sides split_sides(Lowering& cx, StmtId body, PlaceId storage);
+/// Separates some productions of one storage from all else. Needs their Signals in place.
+Sides split_sides(Lowering& cx, StmtId body, std::span<const PlaceId> productions);
 
 } // namespace lw
