@@ -27,8 +27,8 @@ TEST_F(Counted, AgreeWithTheInterpreterOnEveryStatement) {
              "down.fuse(x, y, t).split(t, xo, xi, 7, TailStrategy::GuardWithIf); across.compute_at(down, xo);",
              "across.compute_at(down, y).store_root().fold_storage(y, 4).async();",
              "down.specialize(input.width() > 30).vectorize(x, 4); across.compute_root();",
-             "down.gpu_tile(x, y, xi, yi, 8, 4, TailStrategy::GuardWithIf); across.compute_at(down, x).gpu_threads(x, "
-             "y);",
+             ("down.gpu_tile(x, y, xi, yi, 8, 4, TailStrategy::GuardWithIf); "
+              "across.compute_at(down, x).gpu_threads(x, y);"),
          }) {
         for (const char* size : {"37,19", "-5:16,3:8"}) {
             SCOPED_TRACE(fmt::format("{} at {}", schedule, size));
