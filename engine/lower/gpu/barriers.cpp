@@ -4,6 +4,7 @@
 #include "engine/ir/rewrite.h"
 #include "engine/lower/gpu/gpu_loops.h"
 #include "engine/lower/passes.h"
+#include "engine/pipeline/schedule/tail_rules.h"
 
 #include <algorithm>
 #include <array>
@@ -167,10 +168,6 @@ private:
             return false;
         }
         const LoopOrder& order = cx_.pipeline.stages[place.stage].order;
-        const auto blends = [](const LoopOrder::Step& step) {
-            const auto* split = std::get_if<Split>(&step.action);
-            return split && (split->tail == Tail::ShiftInwardsAndBlend || split->tail == Tail::RoundUpAndBlend);
-        };
         const bool is_ordered = std::ranges::find(order.loops, place.name, &LoopOrder::Loop::var)->ordered;
         return (!is_ordered || (a.is_atomic && b.is_atomic)) && std::ranges::none_of(order.steps, blends);
     }

@@ -2,16 +2,13 @@
 
 #include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
+#include "engine/pipeline/schedule/tail_rules.h"
 
 #include <algorithm>
 #include <ranges>
 
 namespace lw {
 namespace {
-
-bool blends(Tail tail) {
-    return tail == Tail::ShiftInwardsAndBlend || tail == Tail::RoundUpAndBlend;
-}
 
 bool has_production_inside(const Lowering& cx, PlaceId place) {
     return std::ranges::any_of(cx.place(place).children, [&](PlaceId child) {
@@ -181,7 +178,7 @@ void StageAxes::undo(const Split& split, const Relation& relation) {
     old.value = named(old.name, value);
     const Interval asked = to_interval(old.range);
     cx_.result.widenings.push_back({relation.step->directive, place_, {old.value, old.value}, asked});
-    if (blends(split.tail)) {
+    if (blends(*relation.step)) {
         const Expr is_new = shifts ? less_equal(start, old.value) : less_equal(old.value, asked.max);
         is_new_ = is_new_ ? both(is_new_, is_new) : is_new;
         blended_.insert(old.sources.begin(), old.sources.end());
@@ -218,10 +215,7 @@ bool StageAxes::can_go_unmasked(const LoopAxis& axis, Tail tail) const {
         return false;
     }
     // A blend loads from where it stores, which is allocated only as far as the stores go.
-    if (std::ranges::any_of(relations_, [](const Relation& relation) {
-            const auto* split = std::get_if<Split>(&relation.step->action);
-            return split && blends(split->tail);
-        })) {
+    if (std::ranges::any_of(stage_.order.steps, blends)) {
         return false;
     }
     const VarId var = body_.vars[*axis.var].second;

@@ -1,5 +1,7 @@
 // Which tails a split may have, and which it gets by default.
 
+#include "engine/pipeline/schedule/tail_rules.h"
+
 #include "engine/ir/operators.h"
 #include "engine/ir/rewrite.h"
 #include "engine/pipeline/schedule/subject.h"
@@ -7,6 +9,11 @@
 #include <unordered_set>
 
 namespace lw {
+
+bool blends(const LoopOrder::Step& step) {
+    const auto* split = std::get_if<Split>(&step.action);
+    return split && (split->tail == Tail::ShiftInwardsAndBlend || split->tail == Tail::RoundUpAndBlend);
+}
 
 std::string_view to_string(Tail tail) {
     constexpr std::string_view names[] = {"Auto",           "GuardWithIf",    "RoundUp",         "ShiftInwards",
@@ -175,8 +182,7 @@ bool check_blends(const Subject& subject, const LoopOrder& order, bool is_strict
     }
     for (const LoopOrder::Step& step : order.steps) {
         const auto* split = std::get_if<Split>(&step.action);
-        if (pass_on(parallel, loops_taken(step), loops_made(step)) && split &&
-            (split->tail == Tail::ShiftInwardsAndBlend || split->tail == Tail::RoundUpAndBlend) &&
+        if (pass_on(parallel, loops_taken(step), loops_made(step)) && blends(step) &&
             (is_strict || !stays_in_piece(order, step))) {
             Diagnostic& error = subject.diagnostics.error(
                 subject.span,
