@@ -4,7 +4,7 @@ loopwright_library(files files lw_live PNG::PNG JPEG::JPEG)
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-loopwright_library(commands commands lw_export lw_files CLI11::CLI11 nlohmann_json::nlohmann_json)
+loopwright_library(commands commands lw_export lw_lessons lw_files CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(lw_commands PRIVATE LOOPWRIGHT_VERSION="${PROJECT_VERSION}")
 
 add_executable(loopwright main.cpp)

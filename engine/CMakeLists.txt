@@ -47,3 +47,5 @@ foreach(kind css js)
 endforeach()
 configure_file(export/report/report_assets.h.in generated/report_assets.h @ONLY)
 target_include_directories(lw_export PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+add_subdirectory(lessons)

@@ -65,3 +65,14 @@ foreach(case IN LISTS shrunk_cases)
     add_test(NAME ShrunkCase.${name} COMMAND random_schedules --replay ${case})
     set_tests_properties(ShrunkCase.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^accepted")
 endforeach()
+
+# TEMPORARY: each becomes a plain line once its folder exists.
+foreach(row "trace;unit/trace;lw_test_support;lw_random_runs" "replay;unit/replay;lw_test_support" "steps;unit/steps;lw_test_support"
+            "lessons;unit/lessons;lw_test_support;lw_lessons" "slides;unit/slides;lw_test_support;lw_export"
+            "playback_picture;unit/playback_picture;lw_test_support;lw_view_playback")
+    list(GET row 1 folder)
+    file(GLOB_RECURSE present CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(present)
+        loopwright_test(${row})
+    endif()
+endforeach()

@@ -30,3 +30,7 @@ loopwright_library(view_inputs inputs lw_view_common lw_live)
 loopwright_library(view_history history lw_view_common lw_live)
 loopwright_library(view_compare compare lw_view_verdict)
 loopwright_library(view_sweep sweep lw_view_verdict)
+
+loopwright_library(view_playback playback lw_view_common lw_view_canvas lw_live)
+loopwright_library(view_steps steps lw_view_common lw_view_canvas lw_live)
+loopwright_library(view_lesson lesson lw_view_common lw_lessons)

@@ -16,6 +16,9 @@ struct Transcript;
 /// The text of a file, or nothing if it cannot be read.
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
 
+/// Sees each directive before it is applied, and gives the one to apply in its place, or nothing to leave it out.
+using DirectiveFilter = std::function<std::optional<Directive>(Pipeline& pipeline, const Directive& directive)>;
+
 /// Everything that decides which Pipeline a document yields.
 struct FrontRequest {
     std::string path;
@@ -36,6 +39,8 @@ struct FrontRequest {
     std::stop_token stop;
     /// For source edits, which must know what each statement did.
     front::Transcript* transcript = nullptr;
+    /// For a schedule that is only partly applied, or whose factors are scaled down.
+    DirectiveFilter amend;
 };
 
 /// A GeneratorParam of the chosen generator. Values are spelt as in a binding.

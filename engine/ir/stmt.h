@@ -52,6 +52,8 @@ struct If {
     StmtId then;
     StmtId otherwise;
     Masking masking = Masking::IfCheap;
+    /// Of a guard, as that of a Store: what a trace is to record where the condition fails.
+    std::vector<Expr> witness;
 };
 
 /// Each coordinate is a scalar or has the value's lanes. Where lanes meet in one element, the last wins.
@@ -61,6 +63,9 @@ struct Store {
     Expr value;
     /// If defined, a vector of bool that says which lanes are written.
     Expr mask;
+    /// What a trace records beside the store, such as the point before its storage was folded. It is empty unless the
+    /// program was lowered for a trace, and changes nothing of what the program does.
+    std::vector<Expr> witness;
 };
 
 enum class MemoryType : uint8_t { Auto, Heap, Stack, Register, GpuShared };

@@ -13,7 +13,8 @@ std::string target_or_default(const std::string& target) {
     return !target.empty() ? target : preset != nullptr && preset[0] != '\0' ? preset : "host";
 }
 
-std::shared_ptr<Program> read_request(const Request& request, Recipe& recipe, const std::stop_token& stop) {
+std::shared_ptr<Program> read_request(const Request& request, Recipe& recipe, const std::stop_token& stop,
+                                      const DirectiveFilter& amend) {
     recipe = {request.path,      request.text,    {}, request.bindings, target_or_default(request.target),
               request.generator, request.pipeline};
     const FileReader recording_reader = [&](const std::string& path) -> std::optional<std::string> {
@@ -24,7 +25,7 @@ std::shared_ptr<Program> read_request(const Request& request, Recipe& recipe, co
             return std::nullopt;
         }
     };
-    std::shared_ptr<Program> program = read_program(recipe, recording_reader, stop);
+    std::shared_ptr<Program> program = read_program(recipe, recording_reader, stop, amend);
     if (program->front.pipeline) {
         recipe.target = to_string(program->target);
         for (const std::string& name : argument_names(program->pipeline())) {

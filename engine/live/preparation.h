@@ -10,7 +10,8 @@ namespace lw {
 std::string target_or_default(const std::string& target);
 
 /// Runs the front end, and fills in the recipe from which a worker does the same. Throws Cancelled.
-std::shared_ptr<Program> read_request(const Request& request, Recipe& recipe, const std::stop_token& stop);
+std::shared_ptr<Program> read_request(const Request& request, Recipe& recipe, const std::stop_token& stop,
+                                      const DirectiveFilter& amend = {});
 
 /// For reading a document again. The request has its target in full, and all the files that were read.
 FrontRequest front_request_of(const Request& request, const std::stop_token& stop);

@@ -26,7 +26,8 @@ uint64_t fingerprint_of(const Ir& ir) {
 
 } // namespace
 
-std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& read_file, const std::stop_token& stop) {
+std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& read_file, const std::stop_token& stop,
+                                      const DirectiveFilter& amend) {
     auto program = std::make_shared<Program>();
     const ParsedTarget parsed = parse_target(recipe.target);
     if (!parsed.target) {
@@ -42,14 +43,16 @@ std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& re
                                     .generator = recipe.generator,
                                     .pipeline = recipe.pipeline,
                                     .read_file = read_file,
-                                    .stop = stop});
+                                    .stop = stop,
+                                    .amend = amend});
     return program;
 }
 
 bool lower_program(Program& program, const std::stop_token& stop) {
     const LowerOptions options{.stop = stop,
                                .asserts = !program.target.has("no_asserts"),
-                               .group_size = static_cast<int>(program.target.number("default-group-size"))};
+                               .group_size = static_cast<int>(program.target.number("default-group-size")),
+                               .witnesses = program.is_for_trace};
     program.lowered = lower(*program.front.pipeline, program.front.diagnostics, options);
     program.fingerprint = fingerprint_of(*program.pipeline().ir);
     return program.lowered.has_value();

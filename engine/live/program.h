@@ -27,6 +27,8 @@ struct Program {
     Target target;
     /// Its diagnostics grow as the work goes on.
     FrontResult front;
+    /// It is to be lowered with witnesses.
+    bool is_for_trace = false;
     std::optional<Lowered> lowered;
     /// The same wherever the same IR was made, so that ids mean the same on both sides.
     uint64_t fingerprint = 0;
@@ -35,7 +37,8 @@ struct Program {
 };
 
 /// Runs the front end. It has no pipeline if the text or the target is at fault. Throws Cancelled.
-std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& read_file, const std::stop_token& stop);
+std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& read_file, const std::stop_token& stop,
+                                      const DirectiveFilter& amend = {});
 /// Gives false if the schedule is at fault. Throws Cancelled.
 bool lower_program(Program& program, const std::stop_token& stop);
 /// Pays the one-off costs of the two above, such as building the tables of the API, unless they are paid.

@@ -78,6 +78,8 @@ struct LowerOptions {
     bool asserts = true;
     /// How many blocks of a kernel that has no thread loops make one group.
     int group_size = 1;
+    /// Gives stores and guards their witnesses, for a trace.
+    bool witnesses = false;
 };
 
 /// Gives nothing if the schedule is illegal or a region is unbounded, and then reports why.

@@ -156,7 +156,9 @@ void Builder::defined(FuncId func) {
 
 void Builder::direct(const Directive& directive) {
     Diagnostics found;
-    schedule(pipeline, directive, found);
+    if (const auto amended = request.amend ? request.amend(pipeline, directive) : directive) {
+        schedule(pipeline, *amended, found);
+    }
     for (const Diagnostic& diagnostic : found.all()) {
         if (diagnostic.severity == Severity::Error) {
             throw Rejection(diagnostic);

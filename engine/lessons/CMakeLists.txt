@@ -1,0 +1,1 @@
+loopwright_library(lessons . lw_live)

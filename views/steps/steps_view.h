@@ -1,0 +1,9 @@
+#pragma once
+
+#include <QWidget>
+
+namespace lw {
+
+class StepsView : public QWidget {};
+
+} // namespace lw
