@@ -17,10 +17,11 @@ Document::Document(CodeEdit& edit) : edit_(edit), folder_(QDir::currentPath()) {
 }
 
 bool Document::is_modified() const {
-    return edit_.document()->isModified();
+    return edit_.document()->isModified() && !(keeping_ && path_.isEmpty());
 }
 
-void Document::replace(const QString& path, const QString& name, const TextFile& file) {
+void Document::replace(const QString& path, const QString& name, const TextFile& file, std::optional<Keeping> keeping) {
+    keeping_ = std::move(keeping);
     path_ = path;
     name_ = name;
     form_ = file.form;
@@ -38,6 +39,10 @@ void Document::load(const QString& path, const TextFile& file) {
 
 void Document::load_unsaved(const QString& name, const QString& text) {
     replace({}, name, {text});
+}
+
+void Document::load_kept(const QString& name, const QString& text, Keeping keeping) {
+    replace({}, name, {text}, std::move(keeping));
 }
 
 void Document::start_from(const QString& name, const QString& text) {
@@ -102,7 +107,7 @@ bool Document::write_to(const QString& path) {
 }
 
 bool Document::may_discard() {
-    if (!is_modified()) {
+    if ((keeping_ && keeping_->keep()) || !edit_.document()->isModified()) {
         return true;
     }
     const SaveAnswer answer = ask_to_save(edit_.window(), name_);

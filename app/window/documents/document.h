@@ -4,6 +4,9 @@
 
 #include <QObject>
 
+#include <functional>
+#include <optional>
+
 namespace lw {
 
 class CodeEdit;
@@ -13,16 +16,30 @@ class Document : public QObject {
     Q_OBJECT
 
 public:
+    /// Of a text that a lesson keeps for the learner, and that therefore needs no file.
+    struct Keeping {
+        /// Stands in place of a path, such as "Learn › Tiles".
+        QString whereabouts;
+        /// Stores the text now, and gives whether that worked.
+        std::function<bool()> keep;
+        /// The text that times are held against, if any is.
+        std::optional<std::string> baseline;
+    };
+
     explicit Document(CodeEdit& edit);
 
     /// Absolute. Empty for a new document or an example, until it is saved.
     const QString& path() const { return path_; }
     const QString& name() const { return name_; }
     bool is_modified() const;
+    const std::optional<Keeping>& keeping() const { return keeping_; }
+    /// Empty unless the text is kept.
+    QString whereabouts() const { return keeping_ ? keeping_->whereabouts : QString(); }
 
     /// These replace the text without asking.
     void load(const QString& path, const TextFile& file);
     void load_unsaved(const QString& name, const QString& text);
+    void load_kept(const QString& name, const QString& text, Keeping keeping);
 
     // These may ask, and they report a failure. Those with a result give whether they went ahead.
     void start_from(const QString& name, const QString& text);
@@ -30,7 +47,7 @@ public:
     void choose_and_open();
     bool save();
     bool save_as();
-    /// Offers to save changes.
+    /// Offers to save changes, unless they are kept.
     bool may_discard();
 
 signals:
@@ -44,7 +61,7 @@ signals:
 private:
     bool load_or_report(const QString& path);
     bool write_to(const QString& path);
-    void replace(const QString& path, const QString& name, const TextFile& file);
+    void replace(const QString& path, const QString& name, const TextFile& file, std::optional<Keeping> keeping = {});
 
     CodeEdit& edit_;
     QString path_;
@@ -52,6 +69,7 @@ private:
     /// Where the file dialogs start.
     QString folder_;
     TextForm form_;
+    std::optional<Keeping> keeping_;
 };
 
 } // namespace lw
