@@ -60,8 +60,10 @@ constexpr std::array<CommandInfo, 8> command_table{{
     {"verify", verify_command, "Compare the schedule's result with the unscheduled pipeline's, at awkward sizes too",
      "  loopwright verify blur.cpp\n"
      "  loopwright verify blur.cpp input=photo.png --extents -5:97,61"},
-    {"export", export_command, "Write a report of the source, the code and where the time goes, as one linked page",
+    {"export", export_command, "Write a linked report, the playback as a GIF, or drawings as SVG",
      "  loopwright export blur.cpp --to html --output reports\n"
+     "  loopwright export blur.cpp --to gif --output slides --extents 8,8\n"
+     "  loopwright export blur.cpp --to svg --output slides\n"
      "  loopwright export blur.cpp input=photo.png --target host-vulkan --to html --output ."},
     {"targets", targets_command, "List the kinds of target, their options, this machine and its Vulkan devices",
      "  loopwright targets\n"
@@ -153,7 +155,7 @@ void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words)
         app.add_flag("--json", invocation.json, "Print one JSON object");
     }
     if (invocation.command == export_command) {
-        app.add_option("--to")->description("html")->type_name("FORMAT")->required()->check(CLI::IsMember({"html"}));
+        add_export_options(app, invocation.exported);
         app.add_option("--output", invocation.output, "The folder to write to, which is made if need be")
             ->type_name("FOLDER")
             ->required();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/commands/export_options.h"
 #include "engine/live/session.h"
 
 namespace lw {
@@ -33,6 +34,10 @@ struct Invocation {
     std::vector<std::string> diffs;
     /// For `export`: the folder.
     std::string output;
+    ExportOptions exported;
+    /// For `grade`: a lesson's name, number or folder, and the files and folders to mark.
+    std::string lesson;
+    std::vector<std::string> submissions;
     /// For `targets`. The other commands have it in their target.
     std::string device;
 };

@@ -3,7 +3,9 @@
 #include "engine/live/array.h"
 
 #include <map>
+#include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
