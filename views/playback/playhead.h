@@ -22,6 +22,8 @@ struct Runner {
     std::shared_ptr<const Playback> playback;
     /// For the cache's length of line. Null until they have been worked out, which is done when they are first wanted.
     std::shared_ptr<const ReuseDistances> distances;
+    /// For the whole cache, and null until then likewise.
+    std::shared_ptr<const RunningMisses> misses;
 };
 
 /// A cell of one runner.
@@ -30,6 +32,14 @@ struct ChosenCell {
     CellId cell;
 
     bool operator==(const ChosenCell&) const = default;
+};
+
+/// What one step goes by: a turn of a loop of one runner, or without a loop, a tick.
+struct StepUnit {
+    int runner = 0;
+    PlaceId loop;
+
+    bool operator==(const StepUnit&) const = default;
 };
 
 /// All that decides a picture of playback, as plain data, so that one can be drawn without a window.
@@ -65,6 +75,14 @@ public:
 
     const PlayState& state() const { return state_; }
     bool is_playing() const;
+    /// In ticks a second.
+    int speed() const;
+    /// Those that suit the length of the run, in ascending order.
+    std::vector<int> speeds() const;
+    StepUnit step_unit() const;
+    bool repeats() const;
+    /// Such as "Paused at store 94 of 144". Empty while there is nothing to play.
+    QString status() const;
 
     /// Keeps as much of the position and the choices as has a meaning in the new runs.
     void set_runners(std::vector<Runner> runners);
@@ -72,10 +90,29 @@ public:
     /// From the start, if it is at the end.
     void play();
     void pause();
-    /// By the unit that is chosen: a store, or a turn of some loop. A negative count goes back.
+    void play_or_pause();
+    /// Whether playing starts again at the end, where it would stop.
+    void set_repeats(bool repeats);
+    void set_speed(int ticks_per_second);
+    void faster();
+    void slower();
+
+    // These pause. A negative count goes back.
+    void to_start();
+    void to_end();
+    /// By the unit that is chosen: a store, or a turn of some loop.
     void step(int count);
+    /// By a store, whatever the unit.
+    void step_point(int count);
+    /// By the loop round the unit, which for a store is mostly its row.
+    void step_loop(int count);
+
+    void set_step_unit(StepUnit unit);
     void set_overlay(Overlay overlay);
     void set_cache(SmallCache cache);
+    /// From now on, the runners' distances and misses are worked out on another thread, and `changed` follows. The
+    /// Reuse overlay asks by itself.
+    void want_distances();
     void choose(ChosenCell cell);
     /// With nothing, the slice follows the stores again.
     void set_slice(const std::string& grid, int dimension, std::optional<int32_t> coordinate);
@@ -87,9 +124,19 @@ signals:
     /// Comes before `changed`.
     void runners_changed();
     void playing_changed();
+    /// The speed, the unit of a step, or whether it repeats.
+    void pace_changed();
+    /// The user has chosen a cell, even if it is the same again. Follows `changed`.
+    void cell_chosen();
 
 private:
     struct Clockwork;
+
+    void move_to(Tick tick);
+    void advance();
+    void step_by(StepUnit unit, int count);
+    void keep_choices(const PlayState& before);
+    void measure_reuse();
 
     PlayState state_;
     std::unique_ptr<Clockwork> clockwork_;

@@ -26,7 +26,7 @@ struct CellState {
     Kind kind = Kind::NotAllocated;
     /// Its latest store up to and in this tick, a guarded one only if it has no other.
     EventId latest;
-    /// How often it has been stored so far, and how many of those were repeats.
+    /// How often it has been stored so far, and how many of those were repeats. A guarded event is no store.
     int32_t stores = 0;
     int32_t repeats = 0;
 };
@@ -51,6 +51,31 @@ struct Work {
     OfGrid all;
 };
 
+/// When one stage stores.
+struct StageActivity {
+    StageId stage;
+    /// The first that it stores.
+    GridId grid;
+    /// Those in which it has an event, each once, and how many stores it has made by the end of each.
+    std::vector<Tick> ticks;
+    std::vector<int32_t> stores;
+
+    int32_t stores_until(Tick tick) const;
+};
+
+/// All the turns of one loop.
+struct LoopActivity {
+    PlaceId loop;
+    /// The loop round it, and how many there are round it.
+    PlaceId parent;
+    int depth = 0;
+    int32_t most_trips = 0;
+    /// By their first ticks.
+    std::vector<TurnId> turns;
+    /// Those that begin a turn of it, in ascending order.
+    std::vector<int32_t> threads;
+};
+
 /// Answers questions about any tick of a trace, at a cost that does not grow with how far into the trace it is. It
 /// never changes, so any thread may ask.
 class Replay {
@@ -70,6 +95,23 @@ public:
     /// Those of a grid that exist in a tick.
     std::vector<RoomId> rooms_of(GridId grid, Tick tick) const;
     Work work_until(Tick tick) const;
+    /// That of the whole run.
+    const Work& all_work() const;
+    /// The size of a room for all the points of a grid that are needed, as it would have at the root.
+    int64_t bytes_at_root(GridId grid) const;
+
+    /// In the order of their grids.
+    std::span<const StageActivity> stages() const;
+    /// Each stands before those inside it, and after those that run before it.
+    std::span<const LoopActivity> loops() const;
+    /// Null if it has no turn.
+    const LoopActivity* activity_of(PlaceId loop) const;
+    /// The sum, over the ticks [from, until), of the threads that store in each.
+    int64_t thread_ticks(Tick from, Tick until) const;
+    /// The most that store in one tick.
+    int32_t most_threads() const;
+    /// The ticks of the moments of one kind, in order.
+    std::span<const Tick> ticks_of(Trace::Moment::Kind kind) const;
 
 private:
     struct Index;
