@@ -68,19 +68,6 @@ bool has_slice(const PlayState& state, const std::string& name, int dimension, i
     });
 }
 
-/// What a tick with no store is for.
-QString storeless_moment(const Replay& replay, Tick tick) {
-    using Kind = Trace::Moment::Kind;
-    for (const auto& [kind, words] : {std::pair(Kind::Barrier, "a barrier"), std::pair(Kind::Launch, "a launch"),
-                                      std::pair(Kind::CopyToDevice, "a copy to the device"),
-                                      std::pair(Kind::CopyToHost, "a copy to the host")}) {
-        if (std::ranges::binary_search(replay.ticks_of(kind), tick)) {
-            return words;
-        }
-    }
-    return replay.events_in(tick).first < replay.events_in(tick).second ? "a guarded point" : "a wait";
-}
-
 } // namespace
 
 Tick PlayState::end() const {
@@ -166,7 +153,7 @@ QString Playhead::status() const {
     const int64_t done = replay.work_until(state_.tick).all.stores;
     const QString count = QString("%1 of %2").arg(format_count(done), format_count(all));
     if (done == replay.work_until(state_.tick - 1).all.stores) {
-        return QString("%1 %2, after %3 stores").arg(doing, storeless_moment(replay, state_.tick), count);
+        return QString("%1 %2, after %3 stores").arg(doing, storeless_moment_name(replay, state_.tick), count);
     }
     return QString("%1 store %2").arg(doing, count);
 }

@@ -3,6 +3,11 @@
 #include "engine/live/playback/playback.h"
 #include "engine/lower/lower.h"
 #include "engine/pipeline/pipeline.h"
+#include "views/common/by_name.h"
+#include "views/common/format.h"
+#include "views/common/roster.h"
+
+#include <algorithm>
 
 namespace lw {
 
@@ -33,6 +38,35 @@ QString played_thread_name(const Trace::Thread& thread) {
         break;
     }
     return QString("thread %1").arg(thread.number);
+}
+
+QString played_tick_name(const Playback& playback, Tick tick) {
+    const Trace& trace = playback.replay->trace();
+    const bool is_plain = playback.replay->all_work().all.stores == trace.ticks &&
+                          playback.replay->thread_ticks(0, trace.ticks) == trace.ticks &&
+                          playback.replay->most_threads() == 1;
+    return (is_plain ? "store " : "tick ") + format_count(tick + 1);
+}
+
+QString storeless_moment_name(const Replay& replay, Tick tick) {
+    using Kind = Trace::Moment::Kind;
+    for (const auto& [kind, words] : {std::pair(Kind::Barrier, "a barrier"), std::pair(Kind::Launch, "a launch"),
+                                      std::pair(Kind::CopyToDevice, "a copy to the device"),
+                                      std::pair(Kind::CopyToHost, "a copy to the host")}) {
+        if (std::ranges::binary_search(replay.ticks_of(kind), tick)) {
+            return words;
+        }
+    }
+    return replay.events_in(tick).first < replay.events_in(tick).second ? "a guarded point" : "a wait";
+}
+
+FuncId played_func_in(const Roster& roster, const Playback& playback, FuncId func) {
+    return func && playback.lowered ? id_by_name(roster.funcs, func, playback.lowered->pipeline->funcs[func].name)
+                                    : func;
+}
+
+QColor played_func_color(const Roster& roster, const Playback& playback, FuncId func) {
+    return roster.color(played_func_in(roster, playback, func));
 }
 
 } // namespace lw
