@@ -59,7 +59,7 @@ struct Lesson {
 
     std::string start;
     std::optional<std::string> solution;
-    /// Whole texts, by name.
+    /// Whole texts, by name. `start` is the starting text.
     std::map<std::string, std::string> variants;
     std::optional<Table> table;
 
@@ -75,6 +75,8 @@ struct Lesson {
     Shape check_size;
     Shape run_size;
     bool scales_factors = false;
+    /// It is about the time of a run, so the window shows the clock.
+    bool is_timed = false;
     int threads = 4;
     int32_t cache_line_bytes = 8;
     int32_t cache_lines = 8;
@@ -88,7 +90,9 @@ struct LessonError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// Throws LessonError.
+/// Whether it is meant as one lesson, and not as a course.
+bool is_lesson_folder(const std::string& folder);
+/// It runs the starting text, to see that it can be marked. Throws LessonError.
 Lesson read_lesson(const std::string& folder);
 /// The lessons in a folder, in the order of their folders' names, or the one that the folder is. Throws LessonError.
 std::vector<Lesson> read_course(const std::string& folder);

@@ -15,7 +15,7 @@ struct Marks {
         bool is_met = false;
         /// In a few characters, such as `4` or `128 B`. It may be empty.
         std::string now;
-        /// Why it is not met, as a sentence.
+        /// Why it is not met, as a sentence of plain text. Empty if there is a `problem`.
         std::string reason;
     };
 
@@ -23,12 +23,16 @@ struct Marks {
     std::vector<Item> items;
     /// Why the text could not be run, if it could not. Then nothing is met.
     std::string problem;
+    /// If the text is to blame. Without them, `sources` may be null.
     std::vector<Diagnostic> diagnostics;
     std::shared_ptr<const Sources> sources;
 
     int met() const;
     bool passes() const;
 };
+
+/// For a text that could not even be tried.
+Marks zero_marks(const Lesson& lesson, std::string problem);
 
 // These need no worker, display or device. Any thread but the window's may call them. They throw Cancelled.
 

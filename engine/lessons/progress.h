@@ -11,6 +11,8 @@ namespace lw {
 /// How far the learner has come in one lesson.
 struct LessonProgress {
     bool is_done = false;
+    /// It was done only with a text that the lesson gives, such as its solution.
+    bool was_helped = false;
     int hints_seen = 0;
     bool saw_solution = false;
     /// The learner's own. Absent while it is the starting text.
@@ -60,6 +62,8 @@ public:
 
     /// What the user should know about the file, as a sentence. Empty if all is well.
     std::string notice() const;
+    /// False if there is no file, or the last call could not use it.
+    bool is_stored() const;
 
 private:
     Progress update(const std::function<void(Progress&)>& edit);
