@@ -75,6 +75,14 @@ std::vector<StmtId*> child_fields(Stmt::Node& node) {
 std::vector<Expr*> operand_fields(Stmt::Node& node) {
     std::vector<Expr*> fields;
     visit_operands(node, [&](Expr& operand) { fields.push_back(&operand); });
+    // A witness is rewritten like an operand, but is none, so that it decides nothing.
+    const auto add_witness = [&](auto* holder) {
+        for (Expr& part : holder ? holder->witness : std::span<Expr>()) {
+            fields.push_back(&part);
+        }
+    };
+    add_witness(std::get_if<Store>(&node));
+    add_witness(std::get_if<If>(&node));
     return fields;
 }
 

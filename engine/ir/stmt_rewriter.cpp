@@ -126,13 +126,19 @@ StmtId StmtRewriter::copy_if(StmtId stmt) {
     const If& old = *ir_[stmt].as<If>();
     const Expr condition = (*this)(old.condition);
     if (const auto known = as_int(condition)) {
-        return (*this)(*known != 0 ? old.then : old.otherwise);
+        const StmtId taken = (*this)(*known != 0 ? old.then : old.otherwise);
+        return choose(stmt, condition, *known != 0 ? taken : StmtId(), *known != 0 ? StmtId() : taken);
     }
     const StmtId then = (*this)(old.then);
     return choose(stmt, condition, then, (*this)(old.otherwise));
 }
 
 StmtId StmtRewriter::choose(StmtId stmt, Expr condition, StmtId then, StmtId otherwise) {
+    // A guard with a witness stays for as long as it can fail, even with nothing behind it.
+    if (const If& old = *ir_[stmt].as<If>(); !old.witness.empty() && !otherwise && as_int(condition) != 1) {
+        const StmtId body = then && as_int(condition) != 0 ? then : ir_.block(after(stmt), {});
+        return ir_.add(after(stmt), If{condition, body, {}, old.masking, rewrite_all(old.witness)});
+    }
     if (const auto known = as_int(condition)) {
         return *known != 0 ? then : otherwise;
     }

@@ -25,6 +25,10 @@ bool has_no_asserts(const Lowering& cx) {
     return !cx.options.asserts;
 }
 
+bool has_witnesses(const Lowering& cx) {
+    return cx.options.witnesses;
+}
+
 constexpr Pass pass_table[] = {
     {"constraints", "Puts in the sizes and strides that constraints fix.", apply_constraints},
     {"inline", "Writes each inlined Func out in its consumers.", inline_funcs},
@@ -59,6 +63,7 @@ constexpr Pass pass_table[] = {
      launches_kernels},
     {"no-asserts", "Leaves out the checks of the caller's buffers and scalars.", remove_prologue, has_no_asserts},
     {"tidy", "Removes names that nothing uses.", remove_unused_lets},
+    {"witnesses", "Takes out what only a trace needs.", drop_witnesses, has_witnesses},
 };
 
 void run_pass(Lowering& cx, const Pass& pass) {

@@ -97,4 +97,7 @@ StmtId remove_prologue(Lowering& cx, StmtId program);
 /// Leaves no let that nothing reads.
 StmtId remove_unused_lets(Lowering& cx, StmtId program);
 
+/// Leaves no witness, and nothing that was there for one alone.
+StmtId drop_witnesses(Lowering& cx, StmtId program);
+
 } // namespace lw

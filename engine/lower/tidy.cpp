@@ -1,5 +1,6 @@
 #include "engine/ir/rewrite.h"
 #include "engine/lower/passes.h"
+#include "engine/lower/witness/witness.h"
 
 #include <algorithm>
 #include <ranges>
@@ -19,7 +20,9 @@ public:
             return clean_block(id, *block);
         }
         const StmtId result = map_children(ir_, id, stmt.node, [this](StmtId child) { return clean(child); });
-        for_each_node(operands(stmt), [&](Expr e) {
+        std::vector<Expr> roots = operands(stmt);
+        std::ranges::copy(witness_of(stmt), std::back_inserter(roots));
+        for_each_node(roots, [&](Expr e) {
             if (e->op == Op::Var) {
                 used_.insert(e->var());
             }

@@ -57,7 +57,7 @@ Interpreter::Interpreter(const Ir& ir, Delegate delegate, const Placement& place
       constants_heap_(placement.guard, placement.constants_alignment), variables_(ir.var_count()),
       memos_(ir.expr_count()) {}
 
-void Interpreter::run(StmtId root, const Arguments& arguments, const std::stop_token& stop) {
+void Interpreter::prepare(const Arguments& arguments, const std::stop_token& stop) {
     stop_ = stop;
     heap_.free_all();
     buffers_.assign(ir_.buffers.size(), std::nullopt);
@@ -78,6 +78,10 @@ void Interpreter::run(StmtId root, const Arguments& arguments, const std::stop_t
     main_ = {};
     running_.reset();
     strand_ = &main_;
+}
+
+void Interpreter::run(StmtId root, const Arguments& arguments, const std::stop_token& stop) {
+    prepare(arguments, stop);
     begin(root);
     for (int64_t before = steps_; !resume(main_); before = steps_) {
         if (steps_ == before) {

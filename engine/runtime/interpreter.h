@@ -27,6 +27,7 @@ public:
     explicit Interpreter(const Ir& ir, Delegate delegate = {}, const Placement& placement = {});
     Interpreter(const Interpreter&) = delete;
     Interpreter& operator=(const Interpreter&) = delete;
+    virtual ~Interpreter() = default;
 
     /// Takes the line of each Print, unless it is empty.
     LinePrinter printer = to_standard_error;
@@ -46,7 +47,9 @@ public:
     int64_t& semaphore(VarId var);
     MemoCache& cache() { return cache_; }
 
-private:
+protected:
+    // What follows is also for a subclass that decides for itself whose turn it is.
+
     /// A value that holds for as long as its stamp is that of the current statement, or for a vector, lane.
     struct Memo {
         int64_t stamp = 0;
@@ -101,6 +104,8 @@ private:
         std::unique_ptr<Strand> consumer;
     };
 
+    /// Forgets the last run, and binds the arguments in the main strand.
+    void prepare(const Arguments& arguments, const std::stop_token& stop);
     void bind(BufferId id, const Buffer& given);
     void bind_constant(BufferId id);
     const std::vector<Scalar>& lanes_of(VarId var) const;
@@ -151,7 +156,7 @@ private:
     Scalar evaluate_anew(Expr e);
     std::vector<Scalar> evaluate_all(std::span<const Expr> list);
     Scalar reduce(Op op, Expr vector);
-    Scalar load(Expr e);
+    virtual Scalar load(Expr e);
     std::byte* address(BufferId id, const Buffer& buffer, std::span<const Expr> coordinates);
 
     const Ir& ir_;

@@ -65,7 +65,7 @@ public:
         : program_(program), pipeline_(program.pipeline()), ir_(*pipeline_.ir), request_(request), store_(store),
           diagnostics_(program.front.diagnostics) {}
 
-    Setup bind(Severity unknown_names) {
+    Setup bind(Severity unknown_names, bool with_sizes) {
         report_unknown_names(unknown_names);
         setup_.parameters.generator_params = describe_generator_params(program_.front);
         for (const ScalarInput& scalar : pipeline_.scalar_inputs) {
@@ -76,7 +76,7 @@ public:
             problem.inputs.push_back(bind_input(input));
         }
         store_.keep_only(argument_names(pipeline_));
-        if (!diagnostics_.has_errors()) {
+        if (with_sizes && !diagnostics_.has_errors()) {
             setup_.sizes = choose_sizes(problem, request_.size, diagnostics_);
         }
         for (size_t input = 0; setup_.sizes && input < setup_.inputs.size(); input++) {
@@ -247,7 +247,11 @@ private:
 } // namespace
 
 Setup bind_request(Program& program, const Request& request, InputStore& store, Severity unknown_names) {
-    return Binder(program, request, store).bind(unknown_names);
+    return Binder(program, request, store).bind(unknown_names, true);
+}
+
+Setup bind_values(Program& program, const Request& request, InputStore& store, Severity unknown_names) {
+    return Binder(program, request, store).bind(unknown_names, false);
 }
 
 std::optional<Parameters> parameters_to_blame(const FrontResult& front) {

@@ -21,6 +21,9 @@ struct Setup {
 /// Gives the request's bindings and size their meaning, and adds what there is to say to the program's diagnostics.
 Setup bind_request(Program& program, const Request& request, InputStore& store, Severity unknown_names);
 
+/// The same, but it leaves the sizes to the caller. An input that has data gets that data's shape.
+Setup bind_values(Program& program, const Request& request, InputStore& store, Severity unknown_names);
+
 /// The GeneratorParams, if reading stopped at one: its binding is wrong, or as with `input.type`, it needs one.
 std::optional<Parameters> parameters_to_blame(const FrontResult& front);
 

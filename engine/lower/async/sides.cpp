@@ -3,6 +3,7 @@
 #include "engine/ir/rewrite.h"
 #include "engine/lower/async/pacing.h"
 #include "engine/lower/storage/accesses.h"
+#include "engine/lower/witness/witness.h"
 
 #include <algorithm>
 #include <ranges>
@@ -59,6 +60,7 @@ public:
 private:
     void note_uses(const Stmt& stmt) {
         std::vector<Expr> roots = operands(stmt);
+        std::ranges::copy(witness_of(stmt), std::back_inserter(roots));
         if (const auto* let = stmt.as<Let>(); let && cx_.promises.contains(let->var)) {
             roots.push_back(cx_.promises.at(let->var));
         }

@@ -83,6 +83,7 @@ private:
     StmtId warm_up(PlaceId level, LevelRegions& regions) {
         const WarmUp& plan = *regions.warm_up;
         std::vector<StmtId> turn;
+        enter_loop({}, plan.turn, plan.range);
         for (const WarmUp::Member& member : plan.members) {
             const Site site = cx_.site(member.production);
             std::vector<StmtId> body = member.lets;
@@ -90,6 +91,7 @@ private:
             regions.stages.erase(member.production);
             turn.push_back(ir_.add(site, If{member.guard, ir_.block(site, body)}));
         }
+        leave_loop();
         const Site site = cx_.site(level);
         return ir_.add(site, For{plan.turn, plan.range.min, plan.range.extent, LoopKind::Serial, ir_.block(site, turn),
                                  LoopPart::WarmUp});
@@ -135,7 +137,7 @@ private:
     }
 
     /// Lets and guards around what `rest` gives. The guards belong to the turns of `level`.
-    StmtId behind(std::span<const NestLoops::Step> steps, PlaceId level,
+    StmtId behind(const NestLoops& nest, std::span<const NestLoops::Step> steps, PlaceId level,
                   const std::function<std::vector<StmtId>()>& rest) {
         const Site site = cx_.site(level);
         std::vector<StmtId> body;
@@ -145,8 +147,11 @@ private:
                 continue;
             }
             guards_.push_back({level, steps[i].guard});
-            body.push_back(
-                ir_.add(site, If{steps[i].guard, behind(steps.subspan(i + 1), level, rest), {}, steps[i].masking}));
+            If guard{steps[i].guard, behind(nest, steps.subspan(i + 1), level, rest), {}, steps[i].masking};
+            if (const PlaceId point = steps[i].tail_of) {
+                guard.witness = guard_witness(cx_, {point, nest.positions.at(point), loops_}, level);
+            }
+            body.push_back(ir_.add(site, std::move(guard)));
             guards_.pop_back();
             return ir_.block(site, body);
         }
@@ -164,7 +169,7 @@ private:
         const auto rest = [&]() -> std::vector<StmtId> {
             const Place& place = cx_.place(id);
             if (place.kind == PlaceKind::Point) {
-                return {write_point(cx_, id, nest.positions.at(id))};
+                return {write_point(cx_, {id, nest.positions.at(id), loops_})};
             }
             std::vector<StmtId> body;
             for (const PlaceId child : place.children) {
@@ -174,24 +179,34 @@ private:
             }
             return body;
         };
-        return behind(steps_at(nest.steps, id), id, [&] { return contents(id, &nest, rest); });
+        return behind(nest, steps_at(nest.steps, id), id, [&] { return contents(id, &nest, rest); });
     }
 
     /// A guest Stage, a Loop or a Point.
     StmtId enter(const NestLoops& nest, PlaceId id) {
         const Place& place = cx_.place(id);
-        return behind(steps_at(nest.entry_guards, id), place.parent, [&]() -> std::vector<StmtId> {
-            const StmtId body = inside(nest, id);
+        return behind(nest, steps_at(nest.entry_guards, id), place.parent, [&]() -> std::vector<StmtId> {
             if (place.kind != PlaceKind::Loop) {
-                return {body};
+                return {inside(nest, id)};
             }
+            enter_loop(id, place.var, place.range);
+            const StmtId body = inside(nest, id);
+            leave_loop();
             return {ir_.add(cx_.site(id), For{place.var, place.range.min, place.range.extent, place.loop_kind, body})};
         });
     }
 
+    void enter_loop(PlaceId place, VarId var, const Range& range) {
+        loops_.push_back({place, cx_.options.witnesses ? ir_.var(var) : Expr(), range});
+    }
+
+    void leave_loop() { loops_.pop_back(); }
+
     Lowering& cx_;
     Ir& ir_;
     std::vector<Guard> guards_;
+    /// Those around what is being written, for its witnesses.
+    std::vector<Witness::Loop> loops_;
 };
 
 } // namespace

@@ -167,7 +167,7 @@ private:
         const Stmt& stmt = ir_[id];
         if (const auto* store = stmt.as<Store>()) {
             return ir_.add(after(id),
-                           Store{store->buffer, coordinates(store->buffer, store->coordinates), self(store->value)});
+                           Store{store->buffer, coordinates(store->buffer, store->coordinates), self(store->value), {}, rewrite_all(store->witness)});
         }
         if (stmt.as<Block>()) {
             return with_guards_joined(copy(with_snapshots_enclosed(id)));
@@ -245,7 +245,9 @@ private:
             }
             const Site& site = ir_[body.back()].site;
             const StmtId joined = ir_.block(site, {ir_[body.back()].as<If>()->then, ir_[id].as<If>()->then});
-            body.back() = ir_.add(site, If{guard_of(id), joined});
+            If guard{guard_of(id), joined, {}, Masking::IfCheap, ir_[body.back()].as<If>()->witness};
+            std::ranges::copy(ir_[id].as<If>()->witness, std::back_inserter(guard.witness));
+            body.back() = ir_.add(site, std::move(guard));
         }
         return ir_.block(ir_[block].site, body);
     }
@@ -300,7 +302,18 @@ private:
         guards_.push_back(condition);
         const StmtId then = (*this)(branch.then);
         guards_.back() = negation(condition);
-        return ir_.block(after(id), {then, (*this)(branch.otherwise)});
+        const StmtId otherwise = (*this)(branch.otherwise);
+        guards_.pop_back();
+        return ir_.block(after(id), {for_witness(id, condition), then, otherwise});
+    }
+
+    /// What is left of a guard that has gone to the statements between the barriers: nothing, unless it has a witness.
+    StmtId for_witness(StmtId id, Expr condition) {
+        StmtId result = choose(id, condition, {}, {});
+        for (const Expr guard : std::views::reverse(guards_)) {
+            result = result ? ir_.add(after(id), If{guard, ir_.block(after(id), {result})}) : result;
+        }
+        return result;
     }
 
     Expr rewrite(Expr e) override {

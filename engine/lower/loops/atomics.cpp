@@ -103,6 +103,7 @@ std::optional<std::vector<Accumulation>> as_accumulations(Ir& ir, StmtId atomic)
     for (Accumulation& accumulation : found) {
         Store store = *ir[accumulation.store].as<Store>();
         std::ranges::transform(store.coordinates, store.coordinates.begin(), std::ref(open));
+        std::ranges::transform(store.witness, store.witness.begin(), std::ref(open));
         store.value = open(store.value);
         accumulation.op = store.value->op == Op::Sub ? Op::Add : store.value->op;
         if (!is_plain || !can_reduce(accumulation.op)) {

@@ -47,7 +47,8 @@ private:
         StmtId replace(StmtId id) {
             Stmt::Node node = ir_[id].node;
             if (auto* store = std::get_if<Store>(&node)) {
-                *store = {store->buffer, rewrite_all(store->coordinates), (*this)(store->value), store->mask};
+                store->coordinates = rewrite_all(store->coordinates);
+                store->value = (*this)(store->value);
             }
             return map_children(ir_, id, std::move(node), [this](StmtId child) { return replace(child); });
         }

@@ -25,7 +25,7 @@ private:
         }
         if (const auto* store = stmt.as<Store>()) {
             return ir_.add(after(id),
-                           Store{store->buffer, coordinates(store->buffer, store->coordinates), self(store->value)});
+                           Store{store->buffer, coordinates(store->buffer, store->coordinates), self(store->value), {}, rewrite_all(store->witness)});
         }
         if (const auto* prefetch = stmt.as<Prefetch>()) {
             return ir_.add(after(id), Prefetch{prefetch->buffer, coordinates(prefetch->buffer, prefetch->coordinates)});

@@ -6,6 +6,7 @@
 #include "engine/ir/stmt_rewriter.h"
 #include "engine/lower/loops/atomics.h"
 #include "engine/lower/loops/lanes.h"
+#include "engine/lower/witness/witness.h"
 
 #include <algorithm>
 #include <ranges>
@@ -74,8 +75,8 @@ public:
 private:
     /// The guards that are in force. Each mask is undefined while it has every lane.
     struct Masks {
-        /// As they were before widening.
-        std::vector<Expr> guards;
+        /// As they were before widening, without their bodies.
+        std::vector<If> guards;
         Expr lanes;
         Expr loads;
         Expr stores;
@@ -183,7 +184,7 @@ private:
     StmtId widen_store(StmtId id, const Store& store) {
         const std::vector<Expr> coordinates = widen_coordinates(store);
         return ir_.add(after(id),
-                       Store{store.buffer, coordinates, broadcast((*this)(store.value), lanes_), masks_.stores});
+                       Store{store.buffer, coordinates, broadcast((*this)(store.value), lanes_), masks_.stores, rewrite_all(store.witness)});
     }
 
     /// The message is that of the first lane that fails. Its values are picked out of the vectors bit by bit.
@@ -259,7 +260,7 @@ private:
     StmtId under_mask(StmtId id, StmtId body, Expr guard, Expr condition) {
         const Masking masking = ir_[id].as<If>()->masking;
         const Masks outer = masks_;
-        masks_.guards.push_back(guard);
+        masks_.guards.push_back({.condition = guard, .witness = ir_[id].as<If>()->witness});
         masks_.lanes = within_mask(outer.lanes, condition);
         masks_.loads = masking == Masking::Stores ? outer.loads : within_mask(outer.loads, condition);
         masks_.stores = masking == Masking::Loads ? outer.stores : within_mask(outer.stores, condition);
@@ -320,8 +321,8 @@ private:
             }
             const BufferId buffer = ir_[id].as<Store>()->buffer;
             const std::vector<Expr> coordinates = widen_coordinates(*ir_[id].as<Store>());
-            stores.push_back(
-                ir_.add(after(id), Store{buffer, coordinates, binary(op, load(ir_, buffer, coordinates), total)}));
+            const Expr sum = binary(op, load(ir_, buffer, coordinates), total);
+            stores.push_back(ir_.add(after(id), Store{buffer, coordinates, sum, {}, rewrite_all(witness_of(ir_[id]))}));
         }
         body.push_back(ir_.add(after(atomic), Atomic{ir_.block(after(atomic), stores)}));
         return ir_.block(after(atomic), body);
@@ -333,11 +334,22 @@ private:
             forgot_ = true;
             return {};
         }
-        for (const Expr guard : std::views::reverse(masks_.guards)) {
-            id = ir_.add(after(id), If{guard, id});
+        for (If guard : std::views::reverse(masks_.guards)) {
+            guard.then = id;
+            // Otherwise the masked store tells of the lanes that are left out.
+            if (!guard.witness.empty() && !stores_at(id, witnesses_in(guard.witness).front().point)) {
+                guard.witness.clear();
+            }
+            id = ir_.add(after(id), std::move(guard));
         }
         // The result no longer depends on the vector loop, so it only needs the new names of what is around it.
         return renamed(lane_by_lane(ir_, loop_, id, lets_));
+    }
+
+    bool stores_at(StmtId stmt, PlaceId point) const {
+        bool stores = false;
+        for_each_stmt(ir_, stmt, [&](StmtId id) { stores |= ir_[id].as<Store>() && ir_[id].site.place == point; });
+        return stores;
     }
 
     StmtId renamed(StmtId serial) {

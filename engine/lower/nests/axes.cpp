@@ -109,6 +109,7 @@ void StageAxes::set_value(PlaceId loop, Expr value, bool is_exact) {
     level_of_[place.var] = std::ranges::find(path_, loop) - path_.begin();
     LoopAxis& axis = *current_.at(place.name);
     axis.kind = place.loop_kind;
+    axis.turn = value;
     if (is_exact) {
         axis.value = value;
         return;
@@ -121,7 +122,8 @@ void StageAxes::set_value(PlaceId loop, Expr value, bool is_exact) {
         add_guard(less_equal(raw, to_interval(axis.range).max));
         axis.value = named(axis.name, min(max(raw, axis.range.min), to_interval(axis.range).max));
     } else {
-        axis.value = guarded(axis, raw);
+        axis.has_tail = !is_shared;
+        axis.value = guarded(axis, raw, Masking::IfCheap, axis.has_tail);
     }
 }
 
@@ -136,11 +138,50 @@ void StageAxes::work_back() {
         position.stored.push_back(axes_[i].stored ? axes_[i].stored : axes_[i].value);
     }
     if (is_new_ && blends_would_race()) {
-        nest_.steps[point()].push_back({.guard = is_new_, .masking = Masking::Everything});
+        nest_.steps[point()].push_back({.guard = is_new_, .masking = Masking::Everything, .tail_of = point()});
     } else {
         position.is_new = is_new_;
     }
     add_conditions();
+    if (cx_.options.witnesses) {
+        position.unguarded = unguarded();
+    }
+}
+
+NestLoops::Unguarded StageAxes::unguarded() const {
+    const Expr never = ir_.constant(Type::boolean(), 0);
+    NestLoops::Unguarded result{.is_past = never, .is_shifted = never};
+    const auto also = [](Expr& flag, Expr condition) { flag = binary(Op::Or, flag, condition); };
+    std::unordered_map<const LoopAxis*, Expr> values;
+    for (const LoopAxis& axis : axes_) {
+        values[&axis] = axis.turn ? axis.turn : ir_.index(0);
+        if (axis.has_tail) {
+            also(result.is_past, less(to_interval(axis.range).max, axis.turn));
+        }
+    }
+    const bool masks_blends = is_new_ && blends_would_race();
+    for (const auto& [step, whole, outer, inner] : std::views::reverse(relations_)) {
+        if (std::holds_alternative<Fuse>(step->action)) {
+            const Expr width = max(inner->range.extent, ir_.index(1));
+            values[inner] = values[whole] % width + inner->range.min;
+            values[outer] = values[whole] / width + outer->range.min;
+        } else if (const auto* split = std::get_if<Split>(&step->action)) {
+            const Expr start = whole->range.min + values[outer] * inner->range.extent;
+            const Expr last_start = whole->range.min + whole->range.extent - inner->range.extent;
+            const bool shifts = split->tail == Tail::ShiftInwards || split->tail == Tail::ShiftInwardsAndBlend;
+            const Expr value = values[whole] = (shifts ? min(start, last_start) : start) + values[inner];
+            if (!shifts) {
+                also(result.is_past, less(to_interval(whole->range).max, value));
+                continue;
+            }
+            also(result.is_shifted, less(last_start, start));
+            also(result.is_past, masks_blends && blends(*step) ? less(value, start) : never);
+        }
+    }
+    for (size_t i = 0; i < body_.vars.size(); i++) {
+        result.coordinates.push_back(values[&axes_[i]]);
+    }
+    return result;
 }
 
 /// A blend writes old values back, which would undo what another lane or thread has just stored there.
@@ -262,23 +303,23 @@ Expr StageAxes::named(std::string name, Expr value) {
     return ir_.var(var);
 }
 
-void StageAxes::add_guard(Expr condition, Masking masking) {
+void StageAxes::add_guard(Expr condition, Masking masking, bool is_tail) {
     if (as_int(condition) != 1) {
         const size_t level = level_for(condition);
         (level < first_own_ ? nest_.entry_guards[path_[first_own_]] : nest_.steps[path_[level]])
-            .push_back({.guard = condition, .masking = masking});
+            .push_back({.guard = condition, .masking = masking, .tail_of = is_tail ? point() : PlaceId()});
     }
 }
 
 /// Skips the turns in which the value is past the end of its axis.
-Expr StageAxes::guarded(const LoopAxis& axis, Expr value, Masking masking) {
+Expr StageAxes::guarded(const LoopAxis& axis, Expr value, Masking masking, bool is_tail) {
     const Expr raw = named(axis.name, value);
     const Expr last = to_interval(axis.range).max;
     const Expr inside = less_equal(raw, last);
     if (as_int(inside) == 1) {
         return raw;
     }
-    add_guard(inside, masking);
+    add_guard(inside, masking, is_tail);
     const Expr clamped = min(raw, last);
     if (clamped->op != Op::Min) {
         return clamped;

@@ -14,6 +14,9 @@ struct LoopAxis {
     Expr value;
     /// Set only if it is not `value`.
     Expr stored;
+    /// Of a loop: `value` before any guard, and whether a tail's guard keeps that in range.
+    Expr turn;
+    bool has_tail = false;
     /// Its place in `StageBody::vars`, if no directive made it.
     std::optional<size_t> var;
     /// The places in `StageBody::vars` of the Vars that it comes from.
@@ -62,10 +65,11 @@ private:
     bool can_go_unmasked(const LoopAxis& axis, Tail tail) const;
     bool blends_would_race() const;
     void add_conditions();
+    NestLoops::Unguarded unguarded() const;
     size_t level_for(Expr e) const;
     Expr named(std::string name, Expr value);
-    void add_guard(Expr condition, Masking masking = Masking::IfCheap);
-    Expr guarded(const LoopAxis& axis, Expr value, Masking masking = Masking::IfCheap);
+    void add_guard(Expr condition, Masking masking = Masking::IfCheap, bool is_tail = false);
+    Expr guarded(const LoopAxis& axis, Expr value, Masking masking = Masking::IfCheap, bool is_tail = true);
 
     Lowering& cx_;
     Ir& ir_;

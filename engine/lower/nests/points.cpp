@@ -73,9 +73,9 @@ private:
 
 class PointWriter {
 public:
-    PointWriter(Lowering& cx, PlaceId point, const NestLoops::Position& position)
-        : cx_(cx), ir_(cx.ir), point_(point), site_(cx.site(point)), body_(cx.bodies.at(site_.stage)),
-          position_(position), plain_(cx, point, position.coordinates) {}
+    PointWriter(Lowering& cx, const WitnessSite& where)
+        : cx_(cx), ir_(cx.ir), where_(where), point_(where.point), site_(cx.site(point_)),
+          body_(cx.bodies.at(site_.stage)), position_(where.position), plain_(cx, point_, position_.coordinates) {}
 
     StmtId write() {
         std::vector<StmtId> steps;
@@ -125,12 +125,14 @@ private:
         if (position_.is_new && as_int(position_.is_new) != 1) {
             value = select(position_.is_new, ir_.make(Op::Likely, value->type, {&value, 1}), load(ir_, buffer, args));
         }
-        const StmtId stmt = ir_.add(site_, Store{buffer, args, value});
+        const std::vector<Expr> witness = store_witness(cx_, where_, &write - body_.writes.data(), args);
+        const StmtId stmt = ir_.add(site_, Store{buffer, args, value, {}, witness});
         return write.condition ? ir_.add(site_, If{loader(write.condition), stmt}) : stmt;
     }
 
     Lowering& cx_;
     Ir& ir_;
+    const WitnessSite& where_;
     PlaceId point_;
     Site site_;
     const StageBody& body_;
@@ -140,9 +142,9 @@ private:
 
 } // namespace
 
-StmtId write_point(Lowering& cx, PlaceId point, const NestLoops::Position& position) {
-    const OriginScope scope(cx.ir, cx.place(point).origin);
-    return PointWriter(cx, point, position).write();
+StmtId write_point(Lowering& cx, const WitnessSite& where) {
+    const OriginScope scope(cx.ir, cx.place(where.point).origin);
+    return PointWriter(cx, where).write();
 }
 
 } // namespace lw

@@ -11,6 +11,16 @@ struct NestLoops {
         VarId var;
         Expr guard;
         Masking masking = Masking::IfCheap;
+        /// The Point whose tail it guards, if it does.
+        PlaceId tail_of;
+    };
+
+    /// Where a stage would be if no guard stopped it, straight from the variables of its loops.
+    struct Unguarded {
+        std::vector<Expr> coordinates;
+        /// As in a Witness.
+        Expr is_past;
+        Expr is_shifted;
     };
     /// Where a stage is at its Point. The lists have an entry for each of `StageBody::vars`.
     struct Position {
@@ -19,6 +29,8 @@ struct NestLoops {
         std::vector<Expr> stored;
         /// If defined, a tail keeps the old value unless it holds.
         Expr is_new;
+        /// Only if witnesses are asked for.
+        Unguarded unguarded;
     };
 
     /// What is known once a Stage has begun, or a Loop has begun a turn.
