@@ -10,7 +10,11 @@ namespace lw {
 constexpr int64_t most_played_stores = 2'000'000;
 
 struct PlaybackOptions {
-    /// Of the outputs. If it is empty, a small one is chosen that suits the pipeline and shows its schedule at work.
+    /// With None, all is inlined that can be. With AllAtRoot, each Func that the source names is computed at the root.
+    enum class Schedule : uint8_t { Written, None, AllAtRoot };
+
+    /// Of the outputs that have as many dimensions, or if none has, of an input that has, such as the picture whose
+    /// histogram is taken. If it is empty, a small one is chosen that suits the pipeline and shows its schedule at work.
     Shape size;
     /// Makes the schedule's factors small enough to be seen at that size.
     bool scales_factors = false;
@@ -22,6 +26,7 @@ struct PlaybackOptions {
     bool with_listing = true;
     /// As in SessionOptions. A file that is bound to an input is cropped to what the small size needs.
     std::function<DataFile(const std::string& path)> read_data;
+    Schedule schedule = Schedule::Written;
 };
 
 /// A text, run at a small size by the Stmt interpreter, with all that it did.
