@@ -122,7 +122,8 @@ private:
 
     /// Offers a smaller size. Where the size was ours to choose, it takes that one, and gives its trace.
     std::optional<Trace> give_way(SmallSizer& sizer, SmallSizes& sizes, const std::string& excess) {
-        const std::string reason = fmt::format("At {} it {}, which is too much to play.", to_string(sizes.size), excess);
+        const std::string reason =
+            fmt::format("At {} it {}, which is too much to play.", to_string(sizes.size), excess);
         std::optional<std::pair<SmallSizes, Trace>> smaller = find_smaller(sizer, sizes);
         if (smaller && options_.size.empty()) {
             sizes = smaller->first;

@@ -14,7 +14,8 @@ struct PlaybackOptions {
     enum class Schedule : uint8_t { Written, None, AllAtRoot };
 
     /// Of the outputs that have as many dimensions, or if none has, of an input that has, such as the picture whose
-    /// histogram is taken. If it is empty, a small one is chosen that suits the pipeline and shows its schedule at work.
+    /// histogram is taken. If it is empty, a small one is chosen that suits the pipeline and shows its schedule at
+    /// work.
     Shape size;
     /// Makes the schedule's factors small enough to be seen at that size.
     bool scales_factors = false;

@@ -91,7 +91,8 @@ public:
     }
 
     ScalingPlan plan() {
-        const bool some_are_large = std::ranges::any_of(std::views::keys(tiles_), [&](VarId var) { return is_large(var); });
+        const bool some_are_large =
+            std::ranges::any_of(std::views::keys(tiles_), [&](VarId var) { return is_large(var); });
         for (const auto& [var, tile] : tiles_) {
             // What no output measures, such as an RVar, shrinks along with the rest.
             if (is_large(var) || (some_are_large && !extents_.contains(var) && tile > plain_factor)) {

@@ -123,7 +123,8 @@ std::optional<size_t> SmallSizer::output_with(size_t dimensions) const {
 std::optional<size_t> SmallSizer::input_with(size_t dimensions) const {
     std::optional<size_t> found;
     for (size_t input = 0; input < pipeline_.buffer_inputs.size(); input++) {
-        const bool is_longer = !found || long_dimensions_of_input(input).size() > long_dimensions_of_input(*found).size();
+        const bool is_longer =
+            !found || long_dimensions_of_input(input).size() > long_dimensions_of_input(*found).size();
         if (setup_.parameters.inputs[input].dimensions == static_cast<int>(dimensions) && is_longer) {
             found = input;
         }
@@ -226,17 +227,31 @@ std::optional<SmallSizes> SmallSizer::nearest_to(const Shape& size) {
         });
     }
     if (std::ranges::any_of(setup_.inputs, [](const SharedArray& array) { return array != nullptr; })) {
-        estimating(inputs, [&] {
-            const std::vector<Shape> whole;
-            const std::vector<Shape> start = sizes ? sizes->outputs : wanted;
-            sizes = sizes ? nearest_sizes(problem(&sizes->inputs), start) : std::nullopt;
-            sizes = sizes ? sizes : nearest_sizes(problem(&whole), start);
-        });
+        estimating(inputs, [&] { sizes = with_bound_data(sizes, wanted); });
     }
     if (!sizes) {
         return {};
     }
     return SmallSizes{*sizes, output ? sizes->outputs[*output] : sizes->inputs[input_with(size.size()).value()]};
+}
+
+std::optional<Sizes> SmallSizer::with_bound_data(const std::optional<Sizes>& generated,
+                                                 std::vector<Shape> wanted) const {
+    if (generated) {
+        wanted = generated->outputs;
+        const SizeProblem cropped = problem(&generated->inputs);
+        if (const std::optional<Sizes> inside = nearest_sizes(cropped, wanted)) {
+            // Data has nothing before its first element. An output that needs some moves on, and keeps its extents.
+            for (size_t output = 0; output < wanted.size(); output++) {
+                for (size_t d = 0; d < wanted[output].size(); d++) {
+                    wanted[output][d].min = inside->outputs[output][d].min;
+                }
+            }
+            return nearest_sizes(cropped, wanted).value_or(*inside);
+        }
+    }
+    const std::vector<Shape> whole;
+    return nearest_sizes(problem(&whole), wanted);
 }
 
 std::vector<Diagnostic> SmallSizer::faults_at(const Shape& size) {

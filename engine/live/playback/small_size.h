@@ -45,6 +45,8 @@ private:
     std::vector<Shape> output_shapes(const Shape& size) const;
     std::vector<Shape> input_shapes(const Shape& size) const;
     SizeProblem problem(const std::vector<Shape>* crops) const;
+    /// Crops the data to the sizes that generated inputs would have, if there are such sizes and that can run.
+    std::optional<Sizes> with_bound_data(const std::optional<Sizes>& generated, std::vector<Shape> wanted) const;
     /// Runs `work` while the inputs' estimates are these shapes.
     void estimating(const std::vector<Shape>& inputs, const std::function<void()>& work);
 

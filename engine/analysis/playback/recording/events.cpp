@@ -236,14 +236,16 @@ TurnId Recorder::turn_of(const Witness& witness) {
     uint64_t key = 0;
     for (const Witness::Loop& loop : witness.loops) {
         const int32_t value = integer(loop.value);
-        const bool is_vector = loop.place && loop.value->type.is_vector() && tree_[loop.place].loop_kind == LoopKind::Vector;
+        const bool is_vector =
+            loop.place && loop.value->type.is_vector() && tree_[loop.place].loop_kind == LoopKind::Vector;
         key = hash_with(hash_with(key, loop.place.index * 2 + (is_vector ? 1 : 0)), value);
         if (!loop.place) {
             continue;
         }
         if (depth >= open.size() || open[depth].key != key) {
             const auto shared = shared_turns_.find(key);
-            const TurnId turn = shared != shared_turns_.end() ? shared->second : TurnId{static_cast<int32_t>(turns.size())};
+            const TurnId turn =
+                shared != shared_turns_.end() ? shared->second : TurnId{static_cast<int32_t>(turns.size())};
             if (shared == shared_turns_.end()) {
                 turns.push_back({parent, loop.place, value, is_vector ? 0 : value - integer(loop.range.min),
                                  is_vector ? 1 : integer(loop.range.extent), tick(), tick()});
