@@ -166,8 +166,11 @@ private:
         StmtRewriter& self = *this;
         const Stmt& stmt = ir_[id];
         if (const auto* store = stmt.as<Store>()) {
-            return ir_.add(after(id),
-                           Store{store->buffer, coordinates(store->buffer, store->coordinates), self(store->value), {}, rewrite_all(store->witness)});
+            return ir_.add(after(id), Store{store->buffer,
+                                            coordinates(store->buffer, store->coordinates),
+                                            self(store->value),
+                                            {},
+                                            rewrite_all(store->witness)});
         }
         if (stmt.as<Block>()) {
             return with_guards_joined(copy(with_snapshots_enclosed(id)));

@@ -84,7 +84,11 @@ private:
             return copy(id);
         }
         const Tenant& tenant = tenants_.at(store->buffer);
-        return ir_.add(after(id), Store{tenant.room, {offset(tenant, store->coordinates)}, (*this)(store->value), {}, rewrite_all(store->witness)});
+        return ir_.add(after(id), Store{tenant.room,
+                                        {offset(tenant, store->coordinates)},
+                                        (*this)(store->value),
+                                        {},
+                                        rewrite_all(store->witness)});
     }
 
     Expr rewrite(Expr e) override {

@@ -24,8 +24,11 @@ private:
             return ir_.add(after(id), for_each_lane(*allocate));
         }
         if (const auto* store = stmt.as<Store>()) {
-            return ir_.add(after(id),
-                           Store{store->buffer, coordinates(store->buffer, store->coordinates), self(store->value), {}, rewrite_all(store->witness)});
+            return ir_.add(after(id), Store{store->buffer,
+                                            coordinates(store->buffer, store->coordinates),
+                                            self(store->value),
+                                            {},
+                                            rewrite_all(store->witness)});
         }
         if (const auto* prefetch = stmt.as<Prefetch>()) {
             return ir_.add(after(id), Prefetch{prefetch->buffer, coordinates(prefetch->buffer, prefetch->coordinates)});

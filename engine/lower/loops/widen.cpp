@@ -183,8 +183,8 @@ private:
 
     StmtId widen_store(StmtId id, const Store& store) {
         const std::vector<Expr> coordinates = widen_coordinates(store);
-        return ir_.add(after(id),
-                       Store{store.buffer, coordinates, broadcast((*this)(store.value), lanes_), masks_.stores, rewrite_all(store.witness)});
+        return ir_.add(after(id), Store{store.buffer, coordinates, broadcast((*this)(store.value), lanes_),
+                                        masks_.stores, rewrite_all(store.witness)});
     }
 
     /// The message is that of the first lane that fails. Its values are picked out of the vectors bit by bit.
