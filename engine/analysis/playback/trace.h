@@ -14,7 +14,8 @@ using EventId = Id<struct EventTag>;
 using TurnId = Id<struct TurnTag>;
 using RoomId = Id<struct RoomTag>;
 
-/// Time in a trace, from 0. In one tick each running thread makes one store, of a point or of a vector.
+/// Time in a trace, from 0. In one tick each running thread makes one store, of a point or of a vector, or all those of
+/// one atomic step, or meets one guard that fails.
 using Tick = int32_t;
 
 /// All that one run of a lowered program did, as plain data. Each list is in the order of time, and is indexed by its
@@ -98,7 +99,8 @@ struct Trace {
     };
 
     /// One turn of a loop of the loop tree, also of one that was unrolled or has a single turn. A vector loop has one
-    /// for all its lanes, with the first lane's value. Only turns in which there is an event are kept.
+    /// for all its lanes, with the first lane's value, unless it runs lane by lane. Only turns in which there is an
+    /// event are kept.
     struct Turn {
         TurnId parent;
         PlaceId loop;
@@ -116,10 +118,10 @@ struct Trace {
     struct Room {
         enum class Home : uint8_t { Callers, Host, Device, Shared, Registers };
 
-        /// A point lies in the slot that is its coordinate modulo `slots`.
+        /// A point lies in the slot that is its coordinate modulo `slot_count`.
         struct Fold {
             int dimension = 0;
-            int32_t slots = 0;
+            int32_t slot_count = 0;
         };
 
         GridId grid;
@@ -130,10 +132,10 @@ struct Trace {
         Tick until = 0;
         /// The one that allocated it.
         int32_t thread = 0;
-        /// The points that it is for, before folding.
+        /// The points that it is for, before folding, as far as they lie in its grid. An extent may be zero.
         std::vector<Dimension> region;
         std::vector<Fold> folds;
-        /// Of an input: how many elements apart neighbours lie in each dimension.
+        /// Of the caller's: how many elements apart neighbours lie in each dimension.
         std::vector<int64_t> strides;
     };
 

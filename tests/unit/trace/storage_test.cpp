@@ -99,7 +99,7 @@ TEST(TraceStorage, AWindowSlidesThroughItsRing) {
     EXPECT_EQ(played.repeats("g"), 0);
     const Trace::Room ring = played.rooms("g").at(0);
     ASSERT_EQ(ring.folds.size(), 1);
-    EXPECT_EQ(std::pair(ring.folds[0].dimension, ring.folds[0].slots), std::pair(1, 2));
+    EXPECT_EQ(std::pair(ring.folds[0].dimension, ring.folds[0].slot_count), std::pair(1, 2));
     EXPECT_EQ(ring.bytes, 3 * 2 * 4);
     EXPECT_EQ(ring.region[1].extent, 5);
     const std::vector<Trace::Event> events = played.events("g");
