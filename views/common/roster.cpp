@@ -8,7 +8,8 @@ QColor Roster::color(FuncId func) const {
     if (!func || func.index >= funcs.size() || funcs[func].slot < 0) {
         return theme().edge;
     }
-    return theme().stages[funcs[func].slot % theme().stages.size()];
+    // The first colour is a grey, which playback gives to inputs, so it comes last.
+    return theme().stages[(funcs[func].slot + 1) % theme().stages.size()];
 }
 
 QColor Roster::color(StageId stage) const {

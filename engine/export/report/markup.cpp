@@ -72,7 +72,7 @@ FuncId Page::func_of(StageId stage) const {
 }
 
 int Page::colour_number(FuncId func) const {
-    return slots_.contains(func) ? slots_.at(func) % stage_colours + 1 : 0;
+    return slots_.contains(func) ? (slots_.at(func) + 1) % stage_colours + 1 : 0;
 }
 
 std::string Page::colour_class(FuncId func) const {

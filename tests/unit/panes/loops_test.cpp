@@ -147,7 +147,7 @@ TEST_F(Loops, ACardIsDrawnWithItsStagesColour) {
     show_at(view, 600, 500);
     const QRect card = view.nest_layout().items[6].box;
     const QImage picture = view.viewport()->grab().toImage();
-    EXPECT_EQ(picture.pixelColor(view.to_viewport({card.left() + 2, card.center().y()})), theme().stages[1]);
+    EXPECT_EQ(picture.pixelColor(view.to_viewport({card.left() + 2, card.center().y()})), theme().stages[2]);
 }
 
 std::vector<std::string> names_in(const std::vector<ProfileRow>& rows) {
