@@ -33,7 +33,7 @@ void Canvas::paintEvent(QPaintEvent*) {
     if (picture_.isNull() || picture_.devicePixelRatio() != devicePixelRatio()) {
         picture_ = scene_->render(
             size(), devicePixelRatio(), background(), [this](Drawing& drawing) { draw(drawing); },
-            [this](const CanvasFrame& frame) { return renderer_->render(frame); });
+            [this](const CanvasFrame& frame) { return renderer_->render(frame); }, magnification());
     }
     QPainter(this).drawImage(QPoint(), picture_);
 }

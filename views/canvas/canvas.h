@@ -25,6 +25,8 @@ public:
 protected:
     virtual void draw(Drawing& drawing) = 0;
     virtual QColor background() const = 0;
+    /// How many of the widget's units one of the drawing's takes.
+    virtual double magnification() { return 1; }
 
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;

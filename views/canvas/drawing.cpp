@@ -74,6 +74,15 @@ void Drawing::text(QPointF anchor, Qt::Alignment side, const QString& text, cons
     add_image(QRectF(corner, label.pixels.size()), label.page, label.pixels, colour);
 }
 
+void Drawing::stamp(const QRectF& box, int shape, const std::function<void(QPainter&, QSizeF)>& draw,
+                    const QColor& colour) {
+    const QRect device = snapped(box).toRect();
+    if (!device.isEmpty()) {
+        const TextAtlas::Label drawn = atlas_.find_or_draw(shape, device.size(), draw);
+        add_image(device, drawn.page, drawn.pixels, colour);
+    }
+}
+
 void Drawing::image(const QRectF& box, const std::shared_ptr<Texture>& texture, const QRectF& source) {
     add_image(QRectF(box.topLeft() * scale_, box.size() * scale_), texture, source, Qt::white);
 }

@@ -4,10 +4,12 @@
 #include <QFont>
 #include <QRectF>
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
 
+class QPainter;
 struct ImDrawList;
 
 namespace lw {
@@ -33,6 +35,9 @@ public:
     void polygon(std::span<const QPointF> points, const QColor& colour);
     /// One line, placed so that `anchor` is on the given side of it.
     void text(QPointF anchor, Qt::Alignment side, const QString& text, const QFont& font, const QColor& colour);
+    /// A small shape that recurs, at the cost of two triangles. `draw` paints it in white, once for each size, and
+    /// `shape` tells it from the canvas's others.
+    void stamp(const QRectF& box, int shape, const std::function<void(QPainter&, QSizeF)>& draw, const QColor& colour);
     /// Stretches the pixels in `source` over the box, which is taken as it is.
     void image(const QRectF& box, const std::shared_ptr<Texture>& texture, const QRectF& source);
 

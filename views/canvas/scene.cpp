@@ -24,14 +24,14 @@ Scene::~Scene() {
 }
 
 QImage Scene::render(QSize size, double scale, const QColor& background, const std::function<void(Drawing&)>& draw,
-                     const std::function<QImage(const CanvasFrame&)>& renderer) {
+                     const std::function<QImage(const CanvasFrame&)>& renderer, double magnification) {
     const QSize pixels = QSize(qCeil(size.width() * scale), qCeil(size.height() * scale)).expandedTo({1, 1});
     ImGui::SetCurrentContext(context_);
     ImGui::GetIO().DisplaySize = ImVec2(float(pixels.width()), float(pixels.height()));
-    atlas_.set_scale(scale);
+    atlas_.set_scale(scale * magnification);
 
     ImGui::NewFrame();
-    Drawing drawing(*ImGui::GetBackgroundDrawList(), atlas_, scale);
+    Drawing drawing(*ImGui::GetBackgroundDrawList(), atlas_, scale * magnification);
     draw(drawing);
     ImGui::Render();
 

@@ -15,9 +15,9 @@ public:
     Scene& operator=(const Scene&) = delete;
     ~Scene();
 
-    /// `size` is in the units of `draw`; the picture has `scale` pixels to each.
+    /// The picture has `scale` pixels to each unit of `size`, and a unit of `draw` takes `magnification` of those.
     QImage render(QSize size, double scale, const QColor& background, const std::function<void(Drawing&)>& draw,
-                  const std::function<QImage(const CanvasFrame&)>& renderer);
+                  const std::function<QImage(const CanvasFrame&)>& renderer, double magnification = 1);
 
 private:
     ImGuiContext* context_;

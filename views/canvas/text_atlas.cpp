@@ -32,6 +32,20 @@ TextAtlas::Label TextAtlas::find_or_draw(const QString& text, const QFont& font)
     return *labels_.insert({text, font}, {page_, room});
 }
 
+TextAtlas::Label TextAtlas::find_or_draw(int shape, QSize size, const std::function<void(QPainter&, QSizeF)>& draw) {
+    if (const auto found = shapes_.constFind({shape, size}); found != shapes_.constEnd()) {
+        return *found;
+    }
+    const QRect room = take_room(size);
+    QPainter painter(&page_->pixels);
+    painter.setClipRect(room);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.translate(room.topLeft());
+    painter.scale(scale_, scale_);
+    draw(painter, QSizeF(room.size()) / scale_);
+    return *shapes_.insert({shape, size}, {page_, room});
+}
+
 QRect TextAtlas::take_room(QSize size) {
     constexpr QSize page_size(1024, 512);
     size = size.boundedTo(page_size);
@@ -42,6 +56,7 @@ QRect TextAtlas::take_room(QSize size) {
     if (!page_ || cursor_.y() + size.height() > page_size.height()) {
         // The frame being drawn still holds the full page.
         labels_.clear();
+        shapes_.clear();
         QImage pixels(page_size, Texture::format);
         pixels.fill(Qt::transparent);
         page_ = make_texture(std::move(pixels), false);

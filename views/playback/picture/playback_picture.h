@@ -8,6 +8,7 @@ namespace lw {
 
 /// Draws what the canvas of playback shows, without a window, in the theme in force. Keep one from frame to frame, since
 /// it remembers what it has worked out about the runs. It needs a QGuiApplication, and is for that one's thread alone.
+/// A state must have runners.
 class PlaybackPicture {
 public:
     PlaybackPicture();
