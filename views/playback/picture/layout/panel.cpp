@@ -72,7 +72,7 @@ Panel make_panel(const Trace::Grid& grid, const GridFacts& facts, const PanelSty
 
     const bool runs_down = facts.window >= 0 && facts.window == plane.down();
     const bool runs_across = facts.window >= 0 && facts.window == plane.across() && !plane.wraps();
-    const bool has_ring = (runs_down || runs_across) && facts.slots > 0 && facts.slots <= most_drawn_slots &&
+    const bool has_ring = (runs_down || runs_across) && facts.slot_count > 0 && facts.slot_count <= most_drawn_slots &&
                           style.may_have_ring && !is_bare;
     const double left = is_bare ? 0 : std::max(gutter_width(grid, plane), has_ring ? 32.0 : 0.0);
     const double title_height = is_full ? 21 : is_bare ? 17 : 19;
@@ -94,7 +94,7 @@ Panel make_panel(const Trace::Grid& grid, const GridFacts& facts, const PanelSty
     if (has_ring) {
         const int length = runs_down ? plane.columns() : plane.rows();
         const double slot = std::clamp(panel.pitch, 13.0, 20.0);
-        panel.ring = QRectF(left, bottom + 6 + ring_heading, length * panel.pitch - panel.gap, facts.slots * slot);
+        panel.ring = QRectF(left, bottom + 6 + ring_heading, length * panel.pitch - panel.gap, facts.slot_count * slot);
         right = std::max({right, panel.ring.right() + beside, left + (is_full ? 230 : 70)});
         bottom = panel.ring.bottom();
     }

@@ -34,7 +34,6 @@ void find_blocks(const Trace& trace, RunFacts& run) {
             run.blocks.push_back({.number = thread.block});
         }
         run.block_of[i] = entry->second;
-        run.blocks[entry->second].threads++;
     }
 }
 
@@ -58,7 +57,6 @@ void note_store(const Trace& trace, EventId id, GridId grid, RunFacts& run) {
     }
     run.most_reads = std::max(run.most_reads, int(trace.reads_of(id).size()));
     run.uses.repeats = run.uses.repeats || event.repeats > 0;
-    run.uses.vectors = run.uses.vectors || event.lanes > 1;
 }
 
 /// Whether it updates its cell from a value older than the one that `before` stored.
@@ -132,7 +130,7 @@ std::vector<RoomsSummary> summarise_rooms(const Trace& trace) {
             summary.home = room.home;
         }
         for (const Trace::Room::Fold& fold : room.folds) {
-            if (std::pair(fold.dimension, fold.slots) > std::pair(summary.fold.dimension, summary.fold.slots)) {
+            if (std::pair(fold.dimension, fold.slot_count) > std::pair(summary.fold.dimension, summary.fold.slot_count)) {
                 summary.fold = fold;
             }
         }
@@ -155,9 +153,9 @@ QString remark_of(const Trace::Grid& grid, const RoomsSummary& rooms, int slide)
     if (slide >= 0) {
         clauses << "slides along " + QString::fromStdString(grid.dimensions[slide].name);
     }
-    if (rooms.fold.slots > 0) {
+    if (rooms.fold.slot_count > 0) {
         const std::string_view noun = slice_noun(rooms.fold.dimension, grid.dimensions.size());
-        clauses << "folded to " + QString::fromStdString(count_text(rooms.fold.slots, noun));
+        clauses << "folded to " + QString::fromStdString(count_text(rooms.fold.slot_count, noun));
     }
     if (grid.kind == BufferKind::Internal && rooms.count > 0 && clauses.size() < 2) {
         clauses << (rooms.count == 1 ? QString("allocated once") : QString("allocated %1 times").arg(rooms.count));
@@ -190,15 +188,15 @@ void describe_grids(const Trace& trace, RunFacts& run) {
         facts.name = QString::fromStdString(grid.name);
         facts.shape = shape_of(grid, facts);
         facts.remark = remark_of(grid, rooms, slide);
-        facts.slots = rooms.fold.slots;
-        facts.window = facts.slots > 0 ? rooms.fold.dimension : slide;
+        facts.slot_count = rooms.fold.slot_count;
+        facts.window = facts.slot_count > 0 ? rooms.fold.dimension : slide;
         for (const int64_t payload : grid.given) {
             note_value(facts, {grid.type, payload});
         }
         if (grid.kind == BufferKind::Internal) {
             run.uses.spent = run.uses.freed = true;
-            run.uses.allocations = run.uses.allocations || facts.slots == 0;
-            run.uses.rooms = run.uses.rooms || (facts.slots == 0 && rooms.home == Trace::Room::Home::Host);
+            run.uses.allocations = run.uses.allocations || facts.slot_count == 0;
+            run.uses.rooms = run.uses.rooms || (facts.slot_count == 0 && rooms.home == Trace::Room::Home::Host);
             run.uses.earlier = run.uses.earlier || !grid.producers.empty();
         }
     }
@@ -240,7 +238,6 @@ RunFacts facts_of(std::shared_ptr<const Playback> playback) {
     describe_grids(trace, run);
     run.uses.reads = !trace.reads.empty();
     run.uses.earlier = run.uses.earlier || updates_from_reads(trace);
-    run.uses.barriers = std::ranges::count(trace.moments, Trace::Moment::Kind::Barrier, &Trace::Moment::kind) > 0;
     run.scaling = scaling_of(*run.playback);
     return run;
 }

@@ -32,7 +32,7 @@ struct GridFacts {
     /// The dimension along which a window slides or the storage is folded, or -1.
     int window = -1;
     /// The most slots that a ring has along it, or 0.
-    int slots = 0;
+    int slot_count = 0;
     /// The spots that were asked for, if tails reach beyond them.
     QRect asked;
     /// Those in which it is stored, in order.
@@ -44,7 +44,6 @@ struct GridFacts {
 /// One block of one launch.
 struct BlockFacts {
     int32_t number = 0;
-    int32_t threads = 0;
     /// The spots that it stores.
     std::map<GridId, QRect> spots;
 };
@@ -54,7 +53,7 @@ struct RunFacts {
     /// Which marks the run has a use for.
     struct Uses {
         bool reads = false, earlier = false, allocations = false, rooms = false, spent = false, freed = false;
-        bool repeats = false, guards = false, shifts = false, rounding = false, vectors = false, barriers = false;
+        bool repeats = false, guards = false, shifts = false, rounding = false;
     };
 
     std::shared_ptr<const Playback> playback;

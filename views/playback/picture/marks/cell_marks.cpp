@@ -188,7 +188,7 @@ CellMark CellMarker::by_state(CellId cell, const CellState& state, bool with_tex
     const Trace::Grid& grid = sight_.trace[grid_];
     using Kind = CellState::Kind;
     if (state.kind != Kind::Given && !state.latest) {
-        const bool is_ours = state.kind == Kind::Allocated && grid.kind == BufferKind::Internal && facts_.slots == 0;
+        const bool is_ours = state.kind == Kind::Allocated && grid.kind == BufferKind::Internal && facts_.slot_count == 0;
         return plain_mark(is_ours ? Look::Allocated : Look::NotYet, hue_);
     }
     const bool is_held = state.kind == Kind::Given || state.kind == Kind::Live || state.kind == Kind::Spent;

@@ -178,7 +178,7 @@ void add_regions(const Sight& sight, GridId grid, Layer& layer) {
     if (facts.asked.isValid()) {
         layer.outlines.push_back({Outline::Kind::Asked, grid, sight.panel(grid).box_of(facts.asked), theme().muted});
     }
-    if (sight.trace[grid].kind != BufferKind::Internal || facts.slots > 0 || sight.state.overlay != Overlay::State) {
+    if (sight.trace[grid].kind != BufferKind::Internal || facts.slot_count > 0 || sight.state.overlay != Overlay::State) {
         return;
     }
     constexpr size_t most_rooms = 16;

@@ -1,5 +1,6 @@
 #include "views/playback/picture/marks/sight.h"
 
+#include "engine/analysis/playback/stories/store_story.h"
 #include "engine/live/playback/playback.h"
 #include "views/common/theme.h"
 #include "views/playback/picture/marks/colours.h"
@@ -70,29 +71,15 @@ void Sight::find_reads() {
 }
 
 void Sight::find_earlier() {
+    const auto store = std::ranges::find(stores, true, &StoreNow::is_followed);
+    if (store == stores.end()) {
+        return;
+    }
     // A footprint is shown whole or not at all.
-    int budget = 40'000;
-    std::unordered_set<EventId> seen;
-    std::vector<EventId> open;
-    const auto follow = [&](const Trace::Read& read) {
-        if (read.from && seen.insert(read.from).second) {
-            open.push_back(read.from);
-        }
-    };
-    std::ranges::for_each(reads, follow);
-    while (!open.empty()) {
-        const EventId event = open.back();
-        open.pop_back();
-        for (const Trace::Read& read : trace.reads_of(event)) {
-            if (--budget < 0) {
-                earlier.clear();
-                return;
-            }
-            if (read.cell && read.cell != trace[event].cell) {
-                earlier.insert(read.cell);
-            }
-            follow(read);
-        }
+    const EarlierReads found = earlier_reads(trace, store->first, {store->first.index + store->lanes});
+    if (found.is_complete) {
+        std::ranges::copy_if(found.cells, std::inserter(earlier, earlier.end()),
+                             [&](CellId cell) { return !being_read.contains(cell) || !facts[store->grid].plane.holds(cell); });
     }
 }
 

@@ -1,3 +1,5 @@
+#include "engine/analysis/playback/stories/store_story.h"
+#include "views/playback/run_names.h"
 #include "views/common/format.h"
 #include "views/common/theme.h"
 #include "views/playback/picture/marks/marks.h"
@@ -49,42 +51,19 @@ QString name_of_cells(const Trace::Grid& grid, std::span<const CellId> cells) {
     return QString("%1(%2)").arg(QString::fromStdString(grid.name), coordinates.join(", "));
 }
 
-/// Whether a store of an earlier tick has had the same value from memory.
-bool was_read_before(const Sight& sight, const Trace::Read& read) {
-    const std::span<const EventId> readers = sight.replay.readers_of(read.cell);
-    auto reader = std::ranges::lower_bound(readers, sight.tick, {}, [&](EventId id) { return sight.trace[id].tick; });
-    while (reader != readers.begin() && *--reader > read.from) {
-        const auto reads = sight.trace.reads_of(*reader);
-        if (std::ranges::count(reads, read.from, &Trace::Read::from) > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-Story::Line line_of_read(const Sight& sight, const Trace::Read& read) {
+Story::Line line_of_read(const Trace& trace, const PointRead& read) {
     constexpr int characters = 7;
-    const Trace::Grid& grid = sight.trace[sight.trace.grid_of(read.cell)];
-    const QString name = QString::fromStdString(sight.trace.name_of(read.cell));
-    if (!read.from) {
-        const size_t index = read.cell.index - grid.first.index;
-        return index < grid.given.size() ? Story::Line{name, "given", short_value({grid.type, grid.given[index]}, characters)}
-                                         : Story::Line{name, "never stored", "?"};
-    }
-    const QString value = short_value({grid.type, sight.trace[read.from].value}, characters);
-    if (read.cell == sight.trace[sight.followed].cell) {
-        return {name, "so far", value};
-    }
-    const bool is_reused = was_read_before(sight, read);
-    return {name, is_reused ? "reused" : "first use", value, is_reused};
+    return {read.cell ? QString::fromStdString(trace.name_of(read.cell)) : "memory",
+            QString::fromStdString(std::string(age_remark(read.age))),
+            read.value ? short_value(*read.value, characters) : "?", read.age == PointRead::Age::Reused};
 }
 
 std::vector<Story::Line> lines_of_reads(const Sight& sight, bool one_by_one) {
     std::vector<Story::Line> lines;
     if (one_by_one) {
         lines.reserve(sight.reads.size());
-        for (const Trace::Read& read : sight.reads) {
-            lines.push_back(line_of_read(sight, read));
+        for (const PointRead& read : story_of_store(sight.trace, sight.followed).reads) {
+            lines.push_back(line_of_read(sight.trace, read));
         }
         return lines;
     }
@@ -98,21 +77,13 @@ std::vector<Story::Line> lines_of_reads(const Sight& sight, bool one_by_one) {
     return lines;
 }
 
-QString who_stores(const Sight& sight, int32_t thread) {
-    const Trace::Thread& who = sight.trace.threads[thread];
-    if (sight.facts.block_of[thread] >= 0) {
-        return QString("block %1, thread %2").arg(who.block).arg(who.number);
-    }
-    return !sight.is_one_of_many(thread) ? QString() : sight.name_of_thread(thread) + (who.kind == Trace::Thread::Kind::Async ? ", async" : "");
-}
-
 bool loses_update(const Sight& sight, CellId cell) {
     const auto lost = sight.facts.lost_updates.find(cell);
     return lost != sight.facts.lost_updates.end() &&
            std::ranges::binary_search(lost->second, sight.tick, {}, [&](EventId id) { return sight.trace[id].tick; });
 }
 
-Story story_of_store(const Sight& sight, const StoreNow& store, size_t most_lines) {
+Story story_of_storing(const Sight& sight, const StoreNow& store, size_t most_lines) {
     const std::span events(sight.trace.events.data() + store.first.index, size_t(store.lanes));
     const Trace::Event& first = events.front();
     std::vector<CellId> cells(events.size());
@@ -125,7 +96,7 @@ Story story_of_store(const Sight& sight, const StoreNow& store, size_t most_line
                 .is_code = true,
 .is_vector = store.lanes > 1};
     story.is_alarming = std::ranges::any_of(cells, [&](CellId cell) { return loses_update(sight, cell); });
-    QStringList asides{who_stores(sight, store.thread)};
+    QStringList asides{sight.is_one_of_many(store.thread) ? played_thread_name(sight.trace.threads[store.thread]) : QString()};
     asides << (story.is_alarming                         ? "an update is lost"
                : guarded == store.lanes                  ? "guarded"
                : guarded > 0                             ? format_count(guarded, "lane") + " guarded"
@@ -165,7 +136,7 @@ Story story_of_moment(const Sight& sight, const Trace::Moment& moment) {
 
 Story story_of(const Sight& sight, size_t most_lines) {
     if (const auto store = std::ranges::find(sight.stores, true, &StoreNow::is_followed); store != sight.stores.end()) {
-        return story_of_store(sight, *store, most_lines);
+        return story_of_storing(sight, *store, most_lines);
     }
     if (!sight.moments.empty()) {
         return story_of_moment(sight, sight.moments.front());
@@ -173,7 +144,7 @@ Story story_of(const Sight& sight, size_t most_lines) {
     if (sight.tick < sight.trace.ticks) {
         return {.heading = "Waiting", .subject = "Nothing is stored in this tick"};
     }
-    const Work::OfGrid work = sight.replay.work_until(sight.tick).all;
+    const Work::OfGrid& work = sight.replay.all_work().all;
     return {.heading = "Finished",
             .subject = format_count(work.stores, "point") + " stored",
             .lines = {{{}, "computed again", format_count(work.repeats)}, {{}, "reads", format_count(work.reads)}}};

@@ -39,8 +39,8 @@ public:
     void add_ring(Layer& layer) const {
         const Theme& t = theme();
         const QRectF ring = panel_.ring;
-        const int slot_count = slots_along(facts_.window) > 0 ? slots_along(facts_.window) : facts_.slots;
-        const double height = ring.height() / facts_.slots;
+        const int slot_count = slots_along(facts_.window) > 0 ? slots_along(facts_.window) : facts_.slot_count;
+        const double height = ring.height() / facts_.slot_count;
         const QPointF heading(ring.left(), ring.top() - ring_heading / 2);
         layer.labels.push_back({"In memory", heading, Qt::AlignLeft, strong_face, t.text});
         const QString rule = QString("%1 %2 lives in slot %2 % %3").arg(noun(), QString::fromStdString(axis().name)).arg(slot_count);
@@ -77,7 +77,7 @@ private:
         }
         const auto& folds = sight_.trace[room_].folds;
         const auto fold = std::ranges::find(folds, dimension, &Trace::Room::Fold::dimension);
-        return fold == folds.end() ? 0 : fold->slots;
+        return fold == folds.end() ? 0 : fold->slot_count;
     }
 
     LineState state_of(int line) const {
@@ -97,7 +97,7 @@ private:
 
     /// In full, in one word, and what may stand under it.
     std::array<QString, 3> words_for(int first, int last, LineState state) const {
-        const bool is_ring = facts_.slots > 0 && room_;
+        const bool is_ring = facts_.slot_count > 0 && room_;
         switch (state) {
         case LineState::NotYet:
             return {"not yet", "not yet", ""};
