@@ -92,8 +92,8 @@ void PlaybackCanvas::add_actions() {
         });
     };
     add("Fit", {Qt::Key_F, Qt::Key_0}, [this] { look_through({}); });
-    add("Zoom in", {Qt::Key_Plus, Qt::Key_Equal}, [this] { zoom_by_key(1.5); });
-    add("Zoom out", {Qt::Key_Minus}, [this] { zoom_by_key(1 / 1.5); });
+    add("Zoom in", {Qt::Key_Z}, [this] { zoom_by_key(1.5); });
+    add("Zoom out", {Qt::SHIFT | Qt::Key_Z}, [this] { zoom_by_key(1 / 1.5); });
     add("Cell to the left", {Qt::ALT | Qt::Key_Left}, [this] { move_choice({-1, 0}); });
     add("Cell to the right", {Qt::ALT | Qt::Key_Right}, [this] { move_choice({1, 0}); });
     add("Cell above", {Qt::ALT | Qt::Key_Up}, [this] { move_choice({0, -1}); });
