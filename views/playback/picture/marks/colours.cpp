@@ -56,7 +56,7 @@ QColor order_colour(double share) {
     const QRgb* stops = theme().kind == ThemeKind::Dark ? dark : light;
     const double place = std::clamp(share, 0.0, 1.0) * 4;
     const int step = std::min(int(place), 3);
-    const auto mix = [&](auto channel) {
+    const auto mix = [&](int (*channel)(QRgb)) {
         return qRound(channel(stops[step]) + (channel(stops[step + 1]) - channel(stops[step])) * (place - step));
     };
     return {mix(qRed), mix(qGreen), mix(qBlue)};

@@ -220,7 +220,7 @@ void add_chosen(const Sight& sight, Layer& layer) {
     if (sight.state.chosen.runner != sight.runner || !cell || cell.index >= sight.trace.cell_count) {
         return;
     }
-    constexpr size_t most_followed = 4096;
+    static constexpr size_t most_followed = 4096;
     const auto some = [](std::span<const EventId> events) { return events.first(std::min(events.size(), most_followed)); };
     std::set<CellId> sources;
     for (const EventId store : some(sight.replay.stores_of(cell))) {
