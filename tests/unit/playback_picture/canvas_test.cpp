@@ -28,7 +28,8 @@ protected:
 
     void click(Hotspot::Kind kind, GridId grid) {
         const auto& hotspots = canvas.draw_list().hotspots;
-        const auto found = std::ranges::find_if(hotspots, [&](const Hotspot& one) { return one.kind == kind && one.grid == grid; });
+        const auto found =
+            std::ranges::find_if(hotspots, [&](const Hotspot& one) { return one.kind == kind && one.grid == grid; });
         ASSERT_NE(found, hotspots.end());
         click(found->box.center());
     }
@@ -47,7 +48,8 @@ protected:
 Func f("f"), out("out");
 f(x, y, c) = x + y + c;
 out(x, y, c) = f(x, y, c) + f(x + 1, y, c);
-f.compute_root();)", {8, 8, 3}};
+f.compute_root();)",
+                  {8, 8, 3}};
     Playhead playhead;
     Selection selection;
     PlaybackCanvas canvas{playhead, selection};
@@ -87,7 +89,8 @@ TEST_F(PictureInput, TheSliceControlPinsAndLetsGo) {
 TEST_F(PictureInput, TheWheelZoomsAboutThePointerAndADragPans) {
     const ChosenCell cell = at("out", 5, 5);
     const QRectF fitted = canvas.box_of(cell);
-    QWheelEvent wheel(fitted.center(), fitted.center(), {}, {0, 240}, Qt::NoButton, Qt::NoModifier, Qt::NoScrollPhase, false);
+    QWheelEvent wheel(fitted.center(), fitted.center(), {}, {0, 240}, Qt::NoButton, Qt::NoModifier, Qt::NoScrollPhase,
+                      false);
     QApplication::sendEvent(&canvas, &wheel);
     const QRectF zoomed = canvas.box_of(cell);
     EXPECT_GT(zoomed.width(), 1.5 * fitted.width());

@@ -1,7 +1,7 @@
 #include "tests/unit/playback_picture/played.h"
+#include "views/canvas/render/frame.h"
 #include "views/common/theme.h"
 #include "views/playback/picture/playback_picture.h"
-#include "views/canvas/render/frame.h"
 
 namespace lw::board {
 namespace {
@@ -52,7 +52,8 @@ TEST(PictureLayout, NothingOverlapsOrOverflows) {
     for (size_t i = 0; i < cases.size(); ++i) {
         Board board;
         const PlayState state{.runners = cases[i]};
-        for (const QSize size : {QSize(1920, 1000), usual_size, QSize(900, 380), QSize(600, 400), QSize(420, 700), board.natural_size(state)}) {
+        for (const QSize size : {QSize(1920, 1000), usual_size, QSize(900, 380), QSize(600, 400), QSize(420, 700),
+                                 board.natural_size(state)}) {
             SCOPED_TRACE(testing::Message() << "case " << i << " at " << size.width() << "×" << size.height());
             expect_all_apart_and_inside(board.lay_out(state, size));
         }
@@ -96,18 +97,22 @@ TEST(PictureRasters, CostFollowsWhatChanged) {
 }
 
 TEST(PictureRasters, UpdatesGiveWhatAFreshStartDoes) {
-    for (const char* schedule : {"blur_x.store_root().compute_at(blur_y, y);",
-                                 "blur_y.tile(x, y, xo, yo, xi, yi, 16, 4).parallel(yo); blur_x.compute_at(blur_y, xo);"}) {
+    for (const char* schedule :
+         {"blur_x.store_root().compute_at(blur_y, y);",
+          "blur_y.tile(x, y, xo, yo, xi, yi, 16, 4).parallel(yo); blur_x.compute_at(blur_y, xo);"}) {
         Played played(blur_with(schedule), {70, 70});
-        played.state.runners.front().distances = std::make_shared<ReuseDistances>(reuse_distances(played.trace(), played.state.cache.line_bytes));
-        for (const Overlay overlay : {Overlay::State, Overlay::Order, Overlay::Recomputation, Overlay::Thread, Overlay::Reuse}) {
+        played.state.runners.front().distances =
+            std::make_shared<ReuseDistances>(reuse_distances(played.trace(), played.state.cache.line_bytes));
+        for (const Overlay overlay :
+             {Overlay::State, Overlay::Order, Overlay::Recomputation, Overlay::Thread, Overlay::Reuse}) {
             played.state.overlay = overlay;
             for (const Tick tick : {500, 501, 530, 1700, 1690, 90, played.state.end(), 0}) {
                 played.seek(tick);
                 const std::vector<Raster> fresh = Board().draw_list(played.state, played.size).runners[0].layer.rasters;
                 ASSERT_EQ(fresh.size(), 3u);
                 for (size_t i = 0; i < fresh.size(); ++i) {
-                    EXPECT_TRUE(played.layer().rasters[i].texture->pixels == fresh[i].texture->pixels) << schedule << tick;
+                    EXPECT_TRUE(played.layer().rasters[i].texture->pixels == fresh[i].texture->pixels)
+                        << schedule << tick;
                 }
             }
         }

@@ -44,7 +44,8 @@ TEST(PictureMarks, AWindowSlidesThroughItsRing) {
     EXPECT_EQ(played.with_look("blur_x", Look::Spent), points_in(0, 3, 8, 1));
     EXPECT_EQ(played.with_look("blur_x", Look::Filled), points_in(0, 4, 8, 3));
     EXPECT_EQ(played.with_look("blur_x", Look::NotYet), points_in(0, 7, 8, 3));
-    for (const char* words : {"live window", "rows 4 to 6", "slots reused", "row 4", "row 5", "row 6", "row 3, next 7"}) {
+    for (const char* words :
+         {"live window", "rows 4 to 6", "slots reused", "row 4", "row 5", "row 6", "row 3, next 7"}) {
         EXPECT_EQ(played.count_of(words), 1) << words;
     }
     ASSERT_EQ(played.layer().slots_of_rings.size(), 32u);
@@ -136,7 +137,8 @@ RDom r(0, 8, 0, 4);
 Func tally("tally");
 tally(i) = 0;
 tally(r.x % 2) += 1;
-)" + schedule, {4});
+)" + schedule,
+                      {4});
         played.seek_end();
         return played.where("tally", [](const CellMark& mark) { return mark.flag == CellMark::Flag::LostUpdate; });
     };
@@ -146,8 +148,9 @@ tally(r.x % 2) += 1;
 }
 
 TEST(PictureMarks, BlocksAreOutlinedAndWaitAtBarriers) {
-    Played played(blur_with("blur_y.gpu_tile(x, y, xo, yo, xi, yi, 4, 4); blur_x.compute_at(blur_y, xo).gpu_threads(x, y);"),
-                  {8, 8}, "host-vulkan");
+    Played played(
+        blur_with("blur_y.gpu_tile(x, y, xo, yo, xi, yi, 4, 4); blur_x.compute_at(blur_y, xo).gpu_threads(x, y);"),
+        {8, 8}, "host-vulkan");
     played.seek("blur_y", {0, 0});
     EXPECT_EQ(played.outlined("blur_y", Outline::Kind::Block),
               (Patches{points_in(0, 0, 4, 4), points_in(4, 0, 4, 4), points_in(0, 4, 4, 4), points_in(4, 4, 4, 4)}));
@@ -240,7 +243,8 @@ TEST(PictureMarks, ScaledFactorsAreLabelled) {
 TEST(PictureSlices, FollowTheStoresUntilPinned) {
     Played played(R"(Var x("x"), y("y"), c("c");
 Func out("out");
-out(c, x, y) = 100 * c + 10 * y + x;)", {3, 6, 5});
+out(c, x, y) = 100 * c + 10 * y + x;)",
+                  {3, 6, 5});
     played.seek("out", {2, 4, 1});
     EXPECT_EQ(played.layer().cells.size(), 30u);
     EXPECT_EQ(played.count_of("c = 2"), 1);

@@ -23,7 +23,8 @@ private:
     std::unique_ptr<QApplication> application_;
 };
 
-[[maybe_unused]] const testing::Environment* const application = testing::AddGlobalTestEnvironment(new OffscreenPictures);
+[[maybe_unused]] const testing::Environment* const application =
+    testing::AddGlobalTestEnvironment(new OffscreenPictures);
 
 } // namespace
 
@@ -58,7 +59,8 @@ Runner runner_of(const std::string& text, const std::vector<int>& size, const st
     for (const int extent : size) {
         options.size.push_back({0, extent});
     }
-    auto playback = std::make_shared<const Playback>(make_playback({.path = "played.cpp", .text = text, .target = target}, options));
+    auto playback = std::make_shared<const Playback>(
+        make_playback({.path = "played.cpp", .text = text, .target = target}, options));
     if (!playback->replay) {
         std::string why = playback->problem;
         for (const Diagnostic& diagnostic : playback->diagnostics) {

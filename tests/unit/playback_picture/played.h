@@ -23,7 +23,8 @@ std::string blur_with(const std::string& schedule);
 std::string copy_with(const std::string& schedule);
 
 /// Throws if it cannot be played.
-Runner runner_of(const std::string& text, const std::vector<int>& size, const std::string& target = "host", bool scales = false);
+Runner runner_of(const std::string& text, const std::vector<int>& size, const std::string& target = "host",
+                 bool scales = false);
 
 /// A real run, and what is drawn of it.
 class Played {

@@ -27,7 +27,8 @@ QColor legend_colour(const RunFacts& run, std::span<const QColor> colours) {
 void add_way_back(const BoardLayout& layout, DrawList& list) {
     const QRectF field = layout.runners.back().field;
     const QString words = QString("%1%, fit (F)").arg(qRound(layout.camera.zoom * 100));
-    const Label label = tag(words, field.bottomRight() - QPointF(62, 16), Qt::AlignHCenter, theme().raised, theme().edge);
+    const Label label =
+        tag(words, field.bottomRight() - QPointF(62, 16), Qt::AlignHCenter, theme().raised, theme().edge);
     list.frame.labels.push_back(label);
     list.hotspots.insert(list.hotspots.begin(), {Hotspot::Kind::Fit, label.plate.box, "Fit all grids in the pane"});
 }
@@ -126,7 +127,8 @@ DrawList Board::draw_list(const PlayState& state, QSize size, Camera camera, std
         list.runners.push_back({std::move(layer), sight.slices});
         lacks_distances = lacks_distances || (state.overlay == Overlay::Reuse && !sight.reuse);
     }
-    const std::vector<Key> waiting{{.words = "Working out the reuse distances…", .box = {layout.legend.topLeft(), QSizeF(0, legend_line)}}};
+    const std::vector<Key> waiting{
+        {.words = "Working out the reuse distances…", .box = {layout.legend.topLeft(), QSizeF(0, legend_line)}}};
     add_legend(lacks_distances ? waiting : lay_out_legend(runs_, state.overlay, state.cache, layout.legend),
                legend_colour(runs_.front(), colours.front()), list.frame);
     if (layout.camera != Camera()) {

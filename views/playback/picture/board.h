@@ -10,7 +10,8 @@ public:
     /// The state must have runners, here and below.
     const BoardLayout& lay_out(const PlayState& state, QSize size, Camera camera = {});
     /// `selected` has the names of the Funcs whose headings are marked.
-    DrawList draw_list(const PlayState& state, QSize size, Camera camera = {}, std::span<const std::string> selected = {});
+    DrawList draw_list(const PlayState& state, QSize size, Camera camera = {},
+                       std::span<const std::string> selected = {});
     QSize natural_size(const PlayState& state);
 
     /// Of the state that it was last given.

@@ -21,8 +21,10 @@ QColor translucent(QColor colour, double alpha) {
 }
 
 std::vector<QLineF> sides_of_box(const QRectF& box) {
-    return {{box.topLeft(), box.topRight()}, {box.bottomLeft(), box.bottomRight()},
-            {box.topLeft(), box.bottomLeft()}, {box.topRight(), box.bottomRight()}};
+    return {{box.topLeft(), box.topRight()},
+            {box.bottomLeft(), box.bottomRight()},
+            {box.topLeft(), box.bottomLeft()},
+            {box.topRight(), box.bottomRight()}};
 }
 
 /// The same way, with each corner an arc.
@@ -35,7 +37,8 @@ std::vector<QPointF> with_round_corners(std::span<const QPointF> points) {
         constexpr int steps = 5;
         for (int step = 0; radius > 0.5 && step <= steps; ++step) {
             const double share = double(step) / steps;
-            const QPointF point = points[i] + (back.p2() - points[i]) * (radius / back.length() * (1 - share) * (1 - share)) +
+            const QPointF point = points[i] +
+                                  (back.p2() - points[i]) * (radius / back.length() * (1 - share) * (1 - share)) +
                                   (on.p2() - points[i]) * (radius / on.length() * share * share);
             if (QLineF(point, path.back()).length() > 0.1) {
                 path.push_back(point);
@@ -125,7 +128,8 @@ private:
             put(Stamp::Bold, mark.read);
         }
         const bool has_signs = mark.times > 1 || mark.tail != Trace::Tail::None || !mark.corner.isEmpty();
-        const double drop = has_signs && mark.box.height() < 44 ? std::min(4.0, (mark.box.height() - mark.face.pixels) / 2 - 2) : 0;
+        const double drop =
+            has_signs && mark.box.height() < 44 ? std::min(4.0, (mark.box.height() - mark.face.pixels) / 2 - 2) : 0;
         write(mark.text, mark.box.center() + QPointF(0, drop), Qt::AlignHCenter, mark.face, mark.ink);
     }
 
@@ -184,7 +188,9 @@ private:
         case Outline::Kind::Chosen:
             drawing_.outline(grown(outline.box, is_small ? 1 : 2), t.pane, 4, is_small ? 1 : 2);
             return drawing_.outline(grown(outline.box, is_small ? 2 : 3), outline.colour, is_small ? 3 : 5,
-                                    outline.kind == Outline::Kind::Chosen ? 3 : is_small ? 1 : 2);
+                                    outline.kind == Outline::Kind::Chosen ? 3
+                                    : is_small                            ? 1
+                                                                          : 2);
         case Outline::Kind::Earlier:
             return paint_sides(outline, 1, 2, 2, 2.6);
         case Outline::Kind::Room:
@@ -242,7 +248,8 @@ private:
         case Stroke::Kind::LiveBracket:
             for (size_t i = 1; i < points.size(); ++i) {
                 const QRectF span = QRectF(points[i - 1], points[i]).normalized();
-                paint_dashes({span.topLeft(), span.bottomRight()}, stroke.colour, stroke.kind == Stroke::Kind::Bracket ? 1 : 2);
+                paint_dashes({span.topLeft(), span.bottomRight()}, stroke.colour,
+                             stroke.kind == Stroke::Kind::Bracket ? 1 : 2);
             }
             return;
         }

@@ -37,7 +37,9 @@ QString cell_tip(const RunFacts& run, CellId cell, Tick tick) {
     const Trace::Grid& grid = trace[trace.grid_of(cell)];
     const CellState state = replay.state_of(cell, std::min(tick, trace.ticks));
     const QString name = QString::fromStdString(trace.name_of(cell));
-    const auto with_value = [&](int64_t payload) { return name + " = " + QString::fromStdString(scalar_text({grid.type, payload})); };
+    const auto with_value = [&](int64_t payload) {
+        return name + " = " + QString::fromStdString(scalar_text({grid.type, payload}));
+    };
     if (!state.latest) {
         const size_t index = cell.index - grid.first.index;
         return (index < grid.given.size() ? with_value(grid.given[index]) : name) + "\n" + state_words(state.kind);
@@ -48,7 +50,8 @@ QString cell_tip(const RunFacts& run, CellId cell, Tick tick) {
     }
     QStringList lines{with_value(store.value), state_words(state.kind)};
     const QString last = "tick " + format_count(store.tick + 1);
-    lines << (state.stores == 1 ? "Stored in " + last : QString("Stored %1 times, last in %2").arg(format_count(state.stores), last));
+    lines << (state.stores == 1 ? "Stored in " + last
+                                : QString("Stored %1 times, last in %2").arg(format_count(state.stores), last));
     if (store.tail != Trace::Tail::None) {
         lines << (store.tail == Trace::Tail::Shifted ? "In a last tile that was shifted back to fit"
                                                      : "Rounded up: it lies outside what was asked for");

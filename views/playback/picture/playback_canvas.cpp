@@ -39,7 +39,8 @@ std::vector<std::string> selected_names(const Selection& selection) {
 }
 
 double distance_to(const QRectF& box, QPointF point) {
-    return std::max({box.left() - point.x(), point.x() - box.right(), box.top() - point.y(), point.y() - box.bottom(), 0.0});
+    return std::max(
+        {box.left() - point.x(), point.x() - box.right(), box.top() - point.y(), point.y() - box.bottom(), 0.0});
 }
 
 } // namespace
@@ -102,7 +103,8 @@ void PlaybackCanvas::add_actions() {
     add("Cell in the next grid", {Qt::ALT | Qt::Key_PageDown}, [this] { move_to_grid(1); });
     add("Select the cell's stage", {Qt::Key_Return, Qt::Key_Enter}, [this] {
         if (const ChosenCell cell = starting_cell(); cell.cell) {
-            select_stage({.runner = cell.runner, .grid = trace_of_runner(playhead_.state(), cell.runner).grid_of(cell.cell)});
+            select_stage(
+                {.runner = cell.runner, .grid = trace_of_runner(playhead_.state(), cell.runner).grid_of(cell.cell)});
         }
     });
     add("Choose no cell", {Qt::Key_Backspace}, [this] { playhead_.choose({}); });
@@ -136,8 +138,9 @@ const board::BoardLayout& PlaybackCanvas::board_layout() {
 
 const board::DrawList& PlaybackCanvas::draw_list() {
     if (!parts_->list) {
-        parts_->list = is_empty() ? board::DrawList()
-                                  : parts_->board.draw_list(playhead_.state(), size(), parts_->camera, selected_names(selection_));
+        parts_->list =
+            is_empty() ? board::DrawList()
+                       : parts_->board.draw_list(playhead_.state(), size(), parts_->camera, selected_names(selection_));
     }
     return *parts_->list;
 }
@@ -172,7 +175,8 @@ ChosenCell PlaybackCanvas::cell_at(QPointF position) {
             if (panel.cells.contains(point)) {
                 const QPointF spot = panel.to_spots(point);
                 const CellId slice = draw_list().runners[runner].slices[panel.grid.index];
-                return {runner, parts_->board.facts(runner)[panel.grid].plane.cell_at(slice, {int(spot.x()), int(spot.y())})};
+                return {runner,
+                        parts_->board.facts(runner)[panel.grid].plane.cell_at(slice, {int(spot.x()), int(spot.y())})};
             }
         }
         for (const board::CellMark& slot : draw_list().runners[runner].layer.slots_of_rings) {
@@ -187,7 +191,8 @@ ChosenCell PlaybackCanvas::cell_at(QPointF position) {
 std::optional<Hotspot> PlaybackCanvas::hotspot_at(QPointF position) {
     const QPointF point = position / magnification();
     for (const Hotspot& hotspot : draw_list().hotspots) {
-        if (hotspot.box.contains(point) && (!hotspot.grid || board_layout().runners[hotspot.runner].field.contains(point))) {
+        if (hotspot.box.contains(point) &&
+            (!hotspot.grid || board_layout().runners[hotspot.runner].field.contains(point))) {
             return hotspot;
         }
     }
@@ -224,10 +229,12 @@ void PlaybackCanvas::select_stage(const Hotspot& heading) {
 void PlaybackCanvas::step_slice(const Hotspot& control, int by) {
     const Trace::Grid& grid = trace_of_runner(playhead_.state(), control.runner)[control.grid];
     const Trace::Dimension& axis = grid.dimensions[control.dimension];
-    const int32_t shown = grid.point_of(draw_list().runners[control.runner].slices[control.grid.index])[control.dimension];
+    const int32_t shown =
+        grid.point_of(draw_list().runners[control.runner].slices[control.grid.index])[control.dimension];
     const bool lets_go = by == 0 && playhead_.state().slices.contains({grid.name, control.dimension});
     playhead_.set_slice(grid.name, control.dimension,
-                        lets_go ? std::nullopt : std::optional(axis.min + int32_t(euclidean_mod(shown + by - axis.min, axis.extent))));
+                        lets_go ? std::nullopt
+                                : std::optional(axis.min + int32_t(euclidean_mod(shown + by - axis.min, axis.extent))));
 }
 
 /// In the grid of the chosen cell, which goes along, or else in every grid.
@@ -241,12 +248,14 @@ void PlaybackCanvas::step_slice_by_key(int by, bool is_last) {
     for (GridId grid{0}; grid.index < std::ssize(trace.grids); ++grid.index) {
         const std::vector<int>& sliced = facts[grid].plane.sliced();
         if (!sliced.empty() && trace[grid].cell_count > 0 && (!only || grid == only)) {
-            step_slice({.runner = chosen.runner, .grid = grid, .dimension = is_last ? sliced.back() : sliced.front()}, by);
+            step_slice({.runner = chosen.runner, .grid = grid, .dimension = is_last ? sliced.back() : sliced.front()},
+                       by);
         }
     }
     if (only) {
         const board::Plane& plane = facts[only].plane;
-        playhead_.choose({chosen.runner, plane.cell_at(draw_list().runners[chosen.runner].slices[only.index], plane.spot_of(chosen.cell))});
+        playhead_.choose({chosen.runner, plane.cell_at(draw_list().runners[chosen.runner].slices[only.index],
+                                                       plane.spot_of(chosen.cell))});
     }
 }
 
@@ -282,7 +291,8 @@ void PlaybackCanvas::move_choice(QPoint by) {
     board_layout();
     const GridId grid = trace_of_runner(playhead_.state(), from.runner).grid_of(from.cell);
     const board::Plane& plane = parts_->board.facts(from.runner)[grid].plane;
-    go_to({from.runner, plane.cell_at(draw_list().runners[from.runner].slices[grid.index], plane.spot_of(from.cell) + by)});
+    go_to({from.runner,
+           plane.cell_at(draw_list().runners[from.runner].slices[grid.index], plane.spot_of(from.cell) + by)});
 }
 
 /// To about the same spot, and on into the other runner of a race.
@@ -302,7 +312,8 @@ void PlaybackCanvas::move_to_grid(int by) {
     }
     const board::Plane& plane = parts_->board.facts(runner)[grid].plane;
     const CellId slice = list.runners[runner].slices[grid.index];
-    const CellId cell = plane.cell_at(slice, {std::min(spot.x(), plane.columns() - 1), std::min(spot.y(), plane.rows() - 1)});
+    const CellId cell =
+        plane.cell_at(slice, {std::min(spot.x(), plane.columns() - 1), std::min(spot.y(), plane.rows() - 1)});
     go_to({runner, cell ? cell : plane.cell_at(slice, {})});
 }
 
@@ -316,8 +327,10 @@ void PlaybackCanvas::look_through(const board::Camera& camera) {
 void PlaybackCanvas::zoom_by(double factor, QPointF position) {
     const QPointF point = position / magnification();
     const auto& runners = board_layout().runners;
-    const auto runner = std::ranges::min_element(runners, {}, [&](const auto& one) { return distance_to(one.field, point); });
-    const auto nearest = std::ranges::min_element(runner->panels, {}, [&](const auto& one) { return distance_to(one.cells, point); });
+    const auto runner =
+        std::ranges::min_element(runners, {}, [&](const auto& one) { return distance_to(one.field, point); });
+    const auto nearest =
+        std::ranges::min_element(runner->panels, {}, [&](const auto& one) { return distance_to(one.cells, point); });
     if (nearest == runner->panels.end()) {
         return;
     }
@@ -344,7 +357,8 @@ bool PlaybackCanvas::event(QEvent* event) {
         QToolTip::showText(help->globalPos(), plain_tooltip(hotspot->tip), this);
     } else if (const ChosenCell cell = cell_at(help->pos()); cell.cell) {
         const QString tip = board::cell_tip(parts_->board.facts(cell.runner), cell.cell, playhead_.state().tick);
-        QToolTip::showText(help->globalPos(), plain_tooltip(tip), this, QRect(help->pos(), QSize(1, 1)).adjusted(-4, -4, 4, 4));
+        QToolTip::showText(help->globalPos(), plain_tooltip(tip), this,
+                           QRect(help->pos(), QSize(1, 1)).adjusted(-4, -4, 4, 4));
     } else {
         QToolTip::hideText();
     }
@@ -371,8 +385,9 @@ void PlaybackCanvas::mousePressEvent(QMouseEvent* event) {
 void PlaybackCanvas::mouseMoveEvent(QMouseEvent* event) {
     const QPointF point = event->position();
     const std::optional<QPointF> held = parts_->held;
-    parts_->is_dragging = held && !is_empty() &&
-                          (parts_->is_dragging || (point - *held).manhattanLength() >= QApplication::startDragDistance());
+    parts_->is_dragging =
+        held && !is_empty() &&
+        (parts_->is_dragging || (point - *held).manhattanLength() >= QApplication::startDragDistance());
     if (parts_->is_dragging) {
         setCursor(Qt::ClosedHandCursor);
         look_through({parts_->camera.zoom, parts_->camera.pan + (point - *held) / magnification()});

@@ -19,7 +19,8 @@ struct PlaybackPicture::Parts {
         for (size_t i = 0; i < measured.size(); ++i) {
             Runner& runner = state.runners[i];
             const auto serves = [&](const Runner& known) {
-                return known.playback == runner.playback && known.distances && known.distances->line_bytes == state.cache.line_bytes;
+                return known.playback == runner.playback && known.distances &&
+                       known.distances->line_bytes == state.cache.line_bytes;
             };
             if (!serves(runner)) {
                 runner.distances = serves(measured[i]) ? measured[i].distances

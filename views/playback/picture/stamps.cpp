@@ -30,7 +30,8 @@ void draw_sign(QPainter& painter, Stamp shape, QSizeF size) {
         painter.drawLine(QLineF(centre.x(), box.top(), centre.x(), box.bottom()));
     } else {
         const double barb = box.width() * 0.4;
-        const QPointF head[] = {{box.left() + barb, centre.y() - barb}, {box.left(), centre.y()}, {box.left() + barb, centre.y() + barb}};
+        const QPointF head[] = {
+            {box.left() + barb, centre.y() - barb}, {box.left(), centre.y()}, {box.left() + barb, centre.y() + barb}};
         painter.drawPolyline(head, 3);
     }
 }
@@ -72,7 +73,8 @@ void draw_stamp(QPainter& painter, Stamp shape, QSizeF size) {
         }
         return;
     case Stamp::Dot:
-        return painter.fillRect(QRectF(std::floor(size.width() / 2) - 0.25, std::floor(size.height() / 2) - 0.25, 1.5, 1.5), Qt::white);
+        return painter.fillRect(
+            QRectF(std::floor(size.width() / 2) - 0.25, std::floor(size.height() / 2) - 0.25, 1.5, 1.5), Qt::white);
     case Stamp::Cross: {
         const QRectF inner = box.adjusted(side * 0.27, side * 0.27, -side * 0.27, -side * 0.27);
         painter.setPen(white_pen(side >= 20 ? 1.6 : 1.2));
@@ -80,7 +82,9 @@ void draw_stamp(QPainter& painter, Stamp shape, QSizeF size) {
         return painter.drawLine(inner.topRight(), inner.bottomLeft());
     }
     case Stamp::Notch:
-        return painter.fillPath(corner({{size.width() - notch_side(side), 0}, box.topRight(), {size.width(), notch_side(side)}}), Qt::white);
+        return painter.fillPath(
+            corner({{size.width() - notch_side(side), 0}, box.topRight(), {size.width(), notch_side(side)}}),
+            Qt::white);
     case Stamp::Wedge:
         return painter.fillPath(corner({{0, 0}, {wedge, 0}, {0, wedge}}), Qt::white);
     case Stamp::HollowWedge:
@@ -99,7 +103,8 @@ double notch_side(double cell_side) {
 }
 
 void stamp(Drawing& drawing, Stamp shape, const QRectF& box, const QColor& colour) {
-    drawing.stamp(box, int(shape), [shape](QPainter& painter, QSizeF size) { draw_stamp(painter, shape, size); }, colour);
+    drawing.stamp(
+        box, int(shape), [shape](QPainter& painter, QSizeF size) { draw_stamp(painter, shape, size); }, colour);
 }
 
 } // namespace lw::board

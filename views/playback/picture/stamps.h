@@ -6,9 +6,19 @@ namespace lw::board {
 
 /// The shapes that cells are made of. Each is drawn to suit the size of its box.
 enum class Stamp : uint8_t {
-    Fill, Hairline, Bold, Dashed, Hatch, Dot, Cross,
+    Fill,
+    Hairline,
+    Bold,
+    Dashed,
+    Hatch,
+    Dot,
+    Cross,
     /// In a corner: at the top right, and the others at the top left.
-    Notch, BackArrow, Plus, Wedge, HollowWedge,
+    Notch,
+    BackArrow,
+    Plus,
+    Wedge,
+    HollowWedge,
 };
 
 void stamp(Drawing& drawing, Stamp shape, const QRectF& box, const QColor& colour);

@@ -30,9 +30,8 @@ int usual_side(std::span<const RunFacts> runs) {
         }
     }
     std::ranges::sort(sides);
-    const bool has_small = std::ranges::any_of(runs.front().grids, [](const GridFacts& grid) {
-        return side_of(grid) <= 8 && grid.plane.rows() > 3;
-    });
+    const bool has_small = std::ranges::any_of(
+        runs.front().grids, [](const GridFacts& grid) { return side_of(grid) <= 8 && grid.plane.rows() > 3; });
     return sides[has_small ? (sides.size() - 1) / 2 : sides.size() / 2];
 }
 
@@ -70,7 +69,8 @@ public:
         } else if (how.card == CardPlace::UnderLast && !panels_.empty()) {
             Panel& last = panels_.back();
             above_card_ = last.box.height() + 18;
-            last.box.setSize({std::max(last.box.width(), last.cells.left() + card_width), above_card_ + card_height(run, 3)});
+            last.box.setSize(
+                {std::max(last.box.width(), last.cells.left() + card_width), above_card_ + card_height(run, 3)});
         }
     }
 
@@ -325,7 +325,8 @@ BoardLayout lay_out_board(std::span<const RunFacts> runs, const Arrangement& arr
         const double gap = flows[i].gap_for(room.width());
         const QSizeF spare = (room.size() - flows[i].size(gap)).expandedTo({0, 0});
         // In a race the grids stay close to their titles.
-        const QPointF inset(spare.width() / 2, runs.size() > 1 ? std::min(spare.height() / 2, 12.0) : spare.height() * 0.4);
+        const QPointF inset(spare.width() / 2,
+                            runs.size() > 1 ? std::min(spare.height() / 2, 12.0) : spare.height() * 0.4);
         flows[i].place((room.topLeft() + inset + camera.pan).toPoint(), gap, board.runners[i]);
     }
     return board;

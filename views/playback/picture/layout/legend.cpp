@@ -37,7 +37,7 @@ bool has_blocks(std::span<const RunFacts> runs) {
 Keys state_keys(std::span<const RunFacts> runs) {
     using Uses = RunFacts::Uses;
     Keys keys;
-    const auto add_if = [&](bool Uses::*use, const Key& key) {
+    const auto add_if = [&](bool Uses::* use, const Key& key) {
         if (std::ranges::any_of(runs, [&](const RunFacts& run) { return run.uses.*use; })) {
             keys.push_back(key);
         }
@@ -95,17 +95,19 @@ Keys keys_of(std::span<const RunFacts> runs, Overlay overlay, SmallCache cache) 
         add_thread_keys(runs, true, keys);
         if (has_blocks(runs)) {
             keys.push_back({Key::Kind::Block, "a block at work", "block"});
-            keys.push_back({Key::Kind::Note, "A colour is a block, and t5 is thread 5 of its block.", "t5: its thread"});
+            keys.push_back(
+                {Key::Kind::Note, "A colour is a block, and t5 is thread 5 of its block.", "t5: its thread"});
         }
         keys.push_back(not_yet);
         return keys;
     case Overlay::Reuse:
-        return {{Key::Kind::Hit, "only hits", "hit"},
-                {Key::Kind::FirstTouch, "missed as the first touch of its line", "first touch"},
-                {Key::Kind::Miss, "missed a line that had been dropped", "miss"},
-                {Key::Kind::Note,
-                 QString("A number is the most other lines touched between two uses. The cache holds %1.").arg(cache.lines),
-                 QString("reuse distance; a miss from %1").arg(cache.lines)}};
+        return {
+            {Key::Kind::Hit, "only hits", "hit"},
+            {Key::Kind::FirstTouch, "missed as the first touch of its line", "first touch"},
+            {Key::Kind::Miss, "missed a line that had been dropped", "miss"},
+            {Key::Kind::Note,
+             QString("A number is the most other lines touched between two uses. The cache holds %1.").arg(cache.lines),
+             QString("reuse distance; a miss from %1").arg(cache.lines)}};
     }
     return keys;
 }
@@ -117,7 +119,9 @@ int place_keys(Keys& keys, const QRectF& area) {
     double x = 0;
     int line = 0;
     for (Key& key : keys) {
-        const double sample_width = key.kind == Key::Kind::Note ? 0 : key.kind == Key::Kind::Order ? 5 * sample : sample;
+        const double sample_width = key.kind == Key::Kind::Note    ? 0
+                                    : key.kind == Key::Kind::Order ? 5 * sample
+                                                                   : sample;
         const double width = sample_width + 7 + note_face.width_of(key.words);
         if (x > 0 && x + width > area.width()) {
             x = 0;
@@ -141,7 +145,8 @@ Keys shortened(Keys keys) {
 
 int legend_lines(std::span<const RunFacts> runs, double width) {
     int lines = 1;
-    for (const Overlay overlay : {Overlay::State, Overlay::Order, Overlay::Recomputation, Overlay::Thread, Overlay::Reuse}) {
+    for (const Overlay overlay :
+         {Overlay::State, Overlay::Order, Overlay::Recomputation, Overlay::Thread, Overlay::Reuse}) {
         Keys keys = shortened(keys_of(runs, overlay, {}));
         lines = std::max(lines, place_keys(keys, {0, 0, width, 0}));
     }

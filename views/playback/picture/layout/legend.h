@@ -10,14 +10,32 @@ namespace lw::board {
 /// One entry of the legend.
 struct Key {
     enum class Kind : uint8_t {
-        Storing, Read, Earlier, Live, Spent, Freed, Allocated, NotYet, Room, Again,
-        Guarded, Shifted, RoundedUp, Asked, LostUpdate, Block,
+        Storing,
+        Read,
+        Earlier,
+        Live,
+        Spent,
+        Freed,
+        Allocated,
+        NotYet,
+        Room,
+        Again,
+        Guarded,
+        Shifted,
+        RoundedUp,
+        Asked,
+        LostUpdate,
+        Block,
         /// The ramp of Order, and its path.
-        Order, Path,
+        Order,
+        Path,
         /// Computed `number` times.
         Times,
         /// In the colour of thread or block `number`.
-        Thread, Hit, Miss, FirstTouch,
+        Thread,
+        Hit,
+        Miss,
+        FirstTouch,
         /// Words alone.
         Note,
     };

@@ -14,7 +14,8 @@ double gutter_width(const Trace::Grid& grid, const Plane& plane) {
         return 0;
     }
     const Trace::Dimension& axis = grid.dimensions[dimension];
-    const qsizetype digits = std::max(QString::number(axis.min).size(), QString::number(axis.min + axis.extent - 1).size());
+    const qsizetype digits =
+        std::max(QString::number(axis.min).size(), QString::number(axis.min + axis.extent - 1).size());
     return 9 + 6 * double(digits);
 }
 
@@ -23,7 +24,8 @@ double heading_width(const Trace::Grid& grid, const GridFacts& facts, Detail det
     for (const int dimension : facts.plane.sliced()) {
         slices += slice_control_width(grid.dimensions[dimension]) + 4;
     }
-    double title = swatch_room + std::min(name_face(detail).width_of(facts.name), detail == Detail::Bare ? 84.0 : 170.0);
+    double title =
+        swatch_room + std::min(name_face(detail).width_of(facts.name), detail == Detail::Bare ? 84.0 : 170.0);
     if (detail == Detail::Full) {
         title += 8 + code_face.width_of(facts.shape);
         slices += note_face.width_of(facts.remark.section(", ", 0, 0)) + 4;
@@ -59,8 +61,9 @@ Face name_face(Detail detail) {
 }
 
 double slice_control_width(const Trace::Dimension& dimension) {
-    const QString widest = QString::number(dimension.min < 0 ? -std::max(-dimension.min, dimension.min + dimension.extent)
-                                                             : dimension.min + dimension.extent - 1);
+    const QString widest =
+        QString::number(dimension.min < 0 ? -std::max(-dimension.min, dimension.min + dimension.extent)
+                                          : dimension.min + dimension.extent - 1);
     return std::ceil(36 + axis_face.width_of(QString::fromStdString(dimension.name) + " = " + widest));
 }
 

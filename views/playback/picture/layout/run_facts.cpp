@@ -130,7 +130,8 @@ std::vector<RoomsSummary> summarise_rooms(const Trace& trace) {
             summary.home = room.home;
         }
         for (const Trace::Room::Fold& fold : room.folds) {
-            if (std::pair(fold.dimension, fold.slot_count) > std::pair(summary.fold.dimension, summary.fold.slot_count)) {
+            if (std::pair(fold.dimension, fold.slot_count) >
+                std::pair(summary.fold.dimension, summary.fold.slot_count)) {
                 summary.fold = fold;
             }
         }
@@ -141,7 +142,9 @@ std::vector<RoomsSummary> summarise_rooms(const Trace& trace) {
 QString remark_of(const Trace::Grid& grid, const RoomsSummary& rooms, int slide) {
     QStringList clauses;
     if (grid.kind != BufferKind::Internal) {
-        clauses << (grid.kind == BufferKind::Output ? "the output" : grid.kind == BufferKind::Input ? "given" : "constant");
+        clauses << (grid.kind == BufferKind::Output  ? "the output"
+                    : grid.kind == BufferKind::Input ? "given"
+                                                     : "constant");
     }
     if (rooms.home == Trace::Room::Home::Shared) {
         clauses << "in shared memory";

@@ -33,9 +33,12 @@ double lane_under(const Panel& panel, double y) {
 /// Hides an arrow behind the labels that it would run through.
 void clear_the_way(Layer& layer, double lane, double left, double right) {
     for (Label& label : layer.labels) {
-        if (label.plate.box.isEmpty() && std::abs(label.anchor.y() - lane) < 7 && label.anchor.x() > left && label.anchor.x() < right) {
+        if (label.plate.box.isEmpty() && std::abs(label.anchor.y() - lane) < 7 && label.anchor.x() > left &&
+            label.anchor.x() < right) {
             const double width = label.face.width_of(label.text);
-            const double start = label.anchor.x() - (label.side == Qt::AlignRight ? width : label.side == Qt::AlignLeft ? 0 : width / 2);
+            const double start = label.anchor.x() - (label.side == Qt::AlignRight  ? width
+                                                     : label.side == Qt::AlignLeft ? 0
+                                                                                   : width / 2);
             label.plate = {{start - 2, label.anchor.y() - 6, width + 4, 12}, theme().pane};
         }
     }
@@ -60,19 +63,28 @@ void add_read_arrow(const Sight& sight, const Patch& from, const Patch& to, Laye
         const double lane = lane_under(is_lower ? source : target, std::max(read.bottom(), stored.bottom() + 4));
         points = {start, {start.x(), lane}, {end.x(), lane}, end};
         const double clear = source.brackets.width() > 60 ? source.box.right() - 14 : source.cells.right();
-        label = {source.brackets.isEmpty() || source.brackets.width() > 60 ? (clear + gap_end) / 2 + 2 : gap_end - 8, lane};
+        label = {source.brackets.isEmpty() || source.brackets.width() > 60 ? (clear + gap_end) / 2 + 2 : gap_end - 8,
+                 lane};
         clear_the_way(layer, lane, std::min(start.x(), end.x()), std::max(start.x(), end.x()));
     } else {
         const double out = lane_under(source, read.bottom());
         const double right = std::round(std::min(source.box.right() + 7, sight.layout.field.right() - 2));
         const double between = std::round(target.box.top() - (sight.detail == Detail::Bare ? 5 : 9));
         const double in = lane_under(target, stored.bottom() + 4);
-        points = {start, {start.x(), out}, {right, out}, {right, between}, {left_of_target, between}, {left_of_target, in}, {end.x(), in}, end};
+        points = {start,
+                  {start.x(), out},
+                  {right, out},
+                  {right, between},
+                  {left_of_target, between},
+                  {left_of_target, in},
+                  {end.x(), in},
+                  end};
         label = {(right + left_of_target) / 2, between};
     }
     layer.strokes.push_back({Stroke::Kind::Reads, std::move(points), theme().text});
     if (sight.detail != Detail::Bare) {
-        layer.labels.push_back(tag(format_count(from.count, "read"), label, Qt::AlignHCenter, theme().pane, theme().text));
+        layer.labels.push_back(
+            tag(format_count(from.count, "read"), label, Qt::AlignHCenter, theme().pane, theme().text));
     }
 }
 
@@ -87,7 +99,8 @@ void add_earlier_arrows(const Sight& sight, const Patch& read, Layer& layer) {
     const double left = source.cells.right() + 10;
     const double right = target.box.left() + (target.ring.isEmpty() ? -4 : 8);
     const auto is_in_source = [&](CellId cell) { return sight.facts[before].plane.holds(cell); };
-    if (source.row != target.row || !source.brackets.isEmpty() || right - left < 26 || std::ranges::none_of(sight.earlier, is_in_source)) {
+    if (source.row != target.row || !source.brackets.isEmpty() || right - left < 26 ||
+        std::ranges::none_of(sight.earlier, is_in_source)) {
         return;
     }
     const bool has_each = read.spots.height() <= 5 && target.pitch >= 14;
@@ -119,7 +132,8 @@ void add_arrows(const Sight& sight, Layer& layer) {
         add_to(sources.try_emplace(grid, Patch{grid}).first->second, sight, read.cell);
     }
     // An update's own cells lie beside its store, and need no arrow.
-    std::erase_if(sources, [&](const auto& entry) { return entry.first >= store->grid || entry.second.spots.isEmpty(); });
+    std::erase_if(sources,
+                  [&](const auto& entry) { return entry.first >= store->grid || entry.second.spots.isEmpty(); });
     constexpr int most_arrows = 3;
     int arrows = 0;
     for (auto source = sources.rbegin(); source != sources.rend() && arrows < most_arrows; ++source, ++arrows) {
@@ -138,7 +152,8 @@ void add_path(const Sight& sight, size_t first, Layer& layer) {
     };
     std::vector<Visit> visits;
     for (const CellMark& mark : std::span(layer.cells).subspan(first)) {
-        const EventId store = mark.look == CellMark::Look::Filled ? sight.replay.state_of(mark.cell, sight.tick).latest : EventId();
+        const EventId store =
+            mark.look == CellMark::Look::Filled ? sight.replay.state_of(mark.cell, sight.tick).latest : EventId();
         if (store) {
             visits.push_back({sight.trace[store].thread, store, mark.box});
         }
@@ -151,7 +166,8 @@ void add_path(const Sight& sight, size_t first, Layer& layer) {
             const double side = visits[i].box.width();
             const double trim = 0.36 * side / line.length();
             layer.strokes.push_back({line.length() < 1.3 * side ? Stroke::Kind::Path : Stroke::Kind::Jump,
-                                     {line.pointAt(trim), line.pointAt(1 - trim)}, theme().text});
+                                     {line.pointAt(trim), line.pointAt(1 - trim)},
+                                     theme().text});
         }
     }
 }

@@ -20,9 +20,11 @@ void add_race_title(const Sight& sight, Layer& frame) {
 
     const Face progress{11, false, has_finished};
     const QString longest = "✓ finished at tick " + format_count(sight.state.end());
-    const QString words = has_finished ? "✓ finished at tick " + format_count(ticks)
-                                       : QString("tick %1 of %2").arg(format_count(sight.tick + 1), format_count(ticks));
-    frame.labels.push_back({words, {line.right() - 8, middle}, Qt::AlignRight, progress, has_finished ? t.good : t.muted});
+    const QString words = has_finished
+                              ? "✓ finished at tick " + format_count(ticks)
+                              : QString("tick %1 of %2").arg(format_count(sight.tick + 1), format_count(ticks));
+    frame.labels.push_back(
+        {words, {line.right() - 8, middle}, Qt::AlignRight, progress, has_finished ? t.good : t.muted});
 
     // Both tracks have one scale, so the shorter run has the shorter track.
     const double right = line.right() - 18 - strong_face.width_of(longest);
@@ -33,11 +35,16 @@ void add_race_title(const Sight& sight, Layer& frame) {
         const QRectF whole(right - track, middle - 3, std::max(ticks * per_tick, 2.0), 5);
         frame.plates.push_back({whole, t.tint(t.edge, 0.35), {}, 2});
         frame.plates.push_back({{whole.topLeft(), QSizeF(std::max(2.0, std::min(sight.tick + 1, ticks) * per_tick), 5)},
-                                has_finished ? t.good : t.accent, {}, 2});
+                                has_finished ? t.good : t.accent,
+                                {},
+                                2});
     }
     const Face face{13, false, true};
     frame.labels.push_back({face.elided(sight.state.runners[sight.runner].title, room - track - 6),
-                            {line.left() + 8, middle}, Qt::AlignLeft, face, t.text});
+                            {line.left() + 8, middle},
+                            Qt::AlignLeft,
+                            face,
+                            t.text});
 }
 
 void add_scaling(const Sight& sight, Layer& frame, std::vector<Hotspot>& hotspots) {
@@ -46,7 +53,8 @@ void add_scaling(const Sight& sight, Layer& frame, std::vector<Hotspot>& hotspot
     const QString words = note_face.elided("factors scaled down: " + sight.facts.scaling, line.width() - 14);
     const double width = note_face.width_of(words) + 14;
     const QRectF box(line.right() - width, line.top() + 2, width, line.height() - 3);
-    frame.labels.push_back({words, box.center(), Qt::AlignHCenter, note_face, t.warn, {box, t.tint(t.warn), t.tint(t.warn, 0.5)}});
+    frame.labels.push_back(
+        {words, box.center(), Qt::AlignHCenter, note_face, t.warn, {box, t.tint(t.warn), t.tint(t.warn, 0.5)}});
     QString tip = "These factors are played smaller than they are written, so that their tiles can be seen:";
     for (const Playback::ScaledFactor& factor : sight.facts.playback->scaled) {
         tip += QString("\n%1, %2: %3 → %4")
@@ -131,11 +139,14 @@ void add_sample(const Key& key, const QColor& hue, Layer& frame) {
         frame.outlines.push_back({Outline::Kind::Block, {}, inner, worker_colour(0)});
         break;
     case Key::Kind::Path:
-        frame.strokes.push_back({Stroke::Kind::Path, {{key.box.left(), key.box.center().y()}, {key.box.right(), key.box.center().y()}}, t.text});
+        frame.strokes.push_back({Stroke::Kind::Path,
+                                 {{key.box.left(), key.box.center().y()}, {key.box.right(), key.box.center().y()}},
+                                 t.text});
         break;
     case Key::Kind::Order:
         for (double x = 0; x < key.box.width(); x += 2) {
-            frame.plates.push_back({{key.box.left() + x, key.box.top(), 2, key.box.height()}, order_colour(x / key.box.width()), {}, 0});
+            frame.plates.push_back(
+                {{key.box.left() + x, key.box.top(), 2, key.box.height()}, order_colour(x / key.box.width()), {}, 0});
         }
         break;
     default:
@@ -158,7 +169,10 @@ void add_legend(std::span<const Key> keys, const QColor& hue, Layer& frame) {
     for (const Key& key : keys) {
         add_sample(key, hue, frame);
         const bool is_note = key.kind == Key::Kind::Note;
-        frame.labels.push_back({key.words, {key.box.right() + (is_note ? 0 : 7), key.box.center().y()}, Qt::AlignLeft, note_face,
+        frame.labels.push_back({key.words,
+                                {key.box.right() + (is_note ? 0 : 7), key.box.center().y()},
+                                Qt::AlignLeft,
+                                note_face,
                                 is_note ? theme().faint : theme().muted});
     }
 }

@@ -32,7 +32,8 @@ std::pair<int, int> characters_of(const GridFacts& grid) {
     if (grid.lowest > grid.highest) {
         return {3, 3};
     }
-    const int whole = int(std::max(QString::number(grid.lowest, 'f', 0).size(), QString::number(grid.highest, 'f', 0).size()));
+    const int whole =
+        int(std::max(QString::number(grid.lowest, 'f', 0).size(), QString::number(grid.highest, 'f', 0).size()));
     if (grid.has_fractions) {
         return {4, whole <= 3 && grid.lowest >= 0 ? 3 : 4};
     }
@@ -188,7 +189,8 @@ CellMark CellMarker::by_state(CellId cell, const CellState& state, bool with_tex
     const Trace::Grid& grid = sight_.trace[grid_];
     using Kind = CellState::Kind;
     if (state.kind != Kind::Given && !state.latest) {
-        const bool is_ours = state.kind == Kind::Allocated && grid.kind == BufferKind::Internal && facts_.slot_count == 0;
+        const bool is_ours =
+            state.kind == Kind::Allocated && grid.kind == BufferKind::Internal && facts_.slot_count == 0;
         return plain_mark(is_ours ? Look::Allocated : Look::NotYet, hue_);
     }
     const bool is_held = state.kind == Kind::Given || state.kind == Kind::Live || state.kind == Kind::Spent;
@@ -224,7 +226,8 @@ CellMark CellMarker::by_state(CellId cell, const CellState& state, bool with_tex
 
 CellMark CellMarker::by_order(CellId cell, const CellState& state, bool with_text) const {
     const std::span<const EventId> stores = sight_.replay.stores_of(cell);
-    const auto to_come = std::ranges::find_if(stores, [&](EventId id) { return sight_.trace[id].tail != Trace::Tail::Guarded; });
+    const auto to_come =
+        std::ranges::find_if(stores, [&](EventId id) { return sight_.trace[id].tail != Trace::Tail::Guarded; });
     if (to_come == stores.end()) {
         return plain_mark(Look::NotYet, hue_);
     }
@@ -259,7 +262,8 @@ CellMark CellMarker::by_reuse(CellId cell, const CellState& state) const {
 void CellMarker::add_activity(CellMark& mark, const CellState& state) const {
     const bool shows_state = sight_.state.overlay == Overlay::State;
     const auto outline_of = [&](int32_t thread) {
-        return sight_.facts.block_of[thread] < 0 && sight_.is_one_of_many(thread) ? sight_.colour_of_thread(thread) : theme().text;
+        return sight_.facts.block_of[thread] < 0 && sight_.is_one_of_many(thread) ? sight_.colour_of_thread(thread)
+                                                                                  : theme().text;
     };
     if (state.latest && sight_.trace[state.latest].tick == sight_.tick && mark.look != Look::Guarded) {
         const int32_t thread = sight_.trace[state.latest].thread;

@@ -41,7 +41,17 @@ struct CellMark {
 
 struct Outline {
     enum class Kind : uint8_t {
-        Store, Read, Earlier, Room, Asked, Block, Waiting, Copied, Chosen, ReadByChosen, ReadsChosen,
+        Store,
+        Read,
+        Earlier,
+        Room,
+        Asked,
+        Block,
+        Waiting,
+        Copied,
+        Chosen,
+        ReadByChosen,
+        ReadsChosen,
     };
 
     Kind kind = Kind::Store;

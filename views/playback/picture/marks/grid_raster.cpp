@@ -23,7 +23,8 @@ GridRaster::Ticks GridRaster::unchanged_ticks(const Sight& sight, GridId grid, C
     };
     // The last few that lie behind the playhead, and the next.
     const auto near = [&](std::span<const EventId> events, ptrdiff_t behind) {
-        const auto next = std::ranges::upper_bound(events, sight.tick, {}, [&](EventId id) { return sight.trace[id].tick; });
+        const auto next =
+            std::ranges::upper_bound(events, sight.tick, {}, [&](EventId id) { return sight.trace[id].tick; });
         return std::span(next - std::min(behind, next - events.begin()), next == events.end() ? next : next + 1);
     };
     // Several threads may each hold a value of it.
@@ -51,8 +52,13 @@ Raster GridRaster::update(const Sight& sight, GridId grid) {
     // Panning then takes the same cells as samples, and the picture does not shimmer.
     spots.setTopLeft({spots.left() / step * step, spots.top() / step * step});
     const QSize size((spots.width() + step - 1) / step, (spots.height() + step - 1) / step);
-    const Conditions conditions{spots, step, sight.slices[grid.index], sight.state.overlay, sight.state.cache,
-                                sight.reuse != nullptr, sight.colours[grid.index]};
+    const Conditions conditions{spots,
+                                step,
+                                sight.slices[grid.index],
+                                sight.state.overlay,
+                                sight.state.cache,
+                                sight.reuse != nullptr,
+                                sight.colours[grid.index]};
     if (conditions != conditions_) {
         conditions_ = conditions;
         holds_.assign(size_t(size.width()) * size.height(), {});
@@ -66,7 +72,8 @@ Raster GridRaster::update(const Sight& sight, GridId grid) {
             if (sight.tick >= holds->from && sight.tick < holds->until) {
                 continue;
             }
-            const CellId cell = sight.facts[grid].plane.cell_at(conditions.slice, spots.topLeft() + QPoint(x, y) * step);
+            const CellId cell =
+                sight.facts[grid].plane.cell_at(conditions.slice, spots.topLeft() + QPoint(x, y) * step);
             *holds = cell ? unchanged_ticks(sight, grid, cell) : Ticks{0, INT32_MAX};
             texture_->pixels.setPixel(x, y, cell ? marker.shade(cell).rgb() : 0);
             samples_made_++;

@@ -5,8 +5,8 @@
 
 namespace lw::board {
 
-/// The picture of a grid whose cells are small, with at most one sample to a pixel. Each sample knows for which ticks it
-/// holds, so a frame works out only those that have changed, whichever way the playhead went.
+/// The picture of a grid whose cells are small, with at most one sample to a pixel. Each sample knows for which ticks
+/// it holds, so a frame works out only those that have changed, whichever way the playhead went.
 class GridRaster {
 public:
     /// It has no texture if nothing of the grid is in sight.

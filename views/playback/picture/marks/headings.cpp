@@ -25,8 +25,9 @@ void add_title(const Sight& sight, GridId grid, bool is_selected, Layer& layer, 
         layer.plates.push_back({box, t.selection, t.accent});
     }
     layer.plates.push_back({{line.left(), middle - 4.5, 9, 9}, sight.colours[grid.index], {}, 2});
-    hotspots.push_back({Hotspot::Kind::Heading, box, QString("%1, %2\n%3").arg(facts.name, facts.shape, facts.remark).trimmed(),
-                        sight.runner, grid});
+    hotspots.push_back({Hotspot::Kind::Heading, box,
+                        QString("%1, %2\n%3").arg(facts.name, facts.shape, facts.remark).trimmed(), sight.runner,
+                        grid});
 }
 
 void add_slice_control(const Sight& sight, GridId grid, int dimension, const QRectF& box, Layer& layer,
@@ -37,8 +38,11 @@ void add_slice_control(const Sight& sight, GridId grid, int dimension, const QRe
     const bool is_pinned = sight.state.slices.contains({sight.trace[grid].name, dimension});
     const QString name = QString::fromStdString(axis.name);
     layer.plates.push_back({box, is_pinned ? t.selection : t.raised, is_pinned ? t.accent : t.line});
-    layer.labels.push_back({QString("%1 = %2").arg(name).arg(coordinate), box.center(), Qt::AlignHCenter,
-                            {axis_face.pixels, true, is_pinned}, t.text});
+    layer.labels.push_back({QString("%1 = %2").arg(name).arg(coordinate),
+                            box.center(),
+                            Qt::AlignHCenter,
+                            {axis_face.pixels, true, is_pinned},
+                            t.text});
     const QRectF back(box.topLeft(), QSizeF(16, box.height()));
     const QRectF on = back.translated(box.width() - back.width(), 0);
     const QPointF lift(0, -1);
@@ -55,7 +59,8 @@ void add_subtitle(const Sight& sight, GridId grid, Layer& layer, std::vector<Hot
     QRectF line = sight.panel(grid).subtitle;
     for (const int dimension : sight.facts[grid].plane.sliced()) {
         const double width = slice_control_width(sight.trace[grid].dimensions[dimension]);
-        add_slice_control(sight, grid, dimension, {line.left(), line.top() + 1, width, line.height() - 2}, layer, hotspots);
+        add_slice_control(sight, grid, dimension, {line.left(), line.top() + 1, width, line.height() - 2}, layer,
+                          hotspots);
         line.setLeft(line.left() + width + 6);
     }
     if (line.height() > 0 && sight.detail != Detail::Bare) {
@@ -89,15 +94,17 @@ struct AxisNumbers {
 void add_axis(const Panel& panel, Qt::Orientation way, const AxisNumbers& axis, Layer& layer) {
     const auto text_of = [&](int place) { return QString::number(axis.min + place * axis.scale); };
     const bool is_across = way == Qt::Horizontal;
-    const double room = is_across ? 6.0 * double(std::max(text_of(axis.first).size(), text_of(axis.last).size())) + 4 : 12;
+    const double room =
+        is_across ? 6.0 * double(std::max(text_of(axis.first).size(), text_of(axis.last).size())) + 4 : 12;
     const int step = axis_step(panel.pitch, room <= panel.pitch ? room : room + 6);
     const auto add = [&](int place, bool is_current) {
         const QPointF centre = panel.box_of(QPoint(place, place)).center();
-        layer.labels.push_back({text_of(place),
-                                is_across ? QPointF(centre.x(), panel.cells.top() - 9) : QPointF(panel.cells.left() - 8, centre.y()),
-                                is_across ? Qt::AlignHCenter : Qt::AlignRight,
-                                {axis_face.pixels, true, is_current},
-                                is_current ? theme().text : theme().faint});
+        layer.labels.push_back(
+            {text_of(place),
+             is_across ? QPointF(centre.x(), panel.cells.top() - 9) : QPointF(panel.cells.left() - 8, centre.y()),
+             is_across ? Qt::AlignHCenter : Qt::AlignRight,
+             {axis_face.pixels, true, is_current},
+             is_current ? theme().text : theme().faint});
     };
     // Where not every one has room, the first current one displaces its neighbours.
     const bool displaces = step > 1 && !axis.current.empty();
@@ -121,7 +128,8 @@ void add_axes(const Sight& sight, GridId grid, Layer& layer) {
     }
     const auto& dimensions = sight.trace[grid].dimensions;
     AxisNumbers across{seen.left(), seen.right(), plane.wraps() ? 0 : dimensions[plane.across()].min};
-    AxisNumbers down{seen.top(), seen.bottom(), dimensions[std::max(plane.down(), 0)].min, plane.wraps() ? plane.columns() : 1};
+    AxisNumbers down{seen.top(), seen.bottom(), dimensions[std::max(plane.down(), 0)].min,
+                     plane.wraps() ? plane.columns() : 1};
     const auto note = [&](CellId cell) {
         if (plane.holds(cell)) {
             across.current.insert(plane.spot_of(cell).x());

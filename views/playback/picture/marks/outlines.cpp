@@ -80,7 +80,8 @@ Outline outline_round(Outline::Kind kind, const Sight& sight, GridId grid, const
 void add_store(const Sight& sight, const StoreNow& store, Layer& layer) {
     SpotSet spots;
     for (int32_t lane = 0; lane < store.lanes; ++lane) {
-        if (const std::optional<QPoint> spot = sight.spot_of(sight.trace.events[store.first.index + lane].cell, store.grid)) {
+        if (const std::optional<QPoint> spot =
+                sight.spot_of(sight.trace.events[store.first.index + lane].cell, store.grid)) {
             spots.insert({spot->y(), spot->x()});
         }
     }
@@ -101,7 +102,8 @@ void add_store(const Sight& sight, const StoreNow& store, Layer& layer) {
     if (is_named) {
         // Threads that store the same cell stand side by side.
         QPointF anchor = layer.outlines.back().box.topLeft() + QPointF(-3, -8);
-        while (std::ranges::any_of(layer.labels, [&](const Label& label) { return label.plate.box.contains(anchor + QPointF(2, 0)); })) {
+        while (std::ranges::any_of(
+            layer.labels, [&](const Label& label) { return label.plate.box.contains(anchor + QPointF(2, 0)); })) {
             anchor.rx() += 4;
         }
         layer.labels.push_back(tag(sight.name_of_thread(store.thread), anchor, Qt::AlignLeft, colour));
@@ -120,8 +122,10 @@ void add_block(const Sight& sight, const BlockFacts& block, bool waits, bool is_
             layer.labels.push_back(tag(name, {box.right() + 1 - width, box.bottom() + 1}, Qt::AlignLeft, colour));
         }
         if (waits && has_room) {
-            layer.labels.push_back(tag(box.width() >= 90 ? "‖ at a barrier" : box.width() >= 56 ? "‖ barrier" : "‖", box.center(),
-                                       Qt::AlignHCenter, theme().text));
+            layer.labels.push_back(tag(box.width() >= 90   ? "‖ at a barrier"
+                                       : box.width() >= 56 ? "‖ barrier"
+                                                           : "‖",
+                                       box.center(), Qt::AlignHCenter, theme().text));
         }
     }
 }
@@ -156,7 +160,8 @@ void add_copies(const Sight& sight, Layer& layer) {
     }
 }
 
-void add_relatives(const Sight& sight, Outline::Kind kind, const std::set<CellId>& cells, const QString& words, Layer& layer) {
+void add_relatives(const Sight& sight, Outline::Kind kind, const std::set<CellId>& cells, const QString& words,
+                   Layer& layer) {
     for (const auto& [grid, spots] : shown_spots(sight, cells)) {
         layer.outlines.push_back(outline_round(kind, sight, grid, spots, theme().accent));
         const QPointF corner = sight.panel(grid).box_of(QPoint(spots.begin()->second, spots.begin()->first)).topLeft();
@@ -178,7 +183,8 @@ void add_regions(const Sight& sight, GridId grid, Layer& layer) {
     if (facts.asked.isValid()) {
         layer.outlines.push_back({Outline::Kind::Asked, grid, sight.panel(grid).box_of(facts.asked), theme().muted});
     }
-    if (sight.trace[grid].kind != BufferKind::Internal || facts.slot_count > 0 || sight.state.overlay != Overlay::State) {
+    if (sight.trace[grid].kind != BufferKind::Internal || facts.slot_count > 0 ||
+        sight.state.overlay != Overlay::State) {
         return;
     }
     constexpr size_t most_rooms = 16;
@@ -187,8 +193,9 @@ void add_regions(const Sight& sight, GridId grid, Layer& layer) {
         const Trace::Room& room = sight.trace[id];
         const QRect spots = sight.spots_of(room);
         if (!spots.isEmpty() && room.home != Trace::Room::Home::Shared && sight.facts.block_of[room.thread] < 0) {
-            layer.outlines.push_back({Outline::Kind::Room, grid, sight.panel(grid).box_of(spots),
-                                      rooms.size() > 1 ? sight.colour_of_thread(room.thread) : sight.colours[grid.index]});
+            layer.outlines.push_back(
+                {Outline::Kind::Room, grid, sight.panel(grid).box_of(spots),
+                 rooms.size() > 1 ? sight.colour_of_thread(room.thread) : sight.colours[grid.index]});
         }
     }
 }
@@ -221,7 +228,9 @@ void add_chosen(const Sight& sight, Layer& layer) {
         return;
     }
     static constexpr size_t most_followed = 4096;
-    const auto some = [](std::span<const EventId> events) { return events.first(std::min(events.size(), most_followed)); };
+    const auto some = [](std::span<const EventId> events) {
+        return events.first(std::min(events.size(), most_followed));
+    };
     std::set<CellId> sources;
     for (const EventId store : some(sight.replay.stores_of(cell))) {
         for (const Trace::Read& read : sight.trace.reads_of(store)) {
@@ -239,7 +248,8 @@ void add_chosen(const Sight& sight, Layer& layer) {
     add_relatives(sight, Outline::Kind::ReadsChosen, readers, "read by", layer);
     const GridId grid = sight.trace.grid_of(cell);
     if (const std::optional<QPoint> spot = sight.spot_of(cell, grid)) {
-        layer.outlines.push_back({Outline::Kind::Chosen, grid, at_least_visible(sight.panel(grid).box_of(*spot)), theme().accent});
+        layer.outlines.push_back(
+            {Outline::Kind::Chosen, grid, at_least_visible(sight.panel(grid).box_of(*spot)), theme().accent});
     }
 }
 

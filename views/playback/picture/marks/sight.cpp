@@ -78,8 +78,9 @@ void Sight::find_earlier() {
     // A footprint is shown whole or not at all.
     const EarlierReads found = earlier_reads(trace, store->first, {store->first.index + store->lanes});
     if (found.is_complete) {
-        std::ranges::copy_if(found.cells, std::inserter(earlier, earlier.end()),
-                             [&](CellId cell) { return !being_read.contains(cell) || !facts[store->grid].plane.holds(cell); });
+        std::ranges::copy_if(found.cells, std::inserter(earlier, earlier.end()), [&](CellId cell) {
+            return !being_read.contains(cell) || !facts[store->grid].plane.holds(cell);
+        });
     }
 }
 

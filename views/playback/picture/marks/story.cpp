@@ -1,8 +1,8 @@
 #include "engine/analysis/playback/stories/store_story.h"
-#include "views/playback/run_names.h"
 #include "views/common/format.h"
 #include "views/common/theme.h"
 #include "views/playback/picture/marks/marks.h"
+#include "views/playback/run_names.h"
 
 #include <QStringList>
 
@@ -91,25 +91,29 @@ Story story_of_storing(const Sight& sight, const StoreNow& store, size_t most_li
     const auto lanes_with = [&](Trace::Tail tail) { return std::ranges::count(events, tail, &Trace::Event::tail); };
     const auto guarded = lanes_with(Trace::Tail::Guarded);
 
-    Story story{.heading = guarded == store.lanes ? "Skipping" : first.repeats > 0 ? "Storing again" : "Storing now",
+    Story story{.heading = guarded == store.lanes ? "Skipping"
+                           : first.repeats > 0    ? "Storing again"
+                                                  : "Storing now",
                 .subject = name_of_cells(sight.trace[store.grid], cells),
                 .is_code = true,
-.is_vector = store.lanes > 1};
+                .is_vector = store.lanes > 1};
     story.is_alarming = std::ranges::any_of(cells, [&](CellId cell) { return loses_update(sight, cell); });
-    QStringList asides{sight.is_one_of_many(store.thread) ? played_thread_name(sight.trace.threads[store.thread]) : QString()};
-    asides << (story.is_alarming                         ? "an update is lost"
-               : guarded == store.lanes                  ? "guarded"
-               : guarded > 0                             ? format_count(guarded, "lane") + " guarded"
-               : lanes_with(Trace::Tail::Shifted) > 0    ? "shifted back"
+    QStringList asides{sight.is_one_of_many(store.thread) ? played_thread_name(sight.trace.threads[store.thread])
+                                                          : QString()};
+    asides << (story.is_alarming                        ? "an update is lost"
+               : guarded == store.lanes                 ? "guarded"
+               : guarded > 0                            ? format_count(guarded, "lane") + " guarded"
+               : lanes_with(Trace::Tail::Shifted) > 0   ? "shifted back"
                : lanes_with(Trace::Tail::RoundedUp) > 0 ? "rounded up"
-                                                         : "");
+                                                        : "");
     asides.removeAll("");
     story.aside = asides.join(", ");
     if (guarded == store.lanes) {
         story.lines = {{{}, "It lies outside what was asked for."}};
         return story;
     }
-    story.value = store.lanes > 1 ? format_count(store.lanes, "lane") : short_value({sight.trace[store.grid].type, first.value}, 8);
+    story.value = store.lanes > 1 ? format_count(store.lanes, "lane")
+                                  : short_value({sight.trace[store.grid].type, first.value}, 8);
     story.lines = lines_of_reads(sight, store.lanes == 1 && sight.reads.size() <= most_lines);
     if (story.lines.empty()) {
         story.lines = {{{}, "It reads nothing from memory."}};
@@ -122,15 +126,17 @@ Story story_of_moment(const Sight& sight, const Trace::Moment& moment) {
     switch (moment.kind) {
     case Trace::Moment::Kind::Barrier:
         return {.heading = "Barrier",
-                .subject = sight.moments.size() > 1 ? QString("%1 blocks wait").arg(sight.moments.size())
-                                                    : QString("Block %1 waits").arg(sight.trace.threads[moment.thread].block),
+                .subject = sight.moments.size() > 1
+                               ? QString("%1 blocks wait").arg(sight.moments.size())
+                               : QString("Block %1 waits").arg(sight.trace.threads[moment.thread].block),
                 .lines = {{{}, "No thread goes on until all threads"}, {{}, "of its block have come here."}}};
     case Trace::Moment::Kind::CopyToDevice:
         return {.heading = "Copy", .subject = name + " goes to the device"};
     case Trace::Moment::Kind::CopyToHost:
         return {.heading = "Copy", .subject = name + " comes back to the host"};
     default:
-        return {.heading = "Launch", .subject = name.isEmpty() ? "A kernel starts" : "The kernel of " + name + " starts"};
+        return {.heading = "Launch",
+                .subject = name.isEmpty() ? "A kernel starts" : "The kernel of " + name + " starts"};
     }
 }
 
@@ -189,7 +195,8 @@ void add_card_line(const Story::Line& line, double left, double right, double y,
         return;
     }
     const double note_right = right - (line.value.isEmpty() ? 0 : std::max(code_face.width_of(line.value), 30.0) + 10);
-    const bool has_note = line.value.isEmpty() || code_face.width_of(line.name) + note.width_of(line.note) + 6 <= note_right - left;
+    const bool has_note =
+        line.value.isEmpty() || code_face.width_of(line.name) + note.width_of(line.note) + 6 <= note_right - left;
     if (has_note) {
         layer.labels.push_back({line.note, {note_right, y}, Qt::AlignRight, note, line.is_good ? t.good : t.muted});
     }
@@ -212,8 +219,12 @@ void add_card(const Sight& sight, Layer& layer) {
     layer.plates.push_back({card, t.raised, t.line, 5});
     layer.labels.push_back({story.heading, {left, card.top() + 17}, Qt::AlignLeft, note_face, t.muted});
     const Face aside{11, false, story.is_alarming};
-    layer.labels.push_back({aside.elided(story.aside, right - left - note_face.width_of(story.heading) - 8, Qt::ElideLeft),
-                            {right, card.top() + 17}, Qt::AlignRight, aside, story.is_alarming ? t.bad : t.muted});
+    layer.labels.push_back(
+        {aside.elided(story.aside, right - left - note_face.width_of(story.heading) - 8, Qt::ElideLeft),
+         {right, card.top() + 17},
+         Qt::AlignRight,
+         aside,
+         story.is_alarming ? t.bad : t.muted});
     const Face value = story.is_vector ? strong_face : Face{15, true, true};
     layer.labels.push_back({story.value, {right, card.top() + 38}, Qt::AlignRight, value, t.text});
     add_subject(story, {left, card.top() + 38}, right - left - value.width_of(story.value) - 6, layer);
@@ -241,8 +252,8 @@ void add_status(const Sight& sight, Layer& frame) {
     add(story.heading, note_face, t.muted);
     at.rx() += add_subject(story, at, line.right() - at.x(), frame) + 8;
     const bool is_vector = story.is_vector;
-    add(is_vector || story.value.isEmpty() ? story.value : "= " + story.value, is_vector ? note_face : Face{12, true, true},
-        is_vector ? t.muted : t.text);
+    add(is_vector || story.value.isEmpty() ? story.value : "= " + story.value,
+        is_vector ? note_face : Face{12, true, true}, is_vector ? t.muted : t.text);
     add(story.aside, {11, false, story.is_alarming}, story.is_alarming ? t.bad : t.muted);
 }
 

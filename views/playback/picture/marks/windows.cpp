@@ -43,29 +43,33 @@ public:
         const double height = ring.height() / facts_.slot_count;
         const QPointF heading(ring.left(), ring.top() - ring_heading / 2);
         layer.labels.push_back({"In memory", heading, Qt::AlignLeft, strong_face, t.text});
-        const QString rule = QString("%1 %2 lives in slot %2 % %3").arg(noun(), QString::fromStdString(axis().name)).arg(slot_count);
+        const QString rule =
+            QString("%1 %2 lives in slot %2 % %3").arg(noun(), QString::fromStdString(axis().name)).arg(slot_count);
         const double indent = strong_face.width_of("In memory") + 8;
         if (heading.x() + indent + note_face.width_of(rule) <= panel_.box.right()) {
             layer.labels.push_back({rule, heading + QPointF(indent, 0), Qt::AlignLeft, note_face, t.muted});
         }
         for (int slot = 0; slot < slot_count; ++slot) {
-            add_slot(slot, slot_count, {ring.left(), ring.top() + slot * height, ring.width(), height - std::min(panel_.gap, 2.0)}, layer);
+            add_slot(slot, slot_count,
+                     {ring.left(), ring.top() + slot * height, ring.width(), height - std::min(panel_.gap, 2.0)},
+                     layer);
         }
         if (slot_count > 1) {
             const double top = ring.top() + height / 2 - 1;
             const double bottom = top + (slot_count - 1) * height;
             const double x = ring.left() - 18;
-            layer.strokes.push_back({Stroke::Kind::Wrap, {{x, bottom}, {x - 13, bottom}, {x - 13, top}, {x + 1, top}}, t.edge});
+            layer.strokes.push_back(
+                {Stroke::Kind::Wrap, {{x, bottom}, {x - 13, bottom}, {x - 13, top}, {x + 1, top}}, t.edge});
         }
     }
 
 private:
     /// To or from spots in which the lines are always rows.
-    QRect turned(const QRect& spots) const { return runs_down_ ? spots : QRect(spots.topLeft().transposed(), spots.size().transposed()); }
-    const Trace::Dimension& axis() const { return sight_.trace[grid_].dimensions[facts_.window]; }
-    QString noun() const {
-        return facts_.plane.down() < 0 ? "point" : runs_down_ ? "row" : "column";
+    QRect turned(const QRect& spots) const {
+        return runs_down_ ? spots : QRect(spots.topLeft().transposed(), spots.size().transposed());
     }
+    const Trace::Dimension& axis() const { return sight_.trace[grid_].dimensions[facts_.window]; }
+    QString noun() const { return facts_.plane.down() < 0 ? "point" : runs_down_ ? "row" : "column"; }
 
     CellId cell_at(int line, int along) const {
         return facts_.plane.cell_at(sight_.slices[grid_.index], runs_down_ ? QPoint(along, line) : QPoint(line, along));
@@ -81,7 +85,8 @@ private:
     }
 
     LineState state_of(int line) const {
-        const QRect spots = turned(region_.isEmpty() ? QRect(0, 0, facts_.plane.columns(), facts_.plane.rows()) : region_);
+        const QRect spots =
+            turned(region_.isEmpty() ? QRect(0, 0, facts_.plane.columns(), facts_.plane.rows()) : region_);
         LineState state = LineState::NotYet;
         for (int along = spots.left(); along <= spots.right() && state != LineState::Live; ++along) {
             if (const CellId cell = cell_at(line, along)) {
@@ -117,10 +122,13 @@ private:
         const Theme& t = theme();
         const bool is_live = state == LineState::Live;
         const QRectF lines = panel_.box_of(turned(QRect(0, first, 1, last - first + 1))).adjusted(1, 1, -1, -1);
-        const double near = (runs_down_ ? panel_.brackets.left() : panel_.brackets.top()) + (sight_.detail == Detail::Full ? 7 : 4);
+        const double near =
+            (runs_down_ ? panel_.brackets.left() : panel_.brackets.top()) + (sight_.detail == Detail::Full ? 7 : 4);
         const double from = runs_down_ ? lines.top() : lines.left();
         const double to = runs_down_ ? lines.bottom() : lines.right();
-        const auto at = [&](double out, double along) { return runs_down_ ? QPointF(near + out, along) : QPointF(along, near + out); };
+        const auto at = [&](double out, double along) {
+            return runs_down_ ? QPointF(near + out, along) : QPointF(along, near + out);
+        };
         layer.strokes.push_back({is_live ? Stroke::Kind::LiveBracket : Stroke::Kind::Bracket,
                                  {at(0, from), at(5, from), at(5, to), at(0, to)},
                                  is_live ? sight_.colours[grid_.index] : t.edge});
@@ -140,7 +148,8 @@ private:
             layer.labels.push_back({full, at(13, middle - 7), Qt::AlignLeft, face, colour});
             layer.labels.push_back({note, at(13, middle + 7), Qt::AlignLeft, {10}, t.faint});
         } else if (to - from >= 8) {
-            layer.labels.push_back({sight_.detail == Detail::Full ? full : brief, at(11, middle), Qt::AlignLeft, face, colour});
+            layer.labels.push_back(
+                {sight_.detail == Detail::Full ? full : brief, at(11, middle), Qt::AlignLeft, face, colour});
         }
     }
 
@@ -151,37 +160,49 @@ private:
         const int other_slots = slots_along(other);
         const int length = turned(QRect(0, 0, facts_.plane.columns(), facts_.plane.rows())).width();
         const auto place_of = [&](int along) {
-            return other_slots == 0 ? along : int(euclidean_mod(sight_.trace[grid_].dimensions[other].min + along, other_slots));
+            return other_slots == 0
+                       ? along
+                       : int(euclidean_mod(sight_.trace[grid_].dimensions[other].min + along, other_slots));
         };
-        const auto box_at = [&](int place) { return QRectF(box.left() + place * panel_.pitch, box.top(), panel_.pitch - panel_.gap, box.height()); };
+        const auto box_at = [&](int place) {
+            return QRectF(box.left() + place * panel_.pitch, box.top(), panel_.pitch - panel_.gap, box.height());
+        };
 
         std::map<int, CellMark> marks;
         const CellMarker marker(sight_, grid_);
         std::vector<int> held;
         bool is_live = false;
         for (int line = region.top(); line <= region.bottom(); ++line) {
-            for (int along = region.left(); along <= region.right() && euclidean_mod(axis().min + line, slot_count) == slot; ++along) {
+            for (int along = region.left();
+                 along <= region.right() && euclidean_mod(axis().min + line, slot_count) == slot; ++along) {
                 const CellId cell = cell_at(line, along);
                 if (const EventId store = cell ? sight_.held_in(room_, cell) : EventId()) {
-                    const CellMark& mark = marks[place_of(along)] = marker.mark_held(cell, store, box_at(place_of(along)));
+                    const CellMark& mark = marks[place_of(along)] =
+                        marker.mark_held(cell, store, box_at(place_of(along)));
                     is_live = is_live || mark.look != CellMark::Look::Spent;
                     held.push_back(axis().min + line);
                 }
             }
         }
         for (int place = 0; place < length; ++place) {
-            const bool exists = other_slots > 0 ? place < other_slots : place >= region.left() && place <= region.right();
+            const bool exists =
+                other_slots > 0 ? place < other_slots : place >= region.left() && place <= region.right();
             if (marks.contains(place)) {
                 layer.slots_of_rings.push_back(marks[place]);
             } else if (exists || region.isEmpty()) {
-                layer.slots_of_rings.push_back(plain_mark(region.isEmpty() ? CellMark::Look::NotYet : CellMark::Look::Allocated, sight_.colours[grid_.index]));
+                layer.slots_of_rings.push_back(
+                    plain_mark(region.isEmpty() ? CellMark::Look::NotYet : CellMark::Look::Allocated,
+                               sight_.colours[grid_.index]));
                 layer.slots_of_rings.back().box = box_at(place);
             }
         }
         const double middle = box.center().y();
         layer.labels.push_back({QString::number(slot), {box.left() - 8, middle}, Qt::AlignRight, axis_face, t.faint});
-        layer.labels.push_back({slot_words(held, is_live, slot_count), {box.right() + 8, middle}, Qt::AlignLeft,
-                                {box.height() < 14 ? 10 : 11}, is_live ? t.text : t.faint});
+        layer.labels.push_back({slot_words(held, is_live, slot_count),
+                                {box.right() + 8, middle},
+                                Qt::AlignLeft,
+                                {box.height() < 14 ? 10 : 11},
+                                is_live ? t.text : t.faint});
     }
 
     /// `held` has the line of each cell in the slot, in order.
@@ -195,7 +216,8 @@ private:
             return (is_full ? name : QString()) + QString("%1 → %2").arg(held.front()).arg(held.back());
         }
         const bool has_next = is_full && !is_live && held.back() + slot_count - axis().min <= turned(region_).bottom();
-        return name + QString::number(held.back()) + (has_next ? QString(", next %1").arg(held.back() + slot_count) : QString());
+        return name + QString::number(held.back()) +
+               (has_next ? QString(", next %1").arg(held.back() + slot_count) : QString());
     }
 
     const Sight& sight_;
