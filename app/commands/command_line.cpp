@@ -28,9 +28,15 @@ constexpr std::string_view window_examples = R"(  loopwright blur.cpp input=phot
   loopwright bench blur.cpp --target host-vulkan
   loopwright compare old.cpp new.cpp
   loopwright verify blur.cpp
+  loopwright grade sliding homework/
 
 Exit status: 0 done, 1 the pipeline or its data is at fault, 2 wrong usage, 3 a fault of Loopwright.
 'loopwright COMMAND --help' says more about a command.)";
+
+constexpr std::string_view grade_help =
+    R"(LESSON is the name or number of a built-in lesson, or a lesson's folder. Each FILE is a submission, or a folder of them.
+The exit status is 0 if all pass, and 1 if any does not.
+)";
 
 struct CommandInfo {
     const char* name;
@@ -39,7 +45,7 @@ struct CommandInfo {
     const char* examples;
 };
 
-constexpr std::array<CommandInfo, 8> command_table{{
+constexpr std::array<CommandInfo, 9> command_table{{
     {"run", run_command, "Run the pipeline once, and write the outputs that are named",
      "  loopwright run blur.cpp input=photo.png output=blurred.png\n"
      "  loopwright run blur.cpp input=noise:642,482 radius=1 output=out.npy --extents 640,480"},
@@ -65,6 +71,10 @@ constexpr std::array<CommandInfo, 8> command_table{{
      "  loopwright export blur.cpp --to gif --output slides --extents 8,8\n"
      "  loopwright export blur.cpp --to svg --output slides\n"
      "  loopwright export blur.cpp input=photo.png --target host-vulkan --to html --output ."},
+    {"grade", grade_command, "Mark submissions against the task of a lesson",
+     "  loopwright grade sliding homework/\n"
+     "  loopwright grade 4 first.cpp second.cpp --json\n"
+     "  loopwright grade course/03-strips course/03-strips/solution.cpp"},
     {"targets", targets_command, "List the kinds of target, their options, this machine and its Vulkan devices",
      "  loopwright targets\n"
      "  loopwright targets --json\n"
@@ -80,8 +90,8 @@ struct RawWords {
 };
 
 const std::vector<std::string>& view_names() {
-    static const std::vector<std::string> names{"loops", "stmt",     "llvm",   "asm",  "glsl",
-                                                "spirv", "schedule", "passes", "cost", "advice"};
+    static const std::vector<std::string> names{"loops",    "stmt",   "llvm", "asm",    "glsl", "spirv",
+                                                "schedule", "passes", "cost", "advice", "c"};
     return names;
 }
 
@@ -93,6 +103,9 @@ public:
     std::string make_usage(const CLI::App* app, std::string) const override {
         if (app->get_name() == "targets") {
             return "\nUsage: loopwright targets [OPTIONS]\n";
+        }
+        if (app->get_name() == "grade") {
+            return "\nUsage: loopwright grade LESSON FILE... [OPTIONS]\n";
         }
         if (app->get_name() == "compare") {
             return "\nUsage: loopwright compare A B [NAME=VALUE...] [OPTIONS]\n";
@@ -113,6 +126,16 @@ void add_listing_options(CLI::App& app, Invocation& invocation) {
     app.add_option("--target", invocation.request.target, "Describe this target, and list its processors")
         ->type_name("TARGET");
     app.add_option("--device", invocation.device, "List only this Vulkan device")->type_name("DEVICE");
+    app.add_flag("--json", invocation.json, "Print one JSON object");
+}
+
+void add_grade_options(CLI::App& app, Invocation& invocation, RawWords& words) {
+    app.add_option("LESSON", invocation.lesson);
+    app.add_option("FILE", invocation.submissions);
+    app.add_option(
+           "--time-limit", words.time_limit,
+           fmt::format("The most that one submission may take; by default {}", invocation.time_limit.count() / 1000))
+        ->type_name("SECONDS");
     app.add_flag("--json", invocation.json, "Print one JSON object");
 }
 
@@ -140,7 +163,7 @@ void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words)
                                invocation.time_limit.count() / 1000))
         ->type_name("SECONDS");
     if (invocation.command == show_command) {
-        app.add_option("--view", words.view, "loops, stmt, llvm, asm, glsl, spirv, schedule, advice or passes")
+        app.add_option("--view", words.view, "loops, c, stmt, llvm, asm, glsl, spirv, schedule, advice, passes or cost")
             ->type_name("VIEW")
             ->required()
             ->check(CLI::IsMember(view_names()));
@@ -247,7 +270,23 @@ void read_target(Invocation& invocation) {
     given = short_string(*parsed.target);
 }
 
+void read_time_limit(const RawWords& words, Invocation& invocation) {
+    if (!words.time_limit) {
+        return;
+    }
+    if (!(*words.time_limit > 0 && *words.time_limit <= 1e9)) {
+        throw UsageError("--time-limit: write a number of seconds above zero");
+    }
+    invocation.time_limit =
+        std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*words.time_limit));
+}
+
 void read_raw_words(const RawWords& words, Invocation& invocation) {
+    read_time_limit(words, invocation);
+    // A lesson names its own target and sizes.
+    if (invocation.command == grade_command) {
+        return;
+    }
     const bool has_two_files = invocation.command == compare_command;
     read_positionals(has_two_files ? take_second_file(words.positionals, invocation) : words.positionals,
                      invocation.request);
@@ -263,13 +302,6 @@ void read_raw_words(const RawWords& words, Invocation& invocation) {
                                          *words.extents));
         }
         invocation.request.size = *size;
-    }
-    if (words.time_limit) {
-        if (!(*words.time_limit > 0 && *words.time_limit <= 1e9)) {
-            throw UsageError("--time-limit: write a number of seconds above zero");
-        }
-        invocation.time_limit =
-            std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*words.time_limit));
     }
     if (!words.view.empty()) {
         invocation.view = static_cast<View>(std::ranges::find(view_names(), words.view) - view_names().begin());
@@ -301,6 +333,9 @@ std::optional<Invocation> parse_command_line(int argc, char** argv) {
     if (invocation.command == targets_command) {
         add_listing_options(app, invocation);
         app.footer(fmt::format("Examples:\n{}", command->examples));
+    } else if (invocation.command == grade_command) {
+        add_grade_options(app, invocation, words);
+        app.footer(fmt::format("{}\nExamples:\n{}", grade_help, command->examples));
     } else if (has_command) {
         add_pipeline_options(app, invocation, words);
         add_command_options(app, invocation, words);

@@ -15,7 +15,7 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-enum class View : uint8_t { Loops, Stmt, Llvm, Assembly, Glsl, Spirv, Schedule, Passes, Cost, Advice };
+enum class View : uint8_t { Loops, Stmt, Llvm, Assembly, Glsl, Spirv, Schedule, Passes, Cost, Advice, PlainLoops };
 
 /// What the command line asks for.
 struct Invocation {
@@ -50,6 +50,7 @@ int watch_command(const Invocation& invocation);
 int compare_command(const Invocation& invocation);
 int verify_command(const Invocation& invocation);
 int export_command(const Invocation& invocation);
+int grade_command(const Invocation& invocation);
 int targets_command(const Invocation& invocation);
 
 /// What `work` gives, unless it throws: then the message goes to standard error, and the status tells whose fault it

@@ -61,22 +61,6 @@ void add_figures(Json& json, const MeasuredResult& result) {
     }
 }
 
-/// One that points nowhere is put at the start of the document.
-Json diagnostics_json(const std::vector<Diagnostic>& diagnostics, const Sources& sources) {
-    Json list = Json::array();
-    for (const Diagnostic& diagnostic : diagnostics) {
-        const SourceFile& file = sources[diagnostic.span ? diagnostic.span.file : FileId{0}];
-        const Position position = file.position(diagnostic.span.begin);
-        Json& entry = list.emplace_back();
-        entry["file"] = file.path();
-        entry["line"] = position.line;
-        entry["column"] = position.column;
-        entry["severity"] = to_string(diagnostic.severity);
-        entry["message"] = diagnostic.message;
-    }
-    return list;
-}
-
 Json event_named(std::string_view name, Revision revision) {
     Json json;
     json["event"] = name;
@@ -150,6 +134,21 @@ std::string compiled_text(const CompiledResult& result) {
 }
 
 } // namespace
+
+Json diagnostics_json(const std::vector<Diagnostic>& diagnostics, const Sources& sources) {
+    Json list = Json::array();
+    for (const Diagnostic& diagnostic : diagnostics) {
+        const SourceFile& file = sources[diagnostic.span ? diagnostic.span.file : FileId{0}];
+        const Position position = file.position(diagnostic.span.begin);
+        Json& entry = list.emplace_back();
+        entry["file"] = file.path();
+        entry["line"] = position.line;
+        entry["column"] = position.column;
+        entry["severity"] = to_string(diagnostic.severity);
+        entry["message"] = diagnostic.message;
+    }
+    return list;
+}
 
 std::string bench_text(const MeasuredResult& result) {
     const LoweredResult& lowered = *result.lowered;

@@ -1,7 +1,8 @@
 #pragma once
 
-// Results as the commands print them. Each ends in a newline.
+// Results as the commands print them. Each text ends in a newline.
 
+#include "app/commands/json_line.h"
 #include "engine/live/results.h"
 
 namespace lw {
@@ -12,5 +13,8 @@ std::string bench_json(const MeasuredResult& result);
 
 /// A line of `watch --json`, or nothing for a result that is no event.
 std::string event_json(const Result& result);
+
+/// One that points nowhere is put at the start of the document.
+Json diagnostics_json(const std::vector<Diagnostic>& diagnostics, const Sources& sources);
 
 } // namespace lw

@@ -1,7 +1,9 @@
 #include "app/commands/show_cost.h"
 #include "app/commands/show_passes.h"
 #include "app/commands/terminal.h"
+#include "engine/analysis/plain_loops/plain_loops.h"
 #include "engine/live/advice/advise.h"
+#include "engine/live/readings/counts_of.h"
 #include "engine/pipeline/schedule/source/schedule_source.h"
 #include "engine/target/registry.h"
 
@@ -49,6 +51,11 @@ int show_command(const Invocation& invocation) {
     case View::Loops:
         print_result(to_text(lowered->nest));
         break;
+    case View::PlainLoops: {
+        Evaluator values = values_of(*lowered);
+        print_result(to_text(plain_loops(*lowered->pipeline, *lowered->lowered, values)));
+        break;
+    }
     case View::Stmt:
         print_result(invocation.pass ? text_of_pass(*lowered, invocation) : to_text(lowered->listing));
         break;

@@ -102,8 +102,8 @@ Marks mark(const Lesson& lesson, const std::string& path, const std::string& tex
     marks.sources = playback.sources;
     const AlgorithmMatch match = playback.lowered ? match_with_start(*start.pipeline, playback) : AlgorithmMatch{};
     if (const auto obstacle = failure ? failure : other_size(lesson, *playback.lowered, match, stop)) {
-        // Another algorithm is reason enough, and likely why the run failed.
-        marks.problem = match.difference.empty() ? sentence_of(*obstacle) : match.difference;
+        // Another algorithm is likely why the run failed.
+        marks.problem = sentence_of(*obstacle) + (match.difference.empty() ? "" : " " + match.difference);
         return marks;
     }
     std::vector<Marks::Item> judged;

@@ -8,7 +8,7 @@ namespace lw::grading {
 
 CheckedRun::CheckedRun(const Lesson& lesson, const Pipeline& start, const AlgorithmMatch& match,
                        const Playback& playback, std::stop_token stop)
-    : lesson(lesson), start(start), pipeline(*playback.lowered->pipeline), lowered(*playback.lowered->lowered),
+    : lesson(lesson), start(start), result(*playback.lowered), pipeline(*result.pipeline), lowered(*result.lowered),
       replay(*playback.replay), trace(replay.trace()), stop(std::move(stop)), match_(match) {}
 
 std::optional<Subject> CheckedRun::find(const std::string& of) const {

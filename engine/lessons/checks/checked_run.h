@@ -28,6 +28,7 @@ public:
 
     const Lesson& lesson;
     const Pipeline& start;
+    const LoweredResult& result;
     const Pipeline& pipeline;
     const Lowered& lowered;
     const Replay& replay;

@@ -1,8 +1,8 @@
 #include "engine/lessons/checks/interface_match.h"
 
 #include "engine/analysis/figures.h"
-#include "engine/live/bindings/layout.h"
 #include "engine/live/bindings/numbers.h"
+#include "engine/live/readings/counts_of.h"
 
 #include <algorithm>
 
@@ -38,18 +38,6 @@ std::string preset_difference(const Pipeline& start, const Pipeline& own) {
         }
     }
     return {};
-}
-
-Evaluator sizes_of(const LoweredResult& run) {
-    std::vector<Scalar> scalars;
-    Sizes sizes;
-    std::ranges::transform(run.parameters.scalars, std::back_inserter(scalars), &Parameters::ScalarParam::value);
-    std::ranges::transform(run.parameters.inputs, std::back_inserter(sizes.inputs), &Parameters::Buffer::shape);
-    for (size_t buffer = 0; const Output& output : run.pipeline->outputs) {
-        sizes.outputs.push_back(run.parameters.outputs[buffer].shape);
-        buffer += output.buffers.size();
-    }
-    return evaluator_for(*run.pipeline, scalars, sizes);
 }
 
 } // namespace
@@ -91,8 +79,8 @@ std::string size_difference(const LoweredResult& start, const LoweredResult& own
                                to_string(wanted), to_string(output.shape));
         }
     }
-    Evaluator wanted = sizes_of(start);
-    Evaluator found = sizes_of(own);
+    Evaluator wanted = values_of(start);
+    Evaluator found = values_of(own);
     for (const auto& [start_var, own_var] : match.shapes) {
         const Scalar wanted_value = wanted.value_of_variable(start_var).value();
         if (const Scalar value = found.value_of_variable(own_var).value(); value != wanted_value) {

@@ -1,5 +1,6 @@
 #include "engine/lessons/checks/checks.h"
 #include "engine/lessons/names.h"
+#include "engine/live/readings/counts_of.h"
 
 #include <fmt/ranges.h>
 
@@ -97,6 +98,10 @@ int64_t usual_trips(const Trace& trace, PlaceId loop) {
     return runs.empty() ? 1 : std::ranges::max_element(runs, {}, rank)->first;
 }
 
+int64_t lanes_of(const CheckedRun& run, const Place& loop) {
+    return values_of(run.result).integer(loop.range.extent).value_or(1);
+}
+
 /// From the Func's production in to `innermost`. Empty if that loop is a consumer's.
 RunNest nest_ending_in(const CheckedRun& run, FuncId func, PlaceId innermost) {
     RunNest nest;
@@ -106,7 +111,10 @@ RunNest nest_ending_in(const CheckedRun& run, FuncId func, PlaceId innermost) {
             return {nest.rbegin(), nest.rend()};
         }
         if (place.kind == PlaceKind::Loop) {
-            nest.push_back({place.loop_kind, {}, usual_trips(run.trace, id)});
+            // A trace has one turn for all lanes.
+            const int64_t trips =
+                place.loop_kind == LoopKind::Vector ? lanes_of(run, place) : usual_trips(run.trace, id);
+            nest.push_back({place.loop_kind, {}, trips});
             add_directions(run, place.stage, place.name, run.pipeline.directives.size(), nest.back().along);
         }
     }

@@ -204,7 +204,8 @@ private:
     LaidOut laid_out_;
 };
 
-/// A pipeline that is too greedy must fail to allocate, or failing that be the system's first victim.
+} // namespace
+
 void limit_own_memory([[maybe_unused]] int64_t bytes) {
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
     const rlimit data{static_cast<rlim_t>(bytes), static_cast<rlim_t>(bytes)};
@@ -212,8 +213,6 @@ void limit_own_memory([[maybe_unused]] int64_t bytes) {
 #endif
     std::ofstream("/proc/self/oom_score_adj") << 1000;
 }
-
-} // namespace
 
 void worker_main(int64_t memory_limit) {
     prctl(PR_SET_NAME, "loopwright-work");
