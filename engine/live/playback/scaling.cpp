@@ -84,6 +84,7 @@ public:
                 extents_.emplace(args[d], size.size() == args.size() ? size[d].extent : 0);
             }
             const std::vector<size_t> long_ones = long_dimensions(pipeline, output);
+            is_crowded_ |= long_ones.size() > 2;
             if (!widest_ && !long_ones.empty() && long_ones.size() <= 2) {
                 widest_ = args[long_ones.front()];
             }
@@ -94,8 +95,8 @@ public:
         const bool some_are_large =
             std::ranges::any_of(std::views::keys(tiles_), [&](VarId var) { return is_large(var); });
         for (const auto& [var, tile] : tiles_) {
-            // What no output measures, such as an RVar, shrinks along with the rest.
-            if (is_large(var) || (some_are_large && !extents_.contains(var) && tile > plain_factor)) {
+            // The others shrink along with them, so that a square tile stays square and a transpose still fits.
+            if (some_are_large && tile > (is_crowded_ ? 2 : plain_factor)) {
                 scale_splits(var);
             }
         }
@@ -131,7 +132,8 @@ private:
             }
         }
         const auto half = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(extent_of(var) / 2)));
-        const int64_t room = extent_of(var) > 0 ? std::clamp<int64_t>(half, 2, 16) : var == widest_ ? 8 : plain_factor;
+        const int64_t usual = is_crowded_ ? 2 : var == widest_ ? 2 * plain_factor : plain_factor;
+        const int64_t room = extent_of(var) > 0 ? std::clamp<int64_t>(half, 2, 16) : usual;
         int64_t most = played.size() > 1 ? room : std::min(room, std::max(plain_factor, room / 2));
         int64_t larger = 0;
         for (auto& [written, factor] : std::views::reverse(played)) {
@@ -216,6 +218,8 @@ private:
     std::map<VarId, int64_t> extents_;
     /// The Var that runs across the screen, where there is more room.
     VarId widest_;
+    /// An output has so many long dimensions that each must be very short.
+    bool is_crowded_ = false;
     /// Each as it is written, and as it is played.
     std::map<VarId, std::map<int64_t, int64_t>> factors_;
     std::map<std::pair<VarId, int64_t>, int64_t> bounds_;

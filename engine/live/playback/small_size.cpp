@@ -208,7 +208,34 @@ void SmallSizer::estimating(const std::vector<Shape>& inputs, const std::functio
     pipeline_.buffer_inputs = declared;
 }
 
+/// An input that is summed over cannot simply grow to hold what a vector reads, since the sum would grow with it.
+/// It must be as wide as a vector from the start, which takes a larger size.
 std::optional<SmallSizes> SmallSizer::nearest_to(const Shape& size) {
+    constexpr int64_t longest_tile = 1024;
+    std::optional<SmallSizes> found = settle(size);
+    const std::optional<size_t> output = output_with(size.size());
+    const std::vector<size_t> dimensions = output ? long_dimensions(pipeline_, pipeline_.outputs[*output])
+                                                  : long_dimensions_of_input(input_with(size.size()).value());
+    Shape larger = size;
+    for (int64_t least = 2; !found && least <= longest_tile; least *= 2) {
+        const Shape before = larger;
+        for (const size_t d : dimensions) {
+            larger[d].extent = (size[d].extent + least - 1) / least * least;
+        }
+        found = larger != before ? settle(larger) : std::nullopt;
+    }
+    for (size_t d = 0; found && d < size.size(); d++) {
+        Shape narrower = larger;
+        narrower[d] = size[d];
+        if (std::optional<SmallSizes> smaller = narrower != larger ? settle(narrower) : std::nullopt) {
+            found = std::move(smaller);
+            larger = narrower;
+        }
+    }
+    return found;
+}
+
+std::optional<SmallSizes> SmallSizer::settle(const Shape& size) {
     const std::vector<Shape> wanted = output_shapes(size);
     std::vector<Shape> inputs = input_shapes(size);
     std::optional<Sizes> sizes;

@@ -35,6 +35,8 @@ public:
     static std::optional<Shape> halved(Shape size);
 
 private:
+    /// Sizes the inputs after this size, and lets the outputs give way.
+    std::optional<SmallSizes> settle(const Shape& size);
     Shape usual_shape(const Output& output) const;
     /// The first with so many dimensions.
     std::optional<size_t> output_with(size_t dimensions) const;

@@ -1,14 +1,18 @@
 #include "tests/unit/trace/audit.h"
 
+#include "engine/ir/evaluate.h"
 #include "engine/ir/rewrite.h"
 #include "engine/live/playback/sample_inputs.h"
+#include "engine/live/readings/counts_of.h"
 #include "engine/lower/lower.h"
 #include "engine/pipeline/reference/reference.h"
+#include "engine/pipeline/schedule/tail_rules.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -52,6 +56,20 @@ std::string fault_in_event(const Trace& trace, const LoopTree& tree, EventId id)
     return {};
 }
 
+/// Of the outermost loop of a pure definition.
+bool takes_each_turn_once(const Pipeline& pipeline, const LoopTree& tree, PlaceId loop) {
+    const FuncId func = tree[loop].func;
+    bool does = std::ranges::none_of(pipeline.stages, [&](const Stage& stage) {
+        return stage.sharing && (stage.func == func || stage.sharing->with.level.func == func);
+    });
+    for_each_node(pipeline.stages[tree[loop].stage].values, [&](Expr e) { does &= e->op != Op::Undef; });
+    for (PlaceId at = tree[loop].parent; at; at = tree[at].parent) {
+        does &= tree[at].loop_kind != LoopKind::Vector;
+        does &= tree[at].func != func || std::ranges::none_of(tree[at].slides, &Slide::warms_up);
+    }
+    return does;
+}
+
 class MeaningAudit {
 public:
     explicit MeaningAudit(const Playback& playback)
@@ -82,6 +100,10 @@ public:
                 name_reads_of(grid.func, point, element);
             }
             for (const Trace::Read& read : trace_.reads_of(id)) {
+                // Where a blend keeps the old value, the new one that it has worked out may be junk.
+                if (event.tail != Trace::Tail::None && has_blend(event.stage) && read.cell != event.cell) {
+                    continue;
+                }
                 // A select loads both its sides, and the Func on the side that it does not take may have been skipped.
                 if (is_pure && read.cell && !named_.contains(read.cell)) {
                     if (has_choice_) {
@@ -105,22 +127,12 @@ private:
     static ReferenceInputs inputs_of(const LoweredResult& version) {
         const Pipeline& pipeline = *version.pipeline;
         ReferenceInputs inputs;
-        for (size_t scalar = 0; scalar < pipeline.scalar_inputs.size(); scalar++) {
-            inputs.scalars[pipeline.scalar_inputs[scalar].var] = version.parameters.scalars[scalar].value;
-        }
-        const auto set_shape = [&](BufferId id, const Shape& shape) {
-            for (size_t d = 0; d < shape.size(); d++) {
-                const BufferInfo::Dimension& names = pipeline.ir->buffers[id].dimensions[d];
-                inputs.scalars[names.min->var()] = Scalar::from_int(Type::index(), shape[d].min);
-                inputs.scalars[names.extent->var()] = Scalar::from_int(Type::index(), shape[d].extent);
+        Evaluator values = values_of(version);
+        for (VarId id{0}; id.index < pipeline.ir->var_count(); id.index++) {
+            const VarRole role = (*pipeline.ir)[id].role;
+            if (role == VarRole::Scalar || role == VarRole::Shape) {
+                inputs.scalars[id] = values.value_of_variable(id).value_or(Scalar());
             }
-        };
-        for (size_t input = 0; input < pipeline.buffer_inputs.size(); input++) {
-            set_shape(pipeline.buffer_inputs[input].buffer, version.parameters.inputs[input].shape);
-        }
-        auto described = version.parameters.outputs.begin();
-        for (const Output& output : pipeline.outputs) {
-            std::ranges::for_each(output.buffers, [&](BufferId id) { set_shape(id, described++->shape); });
         }
         inputs.read = [&pipeline](BufferId id, std::span<const int64_t> point) -> std::optional<Scalar> {
             const auto input = std::ranges::find(pipeline.buffer_inputs, id, &BufferInput::buffer);
@@ -135,6 +147,12 @@ private:
     GridId grid_of(FuncId func) const {
         const auto found = std::ranges::find(trace_.grids, func, &Trace::Grid::func);
         return {found != trace_.grids.end() ? static_cast<int32_t>(found - trace_.grids.begin()) : -1};
+    }
+
+    bool has_blend(StageId stage) const {
+        return std::ranges::any_of(variants_of(pipeline_, stage), [&](StageId variant) {
+            return std::ranges::any_of(pipeline_.stages[variant].order.steps, blends);
+        });
     }
 
     /// What `rfactor` makes has no meaning in the algorithm, and is held to account by its consumer.
@@ -241,6 +259,40 @@ std::string fault_in_structure(const Playback& playback) {
         }
     }
     return std::ranges::is_sorted(trace.moments, {}, &Trace::Moment::tick) ? "" : "the moments are out of order";
+}
+
+std::string fault_in_tails(const Playback& playback) {
+    const Trace& trace = playback.replay->trace();
+    const Pipeline& pipeline = *playback.lowered->pipeline;
+    const LoopTree& tree = playback.lowered->lowered->tree;
+    struct Tally {
+        int64_t events = 0;
+        int64_t turns = 0;
+    };
+    std::map<std::tuple<GridId, PlaceId, TurnId>, Tally> tallies;
+    for (const Trace::Event& event : trace.events) {
+        const FuncId func = pipeline.stages[event.stage].func;
+        PlaceId outermost;
+        int64_t turns = 1;
+        TurnId around = event.turn;
+        for (; around && tree[trace[around].loop].func == func; around = trace[around].parent) {
+            outermost = trace[around].loop;
+            const bool is_vector = tree[outermost].loop_kind == LoopKind::Vector;
+            turns *= is_vector ? *as_int(tree[outermost].range.extent) : trace[around].trips;
+        }
+        if (outermost && pipeline.stages[event.stage].number == 0) {
+            Tally& tally = tallies[{trace.grid_of(event.cell), outermost, around}];
+            tally.events++;
+            tally.turns = event.tail == Trace::Tail::Guarded ? tally.turns : turns;
+        }
+    }
+    for (const auto& [key, tally] : tallies) {
+        const auto [grid, loop, around] = key;
+        if (tally.turns > 0 && tally.events != tally.turns && takes_each_turn_once(pipeline, tree, loop)) {
+            return fmt::format("'{}' has {} events in {} turns", trace[grid].name, tally.events, tally.turns);
+        }
+    }
+    return {};
 }
 
 std::string fault_in_meaning(const Playback& playback) {

@@ -113,6 +113,14 @@ TEST(PlaybackScaling, LeavesABoundThatWouldBeTooTight) {
     EXPECT_THAT(factors_of(playback), ElementsAre("f.x 16 to 4", "g.x 64 to 8"));
 }
 
+TEST(PlaybackLimits, AllowAMillionStores) {
+    const Playback playback = playback_of("g(x, y) = in(x, y) + in(x + 1, y) + in(x + 2, y);\n"
+                                          "f(x, y) = g(x, y) + g(x, y + 1) + g(x, y + 2);\n"
+                                          "f.split(y, yo, yi, 32).parallel(yo);\ng.store_at(f, yo).compute_at(f, yi);",
+                                          {.size = shape_with({704, 704})});
+    EXPECT_EQ(playback.replay->trace().events.size(), 704 * 704 + 704 * 34 * 22);
+}
+
 TEST(PlaybackLimits, OfferASmallerSizeThatPlays) {
     for (const std::string text : {"f(x, y) = x;", "RDom r(0, 1000);\nf(x, y) = 0;\nf(x, y) += r;"}) {
         const Playback large = playback_of(text, {.size = shape_with({20'000, 20'000})});

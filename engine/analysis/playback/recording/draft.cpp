@@ -106,6 +106,10 @@ PointIndex Draft::add_point(GridId grid, std::span<const int32_t> point) {
     return index;
 }
 
+bool Draft::are_same_point(CellId a, CellId b) const {
+    return grid_at(a) == grid_at(b) && std::ranges::equal(coordinates_at(a), coordinates_at(b));
+}
+
 void Draft::grow_grid(GridId grid, std::span<const int32_t> point) {
     is_touched_[grid.index] = true;
     for (size_t d = 0; d < point.size(); d++) {

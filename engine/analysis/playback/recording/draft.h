@@ -25,6 +25,7 @@ public:
     GridId grid_of(FuncId func, int element) const { return {first_grids_[func.index].index + element}; }
 
     PointIndex add_point(GridId grid, std::span<const int32_t> point);
+    bool are_same_point(CellId a, CellId b) const;
     /// Of an input or a constant. It must last until `finish`.
     void give(GridId grid, const Buffer& buffer) { given_[grid] = buffer; }
 

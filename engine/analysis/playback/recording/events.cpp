@@ -88,7 +88,13 @@ void Recorder::store_lane(const Store& store, const StmtNote& note, Trace::Event
 
     std::vector<Trace::Read>& reads = draft_.trace.reads;
     add_fed_reads(note, event);
-    std::ranges::transform(store_reads_, std::back_inserter(reads), &FiberNotes::LaneRead::read);
+    const EventId old{memory.sources[event.offset]};
+    const CellId own = draft_.trace.events.back().cell;
+    for (const auto& [read, lane] : store_reads_) {
+        // A blend loads the element that it stores to, which in a ring may still hold another point.
+        const bool is_stale = read.from && read.from == old && !draft_.are_same_point(read.cell, own);
+        reads.push_back(is_stale ? Trace::Read{own} : read);
+    }
     if (std::ssize(reads) > options_.limits.reads) {
         throw TraceTooLarge(fmt::format("reads more than {} values", amount_text(options_.limits.reads)));
     }
