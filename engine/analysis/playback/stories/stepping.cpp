@@ -10,16 +10,15 @@ namespace {
 bool is_followed_turn(const Replay& replay, const LoopActivity& loop, TurnId turn, int32_t thread) {
     const Trace& trace = replay.trace();
     const EventId followed = followed_store(replay, trace[turn].first, thread);
-    if (!followed) {
+    // A thread may begin no turn of the loop: its async producer is always there first, or alone has the loop.
+    if (!followed || !std::ranges::binary_search(loop.threads, trace[followed].thread)) {
         return true;
     }
-    for (TurnId around = trace[followed].turn; around; around = trace[around].parent) {
-        if (trace[around].loop == loop.loop) {
-            return around == turn;
-        }
+    TurnId around = trace[followed].turn;
+    while (around && around != turn) {
+        around = trace[around].parent;
     }
-    // The loop of an async producer, say, which the followed thread never enters.
-    return !std::ranges::binary_search(loop.threads, trace[followed].thread);
+    return around == turn;
 }
 
 /// The first and last ticks of what `step_by_enclosing_turn` steps out of.

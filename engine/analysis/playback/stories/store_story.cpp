@@ -15,7 +15,6 @@ PointRead::Age age_of_store(const Trace& trace, EventId from, std::span<const Lo
         if (loops[at].loop != readers_loops[at].loop) {
             break;
         }
-        // Not by the turn's id, since an async producer has a copy of the loop.
         if (loops[at].value != readers_loops[at].value) {
             return PointRead::Age::Reused;
         }
