@@ -148,7 +148,7 @@ TEST_F(CellViewTest, TellsTheLifeOfAFoldedCell) {
 TEST_F(CellViewTest, NamesThreadsRepeatsAndTails) {
     load(played::in_parallel);
     choose("blur_x", {5, 4});
-    EXPECT_THAT(words(), HasSubstr("Computed 3 times 0 so far; 2 are the same work again"));
+    EXPECT_THAT(words(), HasSubstr("Computed 3 times 0 so far; 2 repeats in all"));
     EXPECT_THAT(words(), HasSubstr("x = 5, thread "));
     load("blur_y.split(x, xo, xi, 4, TailStrategy::GuardWithIf);", 10, 4);
     choose("blur_y", {11, 0});

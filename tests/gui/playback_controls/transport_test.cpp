@@ -173,7 +173,7 @@ TEST_F(TransportTest, HasNoMorePartsThanPixels) {
     for (const TimelinePlan::Lane& lane : plan.tracks[0].lanes) {
         EXPECT_THAT(lane.stretches.size(), testing::AllOf(testing::Gt(0), testing::Le(plan.plot.width() / 2)));
     }
-    EXPECT_THAT(notches().size(), testing::AllOf(testing::Gt(4), testing::Le(plan.plot.width() / 22)));
+    EXPECT_EQ(notches().join(' '), "y = 0 10 20 30 40 50 60 70 80 90 100 110 120");
 }
 
 TEST_F(TransportTest, FitsThirtyStagesInANarrowPane) {

@@ -1,4 +1,3 @@
-#include "engine/analysis/playback/trace.h"
 #include "views/playback/controls/choice_box.h"
 
 #include "views/common/theme.h"

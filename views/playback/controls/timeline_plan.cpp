@@ -19,6 +19,7 @@ using MomentKind = Trace::Moment::Kind;
 constexpr double timeline_margin = 4;
 constexpr double named_lane = 11;
 constexpr double thinnest_lane = 2;
+constexpr double notch_spacing = 20;
 
 bool has_threads_lane(const Replay& replay) {
     return replay.most_threads() > 1 || !replay.ticks_of(MomentKind::Launch).empty();
@@ -32,7 +33,8 @@ double lanes_height(const PlayState& state, const Replay& replay) {
         return 14 * lanes;
     }
     const double most = is_race ? 3 * named_lane : 60;
-    return lanes * named_lane <= most ? lanes * named_lane : std::min(most, lanes * std::floor(most / std::min(lanes, most / thinnest_lane)));
+    const double pitch = std::clamp(std::floor(most / lanes), thinnest_lane, named_lane);
+    return std::min(most, lanes * pitch);
 }
 
 double track_height(const PlayState& state, const Replay& replay) {
@@ -78,15 +80,31 @@ bool is_outer_loop(const Replay& replay, const LoopActivity& loop) {
     return loop.most_trips > 1;
 }
 
-void add_notches(const TimelinePlan& plan, const Playback& playback, const LoopActivity& loop,
+/// 1, 2, 5, 10 and so on: the least number of turns that have room for a value over them.
+int32_t notch_stride(const TimelinePlan& plan, const Trace& trace, const LoopActivity& loop) {
+    const Trace::Turn& last = trace[loop.turns.back()];
+    const double turn_width = (plan.x_of(last.last + 1) - plan.x_of(trace[loop.turns.front()].first)) / static_cast<double>(loop.turns.size());
+    const double wanted = QFontMetricsF(ui_font(10, QFont::Bold)).horizontalAdvance(QString::number(last.value)) + notch_spacing;
+    for (int32_t power = 1;; power *= 10) {
+        for (const int32_t stride : {power, 2 * power, 5 * power}) {
+            if (stride * turn_width >= wanted || stride >= loop.most_trips) {
+                return stride;
+            }
+        }
+    }
+}
+
+void add_notches(const TimelinePlan& plan, const Playback& playback, const LoopActivity& loop, bool names_stage,
                  std::vector<TimelinePlan::Notch>& notches) {
     const Trace& trace = playback.replay->trace();
     const QFontMetricsF measure(ui_font(10, QFont::Bold));
     const auto first_tick = [&](TurnId turn) { return trace[turn].first; };
-    QString prefix = played_loop_name(playback, loop.loop).var + " = ";
+    const int32_t stride = notch_stride(plan, trace, loop);
+    const PlayedLoopName name = played_loop_name(playback, loop.loop);
+    QString prefix = (names_stage ? name.stage + '.' : "") + name.var + " = ";
     for (auto next = loop.turns.begin(); next != loop.turns.end();) {
         // Threads begin several turns at once.
-        const auto together = std::ranges::equal_range(next, loop.turns.end(), first_tick(*next), {}, first_tick);
+        const auto together = std::ranges::equal_range(loop.turns, first_tick(*next), {}, first_tick);
         const auto [low, high] = std::ranges::minmax(together, {}, [&](TurnId turn) { return trace[turn].value; });
         QString text = prefix + QString::number(trace[low].value);
         if (trace[high].value != trace[low].value) {
@@ -96,16 +114,19 @@ void add_notches(const TimelinePlan& plan, const Playback& playback, const LoopA
         const double x = plan.x_of(trace[low].first);
         notches.push_back({x, text, trace[low].first, std::max(trace[low].last, trace[high].last)});
         prefix.clear();
-        const Tick clear = plan.tick_at(x + measure.horizontalAdvance(text) + 22) + 1;
+        const Tick clear = plan.tick_at(x + measure.horizontalAdvance(text) + notch_spacing / 2) + 1;
         next = std::ranges::lower_bound(together.end(), loop.turns.end(), clear, {}, first_tick);
+        if (next != loop.turns.end()) {
+            next += std::min<int64_t>(euclidean_mod(-int64_t{trace[*next].value}, stride), loop.turns.end() - next);
+        }
     }
 }
 
-std::vector<TimelinePlan::Notch> outer_notches(const TimelinePlan& plan, const Playback& playback) {
+std::vector<TimelinePlan::Notch> outer_notches(const TimelinePlan& plan, const Playback& playback, bool names_stage) {
     std::vector<TimelinePlan::Notch> all;
     for (const LoopActivity& loop : playback.replay->loops()) {
         if (is_outer_loop(*playback.replay, loop)) {
-            add_notches(plan, playback, loop, all);
+            add_notches(plan, playback, loop, names_stage, all);
         }
     }
     std::ranges::stable_sort(all, {}, &TimelinePlan::Notch::x);
@@ -135,7 +156,6 @@ TimelinePlan::Track plan_track(const TimelinePlan& plan, const PlayState& state,
     const Replay& replay = *playback.replay;
     const Tick ticks = replay.trace().ticks;
     TimelinePlan::Track track{.box = QRectF(plan.plot.left(), top, plan.plot.width(), track_height(state, replay)),
-                              .notches = outer_notches(plan, playback),
                               .finish = plan.x_of(ticks)};
     top += TimelinePlan::notch_row;
 
@@ -145,6 +165,7 @@ TimelinePlan::Track plan_track(const TimelinePlan& plan, const PlayState& state,
     const double pitch = std::floor(height / static_cast<double>(rows));
     const double gap = pitch >= 14 ? 4 : pitch >= named_lane ? 3 : pitch >= 4 ? 1 : 0;
     track.names_lanes = pitch >= named_lane;
+    track.notches = outer_notches(plan, playback, !track.names_lanes);
     for (const StageActivity& stage : replay.stages()) {
         const auto busy_share = [&](Tick from, Tick until) {
             const auto busy = std::ranges::lower_bound(stage.ticks, until) - std::ranges::lower_bound(stage.ticks, from);

@@ -140,6 +140,7 @@ private:
         });
         connect(speeds_, &QComboBox::activated, &bar_, [this] { playhead_.set_speed(speeds_->currentData().toInt()); });
         connect(threads_, &QComboBox::activated, &bar_, [this] { playhead_.follow(threads_->currentData().toInt()); });
+        row_->addSpacing(2);
         repeat_ = add_button("arrow-repeat", "Repeat", {}, [this] { playhead_.set_repeats(!playhead_.repeats()); });
         repeat_->setCheckable(true);
         row_->addStretch();

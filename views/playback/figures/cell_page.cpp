@@ -46,7 +46,7 @@ QString page_sentence(const QString& html) {
 }
 
 QString page_row(const QString& mark, const QString& left, const QString& right) {
-    return QString("<tr><td width='16'>%1</td><td>%2</td><td align='right' style='white-space:pre'>%3</td></tr>")
+    return QString("<tr><td width='16'>%1</td><td>%2</td><td align='right' style='white-space:pre; padding-left:6px'>%3</td></tr>")
         .arg(mark, left, right);
 }
 
@@ -112,8 +112,12 @@ private:
     }
 
     QString tick_link(Tick tick) const {
-        const QString name = tick < trace_.ticks ? played_tick_name(playback_, tick) : "the end";
-        return page_link("tick", std::min(tick, trace_.ticks), QString(name).replace(' ', "&nbsp;"));
+        QString name = tick < trace_.ticks ? played_tick_name(playback_, tick) : "the end";
+        return page_link("tick", std::min(tick, trace_.ticks), name.replace(' ', "&nbsp;"));
+    }
+
+    QString thread_of(EventId event) const {
+        return played_thread_name(trace_.threads[trace_[event].thread]).replace(' ', QChar::Nbsp);
     }
 
     /// Done, being done, or still to come.
@@ -179,7 +183,7 @@ private:
             clauses << QString("lane\u00a0%1 of\u00a0%2").arg(event.lane).arg(event.lanes);
         }
         if (trace_.threads.size() > 1) {
-            clauses << played_thread_name(trace_.threads[event.thread]);
+            clauses << thread_of(id);
         }
         if (event.tail != Trace::Tail::None) {
             clauses << tail_in_words(event.tail);
@@ -242,7 +246,7 @@ private:
         const CellState& all = story_.at_end;
         QString remark = all.stores > 1 ? format_count(story_.state.stores) + " so far" : "";
         if (all.repeats > 0) {
-            remark += QString("; %1 the same work again").arg(all.repeats == 1 ? "1 is" : format_count(all.repeats) + " are");
+            remark += "; " + format_count(all.repeats, "repeat") + " in all";
         }
         const auto row_of = [&](EventId event) {
             const StoreStory store = story_of_store(trace_, event);
@@ -262,7 +266,7 @@ private:
         const auto row_of = [&](EventId event) {
             const int32_t distance = runner_.distances ? distance_of_read(trace_, *runner_.distances, event, story_.cell)
                                                        : ReuseDistances::no_access;
-            const QString who = trace_.threads.size() > 1 ? ", " + played_thread_name(trace_.threads[trace_[event].thread]) : "";
+            const QString who = trace_.threads.size() > 1 ? ", " + thread_of(event) : "";
             return page_row(time_mark(event), cell_link(trace_[event].cell) + "&nbsp; " + as_page_remark(event_link(event) + who), access(distance));
         };
         return page_heading("Read " + times_in_words(readers.count), format_count(readers.done) + " so far") +

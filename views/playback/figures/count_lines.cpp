@@ -43,10 +43,16 @@ double paint_count_figure(QPainter& painter, QRectF box, const CountLine::Figure
 
 void paint_bar_line(QPainter& painter, const QRectF& box, const CountLine& line) {
     const QRectF words(box.left(), box.top() + 2, box.width(), 20);
-    const double left = paint_count_figure(painter, words.adjusted(56, 0, 0, 0), line.figures[0], 15);
+    CountLine::Figure figure = line.figures[0];
+    const double wanted = width_of_words(line.label, ui_font()) + width_of_words(figure.now, ui_font(15, QFont::DemiBold)) +
+                          width_of_words(figure.rest, ui_font()) + metrics::padding;
+    if (wanted > box.width() && !figure.brief.isEmpty()) {
+        figure.rest = figure.brief;
+    }
+    const double left = paint_count_figure(painter, words.adjusted(40, 0, 0, 0), figure, 15);
     paint_words(painter, QRectF(words.left(), words.top() + 1, left - words.left() - metrics::gap, words.height()),
                 Qt::AlignLeft, line.label, ui_font(), theme().muted, Qt::ElideMiddle);
-    paint_count_gauge(painter, QRectF(box.left(), box.top() + 25, box.width(), 6), line.figures[0].share, line.color);
+    paint_count_gauge(painter, QRectF(box.left(), box.top() + 25, box.width(), 6), figure.share, line.color);
 }
 
 void paint_tile_line(QPainter& painter, QRectF box, const CountLine& line) {
@@ -77,7 +83,8 @@ void paint_race_line(QPainter& painter, const QRectF& box, const CountLine& line
     for (int at = 0; at < std::ssize(line.figures); at++) {
         const QRectF cell(box.left() + label + at * column + 6, words.top(), column - 6, words.height());
         if (is_titles) {
-            paint_words(painter, cell, Qt::AlignRight, line.figures[at].now, ui_font(11, QFont::DemiBold), theme().text);
+            // The first title has the room of the labels too.
+            paint_words(painter, cell.adjusted(at == 0 ? -label : 0, 0, 0, 0), Qt::AlignRight, line.figures[at].now, ui_font(11, QFont::DemiBold), theme().text);
         } else {
             paint_count_figure(painter, cell, line.figures[at], 11);
             paint_count_gauge(painter, QRectF(cell.left(), cell.bottom(), cell.width(), 3), line.figures[at].share, line.color);

@@ -11,6 +11,7 @@
 #include <QFontMetrics>
 
 #include <algorithm>
+#include <utility>
 
 namespace lw {
 namespace {
@@ -113,7 +114,7 @@ public:
             const int64_t live = now_.grids[grid.index].live_bytes;
             const QString rest = at_root == peak ? "of " + format_bytes(peak) : "against " + format_bytes(at_root) + " at root";
             lines.push_back({.label = name_of(grid.index) + (is_copy ? " on the device" : " in memory"),
-                             .figures = {{format_bytes(live), rest, share_of_count(live, std::max(at_root, peak))}},
+                             .figures = {{format_bytes(live), rest, share_of_count(live, std::max(at_root, peak)), at_root == peak ? rest : "root: " + format_bytes(at_root)}},
                              .help = "Allocated now. The most in the whole run is " + format_bytes(peak)});
         }
         return lines;
@@ -178,7 +179,7 @@ std::vector<CountLine> lone_cache_lines(const std::vector<RunningCount>& counts)
     const int64_t misses = counts[0].now;
     const int64_t accesses = counts[2].now;
     return {{.label = "Misses",
-             .figures = {{format_count(misses), QString("in %1 accesses").arg(format_count(accesses)), share_of_count(misses, accesses)}},
+             .figures = {{format_count(misses), QString("in %1 accesses").arg(format_count(accesses)), share_of_count(misses, accesses), "in " + format_count(accesses)}},
              .help = QString("%1. In the whole run: %2").arg(counts[0].help, format_count(counts[0].all))},
             count_note(QString("First touches, which no cache spares: %1").arg(format_count(counts[1].now)))};
 }
@@ -197,7 +198,8 @@ CountSheet lone_sheet(const RunnerCounts& counts) {
     if (is_long || memory.size() > 1) {
         sheet.work.push_back(count_bar(counts.live()));
         sheet.work.back().label = "All in memory";
-        sheet.work.back().figures[0].rest += " at most";
+        CountLine::Figure& figure = sheet.work.back().figures[0];
+        figure.brief = std::exchange(figure.rest, figure.rest + " at most");
     }
 
     const std::vector<RunningCount> reads = counts.grid_reads();
@@ -290,6 +292,26 @@ int count_line_height(const CountLine& line, int width) {
     return std::max(QFontMetrics(ui_font(11)).boundingRect(0, 0, width, 0, Qt::TextWordWrap, line.label).height(), 14) + 4;
 }
 
+/// For as many of the leading tiles as go in one row. Each has room for its label, and they share what is left.
+std::vector<int> tile_widths(std::span<const CountLine> lines, int width) {
+    const QFontMetrics measure(ui_font(11));
+    std::vector<int> widths;
+    int spare = width;
+    for (const CountLine& line : lines) {
+        const int wanted = std::min(std::max(measure.horizontalAdvance(line.label) + 14, 76), width);
+        if (line.kind != CountLine::Kind::Tile || wanted > spare) {
+            break;
+        }
+        widths.push_back(wanted);
+        spare -= wanted;
+    }
+    const int extra = std::min(spare / static_cast<int>(widths.size()), 24);
+    for (int& part : widths) {
+        part += extra;
+    }
+    return widths;
+}
+
 } // namespace
 
 QString CountLine::text() const {
@@ -313,21 +335,17 @@ CountSheet count_sheet(const PlayState& state, const Roster& roster) {
 }
 
 std::vector<QRect> lay_out_counts(const std::vector<CountLine>& lines, int width) {
-    const int across = std::max(width / 88, 1);
     std::vector<QRect> boxes;
     int top = 0;
-    int column = 0;
-    for (const CountLine& line : lines) {
-        const int height = count_line_height(line, width);
-        if (line.kind != CountLine::Kind::Tile) {
-            boxes.emplace_back(0, top, width, height);
-            top += height;
-            column = 0;
-            continue;
+    while (boxes.size() < lines.size()) {
+        const std::span<const CountLine> rest = std::span(lines).subspan(boxes.size());
+        const int height = count_line_height(rest[0], width);
+        int left = 0;
+        for (const int part : rest[0].kind == CountLine::Kind::Tile ? tile_widths(rest, width) : std::vector{width}) {
+            boxes.emplace_back(left, top, part, height);
+            left += part;
         }
-        top += column == 0 ? height : 0;
-        boxes.emplace_back(column * width / across, top - height, width / across, height);
-        column = (column + 1) % across;
+        top += height;
     }
     return boxes;
 }

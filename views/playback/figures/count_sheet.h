@@ -30,6 +30,8 @@ struct CountLine {
         QString rest;
         /// How much of the bar is filled, from 0 to 1.
         double share = 0;
+        /// Stands for the rest where that would cut the label short.
+        QString brief;
     };
 
     Kind kind = Kind::Bar;
