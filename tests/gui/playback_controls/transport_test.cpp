@@ -2,7 +2,7 @@
 
 #include "tests/gui/pointer.h"
 #include "views/common/theme.h"
-#include "views/playback/controls/choice_box.h"
+#include "views/playback/controls/snug_box.h"
 #include "views/playback/controls/scrubber.h"
 #include "views/playback/controls/transport.h"
 
@@ -26,7 +26,7 @@ protected:
         bar.layout()->activate();
     }
     void click(const QString& name) { QTest::mouseClick(&control<QAbstractButton>(bar, name), Qt::LeftButton); }
-    ChoiceBox& box(const QString& name) { return dynamic_cast<ChoiceBox&>(control<QComboBox>(bar, name)); }
+    SnugBox& box(const QString& name) { return dynamic_cast<SnugBox&>(control<QComboBox>(bar, name)); }
     Scrubber& timeline() { return dynamic_cast<Scrubber&>(control<QWidget>(bar, "Timeline")); }
     QPoint point_at(double tick) { return QPointF(timeline().plan().x_of(tick), 25).toPoint(); }
 

@@ -6,7 +6,7 @@
 #include "views/common/paint.h"
 #include "views/common/pane_tabs.h"
 #include "views/common/selection.h"
-#include "views/playback/controls/choice_box.h"
+#include "views/playback/controls/snug_box.h"
 #include "views/playback/controls/scrubber.h"
 #include "views/playback/run_names.h"
 
@@ -130,7 +130,7 @@ private:
     }
 
     void add_boxes() {
-        for (ChoiceBox* box : {units_, speeds_, threads_}) {
+        for (SnugBox* box : {units_, speeds_, threads_}) {
             row_->addSpacing(6);
             row_->addWidget(box);
         }
@@ -228,9 +228,9 @@ private:
     QWidget* controls_ = new QWidget;
     QBoxLayout* row_ = new QHBoxLayout(controls_);
     QPushButton* play_ = new QPushButton;
-    ChoiceBox* units_ = new ChoiceBox("Step by", "What one step goes by: a store, or a turn of a loop");
-    ChoiceBox* speeds_ = new ChoiceBox("Speed", "Ticks a second. In one tick, each thread stores a point or a vector");
-    ChoiceBox* threads_ = new ChoiceBox("Followed thread", "The thread that the steps and the nest follow");
+    SnugBox* units_ = new SnugBox("Step by", "What one step goes by: a store, or a turn of a loop");
+    SnugBox* speeds_ = new SnugBox("Speed", "Ticks a second. In one tick, each thread stores a point or a vector");
+    SnugBox* threads_ = new SnugBox("Followed thread", "The thread that the steps and the nest follow");
     QToolButton* repeat_ = nullptr;
     int32_t shown_thread_ = -1;
 };

@@ -4,7 +4,7 @@
 #include "views/common/pane.h"
 #include "views/common/selection.h"
 #include "views/common/theme.h"
-#include "views/playback/controls/choice_box.h"
+#include "views/playback/controls/snug_box.h"
 #include "views/playback/figures/count_lines.h"
 
 #include <QBoxLayout>
@@ -114,8 +114,8 @@ private:
     CountLines* work_ = new CountLines;
     CountLines* cache_ = new CountLines;
     CountLines* details_ = new CountLines;
-    ChoiceBox* lines_ = new ChoiceBox("Lines in the cache", "How many lines the cache holds. The one that was used longest ago goes first");
-    ChoiceBox* line_bytes_ = new ChoiceBox("Bytes in a line", "How many bytes of memory are fetched together");
+    SnugBox* lines_ = new SnugBox("Lines in the cache", "How many lines the cache holds. The one that was used longest ago goes first");
+    SnugBox* line_bytes_ = new SnugBox("Bytes in a line", "How many bytes of memory are fetched together");
 };
 
 CountsView::CountsView(Selection& selection) : parts_(std::make_unique<Parts>(*this, selection)) {}

@@ -6,10 +6,10 @@ namespace lw {
 
 /// A combo box that is as wide as its present choice, which may read otherwise in the box than in the list. A click or
 /// a passing wheel leaves the keyboard where it is.
-class ChoiceBox : public QComboBox {
+class SnugBox : public QComboBox {
 public:
     /// `name` is its accessible name, and `help` its tooltip.
-    ChoiceBox(const QString& name, const QString& help);
+    SnugBox(const QString& name, const QString& help);
 
     void add_choice(const QString& text, const QVariant& value, const QString& caption = {});
     void show_choice(const QVariant& value);
