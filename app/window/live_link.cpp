@@ -18,6 +18,10 @@ LiveLink::LiveLink(const SessionOptions& options)
 void LiveLink::submit(Request request) {
     waiting_.reset();
     target_ = facts_of_target(request.target);
+    is_timed_ = is_timing_;
+    if (!is_timed_) {
+        request.goal = Goal::Compile;
+    }
     if (!target_.why_not_run.isEmpty()) {
         request.goal = Goal::Lower;
         request.checking = Checking::None;

@@ -22,6 +22,10 @@ public:
     void submit(Request request);
     /// For a stream of requests, as from a slider: first gives the one under way a moment to yield a picture.
     void submit_in_turn(Request request);
+    /// While it is off, the requests that follow are compiled and checked, but neither run nor timed.
+    void set_timing(bool timing) { is_timing_ = timing; }
+    /// Whether the latest request was sent with timing on.
+    bool is_timed() const { return is_timed_; }
     void request_listing(ListingKind kind) { session_.request_listing(kind); }
     void set_baseline(std::optional<Request> baseline) {
         has_baseline_ = baseline.has_value();
@@ -56,6 +60,8 @@ private:
 
     Revision revision_ = 0;
     bool has_baseline_ = false;
+    bool is_timing_ = true;
+    bool is_timed_ = true;
     TargetFacts target_;
     std::optional<Request> waiting_;
     QTimer turn_;

@@ -7,6 +7,8 @@
 #include "app/window/documents/document.h"
 #include "app/window/documents/examples.h"
 #include "app/window/menus.h"
+#include "app/window/playback/player.h"
+#include "app/window/playback/stand_in.h"
 #include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
 #include "engine/target/registry.h"
@@ -53,6 +55,8 @@ MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
     layout->addWidget(status_bar_);
     setAcceptDrops(true);
 
+    stand_in_ = std::make_unique<StandIn>(*this);
+    player_ = std::make_unique<Player>(*this);
     connect_parts();
     add_menus(*this);
     add_cost(*this, options);
@@ -159,6 +163,13 @@ void MainWindow::submit() {
     link_.submit(request());
 }
 
+void MainWindow::replace_text(const QString& text) {
+    workbench_->code().apply_text(text);
+    if (typing_pause_.isActive()) {
+        submit();
+    }
+}
+
 void MainWindow::bind(const QString& name, const QString& value) {
     if (value.isEmpty()) {
         choices_.bindings.erase(name.toStdString());
@@ -196,7 +207,7 @@ void MainWindow::show_document_status() {
     }
     setWindowTitle(document_->name() + mark + " – Loopwright");
     workbench_->set_source_title(document_->name() + mark);
-    top_bar_->set_title(whereabouts);
+    top_bar_->set_title(document_->whereabouts().isEmpty() ? whereabouts : document_->whereabouts());
 }
 
 void MainWindow::show_selection() {

@@ -10,6 +10,8 @@
 namespace lw {
 
 class Document;
+class Player;
+class StandIn;
 class StatusBar;
 class TargetOffer;
 class TopBar;
@@ -28,6 +30,8 @@ public:
     Request request() const;
     /// Sends that request.
     void submit();
+    /// As one undo step, and sends it.
+    void replace_text(const QString& text);
 
     /// Takes the size, bindings, pipeline and target of a request, without sending them. Gives whether any is new.
     bool set_choices(const Request& wanted);
@@ -44,6 +48,8 @@ public:
     TargetOffer& offer() const { return *offer_; }
     TopBar& top_bar() const { return *top_bar_; }
     StatusBar& status_bar() const { return *status_bar_; }
+    Player& player() const { return *player_; }
+    StandIn& stand_in() const { return *stand_in_; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -70,6 +76,8 @@ private:
     Workbench* workbench_ = nullptr;
     StatusBar* status_bar_ = nullptr;
     std::unique_ptr<Document> document_;
+    std::unique_ptr<StandIn> stand_in_;
+    std::unique_ptr<Player> player_;
     QTimer typing_pause_;
     /// The bindings and the choice of pipeline. The rest of a request comes from the editor and the toolbar.
     Request choices_;

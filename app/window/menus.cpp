@@ -1,5 +1,6 @@
 #include "app/window/menus.h"
 
+#include "app/window/arranging.h"
 #include "app/window/bars/top_bar.h"
 #include "app/window/dialogs.h"
 #include "app/window/documents/document.h"
@@ -8,10 +9,14 @@
 #include "app/window/gestures/command_palette.h"
 #include "app/window/gestures/gestures.h"
 #include "app/window/history/history_feature.h"
+#include "app/window/lessons/lessons.h"
 #include "app/window/lowered/lowered_menu.h"
 #include "app/window/main_window.h"
 #include "app/window/pictures/pictures.h"
+#include "app/window/playback/playback_menu.h"
+#include "app/window/presentation/presentation.h"
 #include "app/window/side_by_side.h"
+#include "app/window/steps/steps.h"
 #include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
 #include "views/common/icons.h"
@@ -151,7 +156,7 @@ void add_pipeline_menu(QMenu& menu, MainWindow& window) {
     add_item(menu, "&Edit the Target…", "Ctrl+Shift+E", [&] { bar.target_box().open_editor(); });
     window.offer().setShortcut(QKeySequence("Ctrl+R"));
     menu.addAction(&window.offer());
-    add_item(menu, "&Size…", "Ctrl+E", [&] { bar.size_box().showMenu(); });
+    add_item(menu, "&Size…", "Ctrl+E", [&] { open_size_box(window); });
     menu.addSeparator();
     add_item(menu, "&Measure Again", "F5", [&] { window.submit(); });
 }
@@ -180,12 +185,42 @@ void add_look_items(QMenu& menu, MainWindow& window) {
     window.top_bar().add_end_button(with_icon(switch_theme, "circle-half"));
 }
 
+/// Those that are under Learn, and not under View.
+constexpr PaneKind learning_panes[] = {PaneKind::Lesson, PaneKind::Playback, PaneKind::Steps, PaneKind::Counts,
+                                       PaneKind::Cell};
+
+QAction* add_pane_item(QMenu& menu, Workbench& bench, const PaneInfo& info) {
+    return add_item(menu, info.title, info.keys, [&bench, kind = info.kind] { bench.focus(&bench.pane(kind)); });
+}
+
+void add_learn_menu(QMenu& menu, MainWindow& window) {
+    Workbench& bench = window.workbench();
+    add_lessons(menu, window);
+    menu.addSeparator();
+    for (const PaneKind kind : learning_panes) {
+        QAction* action = add_pane_item(menu, bench, pane_infos()[static_cast<size_t>(kind)]);
+        if (kind == PaneKind::Lesson) {
+            action->setEnabled(false);
+            QObject::connect(&bench, &PaneLayout::lesson_toggled, action, &QAction::setEnabled);
+        }
+    }
+    add_arranging(menu, bench);
+    menu.addSeparator();
+    add_playback(menu, window);
+    add_steps(menu, window);
+    menu.addSeparator();
+    add_presentation(menu, window);
+    add_slide_buttons(window);
+}
+
 void add_view_menu(QMenu& menu, MainWindow& window) {
     Workbench& bench = window.workbench();
     add_command_palette(menu, window);
     menu.addSeparator();
     for (const PaneInfo& info : pane_infos()) {
-        add_item(menu, info.title, info.keys, [&bench, kind = info.kind] { bench.focus(&bench.pane(kind)); });
+        if (std::ranges::count(learning_panes, info.kind) == 0) {
+            add_pane_item(menu, bench, info);
+        }
     }
     menu.addSeparator();
     add_lowered(window, menu);
@@ -217,6 +252,7 @@ void add_menus(MainWindow& window) {
     add_pipeline_menu(*bar.addMenu("&Pipeline"), window);
     add_history(window, *bar.addMenu("Hist&ory"));
     add_view_menu(*bar.addMenu("&View"), window);
+    add_learn_menu(*bar.addMenu("&Learn"), window);
     add_item(*bar.addMenu("&Help"), "&About Loopwright", {}, [&] { show_about(&window); });
 }
 

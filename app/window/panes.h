@@ -12,6 +12,7 @@ class Selection;
 enum class PaneKind : uint8_t {
     Source,
     Loops,
+    PlainLoops,
     Lowered,
     Llvm,
     Assembly,
@@ -19,6 +20,10 @@ enum class PaneKind : uint8_t {
     Spirv,
     Image,
     Stages,
+    Playback,
+    Steps,
+    Counts,
+    Cell,
     Profile,
     Cost,
     Flame,
@@ -26,7 +31,8 @@ enum class PaneKind : uint8_t {
     History,
     Inputs,
     Problems,
-    Advice
+    Advice,
+    Lesson
 };
 
 /// A row of the table of panes. Its tab, its menu item, its dimming and why it is empty all follow from this.

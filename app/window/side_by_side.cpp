@@ -18,8 +18,8 @@ std::pair<PaneKind, PaneKind> pair_to_show(const Workbench& bench) {
     if (in_front(Glsl) || in_front(Spirv)) {
         return {Glsl, Spirv};
     }
-    if (in_front(Loops)) {
-        return {Loops, Lowered};
+    if (in_front(Loops) || in_front(PlainLoops)) {
+        return {in_front(Loops) ? Loops : PlainLoops, Lowered};
     }
     return in_front(Llvm) ? std::pair(Llvm, Assembly) : std::pair(Lowered, bench.is_excused(Glsl) ? Assembly : Glsl);
 }
@@ -53,7 +53,7 @@ void add_side_by_side(Workbench& bench, QMenu& view_menu) {
     action->setCheckable(true);
     QObject::connect(&bench, &PaneLayout::sight_changed, action,
                      [&bench, action] { action->setChecked(bench.beside() != nullptr); });
-    for (const PaneGroup group : {PaneGroup::Code, PaneGroup::Picture}) {
+    for (const PaneGroup group : {PaneGroup::Code, PaneGroup::Picture, PaneGroup::Figures}) {
         QObject::connect(&bench[group], &PaneTabs::menu_wanted, &bench,
                          [&bench](QWidget* page, const QPoint& position) { offer_to_move(bench, page, position); });
     }

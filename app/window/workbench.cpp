@@ -1,5 +1,6 @@
 #include "app/window/workbench.h"
 
+#include "app/window/arranging.h"
 #include "app/window/links.h"
 #include "app/window/target/target_offer.h"
 #include "views/common/pane_tabs.h"
@@ -38,6 +39,7 @@ QString heading_for(FailedResult::Phase phase) {
 
 Workbench::Workbench(LiveLink& link, Selection& selection) : link_(link), selection_(selection) {
     add_panes();
+    keep_arranged(*this);
     patience_.setSingleShot(true);
     connect(&patience_, &QTimer::timeout, this, &Workbench::dim_what_is_behind);
     connect(&link_, &LiveLink::submitted, this, [this] { patience_.start(stale_after); });
@@ -217,14 +219,16 @@ void Workbench::show_problems(const std::vector<Diagnostic>& problems, const Sou
     const auto count = [&](Severity severity) { return std::ranges::count(problems, severity, &Diagnostic::severity); };
     const bool has_errors = count(Severity::Error) > 0;
     const auto mild_color = count(Severity::Warning) > 0 ? &Theme::warn : &Theme::accent;
-    PaneTabs& tabs = (*this)[Group::Notes];
+    PaneTabs& tabs = group_of(&problems_pane);
     set_badge(PaneKind::Problems, static_cast<int>(problems.size()), has_errors ? &Theme::bad : mild_color);
     if (has_errors && tabs.current() != &problems_pane &&
         !view<InputsView>(PaneKind::Inputs).isAncestorOf(window()->focusWidget())) {
-        problems_intruded_ = true;
+        under_problems_ = tabs.current();
         tabs.bring_forward(&problems_pane);
-    } else if (!has_errors && std::exchange(problems_intruded_, false)) {
-        tabs.bring_forward(&pane(PaneKind::Inputs));
+    } else if (QWidget* under = has_errors ? nullptr : std::exchange(under_problems_, nullptr)) {
+        // The arrangement may have changed meanwhile.
+        const bool is_learning = arrangement() == Arrangement::Learning;
+        tabs.bring_forward(tabs.index_of(under) >= 0 ? under : &pane(is_learning ? PaneKind::Counts : PaneKind::Inputs));
     }
 }
 
@@ -240,9 +244,19 @@ bool Workbench::is_fresh(PaneKind kind) const {
     return found != shown_.end() && found->second == link_.revision();
 }
 
+bool Workbench::is_in_front(PaneKind kind) const {
+    return group_of(&pane(kind)).current() == &pane(kind);
+}
+
+void Workbench::bring_forward(PaneKind kind) {
+    group_of(&pane(kind)).bring_forward(&pane(kind));
+}
+
 void Workbench::dim_what_is_behind() {
     for (const PaneInfo& info : pane_infos()) {
-        pane(info.kind).set_stale(info.needs >= Needs::Lowering && !is_fresh(info.kind));
+        if (info.needs >= Needs::Lowering) {
+            pane(info.kind).set_stale(!is_fresh(info.kind));
+        }
     }
     code().set_heat_stale(!is_fresh(PaneKind::Profile));
 }
@@ -276,9 +290,8 @@ void Workbench::set_tools(PaneKind kind, QWidget* tools) {
 }
 
 ListingView* Workbench::listing_with_focus() const {
-    for (const Pane* any : panes_) {
-        if (auto* listing = qobject_cast<ListingView*>(any->view());
-            listing && listing->isAncestorOf(window()->focusWidget())) {
+    for (QWidget* widget = window()->focusWidget(); widget; widget = widget->parentWidget()) {
+        if (auto* listing = qobject_cast<ListingView*>(widget)) {
             return listing;
         }
     }
@@ -315,7 +328,7 @@ void Workbench::go_to_next_problem() {
     const auto next = std::ranges::min_element(problems, {}, [cursor](const auto& problem) {
         return std::pair(problem.range.begin <= cursor, problem.range.begin);
     });
-    (*this)[Group::Notes].bring_forward(&pane(PaneKind::Problems));
+    bring_forward(PaneKind::Problems);
     if (next != problems.end()) {
         go_to_problem(next->what->span);
     }

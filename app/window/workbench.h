@@ -43,6 +43,10 @@ public:
     bool is_excused(PaneKind kind) const { return excused_.contains(kind); }
     /// For work that is done only while someone looks. `sight_changed` says when to ask again.
     bool is_in_sight(PaneKind kind) const { return pane(kind).isVisibleTo(this); }
+    /// In its group, which may itself be out of sight.
+    bool is_in_front(PaneKind kind) const;
+    /// It leaves the keyboard where it is. The arrangement follows, if the pane belongs to the other one.
+    void bring_forward(PaneKind kind);
     /// A count beside the pane's title, or none for 0.
     void set_badge(PaneKind kind, int count, QColor Theme::* color);
     /// Controls that stand in the tab strip while the pane is in front.
@@ -96,8 +100,8 @@ private:
     std::shared_ptr<const LoweredResult> lowered_;
     /// Runs out when a revision takes long enough for its predecessor's results to need dimming.
     QTimer patience_;
-    /// The Problems pane came forward by itself, and goes back when the errors are gone.
-    bool problems_intruded_ = false;
+    /// Set if the Problems pane came forward by itself: the page that it gives way to when the errors are gone.
+    QWidget* under_problems_ = nullptr;
 };
 
 } // namespace lw

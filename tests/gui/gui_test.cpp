@@ -47,6 +47,7 @@ int position_of(const CodeEdit& code, const QString& words) {
 GuiTest::GuiTest() {
     qputenv("XDG_CACHE_HOME", path_of("cache").toUtf8());
     qputenv("XDG_STATE_HOME", path_of("state").toUtf8());
+    qputenv("XDG_DATA_HOME", path_of("data").toUtf8());
     qunsetenv("HL_TARGET");
     apply_theme(ThemeKind::Dark);
 }

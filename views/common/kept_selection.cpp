@@ -3,9 +3,8 @@
 #include <algorithm>
 
 namespace lw {
-namespace {
 
-Selected translated(const Selected& selected, const Roster& from, const Roster& to) {
+Selected translated_selection(const Selected& selected, const Roster& from, const Roster& to) {
     Selection moving;
     moving.set_roster(from);
     moving.select(selected);
@@ -16,8 +15,6 @@ Selected translated(const Selected& selected, const Roster& from, const Roster& 
         moved.func == whole.func && moved.stage == whole.stage && moved.place == whole.place ? whole.span : Span();
     return moved;
 }
-
-} // namespace
 
 KeptSelection::KeptSelection(Selection& selection) : shared_(selection) {
     connect(&shared_, &Selection::changed, this, &KeptSelection::follow);
@@ -35,12 +32,12 @@ bool KeptSelection::involves(FuncId func) const {
 }
 
 void KeptSelection::select(const Selected& selected, const QObject* by) {
-    shared_.select(translated(selected, roster(), shared_.roster()), by);
+    shared_.select(translated_selection(selected, roster(), shared_.roster()), by);
 }
 
 void KeptSelection::follow() {
     if (!roster().funcs.empty()) {
-        own_.select(translated(shared_.current(), shared_.roster(), roster()));
+        own_.select(translated_selection(shared_.current(), shared_.roster(), roster()));
         emit changed();
     }
 }

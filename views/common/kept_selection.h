@@ -4,6 +4,9 @@
 
 namespace lw {
 
+/// As much of a selection as has the same names in another roster.
+Selected translated_selection(const Selected& selected, const Roster& from, const Roster& to);
+
 /// The Selection in the ids of a result that a view keeps, which may be older than the roster. Names join the two.
 class KeptSelection : public QObject {
     Q_OBJECT

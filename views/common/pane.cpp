@@ -26,10 +26,13 @@ protected:
 
 } // namespace
 
-Pane::Pane(QWidget* view) : view_(view), veil_(new Veil(this)) {
+Pane::Pane(QWidget* view) : view_(view), holder_(new QWidget), veil_(new Veil(this)) {
+    auto* held = new QVBoxLayout(holder_);
+    held->setContentsMargins({});
+    held->addWidget(view_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(view_);
+    layout->addWidget(holder_);
     veil_->raise();
     veil_->hide();
 }
@@ -54,6 +57,29 @@ void Pane::show_view() {
     }
 }
 
+void Pane::set_cover(QWidget* cover) {
+    if (cover == cover_) {
+        return;
+    }
+    const bool had_keyboard = isAncestorOf(window()->focusWidget());
+    if (cover_) {
+        cover_->hide();
+    }
+    cover_ = cover;
+    holder_->setVisible(!cover);
+    if (cover) {
+        if (cover->parentWidget() != this) {
+            layout()->addWidget(cover);
+        }
+        cover->show();
+        veil_->raise();
+    }
+    place_button();
+    if (had_keyboard) {
+        setFocus();
+    }
+}
+
 void Pane::set_action(QAction* action) {
     action_ = action;
     button_ = make_action_button(action, this);
@@ -66,7 +92,7 @@ QRect Pane::message_area() const {
 
 void Pane::place_button() {
     if (button_) {
-        button_->setVisible(action_->isVisible() && view_->isHidden());
+        button_->setVisible(action_->isVisible() && view_->isHidden() && !cover_);
         button_->adjustSize();
         const int top = empty_message_bottom(message_area(), icon_name_, detail_) + metrics::padding;
         button_->move((width() - button_->width()) / 2, top);
@@ -85,18 +111,19 @@ bool Pane::is_stale() const {
 void Pane::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     painter.fillRect(rect(), theme().pane);
-    if (view_->isHidden()) {
+    if (view_->isHidden() && !cover_) {
         paint_empty_message(painter, message_area(), icon_name_, heading_, detail_);
     }
 }
 
 void Pane::focusInEvent(QFocusEvent* event) {
     // The view's first control that takes the keyboard, which may be the view itself.
-    QList<QWidget*> candidates = view_->findChildren<QWidget*>();
+    QWidget* shown = cover_ ? cover_ : view_;
+    QList<QWidget*> candidates = shown->findChildren<QWidget*>();
     if (button_) {
         candidates.append(button_);
     }
-    candidates.prepend(view_->focusProxy() ? view_->focusProxy() : view_);
+    candidates.prepend(shown->focusProxy() ? shown->focusProxy() : shown);
     for (QWidget* widget : candidates) {
         if (widget->isVisibleTo(this) && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus) != 0) {
             widget->setFocus(event->reason());

@@ -20,6 +20,10 @@ public:
     /// The heading of the message on show, if one is.
     const QString& message() const { return heading_; }
 
+    /// Shows another widget in place of the view and any message, until it is set to null. It becomes a child.
+    void set_cover(QWidget* cover);
+    QWidget* cover() const { return cover_; }
+
     /// Dims the view, which still takes clicks.
     void set_stale(bool stale);
     bool is_stale() const;
@@ -34,6 +38,9 @@ private:
     void place_button();
 
     QWidget* view_;
+    /// Holds the view, and hides it under a cover.
+    QWidget* holder_;
+    QWidget* cover_ = nullptr;
     QWidget* veil_;
     QPushButton* button_ = nullptr;
     QAction* action_ = nullptr;

@@ -26,6 +26,7 @@ struct TabExtras {
     int badge = 0;
     QColor Theme::* badge_color = &Theme::muted;
     QWidget* tools = nullptr;
+    PaneTabs::Presence presence = PaneTabs::Presence::InStrip;
 
     int badge_room() const { return badge == 0 ? 0 : 15 + 7 * static_cast<int>(QString::number(badge).size()); }
 };
@@ -46,15 +47,30 @@ public:
     /// One for each tab.
     QList<TabExtras> extras;
 
-    const TabFit& fit() const { return fit_; }
+    bool is_in_menu(int index) const { return fit_.widths[index] == 0 && extras[index].presence != Presence::Absent; }
+    bool needs_menu() const { return needs_menu_; }
 
     void fit_into(int room) {
         const QFontMetrics measure(ui_font(12, QFont::DemiBold));
-        std::vector<int> titles(count());
+        std::vector<int> in_strip;
+        std::vector<int> titles;
+        bool needs_menu = false;
         for (int index = 0; index < count(); index++) {
-            titles[index] = measure.horizontalAdvance(tabText(index)) + extras[index].badge_room();
+            if (index == currentIndex() || extras[index].presence == Presence::InStrip) {
+                in_strip.push_back(index);
+                titles.push_back(measure.horizontalAdvance(tabText(index)) + extras[index].badge_room());
+            } else {
+                needs_menu |= extras[index].presence == Presence::InMenu;
+            }
         }
-        TabFit fit = fit_tabs(titles, currentIndex(), room, overflow_width);
+        const int front = static_cast<int>(std::ranges::find(in_strip, currentIndex()) - in_strip.begin());
+        const TabFit own = needs_menu ? fit_tabs(titles, front, room - overflow_width, 0)
+                                      : fit_tabs(titles, front, room, overflow_width);
+        TabFit fit{own.margin, std::vector<int>(count())};
+        for (size_t at = 0; at < in_strip.size(); at++) {
+            fit.widths[in_strip[at]] = own.widths[at];
+        }
+        needs_menu_ = needs_menu || own.overflows();
         if (fit.widths != fit_.widths) {
             fit_ = std::move(fit);
             setIconSize(iconSize()); // Lays the tabs out again.
@@ -108,6 +124,7 @@ private:
     }
 
     TabFit fit_;
+    bool needs_menu_ = false;
 };
 
 PaneTabs::PaneTabs()
@@ -129,6 +146,7 @@ PaneTabs::PaneTabs()
     layout->addWidget(pages_, 1);
 
     connect(bar_, &QTabBar::currentChanged, this, &PaneTabs::show_front);
+    connect(bar_, &QTabBar::tabBarClicked, this, [this] { emit tab_clicked(current()); }, Qt::QueuedConnection);
     connect(overflow_->menu(), &QMenu::aboutToShow, this, &PaneTabs::fill_overflow_menu);
     connect(bar_, &QWidget::customContextMenuRequested, this, [this](const QPoint& position) {
         if (QWidget* page = pages_->widget(bar_->tabAt(position))) {
@@ -183,16 +201,19 @@ void PaneTabs::fit_strip() {
     };
     const QWidget* tools = bar_->extras.value(bar_->currentIndex()).tools;
     bar_->fit_into(width() - strip_end - width_of(corner_) - width_of(tools));
-    overflow_->setVisible(bar_->fit().overflows());
+    overflow_->setVisible(bar_->needs_menu());
 }
 
 void PaneTabs::fill_overflow_menu() {
     overflow_->menu()->clear();
     for (int index = 0; index < count(); index++) {
-        if (bar_->fit().widths[index] == 0) {
+        if (bar_->is_in_menu(index)) {
             const int badge = bar_->extras[index].badge;
             overflow_->menu()->addAction(bar_->tabText(index) + (badge > 0 ? QString("\t%1").arg(badge) : QString()),
-                                         this, [this, index] { bar_->setCurrentIndex(index); });
+                                         this, [this, index] {
+                                             bar_->setCurrentIndex(index);
+                                             emit tab_clicked(current());
+                                         });
         }
     }
 }
@@ -223,7 +244,16 @@ void PaneTabs::set_badge(QWidget* page, int count, QColor Theme::* color) {
     fit_strip();
 }
 
+void PaneTabs::set_presence(QWidget* page, Presence presence) {
+    const int index = index_of(page);
+    bar_->extras[index].presence = presence;
+    // The arrow keys and the wheel pass over a tab that is not enabled.
+    bar_->setTabEnabled(index, presence != Presence::Absent || index == bar_->currentIndex());
+    fit_strip();
+}
+
 void PaneTabs::bring_forward(QWidget* page) {
+    bar_->setTabEnabled(index_of(page), true);
     bar_->setCurrentIndex(index_of(page));
 }
 

@@ -15,6 +15,9 @@ class PaneTabs : public QWidget {
     Q_OBJECT
 
 public:
+    /// Where a page's tab is while another page is in front.
+    enum class Presence : uint8_t { InStrip, InMenu, Absent };
+
     PaneTabs();
 
     void add(const QString& title, QWidget* page);
@@ -24,15 +27,18 @@ public:
     void set_title(QWidget* page, const QString& title);
     /// A count after the title, in a pill of that colour. Zero shows none.
     void set_badge(QWidget* page, int count, QColor Theme::* color);
+    void set_presence(QWidget* page, Presence presence);
     void bring_forward(QWidget* page);
     QWidget* current() const;
     int index_of(QWidget* page) const;
-    /// With its title, badge and tools. It comes to the front there.
+    /// With its title, badge, presence and tools. It comes to the front there.
     void move_page(QWidget* page, PaneTabs& to, int index);
     int count() const;
 
 signals:
     void current_changed();
+    /// The pointer chose a page, which is in front by now.
+    void tab_clicked(QWidget* page);
     /// A right click on a tab, at a point of the screen.
     void menu_wanted(QWidget* page, const QPoint& position);
 

@@ -127,6 +127,19 @@ void CodeEdit::go_to(CodeRange range) {
     setTextCursor(cursor);
 }
 
+void CodeEdit::set_running(StageId stage, bool scrolls) {
+    if (std::exchange(running_, stage) != stage) {
+        repaint_all();
+    }
+    if (const std::optional<CodeRange> range = running_range(); range && scrolls && !hasFocus() && !underMouse()) {
+        reveal(range->begin);
+    }
+}
+
+std::optional<CodeRange> CodeEdit::running_range() const {
+    return running_ ? annotations_.find({.stage = running_}) : std::nullopt;
+}
+
 void CodeEdit::reveal(int position) {
     QTextCursor cursor(document());
     cursor.setPosition(position);

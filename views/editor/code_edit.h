@@ -50,6 +50,10 @@ public:
     /// The host code's branches that were not taken, which are dimmed.
     void set_untaken(const std::string& read, std::vector<Span> branches);
     void set_matches(std::vector<CodeRange> matches);
+    /// Marks the definition that a run is storing, or none. It never scrolls under the keyboard or the pointer.
+    void set_running(StageId stage, bool scrolls);
+    /// Where that is.
+    std::optional<CodeRange> running_range() const;
 
     /// Selects a range, and scrolls to it if it is out of sight.
     void go_to(CodeRange range);
@@ -129,6 +133,7 @@ private:
     Selection& selection_;
     Annotations annotations_;
     std::vector<CodeRange> matches_;
+    StageId running_;
     /// What the last rewrite put in, which is marked for a moment.
     std::vector<CodeRange> written_;
     QTimer written_fades_;

@@ -38,6 +38,9 @@ QColor CodeEdit::background_of(const Line& line) const {
     if (const std::optional<CodeRange> selected = selected_range(); selected && selected->meets(line.range)) {
         return theme().selection;
     }
+    if (const std::optional<CodeRange> running = running_range(); running && running->meets(line.range)) {
+        return theme().tint(selection_.roster().color(running_), 0.2);
+    }
     return line.range.touches(textCursor().position()) ? theme().raised : theme().pane;
 }
 

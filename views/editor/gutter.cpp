@@ -89,7 +89,10 @@ void Gutter::paint_sign(QPainter& painter, const CodeEdit::Line& line) const {
     }
     const LineHeat* heat = edit_.annotations().heat(line.range);
     const QRect sign(cell.right() - 15, cell.top() + 2, 12, 12);
-    if (worst == Severity::Error) {
+    const std::optional<CodeRange> running = edit_.running_range();
+    if (worst != Severity::Error && running && line.range.touches(running->begin)) {
+        paint_icon(painter, sign, "caret-right-fill", theme().text);
+    } else if (worst == Severity::Error) {
         paint_icon(painter, sign, "x-circle-fill", theme().bad);
         painter.setFont(ui_font(10, QFont::DemiBold));
         painter.setPen(theme().bad);

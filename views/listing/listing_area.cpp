@@ -2,6 +2,7 @@
 
 #include "views/common/theme.h"
 #include "views/listing/linked_lines.h"
+#include "views/listing/running_lines.h"
 
 #include <QPainter>
 #include <QScrollBar>
@@ -75,6 +76,8 @@ void ListingArea::set_listing(std::shared_ptr<const Listing> listing) {
     page_.heat_before.clear();
     page_.cursor = cursor ? outline.line_with(*cursor) : -1;
     page_.hovered = -1;
+    page_.running = -1;
+    page_.loop_values.clear();
     page_.marked = {};
     anchor_ = {std::max(page_.cursor, 0), 0};
     page_.matches = find_all(outline.listing(), needle_);
@@ -99,6 +102,21 @@ void ListingArea::set_heat(const Heat& heat) {
     if (is_first && std::exchange(awaits_listing_, false)) {
         follow_selection();
     }
+    viewport()->update();
+}
+
+void ListingArea::set_run_point(const RunPoint& point, bool scrolls) {
+    const int line = line_of_store(page_.outline, point);
+    if (line >= 0 && scrolls) {
+        reveal({line, 0});
+        // Its last row too.
+        QScrollBar& down = *verticalScrollBar();
+        const int top = first_row_of(page_.rows, line) * row_height;
+        const int bottom = first_row_of(page_.rows, line + 1) * row_height;
+        down.setValue(std::min(std::max(down.value(), bottom - down.pageStep()), top));
+    }
+    page_.running = line < 0 ? -1 : page_.outline.shown_for(line);
+    page_.loop_values = loop_values_round(page_.outline, line, point);
     viewport()->update();
 }
 

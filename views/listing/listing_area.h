@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/listing/heat.h"
+#include "views/common/run_point.h"
 #include "views/listing/page.h"
 
 #include <QAbstractScrollArea>
@@ -17,6 +18,8 @@ public:
     void set_listing(std::shared_ptr<const Listing> listing);
     /// It is of the listing on show, and goes with it.
     void set_heat(const Heat& heat);
+    /// Marks the store, and gives the loops round it their values. It goes with the listing.
+    void set_run_point(const RunPoint& point, bool scrolls);
     void set_wrapping(bool wrapping);
     void set_diff(bool is_diff);
     void reset_folds(Outline::Detail detail);

@@ -65,6 +65,12 @@ void ListingView::set_listing(std::shared_ptr<const Listing> listing) {
     area_->set_listing(std::move(listing));
 }
 
+void ListingView::set_caption(const QString& caption) {
+    caption_ = caption;
+    path_->setToolTip(plain_tooltip(caption));
+    update();
+}
+
 void ListingView::add_button(QAction* action) {
     QToolButton* button = make_icon_button({}, action->toolTip());
     button->setDefaultAction(action);
@@ -116,9 +122,10 @@ void ListingView::paintEvent(QPaintEvent*) {
     painter.fillRect(rect(), theme().pane);
     painter.fillRect(0, bar_height - 1, width(), 1, theme().line);
     painter.setFont(ui_font(11));
-    painter.setPen(theme().faint);
+    const bool has_caption = !caption_.isEmpty();
+    painter.setPen(has_caption ? theme().muted : theme().faint);
     painter.drawText(path_->geometry(), Qt::AlignVCenter,
-                     painter.fontMetrics().elidedText(path(), Qt::ElideLeft, path_->width() - metrics::gap));
+                     painter.fontMetrics().elidedText(has_caption ? caption_ : path(), has_caption ? Qt::ElideRight : Qt::ElideLeft, path_->width() - metrics::gap));
 }
 
 } // namespace lw

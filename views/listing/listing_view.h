@@ -24,6 +24,9 @@ public:
 
     /// Keeps folds, scrolling and the search. Takes the heat away, since that was of other statements.
     void set_listing(std::shared_ptr<const Listing> listing);
+    /// Stands in the bar in place of the reader's position, unless it is empty.
+    void set_caption(const QString& caption);
+    const QString& caption() const { return caption_; }
     /// In the bar, before its own buttons.
     void add_button(QAction* action);
     /// Opens the search field and puts the keyboard in it.
@@ -46,6 +49,7 @@ private:
     QWidget* path_;
     QBoxLayout* bar_;
     QToolButton* unfold_;
+    QString caption_;
 };
 
 } // namespace lw

@@ -4,6 +4,7 @@
 #include "views/common/fonts.h"
 #include "views/common/icons.h"
 #include "views/common/paint.h"
+#include "views/common/run_point.h"
 #include "views/listing/linked_lines.h"
 
 #include <QPainter>
@@ -51,6 +52,7 @@ public:
         painter_.save();
         painter_.setClipRect(box_.adjusted(page_.stripe_left() + metrics::stripe + 1, 0, 0, 0), Qt::IntersectClip);
         change_mark();
+        running_mark();
         guides();
         loop_arrow();
         highlights();
@@ -74,6 +76,8 @@ private:
         const bool at_cursor = page_.cursor == row_.line;
         if (page_.cursor_is_selection ? at_cursor : page_.linked[row_.line]) {
             paint_selected_row(painter_, box_);
+        } else if (page_.running == row_.line) {
+            painter_.fillRect(box_, theme().tint(selection_.roster().color(line_.stage), 0.22));
         } else if (page_.is_diff && line_.change != Listing::Change::None) {
             const bool is_added = line_.change == Listing::Change::Added;
             painter_.fillRect(box_, theme().tint(is_added ? theme().good : theme().bad, 0.09));
@@ -103,6 +107,12 @@ private:
             painter_.setFont(code_font(11, QFont::Bold));
             painter_.setPen(is_removed ? theme().bad : theme().good);
             painter_.drawText(QPointF(left_ - 16, baseline()), is_removed ? "−" : is_changed ? "+" : "~");
+        }
+    }
+
+    void running_mark() {
+        if (page_.running == row_.line && row_.first()) {
+            paint_icon(painter_, QRect(x_of_level(line_.depth) - 5, box_.top() + 5, 12, 12), "caret-right-fill", theme().text);
         }
     }
 
@@ -228,7 +238,12 @@ private:
                 paint_match(found.back(), QRectF(qRound(left), qRound(middle - 8), end - left, 16), false);
             }
         }
-        if (row_.first() && !line_.remark.empty()) {
+        if (const auto value = page_.loop_values.find(row_.line); value != page_.loop_values.end()) {
+            if (row_.last) {
+                const double right = std::min(end + 8 + loop_value_width(value->second), box_.right() - 2.0);
+                paint_loop_value(painter_, {right, QRectF(box_).center().y()}, value->second);
+            }
+        } else if (row_.first() && !line_.remark.empty()) {
             painter_.setFont(ui_font(11));
             painter_.setPen(theme().faint);
             const int right = box_.right() - metrics::gap;

@@ -6,6 +6,8 @@
 
 #include <QRect>
 
+#include <map>
+
 class QPainter;
 
 namespace lw {
@@ -35,6 +37,9 @@ struct ListingPage {
     TextRange marked;
     std::vector<TextRange> matches;
     int current_match = -1;
+    /// The line that a run is at, or -1, and by line the values of the loops that it is in.
+    int running = -1;
+    std::map<int, QString> loop_values;
 
     /// A folded line has the time of all that it hides.
     double heat(int line) const;

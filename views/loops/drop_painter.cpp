@@ -88,7 +88,10 @@ void paint_drop_places(QPainter& painter, const DropScene& scene, const QRect& a
                         item.header.adjusted(0, 0, is_card ? -3 : 0, 0), scene.aimed_at == item.node->key);
         }
     }
-    paint_figures(painter, scene);
+    // Without the column, the note at the pointer still gives those of the place that is aimed at.
+    if (scene.layout.is_timed) {
+        paint_figures(painter, scene);
+    }
 }
 
 void paint_drop_headings(QPainter& painter, const DropScene& scene, const QRect& headings, const QRect& times) {

@@ -4,6 +4,7 @@
 #include "views/common/format.h"
 #include "views/common/icons.h"
 #include "views/common/pane_tabs.h"
+#include "views/common/writing.h"
 #include "views/loops/nest_hand.h"
 #include "views/loops/nest_painter.h"
 #include "views/loops/nest_words.h"
@@ -15,6 +16,7 @@
 #include <QToolTip>
 
 #include <algorithm>
+#include <ranges>
 
 namespace lw {
 namespace {
@@ -72,6 +74,7 @@ LoopsView::LoopsView(Selection& selection)
 void LoopsView::set_nest(std::shared_ptr<const Nest> nest) {
     hand_->forget_nest();
     advice_.clear();
+    point_ = {};
     nest_ = std::move(nest);
     times_.stale = true;
     arrange();
@@ -91,6 +94,29 @@ void LoopsView::set_changes(ProfileChanges changes) {
 void LoopsView::set_stand_in(const QString& name) {
     stand_in_ = name;
     viewport()->update();
+}
+
+void LoopsView::set_caption(const QString& caption) {
+    caption_ = caption;
+    setAccessibleDescription(caption);
+    arrange();
+}
+
+void LoopsView::set_run_point(RunPoint point, bool scrolls) {
+    point_ = std::move(point);
+    if (scrolls && !hand_->is_busy()) {
+        reveal(storing_item());
+    }
+    viewport()->update();
+}
+
+int LoopsView::storing_item() const {
+    const auto stores = [this](const NestLayout::Item& item) {
+        return item.kind == NestLayout::Kind::Card && item.node->stage == point_.stage && !item.node->skipped;
+    };
+    // A stage that is specialized, or computed in several places, has several cards.
+    const int exact = first_item(layout_, [&](const auto& item) { return stores(item) && item.node->place == point_.place; });
+    return exact >= 0 ? exact : first_item(layout_, stores);
 }
 
 void LoopsView::set_advice(std::vector<NestAdvice> advice) {
@@ -117,7 +143,7 @@ QPoint LoopsView::to_viewport(QPoint point) const {
 }
 
 void LoopsView::arrange() {
-    layout_ = nest_ ? lay_out(*nest_, folded_, viewport()->width()) : NestLayout();
+    layout_ = nest_ ? lay_out(*nest_, folded_, viewport()->width(), caption_.isEmpty()) : NestLayout();
     hovered_ = -1;
     const QSize page = viewport()->size() - QSize(0, headings_height);
     verticalScrollBar()->setPageStep(page.height());
@@ -131,7 +157,8 @@ void LoopsView::arrange() {
     fold_button_->setAccessibleName(fold_button_->toolTip());
     fold_button_->setVisible(
         first_item(layout_, [](const auto& item) { return item.kind == NestLayout::Kind::Frame; }) >= 0);
-    fold_button_->move(page.width() - layout_.times.width() - 2 * metrics::padding - metrics::control, 2);
+    const int beyond = layout_.is_timed ? layout_.times.width() + 2 * metrics::padding : 4;
+    fold_button_->move(page.width() - beyond - metrics::control, 2);
     viewport()->update();
 }
 
@@ -145,7 +172,7 @@ void LoopsView::paintEvent(QPaintEvent*) {
     const QPoint origin = to_viewport({});
     painter.fillRect(all, theme().pane);
     painter.translate(origin);
-    paint_nest(painter, {layout_, times_, selection_, hand_->scrubbable(), hovered_}, all.translated(-origin));
+    paint_nest(painter, {layout_, times_, selection_, hand_->scrubbable(), hovered_, &point_, storing_item()}, all.translated(-origin));
     paint_bulbs(painter, place_bulbs(layout_, advice_));
     painter.resetTransform();
     paint_headings(painter);
@@ -156,6 +183,9 @@ void LoopsView::paint_headings(QPainter& painter) const {
     const QRect headings(0, 0, viewport()->width(), headings_height);
     painter.fillRect(headings, theme().pane);
     painter.fillRect(0, headings.bottom(), headings.width(), 1, theme().line);
+    if (!caption_.isEmpty()) {
+        return paint_caption(painter, headings.adjusted(metrics::padding, 0, -metrics::control - metrics::gap, -1));
+    }
     painter.setFont(ui_font(11));
     painter.setPen(theme().faint);
     const QRect times(layout_.times.left() + to_viewport({}).x(), 0, layout_.times.width(), headings_height);
@@ -166,6 +196,22 @@ void LoopsView::paint_headings(QPainter& painter) const {
         painter.fontMetrics().elidedText(hint.isEmpty() ? "Loop, trip count and storage" : hint, Qt::ElideRight, room));
     painter.drawText(times, Qt::AlignVCenter, stand_in_.isEmpty() ? "Time" : "Time on " + stand_in_);
     painter.drawText(times, Qt::AlignVCenter | Qt::AlignRight, stand_in_.isEmpty() ? "Share" : "");
+}
+
+void LoopsView::paint_caption(QPainter& painter, const QRect& room) const {
+    const double taken = paint_words(painter, room, Qt::AlignLeft, caption_, ui_font(11), theme().muted);
+    // The values of the loops that have scrolled out of sight, as far as they fit, the innermost first.
+    double right = room.right();
+    for (const NestLayout::Item& item : layout_.items | std::views::reverse) {
+        const RunPoint::Loop* turn = item.node->as<Nest::Loop>() ? point_.loop_at(item.node->place) : nullptr;
+        if (turn && to_viewport(item.header.center()).y() < headings_height) {
+            if (right - loop_value_width(turn->label) < room.left() + taken + metrics::gap) {
+                break;
+            }
+            paint_loop_value(painter, {right, QRectF(room).center().y()}, turn->label);
+            right -= loop_value_width(turn->label) + 3;
+        }
+    }
 }
 
 int LoopsView::item_under(QPoint position) const {
@@ -343,6 +389,9 @@ void LoopsView::contextMenuEvent(QContextMenuEvent* event) {
 
 QString LoopsView::tooltip_at(QPoint position) const {
     QStringList messages;
+    if (position.y() < headings_height && !caption_.isEmpty()) {
+        messages << caption_ + ". The Image tab brings back the document's own nest, with its times.";
+    }
     for (const int index : advice_at(place_bulbs(layout_, advice_), position - to_viewport({}))) {
         messages << advice_[index].title + ": " + advice_[index].message;
     }

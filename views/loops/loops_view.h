@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/common/run_point.h"
 #include "views/loops/nest_advice.h"
 #include "views/loops/nest_subject.h"
 #include "views/loops/nest_times.h"
@@ -37,6 +38,14 @@ public:
     void set_stand_in(const QString& name);
     /// Of the nest on show. The next nest takes it away.
     void set_advice(std::vector<NestAdvice> advice);
+    /// For the nest of a version that is not measured: it has no column of times, and this for a heading.
+    void set_caption(const QString& caption);
+    const QString& caption() const { return caption_; }
+    /// Marks the turn of each loop and the card that stores. The next nest takes it away.
+    void set_run_point(RunPoint point, bool scrolls);
+    const RunPoint& run_point() const { return point_; }
+    /// The item that is marked as storing, or -1.
+    int storing_item() const;
     void fold_all(bool folded);
     /// For while the nest has the keyboard. It does not repeat.
     void bind_key(QKeyCombination key, std::function<void()> act) { keys_[key.toCombined()] = std::move(act); }
@@ -77,6 +86,7 @@ protected:
 private:
     void arrange();
     void paint_headings(QPainter& painter) const;
+    void paint_caption(QPainter& painter, const QRect& room) const;
     QString tooltip_at(QPoint position) const;
     int current_item() const;
     void choose(int item);
@@ -91,6 +101,8 @@ private:
     std::shared_ptr<const Nest> nest_;
     NestLayout layout_;
     QString stand_in_;
+    QString caption_;
+    RunPoint point_;
     NestTimes times_;
     std::vector<NestAdvice> advice_;
     std::map<int, std::function<void()>> keys_;

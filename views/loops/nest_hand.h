@@ -30,6 +30,8 @@ public:
     const std::set<std::string>& scrubbable() const { return scrubbable_; }
     bool is_on_handle(int item, QPoint point) const;
 
+    bool is_busy() const { return state_ == State::Dragging || state_ == State::Scrubbing; }
+
     /// Makes a place legal for the rest of this drag.
     void light(const std::string& key, DropFigures figures);
     const std::map<std::string, DropFigures>& lit() const { return lit_; }
@@ -57,7 +59,6 @@ protected:
 private:
     enum class State : uint8_t { Empty, Holding, HoldingHandle, Dragging, Scrubbing };
 
-    bool is_busy() const { return state_ == State::Dragging || state_ == State::Scrubbing; }
     bool move(const QMouseEvent& event);
     void hover();
     void begin();

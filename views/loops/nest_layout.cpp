@@ -24,7 +24,7 @@ constexpr int rest_row = 34;
 /// The two further outlines of a parallel loop stand out by this much.
 constexpr int stack_depth = 6;
 constexpr int narrowest_card = 170;
-constexpr size_t most_chips = 2;
+constexpr int untimed_chip = 26;
 constexpr int tag_height = 18;
 
 /// JetBrains Mono is 0.6 em wide, so the layout needs no font.
@@ -70,7 +70,8 @@ struct CardStyle {
     int chips_width = 0;
 };
 
-CardPlan plan_card(const Nest::Node& top, int width) {
+CardPlan plan_card(const Nest::Node& top, int width, bool is_timed = true) {
+    const size_t most_chips = is_timed ? 2 : 1;
     CardPlan plan{&top};
     const Nest::Node* node = &top;
     for (; const auto* loop = node->as<Nest::Loop>(); node = node->children.data()) {
@@ -104,11 +105,11 @@ CardStyle style_for_cards(const std::vector<Nest::Node>& nodes, int width) {
 }
 
 /// How many frames stand round the innermost card, at most.
-int frame_depth(const std::vector<Nest::Node>& nodes, const FoldedLoops& folded) {
+int frame_depth(const std::vector<Nest::Node>& nodes, const FoldedLoops& folded, bool is_timed) {
     int depth = 0;
     for (const Nest::Node& node : nodes) {
-        if (!node.children.empty() && !is_folded(folded, node) && !plan_card(node, narrowest_card)) {
-            depth = std::max(depth, 1 + frame_depth(node.children, folded));
+        if (!node.children.empty() && !is_folded(folded, node) && !plan_card(node, narrowest_card, is_timed)) {
+            depth = std::max(depth, 1 + frame_depth(node.children, folded, is_timed));
         }
     }
     return depth;
@@ -124,18 +125,18 @@ public:
     };
 
     NestArranger(NestLayout& layout, const FoldedLoops& folded, Indent indent)
-        : items_(layout.items), folded_(folded), indent_(indent) {}
+        : items_(layout.items), folded_(folded), indent_(indent), is_timed_(layout.is_timed) {}
 
     /// Stacks the nodes from the top of `area` down, and gives the y at which they end.
     int add_list(const std::vector<Nest::Node>& nodes, int parent, QRect area) {
-        const CardStyle style = style_for_cards(nodes, area.width());
+        const CardStyle style = is_timed_ ? style_for_cards(nodes, area.width()) : CardStyle();
         int bottom = area.top();
         for (const Nest::Node& node : nodes) {
             const bool is_row = node.as<Nest::Allocation>() || node.as<Nest::Mark>() || node.as<Nest::Copy>() ||
                                 node.as<Nest::Barrier>();
             if (is_row) {
                 bottom = add_row(node, parent, area);
-            } else if (const CardPlan plan = plan_card(node, area.width())) {
+            } else if (const CardPlan plan = plan_card(node, area.width(), is_timed_)) {
                 bottom = add_card(plan, parent, area, style);
             } else {
                 bottom = add_frame(node, parent, area);
@@ -184,7 +185,7 @@ private:
         const Fit fit = plan.loops.empty() ? Fit::Compact : style.fit;
         const bool stacked = fit == Fit::Stacked;
         const int inset = fit == Fit::Roomy ? 6 : 4;
-        box.setHeight(stacked ? card_title + stacked_chip + 5 : fit == Fit::Roomy ? roomy_card : compact_card);
+        box.setHeight(stacked ? card_title + (is_timed_ ? stacked_chip : untimed_chip) + 5 : fit == Fit::Roomy ? roomy_card : compact_card);
         QRect title = box;
         QRect chip = box.adjusted(box.width() - style.chips_width - inset, inset, -inset, -inset);
         if (stacked) {
@@ -237,6 +238,7 @@ private:
     std::vector<NestLayout::Item>& items_;
     const FoldedLoops& folded_;
     Indent indent_;
+    bool is_timed_;
 };
 
 } // namespace
@@ -288,11 +290,11 @@ int NestLayout::item_at(QPoint point) const {
     return -1;
 }
 
-NestLayout lay_out(const Nest& nest, const FoldedLoops& folded, int width) {
+NestLayout lay_out(const Nest& nest, const FoldedLoops& folded, int width, bool is_timed) {
     const bool roomy = width >= 560;
-    const int times_width = roomy ? 112 : 98;
-    const int margins = 2 * metrics::padding + (roomy ? 20 : 16) + times_width;
-    const int depth = frame_depth(nest.roots, folded);
+    const int times_width = !is_timed ? 0 : roomy ? 112 : 98;
+    const int margins = 2 * metrics::padding + (!is_timed ? 0 : roomy ? 20 : 16) + times_width;
+    const int depth = frame_depth(nest.roots, folded, is_timed);
 
     NestArranger::Indent indent = roomy ? NestArranger::Indent{12, 6} : NestArranger::Indent{7, 4};
     if (width - margins < depth * indent.both() + narrowest_card + 40) {
@@ -301,11 +303,12 @@ NestLayout lay_out(const Nest& nest, const FoldedLoops& folded, int width) {
     width = std::max(width, margins + depth * indent.both() + narrowest_card);
 
     NestLayout layout;
+    layout.is_timed = is_timed;
     const QRect area(metrics::padding, 10, width - margins, 0);
     const int bottom = NestArranger(layout, folded, indent).add_list(nest.roots, -1, area);
     layout.idle = QRect(area.left(), bottom + 4, area.width(), rest_row);
     layout.unattributed = layout.idle.translated(0, rest_row);
-    layout.size = QSize(width, layout.unattributed.bottom() + 1);
+    layout.size = QSize(width, is_timed ? layout.unattributed.bottom() + 1 : bottom + 10);
     layout.times = QRect(width - metrics::padding - times_width, 0, times_width, layout.size.height());
     return layout;
 }

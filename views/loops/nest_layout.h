@@ -67,6 +67,8 @@ struct NestLayout {
     std::vector<Item> items;
     /// Of the whole drawing. It is wider than was asked only if the nest cannot be drawn any narrower.
     QSize size;
+    /// Without times, each loop has a row of its own, with room for its turns.
+    bool is_timed = true;
     /// The column of times, from top to bottom.
     QRect times;
     /// Under the nest: one row each for the time that no loop has.
@@ -86,7 +88,7 @@ using FoldedLoops = std::set<std::string>;
 bool is_folded(const FoldedLoops& folded, const Nest::Node& node);
 void set_folded(FoldedLoops& folded, const Nest::Node& node, bool fold);
 
-NestLayout lay_out(const Nest& nest, const FoldedLoops& folded, int width);
+NestLayout lay_out(const Nest& nest, const FoldedLoops& folded, int width, bool is_timed = true);
 
 /// The words of a loop's header: `for`, `xi`, `×32`. A vector loop has no name in a card.
 struct LoopWords {

@@ -11,6 +11,7 @@
 #include "views/loops/nest_subject.h"
 #include "views/loops/nest_words.h"
 #include "views/loops/text_run.h"
+#include "views/loops/turns_painter.h"
 #include "views/verdict/verdict.h"
 
 namespace lw {
@@ -31,7 +32,8 @@ class NestPainter {
 public:
     NestPainter(QPainter& painter, const NestScene& scene)
         : painter_(painter), layout_(scene.layout), times_(scene.times), selection_(scene.selection),
-          scrubbable_(scene.scrubbable), hovered_(scene.hovered < 0 ? nullptr : &layout_.items[scene.hovered]) {
+          scrubbable_(scene.scrubbable), hovered_(scene.hovered < 0 ? nullptr : &layout_.items[scene.hovered]),
+          point_(scene.point), storing_(scene.storing < 0 ? nullptr : &layout_.items[scene.storing]) {
         for (const Item& item : layout_.items) {
             frame_is_selected_ |= item.kind == NestLayout::Kind::Frame && is_place_selected(item);
         }
@@ -54,7 +56,7 @@ public:
         case NestLayout::Kind::Card:
             return card(item);
         case NestLayout::Kind::Chip:
-            return chip(item);
+            return layout_.is_timed ? chip(item) : untimed_chip(item);
         case NestLayout::Kind::Tag:
             return tag(item);
         }
@@ -76,6 +78,9 @@ public:
 private:
     bool is_place_selected(const Item& item) const {
         return item.node->place && selection_.current().place == item.node->place;
+    }
+    const RunPoint::Loop* turn_of(const Item& item) const {
+        return point_ ? point_->loop_at(item.node->place) : nullptr;
     }
     QColor color_of(const Item& item) const { return selection_.roster().color(item.node->func); }
 
@@ -192,7 +197,9 @@ private:
         mark_handle(item, trips.left() + 5, trips.right() - 4, trips.bottom() - 3);
 
         TextRun run(painter_, trips.right() + 9, item.header.right() - 9, middle);
-        if (item.folded) {
+        if (const RunPoint::Loop* turn = turn_of(item)) {
+            paint_turns(painter_, {run.left(), middle - 9, run.room() + 3, 18}, loop, turn, color_of(item));
+        } else if (item.folded) {
             folded_stages(item, run, middle);
         } else {
             if (loop.outermost && loop.kind != LoopKind::GpuBlock && run.fits(qt(item.node->name), code_font(11), 14)) {
@@ -284,8 +291,8 @@ private:
         const QColor color = color_of(item);
         const QColor fill = selected ? theme().selection : theme().tint(color, &item == hovered_ ? 0.17 : 0.1);
         paint_box(painter_, item.box, fill, theme().tint(color, 0.3), 4);
-        if (selected) {
-            outline(item.box, QPen(theme().accent, 2), 4);
+        if (selected || &item == storing_) {
+            outline(item.box, QPen(selected ? theme().accent : theme().text, 2), 4);
         }
         painter_.save();
         painter_.setClipRect(QRect(item.box.topLeft(), QSize(metrics::stripe, item.box.height())), Qt::IntersectClip);
@@ -301,6 +308,9 @@ private:
         const double left = item.header.left() + 13;
         TextRun title(painter_, left, item.header.right() - 3, middle - offset + 0.5);
         title.add(qt(item.node->name), code_font(13, QFont::Bold), theme().text, 9);
+        if (&item == storing_) {
+            title.add_right("storing  ", ui_font(11, QFont::DemiBold), theme().text);
+        }
         TextRun below(painter_, left, item.header.right() - 2, middle + offset);
         TextRun& run = stacked ? title : below;
         const QString clauses = clauses_that_fit(remark, ui_font(11), run.room());
@@ -371,6 +381,27 @@ private:
             TextRun below(painter_, left, item.header.right() - 2, middle + 9);
             below.add(below.fits(points, ui_font(11)) ? points : "", ui_font(11), theme().muted);
         }
+    }
+
+    void untimed_chip(const Item& item) {
+        const Nest::Loop& loop = *item.node->as<Nest::Loop>();
+        paint_box(painter_, item.box, theme().pane, &item == hovered_ ? theme().text : theme().edge, 4);
+        if (is_place_selected(item)) {
+            outline(item.box, QPen(theme().accent, 2), 4);
+        }
+        const double middle = QRectF(item.box).center().y();
+        TextRun run(painter_, item.box.left() + 8, item.box.right() - 3, middle);
+        if (loop.kind == LoopKind::Serial) {
+            paint_icon(painter_, QRect(item.box.left() + 7, qRound(middle) - 6, 12, 12), "arrow-repeat", theme().muted);
+            run.skip(15);
+        }
+        const LoopWords words = loop_words(*item.node, item.kind);
+        run.add(words.keyword, code_font(), theme().keyword, 5);
+        run.add(words.name, code_font(12, QFont::Bold), theme().text, 5);
+        const double trips_left = run.left();
+        run.add(words.trips, code_font(12, QFont::Bold), theme().text, 10);
+        mark_handle(item, trips_left, run.left() - 10, middle + 6);
+        paint_turns(painter_, {run.left(), middle - 9, run.room(), 18}, loop, turn_of(item), color_of(item));
     }
 
     void mark_handle(const Item& item, double left, double right, double top) {
@@ -466,6 +497,8 @@ private:
     const Selection& selection_;
     const std::set<std::string>& scrubbable_;
     const Item* hovered_;
+    const RunPoint* point_;
+    const Item* storing_;
     /// Then the stage's card stays plain, so that it is clear which of the two was chosen.
     bool frame_is_selected_ = false;
 };

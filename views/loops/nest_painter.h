@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/common/run_point.h"
 #include "views/common/selection.h"
 #include "views/loops/nest_layout.h"
 #include "views/loops/nest_times.h"
@@ -16,6 +17,9 @@ struct NestScene {
     /// The keys of the loops whose trip count is a handle for a factor.
     const std::set<std::string>& scrubbable;
     int hovered = -1;
+    /// Where a run stands, and the card that stores there.
+    const RunPoint* point = nullptr;
+    int storing = -1;
 };
 
 /// Draws what lies in `exposed`, in the layout's coordinates.

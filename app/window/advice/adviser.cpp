@@ -84,7 +84,7 @@ private:
 
     void follow_views() {
         const auto reveal = [this](int index) {
-            bench_[PaneLayout::Group::Notes].bring_forward(&bench_.pane(PaneKind::Advice));
+            bench_.bring_forward(PaneKind::Advice);
             view_.set_current(index);
             enable_actions();
         };
@@ -155,7 +155,7 @@ private:
             bench_.announce(kind, "This schedule is slow", "The Advice pane has the likely cause, and a fix.");
         }
         if (!bench_.pane(PaneKind::Inputs).isAncestorOf(bench_.window()->focusWidget())) {
-            bench_[PaneLayout::Group::Notes].bring_forward(&bench_.pane(PaneKind::Advice));
+            bench_.bring_forward(PaneKind::Advice);
         }
     }
 
@@ -207,7 +207,7 @@ private:
     }
 
     void visit_next() {
-        bench_[PaneLayout::Group::Notes].bring_forward(&bench_.pane(PaneKind::Advice));
+        bench_.bring_forward(PaneKind::Advice);
         view_.set_current((view_.current() + (has_visited_ ? 1 : 0)) % static_cast<int>(view_.list().advice.size()));
         point_at(view_.current());
     }

@@ -8,10 +8,6 @@
 namespace lw {
 namespace {
 
-QString typed_form(const Shape& shape) {
-    return QString::fromStdString(to_string(shape)).replace(" × ", ",");
-}
-
 /// Common sizes, with the output's own extents beyond the second.
 std::vector<Shape> usual_sizes(const Shape& current) {
     if (current.size() == 1) {
@@ -89,7 +85,11 @@ void SizeBox::fill_menu() {
         add(QString::fromStdString(to_string(shape)), {SizeChoice::Kind::Given, shape});
     }
     menu()->addSeparator();
-    menu()->addAction("&Other…", this, &SizeBox::ask_for_size);
+    menu()->addAction("&Other…", this, [this] {
+        if (const std::optional<SizeChoice> choice = ask_for_extents(window(), "640,480", shape_)) {
+            choose(*choice);
+        }
+    });
 }
 
 void SizeBox::choose(const SizeChoice& choice) {
@@ -97,18 +97,21 @@ void SizeBox::choose(const SizeChoice& choice) {
     emit chosen();
 }
 
-void SizeBox::ask_for_size() {
+QString typed_form(const Shape& shape) {
+    return QString::fromStdString(to_string(shape)).replace(" × ", ",");
+}
+
+std::optional<SizeChoice> ask_for_extents(QWidget* parent, const QString& example, const Shape& initial) {
     const auto read = [](QString text) {
         return parse_size(text.remove(' ').replace(QChar(u'×'), ',').replace('x', ',').toStdString());
     };
     const auto fault_of = [&](const QString& text) {
-        return read(text) ? QString() : QString("That is not a list of positive whole numbers, such as 640,480.");
+        return read(text) ? QString() : QString("That is not a list of positive whole numbers, such as %1.").arg(example);
     };
-    const Question question{"Size", "One extent for each dimension, such as 640,480,3. An entry may be MIN:EXTENT.",
-                            typed_form(shape_), fault_of};
-    if (const std::optional<QString> answer = ask(window(), question)) {
-        choose(*read(*answer));
-    }
+    const Question question{"Size", QString("One extent for each dimension, such as %1,3. An entry may be MIN:EXTENT.").arg(example),
+                            typed_form(initial), fault_of};
+    const std::optional<QString> answer = ask(parent, question);
+    return answer ? read(*answer) : std::nullopt;
 }
 
 } // namespace lw

@@ -22,6 +22,11 @@ protected:
     void add_choice(const QString& text, bool is_current, const std::function<void()>& choose);
 };
 
+/// `640,480,3`, as a user would type it.
+QString typed_form(const Shape& shape);
+/// Asks for the extents of an output. Gives nothing if the user cancels.
+std::optional<SizeChoice> ask_for_extents(QWidget* parent, const QString& example, const Shape& initial);
+
 /// The toolbar's box for the size of the outputs.
 class SizeBox : public ChoiceBox {
 public:
@@ -35,7 +40,6 @@ public:
 private:
     void fill_menu();
     void choose(const SizeChoice& choice);
-    void ask_for_size();
 
     SizeChoice choice_;
     /// Of the first output.

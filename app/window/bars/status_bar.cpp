@@ -27,6 +27,10 @@ StatusBar::StatusBar(LiveLink& link) {
         // A listing makes the code of a target that is not run, too.
         if (link.target().why_not_run.isEmpty()) {
             show_compiled(*result);
+            if (!link.is_timed()) {
+                timing_ = "not timed while a schedule is played or stepped through";
+                set_state(Mood::Good, "Up to date");
+            }
         }
     });
     connect(&link, &LiveLink::measured, this,
@@ -82,6 +86,17 @@ void StatusBar::set_cursor(int line, int column) {
     update();
 }
 
+void StatusBar::set_note(const QString& note) {
+    note_ = note;
+    update();
+}
+
+void StatusBar::set_playback(const QString& position, const QStringList& keys) {
+    playback_ = position;
+    playback_keys_ = keys;
+    update();
+}
+
 void StatusBar::paintEvent(QPaintEvent*) {
     constexpr int gap = 20;
     QPainter painter(this);
@@ -92,24 +107,28 @@ void StatusBar::paintEvent(QPaintEvent*) {
     QRect room = rect().adjusted(28, 1, -metrics::padding, 0);
 
     painter.setPen(theme().faint);
-    for (const QString& text : {cursor_, selected_}) {
+    for (const QString& text : {cursor_, note_, selected_}) {
+        if (text.isEmpty()) {
+            continue;
+        }
         painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, text);
         room.setRight(room.right() - std::max(measure.horizontalAdvance(text), 72) - gap);
     }
 
+    const bool shows_playback = !playback_.isEmpty() && mood_ != Mood::Bad;
     if (mood_ == Mood::Bad) {
         paint_icon(painter, QRect(11, 7, 11, 11), "x-circle-fill", theme().bad);
     } else {
-        const bool good = mood_ == Mood::Good;
+        const bool good = mood_ == Mood::Good || shows_playback;
         paint_icon(painter, QRect(13, 9, 7, 7), good ? "circle-fill" : "circle-half",
                    good ? theme().good : theme().accent);
     }
     painter.setPen(mood_ == Mood::Bad ? theme().bad : theme().muted);
-    painter.drawText(room, Qt::AlignVCenter, state_);
+    painter.drawText(room, Qt::AlignVCenter, shows_playback ? playback_ : state_);
     // A fixed place, so that the figures do not jump as the state changes.
-    room.setLeft(room.left() + 84);
+    room.setLeft(room.left() + (shows_playback ? std::max(210, measure.horizontalAdvance(playback_) + gap) : 84));
     painter.setPen(theme().faint);
-    for (const QString& text : {lowering_, compiling_, timing_, sampling_}) {
+    for (const QString& text : shows_playback ? playback_keys_ : QStringList{lowering_, compiling_, timing_, sampling_}) {
         if (text.isEmpty()) {
             continue;
         }

@@ -15,6 +15,11 @@ public:
     const QString& state() const { return state_; }
     void set_selected(const QString& name);
     void set_cursor(int line, int column);
+    /// At the right, such as "9 of 14 lessons done".
+    void set_note(const QString& note);
+    /// Stands in place of the live loop's state and figures, unless that has an error. An empty `position` ends it.
+    void set_playback(const QString& position, const QStringList& keys);
+    const QString& playback() const { return playback_; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -35,6 +40,9 @@ private:
     QString sampling_;
     QString selected_;
     QString cursor_;
+    QString note_;
+    QString playback_;
+    QStringList playback_keys_;
 };
 
 } // namespace lw

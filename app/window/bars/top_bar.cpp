@@ -6,6 +6,7 @@
 #include "views/common/theme.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QLabel>
 #include <QMenuBar>
 #include <QPainter>
@@ -44,6 +45,17 @@ QLabel* caption(const QString& text) {
     label->setProperty("role", "muted");
     label->setContentsMargins(metrics::gap, 0, 0, 0);
     return label;
+}
+
+QWidget* tool_row(int spacing, std::initializer_list<QWidget*> widgets = {}) {
+    auto* row = new QWidget;
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->setSpacing(spacing);
+    for (QWidget* widget : widgets) {
+        layout->addWidget(widget);
+    }
+    return row;
 }
 
 } // namespace
@@ -136,7 +148,9 @@ void TotalTime::paintEvent(QPaintEvent*) {
 
 TopBar::TopBar(LiveLink& link, DeviceFinder& devices)
     : menus_(new QMenuBar), target_(new TargetBox(devices)), size_(new SizeBox), total_(new TotalTime(link)),
-      mark_(new ResultMark(link)), badge_(new DeviceBadge(link)), controls_(new Controls), buttons_(new QHBoxLayout),
+      mark_(new ResultMark(link)), badge_(new DeviceBadge(link)), controls_(new Controls), buttons_(tool_row(0)),
+      sizing_(tool_row(metrics::gap, {caption("Size"), size_})), times_(tool_row(0, {total_})), timing_end_(tool_row(4)),
+      playing_(tool_row(metrics::gap, {caption("Size")})), playing_end_(tool_row(6)), learning_end_(tool_row(6)),
       tools_(new QHBoxLayout) {
     setFixedHeight(top_bar_height);
     menus_->setFixedHeight(metrics::control);
@@ -146,28 +160,31 @@ TopBar::TopBar(LiveLink& link, DeviceFinder& devices)
     menu_row->addWidget(menus_);
     menu_row->addStretch(1);
 
-    buttons_->setSpacing(0);
     auto* controls = new QHBoxLayout(controls_);
     controls->setContentsMargins(4, 0, metrics::gap, 0);
     controls->setSpacing(metrics::gap);
-    controls->addLayout(buttons_);
-    for (QWidget* widget : std::initializer_list<QWidget*>{caption("Target"), target_, caption("Size"), size_}) {
+    for (QWidget* widget : std::initializer_list<QWidget*>{buttons_, caption("Target"), target_, sizing_, playing_}) {
         controls->addWidget(widget);
     }
     controls->addStretch(1);
     tools_->setContentsMargins(0, 0, metrics::gap, 3);
     tools_->addWidget(controls_);
-    tools_->addWidget(total_);
+    tools_->addWidget(times_);
     tools_->addWidget(mark_);
     tools_->addSpacing(metrics::gap);
     tools_->addWidget(badge_);
     tools_->addStretch(1);
+    for (QWidget* row : {timing_end_, playing_end_, learning_end_}) {
+        row->layout()->setContentsMargins(0, 0, 6, 0);
+        tools_->addWidget(row);
+    }
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addLayout(menu_row);
     layout->addLayout(tools_);
+    show_parts();
 
     connect(&link, &LiveLink::lowered, this,
             [this](const auto& result) { size_->set_outputs(result->parameters.outputs); });
@@ -176,7 +193,7 @@ TopBar::TopBar(LiveLink& link, DeviceFinder& devices)
 }
 
 void TopBar::add_button(QAction* action) {
-    buttons_->addWidget(button_for(action));
+    buttons_->layout()->addWidget(button_for(action));
 }
 
 void TopBar::add_end_button(QAction* action) {
@@ -184,13 +201,55 @@ void TopBar::add_end_button(QAction* action) {
 }
 
 void TopBar::add_end_widget(QWidget* widget) {
-    tools_->addWidget(widget);
-    tools_->addSpacing(4);
+    timing_end_->layout()->addWidget(widget);
 }
 
 void TopBar::add_beside_total(QWidget* widget) {
-    tools_->insertWidget(tools_->indexOf(mark_), widget);
-    tools_->insertSpacing(tools_->indexOf(mark_), metrics::padding);
+    times_->layout()->addWidget(widget);
+    times_->layout()->setContentsMargins(0, 0, metrics::padding, 0);
+}
+
+void TopBar::set_lesson_bar(QWidget* bar) {
+    lesson_bar_ = bar;
+    static_cast<QBoxLayout*>(controls_->layout())->insertWidget(0, bar);
+    bar->installEventFilter(this);
+    show_parts();
+}
+
+void TopBar::add_playback_control(QWidget* control) {
+    playing_->layout()->addWidget(control);
+}
+
+void TopBar::add_playback_end_widget(QWidget* widget) {
+    playing_end_->layout()->addWidget(widget);
+}
+
+void TopBar::add_learning_end_widget(QWidget* widget) {
+    learning_end_->layout()->addWidget(widget);
+}
+
+void TopBar::set_purpose(Purpose purpose) {
+    purpose_ = purpose;
+    show_parts();
+}
+
+void TopBar::show_parts() {
+    const bool has_lesson = lesson_bar_ && lesson_bar_->isVisibleTo(this);
+    buttons_->setVisible(!has_lesson);
+    for (QWidget* row : {sizing_, times_, timing_end_}) {
+        row->setVisible(purpose_ == Purpose::Timing);
+    }
+    for (QWidget* row : {playing_, playing_end_}) {
+        row->setVisible(purpose_ == Purpose::Playing);
+    }
+    learning_end_->setVisible(purpose_ != Purpose::Timing);
+}
+
+bool TopBar::eventFilter(QObject*, QEvent* event) {
+    if (event->type() == QEvent::ShowToParent || event->type() == QEvent::HideToParent) {
+        show_parts();
+    }
+    return false;
 }
 
 void TopBar::add_offer(QAction* action) {

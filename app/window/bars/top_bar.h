@@ -41,6 +41,9 @@ private:
 /// The menus, and under them the toolbar.
 class TopBar : public QWidget {
 public:
+    /// What the toolbar serves. Playback and steps have a size of their own, and no time.
+    enum class Purpose : uint8_t { Timing, Playing, Stepping };
+
     TopBar(LiveLink& link, DeviceFinder& devices);
 
     QMenuBar& menus() const { return *menus_; }
@@ -57,15 +60,26 @@ public:
     void add_beside_total(QWidget* widget);
     /// The main button, while its action is visible.
     void add_offer(QAction* action);
+    /// At the far left, in place of the buttons there for as long as it is shown.
+    void set_lesson_bar(QWidget* bar);
+    /// After the target and at the right, while the purpose is Playing.
+    void add_playback_control(QWidget* control);
+    void add_playback_end_widget(QWidget* widget);
+    /// At the right, while the purpose is not Timing.
+    void add_learning_end_widget(QWidget* widget);
+    void set_purpose(Purpose purpose);
     void set_title(const QString& title);
     /// Lines the total up with a column below, where there is room.
     void align_total(int x);
 
 protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
     class Controls;
+
+    void show_parts();
 
     QMenuBar* menus_;
     TargetBox* target_;
@@ -74,8 +88,17 @@ private:
     ResultMark* mark_;
     DeviceBadge* badge_;
     Controls* controls_;
-    QBoxLayout* buttons_;
+    /// Rows of widgets that come and go together.
+    QWidget* buttons_;
+    QWidget* sizing_;
+    QWidget* times_;
+    QWidget* timing_end_;
+    QWidget* playing_;
+    QWidget* playing_end_;
+    QWidget* learning_end_;
+    QWidget* lesson_bar_ = nullptr;
     QBoxLayout* tools_;
+    Purpose purpose_ = Purpose::Timing;
     QString title_;
 };
 

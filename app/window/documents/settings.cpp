@@ -56,6 +56,10 @@ Settings load_settings(const QString& path) {
     for (const QJsonValue splitter : stored["splitters"].toArray()) {
         settings.splitters << from_base64(splitter);
     }
+    const QJsonObject sizes = stored["playback_sizes"].toObject();
+    for (auto size = sizes.begin(); size != sizes.end(); ++size) {
+        settings.playback_sizes[size.key()] = size.value().toString();
+    }
     return settings;
 }
 
@@ -67,13 +71,18 @@ void save_settings(const QString& path, const Settings& settings) {
     for (const QByteArray& state : settings.splitters) {
         splitters << QString::fromLatin1(state.toBase64());
     }
+    QJsonObject sizes;
+    for (const auto& [document, size] : settings.playback_sizes.asKeyValueRange()) {
+        sizes[document] = size;
+    }
     const QJsonObject stored{{"version", settings_version},
                              {"theme", settings.theme == ThemeKind::Light ? "light" : "dark"},
                              {"font_size", settings.font_size},
                              {"wrap_lines", settings.wrap_lines},
                              {"recent_files", QJsonArray::fromStringList(settings.recent_files)},
                              {"geometry", QString::fromLatin1(settings.geometry.toBase64())},
-                             {"splitters", splitters}};
+                             {"splitters", splitters},
+                             {"playback_sizes", sizes}};
     QDir().mkpath(QFileInfo(path).path());
     write_text_file(path, {QString::fromUtf8(QJsonDocument(stored).toJson())});
 }

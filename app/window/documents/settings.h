@@ -2,6 +2,7 @@
 
 #include "views/common/theme.h"
 
+#include <QMap>
 #include <QStringList>
 
 namespace lw {
@@ -20,6 +21,8 @@ struct Settings {
     /// As Qt saves them.
     QByteArray geometry;
     QList<QByteArray> splitters;
+    /// The size chosen for playback, as `--extents` spells it, by the document's path or else its name.
+    QMap<QString, QString> playback_sizes;
 
     void add_recent_file(const QString& path);
 };

@@ -42,18 +42,23 @@ Proposal propose_factor(const Mover::Version& from, const Nest::Node& loop, Trav
 }
 
 FactorScrubs::FactorScrubs(Mover& mover) : QObject(&mover), mover_(mover) {
-    NestHand* hand = &mover.loops().hand();
     connect(&mover.window().link(), &LiveLink::lowered, this, &FactorScrubs::find_handles);
-    connect(hand, &NestHand::scrub_began, this, &FactorScrubs::begin);
-    connect(hand, &NestHand::scrub_moved, this, &FactorScrubs::move);
-    connect(hand, &NestHand::scrub_ended, this, &FactorScrubs::end);
+    for (const LoopsView* nest : mover.nests()) {
+        connect(&nest->hand(), &NestHand::scrub_began, this, &FactorScrubs::begin);
+        connect(&nest->hand(), &NestHand::scrub_moved, this, &FactorScrubs::move);
+        connect(&nest->hand(), &NestHand::scrub_ended, this, &FactorScrubs::end);
+    }
 }
 
 void FactorScrubs::find_handles(const Mover::Version& version) {
     handles_.start([this, version](const auto&, const Legwork::Post& post) {
         std::set<std::string> keys;
         add_handles(*version, version->nest.roots, keys);
-        post([this, keys] { mover_.loops().hand().set_scrubbable(keys); });
+        post([this, keys] {
+            for (const LoopsView* nest : mover_.nests()) {
+                nest->hand().set_scrubbable(keys);
+            }
+        });
     });
 }
 
@@ -63,11 +68,16 @@ void FactorScrubs::begin(const NestSubject& loop) {
         end(true);
     }
     from_ = mover_.current();
-    loop_ = loop.node;
+    loop_ = from_ ? mover_.own_subject(from_, loop).node : nullptr;
     drafted_ = {};
     is_let_go_ = false;
     if (!from_) {
         mover_.tell(mover_.why_not_current());
+    } else if (!loop_) {
+        from_.reset();
+        mover_.tell(mover_.why_not_own());
+    } else if (mover_.declines_factors()) {
+        from_.reset();
     }
 }
 

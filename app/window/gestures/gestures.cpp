@@ -19,12 +19,14 @@ namespace {
 
 using About = KeyMoves::About;
 
-void add_move_items(QMenu& menu, LoopsView& loops, KeyMoves& keys) {
+void add_move_items(QMenu& menu, Mover& mover, KeyMoves& keys) {
     // These keys mean other things elsewhere. The menu only names them: as shortcuts they would take the letters that
     // choose from any open menu.
     const auto in_nest = [&](const QString& text, const QString& key, const std::function<void()>& act) {
         add_item(menu, text + '\t' + key, {}, act);
-        loops.bind_key(QKeySequence(key)[0], act);
+        for (LoopsView* nest : mover.nests()) {
+            nest->bind_key(QKeySequence(key)[0], act);
+        }
     };
     in_nest("All &Moves…", "M", [&keys] { keys.list(About::Selection, {}); });
     menu.addSeparator();
@@ -55,13 +57,13 @@ void add_step_items(QMenu& menu, Mover& mover, KeyMoves& keys) {
     });
 }
 
-void add_nest_items(QMenu& menu, LoopsView& loops) {
-    add_item(menu, "Fold All Loops", {}, [&loops] { loops.fold_all(true); });
-    add_item(menu, "Unfold All Loops", {}, [&loops] { loops.fold_all(false); });
-    QAction* copy = add_item(menu, "Copy as Text", {}, [&loops] {
-        QGuiApplication::clipboard()->setText(QString::fromStdString(to_text(*loops.nest())));
+void add_nest_items(QMenu& menu, Mover& mover) {
+    add_item(menu, "Fold All Loops", {}, [&mover] { mover.loops().fold_all(true); });
+    add_item(menu, "Unfold All Loops", {}, [&mover] { mover.loops().fold_all(false); });
+    QAction* copy = add_item(menu, "Copy as Text", {}, [&mover] {
+        QGuiApplication::clipboard()->setText(QString::fromStdString(to_text(*mover.loops().nest())));
     });
-    QObject::connect(&menu, &QMenu::aboutToShow, copy, [copy, &loops] { copy->setEnabled(loops.nest() != nullptr); });
+    QObject::connect(&menu, &QMenu::aboutToShow, copy, [copy, &mover] { copy->setEnabled(mover.loops().nest() != nullptr); });
 }
 
 /// Where there is nothing to move, it is the menu of the nest as a whole.
@@ -71,8 +73,9 @@ void open_nest_menu(Mover& mover, QMenu& nest_menu, QPoint on_screen) {
         return;
     }
     mover.when_current([&mover, on_screen](const Mover::Version& from) {
-        if (const NestSubject subject = mover.loops().subject()) {
-            open_moves_menu(mover, from, subject, on_screen, {});
+        if (const NestSubject shown = mover.loops().subject()) {
+            const NestSubject subject = mover.own_subject(from, shown);
+            subject ? open_moves_menu(mover, from, subject, on_screen, {}) : mover.tell(mover.why_not_own());
         }
     });
 }
@@ -86,15 +89,17 @@ void add_gestures(QMenu& menu, MainWindow& window) {
     new FactorScrubs(*mover);
     add_source_menu(*mover, *keys);
 
-    add_move_items(menu, mover->loops(), *keys);
+    add_move_items(menu, *mover, *keys);
     menu.addSeparator();
     add_step_items(menu, *mover, *keys);
     menu.addSeparator();
     QMenu* nest_menu = menu.addMenu("Nest");
-    add_nest_items(*nest_menu, mover->loops());
+    add_nest_items(*nest_menu, *mover);
 
-    QObject::connect(&mover->loops(), &LoopsView::menu_asked, mover,
-                     [mover, nest_menu](QPoint on_screen) { open_nest_menu(*mover, *nest_menu, on_screen); });
+    for (const LoopsView* nest : mover->nests()) {
+        QObject::connect(nest, &LoopsView::menu_asked, mover,
+                         [mover, nest_menu](QPoint on_screen) { open_nest_menu(*mover, *nest_menu, on_screen); });
+    }
     QObject::connect(&mover->code(), &CodeEdit::rewritten, mover, [&window] { window.submit(); });
     QObject::connect(&window.link(), &LiveLink::lowered, mover, [mover](const Mover::Version& version) {
         mover->code().set_untaken(text_of(*version), version->pipeline->untaken_branches);

@@ -70,8 +70,9 @@ Proposal propose_next_level(const Mover::Version& from, const NestSubject& subje
 
 void KeyMoves::with_subject(Gesture gesture) {
     mover_.when_current([this, gesture = std::move(gesture)](const Mover::Version& from) {
-        if (const NestSubject subject = mover_.loops().subject(); subject && subject.func) {
-            gesture(from, subject);
+        if (const NestSubject shown = mover_.loops().subject(); shown && shown.func) {
+            const NestSubject subject = mover_.own_subject(from, shown);
+            subject ? gesture(from, subject) : mover_.tell(mover_.why_not_own());
         } else {
             mover_.tell(
                 {GestureNote::Mood::Plain, "Select a loop or a stage first", "Click one in the nest or the source."});
@@ -79,18 +80,18 @@ void KeyMoves::with_subject(Gesture gesture) {
     });
 }
 
-void KeyMoves::with_loop(StandIn stand_in, Gesture gesture) {
+void KeyMoves::with_loop(WhichLoop which, Gesture gesture) {
     with_subject(
-        [this, stand_in, gesture = std::move(gesture)](const Mover::Version& from, const NestSubject& subject) {
+        [this, which, gesture = std::move(gesture)](const Mover::Version& from, const NestSubject& subject) {
             NestPath loops = loops_of(from->nest, *subject.node);
-            if (stand_in == StandIn::InnermostButVector && loops.size() > 1 &&
+            if (which == WhichLoop::InnermostButVector && loops.size() > 1 &&
                 loops.back()->as<Nest::Loop>()->kind == LoopKind::Vector) {
                 loops.pop_back();
             }
             if (subject.kind == NestSubject::Kind::Loop) {
                 gesture(from, subject);
             } else if (subject.kind != NestSubject::Kind::Inlined && !loops.empty()) {
-                gesture(from, {NestSubject::Kind::Loop, stand_in == StandIn::Outermost ? loops.front() : loops.back(),
+                gesture(from, {NestSubject::Kind::Loop, which == WhichLoop::Outermost ? loops.front() : loops.back(),
                                subject.func});
             } else {
                 const QString name = QString::fromStdString(from->pipeline->funcs[subject.func].name);
@@ -113,12 +114,12 @@ void KeyMoves::list(About about, const QString& filter) {
         const LoopsView& loops = mover_.loops();
         open_moves_menu(mover_, from, subject, loops.viewport()->mapToGlobal(loops.subject_point()), filter);
     };
-    about == About::Loop ? with_loop(StandIn::Outermost, open) : with_subject(open);
+    about == About::Loop ? with_loop(WhichLoop::Outermost, open) : with_subject(open);
 }
 
 void KeyMoves::toggle_kind(LoopKind kind) {
-    const StandIn inner = kind == LoopKind::Unrolled ? StandIn::InnermostButVector : StandIn::Innermost;
-    with_loop(kind == LoopKind::Parallel ? StandIn::Outermost : inner, [this, kind](const Mover::Version& from,
+    const WhichLoop inner = kind == LoopKind::Unrolled ? WhichLoop::InnermostButVector : WhichLoop::Innermost;
+    with_loop(kind == LoopKind::Parallel ? WhichLoop::Outermost : inner, [this, kind](const Mover::Version& from,
                                                                                     const NestSubject& subject) {
         const LoopKind wanted = subject.node->as<Nest::Loop>()->kind == kind ? LoopKind::Serial : kind;
         mover_.make([=](const std::stop_token& stop) { return propose_kind(from, *subject.node, wanted, stop); });
@@ -157,7 +158,10 @@ void KeyMoves::step_factor(Travel travel) {
     if (mover_.code().hasFocus() && mover_.code().scrubber().step(travel)) {
         return;
     }
-    with_loop(StandIn::Innermost, [this, travel](const Mover::Version& from, const NestSubject& subject) {
+    if (mover_.declines_factors()) {
+        return;
+    }
+    with_loop(WhichLoop::Innermost, [this, travel](const Mover::Version& from, const NestSubject& subject) {
         mover_.make([=](const std::stop_token& stop) { return propose_factor(from, *subject.node, travel, stop); });
     });
 }

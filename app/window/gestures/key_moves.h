@@ -27,11 +27,11 @@ public:
 
 private:
     /// The loop that a selected stage stands for.
-    enum class StandIn : uint8_t { Outermost, Innermost, InnermostButVector };
+    enum class WhichLoop : uint8_t { Outermost, Innermost, InnermostButVector };
     using Gesture = std::function<void(const Mover::Version&, const NestSubject&)>;
 
     void with_subject(Gesture gesture);
-    void with_loop(StandIn stand_in, Gesture gesture);
+    void with_loop(WhichLoop which, Gesture gesture);
     void make(const Mover::Version& from, const Move& move);
     void shift_loop(const Mover::Version& from, const Nest::Node& loop, bool outward);
 

@@ -1,6 +1,9 @@
 #include "app/window/gestures/mover.h"
 
+#include "app/window/gestures/nest_paths.h"
 #include "app/window/main_window.h"
+#include "app/window/playback/stand_in.h"
+#include "engine/pipeline/pipeline.h"
 #include "app/window/workbench.h"
 #include "views/editor/code_edit.h"
 #include "views/loops/loops_view.h"
@@ -44,7 +47,44 @@ CodeEdit& Mover::code() const {
 }
 
 LoopsView& Mover::loops() const {
-    return window_.workbench().view<LoopsView>(PaneKind::Loops);
+    return *nests()[window_.stand_in().shown() ? 1 : 0];
+}
+
+std::array<LoopsView*, 2> Mover::nests() const {
+    return {&window_.workbench().view<LoopsView>(PaneKind::Loops), &window_.stand_in().loops()};
+}
+
+NestSubject Mover::own_subject(const Version& version, const NestSubject& shown) const {
+    const StandIn::Version* stand_in = window_.stand_in().shown();
+    if (!stand_in || !shown) {
+        return shown;
+    }
+    const Nest::Node* node = node_with_key(version->nest.roots, shown.node->key);
+    if (!node || !shown.func || stand_in->likeness == StandIn::Likeness::OtherLoops) {
+        return {};
+    }
+    // The stand-in may be of the text before, whose ids are others.
+    const FuncId func = func_named(stand_in->lowered->pipeline->funcs[shown.func].name, window_.selection().roster());
+    return func ? NestSubject{shown.kind, node, func} : NestSubject();
+}
+
+GestureNote::Words Mover::why_not_own() const {
+    const StandIn::Version* stand_in = window_.stand_in().shown();
+    if (stand_in && stand_in->likeness == StandIn::Likeness::OtherLoops) {
+        return {GestureNote::Mood::Refused, "This nest is of a part of the schedule",
+                "Go to the last step to change it here, or edit the source."};
+    }
+    return {GestureNote::Mood::Refused, "The document's own nest has no such row",
+            "It differs at the full size. Change it under the Image tab, or in the source."};
+}
+
+bool Mover::declines_factors() {
+    const StandIn::Version* stand_in = window_.stand_in().shown();
+    const bool is_scaled = stand_in && stand_in->likeness == StandIn::Likeness::OtherFactors;
+    if (is_scaled) {
+        tell({GestureNote::Mood::Refused, "These factors are scaled down", "Change the written ones in the source."});
+    }
+    return is_scaled;
 }
 
 Mover::Version Mover::current() const {

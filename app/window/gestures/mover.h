@@ -4,6 +4,7 @@
 #include "app/window/legwork.h"
 #include "views/loops/nest_subject.h"
 
+#include <array>
 #include <deque>
 
 namespace lw {
@@ -23,7 +24,16 @@ public:
 
     MainWindow& window() const { return window_; }
     CodeEdit& code() const;
+    /// The nest that the Loops pane shows: the document's own, or a stand-in.
     LoopsView& loops() const;
+    /// Both of those.
+    std::array<LoopsView*, 2> nests() const;
+    /// The same thing in the version's own nest. Nothing if the nest on show is a stand-in that does not have its loops.
+    NestSubject own_subject(const Version& version, const NestSubject& shown) const;
+    /// Why that is nothing.
+    GestureNote::Words why_not_own() const;
+    /// Says so, if the nest on show has other factors than the text.
+    bool declines_factors();
     GestureNote& note() const { return *note_; }
 
     /// That of the nest on show, or null unless it is of the text as it is now.

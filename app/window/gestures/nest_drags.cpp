@@ -40,20 +40,22 @@ void find_drops(const LoweredResult& from, const NestSubject& dragged, const Dro
 }
 
 NestDrags::NestDrags(Mover& mover) : QObject(&mover), mover_(mover) {
-    NestHand* hand = &mover.loops().hand();
-    connect(hand, &NestHand::drag_began, this, &NestDrags::begin);
-    connect(hand, &NestHand::drag_moved, this, &NestDrags::follow);
-    connect(hand, &NestHand::drag_ended, this, &NestDrags::end);
+    for (const LoopsView* nest : mover.nests()) {
+        connect(&nest->hand(), &NestHand::drag_began, this, &NestDrags::begin);
+        connect(&nest->hand(), &NestHand::drag_moved, this, &NestDrags::follow);
+        connect(&nest->hand(), &NestHand::drag_ended, this, &NestDrags::end);
+    }
 }
 
-void NestDrags::begin(const NestSubject& subject) {
+void NestDrags::begin(const NestSubject& shown) {
     stop();
     from_ = mover_.current();
-    dragged_ = subject;
-    if (!from_) {
+    dragged_ = from_ ? mover_.own_subject(from_, shown) : shown;
+    if (!from_ || !dragged_) {
+        from_.reset();
         return;
     }
-    const auto search = [this, from = from_, subject](const std::stop_token& stop, const Legwork::Post& post) {
+    const auto search = [this, from = from_, subject = dragged_](const std::stop_token& stop, const Legwork::Post& post) {
         const Prediction before = predict(*from);
         const auto found = [&](Drop drop) {
             post([this, key = drop.key, proposal = Proposal{from, before, std::move(drop.offer)}] {
@@ -110,7 +112,8 @@ void NestDrags::try_aimed_place() {
     }
     const Nest::Node* place = node_with_key(from_->nest.roots, aim.back());
     const bool is_loop = dragged_.kind == DraggedKind::Loop;
-    if (place == dragged_.node) {
+    // A stand-in can have a loop that the document's own nest leaves out.
+    if (place == dragged_.node || (!place && !aim.back().empty())) {
         return;
     }
     // The search moves a loop where this exchanges two, so only the search can say that it is legal.
@@ -133,7 +136,7 @@ void NestDrags::try_aimed_place() {
 
 GestureNote::Words NestDrags::words_for_illegal_place() const {
     if (!from_) {
-        return mover_.why_not_current();
+        return dragged_ ? mover_.why_not_current() : mover_.why_not_own();
     }
     const std::vector<std::string>& aim = mover_.loops().hand().aim();
     const bool is_loop = dragged_.kind == DraggedKind::Loop;

@@ -14,7 +14,7 @@ public:
     explicit NestDrags(Mover& mover);
 
 private:
-    void begin(const NestSubject& subject);
+    void begin(const NestSubject& shown);
     void follow();
     /// The drop may have to wait until its place has been tried.
     void end(bool dropped);

@@ -190,7 +190,12 @@ void LoweredCode::explain(TokenPlace symbol) {
 }
 
 bool LoweredCode::bring_forward() {
-    const bool was_in_sight = bench_.is_in_sight(PaneKind::Lowered);
+    const bool is_covered = bench_.pane(PaneKind::Lowered).cover() != nullptr;
+    const bool was_in_sight = bench_.is_in_sight(PaneKind::Lowered) && !is_covered;
+    if (is_covered) {
+        // Passes, symbols and heat are those of the document's own code, which a stand-in hides.
+        bench_.bring_forward(PaneKind::Image);
+    }
     if (!was_in_sight) {
         bench_.focus(&bench_.pane(PaneKind::Lowered));
     }
@@ -204,6 +209,7 @@ void LoweredCode::step_pass(bool forward) {
 }
 
 void LoweredCode::explain_next_symbol() {
+    bring_forward();
     bench_.focus(&bench_.pane(PaneKind::Lowered));
     view_.area().point_at_next_symbol();
 }

@@ -1,0 +1,11 @@
+#pragma once
+
+class QMenu;
+
+namespace lw {
+
+class MainWindow;
+
+void add_presentation(QMenu& menu, MainWindow& window);
+
+} // namespace lw
