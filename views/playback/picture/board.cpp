@@ -129,8 +129,9 @@ DrawList Board::draw_list(const PlayState& state, QSize size, Camera camera, std
     }
     const std::vector<Key> waiting{
         {.words = "Working out the reuse distances…", .box = {layout.legend.topLeft(), QSizeF(0, legend_line)}}};
-    add_legend(lacks_distances ? waiting : lay_out_legend(runs_, state.overlay, state.cache, layout.legend),
-               legend_colour(runs_.front(), colours.front()), list.frame);
+    const bool as_shades = layout.arrangement.pitch * layout.camera.zoom < least_drawn_pitch;
+    add_legend(lacks_distances ? waiting : lay_out_legend(runs_, state.overlay, state.cache, as_shades, layout.legend),
+               legend_colour(runs_.front(), colours.front()), as_shades, list.frame);
     if (layout.camera != Camera()) {
         add_way_back(layout, list);
     }

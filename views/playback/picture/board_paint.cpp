@@ -138,12 +138,12 @@ private:
         const auto put = [&](Stamp shape, const QColor& colour) { stamp(drawing_, shape, mark.box, colour); };
         const bool is_inverted = mark.look == CellMark::Look::Storing;
         if (mark.tail == Trace::Tail::Shifted || mark.tail == Trace::Tail::RoundedUp) {
-            put(mark.tail == Trace::Tail::Shifted ? Stamp::BackArrow : Stamp::Plus, is_inverted ? mark.ink : t.text);
+            put(mark.tail == Trace::Tail::Shifted ? Stamp::BackArrow : Stamp::Plus, is_inverted || mark.look != CellMark::Look::Filled ? mark.ink : t.text);
         } else {
             write(mark.corner, mark.box.topLeft() + QPointF(2, 6), Qt::AlignLeft, {8, true}, mark.ink);
         }
         if (mark.times > 1) {
-            put(Stamp::Notch, t.bad);
+            put(Stamp::Notch, t.warn);
             if (mark.box.height() >= 24) {
                 write(mark.times < 10 ? QString::number(mark.times) : "+", mark.box.topRight() + QPointF(-4.5, 5),
                       Qt::AlignHCenter, {9, true, true}, t.on_accent);

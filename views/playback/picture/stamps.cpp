@@ -67,7 +67,7 @@ void draw_stamp(QPainter& painter, Stamp shape, QSizeF size) {
     }
     case Stamp::Hatch:
         painter.setClipPath(rounded, Qt::IntersectClip);
-        painter.setPen(white_pen(0.8));
+        painter.setPen(white_pen(0.9));
         for (double x = 2; x < size.width() + size.height(); x += 5) {
             painter.drawLine(QLineF(x, 0, x - size.height(), size.height()));
         }
@@ -99,7 +99,7 @@ void draw_stamp(QPainter& painter, Stamp shape, QSizeF size) {
 } // namespace
 
 double notch_side(double cell_side) {
-    return cell_side >= 24 ? 16 : std::max(4.0, std::round(cell_side * 0.45));
+    return cell_side >= 24 ? 15 : std::max(4.0, std::round(cell_side * 0.45));
 }
 
 void stamp(Drawing& drawing, Stamp shape, const QRectF& box, const QColor& colour) {

@@ -252,11 +252,17 @@ Arrangement arrange_unmagnified(std::span<const RunFacts> runs, QSizeF size) {
         CardPlace card;
         double worth;
     };
-    static constexpr Choice choices[] = {{Detail::Full, CardPlace::UnderLast, 1.0},
-                                         {Detail::Full, CardPlace::AfterLast, 1.0},
-                                         {Detail::Full, CardPlace::None, 0.86},
-                                         {Detail::Brief, CardPlace::None, 0.74},
-                                         {Detail::Bare, CardPlace::None, 0.5}};
+    // A race is about how the grids fill, and a window is of little use without its words and its ring.
+    const bool has_window = std::ranges::any_of(runs.front().grids, [](const GridFacts& grid) { return grid.window >= 0; });
+    const bool is_race = runs.size() > 1;
+    const Choice choices[] = {{Detail::Full, CardPlace::UnderLast, 1.0},
+                              {Detail::Full, CardPlace::AfterLast, 1.0},
+                              {Detail::Full, CardPlace::None, is_race ? 0.92 : 0.87},
+                              {Detail::Brief, CardPlace::UnderLast, 0.86},
+                              {Detail::Brief, CardPlace::AfterLast, 0.86},
+                              {Detail::Brief, CardPlace::None, 0.79},
+                              {Detail::Bare, CardPlace::AfterLast, is_race ? 0.6 : 0},
+                              {Detail::Bare, CardPlace::None, is_race ? 0.58 : has_window && runs.front().grids.size() < 6 ? 0.36 : 0.52}};
     // Cells that hold their values are worth much, and beyond that size they gain little.
     constexpr double legible = 22;
     constexpr double ample = 28;

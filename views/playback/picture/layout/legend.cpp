@@ -26,7 +26,7 @@ void add_thread_keys(std::span<const RunFacts> runs, bool even_alone, Keys& keys
             break;
         }
         const QString name = QString(kind == Trace::Thread::Kind::Async ? "T%1, async" : "T%1").arg(number);
-        keys.push_back({Key::Kind::Thread, even_alone ? name : name + " stores", name, number});
+        keys.push_back({Key::Kind::Thread, even_alone || kind == Trace::Thread::Kind::Async ? name : name + " stores", name, number});
     }
 }
 
@@ -66,7 +66,7 @@ Keys state_keys(std::span<const RunFacts> runs) {
         return std::ranges::any_of(run.grids, [](const GridFacts& grid) { return grid.asked.isValid(); });
     };
     if (std::ranges::any_of(runs, has_edge)) {
-        keys.push_back({Key::Kind::Asked, "what was asked for", "asked for"});
+        keys.push_back({Key::Kind::Asked, "edge of what was asked for", "edge"});
     }
     if (std::ranges::any_of(runs, [](const RunFacts& run) { return !run.lost_updates.empty(); })) {
         keys.push_back({Key::Kind::LostUpdate, "an update was lost in a race", "lost update"});
@@ -153,9 +153,20 @@ int legend_lines(std::span<const RunFacts> runs, double width) {
     return std::min(lines, 3);
 }
 
-std::vector<Key> lay_out_legend(std::span<const RunFacts> runs, Overlay overlay, SmallCache cache, const QRectF& area) {
+std::vector<Key> lay_out_legend(std::span<const RunFacts> runs, Overlay overlay, SmallCache cache, bool as_shades, const QRectF& area) {
     Keys keys = keys_of(runs, overlay, cache);
-    if (place_keys(keys, area) * legend_line > area.height()) {
+    if (as_shades) {
+        std::erase_if(keys, [](const Key& key) {
+            return key.kind == Key::Kind::Allocated || key.kind == Key::Kind::Again || key.kind == Key::Kind::Shifted ||
+                   key.kind == Key::Kind::RoundedUp || key.kind == Key::Kind::Path;
+        });
+    }
+    // The common marks come first, and are the first to do with fewer words.
+    const auto overflows = [&] { return place_keys(keys, area) * legend_line > area.height(); };
+    for (size_t i = 0; i < keys.size() && overflows(); ++i) {
+        keys[i].words = keys[i].brief.isEmpty() ? keys[i].words : keys[i].brief;
+    }
+    if (overflows()) {
         keys = shortened(std::move(keys));
         place_keys(keys, area);
     }

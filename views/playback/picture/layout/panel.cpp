@@ -73,8 +73,10 @@ Panel make_panel(const Trace::Grid& grid, const GridFacts& facts, const PanelSty
     const bool is_full = style.detail == Detail::Full;
     Panel panel{.pitch = style.pitch, .gap = style.pitch >= 16 ? 2.0 : style.pitch >= least_drawn_pitch ? 1.0 : 0.0};
 
-    const bool runs_down = facts.window >= 0 && facts.window == plane.down();
-    const bool runs_across = facts.window >= 0 && facts.window == plane.across() && !plane.wraps();
+    // A window that is lost among its lines needs no bracket.
+const bool has_window = facts.window >= 0 && style.pitch >= 4;
+const bool runs_down = has_window && facts.window == plane.down();
+    const bool runs_across = has_window && facts.window == plane.across() && !plane.wraps();
     const bool has_ring = (runs_down || runs_across) && facts.slot_count > 0 && facts.slot_count <= most_drawn_slots &&
                           style.may_have_ring && !is_bare;
     const double left = is_bare ? 0 : std::max(gutter_width(grid, plane), has_ring ? 32.0 : 0.0);
@@ -96,7 +98,7 @@ Panel make_panel(const Trace::Grid& grid, const GridFacts& facts, const PanelSty
     }
     if (has_ring) {
         const int length = runs_down ? plane.columns() : plane.rows();
-        const double slot = std::clamp(panel.pitch, 13.0, 20.0);
+        const double slot = std::clamp(panel.pitch, 13.0, is_full || panel.pitch > 30 ? 20.0 : 16.0);
         panel.ring = QRectF(left, bottom + 6 + ring_heading, length * panel.pitch - panel.gap, facts.slot_count * slot);
         right = std::max({right, panel.ring.right() + beside, left + (is_full ? 230 : 70)});
         bottom = panel.ring.bottom();

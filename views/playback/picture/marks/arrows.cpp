@@ -27,64 +27,110 @@ void add_to(Patch& patch, const Sight& sight, CellId cell) {
 double lane_under(const Panel& panel, double y) {
     const double rows = std::ceil((y + 12 - panel.cells.top()) / panel.pitch);
     const double lane = panel.cells.top() + rows * panel.pitch - panel.gap / 2;
-    return std::round(lane > panel.cells.bottom() + 2 ? y + 14 : lane);
+    return std::round(lane > panel.cells.bottom() - 2 ? std::max(y + 11, panel.cells.bottom() + 9) : lane);
+}
+
+/// Whether a line from the middle of a box down to `y` would run through no cell's words.
+bool is_clear_under(const Layer& layer, const QRectF& box, double y) {
+    const QRectF line(box.center().x() - 1, box.bottom() + 3, 2, y - box.bottom() - 6);
+    return std::ranges::none_of(layer.cells, [&](const CellMark& mark) {
+        const double margin = mark.box.width() / 5;
+        return !mark.text.isEmpty() && mark.box.adjusted(margin, 0, -margin, 0).intersects(line);
+    });
 }
 
 /// Hides an arrow behind the labels that it would run through.
-void clear_the_way(Layer& layer, double lane, double left, double right) {
+void clear_the_way(Layer& layer, std::span<const QPointF> points) {
     for (Label& label : layer.labels) {
-        if (label.plate.box.isEmpty() && std::abs(label.anchor.y() - lane) < 7 && label.anchor.x() > left &&
-            label.anchor.x() < right) {
-            const double width = label.face.width_of(label.text);
-            const double start = label.anchor.x() - (label.side == Qt::AlignRight  ? width
-                                                     : label.side == Qt::AlignLeft ? 0
-                                                                                   : width / 2);
-            label.plate = {{start - 2, label.anchor.y() - 6, width + 4, 12}, theme().pane};
+        const double width = label.face.width_of(label.text);
+        const double left = label.anchor.x() - (label.side == Qt::AlignRight ? width : label.side == Qt::AlignLeft ? 0 : width / 2);
+        const QRectF box(left - 2, label.anchor.y() - 6, width + 4, 12);
+        for (size_t i = 1; i < points.size() && label.plate.box.isEmpty() && width > 0; ++i) {
+            if (QRectF(points[i - 1], points[i]).normalized().adjusted(-1, -1, 1, 1).intersects(box)) {
+                label.plate = {box, theme().pane};
+            }
         }
     }
 }
 
-void add_read_arrow(const Sight& sight, const Patch& from, const Patch& to, Layer& layer) {
+/// One end of an arrow: from the cells to the level at which it runs to or from the side of their grid. It goes down
+/// from their middle where that hides no value, and else along the gap under them.
+std::vector<QPointF> arrow_end(const Layer& layer, const QRectF& box, double lane, Qt::Edge side) {
+    if (lane > box.bottom() + 8 && is_clear_under(layer, box, lane)) {
+        const double x = std::round(box.center().x());
+        return {{x, box.bottom() + (side == Qt::LeftEdge ? 4 : 0)}, {x, lane}};
+    }
+    return {{side == Qt::LeftEdge ? box.left() - 2 : box.right() - 3, std::round(box.bottom() + 1)}};
+}
+
+/// The points of an arrow, and the place of its label if it has one.
+struct Route {
+    std::vector<QPointF> points;
+    std::optional<QPointF> label;
+};
+
+Route route_along_row(const Sight& sight, const Patch& from, const Patch& to, double label_width, const Layer& layer) {
+    const Panel& source = sight.panel(from.grid);
+    const Panel& next = sight.panel({from.grid.index + 1});
+    const Panel& target = sight.panel(to.grid);
+    const QRectF read = source.box_of(from.spots);
+    const QRectF stored = target.box_of(to.spots);
+    // One level for both ends is plainest, if it stays clear of what lies under the target.
+    const double own_lane = lane_under(target, stored.bottom());
+    const double lane = std::max(lane_under(source, read.bottom()), own_lane);
+    const bool is_shared = lane <= target.cells.bottom() + 14 && is_clear_under(layer, read, lane) && is_clear_under(layer, stored, lane);
+    Route route{arrow_end(layer, read, is_shared ? lane : lane_under(source, read.bottom()), Qt::RightEdge)};
+    const std::vector<QPointF> end = arrow_end(layer, stored, is_shared ? lane : own_lane, Qt::LeftEdge);
+
+    const double left = source.brackets.width() > 60 ? source.box.right() - 14 : source.cells.right();
+    const double right = next.box.left() + (next.ring.isEmpty() ? 0 : 16);
+    const double out = route.points.back().y();
+    const double in = end.back().y();
+    const double middle = std::round(source.brackets.isEmpty() || left > source.cells.right() ? (left + right) / 2 : right - 8);
+    if (out != in) {
+        route.points.insert(route.points.end(), {{middle, out}, {middle, in}});
+    }
+    route.points.insert(route.points.end(), end.rbegin(), end.rend());
+    if (next.cells.left() - left >= label_width + 2) {
+        route.label = {std::clamp(middle, left + label_width / 2 + 1, next.cells.left() - label_width / 2 - 1), (out + in) / 2};
+    }
+    return route;
+}
+
+Route route_between_rows(const Sight& sight, const Patch& from, const Patch& to, const Layer& layer) {
     const Panel& source = sight.panel(from.grid);
     const Panel& target = sight.panel(to.grid);
     const QRectF read = source.box_of(from.spots);
     const QRectF stored = target.box_of(to.spots);
-    const QPointF start(std::round(read.center().x()), read.bottom());
-    const QPointF end(std::round(stored.center().x()), stored.bottom() + 4);
-    const double left_of_target = std::round(target.box.left() - 7);
-    const auto after_source = sight.layout.panels.begin() + from.grid.index + 1;
-    const bool has_neighbour = after_source != sight.layout.panels.end() && after_source->row == source.row;
-    const double gap_end = has_neighbour ? after_source->box.left() : source.box.right() + 14;
-
-    std::vector<QPointF> points;
-    QPointF label;
-    if (source.row == target.row) {
-        const bool is_lower = read.bottom() > stored.bottom() + 4;
-        const double lane = lane_under(is_lower ? source : target, std::max(read.bottom(), stored.bottom() + 4));
-        points = {start, {start.x(), lane}, {end.x(), lane}, end};
-        const double clear = source.brackets.width() > 60 ? source.box.right() - 14 : source.cells.right();
-        label = {source.brackets.isEmpty() || source.brackets.width() > 60 ? (clear + gap_end) / 2 + 2 : gap_end - 8,
-                 lane};
-        clear_the_way(layer, lane, std::min(start.x(), end.x()), std::max(start.x(), end.x()));
+    const double between = std::round(target.box.top() - (sight.detail == Detail::Bare ? 5 : 9));
+    Route route;
+    if (target.row == source.row + 1 && source.box.bottom() < read.bottom() + 2) {
+        route.points = {{std::round(read.center().x()), read.bottom()}};
     } else {
-        const double out = lane_under(source, read.bottom());
-        const double right = std::round(std::min(source.box.right() + 7, sight.layout.field.right() - 2));
-        const double between = std::round(target.box.top() - (sight.detail == Detail::Bare ? 5 : 9));
-        const double in = lane_under(target, stored.bottom() + 4);
-        points = {start,
-                  {start.x(), out},
-                  {right, out},
-                  {right, between},
-                  {left_of_target, between},
-                  {left_of_target, in},
-                  {end.x(), in},
-                  end};
-        label = {(right + left_of_target) / 2, between};
+        route.points = arrow_end(layer, read, 0, Qt::RightEdge);
+        route.points.emplace_back(std::round(std::min(source.box.right() + 7, sight.layout.field.right() - 2)), route.points.back().y());
     }
-    layer.strokes.push_back({Stroke::Kind::Reads, std::move(points), theme().text});
+    const double down = route.points.back().x();
+    const double left = std::round(target.box.left() - 7);
+    const std::vector<QPointF> end = arrow_end(layer, stored, lane_under(target, stored.bottom()), Qt::LeftEdge);
+    route.points.insert(route.points.end(), {{down, between}, {left, between}, {left, end.back().y()}});
+    route.points.insert(route.points.end(), end.rbegin(), end.rend());
     if (sight.detail != Detail::Bare) {
-        layer.labels.push_back(
-            tag(format_count(from.count, "read"), label, Qt::AlignHCenter, theme().pane, theme().text));
+        route.label = {(down + left) / 2, between - 1};
+    }
+    return route;
+}
+
+void add_read_arrow(const Sight& sight, const Patch& from, const Patch& to, Layer& layer) {
+    const Theme& t = theme();
+    const QString words = format_count(from.count, "read");
+    const double width = tag(words, {}, Qt::AlignHCenter, t.pane, t.text).plate.box.width();
+    Route route = sight.panel(from.grid).row == sight.panel(to.grid).row ? route_along_row(sight, from, to, width, layer)
+                                                                         : route_between_rows(sight, from, to, layer);
+    clear_the_way(layer, route.points);
+    layer.strokes.push_back({Stroke::Kind::Reads, std::move(route.points), t.text});
+    if (route.label) {
+        layer.labels.push_back(tag(words, *route.label, Qt::AlignHCenter, t.pane, t.text));
     }
 }
 
@@ -164,7 +210,7 @@ void add_path(const Sight& sight, size_t first, Layer& layer) {
             // It leaves the middle of each cell to the number.
             const QLineF line(visits[i - 1].box.center(), visits[i].box.center());
             const double side = visits[i].box.width();
-            const double trim = 0.36 * side / line.length();
+            const double trim = 0.39 * side / line.length();
             layer.strokes.push_back({line.length() < 1.3 * side ? Stroke::Kind::Path : Stroke::Kind::Jump,
                                      {line.pointAt(trim), line.pointAt(1 - trim)},
                                      theme().text});

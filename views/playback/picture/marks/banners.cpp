@@ -115,11 +115,14 @@ std::optional<CellMark> sample_cell(const Key& key, const QColor& hue) {
     }
 }
 
-void add_sample(const Key& key, const QColor& hue, Layer& frame) {
+void add_sample(const Key& key, const QColor& hue, bool as_shades, Layer& frame) {
     const Theme& t = theme();
     const QRectF inner = key.box.adjusted(1, 1, -1, -1);
     if (std::optional<CellMark> mark = sample_cell(key, hue)) {
-        mark->box = key.kind == Key::Kind::Storing ? key.box.adjusted(2, 2, -2, -2) : key.box;
+        if (as_shades && !mark->read.isValid()) {
+ mark = CellMark{.look = CellMark::Look::Filled, .fill = shade_of(*mark, hue)};
+}
+mark->box = key.kind == Key::Kind::Storing ? key.box.adjusted(2, 2, -2, -2) : key.box;
         frame.cells.push_back(*mark);
     }
     switch (key.kind) {
@@ -133,7 +136,7 @@ void add_sample(const Key& key, const QColor& hue, Layer& frame) {
         frame.outlines.push_back({Outline::Kind::Room, {}, key.box.adjusted(2, 2, -2, -2), hue});
         break;
     case Key::Kind::Asked:
-        frame.outlines.push_back({Outline::Kind::Asked, {}, inner, t.muted});
+        frame.outlines.push_back({Outline::Kind::Asked, {}, inner, t.text, {{inner.center().x(), inner.top(), inner.center().x(), inner.bottom()}}});
         break;
     case Key::Kind::Block:
         frame.outlines.push_back({Outline::Kind::Block, {}, inner, worker_colour(0)});
@@ -165,9 +168,9 @@ void add_banners(const Sight& sight, Layer& frame, std::vector<Hotspot>& hotspot
     }
 }
 
-void add_legend(std::span<const Key> keys, const QColor& hue, Layer& frame) {
+void add_legend(std::span<const Key> keys, const QColor& hue, bool as_shades, Layer& frame) {
     for (const Key& key : keys) {
-        add_sample(key, hue, frame);
+        add_sample(key, hue, as_shades, frame);
         const bool is_note = key.kind == Key::Kind::Note;
         frame.labels.push_back({key.words,
                                 {key.box.right() + (is_note ? 0 : 7), key.box.center().y()},

@@ -19,7 +19,7 @@ int characters_in(double side, int pixels) {
 
 /// The largest type in which that many characters fit a cell, or 0.
 int type_for(double side, int characters) {
-    for (int pixels = std::clamp(int(side / 3), 11, 15); pixels >= smallest_type; --pixels) {
+    for (int pixels = std::clamp(int(side / (characters <= 2 ? 2.4 : 3)), 11, 16); pixels >= smallest_type; --pixels) {
         if (characters_in(side, pixels) >= characters && pixels + 3 <= side) {
             return pixels;
         }
@@ -56,9 +56,9 @@ CellMark plain_mark(Look look, const QColor& hue) {
     case Look::Filled:
         return {.look = look, .fill = t.tint(hue, t.kind == ThemeKind::Dark ? 0.32 : 0.28), .ink = t.text};
     case Look::Spent:
-        return {.look = look, .fill = t.tint(hue, 0.08), .edge = hue, .ink = t.faint};
+        return {.look = look, .fill = t.tint(hue, 0.08), .edge = t.tint(hue, 0.85), .ink = t.faint};
     case Look::Freed:
-        return {.look = look, .edge = t.tint(t.edge, 0.62), .ink = t.faint};
+        return {.look = look, .edge = t.tint(t.edge, 0.8), .ink = t.faint};
     case Look::Guarded:
         return {.look = look, .edge = t.line, .ink = t.muted};
     case Look::Storing:
@@ -72,6 +72,26 @@ void mark_as_read(CellMark& mark, const QColor& hue, const QColor& outline) {
     mark.fill = theme().tint(hue, theme().kind == ThemeKind::Dark ? 0.45 : 0.5);
     mark.ink = ink_on(mark.fill);
     mark.read = outline;
+}
+
+QColor shade_of(const CellMark& mark, const QColor& hue) {
+    const Theme& t = theme();
+    if (mark.flag == CellMark::Flag::LostUpdate) {
+        return t.bad;
+    }
+    switch (mark.look) {
+    case Look::Filled:
+    case Look::Storing:
+        return mark.fill;
+    case Look::Spent:
+        return t.tint(hue, 0.16);
+    case Look::Freed:
+        return t.tint(t.edge, 0.36);
+    case Look::Guarded:
+        return t.tint(t.edge, 0.8);
+    default:
+        return t.tint(t.edge, 0.1);
+    }
 }
 
 QColor reuse_colour(CellMark::Flag flag) {
@@ -113,23 +133,7 @@ CellMark CellMarker::mark_held(CellId cell, EventId store, const QRectF& box) co
 }
 
 QColor CellMarker::shade(CellId cell) const {
-    const Theme& t = theme();
-    const CellMark mark = mark_of(cell, sight_.replay.state_of(cell, sight_.tick), false);
-    if (mark.flag == CellMark::Flag::LostUpdate) {
-        return t.bad;
-    }
-    switch (mark.look) {
-    case Look::Filled:
-        return mark.fill;
-    case Look::Spent:
-        return t.tint(hue_, 0.16);
-    case Look::Freed:
-        return t.tint(t.edge, 0.26);
-    case Look::Guarded:
-        return t.tint(t.edge, 0.7);
-    default:
-        return t.raised;
-    }
+    return shade_of(mark_of(cell, sight_.replay.state_of(cell, sight_.tick), false), hue_);
 }
 
 void CellMarker::write(CellMark& mark, const QString& text) const {
@@ -208,8 +212,8 @@ CellMark CellMarker::by_state(CellId cell, const CellState& state, bool with_tex
         return mark;
     }
     const Scalar value{grid.type, state.latest ? sight_.trace[state.latest].value : grid.given[index]};
-    if (with_text && characters_ > 0) {
-        mark.text = short_value(value, characters_);
+    // A small cell has room for a tail's sign or for a value.
+if (with_text && characters_ > 0 && (mark.tail == Trace::Tail::None || side_ >= 17)) { mark.text = short_value(value, characters_);
         mark.face = face_;
     }
     // As in a picture, a higher value is lighter.
@@ -235,7 +239,8 @@ CellMark CellMarker::by_order(CellId cell, const CellState& state, bool with_tex
     const auto ordinal = std::ranges::lower_bound(facts_.ticks, tick) - facts_.ticks.begin();
     const double last = std::max(1.0, double(facts_.ticks.size()) - 1);
     CellMark mark = state.latest ? filled_with(order_colour(double(ordinal) / last)) : plain_mark(Look::NotYet, hue_);
-    if (const int digits = int(QString::number(facts_.ticks.size()).size()); with_text && type_for(side_, digits) > 0) {
+    // It leaves room for the path.
+if (const int digits = int(QString::number(std::max<size_t>(facts_.ticks.size(), side_ >= 20 ? 100 : 1)).size()); with_text && type_for(side_, digits) > 0) {
         mark.text = QString::number(ordinal + 1);
         mark.face = {type_for(side_, digits), true};
     }

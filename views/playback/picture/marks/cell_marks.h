@@ -9,6 +9,8 @@ namespace lw::board {
 CellMark plain_mark(CellMark::Look look, const QColor& hue);
 /// The same for one that is being read.
 void mark_as_read(CellMark& mark, const QColor& hue, const QColor& outline);
+/// The one colour that stands for a mark where its cell is a pixel.
+QColor shade_of(const CellMark& mark, const QColor& hue);
 /// The fill of a cell whose accesses have had that luck in the cache.
 QColor reuse_colour(CellMark::Flag flag);
 
@@ -20,7 +22,7 @@ public:
     CellMark mark(CellId cell, const QRectF& box) const;
     /// As it is in one room, which may hold an older value than another's.
     CellMark mark_held(CellId cell, EventId store, const QRectF& box) const;
-    /// One colour that stands for it where it is a pixel. What is being stored and read does not count.
+    /// What is being stored and read does not count.
     QColor shade(CellId cell) const;
 
 private:

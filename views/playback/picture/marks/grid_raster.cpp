@@ -58,11 +58,11 @@ Raster GridRaster::update(const Sight& sight, GridId grid) {
                                 sight.state.overlay,
                                 sight.state.cache,
                                 sight.reuse != nullptr,
-                                sight.colours[grid.index]};
+                                sight.colours[grid.index], panel.pitch < 2};
     if (conditions != conditions_) {
         conditions_ = conditions;
         holds_.assign(size_t(size.width()) * size.height(), {});
-        texture_ = make_texture(QImage(size, Texture::format), false);
+        texture_ = make_texture(QImage(size, Texture::format), conditions.is_smooth);
     }
 
     const CellMarker marker(sight, grid);

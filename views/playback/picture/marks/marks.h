@@ -26,7 +26,7 @@ void add_arrows(const Sight& sight, Layer& layer);
 void add_story(const Sight& sight, Layer& layer, Layer& frame);
 /// A race's title and progress, and the label of scaled factors.
 void add_banners(const Sight& sight, Layer& frame, std::vector<Hotspot>& hotspots);
-void add_legend(std::span<const Key> keys, const QColor& hue, Layer& frame);
+void add_legend(std::span<const Key> keys, const QColor& hue, bool as_shades, Layer& frame);
 
 /// Words in a small box of their own, with `anchor` at the middle of the box's left side, or at its centre.
 Label tag(const QString& text, QPointF anchor, Qt::Alignment side, const QColor& fill, const QColor& edge = {});

@@ -99,14 +99,47 @@ void add_store(const Sight& sight, const StoreNow& store, Layer& layer) {
             layer.outlines.push_back({Outline::Kind::Store, store.grid, panel.box_of(QPoint(column, row)), colour});
         }
     }
-    if (is_named) {
-        // Threads that store the same cell stand side by side.
-        QPointF anchor = layer.outlines.back().box.topLeft() + QPointF(-3, -8);
-        while (std::ranges::any_of(
-            layer.labels, [&](const Label& label) { return label.plate.box.contains(anchor + QPointF(2, 0)); })) {
-            anchor.rx() += 4;
+}
+
+/// Beside a store, on the first side where it hides no other store and no other tag.
+void add_thread_tag(const Sight& sight, int32_t thread, const QRectF& store, std::vector<QRectF>& taken, Layer& layer) {
+    const auto tag_at = [&](QPointF anchor) { return tag(sight.name_of_thread(thread), anchor, Qt::AlignLeft, sight.colour_of_thread(thread)); };
+    const double width = tag_at({}).plate.box.width();
+    const auto is_free = [&](QPointF anchor) {
+        const QRectF box = tag_at(anchor).plate.box.adjusted(0.5, 1.5, -0.5, -1.5);
+        return box.left() >= layer.clip.left() && std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); });
+    };
+    const QPointF sides[] = {store.topLeft() + QPointF(-3, -8), {store.left() - 3 - width, store.center().y()}, {store.right() + 3, store.center().y()}};
+    const auto* free = std::ranges::find_if(sides, is_free);
+    QPointF anchor = free != std::end(sides) ? *free : sides[0];
+    while (!is_free(anchor)) {
+        anchor.rx() += 4;
+    }
+    layer.labels.push_back(tag_at(anchor));
+    taken.push_back(layer.labels.back().plate.box);
+}
+
+void add_stores(const Sight& sight, Layer& layer) {
+    constexpr size_t most_outlined = 32;
+    std::vector<QRectF> taken;
+    std::map<int32_t, QRectF> named;
+    for (const StoreNow& store : sight.stores) {
+        const bool is_cpu = sight.facts.block_of[store.thread] < 0;
+        const size_t first = layer.outlines.size();
+        if (store.is_followed || (is_cpu && named.size() < most_outlined)) {
+            add_store(sight, store, layer);
         }
-        layer.labels.push_back(tag(sight.name_of_thread(store.thread), anchor, Qt::AlignLeft, colour));
+        for (const Outline& outline : std::span(layer.outlines).subspan(first)) {
+            taken.push_back(outline.box);
+            // In the Thread overlay a cell has the name already.
+            const bool has_name = sight.state.overlay == Overlay::Thread && outline.box.height() >= 16;
+            if (is_cpu && sight.is_one_of_many(store.thread) && !has_name) {
+                named.try_emplace(store.thread, outline.box);
+            }
+        }
+    }
+    for (const auto& [thread, box] : named) {
+        add_thread_tag(sight, thread, box, taken, layer);
     }
 }
 
@@ -116,16 +149,14 @@ void add_block(const Sight& sight, const BlockFacts& block, bool waits, bool is_
         const QRectF box = at_least_visible(sight.panel(grid).box_of(spots));
         layer.outlines.push_back({waits ? Outline::Kind::Waiting : Outline::Kind::Block, grid, box, colour});
         const QString name = QString(box.width() >= 70 ? "block %1" : "B%1").arg(block.number);
-        const bool has_room = box.width() >= 24 && box.height() >= 24;
+        const bool has_room = box.width() >= 40 && box.height() >= 28;
         if (has_room || is_first) {
             const double width = tag(name, {}, Qt::AlignLeft, colour).plate.box.width();
             layer.labels.push_back(tag(name, {box.right() + 1 - width, box.bottom() + 1}, Qt::AlignLeft, colour));
         }
-        if (waits && has_room) {
-            layer.labels.push_back(tag(box.width() >= 90   ? "‖ at a barrier"
-                                       : box.width() >= 56 ? "‖ barrier"
-                                                           : "‖",
-                                       box.center(), Qt::AlignHCenter, theme().text));
+        if (waits && (has_room || is_first)) {
+            const QString words = box.width() >= 116 ? "waits at a barrier" : "barrier";
+            layer.labels.push_back(tag(words, box.center(), Qt::AlignHCenter, theme().text, theme().pane));
         }
     }
 }
@@ -160,6 +191,24 @@ void add_copies(const Sight& sight, Layer& layer) {
     }
 }
 
+/// Only the sides beyond which there are cells, drawn right through the grid.
+Outline edge_of_asked(const Panel& panel, const GridFacts& facts) {
+    Outline outline{Outline::Kind::Asked, panel.grid, panel.box_of(facts.asked), theme().text};
+    const QRectF box = outline.box.adjusted(-panel.gap / 2, -panel.gap / 2, panel.gap / 2, panel.gap / 2);
+    const QRectF all = panel.cells.adjusted(-4, -4, 4, 4);
+    for (const double x : {box.left(), box.right()}) {
+        if (x > panel.cells.left() && x < panel.cells.right()) {
+            outline.sides.emplace_back(x, all.top(), x, all.bottom());
+        }
+    }
+    for (const double y : {box.top(), box.bottom()}) {
+        if (y > panel.cells.top() && y < panel.cells.bottom()) {
+            outline.sides.emplace_back(all.left(), y, all.right(), y);
+        }
+    }
+    return outline;
+}
+
 void add_relatives(const Sight& sight, Outline::Kind kind, const std::set<CellId>& cells, const QString& words,
                    Layer& layer) {
     for (const auto& [grid, spots] : shown_spots(sight, cells)) {
@@ -181,7 +230,7 @@ Label tag(const QString& text, QPointF anchor, Qt::Alignment side, const QColor&
 void add_regions(const Sight& sight, GridId grid, Layer& layer) {
     const GridFacts& facts = sight.facts[grid];
     if (facts.asked.isValid()) {
-        layer.outlines.push_back({Outline::Kind::Asked, grid, sight.panel(grid).box_of(facts.asked), theme().muted});
+        layer.outlines.push_back(edge_of_asked(sight.panel(grid), facts));
     }
     if (sight.trace[grid].kind != BufferKind::Internal || facts.slot_count > 0 ||
         sight.state.overlay != Overlay::State) {
@@ -213,13 +262,7 @@ void add_activity(const Sight& sight, Layer& layer) {
     }
     add_blocks(sight, layer);
     add_copies(sight, layer);
-    constexpr int most_outlined = 32;
-    int outlined = 0;
-    for (const StoreNow& store : sight.stores) {
-        if (store.is_followed || (sight.facts.block_of[store.thread] < 0 && outlined++ < most_outlined)) {
-            add_store(sight, store, layer);
-        }
-    }
+    add_stores(sight, layer);
 }
 
 void add_chosen(const Sight& sight, Layer& layer) {

@@ -19,10 +19,6 @@ public:
           region_(room_ ? sight.spots_of(sight.trace[room_]) : QRect()) {}
 
     void add_brackets(Layer& layer) const {
-        // A window that is lost among its lines needs no bracket.
-        if (panel_.pitch < 4) {
-            return;
-        }
         const QRect seen = turned(panel_.spots_in(sight_.layout.field));
         int first = seen.top();
         LineState state = state_of(first);
@@ -42,10 +38,12 @@ public:
         const int slot_count = slots_along(facts_.window) > 0 ? slots_along(facts_.window) : facts_.slot_count;
         const double height = ring.height() / facts_.slot_count;
         const QPointF heading(ring.left(), ring.top() - ring_heading / 2);
-        layer.labels.push_back({"In memory", heading, Qt::AlignLeft, strong_face, t.text});
+        const bool is_one_of_many = room_ && sight_.replay.rooms_of(grid_, sight_.tick).size() > 1;
+const QString title = is_one_of_many ? sight_.name_of_thread(sight_.trace[room_].thread) + "'s memory" : "In memory";
+layer.labels.push_back({title, heading, Qt::AlignLeft, strong_face, t.text});
         const QString rule =
             QString("%1 %2 lives in slot %2 % %3").arg(noun(), QString::fromStdString(axis().name)).arg(slot_count);
-        const double indent = strong_face.width_of("In memory") + 8;
+        const double indent = strong_face.width_of(title) + 8;
         if (heading.x() + indent + note_face.width_of(rule) <= panel_.box.right()) {
             layer.labels.push_back({rule, heading + QPointF(indent, 0), Qt::AlignLeft, note_face, t.muted});
         }
