@@ -47,7 +47,8 @@ TextAtlas::Label TextAtlas::find_or_draw(int shape, QSize size, const std::funct
 }
 
 QRect TextAtlas::take_room(QSize size) {
-    constexpr QSize page_size(1024, 512);
+    // A sentence must fit at any scale.
+    const QSize page_size(scale_ <= 1.5 ? 1024 : scale_ <= 3 ? 2048 : 4096, 512);
     size = size.boundedTo(page_size);
     if (cursor_.x() + size.width() > page_size.width()) {
         cursor_ = QPoint(0, cursor_.y() + row_height_);

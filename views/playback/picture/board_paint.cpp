@@ -144,9 +144,9 @@ private:
         }
         if (mark.times > 1) {
             put(Stamp::Notch, t.warn);
-            if (mark.box.height() >= 24) {
-                write(mark.times < 10 ? QString::number(mark.times) : "+", mark.box.topRight() + QPointF(-4.5, 5),
-                      Qt::AlignHCenter, {9, true, true}, t.on_accent);
+            if (const double side = mark.box.height(); side >= 20) {
+                write(mark.times < 10 ? QString::number(mark.times) : "+", mark.box.topRight() + QPointF(-4, side >= 24 ? 5 : 4),
+                      Qt::AlignHCenter, {side >= 24 ? 9 : 8, true, true}, t.on_accent);
             }
         }
         if (mark.flag == CellMark::Flag::LostUpdate) {

@@ -99,7 +99,7 @@ void draw_stamp(QPainter& painter, Stamp shape, QSizeF size) {
 } // namespace
 
 double notch_side(double cell_side) {
-    return cell_side >= 24 ? 15 : std::max(4.0, std::round(cell_side * 0.45));
+    return cell_side >= 24 ? 15 : cell_side >= 20 ? 13 : std::max(4.0, std::round(cell_side * 0.45));
 }
 
 void stamp(Drawing& drawing, Stamp shape, const QRectF& box, const QColor& colour) {

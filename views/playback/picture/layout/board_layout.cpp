@@ -12,8 +12,11 @@ namespace {
 constexpr double margin = 12;
 constexpr double best_pitch = 35;
 constexpr double largest_pitch = 40;
+constexpr double closest_pitch = 72;
 constexpr double between_runners = 24;
 constexpr double card_width = 262;
+/// An arrow may run here.
+constexpr double above_card = 22;
 
 int side_of(const GridFacts& grid) {
     return std::max(grid.plane.columns(), grid.plane.rows());
@@ -60,7 +63,7 @@ public:
         for (GridId id{0}; id.index < std::ssize(run.grids); ++id.index) {
             const double pitch = pitch_for(run[id], how.pitch, usual);
             panels_.push_back(make_panel(trace[id], run[id],
-                                         {how.detail, whole_if_drawn(pitch * zoom),
+                                         {how.detail, whole_if_drawn(std::min(pitch * zoom, closest_pitch)),
                                           is_sliced || how.detail == Detail::Full, pitch >= least_drawn_pitch}));
             panels_.back().grid = id;
         }
@@ -68,9 +71,9 @@ public:
             panels_.push_back({.box = QRectF(0, 0, card_width, card_height(run, 3))});
         } else if (how.card == CardPlace::UnderLast && !panels_.empty()) {
             Panel& last = panels_.back();
-            above_card_ = last.box.height() + 18;
+            card_top_ = last.box.height() + above_card;
             last.box.setSize(
-                {std::max(last.box.width(), last.cells.left() + card_width), above_card_ + card_height(run, 3)});
+                {std::max(last.box.width(), last.cells.left() + card_width), card_top_ + card_height(run, 3)});
         }
     }
 
@@ -142,10 +145,10 @@ public:
                 continue;
             }
             if (how_.card == CardPlace::UnderLast && panel.grid.index + 1 == std::ssize(panels_)) {
-                const double top = at.y() + above_card_;
+                const double top = at.y() + card_top_;
                 layout.card = QRectF(panel.cells.left(), top, std::min(panel.box.right() - panel.cells.left(), 340.0),
                                      std::min(card_height(run_, 9), bottom - top));
-                panel.box.setHeight(above_card_ - 18);
+                panel.box.setHeight(card_top_ - above_card);
             }
             layout.panels.push_back(panel);
         }
@@ -173,7 +176,7 @@ private:
     const RunFacts& run_;
     Arrangement how_;
     std::vector<Panel> panels_;
-    double above_card_ = 0;
+    double card_top_ = 0;
 };
 
 double legend_top(const Arrangement& how) {
@@ -276,7 +279,7 @@ Arrangement arrange_unmagnified(std::span<const RunFacts> runs, QSizeF size) {
             const Arrangement how = with_largest_pitch(
                 runs, usual, {1, size, choice.detail, choice.card, 0, stacked == 1, best.legend_lines}, least);
             const double score =
-                choice.worth * (std::min(how.pitch, ample) + 0.1 * how.pitch) * (how.pitch >= legible ? 1.1 : 1);
+                choice.worth * (std::min(how.pitch, ample) + 0.1 * how.pitch) * (how.pitch >= legible ? 1.1 : how.pitch >= least_drawn_pitch ? 1 : 0.85);
             if (score > best_score) {
                 best_score = score;
                 best = how;
@@ -306,7 +309,13 @@ Arrangement arrange(std::span<const RunFacts> runs, QSizeF size) {
 
 BoardLayout lay_out_board(std::span<const RunFacts> runs, const Arrangement& arrangement, Camera camera) {
     const int usual = usual_side(runs);
-    camera.zoom = std::clamp(camera.zoom, 1.0, std::max(2.0, 72 / arrangement.pitch));
+    double finest = arrangement.pitch;
+for (const RunFacts& run : runs) {
+ for (const GridFacts& grid : run.grids) {
+  finest = std::min(finest, pitch_for(grid, arrangement.pitch, usual));
+ }
+}
+camera.zoom = std::clamp(camera.zoom, 1.0, closest_pitch / finest);
     BoardLayout board{.arrangement = arrangement};
     board.legend = QRectF(margin + 4, legend_top(arrangement), arrangement.size.width() - 2 * margin,
                           arrangement.legend_lines * legend_line);

@@ -26,7 +26,7 @@ void add_thread_keys(std::span<const RunFacts> runs, bool even_alone, Keys& keys
             break;
         }
         const QString name = QString(kind == Trace::Thread::Kind::Async ? "T%1, async" : "T%1").arg(number);
-        keys.push_back({Key::Kind::Thread, even_alone || kind == Trace::Thread::Kind::Async ? name : name + " stores", name, number});
+        keys.push_back({Key::Kind::Thread, name, name, number});
     }
 }
 

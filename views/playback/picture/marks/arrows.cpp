@@ -25,9 +25,9 @@ void add_to(Patch& patch, const Sight& sight, CellId cell) {
 
 /// The line between two rows of a grid that lies next under `y`, so that an arrow along it crosses no value.
 double lane_under(const Panel& panel, double y) {
-    const double rows = std::ceil((y + 12 - panel.cells.top()) / panel.pitch);
+    const double rows = std::ceil((y + 15 - panel.cells.top()) / panel.pitch);
     const double lane = panel.cells.top() + rows * panel.pitch - panel.gap / 2;
-    return std::round(lane > panel.cells.bottom() - 2 ? std::max(y + 11, panel.cells.bottom() + 9) : lane);
+    return std::round(lane > panel.cells.bottom() - 2 ? std::max(y + 15, panel.cells.bottom() + 9) : lane);
 }
 
 /// Whether a line from the middle of a box down to `y` would run through no cell's words.
@@ -78,9 +78,15 @@ Route route_along_row(const Sight& sight, const Patch& from, const Patch& to, do
     // One level for both ends is plainest, if it stays clear of what lies under the target.
     const double own_lane = lane_under(target, stored.bottom());
     const double lane = std::max(lane_under(source, read.bottom()), own_lane);
-    const bool is_shared = lane <= target.cells.bottom() + 14 && is_clear_under(layer, read, lane) && is_clear_under(layer, stored, lane);
+    const bool is_shared = lane <= target.cells.bottom() + 16 && is_clear_under(layer, read, lane) && is_clear_under(layer, stored, lane);
     Route route{arrow_end(layer, read, is_shared ? lane : lane_under(source, read.bottom()), Qt::RightEdge)};
-    const std::vector<QPointF> end = arrow_end(layer, stored, is_shared ? lane : own_lane, Qt::LeftEdge);
+    std::vector<QPointF> end = arrow_end(layer, stored, is_shared ? lane : own_lane, Qt::LeftEdge);
+    // Where the arrow can run level, it needs no step.
+    if (!is_shared && end.back().y() > read.top() && end.back().y() <= read.bottom() + 2 && source.pitch == target.pitch) {
+        route.points = {{read.right() - 1, end.back().y()}};
+    } else if (route.points.size() == 1 && std::abs(read.bottom() - stored.bottom()) < 1) {
+        end = arrow_end(layer, stored, 0, Qt::LeftEdge);
+    }
 
     const double left = source.brackets.width() > 60 ? source.box.right() - 14 : source.cells.right();
     const double right = next.box.left() + (next.ring.isEmpty() ? 0 : 16);
@@ -116,7 +122,7 @@ Route route_between_rows(const Sight& sight, const Patch& from, const Patch& to,
     route.points.insert(route.points.end(), {{down, between}, {left, between}, {left, end.back().y()}});
     route.points.insert(route.points.end(), end.rbegin(), end.rend());
     if (sight.detail != Detail::Bare) {
-        route.label = {(down + left) / 2, between - 1};
+        route.label = {std::max((down + left) / 2, left + 34), between - 1};
     }
     return route;
 }

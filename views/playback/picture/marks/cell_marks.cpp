@@ -277,7 +277,7 @@ void CellMarker::add_activity(CellMark& mark, const CellState& state) const {
             mark.look = Look::Storing;
             mark.fill = sight_.is_one_of_many(thread) ? sight_.colour_of_thread(thread) : theme().text;
             mark.ink = ink_on(mark.fill);
-            if (sight_.facts.block_of[thread] >= 0 && side_ >= 24) {
+            if (sight_.facts.block_of[thread] >= 0 && side_ >= 21) {
                 mark.corner = sight_.name_of_thread(thread);
             }
         }

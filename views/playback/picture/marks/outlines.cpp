@@ -133,7 +133,7 @@ void add_stores(const Sight& sight, Layer& layer) {
             taken.push_back(outline.box);
             // In the Thread overlay a cell has the name already.
             const bool has_name = sight.state.overlay == Overlay::Thread && outline.box.height() >= 16;
-            if (is_cpu && sight.is_one_of_many(store.thread) && !has_name) {
+            if (is_cpu && sight.is_one_of_many(store.thread) && !has_name && outline.box.intersects(layer.clip)) {
                 named.try_emplace(store.thread, outline.box);
             }
         }
@@ -152,7 +152,7 @@ void add_block(const Sight& sight, const BlockFacts& block, bool waits, bool is_
         const bool has_room = box.width() >= 40 && box.height() >= 28;
         if (has_room || is_first) {
             const double width = tag(name, {}, Qt::AlignLeft, colour).plate.box.width();
-            layer.labels.push_back(tag(name, {box.right() + 1 - width, box.bottom() + 1}, Qt::AlignLeft, colour));
+            layer.labels.push_back(tag(name, {box.right() + 1 - width, box.bottom() + (has_room ? 1 : 9)}, Qt::AlignLeft, colour));
         }
         if (waits && (has_room || is_first)) {
             const QString words = box.width() >= 116 ? "waits at a barrier" : "barrier";
