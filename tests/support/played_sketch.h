@@ -32,7 +32,8 @@ inline std::shared_ptr<const Playback> sketch(const std::string& text, const std
         options.size.push_back({0, extent});
     }
     const bool is_for_gpu = text.find("gpu_") != std::string::npos;
-    Playback playback = make_playback({.path = "played.cpp", .text = text, .target = is_for_gpu ? "host-vulkan" : "host"}, options);
+    Playback playback =
+        make_playback({.path = "played.cpp", .text = text, .target = is_for_gpu ? "host-vulkan" : "host"}, options);
     if (!playback.replay) {
         throw std::runtime_error(playback.problem);
     }

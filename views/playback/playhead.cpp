@@ -142,8 +142,9 @@ QString Playhead::status() const {
     const QString doing = is_playing() ? "Playing" : "Paused at";
     const bool is_over = state_.tick >= state_.end();
     if (state_.runners.size() > 1) {
-        return is_over ? "Finished after " + format_count(state_.end(), "tick")
-                       : QString("%1 tick %2 of %3").arg(doing, format_count(state_.tick + 1), format_count(state_.end()));
+        return is_over
+                   ? "Finished after " + format_count(state_.end(), "tick")
+                   : QString("%1 tick %2 of %3").arg(doing, format_count(state_.tick + 1), format_count(state_.end()));
     }
     const Replay& replay = replay_of_runner(state_, 0);
     const int64_t all = replay.all_work().all.stores;
@@ -368,7 +369,8 @@ void Playhead::step_by(StepUnit unit, int count) {
 }
 
 void Playhead::set_step_unit(StepUnit unit) {
-    const bool is_loop = has_runner(state_, unit.runner) && replay_of_runner(state_, unit.runner).activity_of(unit.loop);
+    const bool is_loop =
+        has_runner(state_, unit.runner) && replay_of_runner(state_, unit.runner).activity_of(unit.loop);
     clockwork_->unit = is_loop ? unit : StepUnit{};
     emit pace_changed();
 }

@@ -50,9 +50,9 @@ QString played_tick_name(const Playback& playback, Tick tick) {
 
 QString storeless_moment_name(const Replay& replay, Tick tick) {
     using Kind = Trace::Moment::Kind;
-    for (const auto& [kind, words] : {std::pair(Kind::Barrier, "a barrier"), std::pair(Kind::Launch, "a launch"),
-                                      std::pair(Kind::CopyToDevice, "a copy to the device"),
-                                      std::pair(Kind::CopyToHost, "a copy to the host")}) {
+    for (const auto& [kind, words] :
+         {std::pair(Kind::Barrier, "a barrier"), std::pair(Kind::Launch, "a launch"),
+          std::pair(Kind::CopyToDevice, "a copy to the device"), std::pair(Kind::CopyToHost, "a copy to the host")}) {
         if (std::ranges::binary_search(replay.ticks_of(kind), tick)) {
             return words;
         }

@@ -57,7 +57,8 @@ TEST_F(CountsViewTest, CountsTailsAndBarriersWhereThereAreAny) {
     };
     EXPECT_THAT(at_end("blur_y.split(x, xo, xi, 4, TailStrategy::GuardWithIf);", 10), HasSubstr("guarded: 8 "));
     EXPECT_THAT(at_end("blur_y.split(x, xo, xi, 4);", 10), HasSubstr("computed again: 8 shifted: 16 "));
-    EXPECT_THAT(at_end("blur_x.compute_root().split(x, xo, xi, 4, TailStrategy::RoundUp);", 10), HasSubstr("rounded up: 12 "));
+    EXPECT_THAT(at_end("blur_x.compute_root().split(x, xo, xi, 4, TailStrategy::RoundUp);", 10),
+                HasSubstr("rounded up: 12 "));
     EXPECT_THAT(at_end(played::on_gpu, 4), HasSubstr("barriers: 1 "));
 }
 
@@ -134,9 +135,13 @@ TEST_F(CellViewTest, TellsTheLifeOfAFoldedCell) {
     choose("blur_x", {5, 4});
     EXPECT_THAT(words(), HasSubstr("Not yet computed, though its memory is allocated."));
     playhead.seek(80);
-    EXPECT_THAT(words(), HasSubstr("Live: in memory, and still needed. Computed once ✓ store 54 blur_y.y = 2, y = 4, x = 5"));
+    EXPECT_THAT(words(),
+                HasSubstr("Live: in memory, and still needed. Computed once ✓ store 54 blur_y.y = 2, y = 4, x = 5"));
     EXPECT_THAT(words(), HasSubstr("Read 3 times 2 so far ✓ blur_y(5, 2) store 62"));
-    EXPECT_THAT(words(), HasSubstr("Element 5 of 64 B allocated at store 1. Folded: y = 4 lies in slot 0 of 4. Overwritten at store 118."));
+    EXPECT_THAT(
+        words(),
+        HasSubstr(
+            "Element 5 of 64 B allocated at store 1. Folded: y = 4 lies in slot 0 of 4. Overwritten at store 118."));
     ASSERT_TRUE(wait_for_misses());
     EXPECT_THAT(words(), HasSubstr("in 4 accesses"));
     playhead.seek(100);

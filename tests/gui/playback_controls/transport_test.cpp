@@ -1,9 +1,8 @@
 #include "tests/gui/playback_controls/controls_test.h"
 
 #include "tests/gui/pointer.h"
-#include "views/common/theme.h"
-#include "views/playback/controls/snug_box.h"
 #include "views/playback/controls/scrubber.h"
+#include "views/playback/controls/snug_box.h"
 #include "views/playback/controls/transport.h"
 
 #include <QAbstractButton>
@@ -53,7 +52,8 @@ TEST_F(TransportTest, StepsWithItsButtons) {
     EXPECT_FALSE(control<QAbstractButton>(bar, "Play").isEnabled());
     load(played::at_root);
     std::vector<Tick> ticks;
-    for (const char* name : {"Step forward", "Forward by a loop", "Step forward", "Back by a loop", "Step back", "To the end", "To the start"}) {
+    for (const char* name : {"Step forward", "Forward by a loop", "Step forward", "Back by a loop", "Step back",
+                             "To the end", "To the start"}) {
         click(name);
         ticks.push_back(tick());
     }
@@ -132,9 +132,9 @@ TEST_F(TransportTest, ShowsWhenEachStageStores) {
     const auto color_at = [&](int lane, double tick) {
         return picture.pixelColor(QPointF(plan.x_of(tick), track.lanes[lane].box.center().y()).toPoint());
     };
-    EXPECT_EQ(color_at(0, 84).name(), theme().stages[1].name());
-    EXPECT_EQ(color_at(1, 92).name(), theme().stages[2].name());
-    EXPECT_NE(color_at(0, 92).name(), theme().stages[1].name());
+    EXPECT_EQ(color_at(0, 84).name(), roster.color(FuncId{1}).name());
+    EXPECT_EQ(color_at(1, 92).name(), roster.color(FuncId{2}).name());
+    EXPECT_NE(color_at(0, 92).name(), roster.color(FuncId{1}).name());
 }
 
 TEST_F(TransportTest, ShowsThreadsAndBarriersOnlyWhereThereAreSome) {

@@ -118,9 +118,10 @@ TEST(CacheModel, PutsEachNewRoomWhereTheLastWasFreed) {
 }
 
 TEST(CacheModel, LaysOutAnInputByItsStrides) {
-    const auto playback = played::sketch("ImageParam in(UInt(16), 3); Var x, y, c; Func out; out(x, y, c) = in(x, y, c);"
-                                         "in.dim(0).set_stride(3); in.dim(2).set_stride(1).set_bounds(0, 3);",
-                                         {4, 4, 3});
+    const auto playback =
+        played::sketch("ImageParam in(UInt(16), 3); Var x, y, c; Func out; out(x, y, c) = in(x, y, c);"
+                       "in.dim(0).set_stride(3); in.dim(2).set_stride(1).set_bounds(0, 3);",
+                       {4, 4, 3});
     const Trace& trace = playback->replay->trace();
     const AddressSpace space(trace, 8);
     const auto address = [&](const std::vector<int32_t>& point) {

@@ -119,7 +119,8 @@ CellKind scan_kind(const Replay& replay, CellId cell, Tick tick) {
     bool is_stored = false;
     std::map<std::pair<RoomId, int32_t>, bool> holds_cell;
     for (const Trace::Event& event : trace.events) {
-        if (event.tick <= tick && event.room && (event.cell == cell || holds_cell.contains({event.room, event.offset}))) {
+        if (event.tick <= tick && event.room &&
+            (event.cell == cell || holds_cell.contains({event.room, event.offset}))) {
             holds_cell[{event.room, event.offset}] = event.cell == cell;
             is_stored = true;
         }
@@ -134,7 +135,8 @@ CellKind scan_kind(const Replay& replay, CellId cell, Tick tick) {
     if (trace[grid].kind == BufferKind::Output) {
         return CellKind::Live;
     }
-    std::erase_if(holds_cell, [&](const auto& place) { return !place.second || trace[place.first.first].until <= tick; });
+    std::erase_if(holds_cell,
+                  [&](const auto& place) { return !place.second || trace[place.first.first].until <= tick; });
     for (const EventId reader : replay.readers_of(cell)) {
         for (const Trace::Read& read : trace.reads_of(reader)) {
             if (trace[reader].tick >= tick && read.cell == cell && read.from &&
@@ -178,8 +180,10 @@ TEST(Replay, FollowsARowThroughASlidingWindow) {
 
 TEST(Replay, LeavesTailsOutOfTheSizeAtRoot) {
     for (const std::string tail : {"RoundUp", "GuardWithIf"}) {
-        const auto playback = played::blurred("blur_x.compute_at(blur_y, y).split(x, xo, xi, 4, TailStrategy::" + tail + ");", 10, 8);
-        EXPECT_EQ(playback->replay->bytes_at_root(played::grid(playback->replay->trace(), "blur_x")), 10 * 10 * 2) << tail;
+        const auto playback =
+            played::blurred("blur_x.compute_at(blur_y, y).split(x, xo, xi, 4, TailStrategy::" + tail + ");", 10, 8);
+        EXPECT_EQ(playback->replay->bytes_at_root(played::grid(playback->replay->trace(), "blur_x")), 10 * 10 * 2)
+            << tail;
     }
 }
 

@@ -21,7 +21,8 @@ EventId first_store(const Playback& playback, std::string_view grid, const std::
 
 std::vector<Age> ages_at(const Playback& playback, EventId event) {
     std::vector<Age> ages;
-    std::ranges::transform(story_of_store(playback.replay->trace(), event).reads, std::back_inserter(ages), &PointRead::age);
+    std::ranges::transform(story_of_store(playback.replay->trace(), event).reads, std::back_inserter(ages),
+                           &PointRead::age);
     return ages;
 }
 
@@ -41,14 +42,16 @@ PlaceId loop_named(const Playback& playback, const std::string& name) {
 template <typename StepFrom>
 std::vector<Tick> all_stops(const Trace& trace, StepWay way, const StepFrom& step_from) {
     std::vector<Tick> stops;
-    for (Tick tick = step_from(way == StepWay::Forward ? 0 : trace.ticks); tick > 0 && tick < trace.ticks; tick = step_from(tick)) {
+    for (Tick tick = step_from(way == StepWay::Forward ? 0 : trace.ticks); tick > 0 && tick < trace.ticks;
+         tick = step_from(tick)) {
         stops.push_back(tick);
     }
     std::ranges::sort(stops);
     return stops;
 }
 
-std::vector<Tick> stops_by_turn(const Replay& replay, PlaceId loop, int32_t thread = 0, StepWay way = StepWay::Forward) {
+std::vector<Tick> stops_by_turn(const Replay& replay, PlaceId loop, int32_t thread = 0,
+                                StepWay way = StepWay::Forward) {
     return all_stops(replay.trace(), way, [&](Tick tick) { return step_by_turn(replay, tick, loop, thread, way); });
 }
 
@@ -69,7 +72,8 @@ TEST(StoreStory, HasTheValuesThatMakeItsOwn) {
     for (const char* grid : {"blur_x", "blur_y"}) {
         const StoreStory story = story_of_store(playback->replay->trace(), first_store(*playback, grid, {5, 4}));
         ASSERT_EQ(story.reads.size(), 3);
-        const int64_t sum = story.reads[0].value->payload + story.reads[1].value->payload + story.reads[2].value->payload;
+        const int64_t sum =
+            story.reads[0].value->payload + story.reads[1].value->payload + story.reads[2].value->payload;
         EXPECT_GT(sum, 0);
         EXPECT_EQ(story.value, Scalar::from_int(Type::unsigned_int(16), sum / 3));
     }
@@ -122,7 +126,8 @@ TEST(CellStory, CountsRecomputationAndLooksAhead) {
 TEST(LoopPosition, GivesEachLoopRoundAStore) {
     const auto playback = played::blurred(played::by_rows);
     std::vector<std::tuple<PlaceId, int32_t, int32_t, int32_t>> loops;
-    for (const LoopPosition& loop : loop_position(playback->replay->trace(), first_store(*playback, "blur_x", {5, 4}))) {
+    for (const LoopPosition& loop :
+         loop_position(playback->replay->trace(), first_store(*playback, "blur_x", {5, 4}))) {
         loops.emplace_back(loop.loop, loop.value, loop.number, loop.trips);
     }
     EXPECT_THAT(loops, ElementsAre(std::tuple(loop_named(*playback, "blur_y.y"), 2, 2, 8),

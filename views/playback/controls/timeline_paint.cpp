@@ -83,8 +83,8 @@ void paint_track_names(QPainter& painter, const TimelinePlan& plan, const PlaySt
         if (track.names_lanes || is_storing) {
             // Thin lanes have room for one name, that of the stage at work.
             const QRectF box = name_box(plan, track.names_lanes ? lane.box : QRectF(0, middle, 0, 0));
-            paint_words(painter, box, Qt::AlignRight, lane.name, code_font(10, is_selected ? QFont::Bold : QFont::Normal),
-                        color, Qt::ElideMiddle);
+            paint_words(painter, box, Qt::AlignRight, lane.name,
+                        code_font(10, is_selected ? QFont::Bold : QFont::Normal), color, Qt::ElideMiddle);
         }
     }
     if (!track.names_lanes && !followed) {

@@ -83,8 +83,10 @@ bool is_outer_loop(const Replay& replay, const LoopActivity& loop) {
 /// 1, 2, 5, 10 and so on: the least number of turns that have room for a value over them.
 int32_t notch_stride(const TimelinePlan& plan, const Trace& trace, const LoopActivity& loop) {
     const Trace::Turn& last = trace[loop.turns.back()];
-    const double turn_width = (plan.x_of(last.last + 1) - plan.x_of(trace[loop.turns.front()].first)) / static_cast<double>(loop.turns.size());
-    const double wanted = QFontMetricsF(ui_font(10, QFont::Bold)).horizontalAdvance(QString::number(last.value)) + notch_spacing;
+    const double turn_width = (plan.x_of(last.last + 1) - plan.x_of(trace[loop.turns.front()].first)) /
+                              static_cast<double>(loop.turns.size());
+    const double wanted =
+        QFontMetricsF(ui_font(10, QFont::Bold)).horizontalAdvance(QString::number(last.value)) + notch_spacing;
     for (int32_t power = 1;; power *= 10) {
         for (const int32_t stride : {power, 2 * power, 5 * power}) {
             if (stride * turn_width >= wanted || stride >= loop.most_trips) {
@@ -143,7 +145,8 @@ std::vector<TimelinePlan::Notch> outer_notches(const TimelinePlan& plan, const P
         while (names_loop(notch) && !kept.empty() && !names_loop(kept.back()) && right_of(kept.back()) > notch.x) {
             kept.pop_back();
         }
-        const bool fits = (kept.empty() || right_of(kept.back()) <= notch.x) && right_of(notch) <= plan.plot.right() + 8;
+        const bool fits =
+            (kept.empty() || right_of(kept.back()) <= notch.x) && right_of(notch) <= plan.plot.right() + 8;
         is_named = names_loop(notch) ? fits : is_named;
         if (fits && is_named) {
             kept.push_back(notch);
@@ -168,7 +171,8 @@ TimelinePlan::Track plan_track(const TimelinePlan& plan, const PlayState& state,
     track.notches = outer_notches(plan, playback, !track.names_lanes);
     for (const StageActivity& stage : replay.stages()) {
         const auto busy_share = [&](Tick from, Tick until) {
-            const auto busy = std::ranges::lower_bound(stage.ticks, until) - std::ranges::lower_bound(stage.ticks, from);
+            const auto busy =
+                std::ranges::lower_bound(stage.ticks, until) - std::ranges::lower_bound(stage.ticks, from);
             return static_cast<double>(busy) / (until - from);
         };
         const size_t row = track.lanes.size() * rows / count;
@@ -200,7 +204,8 @@ double names_width(const PlayState& state) {
             widest = std::max(widest, measure.horizontalAdvance(played_stage_name(*runner.playback, stage)));
         }
         if (has_threads_lane(replay)) {
-            widest = std::max(widest, QFontMetricsF(ui_font(10)).horizontalAdvance(format_count(replay.most_threads(), "thread")));
+            widest = std::max(
+                widest, QFontMetricsF(ui_font(10)).horizontalAdvance(format_count(replay.most_threads(), "thread")));
         }
         if (state.runners.size() > 1) {
             widest = std::max(widest, QFontMetricsF(ui_font(11, QFont::DemiBold)).horizontalAdvance(runner.title));
@@ -245,13 +250,15 @@ TimelinePlan plan_timeline(const PlayState& state, QSizeF size) {
     const double names = std::ceil(std::min({names_width(state), size.width() / 5, 130.0}));
     const double counts = std::ceil(std::min(counts_width(state), size.width() / 3));
     const double left = names + metrics::gap;
-    TimelinePlan plan{.names = QRectF(0, 0, names, size.height()),
-                      .plot = QRectF(left, 0, std::max(size.width() - left - counts - metrics::padding, 1.0), size.height()),
-                      .counts = QRectF(size.width() - counts, 0, counts, size.height()),
-                      .end = state.end()};
+    TimelinePlan plan{
+        .names = QRectF(0, 0, names, size.height()),
+        .plot = QRectF(left, 0, std::max(size.width() - left - counts - metrics::padding, 1.0), size.height()),
+        .counts = QRectF(size.width() - counts, 0, counts, size.height()),
+        .end = state.end()};
     double top = timeline_margin;
     if (state.runners.size() == 1) {
-        top = std::max(top, std::floor((size.height() - 2 - track_height(state, *state.runners[0].playback->replay)) / 2));
+        top = std::max(top,
+                       std::floor((size.height() - 2 - track_height(state, *state.runners[0].playback->replay)) / 2));
     }
     for (const Runner& runner : state.runners) {
         plan.tracks.push_back(plan_track(plan, state, *runner.playback, top));

@@ -6,8 +6,8 @@
 #include "views/common/paint.h"
 #include "views/common/pane_tabs.h"
 #include "views/common/selection.h"
-#include "views/playback/controls/snug_box.h"
 #include "views/playback/controls/scrubber.h"
+#include "views/playback/controls/snug_box.h"
 #include "views/playback/run_names.h"
 
 #include <QBoxLayout>
@@ -55,7 +55,8 @@ std::map<std::pair<Trace::Thread::Kind, int32_t>, int32_t> threads_to_follow(con
 class Transport::Parts {
 public:
     Parts(Transport& bar, Playhead& playhead, Selection& selection)
-        : bar_(bar), playhead_(playhead), selection_(selection), layout_(new QBoxLayout(QBoxLayout::LeftToRight, &bar)) {
+        : bar_(bar), playhead_(playhead), selection_(selection),
+          layout_(new QBoxLayout(QBoxLayout::LeftToRight, &bar)) {
         add_buttons();
         add_boxes();
         layout_->setSizeConstraint(QLayout::SetNoConstraint);
@@ -84,12 +85,12 @@ public:
     }
 
     void color_loops() {
-        const PlayState& state = playhead_.state();
         for (int row = 1; row < units_->count(); row++) {
             const QPoint unit = units_->itemData(row).toPoint();
-            const Playback& playback = *state.runners[unit.x()].playback;
+            const Playback& playback = *runners_[unit.x()].playback;
             const FuncId func = played_loop_name(playback, {unit.y()}).func;
-            units_->setItemIcon(row, swatch_icon(played_func_color(selection_.roster(), playback, func), bar_.devicePixelRatioF()));
+            units_->setItemIcon(
+                row, swatch_icon(played_func_color(selection_.roster(), playback, func), bar_.devicePixelRatioF()));
         }
     }
 
@@ -147,11 +148,11 @@ private:
     }
 
     void list_choices() {
-        const PlayState& state = playhead_.state();
-        controls_->setEnabled(!state.runners.empty());
+        runners_ = playhead_.state().runners;
+        controls_->setEnabled(!runners_.empty());
         units_->clear();
         units_->add_choice("A point or vector", step_unit_value({}), "Step: point");
-        for (int runner = 0; runner < std::ssize(state.runners); runner++) {
+        for (int runner = 0; runner < std::ssize(runners_); runner++) {
             list_loops(runner);
         }
         color_loops();
@@ -160,12 +161,12 @@ private:
     }
 
     void list_loops(int number) {
-        const std::vector<Runner>& runners = playhead_.state().runners;
-        const Playback& playback = *runners[number].playback;
-        const QString title = runners.size() > 1 ? runners[number].title + ":  " : "";
+        const Playback& playback = *runners_[number].playback;
+        const QString title = runners_.size() > 1 ? runners_[number].title + ":  " : "";
         for (const LoopActivity& loop : playback.replay->loops()) {
             const PlayedLoopName name = played_loop_name(playback, loop.loop);
-            const QString text = QString("%1 %2 ×%3  of %4").arg(name.kind, name.var, format_count(loop.most_trips), name.stage);
+            const QString text =
+                QString("%1 %2 ×%3  of %4").arg(name.kind, name.var, format_count(loop.most_trips), name.stage);
             units_->add_choice(title + QString(3 * loop.depth, ' ') + text, step_unit_value({number, loop.loop}),
                                QString("Step: %1.%2").arg(name.stage, name.var));
         }
@@ -173,16 +174,16 @@ private:
 
     void list_threads() {
         threads_->clear();
-        const std::vector<Runner>& runners = playhead_.state().runners;
-        const bool has_threads = !runners.empty() && runners[0].playback->replay->most_threads() > 1;
+        const bool has_threads = !runners_.empty() && runners_[0].playback->replay->most_threads() > 1;
         threads_->setVisible(has_threads);
         if (!has_threads) {
             return;
         }
-        const Trace& trace = runners[0].playback->replay->trace();
+        const Trace& trace = runners_[0].playback->replay->trace();
         const auto threads = threads_to_follow(trace);
         // The caller of a kernel may store nothing itself.
-        const bool skips_caller = threads.size() > 1 && std::next(threads.begin())->first.first == Trace::Thread::Kind::Gpu;
+        const bool skips_caller =
+            threads.size() > 1 && std::next(threads.begin())->first.first == Trace::Thread::Kind::Gpu;
         for (const auto& [who, index] : threads) {
             if (index > 0 || !skips_caller) {
                 const QString kind = who.first == Trace::Thread::Kind::Async ? "Async %1" : "Thread %1";
@@ -198,7 +199,7 @@ private:
         if (threads_->count() == 0 || std::exchange(shown_thread_, state.thread) == state.thread) {
             return;
         }
-        const Trace& trace = state.runners[0].playback->replay->trace();
+        const Trace& trace = runners_[0].playback->replay->trace();
         const Trace::Thread& thread = trace.threads[state.thread < std::ssize(trace.threads) ? state.thread : 0];
         const int row = threads_->findData(threads_to_follow(trace).at({thread.kind, thread.number}));
         threads_->show_choice(threads_->itemData(std::max(row, 0)));
@@ -224,6 +225,8 @@ private:
     Transport& bar_;
     Playhead& playhead_;
     Selection& selection_;
+    /// Those that the boxes list. Others may hear of new runners first, and change the selection or the tick.
+    std::vector<Runner> runners_;
     QBoxLayout* layout_;
     QWidget* controls_ = new QWidget;
     QBoxLayout* row_ = new QHBoxLayout(controls_);

@@ -38,7 +38,8 @@ QString page_link(const QString& kind, int32_t index, const QString& html) {
 }
 
 QString page_heading(const QString& title, const QString& remark = {}) {
-    return QString("<p style='margin-top:10px; margin-bottom:2px'><b>%1</b>&nbsp; %2</p>").arg(title, as_page_remark(remark));
+    return QString("<p style='margin-top:10px; margin-bottom:2px'><b>%1</b>&nbsp; %2</p>")
+        .arg(title, as_page_remark(remark));
 }
 
 QString page_sentence(const QString& html) {
@@ -46,7 +47,8 @@ QString page_sentence(const QString& html) {
 }
 
 QString page_row(const QString& mark, const QString& left, const QString& right) {
-    return QString("<tr><td width='16'>%1</td><td>%2</td><td align='right' style='white-space:pre; padding-left:6px'>%3</td></tr>")
+    return QString("<tr><td width='16'>%1</td><td>%2</td><td align='right' style='white-space:pre; "
+                   "padding-left:6px'>%3</td></tr>")
         .arg(mark, left, right);
 }
 
@@ -123,7 +125,8 @@ private:
     /// Done, being done, or still to come.
     QString time_mark(EventId event) const {
         const Tick tick = trace_[event].tick;
-        return tick == state_.tick ? in_page_color(theme().text, "●") : in_page_color(theme().faint, tick < state_.tick ? "✓" : "○");
+        return tick == state_.tick ? in_page_color(theme().text, "●")
+                                   : in_page_color(theme().faint, tick < state_.tick ? "✓" : "○");
     }
 
     QString title() const {
@@ -134,9 +137,10 @@ private:
         }
         const QString name = as_page_code(QString::fromStdString(trace_.name_of(story_.cell)));
         const QColor ink = story_.state.kind == CellState::Kind::Freed ? theme().faint : theme().text;
-        return page_table(page_row(in_page_color(played_func_color(roster_, playback_, grid.func), "■"),
-                                   "<b style='font-size:13px'>" + name + "</b>&nbsp; " + as_page_remark(remark),
-                                   "<b style='font-size:13px'>" + in_page_color(ink, page_value(story_.value)) + "</b>"));
+        return page_table(
+            page_row(in_page_color(played_func_color(roster_, playback_, grid.func), "■"),
+                     "<b style='font-size:13px'>" + name + "</b>&nbsp; " + as_page_remark(remark),
+                     "<b style='font-size:13px'>" + in_page_color(ink, page_value(story_.value)) + "</b>"));
     }
 
     QString condition() const {
@@ -152,11 +156,13 @@ private:
         }
         switch (now.kind) {
         case CellState::Kind::Live:
-            return trace_[story_.grid].kind == BufferKind::Output ? "Stored in the output." : "Live: in memory, and still needed.";
+            return trace_[story_.grid].kind == BufferKind::Output ? "Stored in the output."
+                                                                  : "Live: in memory, and still needed.";
         case CellState::Kind::Spent:
             return "Spent: still in memory, but not read from there again.";
         case CellState::Kind::Freed:
-            return now.stores < story_.at_end.stores ? "Freed, so it must be computed again." : "Freed: its value is gone.";
+            return now.stores < story_.at_end.stores ? "Freed, so it must be computed again."
+                                                     : "Freed: its value is gone.";
         case CellState::Kind::Allocated:
             return "Not yet computed, though its memory is allocated.";
         default:
@@ -177,7 +183,9 @@ private:
         const FuncId own = trace_[story_.grid].func;
         for (const LoopPosition& loop : loops) {
             const PlayedLoopName name = played_loop_name(playback_, loop.loop);
-            clauses << QString("%1\u00a0=\u00a0%2").arg(name.func == own ? name.var : name.stage + '.' + name.var).arg(loop.value);
+            clauses << QString("%1\u00a0=\u00a0%2")
+                           .arg(name.func == own ? name.var : name.stage + '.' + name.var)
+                           .arg(loop.value);
         }
         if (event.lanes > 1) {
             clauses << QString("lane\u00a0%1 of\u00a0%2").arg(event.lane).arg(event.lanes);
@@ -196,8 +204,10 @@ private:
         if (distance == ReuseDistances::no_access) {
             return {};
         }
-        const QString why = distance == ReuseDistances::first_touch ? "first touch" : "distance " + format_count(distance);
-        return as_page_remark(why + ", " + (distance >= state_.cache.lines ? in_page_color(theme().bad, "miss") : "hit"));
+        const QString why =
+            distance == ReuseDistances::first_touch ? "first touch" : "distance " + format_count(distance);
+        return as_page_remark(why + ", " +
+                              (distance >= state_.cache.lines ? in_page_color(theme().bad, "miss") : "hit"));
     }
 
     QString reads_in_full(const StoreStory& store) const {
@@ -205,11 +215,15 @@ private:
         for (const PointRead& read : std::span(store.reads).first(std::min(store.reads.size(), most_listed_reads))) {
             const QString age = QString::fromStdString(std::string(age_remark(read.age)));
             const QString name = read.cell ? cell_link(read.cell) : "memory";
-            rows += page_row("", name + "&nbsp; " + as_page_remark(read.age == PointRead::Age::Reused ? in_page_color(theme().good, age) : age),
-                             in_page_color(theme().muted, page_value(read.value)));
+            rows += page_row(
+                "",
+                name + "&nbsp; " +
+                    as_page_remark(read.age == PointRead::Age::Reused ? in_page_color(theme().good, age) : age),
+                in_page_color(theme().muted, page_value(read.value)));
         }
         if (store.reads.size() > most_listed_reads) {
-            rows += page_row("", as_page_remark(QString("and %1 more").arg(store.reads.size() - most_listed_reads)), "");
+            rows +=
+                page_row("", as_page_remark(QString("and %1 more").arg(store.reads.size() - most_listed_reads)), "");
         }
         return rows;
     }
@@ -219,7 +233,9 @@ private:
         for (const PointRead& read : std::span(store.reads).first(std::min(store.reads.size(), most_named_reads))) {
             names << (read.cell ? cell_link(read.cell) : "unwritten memory");
         }
-        const QString more = store.reads.size() > most_named_reads ? QString(" and %1 more").arg(store.reads.size() - most_named_reads) : "";
+        const QString more = store.reads.size() > most_named_reads
+                                 ? QString(" and %1 more").arg(store.reads.size() - most_named_reads)
+                                 : "";
         return names.isEmpty() ? "" : page_row("", as_page_remark("reads " + names.join(", ") + more), "");
     }
 
@@ -228,13 +244,19 @@ private:
     QString excerpt(const CellStory::Excerpt& part, std::span<const EventId> whole, const RowOf& row_of) const {
         QString rows;
         if (part.skipped > 0) {
-            rows += page_row("", as_page_remark(QString("%1 earlier, from %2").arg(format_count(part.skipped), event_link(whole.front()))), "");
+            rows +=
+                page_row("",
+                         as_page_remark(
+                             QString("%1 earlier, from %2").arg(format_count(part.skipped), event_link(whole.front()))),
+                         "");
         }
         for (const EventId event : part.events) {
             rows += row_of(event);
         }
         if (const int64_t later = part.count - part.skipped - std::ssize(part.events); later > 0) {
-            rows += page_row("", as_page_remark(QString("%1 later, up to %2").arg(format_count(later), event_link(whole.back()))), "");
+            rows += page_row(
+                "", as_page_remark(QString("%1 later, up to %2").arg(format_count(later), event_link(whole.back()))),
+                "");
         }
         return page_table(rows);
     }
@@ -251,7 +273,9 @@ private:
         const auto row_of = [&](EventId event) {
             const StoreStory store = story_of_store(trace_, event);
             const QString again = trace_[event].repeats > 0 ? in_page_color(theme().warn, "again") + "&nbsp; " : "";
-            return page_row(time_mark(event), event_link(event) + "&nbsp; " + as_page_remark(again + circumstances(event)), page_value(store.value)) +
+            return page_row(time_mark(event),
+                            event_link(event) + "&nbsp; " + as_page_remark(again + circumstances(event)),
+                            page_value(store.value)) +
                    (event == story_.telling ? reads_in_full(store) : reads_in_short(store));
         };
         return page_heading(all.stores == 0 ? "Left out" : "Computed " + times_in_words(all.stores), remark) +
@@ -264,10 +288,13 @@ private:
             return page_heading("Never read");
         }
         const auto row_of = [&](EventId event) {
-            const int32_t distance = runner_.distances ? distance_of_read(trace_, *runner_.distances, event, story_.cell)
-                                                       : ReuseDistances::no_access;
+            const int32_t distance = runner_.distances
+                                         ? distance_of_read(trace_, *runner_.distances, event, story_.cell)
+                                         : ReuseDistances::no_access;
             const QString who = trace_.threads.size() > 1 ? ", " + thread_of(event) : "";
-            return page_row(time_mark(event), cell_link(trace_[event].cell) + "&nbsp; " + as_page_remark(event_link(event) + who), access(distance));
+            return page_row(time_mark(event),
+                            cell_link(trace_[event].cell) + "&nbsp; " + as_page_remark(event_link(event) + who),
+                            access(distance));
         };
         return page_heading("Read " + times_in_words(readers.count), format_count(readers.done) + " so far") +
                excerpt(readers, playback_.replay->readers_of(story_.cell), row_of);
@@ -280,7 +307,8 @@ private:
         const Trace::Event& store = trace_[story_.telling];
         const Trace::Room& room = trace_[store.room];
         const Trace::Grid& grid = trace_[story_.grid];
-        QString words = QString("Element %1 of %2 %3").arg(format_count(store.offset), format_bytes(room.bytes), home_in_words(room.home));
+        QString words = QString("Element %1 of %2 %3")
+                            .arg(format_count(store.offset), format_bytes(room.bytes), home_in_words(room.home));
         if (room.home != Trace::Room::Home::Callers) {
             words += (room.home == Trace::Room::Home::Host ? " at " : ", from ") + tick_link(room.from);
         }
@@ -288,18 +316,21 @@ private:
         const std::vector<int32_t> point = grid.point_of(story_.cell);
         for (const auto& [dimension, slot_count] : room.folds) {
             const QString name = QString::fromStdString(grid.dimensions[dimension].name).toHtmlEscaped();
-            words += QString(" Folded: %1&nbsp;=&nbsp;%2 lies in slot %3 of&nbsp;%4.")
-                         .arg(name, QString::number(point[dimension]),
-                              QString::number(euclidean_mod(point[dimension], slot_count)), QString::number(slot_count));
+            words +=
+                QString(" Folded: %1&nbsp;=&nbsp;%2 lies in slot %3 of&nbsp;%4.")
+                    .arg(name, QString::number(point[dimension]),
+                         QString::number(euclidean_mod(point[dimension], slot_count)), QString::number(slot_count));
         }
         if (store.lost <= trace_.ticks) {
             words += (store.lost < room.until ? " Overwritten at " : " Freed at ") + tick_link(store.lost) + '.';
         }
-        return page_heading("In memory", story_.at_end.stores > 1 ? "as of " + event_link(story_.telling) : "") + page_sentence(words);
+        return page_heading("In memory", story_.at_end.stores > 1 ? "as of " + event_link(story_.telling) : "") +
+               page_sentence(words);
     }
 
     QString cache(const std::optional<Misses>& misses) const {
-        const QString heading = page_heading("In the cache", format_count(state_.cache.lines, "line") + " of " + format_bytes(state_.cache.line_bytes));
+        const QString heading = page_heading("In the cache", format_count(state_.cache.lines, "line") + " of " +
+                                                                 format_bytes(state_.cache.line_bytes));
         if (!misses || !runner_.distances) {
             return heading + page_sentence("The misses are being counted…");
         }
@@ -310,7 +341,8 @@ private:
             words += " Its store: " + access(runner_.distances->of_stores[story_.telling.index]) + '.';
         }
         return heading + page_sentence(words) +
-               page_sentence(as_page_remark("The distance is how many other lines were touched since this one was last."));
+               page_sentence(
+                   as_page_remark("The distance is how many other lines were touched since this one was last."));
     }
 
     const PlayState& state_;

@@ -28,7 +28,8 @@ void select_nearest_link(QTextBrowser& browser, const QString& address, int posi
         for (auto at = block.begin(); !at.atEnd(); ++at) {
             const QTextFragment fragment = at.fragment();
             if (fragment.charFormat().anchorHref() == address &&
-                (!nearest.isValid() || std::abs(fragment.position() - position) < std::abs(nearest.position() - position))) {
+                (!nearest.isValid() ||
+                 std::abs(fragment.position() - position) < std::abs(nearest.position() - position))) {
                 nearest = fragment;
             }
         }
@@ -59,7 +60,9 @@ public:
         view.setFocusProxy(pane_);
 
         // The page is replaced when a link is followed, which must wait until the browser has done with the click.
-        connect(browser_, &QTextBrowser::anchorClicked, &view, [this](const QUrl& url) { follow(url); }, Qt::QueuedConnection);
+        connect(
+            browser_, &QTextBrowser::anchorClicked, &view, [this](const QUrl& url) { follow(url); },
+            Qt::QueuedConnection);
         connect(choose_stored_, &QAction::triggered, &view, [this] {
             const PlayState& state = playhead_->state();
             playhead_->choose({0, state.runners[0].playback->replay->trace()[state.followed()].cell});
@@ -82,7 +85,8 @@ public:
         }
         if (!playhead_ || !playhead_->state().chosen.cell) {
             choose_stored_->setVisible(playhead_ && playhead_->state().followed());
-            pane_->show_message("hand-index", "Click a cell", "See its value, when it was computed, what it read and who reads it.");
+            pane_->show_message("hand-index", "Click a cell",
+                                "See its value, when it was computed, what it read and who reads it.");
             shown_cell_ = {};
             return;
         }

@@ -33,7 +33,8 @@ void paint_count_gauge(QPainter& painter, const QRectF& box, double share, const
 double paint_count_figure(QPainter& painter, QRectF box, const CountLine::Figure& figure, int pixels) {
     const QFont strong = ui_font(pixels, QFont::DemiBold);
     const QFont weak = ui_font(std::min(pixels - 1, 12));
-    if (!figure.rest.isEmpty() && width_of_words(figure.now, strong) + width_of_words(figure.rest, weak) + 4 <= box.width()) {
+    if (!figure.rest.isEmpty() &&
+        width_of_words(figure.now, strong) + width_of_words(figure.rest, weak) + 4 <= box.width()) {
         // The two sizes share a baseline.
         const QRectF lower = box.translated(0, pixels > 13 ? 1 : 0);
         box.setRight(box.right() - paint_words(painter, lower, Qt::AlignRight, figure.rest, weak, theme().faint) - 4);
@@ -44,7 +45,8 @@ double paint_count_figure(QPainter& painter, QRectF box, const CountLine::Figure
 void paint_bar_line(QPainter& painter, const QRectF& box, const CountLine& line) {
     const QRectF words(box.left(), box.top() + 2, box.width(), 20);
     CountLine::Figure figure = line.figures[0];
-    const double wanted = width_of_words(line.label, ui_font()) + width_of_words(figure.now, ui_font(15, QFont::DemiBold)) +
+    const double wanted = width_of_words(line.label, ui_font()) +
+                          width_of_words(figure.now, ui_font(15, QFont::DemiBold)) +
                           width_of_words(figure.rest, ui_font()) + metrics::padding;
     if (wanted > box.width() && !figure.brief.isEmpty()) {
         figure.rest = figure.brief;
@@ -84,10 +86,12 @@ void paint_race_line(QPainter& painter, const QRectF& box, const CountLine& line
         const QRectF cell(box.left() + label + at * column + 6, words.top(), column - 6, words.height());
         if (is_titles) {
             // The first title has the room of the labels too.
-            paint_words(painter, cell.adjusted(at == 0 ? -label : 0, 0, 0, 0), Qt::AlignRight, line.figures[at].now, ui_font(11, QFont::DemiBold), theme().text);
+            paint_words(painter, cell.adjusted(at == 0 ? -label : 0, 0, 0, 0), Qt::AlignRight, line.figures[at].now,
+                        ui_font(11, QFont::DemiBold), theme().text);
         } else {
             paint_count_figure(painter, cell, line.figures[at], 11);
-            paint_count_gauge(painter, QRectF(cell.left(), cell.bottom(), cell.width(), 3), line.figures[at].share, line.color);
+            paint_count_gauge(painter, QRectF(cell.left(), cell.bottom(), cell.width(), 3), line.figures[at].share,
+                              line.color);
         }
     }
     paint_words(painter, words.adjusted(box.width() - verdict + 2, 0, 0, 0), Qt::AlignRight, line.difference,

@@ -61,7 +61,12 @@ public:
                 .help = "In one tick, each thread stores a point or a vector"};
     }
     RunningCount live() const {
-        return {"in memory", now_.all.live_bytes, all_.all.peak_bytes, true, {}, "Allocated now, without inputs and outputs"};
+        return {"in memory",
+                now_.all.live_bytes,
+                all_.all.peak_bytes,
+                true,
+                {},
+                "Allocated now, without inputs and outputs"};
     }
 
     std::vector<RunningCount> stages() const {
@@ -79,7 +84,8 @@ public:
         std::vector<RunningCount> counts;
         for (size_t grid = 0; grid < all_.grids.size(); grid++) {
             if (all_.grids[grid].reads > 0) {
-                counts.push_back({name_of(grid) + " reads", now_.grids[grid].reads, all_.grids[grid].reads, false, color_of(grid), reads().help});
+                counts.push_back({name_of(grid) + " reads", now_.grids[grid].reads, all_.grids[grid].reads, false,
+                                  color_of(grid), reads().help});
             }
         }
         return counts;
@@ -112,9 +118,11 @@ public:
             const bool is_copy = replay_.trace()[grid].kind != BufferKind::Internal;
             const int64_t at_root = is_copy ? peak : replay_.bytes_at_root(grid);
             const int64_t live = now_.grids[grid.index].live_bytes;
-            const QString rest = at_root == peak ? "of " + format_bytes(peak) : "against " + format_bytes(at_root) + " at root";
+            const QString rest =
+                at_root == peak ? "of " + format_bytes(peak) : "against " + format_bytes(at_root) + " at root";
             lines.push_back({.label = name_of(grid.index) + (is_copy ? " on the device" : " in memory"),
-                             .figures = {{format_bytes(live), rest, share_of_count(live, std::max(at_root, peak)), at_root == peak ? rest : "root: " + format_bytes(at_root)}},
+                             .figures = {{format_bytes(live), rest, share_of_count(live, std::max(at_root, peak)),
+                                          at_root == peak ? rest : "root: " + format_bytes(at_root)}},
                              .help = "Allocated now. The most in the whole run is " + format_bytes(peak)});
         }
         return lines;
@@ -127,9 +135,10 @@ public:
         }
         const Misses now = runner_.misses->until(tick_);
         const Misses all = runner_.misses->until(replay_.trace().ticks);
-        return {{"misses", now.misses, all.misses, false, {}, "Reads and stores whose line was not in the cache"},
-                {"first touches", now.first_touches, all.first_touches, false, {}, "The misses that no cache would spare"},
-                {"accesses", now.accesses, all.accesses, false, {}, "Reads and stores"}};
+        return {
+            {"misses", now.misses, all.misses, false, {}, "Reads and stores whose line was not in the cache"},
+            {"first touches", now.first_touches, all.first_touches, false, {}, "The misses that no cache would spare"},
+            {"accesses", now.accesses, all.accesses, false, {}, "Reads and stores"}};
     }
 
 private:
@@ -179,7 +188,8 @@ std::vector<CountLine> lone_cache_lines(const std::vector<RunningCount>& counts)
     const int64_t misses = counts[0].now;
     const int64_t accesses = counts[2].now;
     return {{.label = "Misses",
-             .figures = {{format_count(misses), QString("in %1 accesses").arg(format_count(accesses)), share_of_count(misses, accesses), "in " + format_count(accesses)}},
+             .figures = {{format_count(misses), QString("in %1 accesses").arg(format_count(accesses)),
+                          share_of_count(misses, accesses), "in " + format_count(accesses)}},
              .help = QString("%1. In the whole run: %2").arg(counts[0].help, format_count(counts[0].all))},
             count_note(QString("First touches, which no cache spares: %1").arg(format_count(counts[1].now)))};
 }
@@ -206,7 +216,9 @@ CountSheet lone_sheet(const RunnerCounts& counts) {
     if (reads.size() > most_leading_stages) {
         add_count_lines(sheet.details, reads, count_bar);
     }
-    add_count_lines(sheet.work, reads.empty() || reads.size() > most_leading_stages ? std::vector{counts.reads()} : reads, count_tile);
+    add_count_lines(sheet.work,
+                    reads.empty() || reads.size() > most_leading_stages ? std::vector{counts.reads()} : reads,
+                    count_tile);
     sheet.work.push_back(count_tile(counts.repeats()));
     sheet.work.back().tone = counts.repeats().all == 0 ? CountLine::Tone::Good : CountLine::Tone::Plain;
     add_count_lines(sheet.work, counts.occasional(), count_tile);
@@ -218,7 +230,8 @@ CountLine race_line(const RunningCount& own, const RunningCount& rival) {
     CountLine line{.kind = CountLine::Kind::Race, .label = own.label, .color = own.color, .difference = "same"};
     const auto [least, most] = std::minmax(own.all, rival.all);
     for (const RunningCount* count : {&own, &rival}) {
-        line.figures.push_back({own.words(count->now), "of " + own.words(count->all), share_of_count(count->now, most)});
+        line.figures.push_back(
+            {own.words(count->now), "of " + own.words(count->all), share_of_count(count->now, most)});
     }
     if (least != most) {
         const bool is_less = own.all < rival.all;
@@ -234,7 +247,8 @@ CountLine race_line(const RunningCount& own, const RunningCount& rival) {
 }
 
 /// Pairs them by their labels. What one runner lacks counts as none there.
-void add_race_lines(std::vector<CountLine>& lines, std::vector<RunningCount> own, const std::vector<RunningCount>& rival) {
+void add_race_lines(std::vector<CountLine>& lines, std::vector<RunningCount> own,
+                    const std::vector<RunningCount>& rival) {
     for (const RunningCount& count : rival) {
         if (std::ranges::find(own, count.label, &RunningCount::label) == own.end()) {
             own.push_back({.label = count.label, .color = count.color, .help = count.help});
@@ -251,9 +265,11 @@ CountSheet race_sheet(const PlayState& state, const RunnerCounts& own, const Run
     const QString& second = state.runners[1].title;
     const QString legend = QString("▼ less, ▲ more: %1 against %2, over the whole run").arg(first, second);
     CountSheet sheet;
-    sheet.work.push_back({.kind = CountLine::Kind::Titles, .figures = {{first}, {second}}, .difference = "in all", .help = legend});
+    sheet.work.push_back(
+        {.kind = CountLine::Kind::Titles, .figures = {{first}, {second}}, .difference = "in all", .help = legend});
     const auto sums = [](const RunnerCounts& counts) {
-        std::vector sums{counts.ticks(), counts.stores(), counts.repeats(), counts.reads(), counts.live(), counts.peak()};
+        std::vector sums{counts.ticks(), counts.stores(), counts.repeats(),
+                         counts.reads(), counts.live(),   counts.peak()};
         sums[1].label = "stores";
         return sums;
     };
@@ -289,7 +305,8 @@ int count_line_height(const CountLine& line, int width) {
     case CountLine::Kind::Note:
         break;
     }
-    return std::max(QFontMetrics(ui_font(11)).boundingRect(0, 0, width, 0, Qt::TextWordWrap, line.label).height(), 14) + 4;
+    return std::max(QFontMetrics(ui_font(11)).boundingRect(0, 0, width, 0, Qt::TextWordWrap, line.label).height(), 14) +
+           4;
 }
 
 /// For as many of the leading tiles as go in one row. Each has room for its label, and they share what is left.

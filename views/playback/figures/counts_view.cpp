@@ -60,7 +60,8 @@ public:
             return;
         }
         if (!playhead_ || playhead_->state().runners.empty()) {
-            pane_->show_message("calculator", "Nothing to count", "The work and the memory of a playback are counted here.");
+            pane_->show_message("calculator", "Nothing to count",
+                                "The work and the memory of a playback are counted here.");
             return;
         }
         if (!pane_->message().isEmpty()) {
@@ -96,7 +97,8 @@ private:
             return;
         }
         lines_->clear();
-        for (const int lines : std::set{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 4096, cache.lines}) {
+        for (const int lines :
+             std::set{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 4096, cache.lines}) {
             lines_->add_choice(format_count(lines, "line"), lines);
         }
         lines_->show_choice(cache.lines);
@@ -114,7 +116,8 @@ private:
     CountLines* work_ = new CountLines;
     CountLines* cache_ = new CountLines;
     CountLines* details_ = new CountLines;
-    SnugBox* lines_ = new SnugBox("Lines in the cache", "How many lines the cache holds. The one that was used longest ago goes first");
+    SnugBox* lines_ = new SnugBox("Lines in the cache",
+                                  "How many lines the cache holds. The one that was used longest ago goes first");
     SnugBox* line_bytes_ = new SnugBox("Bytes in a line", "How many bytes of memory are fetched together");
 };
 
