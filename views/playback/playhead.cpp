@@ -3,8 +3,7 @@
 #include "engine/analysis/playback/stories/stepping.h"
 #include "engine/base/cancel.h"
 #include "engine/live/playback/playback.h"
-#include "views/common/format.h"
-#include "views/playback/run_names.h"
+#include "views/playback/play_state_queries.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
@@ -31,56 +30,11 @@ int speed_to_play(Tick ticks, int seconds, int least) {
     return found != playing_speeds.end() ? *found : playing_speeds.back();
 }
 
-const Replay& replay_of_runner(const PlayState& state, int runner) {
-    return *state.runners[runner].playback->replay;
-}
-
-bool has_runner(const PlayState& state, int runner) {
-    return runner >= 0 && runner < std::ssize(state.runners);
-}
-
 StepWay way_of_count(int count) {
     return count < 0 ? StepWay::Back : StepWay::Forward;
 }
 
-StepUnit same_step_unit(const PlayState& before, StepUnit unit, const PlayState& now) {
-    if (!unit.loop || !has_runner(before, unit.runner) || !has_runner(now, unit.runner)) {
-        return {};
-    }
-    const PlayedLoopName name = played_loop_name(*before.runners[unit.runner].playback, unit.loop);
-    for (const LoopActivity& loop : replay_of_runner(now, unit.runner).loops()) {
-        if (played_loop_name(*now.runners[unit.runner].playback, loop.loop).is_same_loop(name)) {
-            return {unit.runner, loop.loop};
-        }
-    }
-    return {};
-}
-
-bool has_slice(const PlayState& state, const std::string& name, int dimension, int32_t coordinate) {
-    return std::ranges::any_of(state.runners, [&](const Runner& runner) {
-        const std::vector<Trace::Grid>& grids = runner.playback->replay->trace().grids;
-        const auto grid = std::ranges::find(grids, name, &Trace::Grid::name);
-        if (grid == grids.end() || dimension >= std::ssize(grid->dimensions)) {
-            return false;
-        }
-        const Trace::Dimension& range = grid->dimensions[dimension];
-        return coordinate >= range.min && coordinate < range.min + range.extent;
-    });
-}
-
 } // namespace
-
-Tick PlayState::end() const {
-    Tick longest = 0;
-    for (const Runner& runner : runners) {
-        longest = std::max(longest, runner.playback->replay->trace().ticks);
-    }
-    return longest;
-}
-
-EventId PlayState::followed(int runner) const {
-    return has_runner(*this, runner) ? followed_store(replay_of_runner(*this, runner), tick, thread) : EventId();
-}
 
 struct Playhead::Clockwork {
     QTimer timer;
@@ -136,34 +90,15 @@ bool Playhead::repeats() const {
 }
 
 QString Playhead::status() const {
-    if (state_.runners.empty()) {
-        return {};
-    }
-    const QString doing = is_playing() ? "Playing" : "Paused at";
-    const bool is_over = state_.tick >= state_.end();
-    if (state_.runners.size() > 1) {
-        return is_over
-                   ? "Finished after " + format_count(state_.end(), "tick")
-                   : QString("%1 tick %2 of %3").arg(doing, format_count(state_.tick + 1), format_count(state_.end()));
-    }
-    const Replay& replay = replay_of_runner(state_, 0);
-    const int64_t all = replay.all_work().all.stores;
-    if (is_over) {
-        return "Finished after " + format_count(all, "store");
-    }
-    const int64_t done = replay.work_until(state_.tick).all.stores;
-    const QString count = QString("%1 of %2").arg(format_count(done), format_count(all));
-    if (done == replay.work_until(state_.tick - 1).all.stores) {
-        return QString("%1 %2, after %3 stores").arg(doing, storeless_moment_name(replay, state_.tick), count);
-    }
-    return QString("%1 store %2").arg(doing, count);
+    return play_status(state_, is_playing());
 }
 
 void Playhead::set_runners(std::vector<Runner> runners) {
     std::erase_if(runners, [](const Runner& runner) { return !runner.playback || !runner.playback->replay; });
     const PlayState before = state_;
     state_.runners = std::move(runners);
-    keep_choices(before);
+    carry_choices(before, state_);
+    clockwork_->unit = same_step_unit(before, clockwork_->unit, state_);
 
     const Tick end = state_.end();
     const Tick chosen_for = clockwork_->chosen_for;
@@ -180,45 +115,6 @@ void Playhead::set_runners(std::vector<Runner> runners) {
     emit runners_changed();
     emit pace_changed();
     emit changed();
-}
-
-void Playhead::keep_choices(const PlayState& before) {
-    for (Runner& runner : state_.runners) {
-        const auto same = std::ranges::find(before.runners, runner.playback, &Runner::playback);
-        if (same != before.runners.end() && !runner.distances) {
-            runner.distances = same->distances;
-            runner.misses = same->misses;
-        }
-    }
-    clockwork_->unit = same_step_unit(before, clockwork_->unit, state_);
-    std::erase_if(state_.slices, [&](const auto& slice) {
-        return !has_slice(state_, slice.first.first, slice.first.second, slice.second);
-    });
-    state_.chosen = {};
-    if (before.runners.empty() || state_.runners.empty()) {
-        state_.tick = 0;
-        state_.thread = 0;
-        return;
-    }
-
-    if (before.chosen.cell) {
-        const int runner = has_runner(state_, before.chosen.runner) ? before.chosen.runner : 0;
-        const CellId cell = same_cell(replay_of_runner(before, before.chosen.runner).trace(), before.chosen.cell,
-                                      replay_of_runner(state_, runner).trace());
-        state_.chosen = cell ? ChosenCell{runner, cell} : ChosenCell{};
-    }
-    const Replay& old_own = replay_of_runner(before, 0);
-    const Replay& own = replay_of_runner(state_, 0);
-    if (before.tick > 0 && before.tick >= before.end()) {
-        state_.tick = state_.end();
-    } else if (before.tick < old_own.trace().ticks) {
-        state_.tick = same_moment(old_own, before.tick, before.thread, own);
-    } else {
-        state_.tick = std::min(before.tick, state_.end());
-    }
-    if (state_.thread >= std::ssize(own.trace().threads)) {
-        state_.thread = 0;
-    }
 }
 
 void Playhead::seek(Tick tick) {

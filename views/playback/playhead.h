@@ -135,7 +135,6 @@ private:
     void move_to(Tick tick);
     void advance();
     void step_by(StepUnit unit, int count);
-    void keep_choices(const PlayState& before);
     void measure_reuse();
 
     PlayState state_;
