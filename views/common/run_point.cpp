@@ -3,6 +3,7 @@
 #include "views/common/fonts.h"
 #include "views/common/paint.h"
 #include "views/common/theme.h"
+#include "views/common/writing.h"
 
 #include <QPainter>
 
@@ -29,6 +30,15 @@ void paint_loop_value(QPainter& painter, const QPointF& right_centre, const QStr
     painter.setPen(theme().pane);
     painter.drawText(box, Qt::AlignCenter, label);
     painter.restore();
+}
+
+void paint_run_caption(QPainter& painter, const QRect& room, const QString& caption, const QStringList& labels) {
+    const double left = room.left() + paint_words(painter, room, Qt::AlignLeft, caption, ui_font(11), theme().muted);
+    double right = room.right();
+    for (auto label = labels.rbegin(); label != labels.rend() && right - loop_value_width(*label) > left + 4; ++label) {
+        paint_loop_value(painter, {right, QRectF(room).center().y()}, *label);
+        right -= loop_value_width(*label) + 3;
+    }
 }
 
 } // namespace lw

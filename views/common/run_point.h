@@ -2,8 +2,8 @@
 
 #include "engine/base/id.h"
 
-#include <QPointF>
-#include <QString>
+#include <QRect>
+#include <QStringList>
 
 #include <vector>
 
@@ -36,5 +36,7 @@ struct RunPoint {
 /// A loop's label, inverted on a small plate.
 void paint_loop_value(QPainter& painter, const QPointF& right_centre, const QString& label);
 double loop_value_width(const QString& label);
+/// A caption, and at the right as many of the last labels as there is room for.
+void paint_run_caption(QPainter& painter, const QRect& room, const QString& caption, const QStringList& labels);
 
 } // namespace lw

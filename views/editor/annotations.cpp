@@ -18,7 +18,7 @@ const Annotations::Placed<Selected>* narrowest(const std::vector<Annotations::Pl
 
 void Annotations::follow(const QString& now, int position) {
     text_ = now;
-    for (TrackedText* tracked : {&links_text_, &heat_text_, &problems_text_, &advice_text_, &untaken_text_}) {
+    for (TrackedText* tracked : {&links_text_, &heat_text_, &problems_text_, &advice_text_, &untaken_text_, &step_text_}) {
         tracked->follow(now, position);
     }
 }
@@ -29,6 +29,7 @@ void Annotations::clear() {
     set_problems({}, {});
     set_advice({}, {});
     set_untaken({}, {});
+    set_step_call({}, {});
 }
 
 void Annotations::set_links(const std::string& read, SourceLinks links) {
@@ -54,6 +55,11 @@ void Annotations::set_advice(const std::string& read, std::vector<SourceAdvice> 
 void Annotations::set_untaken(const std::string& read, std::vector<Span> branches) {
     untaken_text_ = TrackedText(read, text_);
     untaken_ = std::move(branches);
+}
+
+void Annotations::set_step_call(const std::string& read, Span call) {
+    step_text_ = call ? TrackedText(read, text_) : TrackedText();
+    step_call_ = call;
 }
 
 std::vector<Annotations::Placed<Selected>> Annotations::place(const std::vector<Selected>& links,

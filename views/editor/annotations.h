@@ -47,6 +47,7 @@ public:
     void set_problems(const std::string& read, std::vector<Diagnostic> problems);
     void set_advice(const std::string& read, std::vector<SourceAdvice> advice);
     void set_untaken(const std::string& read, std::vector<Span> branches);
+    void set_step_call(const std::string& read, Span call);
 
     /// Those that touch a range of the text.
     std::vector<Placed<Selected>> mentions(CodeRange within) const;
@@ -57,6 +58,7 @@ public:
     const QString& advice_message(int index) const { return advice_.at(index).message; }
     /// The host code's branches that were not taken.
     std::vector<CodeRange> untaken(CodeRange within) const;
+    std::optional<CodeRange> step_call() const { return step_text_.find(step_call_); }
     /// That which belongs to a line, if any.
     const LineHeat* heat(CodeRange line) const;
 
@@ -81,11 +83,13 @@ private:
     std::vector<Diagnostic> problems_;
     std::vector<SourceAdvice> advice_;
     std::vector<Span> untaken_;
+    Span step_call_;
     TrackedText links_text_;
     TrackedText heat_text_;
     TrackedText problems_text_;
     TrackedText advice_text_;
     TrackedText untaken_text_;
+    TrackedText step_text_;
 };
 
 } // namespace lw

@@ -127,6 +127,18 @@ void CodeEdit::go_to(CodeRange range) {
     setTextCursor(cursor);
 }
 
+void CodeEdit::set_heat_hidden(bool hidden) {
+    gutter_->set_heat_hidden(hidden);
+}
+
+void CodeEdit::set_step_call(const std::string& read, Span call) {
+    annotations_.set_step_call(read, call);
+    if (const std::optional<CodeRange> range = annotations_.step_call(); range && !hasFocus()) {
+        reveal(range->begin);
+    }
+    repaint_all();
+}
+
 void CodeEdit::set_running(StageId stage, bool scrolls) {
     if (std::exchange(running_, stage) != stage) {
         repaint_all();

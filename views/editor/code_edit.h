@@ -45,11 +45,14 @@ public:
     void set_links(const std::string& read, SourceLinks links);
     void set_heat(const std::string& read, std::vector<LineHeat> heat);
     void set_heat_stale(bool stale);
+    void set_heat_hidden(bool hidden);
     void set_problems(const std::string& read, std::vector<Diagnostic> problems);
     void set_advice(const std::string& read, std::vector<SourceAdvice> advice);
     /// The host code's branches that were not taken, which are dimmed.
     void set_untaken(const std::string& read, std::vector<Span> branches);
     void set_matches(std::vector<CodeRange> matches);
+    /// Boxes the directive that the Steps pane is at, or none, and scrolls to it unless the editor has the keyboard.
+    void set_step_call(const std::string& read, Span call);
     /// Marks the definition that a run is storing, or none. It never scrolls under the keyboard or the pointer.
     void set_running(StageId stage, bool scrolls);
     /// Where that is.

@@ -53,6 +53,9 @@ void CodeEdit::paint_behind(QPainter& painter, const Line& line) const {
             decorator.box(written, theme().tint(theme().good, 0.22), Qt::transparent);
         }
     }
+    if (const std::optional<CodeRange> call = annotations_.step_call(); call && call->meets(line.range)) {
+        decorator.box(*call, theme().selection, theme().accent);
+    }
     decorate_names(decorator, line.range);
     for (auto match = std::ranges::lower_bound(matches_, line.range.begin, {}, &CodeRange::begin);
          match != matches_.end() && match->begin <= line.range.end; ++match) {

@@ -33,6 +33,11 @@ QSize Gutter::sizeHint() const {
     return {numbers_width() + metrics::heat_cell + metrics::stripe + 3 * gutter_gap + bulb_side + 1, 0};
 }
 
+void Gutter::set_heat_hidden(bool hidden) {
+    heat_hidden_ = hidden;
+    update();
+}
+
 void Gutter::set_heat_stale(bool stale) {
     heat_stale_ = stale;
     update();
@@ -87,7 +92,7 @@ void Gutter::paint_sign(QPainter& painter, const CodeEdit::Line& line) const {
             errors += problem.what->severity == Severity::Error ? 1 : 0;
         }
     }
-    const LineHeat* heat = edit_.annotations().heat(line.range);
+    const LineHeat* heat = heat_hidden_ ? nullptr : edit_.annotations().heat(line.range);
     const QRect sign(cell.right() - 15, cell.top() + 2, 12, 12);
     const std::optional<CodeRange> running = edit_.running_range();
     if (worst != Severity::Error && running && line.range.touches(running->begin)) {
@@ -145,7 +150,7 @@ QString Gutter::tooltip_for(CodeRange line) const {
     for (const FuncId func : funcs_of(line)) {
         names << QString::fromStdString(selection_.roster().funcs[func].name);
     }
-    if (const LineHeat* heat = edit_.annotations().heat(line)) {
+    if (const LineHeat* heat = heat_hidden_ ? nullptr : edit_.annotations().heat(line)) {
         rows << QString("%1, %2 of the time").arg(format_time(heat->ms), format_share(heat->share));
     }
     if (!names.empty()) {

@@ -12,6 +12,7 @@ public:
 
     QSize sizeHint() const override;
     void set_heat_stale(bool stale);
+    void set_heat_hidden(bool hidden);
     /// The Funcs whose colours stand beside a line.
     std::vector<FuncId> funcs_of(CodeRange line) const;
 
@@ -33,6 +34,7 @@ private:
     CodeEdit& edit_;
     const Selection& selection_;
     bool heat_stale_ = false;
+    bool heat_hidden_ = false;
 };
 
 } // namespace lw

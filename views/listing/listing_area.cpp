@@ -76,6 +76,7 @@ void ListingArea::set_listing(std::shared_ptr<const Listing> listing) {
     page_.heat_before.clear();
     page_.cursor = cursor ? outline.line_with(*cursor) : -1;
     page_.hovered = -1;
+    point_ = {};
     page_.running = -1;
     page_.loop_values.clear();
     page_.marked = {};
@@ -117,7 +118,22 @@ void ListingArea::set_run_point(const RunPoint& point, bool scrolls) {
     }
     page_.running = line < 0 ? -1 : page_.outline.shown_for(line);
     page_.loop_values = loop_values_round(page_.outline, line, point);
+    point_ = point;
     viewport()->update();
+    emit moved();
+}
+
+QStringList ListingArea::values_out_of_sight() const {
+    QStringList labels;
+    for (const RunPoint::Loop& loop : point_.loops) {
+        const auto is_in_sight = [&](const auto& value) {
+            return page_.outline[value.first].place == loop.place && line_rect(value.first).top() > -row_height / 2;
+        };
+        if (std::ranges::none_of(page_.loop_values, is_in_sight)) {
+            labels << loop.label;
+        }
+    }
+    return labels;
 }
 
 void ListingArea::link_lines() {

@@ -33,6 +33,8 @@ public:
     QString text_to_copy() const;
 
     const ListingPage& page() const { return page_; }
+    /// The labels of the run's loops that have scrolled away or have no line, as an unrolled one has not.
+    QStringList values_out_of_sight() const;
     /// -1 if the listing is empty.
     int top_line() const;
     /// Of the first row of a line that shows, in the viewport.
@@ -82,6 +84,7 @@ private:
 
     Selection& selection_;
     ListingPage page_;
+    RunPoint point_;
     bool wrapping_ = true;
     std::string needle_;
     /// Where marking text began.

@@ -122,10 +122,12 @@ void ListingView::paintEvent(QPaintEvent*) {
     painter.fillRect(rect(), theme().pane);
     painter.fillRect(0, bar_height - 1, width(), 1, theme().line);
     painter.setFont(ui_font(11));
-    const bool has_caption = !caption_.isEmpty();
-    painter.setPen(has_caption ? theme().muted : theme().faint);
+    if (!caption_.isEmpty()) {
+        return paint_run_caption(painter, path_->geometry(), caption_, area_->values_out_of_sight());
+    }
+    painter.setPen(theme().faint);
     painter.drawText(path_->geometry(), Qt::AlignVCenter,
-                     painter.fontMetrics().elidedText(has_caption ? caption_ : path(), has_caption ? Qt::ElideRight : Qt::ElideLeft, path_->width() - metrics::gap));
+                     painter.fontMetrics().elidedText(path(), Qt::ElideLeft, path_->width() - metrics::gap));
 }
 
 } // namespace lw

@@ -4,7 +4,6 @@
 #include "views/common/format.h"
 #include "views/common/icons.h"
 #include "views/common/pane_tabs.h"
-#include "views/common/writing.h"
 #include "views/loops/nest_hand.h"
 #include "views/loops/nest_painter.h"
 #include "views/loops/nest_words.h"
@@ -16,7 +15,6 @@
 #include <QToolTip>
 
 #include <algorithm>
-#include <ranges>
 
 namespace lw {
 namespace {
@@ -184,7 +182,8 @@ void LoopsView::paint_headings(QPainter& painter) const {
     painter.fillRect(headings, theme().pane);
     painter.fillRect(0, headings.bottom(), headings.width(), 1, theme().line);
     if (!caption_.isEmpty()) {
-        return paint_caption(painter, headings.adjusted(metrics::padding, 0, -metrics::control - metrics::gap, -1));
+        const QRect room = headings.adjusted(metrics::padding, 0, -metrics::control - metrics::gap, -1);
+        return paint_run_caption(painter, room, caption_, values_out_of_sight());
     }
     painter.setFont(ui_font(11));
     painter.setPen(theme().faint);
@@ -198,20 +197,15 @@ void LoopsView::paint_headings(QPainter& painter) const {
     painter.drawText(times, Qt::AlignVCenter | Qt::AlignRight, stand_in_.isEmpty() ? "Share" : "");
 }
 
-void LoopsView::paint_caption(QPainter& painter, const QRect& room) const {
-    const double taken = paint_words(painter, room, Qt::AlignLeft, caption_, ui_font(11), theme().muted);
-    // The values of the loops that have scrolled out of sight, as far as they fit, the innermost first.
-    double right = room.right();
-    for (const NestLayout::Item& item : layout_.items | std::views::reverse) {
+QStringList LoopsView::values_out_of_sight() const {
+    QStringList labels;
+    for (const NestLayout::Item& item : layout_.items) {
         const RunPoint::Loop* turn = item.node->as<Nest::Loop>() ? point_.loop_at(item.node->place) : nullptr;
         if (turn && to_viewport(item.header.center()).y() < headings_height) {
-            if (right - loop_value_width(turn->label) < room.left() + taken + metrics::gap) {
-                break;
-            }
-            paint_loop_value(painter, {right, QRectF(room).center().y()}, turn->label);
-            right -= loop_value_width(turn->label) + 3;
+            labels << turn->label;
         }
     }
+    return labels;
 }
 
 int LoopsView::item_under(QPoint position) const {

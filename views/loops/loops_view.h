@@ -86,7 +86,7 @@ protected:
 private:
     void arrange();
     void paint_headings(QPainter& painter) const;
-    void paint_caption(QPainter& painter, const QRect& room) const;
+    QStringList values_out_of_sight() const;
     QString tooltip_at(QPoint position) const;
     int current_item() const;
     void choose(int item);

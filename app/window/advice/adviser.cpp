@@ -48,6 +48,11 @@ private:
     void follow_results() {
         connect(&link_, &LiveLink::submitted, this, &Adviser::drop_revision);
         connect(&link_, &LiveLink::lowered, this, [this](const auto& result) {
+            if (!link_.is_timed()) {
+                set_list(std::make_shared<AdviceList>());
+                bench_.excuse(PaneKind::Advice, {"No advice while it plays", "Pause the playback, and it is measured."});
+                return;
+            }
             lowered_ = result;
             bench_.announce(PaneKind::Advice, "Waiting for the run", "Advice is weighed by where the time goes.");
             patience_.start(longest_wait);

@@ -239,10 +239,10 @@ void TopBar::show_parts() {
     for (QWidget* row : {sizing_, times_, timing_end_}) {
         row->setVisible(purpose_ == Purpose::Timing);
     }
-    for (QWidget* row : {playing_, playing_end_}) {
-        row->setVisible(purpose_ == Purpose::Playing);
+    for (QWidget* row : {playing_, learning_end_}) {
+        row->setVisible(purpose_ != Purpose::Timing);
     }
-    learning_end_->setVisible(purpose_ != Purpose::Timing);
+    playing_end_->setVisible(purpose_ == Purpose::Playing);
 }
 
 bool TopBar::eventFilter(QObject*, QEvent* event) {

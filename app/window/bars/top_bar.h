@@ -62,10 +62,11 @@ public:
     void add_offer(QAction* action);
     /// At the far left, in place of the buttons there for as long as it is shown.
     void set_lesson_bar(QWidget* bar);
-    /// After the target and at the right, while the purpose is Playing.
+    /// After the target, while the purpose is not Timing.
     void add_playback_control(QWidget* control);
+    /// At the right, while it is Playing.
     void add_playback_end_widget(QWidget* widget);
-    /// At the right, while the purpose is not Timing.
+    /// At the right, while it is not Timing.
     void add_learning_end_widget(QWidget* widget);
     void set_purpose(Purpose purpose);
     void set_title(const QString& title);

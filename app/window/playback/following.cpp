@@ -28,8 +28,8 @@ RunPoint run_point_of(const Playback& playback, EventId event) {
     for (const LoopPosition& position : loop_position(trace, event)) {
         const Place& loop = playback.lowered->lowered->tree[position.loop];
         QString label = QString("%1 = %2").arg(QString::fromStdString(ir[loop.name].name)).arg(position.value);
-        if (loop.loop_kind == LoopKind::Vector && position.trips > 1) {
-            label += QString("…%1").arg(position.value + position.trips - 1);
+        if (loop.loop_kind == LoopKind::Vector && store.lanes > 1 && position.turn == store.turn) {
+            label += QString("…%1").arg(position.value + store.lanes - 1);
         }
         point.loops.push_back({position.loop, label, position.number, position.trips});
     }

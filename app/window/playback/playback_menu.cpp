@@ -122,14 +122,8 @@ void add_slide_buttons(MainWindow& window) {
 
 void open_size_box(MainWindow& window) {
     Workbench& bench = window.workbench();
-    if (bench.is_in_front(PaneKind::Playback)) {
-        window.findChild<QToolButton*>(played_size_name)->showMenu();
-        return;
-    }
-    if (bench.is_in_front(PaneKind::Steps)) {
-        bench.bring_forward(PaneKind::Image);
-    }
-    window.top_bar().size_box().showMenu();
+    const bool is_small = bench.is_in_front(PaneKind::Playback) || bench.is_in_front(PaneKind::Steps);
+    (is_small ? window.findChild<QToolButton*>(played_size_name) : &window.top_bar().size_box())->showMenu();
 }
 
 } // namespace lw

@@ -6,6 +6,8 @@
 #include "app/window/workbench.h"
 #include "views/editor/code_edit.h"
 
+#include <algorithm>
+
 namespace lw {
 namespace {
 
@@ -124,8 +126,9 @@ void Player::start_if_in_sight() {
     if (!bench.is_in_sight(PaneKind::Playback)) {
         playhead_.pause();
     }
-    const bool is_wanted = bench.is_in_sight(PaneKind::Playback) || bench.is_in_sight(PaneKind::Counts) ||
-                           bench.is_in_sight(PaneKind::Cell);
+    // Steps has the same size, which the toolbar shows.
+    const bool is_wanted = std::ranges::any_of(std::array{PaneKind::Playback, PaneKind::Steps, PaneKind::Counts, PaneKind::Cell},
+                                               [&](PaneKind kind) { return bench.is_in_sight(kind); });
     if (!is_due_ || !is_wanted) {
         return;
     }

@@ -4,6 +4,7 @@
 #include "app/window/main_window.h"
 #include "app/window/playback/player.h"
 #include "app/window/workbench.h"
+#include "views/editor/code_edit.h"
 
 #include <algorithm>
 
@@ -47,6 +48,7 @@ private:
                                       : bench_.is_in_front(PaneKind::Steps)  ? Purpose::Stepping
                                                                              : Purpose::Timing);
         link_.set_timing(wants_times());
+        bench_.code().set_heat_hidden(!wants_times());
         explain();
         // Later, since panes come and go several times as the arrangement changes.
         QTimer::singleShot(0, this, &TimingSwitch::catch_up);

@@ -58,6 +58,20 @@ TEST_F(LearnArrangementTest, EveryPaneIsReachedFromIt) {
     }
 }
 
+TEST_F(LearnArrangementTest, NoTwoActionsOfTheWindowShareAKey) {
+    open();
+    std::map<QString, QString> owners;
+    for (const QAction* action : window->findChildren<QAction*>()) {
+        for (const QKeySequence& keys : action->shortcuts()) {
+            if (action->shortcutContext() == Qt::WindowShortcut) {
+                const auto [first, is_new] = owners.emplace(keys.toString(), action->text());
+                EXPECT_TRUE(is_new) << qPrintable(first->first + ": " + first->second + ", " + action->text());
+            }
+        }
+    }
+    EXPECT_TRUE(owners.contains("F9"));
+}
+
 TEST_F(LearnArrangementTest, WithALessonItStaysForTheImageUntilItIsLeft) {
     open();
     bench().set_lesson_open(true);
