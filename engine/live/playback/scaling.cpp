@@ -74,6 +74,12 @@ int64_t reduced_factor(int64_t written, int64_t most, int64_t larger) {
     return most;
 }
 
+/// How many directives before `end` have this origin.
+int ordinal_of(const Pipeline& pipeline, OriginId origin, DirectiveId end) {
+    const auto first = pipeline.directives.begin();
+    return static_cast<int>(std::ranges::count(first, first + end.index, origin, &Directive::origin));
+}
+
 class ScalingPlanner {
 public:
     ScalingPlanner(const Pipeline& pipeline, const Shape& size)
@@ -207,7 +213,11 @@ private:
     void change(DirectiveId id, ScalingPlan::Kind kind, VarId var, int64_t written, int64_t played) {
         if (played < written) {
             const std::string stage = pipeline_.name_of(pipeline_.directives[id].stage);
-            plan_.changes[id] = {kind, {pipeline_.span_of(id), stage, (*pipeline_.ir)[var].name, written, played}};
+            const OriginId origin = pipeline_.directives[id].origin;
+            plan_.changes[id] = {kind,
+                                 {pipeline_.span_of(id), stage, (*pipeline_.ir)[var].name, written, played},
+                                 origin,
+                                 ordinal_of(pipeline_, origin, id)};
         }
     }
 
@@ -251,8 +261,11 @@ std::map<VarId, int64_t> tile_extents(const Pipeline& pipeline) {
 DirectiveFilter ScalingPlan::after(DirectiveFilter first) const {
     return [changes = changes, first = std::move(first)](Pipeline& pipeline, const Directive& written) {
         std::optional<Directive> directive = first ? first(pipeline, written) : written;
-        if (const auto found = changes.find({pipeline.directives.size()}); directive && found != changes.end()) {
-            put_number(*directive, pipeline.ir->index(found->second.factor.played));
+        for (const Change& change : std::views::values(changes)) {
+            if (directive && change.origin == directive->origin &&
+                change.ordinal == ordinal_of(pipeline, change.origin, {pipeline.directives.size()})) {
+                put_number(*directive, pipeline.ir->index(change.factor.played));
+            }
         }
         return directive;
     };

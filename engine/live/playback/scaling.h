@@ -18,6 +18,10 @@ struct ScalingPlan {
     struct Change {
         Kind kind = Kind::Split;
         Playback::ScaledFactor factor;
+        /// The call, and which of the directives that it makes. Unlike a DirectiveId, that is known while the text is
+        /// read.
+        OriginId origin;
+        int ordinal = 0;
     };
 
     std::map<DirectiveId, Change> changes;

@@ -47,12 +47,13 @@ public:
         if (!is_kept) {
             return {};
         }
+        if (auto* branch = std::get_if<If>(&node)) {
+            branch->then = branch->then ? branch->then : ir_.block(stmt.site, {});
+            drop_stray_witness(ir_, *branch);
+        }
         note_uses(stmt);
         if (stmt.as<Produce>() && !is_chosen_(id)) {
             return *bodies.front();
-        }
-        if (auto* branch = std::get_if<If>(&node); branch && !branch->then) {
-            branch->then = ir_.block(stmt.site, {});
         }
         return map_children(ir_, id, std::move(node), std::identity());
     }

@@ -336,20 +336,11 @@ private:
         }
         for (If guard : std::views::reverse(masks_.guards)) {
             guard.then = id;
-            // Otherwise the masked store tells of the lanes that are left out.
-            if (!guard.witness.empty() && !stores_at(id, witnesses_in(guard.witness).front().point)) {
-                guard.witness.clear();
-            }
+            drop_stray_witness(ir_, guard);
             id = ir_.add(after(id), std::move(guard));
         }
         // The result no longer depends on the vector loop, so it only needs the new names of what is around it.
         return renamed(lane_by_lane(ir_, loop_, id, lets_));
-    }
-
-    bool stores_at(StmtId stmt, PlaceId point) const {
-        bool stores = false;
-        for_each_stmt(ir_, stmt, [&](StmtId id) { stores |= ir_[id].as<Store>() && ir_[id].site.place == point; });
-        return stores;
     }
 
     StmtId renamed(StmtId serial) {

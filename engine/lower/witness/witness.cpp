@@ -1,5 +1,7 @@
 #include "engine/lower/witness/witness.h"
 
+#include "engine/ir/rewrite.h"
+
 namespace lw {
 namespace {
 
@@ -65,6 +67,18 @@ std::vector<Witness> witnesses_in(std::span<const Expr> list) {
         witnesses.push_back(reader.witness());
     }
     return witnesses;
+}
+
+void drop_stray_witness(const Ir& ir, If& guard) {
+    if (guard.witness.empty()) {
+        return;
+    }
+    const PlaceId point = witnesses_in(guard.witness).front().point;
+    bool stores = false;
+    for_each_stmt(ir, guard.then, [&](StmtId id) { stores |= ir[id].as<Store>() && ir[id].site.place == point; });
+    if (!stores) {
+        guard.witness.clear();
+    }
 }
 
 std::span<const Expr> witness_of(const Stmt& stmt) {

@@ -35,6 +35,10 @@ struct Witness {
 void append_witness(Ir& ir, const Witness& witness, std::vector<Expr>& list);
 std::vector<Witness> witnesses_in(std::span<const Expr> list);
 
+/// For a guard that is copied around a part of its body. Only the copy that has the stores keeps the witness, so that
+/// what they skip is told once.
+void drop_stray_witness(const Ir& ir, If& guard);
+
 /// That of a Store or an If. Empty for any other statement.
 std::span<const Expr> witness_of(const Stmt& stmt);
 

@@ -258,6 +258,16 @@ std::string fault_in_structure(const Playback& playback) {
             return fmt::format("{} in tick {} {}", trace.name_of(trace[id].cell), trace[id].tick, fault);
         }
     }
+    // Only the early turns of a window, and lanes that run one by one, come back to a value.
+    const bool may_come_back = std::ranges::any_of(lowered.tree, [](const Place& place) {
+        return place.loop_kind == LoopKind::Vector || std::ranges::any_of(place.slides, &Slide::warms_up);
+    });
+    std::set<std::tuple<TurnId, PlaceId, int32_t>> turns;
+    for (const Trace::Turn& turn : trace.turns) {
+        if (!turns.emplace(turn.parent, turn.loop, turn.value).second && !may_come_back) {
+            return "a turn stands twice";
+        }
+    }
     return std::ranges::is_sorted(trace.moments, {}, &Trace::Moment::tick) ? "" : "the moments are out of order";
 }
 

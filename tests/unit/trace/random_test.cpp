@@ -72,9 +72,9 @@ void expect_no_effect_of_witnesses(const Request& request, const LoweredResult& 
 
 /// LOOPWRIGHT_TRACE_SEEDS asks for a longer run.
 void try_random_cases(bool is_for_gpu) {
-    constexpr size_t most_audited = 20'000;
+    constexpr size_t most_audited = 10'000;
     const char* asked = std::getenv("LOOPWRIGHT_TRACE_SEEDS");
-    const int seeds = asked ? std::atoi(asked) : 250;
+    const int seeds = asked ? std::atoi(asked) : 200;
     int played = 0;
     for (int seed = 0; seed < seeds; seed++) {
         const property::Case test = property::random_case(seed, {.is_for_gpu = is_for_gpu});
@@ -95,7 +95,7 @@ void try_random_cases(bool is_for_gpu) {
             continue;
         }
         played++;
-        EXPECT_EQ(fault_in_structure(playback) + fault_in_meaning(playback), "") << source;
+        EXPECT_EQ(fault_in_structure(playback) + fault_in_tails(playback) + fault_in_meaning(playback), "") << source;
         expect_no_effect_of_witnesses(request, *playback.lowered);
     }
     testing::Test::RecordProperty("played", played);

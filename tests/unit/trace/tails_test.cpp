@@ -129,6 +129,13 @@ TEST(TraceTails, AGuardThatTheCompilerDecidesIsStillSeen) {
     }
 }
 
+TEST(TraceTails, AGuardOnBothSidesOfAForkIsToldOnce) {
+    const Played played("g(x, y) = x;\nf(x, y) = g(x, y);\nf.split(x, xo, xi, 4, TailStrategy::GuardWithIf);\n"
+                        "g.store_at(f, y).compute_at(f, xi).async();",
+                        {10, 2});
+    EXPECT_EQ(marks_of(played, "f"), rounded_rows(Ending::Guarded));
+}
+
 TEST(TraceTails, AWhereIsNoTail) {
     for (const std::string form : {"", "f.update().vectorize(x, 2, TailStrategy::GuardWithIf);"}) {
         const Played played("RDom r(0, 6);\nr.where(r % 2 == 0);\nf(x) = 0;\nf(x) += r;\n" + form, {4});

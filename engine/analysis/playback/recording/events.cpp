@@ -249,15 +249,12 @@ TurnId Recorder::turn_of(const Witness& witness) {
             continue;
         }
         if (depth >= open.size() || open[depth].key != key) {
-            const auto shared = shared_turns_.find(key);
+            const TurnId next{static_cast<int32_t>(turns.size())};
             const TurnId turn =
-                shared != shared_turns_.end() ? shared->second : TurnId{static_cast<int32_t>(turns.size())};
-            if (shared == shared_turns_.end()) {
+                notes_.is_shared(loop.place) ? shared_turns_.try_emplace(key, next).first->second : next;
+            if (turn == next) {
                 turns.push_back({parent, loop.place, value, is_vector ? 0 : value - integer(loop.range.min),
                                  is_vector ? 1 : integer(loop.range.extent), tick(), tick()});
-                if (!is_alone()) {
-                    shared_turns_.emplace(key, turn);
-                }
             }
             open.resize(depth);
             open.push_back({key, turn});

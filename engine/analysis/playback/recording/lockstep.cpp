@@ -147,7 +147,6 @@ Lockstep::Fiber& Lockstep::add_child(Fiber& parent, Fiber::Role role, int32_t th
     child.parent = &parent;
     child.thread = thread;
     child.own.parent = parent.strand;
-    child.notes.turns = parent.notes.turns;
     queue.push_back(&child);
     return child;
 }

@@ -23,7 +23,7 @@ struct FiberNotes {
         int lane = -1;
     };
 
-    /// Those of its last event, outermost first. A fiber starts with its parent's.
+    /// Those of its last event, outermost first.
     std::vector<OpenTurn> turns;
     /// The Produces that have begun since then.
     std::vector<StmtId> productions;
@@ -90,7 +90,6 @@ protected:
     /// The current fiber has done what it does in this tick. In an Atomic that only makes its writes.
     void end_turn();
     Fiber& fiber() { return *fiber_; }
-    bool is_alone() const { return fiber_ == &root_; }
     Tick tick() const { return trace_.ticks; }
 
 private:

@@ -33,6 +33,16 @@ StmtNotes::StmtNotes(const Ir& ir, const Lowered& lowered)
         }
     });
     visit(root, lowered.program, false);
+
+    // The two sides of a Fork have copies of the loops in which a producer meets its consumer.
+    shared_loops_.resize(lowered.tree.size());
+    for (const Place& place : lowered.tree) {
+        const bool is_other_stage = place.kind == PlaceKind::Stage && has_fork_;
+        for (PlaceId at = place.parent; at && (is_concurrent(place.loop_kind) || is_other_stage);
+             at = lowered.tree[at].parent) {
+            shared_loops_[at.index] = true;
+        }
+    }
 }
 
 void StmtNotes::visit(StmtId id, StmtId shown_around, bool in_kernel) {
@@ -50,6 +60,7 @@ void StmtNotes::visit(StmtId id, StmtId shown_around, bool in_kernel) {
             filled_on_device_.insert(store->buffer);
         }
     }
+    has_fork_ |= stmt.as<Fork>() != nullptr;
     positions_[id.index] = static_cast<int32_t>(notes_.size());
     notes_.push_back(std::move(note));
 

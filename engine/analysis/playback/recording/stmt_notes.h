@@ -24,6 +24,8 @@ public:
     StmtNotes(const Ir& ir, const Lowered& lowered);
 
     const StmtNote& operator[](StmtId id) const { return notes_[positions_[id.index]]; }
+    /// Whether several threads may work in one turn of a loop.
+    bool is_shared(PlaceId loop) const { return shared_loops_[loop.index]; }
     /// Whether some kernel stores to it.
     bool is_filled_on_device(BufferId buffer) const { return filled_on_device_.contains(buffer); }
 
@@ -37,6 +39,9 @@ private:
     std::vector<int32_t> positions_;
     std::vector<StmtId> shown_;
     std::set<BufferId> filled_on_device_;
+    bool has_fork_ = false;
+    /// By PlaceId.
+    std::vector<bool> shared_loops_;
     /// The Lets in scope and the Ifs around, as far as they read memory.
     std::vector<StmtId> readers_;
 };
