@@ -23,11 +23,6 @@ Playback checked_playback(const std::filesystem::path& path, const std::string& 
     constexpr size_t most_audited = 3000;
     Playback playback =
         make_playback({.path = path, .text = read_file(path), .target = target}, {.scales_factors = scales});
-    if (getenv("SURVEY")) {
-        printf("%-26s %-11s %d %-16s off=%d sc=%zu ev=%zu %.2fs %s %s\n", path.stem().c_str(), target.c_str(), scales,
-               to_string(playback.size).c_str(), playback.offers_scaling, playback.scaled.size(),
-               playback.replay ? playback.replay->trace().events.size() : 0, (std::clock() - t0) / 1e6,
-    }
     if (playback.replay && playback.replay->trace().events.size() <= most_audited) {
         EXPECT_EQ(fault_in_structure(playback) + fault_in_meaning(playback), "") << path << " on " << target;
     }
