@@ -12,7 +12,12 @@ set_target_properties(loopwright PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_B
 target_link_libraries(loopwright PRIVATE lw_commands)
 
 if(LOOPWRIGHT_WINDOW)
+    loopwright_library(slides slides lw_export lw_view_playback)
+    target_link_libraries(lw_commands PRIVATE lw_slides)
+    target_compile_definitions(lw_commands PRIVATE LOOPWRIGHT_WINDOW)
+
     add_subdirectory(window)
+    target_link_libraries(lw_window PUBLIC lw_slides PRIVATE Qt6::GuiPrivate)
     target_link_libraries(loopwright PRIVATE lw_window)
     target_compile_definitions(loopwright PRIVATE LOOPWRIGHT_WINDOW)
 endif()

@@ -1,3 +1,4 @@
+#include "app/commands/export_slides.h"
 #include "app/commands/terminal.h"
 #include "engine/export/report/report.h"
 #include "engine/live/preparation.h"
@@ -32,15 +33,24 @@ ReportParts gather_report(const Invocation& invocation) {
     return gatherer.parts();
 }
 
-} // namespace
-
-int export_command(const Invocation& invocation) {
-    make_folder(invocation.output);
+std::vector<std::string> export_report(const Invocation& invocation) {
     const ReportParts parts = gather_report(invocation);
     warn_of_unwritten_outputs(*parts.lowered);
     const std::string path = std::filesystem::path(invocation.output) / (export_name(*parts.lowered) + ".html");
     write_atomically(path, {report_html(parts)});
-    print_result(path + '\n');
+    return {path};
+}
+
+} // namespace
+
+int export_command(const Invocation& invocation) {
+    const std::string& format = invocation.exported.format;
+    refuse_idle_options(invocation.exported);
+    make_folder(invocation.output);
+    const auto write = format == "gif" ? export_gif : format == "svg" ? export_svg : export_report;
+    for (const std::string& path : write(invocation)) {
+        print_result(path + '\n');
+    }
     return exit_done;
 }
 

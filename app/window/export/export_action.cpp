@@ -1,41 +1,17 @@
 #include "app/window/export/export_action.h"
 
 #include "app/window/dialogs.h"
-#include "app/window/documents/document.h"
+#include "app/window/export/export_dialogs.h"
 #include "app/window/export/report_exporter.h"
+#include "app/window/export/slide_actions.h"
 #include "app/window/main_window.h"
 #include "app/window/menus.h"
 
-#include <QDesktopServices>
-#include <QDir>
-#include <QFileDialog>
-#include <QMessageBox>
+#include <QMenu>
 #include <QProgressDialog>
-#include <QPushButton>
 
 namespace lw {
 namespace {
-
-QString choose_report_file(MainWindow& window) {
-    const Document& document = window.document();
-    const QString folder = document.path().isEmpty() ? QString() : QFileInfo(document.path()).path();
-    QFileDialog dialog(&window, "Export a Report", folder, "HTML (*.html)");
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("html");
-    dialog.selectFile(QFileInfo(document.name()).completeBaseName() + ".html");
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().constFirst() : QString();
-}
-
-void offer_to_open(MainWindow& window, const QString& path) {
-    QMessageBox box(QMessageBox::NoIcon, "Loopwright", "The report is written to\n" + QDir::toNativeSeparators(path),
-                    QMessageBox::Close, &window);
-    box.setTextFormat(Qt::PlainText);
-    const QPushButton* open = box.addButton("Open in the &Browser", QMessageBox::AcceptRole);
-    box.exec();
-    if (box.clickedButton() == open && !QDesktopServices::openUrl(QUrl::fromLocalFile(path))) {
-        report_failure(&window, "No browser could be started", "Open " + path + " by hand.");
-    }
-}
 
 /// Gives what went wrong, or an empty string. Nothing if the user cancels.
 std::optional<QString> write_report(MainWindow& window, ReportExporter& exporter, const QString& path) {
@@ -58,10 +34,10 @@ void export_report(MainWindow& window, ReportExporter& exporter) {
         report_failure(&window, "There is nothing to report", exporter.obstacle());
         return;
     }
-    const QString path = choose_report_file(window);
+    const QString path = choose_export_file(window, "Export a Report", "html");
     const std::optional<QString> fault = path.isEmpty() ? std::nullopt : write_report(window, exporter, path);
     if (fault && fault->isEmpty()) {
-        offer_to_open(window, path);
+        offer_to_open(window, "The report is written to\n" + path, "Open in the &Browser", path);
     } else if (fault) {
         report_failure(&window, "No report was written", *fault);
     }
@@ -71,7 +47,9 @@ void export_report(MainWindow& window, ReportExporter& exporter) {
 
 void add_export(QMenu& menu, MainWindow& window) {
     auto* exporter = new ReportExporter(window.link(), &window);
-    add_item(menu, "Ex&port a Report…", {}, [&window, exporter] { export_report(window, *exporter); });
+    QMenu& exports = *menu.addMenu("Ex&port");
+    add_item(exports, "Export a &Report…", {}, [&window, exporter] { export_report(window, *exporter); });
+    add_slide_exports(exports, window);
 }
 
 } // namespace lw

@@ -163,9 +163,10 @@ CExpressions::Spelt CExpressions::named_if_needed(Expr e, Spelt value) {
         return value;
     }
     const auto inlined = vocabulary_.inlined.find(e->origin);
-    const std::string func = inlined != vocabulary_.inlined.end() ? inlined->second : "";
+    // The coordinates of a boundary condition have its origin too.
+    const std::string func = inlined != vocabulary_.inlined.end() && !is_index(e) ? inlined->second : "";
     const std::string given = e->origin ? e->ir->origins[e->origin].name : "";
-    const bool is_known = !func.empty() || !given.empty();
+    const bool is_known = (!func.empty() && !e->is_load()) || !given.empty();
     const size_t longest = is_known && names_freely_ ? longest_inlined_part
                            : is_repeated             ? longest_repeated_part + (e->is_load() ? 20 : 0)
                                                      : longest_part;

@@ -3,6 +3,7 @@
 #include "engine/analysis/pictures/stage_graph.h"
 #include "engine/analysis/pictures/timeline.h"
 #include "engine/export/report/sections.h"
+#include "engine/export/slides/drawings.h"
 
 #include <algorithm>
 #include <array>
@@ -65,15 +66,10 @@ std::string rectangle_attributes(const StageGraph::Rectangle& box) {
 }
 
 std::string edge_svg(const StageGraph& graph, const StageGraph::Edge& edge) {
-    std::string path;
-    for (const StageGraph::Point& point : edge.curve) {
-        const size_t index = &point - edge.curve.data();
-        path += fmt::format("{}{:.1f},{:.1f}", index == 0 ? "M" : index == 1 ? "C" : " ", point.x, point.y);
-    }
     return fmt::format(
         R"(<g class="edge{}"><title>{}</title><path d="{}L{:.1f},{:.1f}"/><text x="{:.1f}" y="{:.1f}">{}</text></g>)",
         graph.nodes[edge.producer].kind == StageGraph::Node::Kind::Inlined ? " inlined" : "",
-        escaped(describe(graph, edge)), path, edge.tip.x, edge.tip.y, edge.label.x, edge.label.y,
+        escaped(describe(graph, edge)), svg::curve_path(edge), edge.tip.x, edge.tip.y, edge.label.x, edge.label.y,
         escaped(edge.reads.text()));
 }
 
