@@ -23,6 +23,7 @@ QString table_title(const std::string& title) {
 } // namespace
 
 FigureTable::FigureTable(Lesson::Table table) : table_(std::move(table)) {
+    setObjectName("table");
     setAccessibleName("Table of schedules");
     setFixedHeight(figure_heading_height + 2 + figure_row_height * static_cast<int>(table_.rows.size()));
 }

@@ -38,7 +38,7 @@ LessonPage::LessonPage(const Lesson& lesson, const LessonPlace& place)
       warning_(new Prose({}, aside_style)) {
     column_->setContentsMargins(16, 18, 16, 20);
     column_->setSpacing(metrics::padding);
-    warning_row_ = make_aside(new Sign("exclamation-triangle", &Theme::warn), "Your progress is not kept", {warning_});
+    warning_row_ = make_aside(new Sign("exclamation-triangle", &Theme::warn), "About your progress", {warning_});
     column_->addWidget(warning_row_);
     warning_row_->hide();
     add_heading(lesson, place.number);
@@ -66,14 +66,12 @@ void LessonPage::add_heading(const Lesson& lesson, int number) {
     if (lesson.minutes > 0) {
         line += " · about " + format_count(lesson.minutes, "minute");
     }
-    // As a heading, a title that starts with a number would not become a list.
-    const QString title = as_markdown(plain_words("# " + QString::fromStdString(lesson.title)));
     auto* heading = new QWidget;
     auto* layout = new QVBoxLayout(heading);
     layout->setContentsMargins({});
     layout->setSpacing(3);
     layout->addWidget(new Caption(ui_font(), &Theme::faint, line));
-    layout->addWidget(new Prose(title, {22, 28, &Theme::text, QFont::DemiBold}));
+    layout->addWidget(new Prose(as_markdown(plain_title(lesson.title)), {22, 28, &Theme::text, QFont::DemiBold}));
     add_inset(heading);
 }
 

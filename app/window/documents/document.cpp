@@ -21,6 +21,7 @@ bool Document::is_modified() const {
 }
 
 void Document::replace(const QString& path, const QString& name, const TextFile& file, std::optional<Keeping> keeping) {
+    emit about_to_replace();
     keeping_ = std::move(keeping);
     path_ = path;
     name_ = name;

@@ -40,6 +40,8 @@ public:
     void load(const QString& path, const TextFile& file);
     void load_unsaved(const QString& name, const QString& text);
     void load_kept(const QString& name, const QString& text, Keeping keeping);
+    /// Gives whether the file could be read.
+    bool load_or_report(const QString& path);
 
     // These may ask, and they report a failure. Those with a result give whether they went ahead.
     void start_from(const QString& name, const QString& text);
@@ -51,6 +53,8 @@ public:
     bool may_discard();
 
 signals:
+    /// The editor still has the old text.
+    void about_to_replace();
     /// Another text is in the editor.
     void replaced();
     /// The name, the path or whether it is modified is another.
@@ -59,7 +63,6 @@ signals:
     void file_used(const QString& path);
 
 private:
-    bool load_or_report(const QString& path);
     bool write_to(const QString& path);
     void replace(const QString& path, const QString& name, const TextFile& file, std::optional<Keeping> keeping = {});
 

@@ -14,4 +14,8 @@ QString example_text(const QString& name) {
     return read_text_file(":/examples/" + name).text;
 }
 
+QString example_summary(const QString& name) {
+    return example_text(name).section('\n', 0, 0).section("//", 1).trimmed();
+}
+
 } // namespace lw

@@ -40,6 +40,7 @@ QString default_settings_path() {
 Settings load_settings(const QString& path) {
     const QJsonObject stored = read_object(path);
     Settings settings;
+    settings.is_first_start = !QFile::exists(path);
     if (stored["version"] != settings_version) {
         return settings;
     }
@@ -52,6 +53,7 @@ Settings load_settings(const QString& path) {
             settings.recent_files << file.toString();
         }
     }
+    settings.course_folder = stored["course_folder"].toString();
     settings.geometry = from_base64(stored["geometry"]);
     for (const QJsonValue splitter : stored["splitters"].toArray()) {
         settings.splitters << from_base64(splitter);
@@ -80,6 +82,7 @@ void save_settings(const QString& path, const Settings& settings) {
                              {"font_size", settings.font_size},
                              {"wrap_lines", settings.wrap_lines},
                              {"recent_files", QJsonArray::fromStringList(settings.recent_files)},
+                             {"course_folder", settings.course_folder},
                              {"geometry", QString::fromLatin1(settings.geometry.toBase64())},
                              {"splitters", splitters},
                              {"playback_sizes", sizes}};

@@ -23,6 +23,10 @@ struct Settings {
     QList<QByteArray> splitters;
     /// The size chosen for playback, as `--extents` spells it, by the document's path or else its name.
     QMap<QString, QString> playback_sizes;
+    /// The teacher's folder whose lessons are the course. Empty for the built-in one.
+    QString course_folder;
+    /// There was no file. It is not stored.
+    bool is_first_start = false;
 
     void add_recent_file(const QString& path);
 };

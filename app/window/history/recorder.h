@@ -19,6 +19,10 @@ public:
 
 private:
     std::string document_key() const;
+    void open_document();
+    /// Pins the present version if it is the baseline that is wanted, and otherwise has that run beside it.
+    void seek_baseline();
+    void take_baseline(const std::shared_ptr<const ComparedResult>& result);
     void follow_name();
     void take(const std::shared_ptr<const MeasuredResult>& result);
 
@@ -28,6 +32,9 @@ private:
     /// Of the latest revision.
     std::shared_ptr<const MeasuredResult> present_;
     bool wants_pin_ = false;
+    /// The text that a lesson holds all times against, until it has a time and is pinned.
+    std::optional<std::string> wanted_baseline_;
+    bool is_timing_baseline_ = false;
     QTimer dwell_;
 };
 

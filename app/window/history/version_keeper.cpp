@@ -25,11 +25,11 @@ void VersionKeeper::change(const std::function<int()>& work) {
     });
 }
 
-void VersionKeeper::open(const std::string& document) {
+void VersionKeeper::open(const std::string& document, bool is_stored) {
     documents_++;
     list_ = {};
     emit changed();
-    change([this, document, folder = HistoryStore::default_folder()] {
+    change([this, document, folder = is_stored ? HistoryStore::default_folder() : std::filesystem::path()] {
         store_.emplace(document, folder);
         listed_ = {};
         return 0;
@@ -54,6 +54,13 @@ void VersionKeeper::record(const std::shared_ptr<const MeasuredResult>& measured
             store_->pin(number);
         }
         return number;
+    });
+}
+
+void VersionKeeper::record_baseline(const Version& version) {
+    change([this, version] {
+        store_->pin(store_->record(version));
+        return 0;
     });
 }
 

@@ -16,12 +16,14 @@ public:
 
     /// As of the last call that has finished.
     const VersionList& list() const { return list_; }
-    /// Turns to the history of another document.
-    void open(const std::string& document);
+    /// Turns to the history of another document. One that is not stored starts empty, and leaves no trace.
+    void open(const std::string& document, bool is_stored);
     /// The document goes on under another name, and takes its versions along.
     void rename(const std::string& document);
     /// It becomes the current version, unless `set_current` is called meanwhile.
     void record(const std::shared_ptr<const MeasuredResult>& measured, bool as_baseline);
+    /// Of a text other than the document's.
+    void record_baseline(const Version& version);
     /// 0 while the document is no version that has been measured.
     void set_current(int number);
     void pin(int number);

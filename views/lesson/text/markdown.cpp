@@ -271,6 +271,10 @@ QString plain_words(const QString& markdown) {
     return document.toPlainText().remove(QChar::ObjectReplacementCharacter).simplified();
 }
 
+QString plain_title(const std::string& heading) {
+    return plain_words("# " + QString::fromStdString(heading));
+}
+
 QString as_markdown(const QString& text) {
     static const QRegularExpression punctuation("([!-/:-@\\[-`{-~])");
     return text.trimmed().replace(punctuation, "\\\\1");

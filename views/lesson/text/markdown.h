@@ -44,6 +44,8 @@ QChar change_sign_of(const QTextBlock& block);
 
 /// Without its marks, on one line.
 QString plain_words(const QString& markdown);
+/// The same for the words of a heading, which are no list even if they start with a number.
+QString plain_title(const std::string& heading);
 /// Markdown that reads as `text` does.
 QString as_markdown(const QString& text);
 
