@@ -30,8 +30,12 @@ std::string without_number(const std::string& folder) {
 }
 
 void read_markdown(const LessonFile& file, Lesson& lesson) {
-    const std::string& text = file.text;
+    std::string text = file.text;
     const size_t first = std::min(text.find_first_not_of(" \t\n"), text.size());
+    // Where `#` needs the Alt key, the space after it easily becomes a no-break one.
+    if (constexpr std::string_view slip = "#\u00A0"; text.compare(first, slip.size(), slip) == 0) {
+        text.replace(first, slip.size(), "# ");
+    }
     const size_t end = std::min(text.find('\n', first), text.size());
     const size_t title = text.find_first_not_of(" \t", first + 1);
     if (text.compare(first, 2, "# ") != 0 || title >= end) {

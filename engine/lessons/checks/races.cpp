@@ -34,7 +34,7 @@ public:
             throw_if_stopped(run_.stop);
             const Trace::Event& event = trace_[id];
             for (const Trace::Read& read : trace_.reads_of(id)) {
-                if (read.from) {
+                if (read.from && !is_memoized(trace_[read.from])) {
                     load(event, element_of(trace_[read.from]));
                 }
             }
@@ -51,6 +51,11 @@ private:
         const Trace::Event* stored = nullptr;
         std::vector<const Trace::Event*> readers;
     };
+
+    /// Its readers may have got their own copy from the cache, which has a lock.
+    bool is_memoized(const Trace::Event& event) const {
+        return static_cast<bool>(run_.pipeline.funcs[run_.pipeline.stages[event.stage].func].memoized_by);
+    }
 
     Element& element_of(const Trace::Event& event) {
         return elements_[(static_cast<int64_t>(event.room.index) << 32) + event.offset];

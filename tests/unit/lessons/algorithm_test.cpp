@@ -76,7 +76,8 @@ TEST(UnchangedAlgorithm, NamesTheFuncAndWhatDiffers) {
              {"// Schedule", "Buffer<uint8_t> dark(8, 8); other.set(dark);", "'other' is set to other data"},
              {"// Schedule", "Func last; last(x, y) = out(x, y);", "The output is 'last'"},
              {"// Schedule", "Pipeline({out, high}).realize({8, 8});", "The pipeline has 2 outputs"},
-             {"// Schedule", "Func copy = high.in(); copy(x, y) += cast<int16_t>(0); out.realize({8, 8});", "has an update that the"},
+             {"// Schedule", "Func copy = high.in(); copy(x, y) += cast<int16_t>(0); out.realize({8, 8});",
+              "has an update that the"},
          }) {
         const Marks marks = rich_lesson.marks_of(replaced(rich_start, old, with));
         EXPECT_FALSE(marks.items[0].is_met) << with;

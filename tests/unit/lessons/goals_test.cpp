@@ -212,6 +212,12 @@ TEST(Goals, SeeNoRaceWhereThreadsKeepApartOrWait) {
     }
 }
 
+TEST(Goals, SeeNoRaceInAMemoizedResultThatThreadsShare) {
+    const LessonDraft draft{.goal = "race_free = true",
+                            .start = "Var x, y; Func row, out; row(x) = x * x; out(x, y) = row(x) + y;\n"};
+    EXPECT_EQ(goal_item(draft, "out.parallel(y); row.compute_at(out, y).memoize();").reason, "");
+}
+
 TEST(Goals, AllowFloatsToBeSummedInAnotherOrder) {
     const LessonDraft draft{.goal = "count = 'tasks'\nat_least = 2",
                             .start = "ImageParam photo(Float(32), 2); RDom r(0, 8, 0, 8); Var u; Func total;\n"

@@ -40,7 +40,7 @@ TEST(ReadingALesson, TakesEveryKey) {
             .goal = counted + "[variants]\nroot = 'blur_x.compute_root();'\n[table]\nheading = 'It is'\n"
                               "rows = [{ title = 'at root', variant = 'root' }, { title = 'yours' }]\n"
                               "columns = [{ title = 'Points', count = 'stores', of = 'blur_x' }]",
-            .markdown = "\n#  Blurs \n\nSee [this](try:root).\n{{table}}\n"}
+            .markdown = "\n#\u00A0 Blurs \n\nSee [this](try:root).\n{{table}}\n"}
             .read();
     EXPECT_EQ(lesson.title, "Blurs");
     EXPECT_EQ(lesson.text, "See [this](try:root).\n{{table}}\n");
