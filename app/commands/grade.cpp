@@ -3,6 +3,7 @@
 #include "engine/analysis/figures.h"
 
 #include <algorithm>
+#include <cctype>
 #include <filesystem>
 #include <set>
 

@@ -167,7 +167,7 @@ const std::vector<Lesson>& built_in_lessons() {
         std::map<std::string, std::map<std::string, LessonFile>> folders;
         for (const auto& [name, bytes] : grading::built_in_files()) {
             const std::filesystem::path path(name);
-            folders[path.parent_path()][path.filename()] = {path, decode_saved_text(bytes)};
+            folders[path.parent_path()][path.filename()] = {path, decode_saved_text(std::string(bytes))};
         }
         std::vector<Lesson> all;
         all.reserve(folders.size());

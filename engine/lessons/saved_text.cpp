@@ -12,7 +12,7 @@
 
 namespace lw {
 
-std::string decode_saved_text(std::string_view bytes) {
+std::string decode_saved_text(const std::string& bytes) {
     const auto size = static_cast<int32_t>(bytes.size());
     UErrorCode status = U_ZERO_ERROR;
     int32_t mark = 0;
