@@ -96,9 +96,9 @@ TEST_F(Commands, SourceAsWindowsSavesItGivesTheSameResult) {
 }
 
 TEST_F(Commands, ShowPrintsEachView) {
-    const std::vector<std::pair<std::string, std::string>> marks{{"loops", "for y"},  {"stmt", "allocate"},
-                                                                 {"llvm", "define"},  {"asm", "ret"},
-                                                                 {"passes", "total"}, {"cost", "Peaks measured on"}};
+    const std::vector<std::pair<std::string, std::string>> marks{
+        {"loops", "for y"},  {"stmt", "allocate"},          {"llvm", "define"},      {"asm", "ret"},
+        {"passes", "total"}, {"cost", "Peaks measured on"}, {"c", "for (int y = 0;"}};
     for (const auto& [view, mark] : marks) {
         const Outcome outcome = run({"show", "sums.cpp", "--view", view});
         EXPECT_EQ(outcome.status, 0) << outcome.err;
