@@ -47,7 +47,7 @@ Keys state_keys(std::span<const RunFacts> runs) {
     }
     add_thread_keys(runs, false, keys);
     if (has_blocks(runs)) {
-        keys.push_back({Key::Kind::Thread, "being stored, in its block's colour", "stored"});
+        keys.push_back({Key::Kind::Thread, "being stored, in its block's colour", "stored by a block"});
         keys.push_back({Key::Kind::Block, "a block at work", "block"});
     }
     add_if(&Uses::reads, {Key::Kind::Read, "being read", "read"});

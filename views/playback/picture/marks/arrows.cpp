@@ -108,7 +108,8 @@ Route route_between_rows(const Sight& sight, const Patch& from, const Patch& to,
     const Panel& target = sight.panel(to.grid);
     const QRectF read = source.box_of(from.spots);
     const QRectF stored = target.box_of(to.spots);
-    const double between = std::round(target.box.top() - (sight.detail == Detail::Bare ? 5 : 9));
+    const auto above = [&](const Panel& panel) { return std::round(panel.box.top() - (sight.detail == Detail::Bare ? 5 : 9)); };
+const double between = above(target);
     Route route;
     if (target.row == source.row + 1 && source.box.bottom() < read.bottom() + 2) {
         route.points = {{std::round(read.center().x()), read.bottom()}};
@@ -116,13 +117,20 @@ Route route_between_rows(const Sight& sight, const Patch& from, const Patch& to,
         route.points = arrow_end(layer, read, 0, Qt::RightEdge);
         route.points.emplace_back(std::round(std::min(source.box.right() + 7, sight.layout.field.right() - 2)), route.points.back().y());
     }
-    const double down = route.points.back().x();
+    if (target.row > source.row + 1) {
+// Round the rows that lie between.
+const auto next_row = std::ranges::find(sight.layout.panels, source.row + 1, &Panel::row);
+const double under = above(*next_row);
+const double margin = std::round(next_row->box.left() - 7);
+route.points.insert(route.points.end(), {{route.points.back().x(), under}, {margin, under}});
+}
+const double down = route.points.back().x();
     const double left = std::round(target.box.left() - 7);
     const std::vector<QPointF> end = arrow_end(layer, stored, lane_under(target, stored.bottom()), Qt::LeftEdge);
     route.points.insert(route.points.end(), {{down, between}, {left, between}, {left, end.back().y()}});
     route.points.insert(route.points.end(), end.rbegin(), end.rend());
     if (sight.detail != Detail::Bare) {
-        route.label = {std::max((down + left) / 2, left + 34), between - 1};
+        route.label = {std::max((down + left) / 2, std::min(down, left) + 34), between - 1};
     }
     return route;
 }
@@ -157,7 +165,10 @@ void add_earlier_arrows(const Sight& sight, const Patch& read, Layer& layer) {
     }
     const bool has_each = read.spots.height() <= 5 && target.pitch >= 14;
     const QRectF rows = target.box_of(read.spots);
-    double top = 0;
+    if (rows.center().y() > source.cells.bottom() + target.pitch) {
+return;
+}
+double top = 0;
     for (int row = has_each ? read.spots.height() : 1; row-- > 0;) {
         top = std::round(has_each ? target.box_of(QPoint(0, read.spots.top() + row)).center().y() : rows.center().y());
         layer.strokes.push_back({Stroke::Kind::Earlier, {{left, top}, {right, top}}, theme().edge});

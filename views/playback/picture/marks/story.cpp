@@ -113,7 +113,7 @@ Story story_of_storing(const Sight& sight, const StoreNow& store, size_t most_li
         return story;
     }
     story.value = store.lanes > 1 ? format_count(store.lanes, "lane")
-                                  : short_value({sight.trace[store.grid].type, first.value}, 8);
+                                  : short_value({sight.trace[store.grid].type, first.value}, 11);
     story.lines = lines_of_reads(sight, store.lanes == 1 && sight.reads.size() <= most_lines);
     if (story.lines.empty()) {
         story.lines = {{{}, "It reads nothing from memory."}};
