@@ -58,12 +58,12 @@ f.compute_root();)",
 TEST_F(PictureInput, AClickOrTheKeysChooseACell) {
     click(canvas.box_of(at("f", 3, 2)).center());
     EXPECT_EQ(playhead.state().chosen, at("f", 3, 2));
-    press(Qt::ALT | Qt::Key_Right);
-    press(Qt::ALT | Qt::Key_Up);
+    press(Qt::CTRL | Qt::Key_Right);
+    press(Qt::CTRL | Qt::Key_Up);
     EXPECT_EQ(playhead.state().chosen, at("f", 4, 1));
-    press(Qt::ALT | Qt::Key_PageDown);
+    press(Qt::Key_G);
     EXPECT_EQ(playhead.state().chosen, at("out", 4, 1));
-    press(Qt::Key_BracketRight);
+    press(Qt::Key_PageDown);
     EXPECT_EQ(playhead.state().chosen, at("out", 4, 1, 1));
     click({2, 2});
     EXPECT_FALSE(playhead.state().chosen.cell);

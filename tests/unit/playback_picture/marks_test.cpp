@@ -147,6 +147,41 @@ tally(r.x % 2) += 1;
     EXPECT_EQ(lost(""), Points());
 }
 
+TEST(PictureMarks, BlocksWithTheirOwnCopiesLoseNoUpdates) {
+    const Played played(R"(Var x("x"), y("y"), xo, yo, xi, yi;
+Func f("f"), out("out");
+f(x, y) = x + y;
+f(x, y) += 1;
+out(x, y) = f(x, y) + f(x + 2, y);
+out.gpu_tile(x, y, xo, yo, xi, yi, 4, 4);
+f.compute_at(out, xo).store_in(MemoryType::Heap).gpu_threads(x, y);
+f.update().gpu_threads(x, y);)",
+                        {8, 8}, "host-vulkan");
+    EXPECT_TRUE(played.board.facts(0).lost_updates.empty());
+}
+
+TEST(PictureMarks, AnArrowHidesNoValueAndSparesTheCard) {
+    for (const std::string& text : {tiles, sliding, blur_with("blur_x.compute_root();")}) {
+        Played played(text);
+        for (Tick tick = 0; tick < played.state.end(); ++tick) {
+            played.seek(tick);
+            std::vector<QRectF> spared{played.board.lay_out(played.state, played.size).runners[0].card};
+            for (const CellMark& mark : played.layer().cells) {
+                if (!mark.text.isEmpty()) {
+                    spared.push_back(mark.box.adjusted(6, 6, -6, -6));
+                }
+            }
+            const auto arrow = std::ranges::find(played.layer().strokes, Stroke::Kind::Reads, &Stroke::kind);
+            ASSERT_NE(arrow, played.layer().strokes.end());
+            for (size_t i = 1; i < arrow->points.size(); ++i) {
+                const QRectF leg = QRectF(arrow->points[i - 1], arrow->points[i]).normalized().adjusted(-1, -1, 1, 1);
+                ASSERT_TRUE(std::ranges::none_of(spared, [&](const QRectF& box) { return box.intersects(leg); }))
+                    << tick;
+            }
+        }
+    }
+}
+
 TEST(PictureMarks, BlocksAreOutlinedAndWaitAtBarriers) {
     Played played(
         blur_with("blur_y.gpu_tile(x, y, xo, yo, xi, yi, 4, 4); blur_x.compute_at(blur_y, xo).gpu_threads(x, y);"),

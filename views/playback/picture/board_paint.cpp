@@ -138,15 +138,17 @@ private:
         const auto put = [&](Stamp shape, const QColor& colour) { stamp(drawing_, shape, mark.box, colour); };
         const bool is_inverted = mark.look == CellMark::Look::Storing;
         if (mark.tail == Trace::Tail::Shifted || mark.tail == Trace::Tail::RoundedUp) {
-            put(mark.tail == Trace::Tail::Shifted ? Stamp::BackArrow : Stamp::Plus, is_inverted || mark.look != CellMark::Look::Filled ? mark.ink : t.text);
+            put(mark.tail == Trace::Tail::Shifted ? Stamp::BackArrow : Stamp::Plus,
+                is_inverted || mark.look != CellMark::Look::Filled ? mark.ink : t.text);
         } else {
             write(mark.corner, mark.box.topLeft() + QPointF(2, 6), Qt::AlignLeft, {8, true}, mark.ink);
         }
         if (mark.times > 1) {
             put(Stamp::Notch, t.warn);
             if (const double side = mark.box.height(); side >= 20) {
-                write(mark.times < 10 ? QString::number(mark.times) : "+", mark.box.topRight() + QPointF(-4, side >= 24 ? 5 : 4),
-                      Qt::AlignHCenter, {side >= 24 ? 9 : 8, true, true}, t.on_accent);
+                write(mark.times < 10 ? QString::number(mark.times) : "+",
+                      mark.box.topRight() + QPointF(-4, side >= 24 ? 5 : 4), Qt::AlignHCenter,
+                      {side >= 24 ? 9 : 8, true, true}, t.on_accent);
             }
         }
         if (mark.flag == CellMark::Flag::LostUpdate) {

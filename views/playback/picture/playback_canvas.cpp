@@ -95,12 +95,12 @@ void PlaybackCanvas::add_actions() {
     add("Fit", {Qt::Key_F, Qt::Key_0}, [this] { look_through({}); });
     add("Zoom in", {Qt::Key_Z}, [this] { zoom_by_key(1.5); });
     add("Zoom out", {Qt::SHIFT | Qt::Key_Z}, [this] { zoom_by_key(1 / 1.5); });
-    add("Cell to the left", {Qt::ALT | Qt::Key_Left}, [this] { move_choice({-1, 0}); });
-    add("Cell to the right", {Qt::ALT | Qt::Key_Right}, [this] { move_choice({1, 0}); });
-    add("Cell above", {Qt::ALT | Qt::Key_Up}, [this] { move_choice({0, -1}); });
-    add("Cell below", {Qt::ALT | Qt::Key_Down}, [this] { move_choice({0, 1}); });
-    add("Cell in the previous grid", {Qt::ALT | Qt::Key_PageUp}, [this] { move_to_grid(-1); });
-    add("Cell in the next grid", {Qt::ALT | Qt::Key_PageDown}, [this] { move_to_grid(1); });
+    add("Cell to the left", {Qt::CTRL | Qt::Key_Left}, [this] { move_choice({-1, 0}); });
+    add("Cell to the right", {Qt::CTRL | Qt::Key_Right}, [this] { move_choice({1, 0}); });
+    add("Cell above", {Qt::CTRL | Qt::Key_Up}, [this] { move_choice({0, -1}); });
+    add("Cell below", {Qt::CTRL | Qt::Key_Down}, [this] { move_choice({0, 1}); });
+    add("Cell in the previous grid", {Qt::SHIFT | Qt::Key_G}, [this] { move_to_grid(-1); });
+    add("Cell in the next grid", {Qt::Key_G}, [this] { move_to_grid(1); });
     add("Select the cell's stage", {Qt::Key_Return, Qt::Key_Enter}, [this] {
         if (const ChosenCell cell = starting_cell(); cell.cell) {
             select_stage(
@@ -108,11 +108,11 @@ void PlaybackCanvas::add_actions() {
         }
     });
     add("Choose no cell", {Qt::Key_Backspace}, [this] { playhead_.choose({}); });
-    add("Previous slice", {Qt::Key_BracketLeft}, [this] { step_slice_by_key(-1, false); });
-    add("Next slice", {Qt::Key_BracketRight}, [this] { step_slice_by_key(1, false); });
-    add("Previous slice of the last dimension", {Qt::Key_BraceLeft}, [this] { step_slice_by_key(-1, true); });
-    add("Next slice of the last dimension", {Qt::Key_BraceRight}, [this] { step_slice_by_key(1, true); });
-    add("Pin the slice, or let all follow the stores", {Qt::Key_Backslash}, [this] {
+    add("Previous slice", {Qt::Key_PageUp}, [this] { step_slice_by_key(-1, false); });
+    add("Next slice", {Qt::Key_PageDown}, [this] { step_slice_by_key(1, false); });
+    add("Previous slice of the last dimension", {Qt::SHIFT | Qt::Key_PageUp}, [this] { step_slice_by_key(-1, true); });
+    add("Next slice of the last dimension", {Qt::SHIFT | Qt::Key_PageDown}, [this] { step_slice_by_key(1, true); });
+    add("Pin the slice, or let all follow the stores", {Qt::Key_P}, [this] {
         const auto pins = playhead_.state().slices;
         for (const auto& [pin, coordinate] : pins) {
             playhead_.set_slice(pin.first, pin.second, std::nullopt);

@@ -256,7 +256,8 @@ Arrangement arrange_unmagnified(std::span<const RunFacts> runs, QSizeF size) {
         double worth;
     };
     // A race is about how the grids fill, and a window is of little use without its words and its ring.
-    const bool has_window = std::ranges::any_of(runs.front().grids, [](const GridFacts& grid) { return grid.window >= 0; });
+    const bool has_window =
+        std::ranges::any_of(runs.front().grids, [](const GridFacts& grid) { return grid.window >= 0; });
     const bool is_race = runs.size() > 1;
     const Choice choices[] = {{Detail::Full, CardPlace::UnderLast, 1.0},
                               {Detail::Full, CardPlace::AfterLast, 1.0},
@@ -265,7 +266,10 @@ Arrangement arrange_unmagnified(std::span<const RunFacts> runs, QSizeF size) {
                               {Detail::Brief, CardPlace::AfterLast, 0.86},
                               {Detail::Brief, CardPlace::None, 0.79},
                               {Detail::Bare, CardPlace::AfterLast, is_race ? 0.6 : 0},
-                              {Detail::Bare, CardPlace::None, is_race ? 0.58 : has_window && runs.front().grids.size() < 6 ? 0.36 : 0.52}};
+                              {Detail::Bare, CardPlace::None,
+                               is_race                                       ? 0.58
+                               : has_window && runs.front().grids.size() < 6 ? 0.36
+                                                                             : 0.52}};
     // Cells that hold their values are worth much, and beyond that size they gain little.
     constexpr double legible = 22;
     constexpr double ample = 28;
@@ -278,8 +282,10 @@ Arrangement arrange_unmagnified(std::span<const RunFacts> runs, QSizeF size) {
         for (int stacked = 0; stacked < std::min<int>(2, int(runs.size())); ++stacked) {
             const Arrangement how = with_largest_pitch(
                 runs, usual, {1, size, choice.detail, choice.card, 0, stacked == 1, best.legend_lines}, least);
-            const double score =
-                choice.worth * (std::min(how.pitch, ample) + 0.1 * how.pitch) * (how.pitch >= legible ? 1.1 : how.pitch >= least_drawn_pitch ? 1 : 0.85);
+            const double score = choice.worth * (std::min(how.pitch, ample) + 0.1 * how.pitch) *
+                                 (how.pitch >= legible             ? 1.1
+                                  : how.pitch >= least_drawn_pitch ? 1
+                                                                   : 0.85);
             if (score > best_score) {
                 best_score = score;
                 best = how;
@@ -310,14 +316,14 @@ Arrangement arrange(std::span<const RunFacts> runs, QSizeF size) {
 BoardLayout lay_out_board(std::span<const RunFacts> runs, const Arrangement& arrangement, Camera camera) {
     const int usual = usual_side(runs);
     double finest = arrangement.pitch;
-for (const RunFacts& run : runs) {
- for (const GridFacts& grid : run.grids) {
-  finest = std::min(finest, pitch_for(grid, arrangement.pitch, usual));
- }
-}
-camera.zoom = std::clamp(camera.zoom, 1.0, closest_pitch / finest);
+    for (const RunFacts& run : runs) {
+        for (const GridFacts& grid : run.grids) {
+            finest = std::min(finest, pitch_for(grid, arrangement.pitch, usual));
+        }
+    }
+    camera.zoom = std::clamp(camera.zoom, 1.0, closest_pitch / finest);
     BoardLayout board{.arrangement = arrangement};
-    board.legend = QRectF(margin + 4, legend_top(arrangement), arrangement.size.width() - 2 * margin,
+    board.legend = QRectF(margin, legend_top(arrangement), arrangement.size.width() - 2 * margin,
                           arrangement.legend_lines * legend_line);
 
     std::vector<Flow> flows;

@@ -153,7 +153,8 @@ int legend_lines(std::span<const RunFacts> runs, double width) {
     return std::min(lines, 3);
 }
 
-std::vector<Key> lay_out_legend(std::span<const RunFacts> runs, Overlay overlay, SmallCache cache, bool as_shades, const QRectF& area) {
+std::vector<Key> lay_out_legend(std::span<const RunFacts> runs, Overlay overlay, SmallCache cache, bool as_shades,
+                                const QRectF& area) {
     Keys keys = keys_of(runs, overlay, cache);
     if (as_shades) {
         std::erase_if(keys, [](const Key& key) {
@@ -171,6 +172,13 @@ std::vector<Key> lay_out_legend(std::span<const RunFacts> runs, Overlay overlay,
         place_keys(keys, area);
     }
     std::erase_if(keys, [&](const Key& key) { return key.box.bottom() > area.bottom(); });
+    double right = area.left();
+    for (const Key& key : keys) {
+        right = std::max(right, key.box.right() + 7 + note_face.width_of(key.words));
+    }
+    for (Key& key : keys) {
+        key.box.translate(std::max(0.0, std::floor((area.right() - right) / 2)), 0);
+    }
     return keys;
 }
 

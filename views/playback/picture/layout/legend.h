@@ -56,6 +56,7 @@ constexpr double legend_line = 21;
 int legend_lines(std::span<const RunFacts> runs, double width);
 /// The keys of just the marks that the runs use, each with its place and with the words that fit.
 /// `as_shades` says that the cells are too small for signs.
-std::vector<Key> lay_out_legend(std::span<const RunFacts> runs, Overlay overlay, SmallCache cache, bool as_shades, const QRectF& area);
+std::vector<Key> lay_out_legend(std::span<const RunFacts> runs, Overlay overlay, SmallCache cache, bool as_shades,
+                                const QRectF& area);
 
 } // namespace lw::board

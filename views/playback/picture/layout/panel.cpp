@@ -74,8 +74,8 @@ Panel make_panel(const Trace::Grid& grid, const GridFacts& facts, const PanelSty
     Panel panel{.pitch = style.pitch, .gap = style.pitch >= 16 ? 2.0 : style.pitch >= least_drawn_pitch ? 1.0 : 0.0};
 
     // A window that is lost among its lines needs no bracket.
-const bool has_window = facts.window >= 0 && style.pitch >= 4;
-const bool runs_down = has_window && facts.window == plane.down();
+    const bool has_window = facts.window >= 0 && style.pitch >= 4;
+    const bool runs_down = has_window && facts.window == plane.down();
     const bool runs_across = has_window && facts.window == plane.across() && !plane.wraps();
     const bool has_ring = (runs_down || runs_across) && facts.slot_count > 0 && facts.slot_count <= most_drawn_slots &&
                           style.may_have_ring && !is_bare;

@@ -62,7 +62,8 @@ void note_store(const Trace& trace, EventId id, GridId grid, RunFacts& run) {
 /// Whether it updates its cell from a value older than the one that `before` stored.
 bool overwrites_unread(const Trace& trace, EventId id, EventId before) {
     const Trace::Event& event = trace[id];
-    if (!before || trace[before].thread == event.thread || trace[before].room != event.room || trace[before].offset != event.offset) {
+    if (!before || trace[before].thread == event.thread || trace[before].room != event.room ||
+        trace[before].offset != event.offset) {
         return false;
     }
     return std::ranges::any_of(trace.reads_of(id),

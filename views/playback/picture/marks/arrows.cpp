@@ -43,7 +43,9 @@ bool is_clear_under(const Layer& layer, const QRectF& box, double y) {
 void clear_the_way(Layer& layer, std::span<const QPointF> points) {
     for (Label& label : layer.labels) {
         const double width = label.face.width_of(label.text);
-        const double left = label.anchor.x() - (label.side == Qt::AlignRight ? width : label.side == Qt::AlignLeft ? 0 : width / 2);
+        const double left = label.anchor.x() - (label.side == Qt::AlignRight  ? width
+                                                : label.side == Qt::AlignLeft ? 0
+                                                                              : width / 2);
         const QRectF box(left - 2, label.anchor.y() - 6, width + 4, 12);
         for (size_t i = 1; i < points.size() && label.plate.box.isEmpty() && width > 0; ++i) {
             if (QRectF(points[i - 1], points[i]).normalized().adjusted(-1, -1, 1, 1).intersects(box)) {
@@ -78,11 +80,13 @@ Route route_along_row(const Sight& sight, const Patch& from, const Patch& to, do
     // One level for both ends is plainest, if it stays clear of what lies under the target.
     const double own_lane = lane_under(target, stored.bottom());
     const double lane = std::max(lane_under(source, read.bottom()), own_lane);
-    const bool is_shared = lane <= target.cells.bottom() + 16 && is_clear_under(layer, read, lane) && is_clear_under(layer, stored, lane);
+    const bool is_shared =
+        lane <= target.cells.bottom() + 16 && is_clear_under(layer, read, lane) && is_clear_under(layer, stored, lane);
     Route route{arrow_end(layer, read, is_shared ? lane : lane_under(source, read.bottom()), Qt::RightEdge)};
     std::vector<QPointF> end = arrow_end(layer, stored, is_shared ? lane : own_lane, Qt::LeftEdge);
     // Where the arrow can run level, it needs no step.
-    if (!is_shared && end.back().y() > read.top() && end.back().y() <= read.bottom() + 2 && source.pitch == target.pitch) {
+    if (!is_shared && end.back().y() > read.top() && end.back().y() <= read.bottom() + 2 &&
+        source.pitch == target.pitch) {
         route.points = {{read.right() - 1, end.back().y()}};
     } else if (route.points.size() == 1 && std::abs(read.bottom() - stored.bottom()) < 1) {
         end = arrow_end(layer, stored, 0, Qt::LeftEdge);
@@ -92,13 +96,15 @@ Route route_along_row(const Sight& sight, const Patch& from, const Patch& to, do
     const double right = next.box.left() + (next.ring.isEmpty() ? 0 : 16);
     const double out = route.points.back().y();
     const double in = end.back().y();
-    const double middle = std::round(source.brackets.isEmpty() || left > source.cells.right() ? (left + right) / 2 : right - 8);
+    const double middle =
+        std::round(source.brackets.isEmpty() || left > source.cells.right() ? (left + right) / 2 : right - 8);
     if (out != in) {
         route.points.insert(route.points.end(), {{middle, out}, {middle, in}});
     }
     route.points.insert(route.points.end(), end.rbegin(), end.rend());
     if (next.cells.left() - left >= label_width + 2) {
-        route.label = {std::clamp(middle, left + label_width / 2 + 1, next.cells.left() - label_width / 2 - 1), (out + in) / 2};
+        route.label = {std::clamp(middle, left + label_width / 2 + 1, next.cells.left() - label_width / 2 - 1),
+                       (out + in) / 2};
     }
     return route;
 }
@@ -108,23 +114,26 @@ Route route_between_rows(const Sight& sight, const Patch& from, const Patch& to,
     const Panel& target = sight.panel(to.grid);
     const QRectF read = source.box_of(from.spots);
     const QRectF stored = target.box_of(to.spots);
-    const auto above = [&](const Panel& panel) { return std::round(panel.box.top() - (sight.detail == Detail::Bare ? 5 : 9)); };
-const double between = above(target);
+    const auto above = [&](const Panel& panel) {
+        return std::round(panel.box.top() - (sight.detail == Detail::Bare ? 5 : 9));
+    };
+    const double between = above(target);
     Route route;
     if (target.row == source.row + 1 && source.box.bottom() < read.bottom() + 2) {
         route.points = {{std::round(read.center().x()), read.bottom()}};
     } else {
         route.points = arrow_end(layer, read, 0, Qt::RightEdge);
-        route.points.emplace_back(std::round(std::min(source.box.right() + 7, sight.layout.field.right() - 2)), route.points.back().y());
+        route.points.emplace_back(std::round(std::min(source.box.right() + 7, sight.layout.field.right() - 2)),
+                                  route.points.back().y());
     }
     if (target.row > source.row + 1) {
-// Round the rows that lie between.
-const auto next_row = std::ranges::find(sight.layout.panels, source.row + 1, &Panel::row);
-const double under = above(*next_row);
-const double margin = std::round(next_row->box.left() - 7);
-route.points.insert(route.points.end(), {{route.points.back().x(), under}, {margin, under}});
-}
-const double down = route.points.back().x();
+        // Round the rows that lie between.
+        const auto next_row = std::ranges::find(sight.layout.panels, source.row + 1, &Panel::row);
+        const double under = above(*next_row);
+        const double margin = std::round(next_row->box.left() - 7);
+        route.points.insert(route.points.end(), {{route.points.back().x(), under}, {margin, under}});
+    }
+    const double down = route.points.back().x();
     const double left = std::round(target.box.left() - 7);
     const std::vector<QPointF> end = arrow_end(layer, stored, lane_under(target, stored.bottom()), Qt::LeftEdge);
     route.points.insert(route.points.end(), {{down, between}, {left, between}, {left, end.back().y()}});
@@ -139,8 +148,9 @@ void add_read_arrow(const Sight& sight, const Patch& from, const Patch& to, Laye
     const Theme& t = theme();
     const QString words = format_count(from.count, "read");
     const double width = tag(words, {}, Qt::AlignHCenter, t.pane, t.text).plate.box.width();
-    Route route = sight.panel(from.grid).row == sight.panel(to.grid).row ? route_along_row(sight, from, to, width, layer)
-                                                                         : route_between_rows(sight, from, to, layer);
+    Route route = sight.panel(from.grid).row == sight.panel(to.grid).row
+                      ? route_along_row(sight, from, to, width, layer)
+                      : route_between_rows(sight, from, to, layer);
     clear_the_way(layer, route.points);
     layer.strokes.push_back({Stroke::Kind::Reads, std::move(route.points), t.text});
     if (route.label) {
@@ -166,9 +176,9 @@ void add_earlier_arrows(const Sight& sight, const Patch& read, Layer& layer) {
     const bool has_each = read.spots.height() <= 5 && target.pitch >= 14;
     const QRectF rows = target.box_of(read.spots);
     if (rows.center().y() > source.cells.bottom() + target.pitch) {
-return;
-}
-double top = 0;
+        return;
+    }
+    double top = 0;
     for (int row = has_each ? read.spots.height() : 1; row-- > 0;) {
         top = std::round(has_each ? target.box_of(QPoint(0, read.spots.top() + row)).center().y() : rows.center().y());
         layer.strokes.push_back({Stroke::Kind::Earlier, {{left, top}, {right, top}}, theme().edge});

@@ -120,9 +120,9 @@ void add_sample(const Key& key, const QColor& hue, bool as_shades, Layer& frame)
     const QRectF inner = key.box.adjusted(1, 1, -1, -1);
     if (std::optional<CellMark> mark = sample_cell(key, hue)) {
         if (as_shades && !mark->read.isValid()) {
- mark = CellMark{.look = CellMark::Look::Filled, .fill = shade_of(*mark, hue)};
-}
-mark->box = key.kind == Key::Kind::Storing ? key.box.adjusted(2, 2, -2, -2) : key.box;
+            mark = CellMark{.look = CellMark::Look::Filled, .fill = shade_of(*mark, hue)};
+        }
+        mark->box = key.kind == Key::Kind::Storing ? key.box.adjusted(2, 2, -2, -2) : key.box;
         frame.cells.push_back(*mark);
     }
     switch (key.kind) {
@@ -136,7 +136,11 @@ mark->box = key.kind == Key::Kind::Storing ? key.box.adjusted(2, 2, -2, -2) : ke
         frame.outlines.push_back({Outline::Kind::Room, {}, key.box.adjusted(2, 2, -2, -2), hue});
         break;
     case Key::Kind::Asked:
-        frame.outlines.push_back({Outline::Kind::Asked, {}, inner, t.text, {{inner.center().x(), inner.top(), inner.center().x(), inner.bottom()}}});
+        frame.outlines.push_back({Outline::Kind::Asked,
+                                  {},
+                                  inner,
+                                  t.text,
+                                  {{inner.center().x(), inner.top(), inner.center().x(), inner.bottom()}}});
         break;
     case Key::Kind::Block:
         frame.outlines.push_back({Outline::Kind::Block, {}, inner, worker_colour(0)});

@@ -213,7 +213,8 @@ CellMark CellMarker::by_state(CellId cell, const CellState& state, bool with_tex
     }
     const Scalar value{grid.type, state.latest ? sight_.trace[state.latest].value : grid.given[index]};
     // A small cell has room for a tail's sign or for a value.
-if (with_text && characters_ > 0 && (mark.tail == Trace::Tail::None || side_ >= 17)) { mark.text = short_value(value, characters_);
+    if (with_text && characters_ > 0 && (mark.tail == Trace::Tail::None || side_ >= 17)) {
+        mark.text = short_value(value, characters_);
         mark.face = face_;
     }
     // As in a picture, a higher value is lighter.
@@ -240,7 +241,8 @@ CellMark CellMarker::by_order(CellId cell, const CellState& state, bool with_tex
     const double last = std::max(1.0, double(facts_.ticks.size()) - 1);
     CellMark mark = state.latest ? filled_with(order_colour(double(ordinal) / last)) : plain_mark(Look::NotYet, hue_);
     // It leaves room for the path.
-if (const int digits = int(QString::number(std::max<size_t>(facts_.ticks.size(), side_ >= 20 ? 100 : 1)).size()); with_text && type_for(side_, digits) > 0) {
+    if (const int digits = int(QString::number(std::max<size_t>(facts_.ticks.size(), side_ >= 20 ? 100 : 1)).size());
+        with_text && type_for(side_, digits) > 0) {
         mark.text = QString::number(ordinal + 1);
         mark.face = {type_for(side_, digits), true};
     }

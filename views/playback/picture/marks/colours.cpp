@@ -64,7 +64,10 @@ QColor order_colour(double share) {
 
 QColor times_colour(int times) {
     const Theme& t = theme();
-    return times <= 1 ? t.tint(t.edge, t.kind == ThemeKind::Dark ? 0.42 : 0.26) : t.heats[times == 2 ? 2 : times < 8 ? 3 : 4];
+    return times <= 1 ? t.tint(t.edge, t.kind == ThemeKind::Dark ? 0.42 : 0.26)
+                      : t.heats[times == 2  ? 2
+                                : times < 8 ? 3
+                                            : 4];
 }
 
 QColor ink_on(const QColor& fill) {

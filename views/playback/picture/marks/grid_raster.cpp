@@ -58,7 +58,8 @@ Raster GridRaster::update(const Sight& sight, GridId grid) {
                                 sight.state.overlay,
                                 sight.state.cache,
                                 sight.reuse != nullptr,
-                                sight.colours[grid.index], panel.pitch < 2};
+                                sight.colours[grid.index],
+                                panel.pitch < 2};
     if (conditions != conditions_) {
         conditions_ = conditions;
         holds_.assign(size_t(size.width()) * size.height(), {});

@@ -24,8 +24,8 @@ private:
         SmallCache cache;
         bool has_reuse = false;
         QColor hue;
-/// Samples that are no whole number of pixels would show as bands.
-bool is_smooth = false;
+        /// Samples that are no whole number of pixels would show as bands.
+        bool is_smooth = false;
 
         bool operator==(const Conditions&) const = default;
     };

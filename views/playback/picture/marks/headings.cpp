@@ -48,10 +48,10 @@ void add_slice_control(const Sight& sight, GridId grid, int dimension, const QRe
     const QPointF lift(0, -1);
     layer.labels.push_back({"‹", back.center() + lift, Qt::AlignHCenter, {13, false, true}, t.muted});
     layer.labels.push_back({"›", on.center() + lift, Qt::AlignHCenter, {13, false, true}, t.muted});
-    const QString pin_tip = is_pinned ? "This slice is pinned. Click to follow the stores again (\\)."
-                                      : "This slice follows the stores. Click to pin it (\\).";
-    hotspots.push_back({Hotspot::Kind::SliceBack, back, "Previous " + name + " ([)", sight.runner, grid, dimension});
-    hotspots.push_back({Hotspot::Kind::SliceOn, on, "Next " + name + " (])", sight.runner, grid, dimension});
+    const QString pin_tip = is_pinned ? "This slice is pinned. Click to follow the stores again (P)."
+                                      : "This slice follows the stores. Click to pin it (P).";
+    hotspots.push_back({Hotspot::Kind::SliceBack, back, "Previous " + name + " (PgUp)", sight.runner, grid, dimension});
+    hotspots.push_back({Hotspot::Kind::SliceOn, on, "Next " + name + " (PgDown)", sight.runner, grid, dimension});
     hotspots.push_back({Hotspot::Kind::SlicePin, box, pin_tip, sight.runner, grid, dimension});
 }
 
@@ -97,14 +97,27 @@ void add_axis(const Panel& panel, Qt::Orientation way, const AxisNumbers& axis, 
     const double room =
         is_across ? 6.0 * double(std::max(text_of(axis.first).size(), text_of(axis.last).size())) + 4 : 12;
     const int step = axis_step(panel.pitch, room <= panel.pitch ? room : room + 6);
+    // The numbers stay in sight when the camera has left the grid's edge behind.
+    const QPointF edge(panel.cells.left() - 8, panel.cells.top() - 9);
+    const QPointF kept(std::max(edge.x(), layer.clip.left() + 6.0 * double(text_of(axis.last).size()) + 2),
+                       std::max(edge.y(), layer.clip.top() + 7));
+    const bool is_over_cells = is_across ? kept.y() > edge.y() + 3 : kept.x() > edge.x() + 6;
     const auto add = [&](int place, bool is_current) {
         const QPointF centre = panel.box_of(QPoint(place, place)).center();
-        layer.labels.push_back(
-            {text_of(place),
-             is_across ? QPointF(centre.x(), panel.cells.top() - 9) : QPointF(panel.cells.left() - 8, centre.y()),
-             is_across ? Qt::AlignHCenter : Qt::AlignRight,
-             {axis_face.pixels, true, is_current},
-             is_current ? theme().text : theme().faint});
+        Label label{text_of(place),
+                    is_across ? QPointF(centre.x(), kept.y()) : QPointF(kept.x(), centre.y()),
+                    is_across ? Qt::AlignHCenter : Qt::AlignRight,
+                    {axis_face.pixels, true, is_current},
+                    is_current ? theme().text : theme().faint};
+        if (is_over_cells) {
+            const double width = label.face.width_of(label.text);
+            label.plate = {
+                {label.anchor.x() - (is_across ? width / 2 : width) - 3, label.anchor.y() - 7, width + 6, 14},
+                theme().pane,
+                {},
+                3};
+        }
+        layer.labels.push_back(std::move(label));
     };
     // Where not every one has room, the first current one displaces its neighbours.
     const bool displaces = step > 1 && !axis.current.empty();
@@ -161,6 +174,13 @@ void add_heading(const Sight& sight, GridId grid, bool is_selected, Layer& layer
     }
     if (sight.detail != Detail::Bare) {
         add_axes(sight, grid, layer);
+    }
+    const Panel& panel = sight.panel(grid);
+    const QRectF seen = panel.cells & layer.clip;
+    if (!layer.clip.contains(panel.title.topLeft() + QPointF(swatch_room, 6)) && seen.width() > 90 &&
+        seen.height() > 40) {
+        layer.labels.push_back(tag(sight.facts[grid].name, seen.topLeft() + QPointF(30, 28), Qt::AlignLeft,
+                                   theme().pane, sight.colours[grid.index]));
     }
 }
 

@@ -103,13 +103,18 @@ void add_store(const Sight& sight, const StoreNow& store, Layer& layer) {
 
 /// Beside a store, on the first side where it hides no other store and no other tag.
 void add_thread_tag(const Sight& sight, int32_t thread, const QRectF& store, std::vector<QRectF>& taken, Layer& layer) {
-    const auto tag_at = [&](QPointF anchor) { return tag(sight.name_of_thread(thread), anchor, Qt::AlignLeft, sight.colour_of_thread(thread)); };
+    const auto tag_at = [&](QPointF anchor) {
+        return tag(sight.name_of_thread(thread), anchor, Qt::AlignLeft, sight.colour_of_thread(thread));
+    };
     const double width = tag_at({}).plate.box.width();
     const auto is_free = [&](QPointF anchor) {
         const QRectF box = tag_at(anchor).plate.box.adjusted(0.5, 1.5, -0.5, -1.5);
-        return box.left() >= layer.clip.left() && std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); });
+        return box.left() >= layer.clip.left() &&
+               std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); });
     };
-    const QPointF sides[] = {store.topLeft() + QPointF(-3, -8), {store.left() - 3 - width, store.center().y()}, {store.right() + 3, store.center().y()}};
+    const QPointF sides[] = {store.topLeft() + QPointF(-3, -8),
+                             {store.left() - 3 - width, store.center().y()},
+                             {store.right() + 3, store.center().y()}};
     const auto* free = std::ranges::find_if(sides, is_free);
     QPointF anchor = free != std::end(sides) ? *free : sides[0];
     while (!is_free(anchor)) {
@@ -152,7 +157,8 @@ void add_block(const Sight& sight, const BlockFacts& block, bool waits, bool is_
         const bool has_room = box.width() >= 40 && box.height() >= 28;
         if (has_room || is_first) {
             const double width = tag(name, {}, Qt::AlignLeft, colour).plate.box.width();
-            layer.labels.push_back(tag(name, {box.right() + 1 - width, box.bottom() + (has_room ? 1 : 9)}, Qt::AlignLeft, colour));
+            layer.labels.push_back(
+                tag(name, {box.right() + 1 - width, box.bottom() + (has_room ? 1 : 9)}, Qt::AlignLeft, colour));
         }
         if (waits && (has_room || is_first)) {
             const QString words = box.width() >= 116 ? "waits at a barrier" : "barrier";

@@ -39,8 +39,9 @@ public:
         const double height = ring.height() / facts_.slot_count;
         const QPointF heading(ring.left(), ring.top() - ring_heading / 2);
         const bool is_one_of_many = room_ && sight_.replay.rooms_of(grid_, sight_.tick).size() > 1;
-const QString title = is_one_of_many ? sight_.name_of_thread(sight_.trace[room_].thread) + "'s memory" : "In memory";
-layer.labels.push_back({title, heading, Qt::AlignLeft, strong_face, t.text});
+        const QString title =
+            is_one_of_many ? sight_.name_of_thread(sight_.trace[room_].thread) + "'s memory" : "In memory";
+        layer.labels.push_back({title, heading, Qt::AlignLeft, strong_face, t.text});
         const QString rule =
             QString("%1 %2 lives in slot %2 % %3").arg(noun(), QString::fromStdString(axis().name)).arg(slot_count);
         const double indent = strong_face.width_of(title) + 8;
