@@ -157,6 +157,7 @@ out.gpu_tile(x, y, xo, yo, xi, yi, 4, 4);
 f.compute_at(out, xo).store_in(MemoryType::Heap).gpu_threads(x, y);
 f.update().gpu_threads(x, y);)",
                         {8, 8}, "host-vulkan");
+    ASSERT_EQ(std::ranges::count(played.trace().rooms, played.grid("f"), &Trace::Room::grid), 1);
     EXPECT_TRUE(played.board.facts(0).lost_updates.empty());
 }
 

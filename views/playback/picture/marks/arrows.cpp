@@ -85,8 +85,8 @@ Route route_along_row(const Sight& sight, const Patch& from, const Patch& to, do
     Route route{arrow_end(layer, read, is_shared ? lane : lane_under(source, read.bottom()), Qt::RightEdge)};
     std::vector<QPointF> end = arrow_end(layer, stored, is_shared ? lane : own_lane, Qt::LeftEdge);
     // Where the arrow can run level, it needs no step.
-    if (!is_shared && end.back().y() > read.top() && end.back().y() <= read.bottom() + 2 &&
-        source.pitch == target.pitch) {
+    const bool is_in_gap = source.pitch == target.pitch && end.back().y() <= target.cells.bottom() + 2;
+    if (!is_shared && end.back().y() > read.top() && end.back().y() <= read.bottom() + 2 && is_in_gap) {
         route.points = {{read.right() - 1, end.back().y()}};
     } else if (route.points.size() == 1 && std::abs(read.bottom() - stored.bottom()) < 1) {
         end = arrow_end(layer, stored, 0, Qt::LeftEdge);
