@@ -249,12 +249,14 @@ int timeline_height(const PlayState& state) {
 TimelinePlan plan_timeline(const PlayState& state, QSizeF size) {
     const double names = std::ceil(std::min({names_width(state), size.width() / 5, 130.0}));
     const double counts = std::ceil(std::min(counts_width(state), size.width() / 3));
+    const double finish_line = state.runners.size() > 1 ? metrics::gap : 0;
     const double left = names + metrics::gap;
-    TimelinePlan plan{
-        .names = QRectF(0, 0, names, size.height()),
-        .plot = QRectF(left, 0, std::max(size.width() - left - counts - metrics::padding, 1.0), size.height()),
-        .counts = QRectF(size.width() - counts, 0, counts, size.height()),
-        .end = state.end()};
+    TimelinePlan plan{.names = QRectF(0, 0, names, size.height()),
+                      .plot =
+                          QRectF(left, 0, std::max(size.width() - left - counts - finish_line - metrics::padding, 1.0),
+                                 size.height()),
+                      .counts = QRectF(size.width() - counts, 0, counts, size.height()),
+                      .end = state.end()};
     double top = timeline_margin;
     if (state.runners.size() == 1) {
         top = std::max(top,

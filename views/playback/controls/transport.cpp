@@ -152,6 +152,7 @@ private:
         controls_->setEnabled(!runners_.empty());
         units_->clear();
         units_->add_choice("A point or vector", step_unit_value({}), "Step: point");
+        units_->setItemIcon(0, icon("dot"));
         for (int runner = 0; runner < std::ssize(runners_); runner++) {
             list_loops(runner);
         }

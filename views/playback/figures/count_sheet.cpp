@@ -58,7 +58,7 @@ public:
         return {.label = "ticks",
                 .now = std::min(tick_ + 1, all),
                 .all = all,
-                .help = "In one tick, each thread stores a point or a vector"};
+                .help = "In one tick, each thread stores a point or a vector, however much work that is"};
     }
     RunningCount live() const {
         return {"in memory",

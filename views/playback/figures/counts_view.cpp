@@ -21,7 +21,7 @@ public:
     Parts(CountsView& view, Selection& selection) : view_(view), selection_(selection) {
         auto* sheet = new QWidget;
         auto* column = new QVBoxLayout(sheet);
-        column->setContentsMargins(metrics::padding, metrics::gap, metrics::padding, metrics::gap);
+        column->setContentsMargins(metrics::padding, metrics::gap, metrics::padding, 4);
         column->setSpacing(4);
         column->addWidget(work_);
         column->addLayout(make_cache_row());
@@ -71,6 +71,7 @@ public:
         CountSheet now = sheet();
         work_->set_lines(std::move(now.work));
         cache_->set_lines(std::move(now.cache));
+        details_->setVisible(!now.details.empty());
         details_->set_lines(std::move(now.details));
         show_cache(playhead_->state().cache);
     }
