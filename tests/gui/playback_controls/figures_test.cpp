@@ -135,8 +135,9 @@ TEST_F(CellViewTest, TellsTheLifeOfAFoldedCell) {
     choose("blur_x", {5, 4});
     EXPECT_THAT(words(), HasSubstr("Not yet computed, though its memory is allocated."));
     playhead.seek(80);
-    EXPECT_THAT(words(),
-                HasSubstr("Live: in memory, and still needed. Computed once ✓ store 54 blur_y.y = 2, y = 4, x = 5"));
+    EXPECT_THAT(
+        words(),
+        HasSubstr("Live: in memory, and still needed. Computed once ✓ store 54 blur_y: y = 2, blur_x: y = 4, x = 5"));
     EXPECT_THAT(words(), HasSubstr("Read 3 times 2 so far ✓ blur_y(5, 2) store 62"));
     EXPECT_THAT(
         words(),

@@ -23,7 +23,7 @@ namespace lw {
 namespace {
 
 /// With less room than this beside the controls, the timeline goes above them.
-constexpr int narrowest_timeline = 340;
+constexpr int narrowest_timeline = 420;
 /// The controls count as at least this wide, so that a choice in a box does not move the timeline to another row.
 constexpr int usual_controls_width = 470;
 
@@ -79,7 +79,6 @@ public:
         layout_->setDirection(is_stacked ? QBoxLayout::BottomToTop : QBoxLayout::LeftToRight);
         layout_->setContentsMargins(metrics::padding, 1, metrics::padding, is_stacked ? 6 : 1);
         layout_->setSpacing(is_stacked ? 0 : metrics::padding);
-        controls_->setMaximumWidth(is_stacked ? QWIDGETSIZE_MAX : wanted + 60);
         repeat_->setVisible(bar_.width() >= wanted);
         bar_.updateGeometry();
     }

@@ -11,6 +11,7 @@
 #include "views/playback/run_names.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lw {
 namespace {
@@ -170,23 +171,31 @@ private:
         }
     }
 
-    /// The stage if there are several, the loops' values, the thread, the lane and the tail.
+    /// The values of the loops that have several turns. Stages are named where more than one could be meant.
+    QStringList turns_of(EventId event) const {
+        const std::span<const StageActivity> stages = playback_.replay->stages();
+        const StageActivity& stage = *std::ranges::find(stages, trace_[event].stage, &StageActivity::stage);
+        const QString own = played_stage_name(playback_, stage);
+        const bool has_updates = std::ranges::count(stages, stage.grid, &StageActivity::grid) > 1;
+        QString named = has_updates ? QString() : own;
+        QStringList clauses;
+        for (const LoopPosition& loop : loop_position(trace_, event)) {
+            if (playback_.replay->activity_of(loop.loop)->most_trips > 1) {
+                const PlayedLoopName name = played_loop_name(playback_, loop.loop);
+                const QString prefix = std::exchange(named, name.stage) != name.stage ? name.stage + ": " : "";
+                clauses << prefix + name.var + "\u00a0=\u00a0" + QString::number(loop.value);
+            }
+        }
+        if (has_updates && named != own) {
+            clauses << own;
+        }
+        return clauses;
+    }
+
+    /// The turns, the lane, the thread and the tail.
     QString circumstances(EventId id) const {
         const Trace::Event& event = trace_[id];
-        QStringList clauses;
-        const std::span<const StageActivity> stages = playback_.replay->stages();
-        const StageActivity& stage = *std::ranges::find(stages, event.stage, &StageActivity::stage);
-        if (std::ranges::count(stages, stage.grid, &StageActivity::grid) > 1) {
-            clauses << played_stage_name(playback_, stage);
-        }
-        const std::vector<LoopPosition> loops = loop_position(trace_, id);
-        const FuncId own = trace_[story_.grid].func;
-        for (const LoopPosition& loop : loops) {
-            const PlayedLoopName name = played_loop_name(playback_, loop.loop);
-            clauses << QString("%1\u00a0=\u00a0%2")
-                           .arg(name.func == own ? name.var : name.stage + '.' + name.var)
-                           .arg(loop.value);
-        }
+        QStringList clauses = turns_of(id);
         if (event.lanes > 1) {
             clauses << QString("lane\u00a0%1 of\u00a0%2").arg(event.lane).arg(event.lanes);
         }
