@@ -157,7 +157,9 @@ void Builder::defined(FuncId func) {
 void Builder::direct(const Directive& directive) {
     Diagnostics found;
     if (const auto amended = request.amend ? request.amend(pipeline, directive) : directive) {
-        schedule(pipeline, *amended, found);
+        rewinder_.keep(pipeline, *amended, found);
+    } else {
+        rewinder_.leave_out(pipeline, directive);
     }
     for (const Diagnostic& diagnostic : found.all()) {
         if (diagnostic.severity == Severity::Error) {
@@ -237,6 +239,9 @@ void Builder::finish(std::string name) {
             warning.severity = Severity::Warning;
             warn(std::move(warning));
         }
+    }
+    if (Diagnostics found; !rewinder_.rewind(pipeline, found)) {
+        throw Rejection(found.all().back());
     }
     pipeline.strict_float |= request.target.has("strict_float");
     pipeline.device_apis = request.target.device_apis();

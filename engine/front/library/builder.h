@@ -4,6 +4,7 @@
 #include "engine/front/host/value.h"
 #include "engine/front/library/schedule/levels.h"
 #include "engine/pipeline/algorithm/writer.h"
+#include "engine/pipeline/schedule/rewind.h"
 
 #include <set>
 
@@ -109,6 +110,7 @@ private:
     std::unordered_map<BufferId, FuncId> wrappers_;
     std::unordered_map<FuncId, Estimates> estimates_;
     std::unordered_map<FuncId, std::vector<Directive>> waiting_;
+    Rewinder rewinder_;
     /// In the order of their pure definitions, those of the library aside.
     std::vector<FuncId> user_funcs_;
     std::vector<int64_t> realized_;

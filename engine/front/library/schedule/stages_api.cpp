@@ -15,9 +15,10 @@ Value specialize_stage(Call& c) {
     StageId special = find_specialization(pipeline, stage_called(c), condition);
     if (!special) {
         direct_stage(c, Specialize{condition});
-        special = pipeline.stages[stage_called(c)].specializations.back().stage;
+        special = find_specialization(pipeline, stage_called(c), condition);
     }
-    return c.give_handle(plain_type(Kind::Stage), special.index);
+    // There is none if it is illegal and has been left out.
+    return c.give_handle(plain_type(Kind::Stage), (special ? special : stage_called(c)).index);
 }
 
 Value fail_otherwise(Call& c) {
