@@ -12,13 +12,6 @@ namespace {
 
 using OrderBox = VisitingOrder::Box;
 
-OrderBox united(const OrderBox& a, const OrderBox& b) {
-    const int32_t column = std::min(a.column, b.column);
-    const int32_t row = std::min(a.row, b.row);
-    return {column, row, std::max(a.column + a.columns, b.column + b.columns) - column,
-            std::max(a.row + a.rows, b.row + b.rows) - row};
-}
-
 bool holds_cell(const Trace::Grid& grid, CellId cell) {
     return cell >= grid.first && cell.index < grid.first.index + grid.cell_count;
 }
@@ -109,7 +102,7 @@ private:
         grow_turns(event.turn, spot);
         if (event.lanes > 1) {
             OrderBox& vector = vectors_.try_emplace(store_of(id), spot).first->second;
-            vector = united(vector, spot);
+            vector = vector.with(spot);
         }
         if (event.tail == Trace::Tail::Guarded) {
             point.tail = point.visits == 0 ? event.tail : point.tail;
@@ -134,7 +127,7 @@ private:
         }
         std::vector<VisitingOrder::Visit>& visits = order_.paths[found->second].visits;
         if (!visits.empty() && store_of(visits.back().event) == store_of(id)) {
-            visits.back().box = united(visits.back().box, spot);
+            visits.back().box = visits.back().box.with(spot);
         } else {
             visits.push_back({spot, order_.ordinals - 1, id});
         }
@@ -144,7 +137,7 @@ private:
     void grow_turns(TurnId innermost, const OrderBox& spot) {
         for (TurnId turn = innermost; turn; turn = trace_[turn].parent) {
             const auto [found, is_new] = turns_.try_emplace(turn, spot);
-            const OrderBox grown = united(found->second, spot);
+            const OrderBox grown = found->second.with(spot);
             if (!is_new && grown == found->second) {
                 return;
             }
@@ -178,6 +171,7 @@ private:
     void name_slice() {
         for (const auto& [number, coordinate] : slices_) {
             if (number != query_.across && number != query_.down && number < std::ssize(grid_.dimensions)) {
+                order_.slices[number] = coordinate;
                 order_.slice +=
                     fmt::format("{}{} = {}", order_.slice.empty() ? "" : ", ", dimension(number).name, coordinate);
             }
@@ -195,6 +189,13 @@ private:
 };
 
 } // namespace
+
+VisitingOrder::Box VisitingOrder::Box::with(const Box& other) const {
+    const int32_t left = std::min(column, other.column);
+    const int32_t top = std::min(row, other.row);
+    return {left, top, std::max(column + columns, other.column + other.columns) - left,
+            std::max(row + rows, other.row + other.rows) - top};
+}
 
 const VisitingOrder::Level* VisitingOrder::tiles() const {
     const auto is_patch = [](const Box& box) { return box.columns > 1 && box.rows > 1; };

@@ -29,6 +29,8 @@ struct VisitingOrder {
         int32_t rows = 1;
 
         auto operator<=>(const Box&) const = default;
+        /// The least box that holds both.
+        Box with(const Box& other) const;
     };
 
     struct Point {
@@ -74,6 +76,7 @@ struct VisitingOrder {
     Trace::Dimension down;
     /// Of the other dimensions, such as `c = 0`. Empty if there are none.
     std::string slice;
+    std::map<int, int32_t> slices;
     /// Row by row.
     std::vector<Point> points;
     /// All ordinals are less than this.
