@@ -1,7 +1,298 @@
 #include "app/window/steps/steps.h"
 
-namespace lw {
+#include "app/window/main_window.h"
+#include "app/window/playback/player.h"
+#include "app/window/playback/stand_in.h"
+#include "app/window/workbench.h"
+#include "views/common/actions.h"
+#include "views/editor/code_edit.h"
+#include "views/steps/steps_view.h"
 
-void add_steps(QMenu&, MainWindow&) {}
+#include <QBoxLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+
+namespace lw {
+namespace {
+
+constexpr const char* steps_feed_name = "steps_feed";
+
+/// Keeps the Steps pane up with the text while it is in sight, and the source and the nest with its step.
+class StepsFeed : public QObject {
+public:
+    StepsFeed(QMenu& menu, MainWindow& window)
+        : QObject(&window.workbench()), window_(window), bench_(window.workbench()),
+          view_(bench_.view<StepsView>(PaneKind::Steps)), rescale_(new QAction(this)) {
+        setObjectName(steps_feed_name);
+        add_actions(menu);
+        connect(&bench_, &Workbench::results_forgotten, this, &StepsFeed::forget);
+        connect(&bench_, &Workbench::sight_changed, this, &StepsFeed::follow_sight);
+        connect(&window.player(), &Player::outdated, this, &StepsFeed::outdate);
+        connect(&window.link(), &LiveLink::submitted, this, &StepsFeed::follow_request);
+        connect(&window.link(), &LiveLink::failed, this, &StepsFeed::follow_failure);
+        connect(&view_, &StepsView::step_chosen, this, &StepsFeed::make_scene);
+    }
+
+    void show_why(std::string text) {
+        trial_ = std::move(text);
+        goes_to_end_ = true;
+        bench_.bring_forward(PaneKind::Steps);
+        bench_.pane(PaneKind::Steps).setFocus();
+        outdate();
+    }
+
+    void offer_why(std::string text) {
+        offered_ = std::move(text);
+        why_->setEnabled(true);
+    }
+
+private:
+    void add_actions(QMenu& menu) {
+        const auto add = [&](const QString& title, const QString& keys, const std::function<void()>& run) {
+            QAction* action = menu.addAction(title, QKeySequence(keys), this, run);
+            window_.addAction(action);
+            return action;
+        };
+        menu.addSeparator();
+        add("Ne&xt Step of the Schedule", "Ctrl+PgDown", [this] { step_by(1); });
+        add("Pre&vious Step of the Schedule", "Ctrl+PgUp", [this] { step_by(-1); });
+        why_ = add("Show Wh&y It Is Illegal", "Ctrl+Shift+Y", [this] { show_why(offered_); });
+        why_->setEnabled(false);
+
+        back_ = add_view_action(view_, "Back to the source's steps", {Qt::Key_Escape}, [this] {
+            trial_.clear();
+            outdate();
+        });
+        connect(rescale_, &QAction::triggered, this,
+                [this] { window_.player().choose_scaling(walkthrough_->scaling() == Walkthrough::Scaling::Offered); });
+        auto* tools = new QWidget;
+        auto* row = new QHBoxLayout(tools);
+        row->setContentsMargins({});
+        notice_ = new QLabel;
+        notice_->setProperty("role", "muted");
+        row->addWidget(notice_);
+        row->addWidget(make_action_button(rescale_, tools));
+        row->addWidget(make_action_button(back_, tools));
+        bench_.set_tools(PaneKind::Steps, tools);
+        show_tools();
+    }
+
+    void step_by(int count) {
+        if (bench_.is_in_sight(PaneKind::Steps)) {
+            view_.go_to(view_.step() + count);
+        } else {
+            bench_.bring_forward(PaneKind::Steps);
+        }
+    }
+
+    void forget() {
+        planning_.cancel();
+        staging_.cancel();
+        walkthrough_.reset();
+        trial_.clear();
+        own_steps_.clear();
+        view_.clear();
+        window_.stand_in().set(PaneKind::Steps, {});
+        show_tools();
+    }
+
+    void follow_request() {
+        const std::string text = window_.request().text;
+        if (std::exchange(submitted_, text) != text) {
+            trial_.clear();
+            offered_.clear();
+            why_->setEnabled(false);
+        }
+        // The Player says if anything has changed that the steps depend on.
+        if (!is_due_ && !planning_.is_running()) {
+            show_state();
+        }
+    }
+
+    void follow_failure(const std::shared_ptr<const FailedResult>& result) {
+        const auto is_explained = [](const Diagnostic& error) { return explains_refusal(error.message); };
+        if (std::ranges::any_of(result->diagnostics, is_explained)) {
+            why_->setEnabled(true);
+        }
+    }
+
+    void outdate() {
+        planning_.cancel();
+        is_due_ = true;
+        // Later, so that several changes in a row start one piece of work.
+        QTimer::singleShot(0, this, &StepsFeed::follow_sight);
+    }
+
+    void follow_sight() {
+        mark_source();
+        if (!is_due_ || !bench_.is_in_sight(PaneKind::Steps)) {
+            return;
+        }
+        is_due_ = false;
+        Request request = window_.request();
+        const bool is_trial = !trial_.empty();
+        request.text = is_trial ? trial_ : request.text;
+        bench_.announce(PaneKind::Steps, "Working out the steps…");
+        const auto made = std::make_shared<std::shared_ptr<const Walkthrough>>();
+        planning_.start(
+            [made, request, options = window_.player().options()](const std::stop_token& stop, const auto&) {
+                *made = std::make_shared<const Walkthrough>(request, options, stop);
+            },
+            [this, made, text = request.text, is_trial](const QString& fault) {
+                if (fault.isEmpty()) {
+                    take(*made, text, is_trial);
+                } else {
+                    bench_.excuse(PaneKind::Steps, {"The steps cannot be worked out", fault});
+                }
+            });
+    }
+
+    void take(std::shared_ptr<const Walkthrough> made, const std::string& text, bool is_trial) {
+        // While the text is broken the last good steps stay, dimmed.
+        is_behind_ = made->is_broken() && walkthrough_ && walkthrough_->problem().empty();
+        if (is_behind_) {
+            show_state();
+            return;
+        }
+        staging_.cancel();
+        if (!is_trial_ && !view_.steps().empty()) {
+            own_steps_ = view_.steps();
+            own_step_ = view_.step();
+        }
+        walkthrough_ = std::move(made);
+        text_ = text;
+        is_trial_ = is_trial;
+        show_tools();
+        const std::vector<ScheduleStep>& steps = walkthrough_->steps();
+        if (steps.empty()) {
+            window_.stand_in().set(PaneKind::Steps, {});
+            view_.clear();
+            show_state();
+            mark_source();
+            return;
+        }
+        const bool is_newly_illegal = steps.back().is_illegal && (own_steps_.empty() || !own_steps_.back().is_illegal);
+        const int last = static_cast<int>(steps.size()) - 1;
+        view_.set_steps(steps, std::exchange(goes_to_end_, false) || is_newly_illegal ? last
+                               : own_steps_.empty()                                   ? 0
+                                                    : matching_step(own_steps_, own_step_, steps));
+        make_scene(view_.step());
+    }
+
+    void make_scene(int step) {
+        mark_source();
+        const int count = static_cast<int>(walkthrough_->steps().size());
+        staging_.start(
+            [this, step, count, walkthrough = walkthrough_](const std::stop_token& stop, const Legwork::Post& post) {
+                post([this, scene = std::make_shared<const StepScene>(walkthrough->scene(step, stop))] {
+                    show_scene(scene);
+                });
+                // It is the likeliest to be asked for next.
+                if (step + 1 < count) {
+                    walkthrough->version(step + 1, stop);
+                }
+            },
+            [this](const QString& fault) {
+                if (!fault.isEmpty() && !view_.scene()) {
+                    bench_.excuse(PaneKind::Steps, {"This step cannot be shown", fault});
+                }
+            });
+    }
+
+    void show_scene(const std::shared_ptr<const StepScene>& scene) {
+        view_.set_scene(scene);
+        show_state();
+        const std::vector<ScheduleStep>& steps = walkthrough_->steps();
+        const int last = static_cast<int>(steps.size()) - 1;
+        const QString which = steps[scene->step].is_illegal ? QString("Before the illegal step")
+                              : scene->step == 0            ? QString("With no schedule")
+                                                            : QString("After step %1 of %2").arg(scene->step).arg(last);
+        const bool is_own = scene->step == last && !steps.back().is_illegal && !is_trial_;
+        const bool is_scaled = walkthrough_->scaling() == Walkthrough::Scaling::Scaled;
+        const auto likeness = !is_own     ? StandIn::Likeness::OtherLoops
+                              : is_scaled ? StandIn::Likeness::OtherFactors
+                                          : StandIn::Likeness::SameLoops;
+        window_.stand_in().set(PaneKind::Steps,
+                               {scene->lowered, which + ", at " + QString::fromStdString(scene->size), likeness});
+    }
+
+    void show_state() {
+        if (!walkthrough_) {
+            return;
+        }
+        if (!walkthrough_->problem().empty()) {
+            bench_.excuse(PaneKind::Steps,
+                          {"There are no steps to show", QString::fromStdString(walkthrough_->problem())});
+        } else if (is_behind_) {
+            bench_.pane(PaneKind::Steps).set_stale(true);
+        } else if (view_.scene()) {
+            bench_.refresh(PaneKind::Steps);
+        }
+    }
+
+    void show_tools() {
+        const Walkthrough::Scaling scaling = walkthrough_ ? walkthrough_->scaling() : Walkthrough::Scaling::None;
+        const bool is_trial = walkthrough_ && is_trial_;
+        const bool is_scaled = scaling == Walkthrough::Scaling::Scaled;
+        back_->setVisible(is_trial);
+        rescale_->setText(is_scaled ? "Show as written" : "Scale them down");
+        rescale_->setVisible(scaling != Walkthrough::Scaling::None && !is_trial);
+        notice_->setText(is_trial                 ? "This move is not in the source"
+                         : !rescale_->isVisible() ? ""
+                         : is_scaled              ? "Factors are scaled down"
+                                                  : "Factors are too large to be seen well");
+    }
+
+    void mark_source() {
+        const bool has_call = !is_trial_ && !view_.steps().empty() && bench_.is_in_sight(PaneKind::Steps);
+        bench_.code().set_step_call(text_, has_call ? view_.steps()[view_.step()].span : Span());
+    }
+
+    MainWindow& window_;
+    Workbench& bench_;
+    StepsView& view_;
+    QAction* rescale_;
+    QAction* why_ = nullptr;
+    QAction* back_ = nullptr;
+    QLabel* notice_ = nullptr;
+
+    /// The document's latest text, a refused one that is to be shown in its place, and one that may be asked for.
+    std::string submitted_;
+    std::string trial_;
+    std::string offered_;
+    bool is_due_ = true;
+    bool goes_to_end_ = false;
+
+    /// What is on show, and the text that it is of.
+    std::shared_ptr<const Walkthrough> walkthrough_;
+    std::string text_;
+    bool is_trial_ = false;
+    bool is_behind_ = false;
+    /// Where the slider last stood among the document's own steps.
+    std::vector<ScheduleStep> own_steps_;
+    int own_step_ = 0;
+
+    Legwork planning_;
+    Legwork staging_;
+};
+
+StepsFeed& steps_feed_of(MainWindow& window) {
+    return *static_cast<StepsFeed*>(window.workbench().findChild<QObject*>(steps_feed_name));
+}
+
+} // namespace
+
+void add_steps(QMenu& menu, MainWindow& window) {
+    new StepsFeed(menu, window);
+}
+
+void show_why(MainWindow& window, const std::string& text) {
+    steps_feed_of(window).show_why(text);
+}
+
+void offer_why(MainWindow& window, const std::string& text) {
+    steps_feed_of(window).offer_why(text);
+}
 
 } // namespace lw
