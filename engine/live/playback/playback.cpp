@@ -69,8 +69,14 @@ public:
             fail("Nothing can be played", program_->front.diagnostics.all());
             return std::move(result_);
         }
-        SmallSizer sizer(*program_, setup_);
+        SmallSizer sizer(*program_, setup_, stop_);
         const Shape wanted = options_.size.empty() ? sizer.usual_size() : sizer.suited(options_.size);
+        if (element_count(wanted) > most_elements && !options_.size.empty()) {
+            SmallSizes beyond{.size = wanted};
+            give_way(sizer, beyond, "has more points than a buffer can hold");
+            result_.size = wanted;
+            return std::move(result_);
+        }
         const std::optional<SmallSizes> sizes = sizer.nearest_to(wanted);
         if (!sizes) {
             result_.size = wanted;
@@ -150,8 +156,8 @@ private:
             }
         };
         for (auto size = SmallSizer::halved(large.size); size; size = SmallSizer::halved(*size)) {
-            throw_if_stopped(stop_);
-            const std::optional<SmallSizes> sizes = sizer.nearest_to(*size);
+            const bool may_fit = element_count(*size) <= playback_limits.cells;
+            const std::optional<SmallSizes> sizes = may_fit ? sizer.nearest_to(*size) : std::nullopt;
             if (!sizes || element_count(sizes->size) >= element_count(candidates.back().size)) {
                 continue;
             }
@@ -165,8 +171,7 @@ private:
     /// The limits are divided by `margin`.
     Trace record(const Sizes& sizes, int margin) {
         const Pipeline& pipeline = program_->pipeline();
-        const TraceLimits limits{playback_limits.stores / margin, playback_limits.reads / margin,
-                                 playback_limits.cells / margin, playback_limits.steps / margin};
+        const TraceLimits limits = playback_limits.divided_by(margin);
         const int64_t stores = foresee_stores(sizes, limits);
         std::vector<SharedArray> outputs;
         for (size_t output = 0; output < sizes.outputs.size(); output++) {

@@ -1,5 +1,6 @@
 #include "engine/live/playback/small_size.h"
 
+#include "engine/base/cancel.h"
 #include "engine/live/bindings/sizes.h"
 #include "engine/live/playback/scaling.h"
 
@@ -45,8 +46,8 @@ std::vector<size_t> long_dimensions(const Pipeline& pipeline, const Output& outp
     return long_ones(expected_of(output), pipeline.funcs[output.func].args.size());
 }
 
-SmallSizer::SmallSizer(Program& program, const Setup& setup)
-    : pipeline_(*program.front.pipeline), lowered_(*program.lowered), setup_(setup) {}
+SmallSizer::SmallSizer(Program& program, const Setup& setup, std::stop_token stop)
+    : pipeline_(*program.front.pipeline), lowered_(*program.lowered), setup_(setup), stop_(std::move(stop)) {}
 
 Shape SmallSizer::usual_shape(const Output& output) const {
     const std::vector<VarId>& args = pipeline_.funcs[output.func].args;
@@ -93,7 +94,10 @@ Shape SmallSizer::usual_size() {
     return input_shape(*larger, {long_dimensions_of_input(*larger).size() == 1 ? 2 * usual_extent : usual_extent});
 }
 
-Shape SmallSizer::suited(const Shape& size) {
+Shape SmallSizer::suited(Shape size) {
+    for (Axis& axis : size) {
+        axis.extent = std::max<int64_t>(axis.extent, 1);
+    }
     if (output_with(size.size()) || input_with(size.size())) {
         return size;
     }
@@ -121,8 +125,15 @@ std::optional<size_t> SmallSizer::output_with(size_t dimensions) const {
 }
 
 std::optional<size_t> SmallSizer::input_with(size_t dimensions) const {
+    if (dimensions <= pipeline_.funcs[pipeline_.outputs.front().func].args.size()) {
+        return {};
+    }
     std::optional<size_t> found;
     for (size_t input = 0; input < pipeline_.buffer_inputs.size(); input++) {
+        if (std::ranges::count(lowered_.requirements, pipeline_.buffer_inputs[input].buffer, &Requirement::buffer) ==
+            0) {
+            continue;
+        }
         const bool is_longer =
             !found || long_dimensions_of_input(input).size() > long_dimensions_of_input(*found).size();
         if (setup_.parameters.inputs[input].dimensions == static_cast<int>(dimensions) && is_longer) {
@@ -236,6 +247,7 @@ std::optional<SmallSizes> SmallSizer::nearest_to(const Shape& size) {
 }
 
 std::optional<SmallSizes> SmallSizer::settle(const Shape& size) {
+    throw_if_stopped(stop_);
     const std::vector<Shape> wanted = output_shapes(size);
     std::vector<Shape> inputs = input_shapes(size);
     std::optional<Sizes> sizes;

@@ -21,13 +21,13 @@ struct SmallSizes {
 class SmallSizer {
 public:
     /// The setup has the scalars and the data that is bound. The program's estimates are changed only during a call.
-    SmallSizer(Program& program, const Setup& setup);
+    SmallSizer(Program& program, const Setup& setup, std::stop_token stop);
 
     /// Large enough for two of the schedule's tiles in each direction, if that is still small.
     Shape usual_size();
-    /// The size, with as many dimensions as some output or input has.
-    Shape suited(const Shape& size);
-    /// The nearest that can run, if any can.
+    /// The size, with no empty dimension, and as many as some output or input has.
+    Shape suited(Shape size);
+    /// The nearest that can run, if any can. Throws Cancelled.
     std::optional<SmallSizes> nearest_to(const Shape& size);
     /// Why none can.
     std::vector<Diagnostic> faults_at(const Shape& size);
@@ -40,6 +40,7 @@ private:
     Shape usual_shape(const Output& output) const;
     /// The first with so many dimensions.
     std::optional<size_t> output_with(size_t dimensions) const;
+    /// One that a size can stand for: it is read, and has more dimensions than the first output.
     std::optional<size_t> input_with(size_t dimensions) const;
     std::vector<size_t> long_dimensions_of_input(size_t input) const;
     std::vector<int64_t> long_extents_in(const Shape& size) const;
@@ -55,6 +56,7 @@ private:
     Pipeline& pipeline_;
     const Lowered& lowered_;
     const Setup& setup_;
+    std::stop_token stop_;
 };
 
 } // namespace lw

@@ -150,6 +150,16 @@ TEST(TraceOrder, InterleavesStagesThatShareALoop) {
     EXPECT_EQ(played.trace()[played.events("g")[2].turn].parent, played.trace()[played.events("h")[0].turn].parent);
 }
 
+TEST(TraceOrder, SizesSeveralOutputsAlike) {
+    const Played played("g(x, y) = in(x, y);\nf(x, y) = g(x, y) + 1;\nh(x) = x;\n"
+                        "Pipeline({f, g, h}).compile_to_lowered_stmt(\"both.stmt\", {in});",
+                        {3, 2});
+    EXPECT_EQ(played.events("f").size(), 6);
+    EXPECT_EQ(played.events("g").size(), 6);
+    EXPECT_EQ(played.events("h").size(), 16);
+    EXPECT_EQ(played.grid("g").kind, BufferKind::Output);
+}
+
 TEST(TraceOrder, PlaysFuncsWithoutDimensionsAndConstants) {
     const Played played("Buffer<int> w(2);\nw(0) = 3;\nw(1) = 4;\ng() = w(0) + w(1);\nf(x) = g() * w(x % 2);\n"
                         "g.compute_root();",

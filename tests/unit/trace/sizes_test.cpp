@@ -131,6 +131,23 @@ TEST(PlaybackLimits, OfferASmallerSizeThatPlays) {
     }
 }
 
+TEST(PlaybackLimits, TakeAnySizeThatIsTyped) {
+    EXPECT_FALSE(playback_of("f(x, y) = x;", {.size = shape_with({1'000'000, 3'000'000'000})}).smaller_size.empty());
+    EXPECT_EQ(playback_of("f(x, y) = x;", {.size = shape_with({0, -3})}).size, shape_with({1, 1}));
+    EXPECT_EQ(playback_of("f(x, y, c) = x;", {.size = shape_with({4, 5})}).size, shape_with({4, 5, 3}));
+}
+
+TEST(PlaybackLimits, CountGuardedPointsAndPointToScaling) {
+    const std::string text = "f(x, y) = x;\nf.tile(x, y, xo, yo, xi, yi, 4096, 4096, TailStrategy::GuardWithIf);";
+    EXPECT_THAT(playback_of(text, {.size = shape_with({2, 1})}).problem, HasSubstr("Scaled-down factors may"));
+    EXPECT_TRUE(playback_of(text, {.scales_factors = true}).replay);
+}
+
+TEST(PlaybackLimits, LeaveRoomForATableOfSixteenBits) {
+    const Playback playback = playback_of("g(x) = x / 2;\nf(x, y) = g(cast<uint16_t>(in(x, y)));\ng.compute_root();");
+    EXPECT_EQ(playback.replay->trace().events.size(), 65'536 + 64);
+}
+
 TEST(PlaybackLimits, StopPointsThatLieFarApart) {
     const Playback playback = playback_of("g(x, y) = x + y;\nf(x, y) = g(x * 1000, y * 1000);\ng.compute_at(f, x);",
                                           {.size = shape_with({100, 100})});

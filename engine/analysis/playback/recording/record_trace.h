@@ -13,13 +13,16 @@ struct Pipeline;
 
 /// What keeps a trace within a few seconds and a few hundred megabytes.
 struct TraceLimits {
-    /// Guarded points count too.
+    /// Guarded points count too. No more GPU threads may be launched either.
     int64_t stores = 2'000'000;
     int64_t reads = 16'000'000;
     /// Of all grids together, and the elements that are in memory at once.
     int64_t cells = 16'000'000;
     /// About one for each statement and each operation.
     int64_t steps = 600'000'000;
+    int64_t rooms = 1'000'000;
+
+    TraceLimits divided_by(int64_t by) const { return {stores / by, reads / by, cells / by, steps / by, rooms / by}; }
 };
 
 /// A limit is passed. The message goes on from "it", as in "makes more than 2 M stores".

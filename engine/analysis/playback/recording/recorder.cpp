@@ -18,7 +18,8 @@ Recorder::Recorder(const Pipeline& pipeline, const Lowered& lowered, const Trace
 void Recorder::record(const Arguments& arguments) {
     prepare(arguments, options_.stop);
     for (BufferId id{0}; id.index < ir_.buffers.size(); id.index++) {
-        if (buffers_[id.index] && draft_.grid_of(id)) {
+        // A constant that only gives an input its data may be a whole photograph.
+        if (buffers_[id.index] && (ir_.buffers[id].kind != BufferKind::Constant || notes_.is_loaded(id))) {
             open_given(id);
         }
     }
@@ -77,7 +78,7 @@ bool Recorder::observe(StmtId id) {
 
 void Recorder::spend(int64_t steps) {
     work_ += steps;
-    if (work_ > options_.limits.steps || std::ssize(draft_.trace.threads) > options_.limits.stores) {
+    if (work_ > options_.limits.steps) {
         throw TraceTooLarge(fmt::format("takes more than {} steps", amount_text(options_.limits.steps)));
     }
 }
@@ -89,6 +90,11 @@ void Recorder::happen(Trace::Moment::Kind kind, StmtId stmt, int32_t thread) {
         const Extents& threads = fiber().share->threads;
         if (std::min(threads[0] * threads[1], most_in_block + 1) * threads[2] > most_in_block) {
             throw TraceTooLarge(fmt::format("has blocks of more than {} threads", most_in_block));
+        }
+        const double launched =
+            static_cast<double>(fiber().share->end) * static_cast<double>(threads[0] * threads[1] * threads[2]);
+        if (launched + static_cast<double>(draft_.trace.threads.size()) > static_cast<double>(options_.limits.stores)) {
+            throw TraceTooLarge(fmt::format("launches more than {} threads", amount_text(options_.limits.stores)));
         }
     }
     draft_.trace.moments.push_back({kind, tick(), notes_[stmt].shown, thread});
@@ -150,6 +156,9 @@ void Recorder::allocate(StmtId id, const Allocate& allocate) {
         count = std::min(count * std::max(integer(range.extent), 0), most_elements);
     }
     memories_.require_space(count);
+    if (std::ssize(draft_.trace.rooms) >= options_.limits.rooms) {
+        throw TraceTooLarge(fmt::format("makes more than {} allocations", amount_text(options_.limits.rooms)));
+    }
     spend(count / 4);
     execute(id, allocate);
     const Buffer& made = buffer(allocate.buffer);

@@ -50,7 +50,12 @@ void StmtNotes::visit(StmtId id, StmtId shown_around, bool in_kernel) {
     const std::vector<Expr> evaluated = operands(stmt);
     const StmtId shown = shown_[id.index] ? shown_[id.index] : shown_around;
     StmtNote note{.shown = shown, .witnesses = witnesses_in(witness_of(stmt))};
-    for_each_node(evaluated, [&](Expr) { note.cost++; });
+    for_each_node(evaluated, [&](Expr e) {
+        note.cost++;
+        if (e->is_load()) {
+            loaded_.insert(e->buffer());
+        }
+    });
     if (const auto* store = stmt.as<Store>()) {
         note.feeders = feeders_of(id);
         for (const StmtId feeder : note.feeders) {

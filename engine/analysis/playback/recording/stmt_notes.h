@@ -26,6 +26,7 @@ public:
     const StmtNote& operator[](StmtId id) const { return notes_[positions_[id.index]]; }
     /// Whether several threads may work in one turn of a loop.
     bool is_shared(PlaceId loop) const { return shared_loops_[loop.index]; }
+    bool is_loaded(BufferId buffer) const { return loaded_.contains(buffer); }
     /// Whether some kernel stores to it.
     bool is_filled_on_device(BufferId buffer) const { return filled_on_device_.contains(buffer); }
 
@@ -38,6 +39,7 @@ private:
     /// Both by StmtId.
     std::vector<int32_t> positions_;
     std::vector<StmtId> shown_;
+    std::set<BufferId> loaded_;
     std::set<BufferId> filled_on_device_;
     bool has_fork_ = false;
     /// By PlaceId.
