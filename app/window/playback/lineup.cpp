@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace lw {
 namespace {
+
+/// A picture that holds a tile with a longer side has cells too small to follow.
+constexpr int64_t largest_legible_tile = 32;
 
 std::shared_ptr<Playback> play_rival(Request request, PlaybackOptions options, const Shape& size,
                                      const RivalOf& rival_of, const std::stop_token& stop) {
@@ -37,18 +42,36 @@ bool needs_scaling(const std::shared_ptr<const Playback>& playback) {
     return playback && !playback->replay && playback->offers_scaling;
 }
 
+int64_t largest_scaled_factor(const std::shared_ptr<const Playback>& playback) {
+    const bool has_any = playback && !playback->scaled.empty();
+    return has_any ? std::ranges::max(playback->scaled, {}, &Playback::ScaledFactor::written).written : 0;
+}
+
+bool offers_scaling(const Lineup& lineup) {
+    return lineup.own->offers_scaling || (lineup.rival && lineup.rival->offers_scaling);
+}
+
 } // namespace
 
-Lineup make_lineup(const Request& request, PlaybackOptions options, bool may_scale, const RivalOf& rival_of,
+Lineup make_lineup(const Request& request, const PlaybackOptions& options, bool may_scale, const RivalOf& rival_of,
                    const std::stop_token& stop) {
-    Lineup lineup = line_up(request, options, rival_of, stop);
-    if (may_scale && !options.scales_factors && (needs_scaling(lineup.own) || needs_scaling(lineup.rival))) {
-        options.scales_factors = true;
-        if (Lineup scaled = line_up(request, options, rival_of, stop); scaled.own->replay) {
-            return scaled;
-        }
+    if (!may_scale || options.scales_factors) {
+        return line_up(request, options, rival_of, stop);
     }
-    return lineup;
+    // This comes first since it is quick, and mostly there is nothing to scale.
+    PlaybackOptions scaling = options;
+    scaling.scales_factors = true;
+    Lineup scaled = line_up(request, scaling, rival_of, stop);
+    if (!offers_scaling(scaled)) {
+        scaled.scales_factors = false;
+        return scaled;
+    }
+    const int64_t largest = std::max(largest_scaled_factor(scaled.own), largest_scaled_factor(scaled.rival));
+    if (scaled.own->replay && options.size.empty() && largest > largest_legible_tile) {
+        return scaled;
+    }
+    Lineup written = line_up(request, options, rival_of, stop);
+    return scaled.own->replay && (needs_scaling(written.own) || needs_scaling(written.rival)) ? scaled : written;
 }
 
 } // namespace lw

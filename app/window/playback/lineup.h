@@ -16,9 +16,9 @@ struct Lineup {
     bool scales_factors = false;
 };
 
-/// With `may_scale`, factors are scaled down if the schedules cannot be played as they are written. No job for the
-/// window's thread. Throws Cancelled.
-Lineup make_lineup(const Request& request, PlaybackOptions options, bool may_scale, const RivalOf& rival_of,
+/// With `may_scale`, factors are scaled down if the schedules cannot be played as they are written, or if no size is
+/// given and no small one could show them. No job for the window's thread. Throws Cancelled.
+Lineup make_lineup(const Request& request, const PlaybackOptions& options, bool may_scale, const RivalOf& rival_of,
                    const std::stop_token& stop);
 
 } // namespace lw

@@ -45,6 +45,7 @@ public:
         connect(&patience_, &QTimer::timeout, this, &PlaybackPanes::show_waiting);
         connect(&player_, &Player::outdated, this, [this] { patience_.start(stale_after); });
         connect(&player_, &Player::arrived, this, &PlaybackPanes::show_lineup);
+        connect(&window.link(), &LiveLink::lowered, this, &PlaybackPanes::explain_staleness);
         connect(&playhead, &Playhead::cell_chosen, this, [this] {
             if (player_.playhead().state().chosen.cell) {
                 bench_.bring_forward(PaneKind::Cell);
@@ -83,10 +84,16 @@ private:
                 bench_.pane(kind).show_view();
                 bench_.pane(kind).set_stale(!own->replay);
             }
-            // A line that came and went with each typing error would make the picture jump.
-            if (own->replay) {
-                show_notices();
-            }
+            own->replay ? show_notices() : explain_staleness();
+        }
+    }
+
+    /// Problems has the errors of the text, and a line that came and went with each would make the picture jump.
+    void explain_staleness() {
+        const std::shared_ptr<const Playback>& own = player_.latest();
+        if (player_.is_current() && own && !own->replay && has_runners() && bench_.is_fresh(PaneKind::Loops)) {
+            rescale_->setVisible(false);
+            view_.notices().set_text(QString::fromStdString(own->problem), true);
         }
     }
 

@@ -60,7 +60,7 @@ void Player::follow_request() {
 
 PlaybackOptions Player::options() const {
     PlaybackOptions options = options_;
-    options.scales_factors |= may_scale_ && is_current() && lineup_.scales_factors;
+    options.scales_factors |= may_scale_ && lineup_.scales_factors;
     return options;
 }
 
@@ -77,6 +77,8 @@ void Player::choose_size(const Shape& size) {
         settings.playback_sizes[document_key()] = typed_form(size);
     }
     window_.set_settings(settings);
+    // What was scaled for want of a size stays so at the size that is chosen while looking at it.
+    options_ = options();
     options_.size = size;
     change();
 }
@@ -146,9 +148,15 @@ void Player::start_if_in_sight() {
 }
 
 void Player::take(Lineup lineup) {
+    const Playback& own = *lineup.own;
+    const bool is_broken = own.size.empty() && !own.diagnostics.empty();
+    const bool was_scaled = options().scales_factors;
+    lineup.scales_factors = is_broken ? lineup_.scales_factors : lineup.scales_factors;
     lineup_ = std::move(lineup);
-    const Playback& own = *lineup_.own;
-    if (!own.lowered && !own.diagnostics.empty()) {
+    if (options().scales_factors != was_scaled) {
+        emit options_changed();
+    }
+    if (is_broken) {
         playhead_.pause();
     } else {
         playhead_.set_runners({{"Your schedule", lineup_.own}, {rival_title_, lineup_.rival}});

@@ -136,6 +136,18 @@ TEST_F(PlayerTest, LargeFactorsAreScaledDownOnRequestAndSaySo) {
     EXPECT_TRUE(player().latest()->scaled.empty());
 }
 
+TEST_F(PlayerTest, TilesThatNoSmallSizeCanShowStartScaledAndStaySoAtAChosenSize) {
+    open("blur_y.tile(x, y, xo, yo, xi, yi, 256, 64);");
+    press("Alt+1");
+    await_playback();
+    EXPECT_THAT(notice(), HasSubstr("blur_y x 256 → "));
+    choose("Size of the Playback", "12 × 12");
+    EXPECT_EQ(to_string(player().latest()->size), "12 × 12");
+    click_button("Play as written");
+    await_playback();
+    EXPECT_THAT(notice(), HasSubstr("Played at 256 × 64"));
+}
+
 TEST_F(PlayerTest, PastTheLimitItStatesItAndOffersASmallerSize) {
     open_playing();
     player().set_options({.size = {{0, 4000}, {0, 4000}}});
@@ -159,13 +171,14 @@ TEST_F(PlayerTest, ItPlaysFromTheStartOnceTheNewTextIsReady) {
     EXPECT_TRUE(code().text().contains(sliding));
 }
 
-TEST_F(PlayerTest, EveryExampleCanBePlayedAsItOpens) {
+TEST_F(PlayerTest, EveryExampleOpensAtASizeThatCanBeSeen) {
     start({});
     press("Alt+1");
     for (const QString& name : example_names()) {
         window->document().load_unsaved(name, example_text(name));
         await_playback();
-        EXPECT_TRUE(player().latest()->replay) << name.toStdString() << ": " << player().latest()->problem;
+        ASSERT_TRUE(player().latest()->replay) << name.toStdString() << ": " << player().latest()->problem;
+        EXPECT_LE(player().latest()->size.front().extent, 32) << name.toStdString();
     }
 }
 
