@@ -65,6 +65,8 @@ void LessonView::show_lesson(const Lesson& lesson, const LessonPlace& place) {
     previous_->set_words(place.previous);
     previous_->setToolTip(plain_tooltip(place.previous + " (Alt+PgUp)"));
     next_->set_words(place.next.isEmpty() ? "All lessons" : "Next: " + place.next);
+    // The way on keeps its words longer than the way back.
+    next_->setMinimumWidth(std::min(next_->sizeHint().width(), 230));
     next_->setToolTip(plain_tooltip(place.next.isEmpty() ? "Ctrl+L" : place.next + " (Alt+PgDown)"));
 
     // Tab goes down the page, and then to the foot.

@@ -76,9 +76,9 @@ QSize FittingButton::minimumSizeHint() const {
 void FittingButton::paintEvent(QPaintEvent*) {
     QStyleOptionButton option;
     initStyleOption(&option);
-    if (const int lack = sizeHint().width() - width(); lack > 0) {
+    if (const int lack = sizeHint().width() - width(); lack > 2) {
         const int room = fontMetrics().horizontalAdvance(text()) - lack;
-        const bool keeps_words = icon().isNull() || room > 72;
+        const bool keeps_words = icon().isNull() || room > 40;
         option.text = keeps_words ? fontMetrics().elidedText(text(), Qt::ElideRight, room) : QString();
     }
     QStylePainter(this).drawControl(QStyle::CE_PushButton, option);

@@ -71,6 +71,10 @@ std::string Sitting::text() const {
 }
 
 void Sitting::keep_text() {
+    // A variant that is only looked at does not take the place of the learner's own text.
+    if (is_on_loan_) {
+        return;
+    }
     const std::optional<std::string> own = text() == lesson_->start ? std::nullopt : std::optional(text());
     keeper_.change(*lesson_, [own](LessonProgress& progress) { progress.text = own; });
 }
@@ -81,6 +85,7 @@ void Sitting::follow_edit() {
     if (const auto given = given_.find(text()); given != given_.end() && !is_one_key) {
         origin_ = given->second;
     }
+    is_on_loan_ = false;
     marking_.cancel();
     pause_.start(pause_before_marking);
 }
@@ -167,9 +172,11 @@ void Sitting::start_again() {
 }
 
 void Sitting::put_in_editor(const std::string& text, LessonHelp help) {
+    keep_text();
     given_[text] = help;
     window_.replace_text(QString::fromStdString(text));
     origin_ = help;
+    is_on_loan_ = help == LessonHelp::Variant;
     check();
 }
 

@@ -51,6 +51,8 @@ private:
     LessonHelp origin_ = LessonHelp::None;
     /// The texts that the lesson has put in the editor, which undo and redo can bring back.
     std::map<std::string, LessonHelp> given_;
+    /// The text is a variant, as a link put it in.
+    bool is_on_loan_ = false;
     qsizetype length_ = 0;
     QTimer pause_;
     Legwork marking_;

@@ -5,6 +5,7 @@
 #include "app/window/main_window.h"
 #include "app/window/playback/player.h"
 #include "app/window/workbench.h"
+#include "views/editor/code_edit.h"
 
 #include <QMap>
 
@@ -38,6 +39,9 @@ void Staging::set_for(const Lesson& lesson) {
     bench.bring_forward(PaneKind::Loops);
     bench.bring_forward(lesson.is_timed ? PaneKind::Profile : PaneKind::Counts);
     show_named_pane(window_, QString::fromStdString(lesson.view));
+
+    // The schedule is at the end, and that is where the work is.
+    bench.code().moveCursor(QTextCursor::End);
 
     Request request = window_.request();
     request.target = lesson.target.empty() ? "host" : lesson.target;

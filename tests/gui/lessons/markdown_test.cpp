@@ -2,7 +2,9 @@
 
 #include "views/lesson/text/prose.h"
 
-#include <QTextBlock>
+#include <QApplication>
+#include <QClipboard>
+#include <QTextTable>
 
 namespace lw {
 namespace {
@@ -52,6 +54,20 @@ TEST_F(LessonMarkdown, OnlyPicturesFromTheFolderAreShownAndTheyFit) {
     prose.set_text("![two](gone.png) ![three](https://example.invalid/a.png)");
     EXPECT_EQ(prose.toPlainText(), "[The picture gone.png cannot be read] "
                                    "[The picture https://example.invalid/a.png is not in the lesson's folder]");
+}
+
+TEST_F(LessonMarkdown, ATablesHeadingsStandOverTheirColumns) {
+    const Prose prose("> Quote\n\n| Tail | Points |\n|---|--:|\n| guard | 4 |");
+    const QTextCursor first = prose.document()->find("Tail");
+    EXPECT_EQ(first.currentTable()->cellAt(0, 0).firstPosition(), first.selectionStart());
+    EXPECT_TRUE(prose.document()->find("Points").blockFormat().alignment().testFlag(Qt::AlignRight));
+}
+
+TEST_F(LessonMarkdown, ShortCodeIsCopiedWithPlainSpaces) {
+    Prose prose("`f(x, y)`");
+    prose.selectAll();
+    prose.copy();
+    EXPECT_EQ(QApplication::clipboard()->text(), "f(x, y)");
 }
 
 TEST_F(LessonMarkdown, OnlyKnownLinksAreLinks) {

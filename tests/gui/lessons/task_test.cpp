@@ -114,6 +114,17 @@ TEST_F(LessonTask, AVariantThatPassesCountsAsHelpAndOneThatFailsDoesNot) {
     EXPECT_EQ(code().text(), ring_start);
 }
 
+TEST_F(LessonTask, AVariantThatIsOnlyLookedAtDoesNotReplaceTheKeptText) {
+    start_course();
+    ASSERT_TRUE(comes_to("3 of 4 met"));
+    type_at_end("// mine");
+    click_link("Try rows");
+    ASSERT_FALSE(code().text().contains("mine"));
+    press("Alt+PgDown");
+    press("Alt+PgUp");
+    EXPECT_EQ(code().text(), ring_start + "// mine");
+}
+
 TEST_F(LessonTask, LinksDriveTheWindow) {
     start_course();
     ASSERT_TRUE(comes_to("3 of 4 met"));

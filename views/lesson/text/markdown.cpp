@@ -23,6 +23,7 @@ namespace {
 constexpr int paragraph_gap = 10;
 constexpr int code_line_height = 18;
 constexpr int hanging_indent = 22;
+constexpr int longest_unbroken_code = 28;
 
 void import_markdown(QTextDocument& document, const QString& markdown) {
     // Qt's GitHub dialect would underline `_this_`, which GitHub itself sets in italics.
@@ -44,6 +45,10 @@ std::vector<TextPiece> pieces_of(const QTextBlock& block) {
         pieces.push_back({at.fragment().position(), at.fragment().length(), at.fragment().charFormat()});
     }
     return pieces;
+}
+
+bool is_inline_code(const QTextCharFormat& read) {
+    return read.fontFixedPitch() || read.fontFamilies().toStringList() == QStringList("monospace");
 }
 
 QTextCharFormat format_of(const QFont& font, const QColor& color) {
@@ -102,10 +107,21 @@ private:
                 table.cellAt(row, column).setFormat(cell);
             }
         }
+        // Qt starts the first cell with an empty line, and aligns no heading with its column.
+        if (QTextCursor first = table.cellAt(0, 0).firstCursorPosition();
+            first.atBlockEnd() && first != table.cellAt(0, 0).lastCursorPosition()) {
+            first.deleteChar();
+        }
+        for (int column = 0; column < table.columns() && table.rows() > 1; column++) {
+            QTextBlockFormat heading;
+            heading.setAlignment(table.cellAt(1, column).firstCursorPosition().blockFormat().alignment());
+            table.cellAt(0, column).firstCursorPosition().setBlockFormat(heading);
+        }
     }
 
     void set_code(const QTextBlock& block) {
         const bool is_first = !is_code_block(block.previous());
+        const int pixels = style_.pixels - 2;
         const bool follows_text = block.previous().isValid();
         QTextBlockFormat format = block.blockFormat();
         format.setNonBreakableLines(false);
@@ -116,7 +132,7 @@ private:
         format.setTopMargin(is_first && follows_text ? paragraph_gap + code_padding : 0);
         format.setBottomMargin(is_code_block(block.next()) ? 0 : paragraph_gap + code_padding);
         QTextCursor(block).setBlockFormat(format);
-        select(block.position(), block.length() - 1).setCharFormat(format_of(code_font(), theme().text));
+        select(block.position(), block.length() - 1).setCharFormat(format_of(code_font(pixels), theme().text));
 
         static const QStringList coloured{"", "c", "cpp", "c++", "halide", "diff"};
         if (!coloured.contains(format.stringProperty(QTextFormat::BlockCodeLanguage), Qt::CaseInsensitive)) {
@@ -125,11 +141,11 @@ private:
         in_comment_ = in_comment_ && !is_first;
         for (const CodeToken& token : scan_line(block.text(), in_comment_)) {
             select(block.position() + token.begin, token.length)
-                .setCharFormat(format_of(code_font(), color_of(token.kind)));
+                .setCharFormat(format_of(code_font(pixels), color_of(token.kind)));
         }
         if (const QChar sign = change_sign_of(block); !sign.isNull()) {
             const QColor color = sign == '+' ? theme().good : theme().bad;
-            select(block.position(), 1).setCharFormat(format_of(code_font(12, QFont::Bold), color));
+            select(block.position(), 1).setCharFormat(format_of(code_font(pixels, QFont::Bold), color));
         }
     }
 
@@ -181,7 +197,13 @@ private:
                 continue;
             }
             QTextCharFormat format = word_format(piece.format, style);
-            select(piece.begin, piece.length).setCharFormat(format);
+            QTextCursor cursor = select(piece.begin, piece.length);
+            if (is_inline_code(piece.format) && piece.length <= longest_unbroken_code) {
+                // They are plain spaces again when they are copied.
+                cursor.insertText(cursor.selectedText().replace(' ', QChar::Nbsp), format);
+            } else {
+                cursor.setCharFormat(format);
+            }
             const QString address = format.anchorHref();
             if (!address.isEmpty() && (index == 0 || pieces[index - 1].format.anchorHref() != address)) {
                 format.setFont(code_font(style.pixels));
@@ -196,10 +218,10 @@ private:
     static QTextCharFormat word_format(const QTextCharFormat& read, const ProseStyle& style) {
         const LessonLink link = parse_lesson_link(read.anchorHref());
         const bool is_link = link.kind != LessonLink::Kind::Unknown;
-        const bool is_code = read.fontFixedPitch() || read.fontFamilies().toStringList() == QStringList("monospace");
+        const bool is_code = is_inline_code(read);
         const bool is_strong = read.fontWeight() > QFont::Normal && style.color != &Theme::faint;
         const QFont::Weight weight = is_strong ? QFont::DemiBold : is_link ? QFont::Medium : style.weight;
-        QFont font = is_code ? code_font(style.pixels - 1, std::max(weight, QFont::Medium))
+        QFont font = is_code ? code_font(style.pixels - 1, QFont::DemiBold)
                              : ui_font(style.pixels, std::max(weight, style.weight));
         font.setItalic(read.fontItalic());
         font.setStrikeOut(read.fontStrikeOut());

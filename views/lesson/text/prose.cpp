@@ -117,9 +117,9 @@ void Prose::paint_link_icons(QPainter& painter, const QTextBlock& block) const {
     for (const QTextLayout::FormatRange& range : block.textFormats()) {
         if (range.format.hasProperty(link_icon_property)) {
             const QTextLine line = layout.lineForTextPosition(range.start);
-            const int size = range.format.font().pixelSize() - 1;
+            const int size = range.format.font().pixelSize() - 2;
             const QPointF foot = origin + QPointF(line.cursorToX(range.start), line.y() + line.ascent());
-            paint_icon(painter, QRect(qRound(foot.x()) + 1, qRound(foot.y()) + 1 - size, size, size),
+            paint_icon(painter, QRect(qRound(foot.x()), qRound(foot.y()) + 1 - size, size, size),
                        range.format.stringProperty(link_icon_property), theme().accent);
         }
     }
