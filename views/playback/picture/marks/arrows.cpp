@@ -92,12 +92,12 @@ Route route_along_row(const Sight& sight, const Patch& from, const Patch& to, do
         end = arrow_end(layer, stored, 0, Qt::LeftEdge);
     }
 
-    const double left = source.brackets.width() > 60 ? source.box.right() - 14 : source.cells.right();
+    const double beside = source.brackets.left() >= source.cells.right() ? source.brackets.width() : 0;
+    const double left = beside > 60 ? source.box.right() - 14 : source.cells.right();
     const double right = next.box.left() + (next.ring.isEmpty() ? 0 : 16);
     const double out = route.points.back().y();
     const double in = end.back().y();
-    const double middle =
-        std::round(source.brackets.isEmpty() || left > source.cells.right() ? (left + right) / 2 : right - 8);
+    const double middle = std::round(beside == 0 || left > source.cells.right() ? (left + right) / 2 : right - 8);
     if (out != in) {
         route.points.insert(route.points.end(), {{middle, out}, {middle, in}});
     }

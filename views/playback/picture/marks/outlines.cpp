@@ -116,7 +116,9 @@ void add_thread_tag(const Sight& sight, int32_t thread, const QRectF& store, std
                              {store.left() - 3 - width, store.center().y()},
                              {store.right() + 3, store.center().y()}};
     const auto* free = std::ranges::find_if(sides, is_free);
-    QPointF anchor = free != std::end(sides) ? *free : sides[0];
+    // Threads that store the same cell stand in a row above it.
+    const bool is_shared = std::ranges::count(taken, store) > 1;
+    QPointF anchor = free != std::end(sides) && !is_shared ? *free : sides[0];
     while (!is_free(anchor)) {
         anchor.rx() += 4;
     }
@@ -219,8 +221,17 @@ void add_relatives(const Sight& sight, Outline::Kind kind, const std::set<CellId
                    Layer& layer) {
     for (const auto& [grid, spots] : shown_spots(sight, cells)) {
         layer.outlines.push_back(outline_round(kind, sight, grid, spots, theme().accent));
-        const QPointF corner = sight.panel(grid).box_of(QPoint(spots.begin()->second, spots.begin()->first)).topLeft();
-        layer.labels.push_back(tag(words, corner + QPointF(-2, -8), Qt::AlignLeft, theme().accent));
+        const auto box_at = [&, grid = grid](std::pair<int, int> spot) {
+            return sight.panel(grid).box_of(QPoint(spot.second, spot.first));
+        };
+        const Label above =
+            tag(words, box_at(*spots.begin()).topLeft() + QPointF(-2, -8), Qt::AlignLeft, theme().accent);
+        const bool hides_store = std::ranges::any_of(layer.outlines, [&](const Outline& outline) {
+            return outline.kind == Outline::Kind::Store && outline.box.intersects(above.plate.box);
+        });
+        layer.labels.push_back(hides_store ? tag(words, box_at(*spots.rbegin()).bottomLeft() + QPointF(-2, 8),
+                                                 Qt::AlignLeft, theme().accent)
+                                           : above);
     }
 }
 

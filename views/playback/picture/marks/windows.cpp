@@ -210,7 +210,7 @@ private:
         if (held.empty()) {
             return room_ ? "empty" : "";
         }
-        const QString name = is_full || runs_down_ ? noun() + " " : QString();
+        const QString name = is_full || runs_down_ ? noun() + " " : noun() == "column" ? "col. " : "";
         if (held.front() != held.back()) {
             return (is_full ? name : QString()) + QString("%1 → %2").arg(held.front()).arg(held.back());
         }
