@@ -38,6 +38,7 @@ bool await_export(MainWindow& window, const QString& title, const std::function<
     std::optional<QString> fault;
     QProgressDialog progress("Drawing…", "Cancel", 0, 0, &window);
     progress.setWindowTitle(title);
+    progress.setMinimumWidth(380);
     // The dialog's own setValue would run the event loop, and the next frame with it.
     auto* bar = progress.findChild<QProgressBar*>();
     SlideExporter exporter;

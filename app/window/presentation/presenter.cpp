@@ -81,7 +81,6 @@ void Presenter::leave() {
     }
     qApp->removeEventFilter(this);
     rescale(1, [this] {
-        window_.setWindowState(Qt::WindowNoState);
         window_.restoreGeometry(before_->geometry);
         window_.show();
     });
@@ -103,6 +102,8 @@ void Presenter::rescale(double factor, const std::function<void()>& show) {
     if (before_->screen) {
         set_interface_scale(*before_->screen, before_->scale * factor);
     }
+    // A new native window is told only of a change of state.
+    window_.setWindowState(Qt::WindowNoState);
     show();
     for (const QPointer<QWidget>& other : others) {
         if (other) {

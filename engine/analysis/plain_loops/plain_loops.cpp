@@ -184,7 +184,7 @@ private:
         const std::array range{loop.min, names_last ? end - 1 : end};
         size_t scope = 0;
         Listing::Line& head = add(site, range, [&](CExpressions& c) {
-            const Phrase first = c.exact(range[0]);
+            const Phrase first = Phrase().operand(c.exact(range[0]), Binding::Sum);
             const Phrase limit = c.exact(range[1]);
             scope = vocabulary_.names.scope();
             const std::string& name = bind(loop.var, site);

@@ -228,8 +228,9 @@ private:
     /// A name for `y + 2`, or for the `min(4 * xo + 3, 9)` at which one loop ends, would only have to be looked up.
     bool needs_no_name(VarId var, Expr value) const {
         const bool is_bound = from_[var].role == VarRole::Bound;
-        const bool is_limit = (value->op == Op::Min || value->op == Op::Max) && !in_points_.contains(var) &&
-                              std::ranges::all_of(value->args, is_sum_of_variables);
+        const bool is_choice_of_two = value->op == Op::Min || value->op == Op::Max || value->op == Op::Select;
+        const bool is_limit = is_choice_of_two && !in_points_.contains(var) && value->height <= 2 &&
+                              std::ranges::all_of(value->args.last(2), is_sum_of_variables);
         const bool is_short = is_sum_of_variables(value) && term_count(value) <= 2;
         return value->op == Op::Constant || value->op == Op::Var || (is_bound && is_limit) ||
                (is_short && (is_bound || bases_.contains(var)));

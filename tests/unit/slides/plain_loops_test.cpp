@@ -77,6 +77,7 @@ TEST(PlainLoops, ShowATailOnlyWhereTheSizeLeavesOne) {
 TEST(PlainLoops, ShowARingAndATilesOwnArray) {
     const std::string sliding = blur_as_c("blur_x.store_root().compute_at(blur_y, y);");
     EXPECT_THAT(sliding, HasSubstr("int blur_x[4][8];  // a ring, folded from 10 rows"));
+    EXPECT_THAT(sliding, HasSubstr("for (int blur_x_y = (y <= 0 ? y : y + 2); blur_x_y < y + 3; blur_x_y++) {"));
     EXPECT_THAT(sliding, HasSubstr("blur_x[(y + 2) % 4][x]"));
     const std::string tiled = blur_as_c("blur_y.tile(x, y, xo, yo, xi, yi, 4, 4); blur_x.compute_at(blur_y, xo);");
     EXPECT_THAT(tiled, HasSubstr("      int blur_x[6][4];\n"));
