@@ -228,7 +228,8 @@ void Workbench::show_problems(const std::vector<Diagnostic>& problems, const Sou
     } else if (QWidget* under = has_errors ? nullptr : std::exchange(under_problems_, nullptr)) {
         // The arrangement may have changed meanwhile.
         const bool is_learning = arrangement() == Arrangement::Learning;
-        tabs.bring_forward(tabs.index_of(under) >= 0 ? under : &pane(is_learning ? PaneKind::Counts : PaneKind::Inputs));
+        tabs.bring_forward(tabs.index_of(under) >= 0 ? under
+                                                     : &pane(is_learning ? PaneKind::Counts : PaneKind::Inputs));
     }
 }
 

@@ -22,6 +22,8 @@ void WindowTest::start(const QString& name, const QByteArray& bytes) {
 
     const QString path = name.isEmpty() ? name : write_file(name, bytes);
     window->start({.path = path.toStdString()}, path.isEmpty() ? TextFile() : read_text_file(path));
+    // On a screen as small as the offscreen one, a first window is maximised.
+    window->setWindowState(Qt::WindowNoState);
     window->resize(1366, 768);
     show_and_activate(*window);
 }

@@ -18,7 +18,8 @@ const Annotations::Placed<Selected>* narrowest(const std::vector<Annotations::Pl
 
 void Annotations::follow(const QString& now, int position) {
     text_ = now;
-    for (TrackedText* tracked : {&links_text_, &heat_text_, &problems_text_, &advice_text_, &untaken_text_, &step_text_}) {
+    for (TrackedText* tracked :
+         {&links_text_, &heat_text_, &problems_text_, &advice_text_, &untaken_text_, &step_text_}) {
         tracked->follow(now, position);
     }
 }

@@ -45,9 +45,9 @@ void TaskLine::paintEvent(QPaintEvent*) {
     QRectF room = rect().adjusted(margin, 1, -margin - 12 - metrics::gap, 0);
     room.setLeft(room.left() + metrics::padding +
                  paint_words(painter, room, Qt::AlignLeft, "Your task", ui_font(12, QFont::DemiBold), theme().text));
-    room.setRight(room.right() - metrics::gap -
-                  paint_words(painter, room, Qt::AlignRight, standing_.count, ui_font(),
-                              theme().*color_of(standing_.kind)));
+    room.setRight(
+        room.right() - metrics::gap -
+        paint_words(painter, room, Qt::AlignRight, standing_.count, ui_font(), theme().*color_of(standing_.kind)));
     if (static_cast<int>(met_.size()) * (tick + 3) <= room.width()) {
         QRect box(qRound(room.left()), middle - tick / 2, tick, tick);
         for (const bool is_met : met_) {

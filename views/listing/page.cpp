@@ -112,7 +112,8 @@ private:
 
     void running_mark() {
         if (page_.running == row_.line && row_.first()) {
-            paint_icon(painter_, QRect(x_of_level(line_.depth) - 5, box_.top() + 5, 12, 12), "caret-right-fill", theme().text);
+            paint_icon(painter_, QRect(x_of_level(line_.depth) - 5, box_.top() + 5, 12, 12), "caret-right-fill",
+                       theme().text);
         }
     }
 

@@ -113,7 +113,8 @@ int LoopsView::storing_item() const {
         return item.kind == NestLayout::Kind::Card && item.node->stage == point_.stage && !item.node->skipped;
     };
     // A stage that is specialized, or computed in several places, has several cards.
-    const int exact = first_item(layout_, [&](const auto& item) { return stores(item) && item.node->place == point_.place; });
+    const int exact =
+        first_item(layout_, [&](const auto& item) { return stores(item) && item.node->place == point_.place; });
     return exact >= 0 ? exact : first_item(layout_, stores);
 }
 
@@ -170,7 +171,8 @@ void LoopsView::paintEvent(QPaintEvent*) {
     const QPoint origin = to_viewport({});
     painter.fillRect(all, theme().pane);
     painter.translate(origin);
-    paint_nest(painter, {layout_, times_, selection_, hand_->scrubbable(), hovered_, &point_, storing_item()}, all.translated(-origin));
+    paint_nest(painter, {layout_, times_, selection_, hand_->scrubbable(), hovered_, &point_, storing_item()},
+               all.translated(-origin));
     paint_bulbs(painter, place_bulbs(layout_, advice_));
     painter.resetTransform();
     paint_headings(painter);

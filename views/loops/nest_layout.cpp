@@ -185,7 +185,9 @@ private:
         const Fit fit = plan.loops.empty() ? Fit::Compact : style.fit;
         const bool stacked = fit == Fit::Stacked;
         const int inset = fit == Fit::Roomy ? 6 : 4;
-        box.setHeight(stacked ? card_title + (is_timed_ ? stacked_chip : untimed_chip) + 5 : fit == Fit::Roomy ? roomy_card : compact_card);
+        box.setHeight(stacked             ? card_title + (is_timed_ ? stacked_chip : untimed_chip) + 5
+                      : fit == Fit::Roomy ? roomy_card
+                                          : compact_card);
         QRect title = box;
         QRect chip = box.adjusted(box.width() - style.chips_width - inset, inset, -inset, -inset);
         if (stacked) {

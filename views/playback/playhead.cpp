@@ -103,7 +103,7 @@ void Playhead::set_runners(std::vector<Runner> runners) {
     const Tick end = state_.end();
     const Tick chosen_for = clockwork_->chosen_for;
     if (end > 0 && (end > 4 * chosen_for || chosen_for > 4 * end)) {
-        clockwork_->speed = speed_to_play(end, 40, 4);
+        clockwork_->speed = speed_to_play(end, 40, std::clamp<int>(end / 4, 1, 4));
         clockwork_->chosen_for = 0;
     }
     if (state_.runners.empty()) {

@@ -14,7 +14,7 @@
 namespace lw {
 namespace {
 
-enum class RowKind { Error, Warning, Notice, Note, Fix, Printed };
+enum class RowKind { Error, Warning, Notice, Note, Fix, Why, Printed };
 
 constexpr int kind_role = Qt::UserRole;
 constexpr int where_role = Qt::UserRole + 1;
@@ -28,12 +28,13 @@ struct RowLook {
 };
 
 RowLook look_of(const QModelIndex& index) {
-    constexpr std::array<RowLook, 6> looks{{
+    constexpr std::array<RowLook, 7> looks{{
         {"x-circle-fill", &Theme::bad, &Theme::text, 0},
         {"exclamation-triangle-fill", &Theme::warn, &Theme::text, 0},
         {"info-circle", &Theme::accent, &Theme::muted, 0},
         {"arrow-return-right", &Theme::edge, &Theme::muted, 22},
         {"wrench-adjustable", &Theme::accent, &Theme::accent, 22},
+        {"eye", &Theme::accent, &Theme::accent, 22},
         {"terminal", &Theme::muted, &Theme::muted, 0},
     }};
     return looks.at(index.data(kind_role).toInt());
@@ -129,6 +130,9 @@ void ProblemsView::set_problems(const std::vector<Diagnostic>& problems, const S
         if (fix) {
             add(RowKind::Fix, "Apply fix: " + format_fix(fix->replacement).toStdString(), {{}, fix, true});
         }
+        if (problem.severity == Severity::Error && can_show_why && can_show_why(problem)) {
+            add(RowKind::Why, "Show why, on the grid", {.fix = fix, .shows_why = true});
+        }
     }
     if (!printed.empty()) {
         add(RowKind::Printed, printed.substr(0, longest_printout) + (printed.size() > longest_printout ? "…" : ""), {});
@@ -143,6 +147,8 @@ void ProblemsView::choose(const QModelIndex& index) {
     const Target target = targets_.at(index.row());
     if (target.applies_fix) {
         emit fix_chosen(*target.fix);
+    } else if (target.shows_why) {
+        emit why_chosen();
     } else if (target.span) {
         emit span_chosen(target.span);
     }

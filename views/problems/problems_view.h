@@ -13,6 +13,9 @@ class ProblemsView : public QListWidget {
 public:
     ProblemsView();
 
+    /// An error for which this holds gets a row "Show why".
+    std::function<bool(const Diagnostic&)> can_show_why;
+
     /// `printed` is what the document's host code wrote.
     void set_problems(const std::vector<Diagnostic>& problems, const Sources& sources, const std::string& printed);
     /// That of the problem to which the current row belongs.
@@ -21,6 +24,7 @@ public:
 signals:
     void span_chosen(lw::Span span);
     void fix_chosen(const lw::Diagnostic::Fix& fix);
+    void why_chosen();
 
 private:
     void choose(const QModelIndex& index);
@@ -31,6 +35,7 @@ private:
         /// Each row of a problem has its fix, and one of them applies it.
         std::optional<Diagnostic::Fix> fix;
         bool applies_fix = false;
+        bool shows_why = false;
     };
     std::vector<Target> targets_;
 };

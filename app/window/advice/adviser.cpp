@@ -50,7 +50,8 @@ private:
         connect(&link_, &LiveLink::lowered, this, [this](const auto& result) {
             if (!link_.is_timed()) {
                 set_list(std::make_shared<AdviceList>());
-                bench_.excuse(PaneKind::Advice, {"No advice while it plays", "Pause the playback, and it is measured."});
+                bench_.excuse(PaneKind::Advice,
+                              {"No advice while it plays", "Pause the playback, and it is measured."});
                 return;
             }
             lowered_ = result;

@@ -106,10 +106,12 @@ std::optional<SizeChoice> ask_for_extents(QWidget* parent, const QString& exampl
         return parse_size(text.remove(' ').replace(QChar(u'×'), ',').replace('x', ',').toStdString());
     };
     const auto fault_of = [&](const QString& text) {
-        return read(text) ? QString() : QString("That is not a list of positive whole numbers, such as %1.").arg(example);
+        return read(text) ? QString()
+                          : QString("That is not a list of positive whole numbers, such as %1.").arg(example);
     };
-    const Question question{"Size", QString("One extent for each dimension, such as %1,3. An entry may be MIN:EXTENT.").arg(example),
-                            typed_form(initial), fault_of};
+    const Question question{
+        "Size", QString("One extent for each dimension, such as %1,3. An entry may be MIN:EXTENT.").arg(example),
+        typed_form(initial), fault_of};
     const std::optional<QString> answer = ask(parent, question);
     return answer ? read(*answer) : std::nullopt;
 }

@@ -128,7 +128,8 @@ void StatusBar::paintEvent(QPaintEvent*) {
     // A fixed place, so that the figures do not jump as the state changes.
     room.setLeft(room.left() + (shows_playback ? std::max(210, measure.horizontalAdvance(playback_) + gap) : 84));
     painter.setPen(theme().faint);
-    for (const QString& text : shows_playback ? playback_keys_ : QStringList{lowering_, compiling_, timing_, sampling_}) {
+    for (const QString& text :
+         shows_playback ? playback_keys_ : QStringList{lowering_, compiling_, timing_, sampling_}) {
         if (text.isEmpty()) {
             continue;
         }

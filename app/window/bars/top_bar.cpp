@@ -149,9 +149,9 @@ void TotalTime::paintEvent(QPaintEvent*) {
 TopBar::TopBar(LiveLink& link, DeviceFinder& devices)
     : menus_(new QMenuBar), target_(new TargetBox(devices)), size_(new SizeBox), total_(new TotalTime(link)),
       mark_(new ResultMark(link)), badge_(new DeviceBadge(link)), controls_(new Controls), buttons_(tool_row(0)),
-      sizing_(tool_row(metrics::gap, {caption("Size"), size_})), times_(tool_row(0, {total_})), timing_end_(tool_row(4)),
-      playing_(tool_row(metrics::gap, {caption("Size")})), playing_end_(tool_row(6)), learning_end_(tool_row(6)),
-      tools_(new QHBoxLayout) {
+      sizing_(tool_row(metrics::gap, {caption("Size"), size_})), times_(tool_row(0, {total_})),
+      timing_end_(tool_row(4)), playing_(tool_row(metrics::gap, {caption("Size")})), playing_end_(tool_row(6)),
+      learning_end_(tool_row(6)), tools_(new QHBoxLayout) {
     setFixedHeight(top_bar_height);
     menus_->setFixedHeight(metrics::control);
     auto* menu_row = new QHBoxLayout;

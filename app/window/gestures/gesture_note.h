@@ -14,6 +14,8 @@ public:
         Mood mood = Mood::Plain;
         QString title;
         QString detail;
+        /// What a refused move would have made of the source, if the Steps pane can show a dependence in it.
+        std::string refused_text;
     };
 
     explicit GestureNote(QWidget& parent);

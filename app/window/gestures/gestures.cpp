@@ -63,7 +63,8 @@ void add_nest_items(QMenu& menu, Mover& mover) {
     QAction* copy = add_item(menu, "Copy as Text", {}, [&mover] {
         QGuiApplication::clipboard()->setText(QString::fromStdString(to_text(*mover.loops().nest())));
     });
-    QObject::connect(&menu, &QMenu::aboutToShow, copy, [copy, &mover] { copy->setEnabled(mover.loops().nest() != nullptr); });
+    QObject::connect(&menu, &QMenu::aboutToShow, copy,
+                     [copy, &mover] { copy->setEnabled(mover.loops().nest() != nullptr); });
 }
 
 /// Where there is nothing to move, it is the menu of the nest as a whole.

@@ -81,24 +81,23 @@ void KeyMoves::with_subject(Gesture gesture) {
 }
 
 void KeyMoves::with_loop(WhichLoop which, Gesture gesture) {
-    with_subject(
-        [this, which, gesture = std::move(gesture)](const Mover::Version& from, const NestSubject& subject) {
-            NestPath loops = loops_of(from->nest, *subject.node);
-            if (which == WhichLoop::InnermostButVector && loops.size() > 1 &&
-                loops.back()->as<Nest::Loop>()->kind == LoopKind::Vector) {
-                loops.pop_back();
-            }
-            if (subject.kind == NestSubject::Kind::Loop) {
-                gesture(from, subject);
-            } else if (subject.kind != NestSubject::Kind::Inlined && !loops.empty()) {
-                gesture(from, {NestSubject::Kind::Loop, which == WhichLoop::Outermost ? loops.front() : loops.back(),
-                               subject.func});
-            } else {
-                const QString name = QString::fromStdString(from->pipeline->funcs[subject.func].name);
-                mover_.tell(
-                    {GestureNote::Mood::Refused, name + " has no loop of its own", "Compute it further out first."});
-            }
-        });
+    with_subject([this, which, gesture = std::move(gesture)](const Mover::Version& from, const NestSubject& subject) {
+        NestPath loops = loops_of(from->nest, *subject.node);
+        if (which == WhichLoop::InnermostButVector && loops.size() > 1 &&
+            loops.back()->as<Nest::Loop>()->kind == LoopKind::Vector) {
+            loops.pop_back();
+        }
+        if (subject.kind == NestSubject::Kind::Loop) {
+            gesture(from, subject);
+        } else if (subject.kind != NestSubject::Kind::Inlined && !loops.empty()) {
+            gesture(from, {NestSubject::Kind::Loop, which == WhichLoop::Outermost ? loops.front() : loops.back(),
+                           subject.func});
+        } else {
+            const QString name = QString::fromStdString(from->pipeline->funcs[subject.func].name);
+            mover_.tell(
+                {GestureNote::Mood::Refused, name + " has no loop of its own", "Compute it further out first."});
+        }
+    });
 }
 
 void KeyMoves::make(const Mover::Version& from, const Move& move) {
@@ -120,7 +119,7 @@ void KeyMoves::list(About about, const QString& filter) {
 void KeyMoves::toggle_kind(LoopKind kind) {
     const WhichLoop inner = kind == LoopKind::Unrolled ? WhichLoop::InnermostButVector : WhichLoop::Innermost;
     with_loop(kind == LoopKind::Parallel ? WhichLoop::Outermost : inner, [this, kind](const Mover::Version& from,
-                                                                                    const NestSubject& subject) {
+                                                                                      const NestSubject& subject) {
         const LoopKind wanted = subject.node->as<Nest::Loop>()->kind == kind ? LoopKind::Serial : kind;
         mover_.make([=](const std::stop_token& stop) { return propose_kind(from, *subject.node, wanted, stop); });
     });

@@ -3,8 +3,9 @@
 #include "app/window/gestures/nest_paths.h"
 #include "app/window/main_window.h"
 #include "app/window/playback/stand_in.h"
-#include "engine/pipeline/pipeline.h"
+#include "app/window/steps/steps.h"
 #include "app/window/workbench.h"
+#include "engine/pipeline/pipeline.h"
 #include "views/editor/code_edit.h"
 #include "views/loops/loops_view.h"
 
@@ -124,6 +125,10 @@ void Mover::advance() {
 }
 
 void Mover::tell(GestureNote::Words words) {
+    if (!words.refused_text.empty()) {
+        offer_why(window_, words.refused_text);
+        words.detail += " Ctrl+Shift+Y shows why.";
+    }
     Workbench& bench = window_.workbench();
     const bool is_in_nest = bench.is_in_sight(PaneKind::Loops) && !code().hasFocus();
     note_->flash(is_in_nest ? static_cast<QWidget&>(loops()) : bench, std::move(words));

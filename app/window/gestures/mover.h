@@ -28,7 +28,8 @@ public:
     LoopsView& loops() const;
     /// Both of those.
     std::array<LoopsView*, 2> nests() const;
-    /// The same thing in the version's own nest. Nothing if the nest on show is a stand-in that does not have its loops.
+    /// The same thing in the version's own nest. Nothing if the nest on show is a stand-in that does not have its
+    /// loops.
     NestSubject own_subject(const Version& version, const NestSubject& shown) const;
     /// Why that is nothing.
     GestureNote::Words why_not_own() const;

@@ -55,7 +55,8 @@ void NestDrags::begin(const NestSubject& shown) {
         from_.reset();
         return;
     }
-    const auto search = [this, from = from_, subject = dragged_](const std::stop_token& stop, const Legwork::Post& post) {
+    const auto search = [this, from = from_, subject = dragged_](const std::stop_token& stop,
+                                                                 const Legwork::Post& post) {
         const Prediction before = predict(*from);
         const auto found = [&](Drop drop) {
             post([this, key = drop.key, proposal = Proposal{from, before, std::move(drop.offer)}] {
@@ -100,6 +101,9 @@ void NestDrags::follow() {
         stop();
         mover_.take(proposal, viewport.mapToGlobal(pointer));
     } else if (!search_.is_running()) {
+        if (GestureNote::Words words = words_for_illegal_place(); !words.refused_text.empty()) {
+            mover_.tell(std::move(words));
+        }
         stop();
     }
 }

@@ -3,6 +3,7 @@
 #include "app/window/target/target_facts.h"
 #include "engine/analysis/figures.h"
 #include "engine/front/edit/switched_off.h"
+#include "engine/live/steps/walkthrough.h"
 #include "engine/pipeline/pipeline.h"
 #include "views/common/edit_preview.h"
 #include "views/common/format.h"
@@ -99,7 +100,7 @@ GestureNote::Words note_of(const Proposal& proposal) {
     if (!proposal) {
         const bool is_idle = proposal.from && offer.attempt.text == text_of(*proposal.from);
         return {is_idle ? GestureNote::Mood::Plain : GestureNote::Mood::Refused, label,
-                as_sentence(offer.attempt.refusal)};
+                as_sentence(offer.attempt.refusal), explains_refusal(offer.attempt.refusal) ? offer.attempt.text : ""};
     }
     QString detail = QString::fromStdString(prediction_text(proposal.before, offer.prediction));
     if (const QString others = others_touched(proposal); offer.attempt.shared && !others.isEmpty()) {

@@ -32,7 +32,8 @@ Lineup line_up(const Request& request, PlaybackOptions options, const RivalOf& r
             *own = std::move(again);
         } else {
             rival->replay.reset();
-            rival->problem = fmt::format("It needs the size {}, at which this one cannot be played.", to_string(rival->size));
+            rival->problem =
+                fmt::format("It needs the size {}, at which this one cannot be played.", to_string(rival->size));
         }
     }
     return {own, rival, options.scales_factors};

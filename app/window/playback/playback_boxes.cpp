@@ -38,7 +38,8 @@ std::vector<Shape> small_sizes(const Shape& current) {
 }
 
 bool has_loop_of_kind(const std::shared_ptr<const Playback>& playback, LoopKind kind) {
-    return playback && playback->lowered && std::ranges::any_of(playback->lowered->lowered->tree, [&](const Place& place) {
+    return playback && playback->lowered &&
+           std::ranges::any_of(playback->lowered->lowered->tree, [&](const Place& place) {
                return place.kind == PlaceKind::Loop && place.loop_kind == kind;
            });
 }
@@ -52,7 +53,9 @@ RivalOf rival_with(PlaybackOptions::Schedule schedule) {
 PlayedSizeBox::PlayedSizeBox(Player& player) : ChoiceBox("Size of the Playback", "aspect-ratio"), player_(player) {
     setToolTip("The size that is played (Ctrl+E). Times are taken at the document's own");
     setFocusPolicy(Qt::TabFocus);
-    const auto label = [this] { set_label(shape().empty() ? "Automatic" : QString::fromStdString(to_string(shape()))); };
+    const auto label = [this] {
+        set_label(shape().empty() ? "Automatic" : QString::fromStdString(to_string(shape())));
+    };
     label();
     connect(&player, &Player::arrived, this, label);
     connect(menu(), &QMenu::aboutToShow, this, &PlayedSizeBox::fill_menu);
@@ -76,7 +79,8 @@ void PlayedSizeBox::fill_menu() {
         sizes.push_back(chosen);
     }
     for (const Shape& size : sizes) {
-        add_choice(QString::fromStdString(to_string(size)), size == chosen, [this, size] { player_.choose_size(size); });
+        add_choice(QString::fromStdString(to_string(size)), size == chosen,
+                   [this, size] { player_.choose_size(size); });
     }
     menu()->addSeparator();
     menu()->addAction("&Other…", this, [this] {
@@ -130,7 +134,9 @@ void RaceBox::fill_menu() {
     add("Against &No Schedule", "No schedule", rival_with(Schedule::None));
     add("Against All at the &Root", "All at the root", rival_with(Schedule::AllAtRoot));
     add("Against This &Text, While You Edit On", "Before your edits",
-        [text = window_.workbench().code().text().toStdString()](Request& request, PlaybackOptions&) { request.text = text; });
+        [text = window_.workbench().code().text().toStdString()](Request& request, PlaybackOptions&) {
+            request.text = text;
+        });
     add_versions();
     menu()->addAction("Against Another &File…", this, &RaceBox::choose_file);
     menu()->addSeparator();
@@ -162,8 +168,9 @@ void RaceBox::add_versions() {
 }
 
 void RaceBox::choose_file() {
-    const QString path = QFileDialog::getOpenFileName(&window_, "Race Against", QFileInfo(window_.document().path()).path(),
-                                                      "C++ (*.cpp *.cc *.cxx *.h *.hpp);;All files (*)");
+    const QString path =
+        QFileDialog::getOpenFileName(&window_, "Race Against", QFileInfo(window_.document().path()).path(),
+                                     "C++ (*.cpp *.cc *.cxx *.h *.hpp);;All files (*)");
     if (path.isEmpty()) {
         return;
     }

@@ -47,8 +47,8 @@ bool work_playhead(Playhead& playhead, const QKeyEvent& event) {
         playhead.slower();
         return true;
     case Qt::Key_O:
-        playhead.set_overlay(
-            static_cast<Overlay>((static_cast<int>(playhead.state().overlay) + (shifted ? overlays - 1 : 1)) % overlays));
+        playhead.set_overlay(static_cast<Overlay>(
+            (static_cast<int>(playhead.state().overlay) + (shifted ? overlays - 1 : 1)) % overlays));
         return true;
     default:
         return false;
@@ -61,9 +61,9 @@ public:
         Workbench& bench = window.workbench();
         const StandIn& stand_in = window.stand_in();
         // The window gets what no widget has used. The others would use the keys themselves.
-        for (QWidget* widget : std::initializer_list<QWidget*>{&window, &stand_in.loops(), &stand_in.plain_loops().area(),
-                                                               &stand_in.lowered().area(),
-                                                               bench.pane(PaneKind::Playback).view()->focusProxy()}) {
+        for (QWidget* widget : std::initializer_list<QWidget*>{
+                 &window, &stand_in.loops(), &stand_in.plain_loops().area(), &stand_in.lowered().area(),
+                 bench.pane(PaneKind::Playback).view()->focusProxy()}) {
             widget->installEventFilter(this);
         }
         for (const PaneKind kind : {PaneKind::Counts, PaneKind::Cell, PaneKind::Lesson}) {

@@ -44,9 +44,8 @@ void add_transport_items(QMenu& menu, MainWindow& window) {
             act();
         });
     };
-    add(menu, "&Play or Pause", "F9", [&] {
-        player.is_current() || playhead.is_playing() ? playhead.play_or_pause() : player.play_when_ready();
-    });
+    add(menu, "&Play or Pause", "F9",
+        [&] { player.is_current() || playhead.is_playing() ? playhead.play_or_pause() : player.play_when_ready(); });
     QMenu& moves = *menu.addMenu("&Move in the Playback");
     add(moves, "Play from the &Start", "Shift+F9", [&] { player.play_when_ready(); });
     add(moves, "Step &Forward", "Alt+.", [&] { playhead.step(1); });
@@ -60,7 +59,8 @@ void add_transport_items(QMenu& menu, MainWindow& window) {
     add(moves, "Play Slo&wer\t-", {}, [&] { playhead.slower(); });
     QMenu& overlays = *menu.addMenu("&Overlay");
     for (const OverlayName& name : overlay_names()) {
-        add(overlays, QString("%1 Overlay").arg(name.title), {}, [&playhead, name] { playhead.set_overlay(name.overlay); });
+        add(overlays, QString("%1 Overlay").arg(name.title), {},
+            [&playhead, name] { playhead.set_overlay(name.overlay); });
     }
 }
 

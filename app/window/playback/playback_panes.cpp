@@ -21,7 +21,8 @@ QString scaled_factors_text(const Playback& playback) {
     QStringList factors;
     std::string stage;
     for (const Playback::ScaledFactor& factor : playback.scaled) {
-        const std::string name = std::exchange(stage, factor.stage) == factor.stage ? factor.var : stage + ' ' + factor.var;
+        const std::string name =
+            std::exchange(stage, factor.stage) == factor.stage ? factor.var : stage + ' ' + factor.var;
         factors << QString("%1 %2 → %3").arg(QString::fromStdString(name)).arg(factor.written).arg(factor.played);
     }
     return "Factors are scaled down to be seen: " + factors.join(", ") + '.';
@@ -113,7 +114,8 @@ private:
         const bool offers_scaling = scaling_->isEnabled() && !lineup.scales_factors;
         QStringList sentences;
         if (has_no_race) {
-            sentences << QString("“%1” cannot be raced. %2").arg(player_.rival_title(), QString::fromStdString(lineup.rival->problem));
+            sentences << QString("“%1” cannot be raced. %2")
+                             .arg(player_.rival_title(), QString::fromStdString(lineup.rival->problem));
         }
         if (offers_scaling) {
             sentences << "The schedule's factors are too large to be seen well.";

@@ -129,8 +129,9 @@ void Player::start_if_in_sight() {
         playhead_.pause();
     }
     // Steps has the same size, which the toolbar shows.
-    const bool is_wanted = std::ranges::any_of(std::array{PaneKind::Playback, PaneKind::Steps, PaneKind::Counts, PaneKind::Cell},
-                                               [&](PaneKind kind) { return bench.is_in_sight(kind); });
+    const bool is_wanted =
+        std::ranges::any_of(std::array{PaneKind::Playback, PaneKind::Steps, PaneKind::Counts, PaneKind::Cell},
+                            [&](PaneKind kind) { return bench.is_in_sight(kind); });
     if (!is_due_ || !is_wanted) {
         return;
     }
@@ -166,7 +167,8 @@ void Player::take(Lineup lineup) {
 }
 
 void Player::play_if_wanted() {
-    const bool is_ready = is_current() && lineup_.own && request_.text == window_.workbench().code().text().toStdString();
+    const bool is_ready =
+        is_current() && lineup_.own && request_.text == window_.workbench().code().text().toStdString();
     if (is_ready && std::exchange(wants_to_play_, false) && lineup_.own->replay &&
         window_.workbench().is_in_sight(PaneKind::Playback)) {
         playhead_.seek(0);

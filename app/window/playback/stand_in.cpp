@@ -38,7 +38,8 @@ void StandIn::set(PaneKind owner, Version version) {
 }
 
 void StandIn::follow_sight() {
-    const auto in_front = std::ranges::find_if(versions_, [this](const auto& any) { return bench_.is_in_front(any.first); });
+    const auto in_front =
+        std::ranges::find_if(versions_, [this](const auto& any) { return bench_.is_in_front(any.first); });
     const Version wanted = in_front == versions_.end() ? Version() : in_front->second;
     if (wanted.lowered != shown_.lowered || wanted.caption != shown_.caption) {
         show(wanted);

@@ -39,7 +39,8 @@ private:
             return needs_times && bench_.is_in_sight(info.kind);
         };
         const bool is_teaching = bench_.is_in_front(PaneKind::Playback) || bench_.is_in_front(PaneKind::Steps);
-        return !window_.player().playhead().is_playing() && (!is_teaching || std::ranges::any_of(pane_infos(), shows_times));
+        return !window_.player().playhead().is_playing() &&
+               (!is_teaching || std::ranges::any_of(pane_infos(), shows_times));
     }
 
     void decide() {

@@ -4,8 +4,10 @@
 #include "app/window/playback/player.h"
 #include "app/window/playback/stand_in.h"
 #include "app/window/workbench.h"
+#include "engine/live/steps/walkthrough.h"
 #include "views/common/actions.h"
 #include "views/editor/code_edit.h"
+#include "views/problems/problems_view.h"
 #include "views/steps/steps_view.h"
 
 #include <QBoxLayout>
@@ -17,6 +19,10 @@ namespace lw {
 namespace {
 
 constexpr const char* steps_feed_name = "steps_feed";
+
+bool is_explained(const Diagnostic& error) {
+    return explains_refusal(error.message);
+}
 
 /// Keeps the Steps pane up with the text while it is in sight, and the source and the nest with its step.
 class StepsFeed : public QObject {
@@ -32,14 +38,9 @@ public:
         connect(&window.link(), &LiveLink::submitted, this, &StepsFeed::follow_request);
         connect(&window.link(), &LiveLink::failed, this, &StepsFeed::follow_failure);
         connect(&view_, &StepsView::step_chosen, this, &StepsFeed::make_scene);
-    }
-
-    void show_why(std::string text) {
-        trial_ = std::move(text);
-        goes_to_end_ = true;
-        bench_.bring_forward(PaneKind::Steps);
-        bench_.pane(PaneKind::Steps).setFocus();
-        outdate();
+        auto& problems = bench_.view<ProblemsView>(PaneKind::Problems);
+        problems.can_show_why = is_explained;
+        connect(&problems, &ProblemsView::why_chosen, this, [this] { show_why({}); });
     }
 
     void offer_why(std::string text) {
@@ -48,6 +49,15 @@ public:
     }
 
 private:
+    /// Goes to the illegal step of the document's schedule or, if one is given, of another text of the document.
+    void show_why(std::string text) {
+        trial_ = std::move(text);
+        goes_to_end_ = true;
+        bench_.bring_forward(PaneKind::Steps);
+        bench_.pane(PaneKind::Steps).setFocus();
+        outdate();
+    }
+
     void add_actions(QMenu& menu) {
         const auto add = [&](const QString& title, const QString& keys, const std::function<void()>& run) {
             QAction* action = menu.addAction(title, QKeySequence(keys), this, run);
@@ -58,6 +68,7 @@ private:
         add("Ne&xt Step of the Schedule", "Ctrl+PgDown", [this] { step_by(1); });
         add("Pre&vious Step of the Schedule", "Ctrl+PgUp", [this] { step_by(-1); });
         why_ = add("Show Wh&y It Is Illegal", "Ctrl+Shift+Y", [this] { show_why(offered_); });
+        why_->setObjectName("show_why");
         why_->setEnabled(false);
 
         back_ = add_view_action(view_, "Back to the source's steps", {Qt::Key_Escape}, [this] {
@@ -111,7 +122,6 @@ private:
     }
 
     void follow_failure(const std::shared_ptr<const FailedResult>& result) {
-        const auto is_explained = [](const Diagnostic& error) { return explains_refusal(error.message); };
         if (std::ranges::any_of(result->diagnostics, is_explained)) {
             why_->setEnabled(true);
         }
@@ -285,10 +295,6 @@ StepsFeed& steps_feed_of(MainWindow& window) {
 
 void add_steps(QMenu& menu, MainWindow& window) {
     new StepsFeed(menu, window);
-}
-
-void show_why(MainWindow& window, const std::string& text) {
-    steps_feed_of(window).show_why(text);
 }
 
 void offer_why(MainWindow& window, const std::string& text) {

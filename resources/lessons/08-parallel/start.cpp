@@ -3,7 +3,7 @@ ImageParam photo(UInt(8), 2);
 Var x, y, i;
 RDom r(0, 8, 0, 8);
 Func bin, tally;
-bin(x, y) = photo(x, y) % 4;
+bin(x, y) = photo(x, y) / 2 % 4;
 tally(i) = 0;
 tally(bin(r.x, r.y)) += 1;
 

@@ -70,6 +70,18 @@ TEST_F(LessonMarkdown, ShortCodeIsCopiedWithPlainSpaces) {
     EXPECT_EQ(QApplication::clipboard()->text(), "f(x, y)");
 }
 
+TEST_F(LessonMarkdown, ALineThatANarrowerColumnAddsIsShown) {
+    QWidget column;
+    auto* prose = new Prose(QString("word ").repeated(30));
+    prose->setParent(&column);
+    prose->resize(600, prose->height());
+    column.show();
+    const int before = prose->height();
+    prose->resize(200, before);
+    EXPECT_GT(prose->height(), before);
+    EXPECT_GE(prose->viewport()->height(), prose->document()->size().height());
+}
+
 TEST_F(LessonMarkdown, OnlyKnownLinksAreLinks) {
     const Prose prose("[web](https://example.invalid) [file](file:///a.sh) [act](try:a%20b)");
     EXPECT_TRUE(format_at(prose, "web").isAnchor());

@@ -34,18 +34,18 @@ TEST_F(LessonTask, GoalsAndTableFollowTheText) {
         const auto* table = page().findChild<QWidget*>("table");
         return wait_until([&] { return table->accessibleDescription() == text; });
     };
-    // At 6 × 5, a row has 6 points of 2 bytes, and each of the 5 rows of the sum needs 3 of the 7.
-    EXPECT_TRUE(table_reads("by row: 90, 36 B\nyours: 42, 84 B"));
+    // At the size for checks, a row has 8 points of 2 bytes, and each of the 8 rows of the sum needs 3 of the 10.
+    EXPECT_TRUE(table_reads("by row: 192, 48 B\nyours: 80, 160 B"));
     EXPECT_THAT(shown_text().toStdString(), testing::HasSubstr("A ring & <b>more</b>"));
 
     type_over(code(), "compute_root()", "compute_att(sum, y)");
     ASSERT_TRUE(comes_to("cannot be checked"));
     EXPECT_THAT(shown_text().toStdString(), testing::HasSubstr("Line 8: "));
-    EXPECT_TRUE(table_reads("by row: 90, 36 B\nyours: –, –"));
+    EXPECT_TRUE(table_reads("by row: 192, 48 B\nyours: –, –"));
 
     type_over(code(), "compute_att", "store_root().compute_at");
     ASSERT_TRUE(comes_to("done"));
-    EXPECT_TRUE(table_reads("by row: 90, 36 B\nyours: 42, 48 B"));
+    EXPECT_TRUE(table_reads("by row: 192, 48 B\nyours: 80, 64 B"));
 
     type_over(code(), "* 3", "* 2");
     ASSERT_TRUE(wait_until([&] { return page().card().standing().kind == TaskStanding::Kind::Unmet; }));
@@ -162,7 +162,7 @@ TEST_F(LessonTask, LinksAndButtonsAreOnTheKeyboard) {
 }
 
 TEST_F(LessonTask, UnderALongTextTheTasksStateIsPinned) {
-    write_file("a course/1-ring/lesson.md", "# Long\n\n" + QByteArray("A paragraph.\n\n").repeated(60));
+    write_file("a course/1-ring/lesson.md", "# Long\n\n{{table}}\n\n" + QByteArray("A paragraph.\n\n").repeated(60));
     start_course();
     ASSERT_TRUE(comes_to("3 of 4 met"));
     ASSERT_TRUE(wait_until([&] { return button("Your task") != nullptr; }));

@@ -143,7 +143,8 @@ TEST_F(LearnArrangementTest, PanesAreMaximisedAndStandSideBySideInIt) {
     EXPECT_EQ(box_of(PaneKind::Playback), usual);
 
     press("Ctrl+\\");
-    EXPECT_TRUE(pane(PaneKind::Playback).isVisible() && pane(PaneKind::Loops).isVisible() && stand_in().lowered().isVisible());
+    EXPECT_TRUE(pane(PaneKind::Playback).isVisible() && pane(PaneKind::Loops).isVisible() &&
+                stand_in().lowered().isVisible());
     press("Ctrl+6");
     EXPECT_EQ(&bench().group_of(&pane(PaneKind::Lowered)), &bench()[PaneLayout::Group::Code]);
     EXPECT_TRUE(pane(PaneKind::Profile).isVisible());

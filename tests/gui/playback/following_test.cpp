@@ -65,7 +65,9 @@ protected:
         ASSERT_TRUE(wait_until([this] { return nest().height() > 500 && bench().is_fresh(PaneKind::Loops); }));
     }
 
-    QString note() const { return dynamic_cast<GestureNote*>(window->findChild<QWidget*>("gesture note"))->words().title; }
+    QString note() const {
+        return dynamic_cast<GestureNote*>(window->findChild<QWidget*>("gesture note"))->words().title;
+    }
 };
 
 TEST_F(FollowingTest, TheNestTheListingsAndTheSourceAreAtTheStore) {

@@ -2,7 +2,8 @@
 
 #include "app/window/playback/player.h"
 #include "app/window/playback/stand_in.h"
-#include "app/window/steps/steps.h"
+#include "views/loops/loops_view.h"
+#include "views/problems/problems_view.h"
 #include "views/steps/picture/step_canvas.h"
 #include "views/steps/step_slider.h"
 #include "views/steps/steps_view.h"
@@ -127,12 +128,31 @@ TEST_F(StepsPane, GoesToAnIllegalStepAndShowsItsDependence) {
     EXPECT_EQ(pane(PaneKind::Steps).message(), "");
 }
 
+TEST_F(StepsPane, ProblemsLeadsToAnIllegalStepButNotFromOtherErrors) {
+    const auto why_rows = [&] {
+        return view<ProblemsView>(PaneKind::Problems).findItems("Show why", Qt::MatchContains);
+    };
+    start("sketch.cpp", QString(legal_scan).replace("unroll", "no_such").toUtf8());
+    ASSERT_TRUE(wait_until([&] { return failed != nullptr; }));
+    EXPECT_TRUE(why_rows().isEmpty());
+
+    window->replace_text(QString(legal_scan).replace("unroll", "parallel"));
+    ASSERT_TRUE(wait_until([&] { return why_rows().size() == 1; }));
+    auto& problems = view<ProblemsView>(PaneKind::Problems);
+    QTest::mouseClick(problems.viewport(), Qt::LeftButton, {}, problems.visualItemRect(why_rows().front()).center());
+    EXPECT_TRUE(shows(1, "another thread"));
+}
+
 TEST_F(StepsPane, ShowsWhyAMoveIsRefusedAndLeavesTheSource) {
     start("sketch.cpp", legal_scan);
     ASSERT_TRUE(settle());
-    offer_why(*window, QString(legal_scan).replace("unroll(r)", "vectorize(r)").toStdString());
+    view<LoopsView>(PaneKind::Loops).setFocus();
+    press("End");
+    press("P");
+    const QAction* why = window->findChild<QAction*>("show_why");
+    ASSERT_TRUE(wait_until([&] { return why->isEnabled(); }));
     press("Ctrl+Shift+Y");
-    ASSERT_TRUE(shows(1, "another lane"));
+    ASSERT_TRUE(shows(1, "another thread"));
     EXPECT_EQ(code().text(), legal_scan);
     press("Esc");
     ASSERT_TRUE(shows(0, "No schedule"));

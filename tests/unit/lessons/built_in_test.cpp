@@ -95,6 +95,11 @@ INSTANTIATE_TEST_SUITE_P(Course, BuiltInLesson, testing::Range(size_t{0}, built_
                              return name;
                          });
 
+TEST(BuiltInCourse, TheRaceThatItShowsLosesCounts) {
+    const Lesson& lesson = *std::ranges::find(built_in_lessons(), "parallel", &Lesson::name);
+    EXPECT_FALSE(mark(lesson, "race.cpp", lesson.variants.at("race")).items[1].is_met);
+}
+
 TEST(BuiltInCourse, IsThatOfTheResources) {
     const auto names = [](const std::vector<Lesson>& lessons) {
         std::vector<std::string> all;

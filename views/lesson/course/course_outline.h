@@ -28,7 +28,10 @@ struct CourseOutline {
     }
     /// "9 of 15 lessons done"
     QString progress() const {
-        return QString("%1 of %2 %3 done").arg(done()).arg(entries.size()).arg(entries.size() == 1 ? "lesson" : "lessons");
+        return QString("%1 of %2 %3 done")
+            .arg(done())
+            .arg(entries.size())
+            .arg(entries.size() == 1 ? "lesson" : "lessons");
     }
 };
 

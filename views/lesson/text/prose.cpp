@@ -75,6 +75,8 @@ void Prose::fit_height() {
     const QTextBlock last = document()->lastBlock();
     const double end = document()->size().height();
     setFixedHeight(qCeil(is_code_block(last) ? band_of(last).bottom() + code_padding : end));
+    // A scroll area that changes size while it is being resized leaves its viewport as it was.
+    viewport()->resize(viewport()->width(), height());
 }
 
 void Prose::scroll_to_link() {

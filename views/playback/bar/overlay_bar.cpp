@@ -15,7 +15,8 @@ std::span<const OverlayName> overlay_names() {
         {Overlay::Order, "Order", "The order in which the points are computed"},
         {Overlay::Recomputation, "Recomputation", "How often each point is computed"},
         {Overlay::Thread, "Thread", "Which thread computes each point"},
-        {Overlay::Reuse, "Reuse", "How much else is touched between two uses of a point, and what a small cache misses"},
+        {Overlay::Reuse, "Reuse",
+         "How much else is touched between two uses of a point, and what a small cache misses"},
     };
     return names;
 }
@@ -45,7 +46,8 @@ OverlayBar::OverlayBar(Playhead& playhead, QWidget* parent) : QWidget(parent) {
     };
     follow();
     connect(&playhead, &Playhead::changed, this, follow);
-    connect(group, &QButtonGroup::idClicked, this, [&playhead](int id) { playhead.set_overlay(static_cast<Overlay>(id)); });
+    connect(group, &QButtonGroup::idClicked, this,
+            [&playhead](int id) { playhead.set_overlay(static_cast<Overlay>(id)); });
 }
 
 } // namespace lw

@@ -121,6 +121,9 @@ Route route_between_rows(const Sight& sight, const Patch& from, const Patch& to,
     Route route;
     if (target.row == source.row + 1 && source.box.bottom() < read.bottom() + 2) {
         route.points = {{std::round(read.center().x()), read.bottom()}};
+    } else if (target.row == source.row + 1 && source.box.bottom() < source.cells.bottom() + 2) {
+        // Down the gap between two columns, where it crosses no value.
+        route.points = {{std::round(read.right() + source.gap / 2), read.bottom() - 3}};
     } else {
         route.points = arrow_end(layer, read, 0, Qt::RightEdge);
         route.points.emplace_back(std::round(std::min(source.box.right() + 7, sight.layout.field.right() - 2)),
