@@ -236,13 +236,18 @@ void TopBar::set_purpose(Purpose purpose) {
 void TopBar::show_parts() {
     const bool has_lesson = lesson_bar_ && lesson_bar_->isVisibleTo(this);
     buttons_->setVisible(!has_lesson);
-    for (QWidget* row : {sizing_, times_, timing_end_}) {
-        row->setVisible(purpose_ == Purpose::Timing);
+    const bool is_timing = purpose_ == Purpose::Timing;
+    const std::initializer_list<std::pair<QWidget*, bool>> rows{
+        {sizing_, is_timing},   {times_, is_timing},         {timing_end_, is_timing},
+        {playing_, !is_timing}, {learning_end_, !is_timing}, {playing_end_, purpose_ == Purpose::Playing}};
+    // Some go before the others come, or the window would grow to hold them all.
+    for (const bool visible : {false, true}) {
+        for (const auto& [row, is_wanted] : rows) {
+            if (is_wanted == visible) {
+                row->setVisible(visible);
+            }
+        }
     }
-    for (QWidget* row : {playing_, learning_end_}) {
-        row->setVisible(purpose_ != Purpose::Timing);
-    }
-    playing_end_->setVisible(purpose_ == Purpose::Playing);
 }
 
 bool TopBar::eventFilter(QObject*, QEvent* event) {

@@ -129,14 +129,14 @@ TEST_F(LessonTask, LinksDriveTheWindow) {
     start_course();
     ASSERT_TRUE(comes_to("3 of 4 met"));
     Playhead& playhead = window->player().playhead();
+    ASSERT_TRUE(wait_until([&] { return playhead.is_playing(); }));
     click_link("see the stages");
     EXPECT_TRUE(window->workbench().is_in_front(PaneKind::Stages));
     click_link("see the order");
     EXPECT_TRUE(window->workbench().is_in_front(PaneKind::Playback));
     EXPECT_EQ(playhead.state().overlay, Overlay::Order);
 
-    ASSERT_TRUE(wait_until([&] { return playhead.is_playing(); }));
-    playhead.pause();
+    EXPECT_FALSE(playhead.is_playing());
     click_link("play");
     EXPECT_TRUE(wait_until([&] { return playhead.is_playing(); }));
 
