@@ -27,7 +27,10 @@ QColor order_colour(double share) {
 
 QColor ink_on(const QColor& fill) {
     const Theme& t = theme();
-    const bool is_light = 0.299 * fill.redF() + 0.587 * fill.greenF() + 0.114 * fill.blueF() > 0.5;
+    // Squares are near enough to the curve of sRGB.
+    const double luminance = 0.2126 * fill.redF() * fill.redF() + 0.7152 * fill.greenF() * fill.greenF() +
+                             0.0722 * fill.blueF() * fill.blueF();
+    const bool is_light = luminance > 0.24;
     return is_light == (t.kind == ThemeKind::Light) ? t.text : t.on_accent;
 }
 
