@@ -1,0 +1,1 @@
+"""The figures of `./dev bench`, which docs/benchmarks.md describes."""
