@@ -375,6 +375,19 @@ Expr cast_of_cast(const ExprNode& node) {
     return keeps_bits || fits(source->facts, source->type, middle->type) ? cast(node.type.element(), source) : Expr();
 }
 
+const std::vector<const FoldRule*>& rules_for(Op op) {
+    static const auto by_op = [] {
+        std::array<std::vector<const FoldRule*>, 256> rules;
+        for (const FoldRule& rule : fold_rules()) {
+            for (const Op each : rule.ops) {
+                rules[static_cast<uint8_t>(each)].push_back(&rule);
+            }
+        }
+        return rules;
+    }();
+    return by_op[static_cast<uint8_t>(op)];
+}
+
 } // namespace
 
 const std::vector<FoldRule>& fold_rules() {
@@ -413,11 +426,8 @@ Expr fold(const ExprNode& node) {
             return folded;
         }
     }
-    for (const FoldRule& rule : fold_rules()) {
-        if (std::ranges::find(rule.ops, node.op) == rule.ops.end()) {
-            continue;
-        }
-        if (const Expr folded = rule.apply(node)) {
+    for (const FoldRule* rule : rules_for(node.op)) {
+        if (const Expr folded = rule->apply(node)) {
             return folded;
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/ir/expr_map.h"
 #include "engine/ir/ir.h"
 
 #include <unordered_map>
@@ -24,7 +25,7 @@ private:
 
     Scope scope_;
     VarId oldest_;
-    std::unordered_map<Expr, Interval> known_;
+    ExprMap<Interval> known_{first_buckets};
 };
 
 /// The smallest interval that holds both.

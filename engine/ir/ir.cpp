@@ -5,10 +5,10 @@
 #include "engine/ir/operators.h"
 
 #include <fmt/core.h>
+#include <tsl/robin_set.h>
 
 #include <algorithm>
 #include <memory_resource>
-#include <unordered_set>
 
 namespace lw {
 namespace {
@@ -25,7 +25,8 @@ struct StructureHash {
         for (const int64_t coefficient : node->coefficients) {
             mix(coefficient);
         }
-        return hash;
+        // The table takes the low bits, which a product mixes least.
+        return hash ^ (hash >> 32);
     }
 };
 
@@ -55,7 +56,10 @@ struct Ir::Storage {
     }
 
     std::pmr::monotonic_buffer_resource memory;
-    std::pmr::unordered_set<const ExprNode*, StructureHash, SameStructure> shared{&memory};
+    /// With each entry's hash beside it, so that a search reads only the node that it finds.
+    tsl::robin_set<const ExprNode*, StructureHash, SameStructure, std::allocator<const ExprNode*>, true> shared{1024};
+    /// The node of each variable that has one.
+    std::vector<Expr> of_variable;
 };
 
 std::optional<int64_t> as_int(Expr e) {
@@ -114,7 +118,12 @@ StmtId Ir::block(const Site& site, const std::vector<StmtId>& body) {
 }
 
 Expr Ir::var(VarId id) {
-    return intern(Op::Var, variables_[id].type, {}, id.index);
+    std::vector<Expr>& nodes = storage_->of_variable;
+    nodes.resize(variables_.size());
+    if (!nodes[id.index]) {
+        nodes[id.index] = intern(Op::Var, variables_[id].type, {}, id.index);
+    }
+    return nodes[id.index];
 }
 
 Expr Ir::constant(Scalar value) {

@@ -24,8 +24,12 @@ void Linear::add(Expr e, int64_t factor) {
             add(e->args[i], e->coefficients[i] * factor);
         }
     } else if (factor != 0) {
+        if (terms.empty() || terms.back().atom->id < e->id) {
+            terms.push_back({e, factor});
+            return;
+        }
         const auto at = std::ranges::lower_bound(terms, e->id, {}, [](const Term& term) { return term.atom->id; });
-        if (at == terms.end() || at->atom != e) {
+        if (at->atom != e) {
             terms.insert(at, {e, factor});
             return;
         }
@@ -50,8 +54,8 @@ Linear Linear::without(size_t term) const {
 }
 
 Expr Linear::to_expr(Ir& ir) const {
-    std::vector<Expr> atoms;
-    std::vector<int64_t> coefficients;
+    SmallVector<Expr> atoms;
+    SmallVector<int64_t> coefficients;
     for (const Term& term : terms) {
         // Wrapping here keeps later products within 64 bits, and is what the machine would do.
         if (const auto coefficient = static_cast<int32_t>(term.coefficient)) {
@@ -65,11 +69,16 @@ Expr Linear::to_expr(Ir& ir) const {
     if (atoms.size() == 1 && coefficients[0] == 1 && constant == 0) {
         return atoms[0];
     }
-    return ir.intern(Op::Linear, Type::index(), atoms, static_cast<int32_t>(constant), coefficients);
+    return ir.intern(Op::Linear, Type::index(), {atoms.data(), atoms.size()}, static_cast<int32_t>(constant),
+                     {coefficients.data(), coefficients.size()});
 }
 
 Expr expand_sums(Expr e) {
     if (!is_index(e)) {
+        return e;
+    }
+    if (e->op == Op::Linear ? std::ranges::none_of(e->args, [](Expr atom) { return bool(sum_behind(atom)); })
+                            : e->op == Op::Var && !sum_behind(e)) {
         return e;
     }
     Linear sum(e);

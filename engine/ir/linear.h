@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/small_vector.h"
 #include "engine/ir/ir.h"
 
 namespace lw {
@@ -14,7 +15,7 @@ struct Linear {
     };
 
     int64_t constant = 0;
-    std::vector<Term> terms;
+    SmallVector<Term> terms;
 
     Linear() = default;
     /// Of a scalar int32.

@@ -218,7 +218,7 @@ private:
 
     VarId var_;
     Dependence depends_;
-    std::unordered_map<Expr, Trend> known_;
+    ExprMap<Trend> known_;
 };
 
 /// An upsampling such as `y / 2 + 2 * (y % 2)` has parts that rise and fall, so it is followed through one period.

@@ -1,10 +1,10 @@
 #include "engine/ir/rewrite.h"
 
 #include "engine/ir/linear.h"
+#include "engine/ir/operands.h"
 #include "engine/ir/operators.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace lw {
 namespace {
@@ -32,13 +32,13 @@ public:
 private:
     Expr rewrite(Expr e) override {
         const auto found = e->op == Op::Var ? values_.find(e->var()) : values_.end();
-        return found != values_.end() ? found->second : rebuild(e, rewrite_all(e->args));
+        return found != values_.end() ? found->second : MappedOperands(e, *this).rebuilt();
     }
 
     const Substitution& values_;
 };
 
-void visit_once(Expr e, std::unordered_set<Expr>& seen, const std::function<void(Expr)>& visit) {
+void visit_once(Expr e, ExprSet& seen, const std::function<void(Expr)>& visit) {
     if (seen.insert(e).second) {
         for (const Expr arg : e->args) {
             visit_once(arg, seen, visit);
@@ -88,8 +88,7 @@ Expr ExprRewriter::operator()(Expr e) {
 }
 
 Expr ExprRewriter::rewrite_operands(Expr e) {
-    const std::vector<Expr> args = rewrite_all(e->args);
-    return std::ranges::equal(args, e->args) ? e : rebuild(e, args);
+    return MappedOperands(e, *this).rebuilt_if_changed();
 }
 
 std::vector<Expr> ExprRewriter::rewrite_all(std::span<const Expr> list) {
@@ -108,7 +107,7 @@ Expr substitute(Expr e, const Substitution& values) {
 }
 
 void for_each_node(std::span<const Expr> roots, const std::function<void(Expr)>& visit) {
-    std::unordered_set<Expr> seen;
+    ExprSet seen(first_buckets);
     for (const Expr root : roots) {
         visit_once(root, seen, visit);
     }

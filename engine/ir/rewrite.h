@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/ir/expr_map.h"
 #include "engine/ir/ir.h"
 
 #include <unordered_map>
@@ -23,7 +24,7 @@ protected:
     std::vector<Expr> rewrite_all(std::span<const Expr> list);
 
 private:
-    std::unordered_map<Expr, Expr> done_;
+    ExprMap<Expr> done_{first_buckets};
 };
 
 /// Replaces the chosen variables by their definitions, and so on inside those.
@@ -69,7 +70,7 @@ public:
 
 private:
     VarId var_;
-    std::unordered_map<Expr, bool> known_;
+    ExprMap<bool> known_;
 };
 
 } // namespace lw

@@ -1,6 +1,7 @@
 #include "engine/ir/stmt_rewriter.h"
 
 #include "engine/ir/linear.h"
+#include "engine/ir/operands.h"
 #include "engine/ir/operators.h"
 
 #include <algorithm>
@@ -41,8 +42,7 @@ Expr StmtRewriter::copy(Expr e) {
         const auto found = values_.find(e->var());
         return found != values_.end() ? found->second : e;
     }
-    const std::vector<Expr> args = rewrite_all(e->args);
-    return std::ranges::equal(args, e->args) ? e : rebuild(e, args);
+    return MappedOperands(e, *this).rebuilt_if_changed();
 }
 
 std::vector<Expr> StmtRewriter::rewrite_all(std::span<const Expr> list) {

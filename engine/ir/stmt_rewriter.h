@@ -37,7 +37,7 @@ protected:
     /// A variable like `old` that stands for `definition`, or lies in `range`.
     VarId renew(VarId old, Expr definition, Interval range = {});
     /// For a subclass whose mapping of expressions has changed.
-    void forget() { done_.clear(); }
+    void forget() { done_ = ExprMap<Expr>(first_buckets); }
 
     Ir& ir_;
 
@@ -45,7 +45,7 @@ private:
     StmtId copy_if(StmtId stmt);
 
     Substitution values_;
-    std::unordered_map<Expr, Expr> done_;
+    ExprMap<Expr> done_{first_buckets};
 };
 
 } // namespace lw

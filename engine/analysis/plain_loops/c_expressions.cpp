@@ -246,7 +246,7 @@ CExpressions::Spelt CExpressions::spell(Expr e) {
 
 /// `4 * xo + xi - 1`: what adds before what subtracts, and large steps before small ones.
 Phrase CExpressions::sum(Expr e) {
-    std::vector<Linear::Term> terms = Linear(e).terms;
+    auto terms = Linear(e).terms;
     std::ranges::stable_sort(terms, {}, [](const Linear::Term& term) {
         return std::tuple(term.coefficient < 0, -std::abs(term.coefficient), term.atom->youngest);
     });

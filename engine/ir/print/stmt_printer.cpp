@@ -94,7 +94,8 @@ std::optional<Stepping> stepping_of(const Ir& ir, const For& loop) {
             others.push_back(atom);
         }
     }
-    std::erase_if(stepping.base.terms, [&](const Linear::Term& term) { return is_turn(term.atom); });
+    const auto turns = std::ranges::remove_if(stepping.base.terms, is_turn, &Linear::Term::atom);
+    stepping.base.terms.erase(turns.begin(), turns.end());
     for (const StmtId next : stepping.rest) {
         for_each_stmt(ir, next, [&](StmtId s) { std::ranges::copy(operands(ir[s]), std::back_inserter(others)); });
     }

@@ -7,6 +7,7 @@
 #include "engine/live/compiler.h"
 #include "engine/live/probes/probing.h"
 #include "engine/live/stopwatch.h"
+#include "engine/live/system/patience.h"
 #include "engine/live/verify/verifier.h"
 #include "engine/live/worker/chores.h"
 #include "engine/live/worker/measure.h"
@@ -228,6 +229,8 @@ void worker_main(int64_t memory_limit) {
         }
         std::_Exit(0);
     }).detach();
+    // An edit must not wait behind the runs that it is about to end.
+    give_way_to_waking_threads();
     Worker(channel, queue).serve();
 }
 

@@ -35,6 +35,15 @@ Expr whatever_its_value(Expr condition, Dependence& changes) {
     return condition->ir->constant(Type::boolean(), 1);
 }
 
+bool chooses_between_loads(Expr e) {
+    return e->op == Op::Select && e->reads_memory && !e->args[0]->reads_memory;
+}
+
+bool has_choice_between_loads(const Ir& ir) {
+    return std::ranges::any_of(std::views::iota(0, ir.expr_count()),
+                               [&](int32_t index) { return chooses_between_loads(ir[ExprId{index}]); });
+}
+
 /// Goes backwards, so that a consumer that is skipped needs its own producers no more.
 class StageSkipper {
 public:
@@ -134,7 +143,7 @@ private:
             return found->second;
         }
         Needs needs;
-        if (e->op == Op::Select && e->reads_memory && !e->args[0]->reads_memory) {
+        if (chooses_between_loads(e)) {
             add_needs(needs, needs_of(e->args[1]), e->args[0]);
             add_needs(needs, needs_of(e->args[2]), opposite(e->args[0]));
         } else if (e->reads_memory) {
@@ -155,7 +164,7 @@ private:
 
 StmtId skip_unused_stages(Lowering& cx, StmtId program) {
     Needs needs;
-    return StageSkipper(cx).skip_in(program, needs);
+    return has_choice_between_loads(cx.ir) ? StageSkipper(cx).skip_in(program, needs) : program;
 }
 
 } // namespace lw
