@@ -29,6 +29,7 @@ public:
     /// Whose events `handle` wants next.
     Supervisor& awaited();
     void handle(const Supervisor::Event& event);
+    bool awaits_code() const { return !is_dead_ && compiling_ == Progress::Assigned; }
     /// Before a newer revision starts.
     void give_way() { baseline_.interrupt(); }
 

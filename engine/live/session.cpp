@@ -86,16 +86,20 @@ private:
 
     void drive() {
         std::unique_ptr<Job> job;
+        // Freeing an old revision, with its buffers, can wait until a new one has its code.
+        std::unique_ptr<Job> retired;
         for (Mail mail = collect(); !mail.closing; mail = collect()) {
             if (mail.request) {
                 if (job) {
                     job->give_way();
                 }
                 workshop_.supervisor.begin(mail.revision);
-                // Freeing the old revision can wait until the new one is lowered.
-                const auto old = std::exchange(
+                auto old = std::exchange(
                     job, std::make_unique<Job>(workshop_, mail.revision, std::move(*mail.request), mail.stop));
                 job->start();
+                if (!retired) {
+                    retired = std::move(old);
+                }
             }
             if (job && (mail.request || mail.has_new_baseline)) {
                 job->set_baseline(baseline());
@@ -109,6 +113,9 @@ private:
                 if (job) {
                     job->want_probe(probe);
                 }
+            }
+            if (job && !job->awaits_code()) {
+                retired.reset();
             }
             const Supervisor::Event event = (job ? job->awaited() : workshop_.supervisor).wait(bell_.get());
             if (job) {

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <unordered_map>
 
 namespace lw {
 namespace {
@@ -79,10 +80,23 @@ const InstructionSet* instruction_set(std::string_view feature) {
     return found == std::end(instruction_sets) ? nullptr : found;
 }
 
+void add_included(std::string_view feature, std::set<std::string_view>& all) {
+    if (const InstructionSet* set = instruction_set(feature); all.insert(feature).second && set) {
+        std::ranges::for_each(set->includes, [&](std::string_view part) { add_included(part, all); });
+    }
+}
+
 bool includes(std::string_view feature, std::string_view other) {
-    const InstructionSet* set = instruction_set(feature);
-    return feature == other ||
-           (set && std::ranges::any_of(set->includes, [&](std::string_view part) { return includes(part, other); }));
+    // Code generation asks for each instruction.
+    static const auto included = [] {
+        std::unordered_map<std::string_view, std::set<std::string_view>> by_feature;
+        for (const InstructionSet& set : instruction_sets) {
+            add_included(set.feature, by_feature[set.feature]);
+        }
+        return by_feature;
+    }();
+    const auto found = included.find(feature);
+    return found != included.end() ? found->second.contains(other) : feature == other;
 }
 
 bool belongs_to(const InstructionSet& set, const Target& target) {

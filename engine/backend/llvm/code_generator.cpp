@@ -52,6 +52,8 @@ public:
         auto* module_info = new llvm::MachineModuleInfoWrapperPass(&generator);
         llvm::TargetPassConfig* config = generator.createPassConfig(passes_);
         config->setDisableVerify(true);
+        // Line tables are all the debugging information that there is.
+        config->disablePass(&llvm::LiveDebugValuesID);
         passes_.add(config);
         passes_.add(module_info);
         const bool cannot_select = config->addISelPasses();

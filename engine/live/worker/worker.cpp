@@ -55,7 +55,16 @@ public:
             TaskQueue::Entry entry = queue_.pop();
             revision_ = entry.task.revision;
             stop_ = entry.stop;
+            const auto& work = entry.task.work;
+            if (!std::holds_alternative<CompileTask>(work) && !std::holds_alternative<DropTask>(work)) {
+                leftovers_.reset();
+            }
             attempt(entry.task);
+            if (stop_.stop_requested() && std::holds_alternative<RunTask>(work)) {
+                leftovers_ = {std::move(entry.task), std::move(laid_out_)};
+            } else if (std::holds_alternative<CompileTask>(work) && !stop_.stop_requested()) {
+                leftovers_.reset();
+            }
             laid_out_ = {};
             cache_.flush();
         }
@@ -203,6 +212,8 @@ private:
     int32_t shared_expressions_ = 0;
     Compiled code_;
     LaidOut laid_out_;
+    /// The buffers of a run that an edit has ended. Freeing them can take as long as compiling the edit, so it waits.
+    std::optional<std::pair<Task, LaidOut>> leftovers_;
 };
 
 } // namespace

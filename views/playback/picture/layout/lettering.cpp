@@ -81,7 +81,7 @@ QString short_value(Scalar value, int characters) {
     if (number == 0) {
         return "0";
     }
-    const QString plain = with_decimals(number, characters);
+    QString plain = with_decimals(number, characters);
     if (plain.isEmpty()) {
         return with_prefix(number, characters);
     }
