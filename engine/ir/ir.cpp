@@ -37,6 +37,18 @@ struct SameStructure {
     }
 };
 
+/// With each entry's hash beside it, so that a search reads only the node that it finds.
+using SharedNodes =
+    tsl::robin_set<const ExprNode*, StructureHash, SameStructure, std::allocator<const ExprNode*>, true>;
+
+VarId youngest_in(const ExprNode& node) {
+    VarId youngest = node.op == Op::Var ? node.var() : VarId{};
+    for (const Expr arg : node.args) {
+        youngest = std::max(youngest, arg->youngest);
+    }
+    return youngest;
+}
+
 /// It may change from one turn of a loop to the next though nothing in its definition does, just as a load may.
 bool is_snapshot(const Variable& variable) {
     return variable.role == VarRole::Snapshot && (!variable.definition || variable.definition->reads_memory);
@@ -55,9 +67,19 @@ struct Ir::Storage {
         return {copy, items.size()};
     }
 
+    /// Where the equal of a node would be. Variables that are made together are used together, so the table that the
+    /// work on one stage needs stays in the cache however long the pipeline is.
+    SharedNodes& shared_with(const ExprNode& node) {
+        constexpr size_t variables_per_table = 64;
+        const size_t table = static_cast<size_t>(youngest_in(node).index + 1) / variables_per_table;
+        while (shared.size() <= table) {
+            shared.emplace_back(8 * variables_per_table);
+        }
+        return shared[table];
+    }
+
     std::pmr::monotonic_buffer_resource memory;
-    /// With each entry's hash beside it, so that a search reads only the node that it finds.
-    tsl::robin_set<const ExprNode*, StructureHash, SameStructure, std::allocator<const ExprNode*>, true> shared{1024};
+    std::vector<SharedNodes> shared;
     /// The node of each variable that has one.
     std::vector<Expr> of_variable;
 };
@@ -141,8 +163,9 @@ Expr Ir::written(OriginId origin, Op op, Type type, std::span<const Expr> args, 
 Expr Ir::make(Op op, Type type, std::span<const Expr> args, int64_t payload) {
     const ExprNode wanted{.ir = this, .op = op, .type = type, .payload = payload, .args = args};
     // Only what would not fold gets shared, so finding it saves trying the rules again.
-    const auto found = storage_->shared.find(&wanted);
-    Expr e = found != storage_->shared.end() ? Expr(*found) : fold(wanted);
+    const SharedNodes& shared = storage_->shared_with(wanted);
+    const auto found = shared.find(&wanted);
+    Expr e = found != shared.end() ? Expr(*found) : fold(wanted);
     if (!e) {
         e = intern(op, type, args, payload);
     }
@@ -156,11 +179,12 @@ Expr Ir::intern(Op op, Type type, std::span<const Expr> args, int64_t payload, s
                           .payload = payload,
                           .args = args,
                           .coefficients = coefficients};
-    if (const auto found = storage_->shared.find(&wanted); found != storage_->shared.end()) {
+    const SharedNodes& shared = storage_->shared_with(wanted);
+    if (const auto found = shared.find(&wanted); found != shared.end()) {
         return Expr(*found);
     }
     const Expr e = allocate(wanted);
-    storage_->shared.insert(e.operator->());
+    storage_->shared_with(wanted).insert(e.operator->());
     return e;
 }
 
@@ -171,10 +195,9 @@ Expr Ir::allocate(ExprNode node) {
     node.coefficients = storage_->keep(node.coefficients);
     node.reads_memory =
         node.op == Op::Call || node.is_load() || (node.op == Op::Var && is_snapshot((*this)[node.var()]));
-    node.youngest = node.op == Op::Var ? node.var() : VarId{};
+    node.youngest = youngest_in(node);
     for (const Expr arg : node.args) {
         node.reads_memory |= arg->reads_memory;
-        node.youngest = std::max(node.youngest, arg->youngest);
         node.height = std::max(node.height, arg->height + 1);
     }
     node.facts = derive_facts(node);

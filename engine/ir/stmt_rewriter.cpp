@@ -12,6 +12,10 @@ StmtId StmtRewriter::operator()(StmtId stmt) {
     if (!stmt) {
         return {};
     }
+    // Stages share few expressions, and a table that held those of all would not stay in the cache.
+    if (constexpr size_t most_remembered = 200; done_.size() > most_remembered && ir_[stmt].as<Produce>()) {
+        forget();
+    }
     const OriginScope scope(ir_, ir_[stmt].site.origin);
     return rewrite(stmt);
 }

@@ -15,13 +15,12 @@ namespace {
 class RegionFinder {
 public:
     RegionFinder(Lowering& cx, PlaceId level, const std::vector<Guard>& guards)
-        : cx_(cx), level_(level), guards_(guards) {
-        for (const PlaceId production : productions_at(level)) {
-            last_ = std::max(last_, production);
-        }
-    }
+        : cx_(cx), level_(level), guards_(guards) {}
 
     LevelRegions find(const std::map<PlaceId, Box>& domains) {
+        for (const PlaceId production : productions_at(level_)) {
+            last_ = std::max(last_, production);
+        }
         trail_ = cx_.result.trail.get();
         if (level_ == root_place) {
             ask_for_outputs();
@@ -35,7 +34,9 @@ public:
             meet(next.key(), next.mapped().total(cx_));
         }
         flow_.reads_of = [this](PlaceId production, const Box& region) {
-            return RegionFinder(cx_, level_, guards_).reads_of(production, region);
+            RegionFinder trial(cx_, level_, guards_);
+            trial.last_ = last_;
+            return trial.reads_of(production, region);
         };
         regions_.warm_up = plan_warm_up(cx_, level_, flow_);
         if (regions_.warm_up) {
