@@ -3,6 +3,7 @@
 #include "app/commands/json_line.h"
 #include "engine/analysis/figures.h"
 #include "engine/pipeline/pipeline.h"
+#include "engine/runtime/samples.h"
 
 #include <array>
 
@@ -55,6 +56,8 @@ void add_figures(Json& json, const MeasuredResult& result) {
     }
     json["idle_ms"] = result.profile.idle_ms;
     json["unattributed_ms"] = result.profile.unattributed_ms;
+    json["heap_bytes"] = result.samples->heap_bytes;
+    json["stack_bytes"] = result.samples->stack_bytes;
     if (!result.profile.device.empty()) {
         json["copy_ms"] = result.profile.copy_ms;
         json["device"] = device_json(result);

@@ -15,6 +15,29 @@ namespace lw {
 
 using machine::Code;
 
+namespace {
+
+/// The most that buffers take on the stack, along any chain of calls.
+int64_t deepest_stack_bytes(const Ir& ir, const machine::Program& program) {
+    std::vector<int64_t> with_callees;
+    for (const machine::Instance& instance : program.instances) {
+        int64_t bytes = 0;
+        for (const int callee : instance.callees) {
+            bytes = std::max(bytes, with_callees[callee]);
+        }
+        const std::vector<machine::Instruction>& instructions = program.units[instance.unit].instructions;
+        for (size_t i = 0; i < instructions.size(); ++i) {
+            if (instructions[i].code == Code::Stack && ir[instance.sources[i].stmt].as<Allocate>()) {
+                bytes += instructions[i].payload;
+            }
+        }
+        with_callees.push_back(bytes);
+    }
+    return with_callees.empty() ? 0 : std::ranges::max(with_callees);
+}
+
+} // namespace
+
 struct Executable::State {
     State(const Ir& arena, machine::Program translated, std::vector<std::shared_ptr<const UnitCode>> compiled,
           const Placement& placement, int thread_wish);
@@ -211,9 +234,12 @@ std::optional<StmtId> Executable::State::statement_of(const Tick& tick) const {
 }
 
 Samples Executable::State::collect_samples() {
-    Samples found{.threads = thread_count()};
+    Samples found{.threads = thread_count(),
+                  .heap_bytes = interpreter.heap().most_bytes_held() + interpreter.cache().counts().bytes,
+                  .stack_bytes = deepest_stack_bytes(ir, program)};
     int64_t busy_periods = 0;
     for (Team::Member* member : team.members()) {
+        found.heap_bytes += member->heap.most_bytes_held();
         busy_periods += member->sampler.busy_periods();
         for (const Tick& tick : member->sampler.ticks()) {
             found.total += tick.weight;

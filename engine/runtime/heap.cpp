@@ -85,6 +85,7 @@ Heap::Block* Heap::take(int64_t least, int64_t most) {
         return nullptr;
     }
     peak_ = peak;
+    most_held_ = std::max(most_held_, bytes_held() + block.bytes);
     return &in_use_.emplace_back(std::move(block));
 }
 

@@ -35,6 +35,7 @@ public:
 
     /// In use or kept.
     int64_t bytes_held() const;
+    int64_t most_bytes_held() const { return most_held_; }
 
 private:
     struct Release {
@@ -61,6 +62,7 @@ private:
     /// The longest unused first.
     std::vector<Block> kept_;
     int64_t peak_ = 0;
+    int64_t most_held_ = 0;
 };
 
 } // namespace lw

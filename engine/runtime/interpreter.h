@@ -46,6 +46,7 @@ public:
     /// Its count, which stays where it is while the variable is in scope.
     int64_t& semaphore(VarId var);
     MemoCache& cache() { return cache_; }
+    const Heap& heap() const { return heap_; }
 
 protected:
     // What follows is also for a subclass that decides for itself whose turn it is.

@@ -55,6 +55,8 @@ void Samples::add(const Samples& more) {
     unattributed += more.unattributed;
     total += more.total;
     threads = more.threads;
+    heap_bytes = std::max(heap_bytes, more.heap_bytes);
+    stack_bytes = std::max(stack_bytes, more.stack_bytes);
     on_device.add(more.on_device);
 }
 
