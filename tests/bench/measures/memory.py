@@ -17,7 +17,8 @@ def measure(sources: list[Path], target: str) -> list[Row]:
         our_bytes, their_bytes = (side["heap_bytes"] + threads * side["stack_bytes"] for side in (ours, theirs))
         value = our_bytes / their_bytes if their_bytes else math.inf if our_bytes else 1.0
         parts = (f"{side['heap_bytes']:>11,} + {threads} × {side['stack_bytes']:<7,}" for side in (ours, theirs))
-        return value, f"{' / '.join(parts)} = {value:.4f}"
+        # To the nearest percent: a few bytes on one side's stack are a whole cache line on the other's heap.
+        return round(value, 2), f"{' / '.join(parts)} = {value:.4f}"
 
     print("Peak memory of buffers: bytes on the heap + threads × stack, ours / Halide's")
     tally = Tally()

@@ -18,9 +18,9 @@ def version() -> str:
     return output_of([RUNNER, "--version"], {}).strip()
 
 
-def run(source: Path, target: str, *words: Word, threads: int | None = None) -> Report:
+def run(source: Path, target: str, *words: Word, threads: int | None = None, wrapper: tuple[str, ...] = ()) -> Report:
     on_vulkan = "vulkan" in target
-    command: list[Word] = [RUNNER, source, "--target", target + VULKAN_FEATURES * on_vulkan, *words]
+    command: list[Word] = [*wrapper, RUNNER, source, "--target", target + VULKAN_FEATURES * on_vulkan, *words]
     try:
         printed = output_of(command, thread_setting(threads))
     except Failure as failure:

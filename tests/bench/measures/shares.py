@@ -1,5 +1,6 @@
 """Each stage's share of the time on one thread, against Halide's profiler."""
 
+import os
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -26,16 +27,32 @@ def percentages(report: Report, total_ms: float) -> dict[str, float]:
     return found
 
 
+def rival_percentages(source: Path, target: str, wrapper: tuple[str, ...] = ()) -> dict[str, float]:
+    report = rival.run(source, f"{target}-profile", "--bench-ms", RIVAL_MS, threads=1, wrapper=wrapper)
+    return percentages(report, sum(stage["ms"] for stage in report["stages"]))
+
+
+def compared(ours: dict[str, float], theirs: dict[str, float]) -> tuple[float, str]:
+    large = [name for name in ours | theirs if max(ours[name], theirs[name]) > LEAST_PERCENT]
+    text = ", ".join(f"{name} {ours[name]:.0f} / {theirs[name]:.0f}" for name in large)
+    return max((abs(ours[name] - theirs[name]) for name in large), default=0), text or "no stage takes over a tenth"
+
+
+def like_ours() -> tuple[str, ...]:
+    """Makes Halide's sampler interrupt the pipeline instead of watching from another core, and keeps freed pages."""
+    keeping = ("MALLOC_MMAP_MAX_=0", f"MALLOC_TRIM_THRESHOLD_={1 << 32}")
+    return ("env", *keeping, "taskset", "--cpu-list", str(min(os.sched_getaffinity(0))))
+
+
 def measure(sources: list[Path], target: str) -> list[Row]:
     def widest_gap(source: Path) -> tuple[float, str]:
         report = product.bench(source, target, threads=1)
         ours = percentages(report, report["run_ms"])
-        report = rival.run(source, f"{target}-profile", "--bench-ms", RIVAL_MS, threads=1)
-        theirs = percentages(report, sum(stage["ms"] for stage in report["stages"]))
-        large = [name for name in ours | theirs if max(ours[name], theirs[name]) > LEAST_PERCENT]
-        text = ", ".join(f"{name} {ours[name]:.0f} / {theirs[name]:.0f}" for name in large)
-        gap = max((abs(ours[name] - theirs[name]) for name in large), default=0)
-        return gap, text or "no stage takes over a tenth"
+        gap, text = compared(ours, rival_percentages(source, target))
+        if gap > GAP.must:
+            _, explained = compared(ours, rival_percentages(source, target, like_ours()))
+            text += f"\n{'':21}with Halide on one core and its pages kept: {explained}"
+        return gap, text
 
     print("Stages that take over a tenth on either side, on one thread: percent, ours / Halide's")
     tally = Tally()
