@@ -191,6 +191,7 @@ void Executable::State::enter(const machine::Instruction& call) {
         leader->running = unit;
         status = unit->code(frame.data(), leader, unit, 0);
         leader->running = nullptr;
+        leader->heap.give_back();
     }
     if (status != 0 && team.failure()) {
         std::rethrow_exception(team.failure());
@@ -235,11 +236,10 @@ std::optional<StmtId> Executable::State::statement_of(const Tick& tick) const {
 
 Samples Executable::State::collect_samples() {
     Samples found{.threads = thread_count(),
-                  .heap_bytes = interpreter.heap().most_bytes_held() + interpreter.cache().counts().bytes,
+                  .heap_bytes = interpreter.depot().most_bytes_held() + interpreter.cache().counts().bytes,
                   .stack_bytes = deepest_stack_bytes(ir, program)};
     int64_t busy_periods = 0;
     for (Team::Member* member : team.members()) {
-        found.heap_bytes += member->heap.most_bytes_held();
         busy_periods += member->sampler.busy_periods();
         for (const Tick& tick : member->sampler.ticks()) {
             found.total += tick.weight;

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 namespace lw {
@@ -14,6 +13,8 @@ namespace lw {
 namespace {
 
 constexpr int64_t cache_line = 64;
+/// Filling this much takes far longer than asking the depot for it.
+constexpr int64_t large_block_bytes = 64 << 10;
 /// As a float it is huge, and as an integer far from zero, so that an element that was never written shows.
 constexpr int junk = 0x6b;
 
@@ -37,10 +38,10 @@ int64_t bytes_in(const auto& blocks) {
 } // namespace
 
 void Heap::Release::operator()(void* memory) const {
-    if (mapped_bytes > 0) {
-        munmap(memory, mapped_bytes);
+    if (depot) {
+        depot->give_back(static_cast<std::byte*>(memory), bytes);
     } else {
-        std::free(memory);
+        munmap(memory, bytes);
     }
 }
 
@@ -51,7 +52,7 @@ void* Heap::allocate(int64_t count, int64_t element_bytes) {
     if (guard_ != GuardPage::None) {
         return allocate_guarded(std::max<int64_t>(count, 0) * element_bytes);
     }
-    const int64_t bytes = whole_units(count * element_bytes, alignment_);
+    const int64_t bytes = whole_units(count * element_bytes, depot_.unit());
     const Block* block = take(bytes, 2 * bytes + 64 * cache_line);
     return block ? block->address : nullptr;
 }
@@ -76,6 +77,7 @@ Heap::Block* Heap::take(int64_t least, int64_t most) {
         kept_.erase(std::next(fit).base());
         return &in_use_.back();
     }
+    std::erase_if(kept_, [](const Block& block) { return block.bytes >= large_block_bytes; });
     const int64_t peak = std::max(peak_, bytes_in(in_use_) + least);
     while (bytes_in(kept_) > peak) {
         kept_.erase(kept_.begin());
@@ -85,18 +87,17 @@ Heap::Block* Heap::take(int64_t least, int64_t most) {
         return nullptr;
     }
     peak_ = peak;
-    most_held_ = std::max(most_held_, bytes_held() + block.bytes);
     return &in_use_.emplace_back(std::move(block));
 }
 
 Heap::Block Heap::make_block(int64_t bytes) const {
     if (guard_ == GuardPage::None) {
-        void* memory = std::aligned_alloc(alignment_, bytes);
-        return {{memory, Release{0}}, bytes, memory};
+        void* memory = depot_.take(bytes);
+        return {{memory, Release{&depot_, bytes}}, bytes, memory};
     }
     const int64_t length = bytes + 2 * page_bytes();
     void* memory = mmap(nullptr, length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    Block block{{memory == MAP_FAILED ? nullptr : memory, Release{length}}, bytes};
+    Block block{{memory == MAP_FAILED ? nullptr : memory, Release{nullptr, length}}, bytes};
     if (block.memory && mprotect(static_cast<std::byte*>(memory) + page_bytes(), bytes, PROT_READ | PROT_WRITE) != 0) {
         block.memory.reset();
     }
@@ -112,10 +113,14 @@ void Heap::free(void* address) {
 void Heap::free_all() {
     std::ranges::move(in_use_, std::back_inserter(kept_));
     in_use_.clear();
+    give_back();
 }
 
-int64_t Heap::bytes_held() const {
-    return bytes_in(in_use_) + bytes_in(kept_);
+void Heap::give_back() {
+    if (guard_ == GuardPage::None) {
+        kept_.clear();
+        peak_ = 0;
+    }
 }
 
 } // namespace lw

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/runtime/depot.h"
+
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -19,12 +21,13 @@ struct Placement {
     int64_t constants_alignment;
 };
 
-/// One thread's buffers. Freed blocks are kept, since a pipeline asks for the same sizes tile after tile and run after
-/// run, and fresh memory costs a page fault every 4 KB. Before it asks for more, it lets go of all but as
-/// much as was ever in use at once.
+/// One thread's buffers. Freed blocks are kept, since a pipeline asks for the same sizes tile after tile, and the depot
+/// has a lock. Before it asks for more, it lets go of the large ones, and of all but as much as was ever in use at
+/// once.
 class Heap {
 public:
-    explicit Heap(GuardPage guard = GuardPage::None, int64_t alignment = 64) : guard_(guard), alignment_(alignment) {}
+    /// The depot must outlive it. Guarded blocks come from the system instead.
+    explicit Heap(Depot& depot, GuardPage guard = GuardPage::None) : depot_(depot), guard_(guard) {}
 
     /// Aligned, or if it is guarded, filled with junk.
     /// Null if the count is more than `most_elements`, or there is no room.
@@ -32,15 +35,14 @@ public:
     void free(void* address);
     /// For a run that ended early.
     void free_all();
-
-    /// In use or kept.
-    int64_t bytes_held() const;
-    int64_t most_bytes_held() const { return most_held_; }
+    /// Returns the blocks that it keeps to the depot, when its thread is done with a loop.
+    void give_back();
 
 private:
     struct Release {
-        /// Zero unless the memory is a mapping.
-        int64_t mapped_bytes;
+        /// Null if the memory is a mapping.
+        Depot* depot;
+        int64_t bytes;
 
         void operator()(void* memory) const;
     };
@@ -56,13 +58,12 @@ private:
     Block make_block(int64_t bytes) const;
     void* allocate_guarded(int64_t bytes);
 
+    Depot& depot_;
     GuardPage guard_;
-    int64_t alignment_;
     std::vector<Block> in_use_;
     /// The longest unused first.
     std::vector<Block> kept_;
     int64_t peak_ = 0;
-    int64_t most_held_ = 0;
 };
 
 } // namespace lw

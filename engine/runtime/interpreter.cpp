@@ -52,9 +52,7 @@ RunError allocation_error(const Ir& ir, StmtId allocate, int64_t count) {
 }
 
 Interpreter::Interpreter(const Ir& ir, Delegate delegate, const Placement& placement)
-    : ir_(ir), delegate_(std::move(delegate)), placement_(placement),
-      heap_(placement.guard, placement.workspace_alignment),
-      constants_heap_(placement.guard, placement.constants_alignment), variables_(ir.var_count()),
+    : ir_(ir), delegate_(std::move(delegate)), placement_(placement), variables_(ir.var_count()),
       memos_(ir.expr_count()) {}
 
 void Interpreter::prepare(const Arguments& arguments, const std::stop_token& stop) {
@@ -312,6 +310,7 @@ void Interpreter::execute(StmtId id, const Allocate& allocate) {
 
 void Interpreter::execute(StmtId /*id*/, const Free& free) {
     heap_.free(buffer(free.buffer).data());
+    heap_.give_back();
     to_bind(free.buffer).reset();
 }
 

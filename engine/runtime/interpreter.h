@@ -46,7 +46,7 @@ public:
     /// Its count, which stays where it is while the variable is in scope.
     int64_t& semaphore(VarId var);
     MemoCache& cache() { return cache_; }
-    const Heap& heap() const { return heap_; }
+    Depot& depot() { return depot_; }
 
 protected:
     // What follows is also for a subclass that decides for itself whose turn it is.
@@ -164,9 +164,11 @@ protected:
     Delegate delegate_;
     std::stop_token stop_;
     Placement placement_;
-    Heap heap_;
+    Depot depot_{placement_.workspace_alignment};
+    Heap heap_{depot_, placement_.guard};
     /// Copies of the constants that do not lie as they should, which last from run to run.
-    Heap constants_heap_;
+    Depot constants_depot_{placement_.constants_alignment};
+    Heap constants_heap_{constants_depot_, placement_.guard};
     std::unordered_map<BufferId, void*> placed_constants_;
     MemoCache cache_;
     Strand main_;

@@ -60,8 +60,8 @@ struct Samples {
     DeviceTimes on_device;
     /// The same samples as those of `counts` that fell in compiled code. Ordered, and each place once.
     std::vector<Spot> spots;
-    /// What buffers other than inputs and outputs have taken. The first is the sum of the most that each heap has held,
-    /// in use or kept, and of the memoized results. The second is the most that one thread can have on its stack.
+    /// What buffers other than inputs and outputs have taken. The first is the most that the depot has held, with the
+    /// memoized results. The second is the most that one thread can have on its stack.
     int64_t heap_bytes = 0;
     int64_t stack_bytes = 0;
 

@@ -68,7 +68,7 @@ struct CacheRequest {
 
 } // namespace
 
-Team::Member::Member(Team& owner) : team(owner), heap(owner.placement_.guard, owner.placement_.workspace_alignment) {
+Team::Member::Member(Team& owner) : team(owner), heap(owner.interpreter_.depot(), owner.placement_.guard) {
     allocate = Team::allocate;
     free = [](abi::Thread* thread, void* address) { member_of(thread).heap.free(address); };
     parallel = Team::parallel;
@@ -155,6 +155,7 @@ int32_t Team::parallel(abi::Thread* thread, const abi::Callable* body, const voi
             }
         }
         member.running = nullptr;
+        member.heap.give_back();
     };
     // Whatever this thread does until the loop is over, if it is no task, is waiting.
     const Waiting waiting(*thread, Activity::Joining, loop);
@@ -189,6 +190,7 @@ void Team::run_side(Activity activity, const abi::Callable* side, const void* fr
         give_up();
     }
     member.running = nullptr;
+    member.heap.give_back();
 }
 
 int32_t Team::acquire(abi::Thread* thread, int64_t* semaphore, int64_t count) {

@@ -141,6 +141,23 @@ TEST_F(Commands, BenchPrintsOneObjectWithTheRunsAndThreadsAsked) {
     EXPECT_GT(report["stages"][1].at("ms").get<double>(), 0);
 }
 
+TEST_F(Commands, BenchCountsTheMemoryOfBuffers) {
+    scratch_.write("stored.cpp", R"(Var x, y;
+Func whole, row, out;
+whole(x, y) = x + y;
+row(x, y) = whole(x, y) * 3;
+out(x, y) = row(x, y) + 1;
+whole.compute_root();
+out.bound(x, 0, 256).parallel(y);
+row.compute_at(out, y);
+)");
+    const Outcome outcome = run({"bench", "stored.cpp", "--json", "--runs", "1", "--extents", "256,100"});
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const json report = json::parse(outcome.out);
+    EXPECT_EQ(report.at("heap_bytes"), 256 * 100 * 4);
+    EXPECT_EQ(report.at("stack_bytes"), 256 * 4);
+}
+
 TEST_F(Commands, BenchPrintsATableOfStages) {
     const Outcome outcome = run({"bench", "sums.cpp", "sums=out.npy"});
     EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("1024 × 768"), HasSubstr("median"), HasSubstr("wide")));

@@ -16,9 +16,8 @@ namespace {
 constexpr size_t most_known_versions = 64;
 /// Long enough to wake the threads and fill the caches of a small pipeline.
 constexpr double turn_warm_up_ms = 3;
-/// Caches choose their sets by the address within a page, and the next levels by a few more bits.
+/// The first cache chooses its sets by the address within a page. Heap storage is shifted by its `Depot`.
 constexpr size_t most_stack_shift = 4096;
-constexpr size_t most_heap_shift = 65'536;
 
 } // namespace
 
@@ -48,11 +47,9 @@ const TurnTaker::Known& TurnTaker::known(const TurnTask& task, const std::stop_t
 }
 
 TurnReply TurnTaker::run_displaced(const Known& version, const TurnTask& task, const std::stop_token& stop) {
-    // The writes keep the compiler from leaving the two gaps out.
+    // The write keeps the compiler from leaving the gap out.
     volatile char* const stack_gap = static_cast<char*>(alloca(1 + random_() % most_stack_shift));
-    std::vector<char> heap_gap(1 + random_() % most_heap_shift);
     *stack_gap = 0;
-    *static_cast<volatile char*>(heap_gap.data()) = 0;
     return run(version, task, stop);
 }
 

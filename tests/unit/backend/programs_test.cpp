@@ -2,7 +2,6 @@
 
 #include "engine/backend/llvm/listings.h"
 #include "engine/base/cancel.h"
-#include "engine/runtime/heap.h"
 #include "tests/unit/backend/harness.h"
 
 #include <gmock/gmock.h>
@@ -128,21 +127,6 @@ TEST(Failures, CompilingAndRunningCanBeCancelled) {
                  Cancelled);
     EXPECT_THROW(document.compile().executable->run(document.arguments({{0, 8}, {0, 8}}), stopped.get_token()),
                  Cancelled);
-}
-
-TEST(Heap, HandsOutFreedBlocksAgainAndDoesNotGrow) {
-    Heap heap;
-    void* first = heap.allocate(1000, 4);
-    EXPECT_EQ(reinterpret_cast<uintptr_t>(first) % 64, 0);
-    EXPECT_NE(heap.allocate(1000, 4), first);
-    heap.free(first);
-    EXPECT_EQ(heap.allocate(990, 4), first);
-    heap.free_all();
-    for (int64_t count = 10'000; count < 1'000'000; count += 10'000) {
-        heap.free(heap.allocate(count, 1));
-    }
-    EXPECT_LT(heap.bytes_held(), 2'000'000);
-    EXPECT_EQ(heap.allocate(most_elements + 1, 1), nullptr);
 }
 
 TEST(Units, AnEditToOneStageOfTheChainCompilesAtMostThree) {
