@@ -69,10 +69,11 @@ void* Heap::allocate_guarded(int64_t bytes) {
 }
 
 Heap::Block* Heap::take(int64_t least, int64_t most) {
-    // The block that was freed last is the one most likely to be in cache.
-    const auto fit = std::ranges::find_if(
-        kept_.rbegin(), kept_.rend(), [&](const Block& block) { return block.bytes >= least && block.bytes <= most; });
-    if (fit != kept_.rend()) {
+    // The closest fit leaves larger blocks to those that need them. Of equals, the one freed last is likeliest in
+    // cache.
+    const auto size_if_fit = [&](const Block& block) { return block.bytes >= least ? block.bytes : most + 1; };
+    const auto fit = std::ranges::min_element(kept_.rbegin(), kept_.rend(), {}, size_if_fit);
+    if (fit != kept_.rend() && size_if_fit(*fit) <= most) {
         in_use_.push_back(std::move(*fit));
         kept_.erase(std::next(fit).base());
         return &in_use_.back();

@@ -40,6 +40,18 @@ TEST(Heap, HandsOutFreedBlocksAgainAndDoesNotGrow) {
     EXPECT_EQ(heap.allocate(most_elements + 1, 1), nullptr);
 }
 
+TEST(Heap, GivesEachOfTwoSizesItsOwnBlockAgain) {
+    Depot depot;
+    Heap heap(depot);
+    for (int row = 0; row < 3; ++row) {
+        void* small = heap.allocate(3072, 1);
+        void* large = heap.allocate(3072, 2);
+        heap.free(small);
+        heap.free(large);
+    }
+    EXPECT_EQ(depot.most_bytes_held(), 3 * 3072);
+}
+
 TEST(Depot, ReturnsToTheSystemWhatGlibcWould) {
     EXPECT_EQ(kept_after({8, 8, 8}), 24);
     EXPECT_EQ(kept_after({30, 10}), 40);
