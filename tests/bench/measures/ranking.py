@@ -7,10 +7,12 @@ from statistics import StatisticsError, correlation
 from . import product, rival
 from .outputs import expected_of
 from .pipelines import BENCH, BUILD, WORKLOADS, copy_of, replaced_once
+from .processes import Report
 from .table import Measure, Row, Tally, best_of, pair_text
 
 SCHEDULES = BENCH / "schedules"
-ROUNDS = 2
+# Below this, noise may decide the verdict, which is worth the minutes that a second round takes.
+CLEAR = 0.93
 
 
 def ranks(values: list[float]) -> list[float]:
@@ -41,22 +43,26 @@ def spliced(workload: Path, schedules: Path) -> tuple[Path, list[str]]:
 
 def rank(workload: Path, schedules: Path, target: str) -> Row:
     source, names = spliced(workload, schedules)
+    ours: dict[str, list[Report]] = {name: [] for name in names}
+    theirs: dict[str, list[Report]] = {name: [] for name in names}
 
     def times(name: str) -> tuple[tuple[float, float], str]:
-        expected.require_of_product(target, f"variant={name}")
-        ours, theirs = [], []
-        for _ in range(ROUNDS):
-            ours.append(product.bench(source, target, f"variant={name}"))
-            theirs.append(rival.run(source, target, "--bench", "--param", "variant", name))
-        pair = best_of(ours, "run_ms"), best_of(theirs, "run_ms")
+        if not ours[name]:
+            expected.require_of_product(target, f"variant={name}")
+        ours[name].append(product.bench(source, target, f"variant={name}"))
+        theirs[name].append(rival.run(source, target, "--bench", "--param", "variant", name))
+        pair = best_of(ours[name], "run_ms"), best_of(theirs[name], "run_ms")
         return pair, f"{pair_text(*pair)} = {pair[0] / pair[1]:.2f}"
 
-    print(f"Schedules of {workload.stem}: ms, ours / Halide's")
     tally = Tally()
     with expected_of(source) as expected:
-        pairs = tally.each(names, times)
+        for title in (f"Schedules of {workload.stem}", "The same, best of two rounds"):
+            print(f"{title}: ms, ours / Halide's")
+            coefficient = spearman(list(tally.each(names, times).values()))
+            if coefficient >= CLEAR or tally.failed:
+                break
     agreement = Measure(f"Ranking of {len(names)} schedules of {workload.stem}, Spearman", 0.9, at_least=True)
-    return tally.row(agreement, [spearman(list(pairs.values()))], min)
+    return tally.row(agreement, [coefficient], min)
 
 
 def with_schedules(sources: list[Path]) -> dict[Path, Path]:
