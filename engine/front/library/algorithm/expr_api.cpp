@@ -2,6 +2,7 @@
 
 #include "engine/front/library/algorithm/rows.h"
 #include "engine/ir/evaluate.h"
+#include "engine/pipeline/algorithm/approximations.h"
 #include "engine/pipeline/algorithm/math.h"
 
 namespace lw::front {
@@ -122,10 +123,6 @@ Expr inverse_sqrt(const Writer& w, Expr e) {
     return inverse(w, math::of_float(w, Op::Sqrt, e));
 }
 
-Expr float_pow(const Writer& w, Expr base, Expr exponent) {
-    return math::pow(w, is_int_constant(exponent) ? base : w.cast(Type::floating(32), base), exponent);
-}
-
 Value clamped(Call& c) {
     const Expr low = c.expr(1);
     const Expr high = c.expr(2);
@@ -206,11 +203,12 @@ constexpr ApiEntry expr_rows[] = {
     {"", "asinh", "(Expr x)", "The inverse of sinh.", of_float<Op::Asinh>},
     {"", "acosh", "(Expr x)", "The inverse of cosh.", of_float<Op::Acosh>},
     {"", "atanh", "(Expr x)", "The inverse of tanh.", of_float<Op::Atanh>},
-    {"", "fast_exp", "(Expr x)", "An approximate exp. Here it is exp itself.", of_float<Op::Exp>},
-    {"", "fast_log", "(Expr x)", "An approximate log. Here it is log itself.", of_float<Op::Log>},
-    {"", "fast_pow", "(Expr x, Expr y)", "An approximate pow. Here it is pow itself.", of_two<float_pow>},
-    {"", "fast_sin", "(Expr x)", "An approximate sin. Here it is sin itself.", of_float<Op::Sin>},
-    {"", "fast_cos", "(Expr x)", "An approximate cos. Here it is cos itself.", of_float<Op::Cos>},
+    {"", "fast_exp", "(Expr x)", "exp, to about five digits.", of_one<math::fast_exp>},
+    {"", "fast_log", "(Expr x)", "log of a positive number, to about five digits.", of_one<math::fast_log>},
+    {"", "fast_pow", "(Expr x, Expr y)", "pow of an x that is not negative, to about five digits.",
+     of_two<math::fast_pow>},
+    {"", "fast_sin", "(Expr x)", "sin, to about six places, in all lanes at once.", of_one<math::fast_sin>},
+    {"", "fast_cos", "(Expr x)", "cos, to about six places, in all lanes at once.", of_one<math::fast_cos>},
     {"", "fast_inverse", "(Expr x)", "An approximate 1 / x. Here it is a division.", of_one<inverse>},
     {"", "fast_inverse_sqrt", "(Expr x)", "An approximate 1 / sqrt(x). Here it is a division.", of_one<inverse_sqrt>},
     {"", "is_nan", "(Expr x)", "Whether a float is not a number.", of_one<math::is_nan>},
