@@ -1,6 +1,8 @@
 #include "engine/backend/llvm/emitter.h"
+#include "engine/lower/machine/strided_loads.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Module.h>
 
 #include <algorithm>
 
@@ -8,8 +10,7 @@ namespace lw {
 
 namespace {
 
-/// Up to this stride, whole vectors and shuffles are quicker than a load for each lane.
-constexpr int64_t widest_shuffled_stride = 4;
+constexpr uint64_t smallest_page = 4096;
 
 llvm::BasicBlock* append_block(llvm::IRBuilder<>& builder, const char* name) {
     return llvm::BasicBlock::Create(builder.getContext(), name, builder.GetInsertBlock()->getParent());
@@ -45,18 +46,28 @@ private:
         const bool has_wide_lanes = access_.type.bytes() >= 4;
         const bool can_mask =
             target_.implies("avx512_skylake") || target_.has("rvv") || (target_.implies("avx") && has_wide_lanes);
-        if (std::abs(stride) == 1 && (!access_.mask || can_mask)) {
+        const bool loads_closely = !stored_ && machine::is_worth_shuffling(stride, lanes_);
+        if (access_.offsets) {
+            if (loads_closely && stride > 0 && stride <= 4 && can_mask && !access_.mask) {
+                return load_clamped(static_cast<int>(stride));
+            }
+        } else if (std::abs(stride) == 1 && (!access_.mask || can_mask)) {
             return dense(stride < 0);
+        } else if (loads_closely) {
+            return access_.mask ? load_whole_if_safe(stride) : load_and_shuffle(stride);
         }
-        if (!stored_ && !access_.mask && stride != 0 && std::abs(stride) <= widest_shuffled_stride) {
-            return load_and_shuffle(stride);
-        }
+        // A gather instruction is short, but on many processors much slower than a load for each lane.
         const bool can_gather = target_.implies("avx2") && has_wide_lanes && lanes_ >= 4;
-        if (!stored_ && can_gather && (access_.offsets || access_.mask)) {
+        if (!stored_ && can_gather && (access_.seldom || access_.mask)) {
             Value pointers = b_.CreateGEP(element_, access_.pointer, offsets());
             return tagged(b_.CreateMaskedGather(type_, pointers, align_, access_.mask, zeros()));
         }
         return access_.mask || access_.seldom ? loop_over_lanes() : lane_by_lane();
+    }
+
+    bool is_little_and_wide() const {
+        const llvm::DataLayout& layout = b_.GetInsertBlock()->getModule()->getDataLayout();
+        return layout.isLittleEndian() && layout.getPointerSizeInBits() == 64;
     }
 
     Value zeros() const { return llvm::Constant::getNullValue(type_); }
@@ -73,7 +84,7 @@ private:
     /// Stores the value if there is one, and else loads.
     Value transfer(llvm::Type* type, Value pointer, Value value) {
         return value ? tagged(b_.CreateAlignedStore(value, pointer, align_))
-                     : tagged(b_.CreateAlignedLoad(type, pointer, align_));
+                     : tagged(b_.CreateAlignedLoad(type, pointer, align_, overreads_));
     }
 
     Value offsets() {
@@ -107,7 +118,11 @@ private:
         for (int64_t piece = 0; piece * lanes_ < span; ++piece) {
             pieces.push_back(transfer(type_, element_at(lowest + start_of(piece)), nullptr));
         }
-        if ((stride == 2 || stride == 4) && stride * access_.type.bytes() <= 4 && lanes_ % stride == 0) {
+        if (stride == 1) {
+            return pieces[0];
+        }
+        if ((stride == 2 || stride == 4 || stride == 8) && access_.type.bytes() <= 2 &&
+            stride * access_.type.bytes() <= 8 && lanes_ % stride == 0) {
             return narrow(std::move(pieces));
         }
         std::vector<int> picks;
@@ -132,11 +147,73 @@ private:
         return b_.CreateTrunc(llvm::concatenateVectors(b_, pieces), type_);
     }
 
+    /// At the edge of an image: the lanes that are not clamped are one masked load, and the others repeat its ends.
+    Value load_clamped(int stride) {
+        Value first = b_.CreateExtractElement(access_.offsets, uint64_t{0});
+        Value last = b_.CreateExtractElement(access_.offsets, lanes_ - 1);
+        const auto positions = [&](int count, int step) {
+            Value steps = b_.CreateStepVector(llvm::FixedVectorType::get(b_.getInt32Ty(), count));
+            steps = b_.CreateMul(steps, llvm::ConstantInt::get(steps->getType(), step));
+            return b_.CreateAdd(b_.CreateVectorSplat(count, access_.start), steps);
+        };
+        const int count = lanes_ * stride;
+        Value inside = b_.CreateICmpULE(b_.CreateSub(positions(count, 1), b_.CreateVectorSplat(count, first)),
+                                        b_.CreateVectorSplat(count, b_.CreateSub(last, first)));
+        llvm::Type* all = llvm::FixedVectorType::get(element_, count);
+        Value result = tagged(b_.CreateMaskedLoad(all, element_at(access_.pointer, access_.start), align_, inside,
+                                                  llvm::Constant::getNullValue(all)));
+        result = b_.CreateShuffleVector(result, llvm::createStrideMask(0, stride, lanes_));
+        for (const auto& [beyond, end] : {std::pair{llvm::CmpInst::ICMP_SLT, first}, {llvm::CmpInst::ICMP_SGT, last}}) {
+            Value edge = b_.CreateVectorSplat(lanes_, transfer(element_, element_at(access_.pointer, end), nullptr));
+            result = b_.CreateSelect(
+                b_.CreateICmp(beyond, positions(lanes_, stride), b_.CreateVectorSplat(lanes_, end)), edge, result);
+        }
+        return result;
+    }
+
+    /// Lanes that are off may hold anything, and reading them cannot fault if they share a page with one that is on.
+    Value load_whole_if_safe(int64_t stride) {
+        const auto address = [&](int64_t index) { return b_.CreatePtrToInt(element_at(index), b_.getInt64Ty()); };
+        Value differing_bits = b_.CreateXor(address(0), address((lanes_ - 1) * stride));
+        Value is_safe = b_.CreateICmpULT(differing_bits, b_.getInt64(smallest_page));
+        llvm::BasicBlock* whole = new_block("whole");
+        llvm::BasicBlock* singly = new_block("singly");
+        b_.CreateCondBr(b_.CreateAnd(is_safe, b_.CreateOrReduce(access_.mask)), whole, singly);
+        b_.SetInsertPoint(singly);
+        Value lanes_that_are_on = loop_over_lanes();
+        singly = b_.GetInsertBlock();
+        llvm::BasicBlock* loaded = new_block("loaded");
+        b_.CreateBr(loaded);
+        b_.SetInsertPoint(whole);
+        overreads_ = true;
+        Value all_lanes = load_and_shuffle(stride);
+        go_to(loaded);
+        llvm::PHINode* result = b_.CreatePHI(type_, 2);
+        result->addIncoming(all_lanes, whole);
+        result->addIncoming(lanes_that_are_on, singly);
+        return result;
+    }
+
+    /// Taking one out of a vector costs more than splitting a pair does.
+    Value offset_of(int lane) {
+        if (!access_.offsets) {
+            return b_.CreateMul(access_.stride, b_.getInt64(lane));
+        }
+        if (lanes_ % 2 != 0 || !is_little_and_wide()) {
+            return b_.CreateExtractElement(access_.offsets, lane);
+        }
+        if (lane % 2 == 0) {
+            Value pairs = b_.CreateBitCast(access_.offsets, llvm::FixedVectorType::get(b_.getInt64Ty(), lanes_ / 2));
+            pair_ = b_.CreateFreeze(b_.CreateExtractElement(pairs, lane / 2));
+            return b_.CreateTrunc(pair_, b_.getInt32Ty());
+        }
+        return b_.CreateAShr(pair_, 32);
+    }
+
     Value lane_by_lane() {
         Value result = llvm::PoisonValue::get(type_);
         for (int lane = 0; lane < lanes_; ++lane) {
-            Value offset = access_.offsets ? b_.CreateExtractElement(access_.offsets, lane)
-                                           : b_.CreateMul(access_.stride, b_.getInt64(lane));
+            Value offset = offset_of(lane);
             Value pointer = element_at(access_.pointer, offset);
             Value moved = transfer(element_, pointer, stored_ ? b_.CreateExtractElement(stored_, lane) : nullptr);
             result = stored_ ? result : b_.CreateInsertElement(result, moved, lane);
@@ -206,6 +283,10 @@ private:
     llvm::Type* type_ = nullptr;
     llvm::Type* element_ = nullptr;
     Value stored_ = nullptr;
+    /// The offsets of the latest even lane and the next, as an int64.
+    Value pair_ = nullptr;
+    /// Whether loads may reach past their buffer, which LLVM only leaves alone if they are volatile.
+    bool overreads_ = false;
 };
 
 llvm::AtomicRMWInst::BinOp update_kind(Op op, Type type) {

@@ -54,7 +54,10 @@ llvm::Value* emit_exp(llvm::IRBuilder<>& builder, llvm::Value* x) {
     constexpr double ln2_high = 355.0 / 512;
     llvm::Value* r = f.multiply_add(n, f.real(-ln2_high), x);
     r = f.multiply_add(n, f.real(ln2_high - std::numbers::ln2), r);
-    llvm::Value* series = f.polynomial(r, {1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1, 1});
+    // Fitted for the least greatest error. Its two halves do not wait for each other.
+    llvm::Value* square = builder.CreateFMul(r, r);
+    llvm::Value* even = f.polynomial(square, {0.0013814611, 0.0416683874, 0.499999935, 1});
+    llvm::Value* series = f.multiply_add(f.polynomial(square, {0.00836871004, 0.166665207, 1}), r, even);
 
     // 2^128 is no float, though some of its multiples by the series are.
     llvm::Value* is_top = builder.CreateFCmpOGT(n, f.real(exponent_bias));

@@ -1,8 +1,8 @@
 #include "engine/backend/llvm/emitter.h"
 #include "engine/base/diagnostics.h"
+#include "engine/lower/machine/strided_loads.h"
 #include "engine/runtime/abi.h"
 
-#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
@@ -136,6 +136,8 @@ private:
         case Code::Task:
             return task_;
         case Code::Compute:
+        case Code::Fixed:
+        case Code::Dot:
             return compute(instruction);
         case Code::Reduce:
             return emit_reduction(builder_, instruction.op, type_of(instruction, 0), operand(instruction, 0));
@@ -143,11 +145,12 @@ private:
             return builder_.CreateMul(builder_.CreateStepVector(type),
                                       builder_.CreateVectorSplat(instruction.type.lanes, operand(instruction, 0)));
         case Code::Interleave:
-            return interleave(operands(instruction), instruction.type.lanes);
+            return emit_interleave(builder_, operands(instruction));
         case Code::Offset:
             return builder_.CreateGEP(builder_.getIntNTy(8 * instruction.payload), operand(instruction, 0),
                                       operand(instruction, 1));
         case Code::Load:
+            return load(instruction);
         case Code::Store:
         case Code::Gather:
         case Code::Scatter:
@@ -260,6 +263,14 @@ private:
         for (const machine::Value value : instruction.operands) {
             types.push_back(unit_.instructions[value].type);
         }
+        if (instruction.code != Code::Compute) {
+            return emit_fixed_point(builder_, target_, instruction, types, operands(instruction));
+        }
+        if (instruction.op == Op::Cast && instruction.payload == 1) {
+            llvm::Type* result = llvm_type(context_, instruction.type);
+            llvm::Type* whole = result->getWithNewBitWidth(32);
+            return builder_.CreateTrunc(builder_.CreateFPToSI(operand(instruction, 0), whole), result);
+        }
         return emit_operation(builder_, instruction.op, instruction.type, types, operands(instruction));
     }
 
@@ -270,9 +281,22 @@ private:
         return load;
     }
 
-    llvm::Value* interleave(const std::vector<llvm::Value*>& vectors, unsigned lanes) {
-        return builder_.CreateShuffleVector(llvm::concatenateVectors(builder_, vectors),
-                                            llvm::createInterleaveMask(lanes / vectors.size(), vectors.size()));
+    llvm::Value* load(const Instruction& instruction) {
+        const auto window = windows_.find(static_cast<machine::Value>(values_.size()));
+        if (window == windows_.end()) {
+            return emit_access(builder_, target_, access_of(instruction));
+        }
+        const auto stride = static_cast<int>(instruction.payload);
+        const auto [leader, phase] = window->second;
+        llvm::Value*& whole = loaded_windows_[leader];
+        if (!whole) {
+            Instruction dense = instruction;
+            dense.type = instruction.type.with_lanes(instruction.type.lanes * stride);
+            dense.payload = 1;
+            dense.displacement -= phase;
+            whole = emit_access(builder_, target_, access_of(dense));
+        }
+        return emit_deinterleave(builder_, target_, whole, stride, phase);
     }
 
     llvm::Value* stack(int64_t bytes) {
@@ -303,10 +327,25 @@ private:
         } else {
             access.offsets = operand(instruction, 1);
             access.seldom = instruction.payload == 1;
+            note_clamped_ramp(offsets, access);
         }
         access.stored = instruction.writes() ? operand(instruction, next++) : nullptr;
         access.mask = operand(instruction, next);
         return access;
+    }
+
+    void note_clamped_ramp(const Instruction& offsets, MemoryAccess& access) const {
+        const auto input = [&](const Instruction& user, size_t position) -> const Instruction& {
+            return unit_.instructions[user.operands[position]];
+        };
+        const auto is = [](const Instruction& each, Op op) { return each.code == Code::Compute && each.op == op; };
+        if ((is(offsets, Op::Min) || is(offsets, Op::Max)) && is(input(offsets, 1), Op::Broadcast)) {
+            note_clamped_ramp(input(offsets, 0), access);
+        } else if (is(offsets, Op::Add) && is(input(offsets, 0), Op::Broadcast) &&
+                   input(offsets, 1).code == Code::Steps && input(input(offsets, 1), 0).code == Code::Constant) {
+            access.start = operand(input(offsets, 0), 0);
+            access.stride = operand(input(offsets, 1), 0);
+        }
     }
 
     llvm::MDNode* tag(int memory) {
@@ -484,6 +523,9 @@ private:
     /// Of the current instruction.
     std::string name_;
     std::vector<llvm::Value*> values_;
+    std::unordered_map<machine::Value, machine::Window> windows_ = machine::shared_windows(unit_);
+    /// By their leaders.
+    std::unordered_map<machine::Value, llvm::Value*> loaded_windows_;
     std::vector<Open> open_;
     AtomicAttempt attempt_;
     std::vector<llvm::MDNode*> tags_;

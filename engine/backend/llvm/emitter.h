@@ -23,6 +23,10 @@ llvm::Type* llvm_type(llvm::LLVMContext& context, Type type);
 llvm::Value* emit_operation(llvm::IRBuilder<>& builder, Op op, Type type, std::span<const Type> types,
                             std::span<llvm::Value* const> operands);
 
+/// Code::Fixed or Code::Dot.
+llvm::Value* emit_fixed_point(llvm::IRBuilder<>& builder, const Target& target, const machine::Instruction& instruction,
+                              std::span<const Type> types, std::span<llvm::Value* const> operands);
+
 /// Op::Reduce by `op`, of a vector of this type.
 llvm::Value* emit_reduction(llvm::IRBuilder<>& builder, Op op, Type type, llvm::Value* vector);
 
@@ -42,12 +46,20 @@ struct MemoryAccess {
     /// Absent for a read.
     llvm::Value* stored = nullptr;
     bool seldom = false;
+    /// If the offsets are a clamp of `start + i * stride`, with a constant stride, this is that start (an int32).
+    llvm::Value* start = nullptr;
     /// Tells it from accesses to other buffers.
     llvm::MDNode* tag = nullptr;
 };
 
-/// Gives what is read. It touches nothing outside the span from the lowest lane that is on to the highest.
+/// Gives what is read. It writes only the lanes that are on, and reads no page of memory but theirs and those between.
 llvm::Value* emit_access(llvm::IRBuilder<>& builder, const Target& target, const MemoryAccess& access);
+
+/// Every `stride`th lane of a vector, from the one at `phase` on.
+llvm::Value* emit_deinterleave(llvm::IRBuilder<>& builder, const Target& target, llvm::Value* vector, int stride,
+                               int phase);
+/// Code::Interleave.
+llvm::Value* emit_interleave(llvm::IRBuilder<>& builder, llvm::ArrayRef<llvm::Value*> vectors);
 
 /// The atomic accesses, of one element. They order nothing else, as threads meet again before the result is read.
 void emit_update(llvm::IRBuilder<>& builder, Op op, Type type, llvm::Value* pointer, llvm::Value* value);

@@ -28,7 +28,9 @@ void start_llvm() {
     llvm::InitializeNativeTargetAsmPrinter();
     // The order of an unrolled tile is the schedule's, and often fills the registers exactly. LLVM's scheduler spills
     // such tiles, and gains nothing on a processor that reorders by itself.
-    const char* options[] = {"loopwright", "-enable-misched=false", "-x86-asm-syntax=intel"};
+    // It would also turn selects into branches, which the data of an image make unpredictable.
+    const char* options[] = {"loopwright", "-enable-misched=false", "-x86-cmov-converter=false",
+                             "-x86-asm-syntax=intel"};
     llvm::cl::ParseCommandLineOptions(static_cast<int>(std::size(options)), options);
 }
 

@@ -12,6 +12,24 @@ bool is_access(Expr e) {
     return e->op == Op::Call || e->is_load();
 }
 
+IntervalFinder::Scope some_region(Ir& ir, const StageBody& body) {
+    IntervalFinder::Scope region;
+    for (const auto& [name, var] : body.vars) {
+        region[var] = {ir.var(var), ir.var(ir.add(Variable{}))};
+    }
+    return region;
+}
+
+/// Whether it is held between two constants, whatever is read from memory.
+bool is_clamped_outright(Expr e) {
+    if (e->op == Op::Cast) {
+        return is_clamped_outright(e->args[0]);
+    }
+    const auto is_limit = [](Expr limit, Op op) { return limit->op == op && as_int(limit->args[1]); };
+    return (is_limit(e, Op::Max) && is_limit(e->args[0], Op::Min)) ||
+           (is_limit(e, Op::Min) && is_limit(e->args[0], Op::Max));
+}
+
 class CallClamper : public ExprRewriter {
 public:
     explicit CallClamper(const Lowering& cx) : cx_(cx) {}
@@ -51,9 +69,18 @@ private:
 /// Applies a CallClamper to the coordinates of every access.
 class CoordinateClamper : public ExprRewriter {
 public:
-    explicit CoordinateClamper(const Lowering& cx) : calls_(cx) {}
+    CoordinateClamper(const Lowering& cx, const StageBody& body) : calls_(cx), body_(body) {}
 
-    Expr coordinate(Expr e) { return calls_((*this)(e)); }
+    /// An index into a table mostly has a clamp of its own, and more would cost time without narrowing it.
+    Expr coordinate(Expr e) {
+        const Expr plain = (*this)(e);
+        const Expr clamped = calls_(plain);
+        if (clamped == plain || !is_clamped_outright(plain)) {
+            return clamped;
+        }
+        IntervalFinder ends(some_region(*e->ir, body_));
+        return ends(plain) == ends(clamped) ? plain : clamped;
+    }
 
 private:
     Expr rewrite(Expr e) override {
@@ -66,6 +93,7 @@ private:
     }
 
     CallClamper calls_;
+    const StageBody& body_;
 };
 
 class BoundsChecker {
@@ -79,14 +107,6 @@ public:
     }
 
 private:
-    static IntervalFinder::Scope some_region(Ir& ir, const StageBody& body) {
-        IntervalFinder::Scope region;
-        for (const auto& [name, var] : body.vars) {
-            region[var] = {ir.var(var), ir.var(ir.add(Variable{}))};
-        }
-        return region;
-    }
-
     Lowering& cx_;
     IntervalFinder finder_;
 };
@@ -94,7 +114,7 @@ private:
 } // namespace
 
 void clamp_coordinates(const Lowering& cx, StageBody& body) {
-    CoordinateClamper clamper(cx);
+    CoordinateClamper clamper(cx, body);
     std::vector<std::vector<Expr>> places;
     for (const StageBody::Write& write : body.writes) {
         std::vector<Expr>& args = places.emplace_back(write.args.size());

@@ -13,6 +13,8 @@
 namespace lw {
 namespace {
 
+constexpr int most_copies = 2;
+
 class Partitioner : public StmtRewriter {
 public:
     explicit Partitioner(Lowering& cx) : StmtRewriter(cx.ir), cx_(cx), has_kernels_(launches_kernels(cx)) {}
@@ -72,7 +74,8 @@ private:
         if (!is_forced && (copies_left_ <= 0 || waits || (has_kernels_ && contains<Kernel>(ir_, stmt)))) {
             return copy(stmt);
         }
-        const SteadyState state = find_steady_state(cx_, stmt, lanes_);
+        const bool is_central = copies_left_ == most_copies && !has_kernels_;
+        const SteadyState state = find_steady_state(cx_, stmt, lanes_, is_central ? &choices_ : nullptr);
         const bool is_ruled_out = (waits || !is_forced) && would_part_threads(*loop, state);
         return state.choices.empty() || is_ruled_out ? copy(stmt) : partition(stmt, state);
     }
@@ -173,7 +176,7 @@ private:
     std::unordered_map<Expr, Expr> choices_;
     std::vector<VarId> lanes_;
     std::unordered_set<PlaceId> partitioned_;
-    int copies_left_ = 2;
+    int copies_left_ = most_copies;
 };
 
 } // namespace

@@ -48,8 +48,9 @@ private:
 /// taken to be the likely one, so a clamp that the user wrote by hand goes too.
 class SteadyStateFinder {
 public:
-    SteadyStateFinder(const Lowering& cx, StmtId loop, const std::vector<VarId>& lanes)
-        : cx_(cx), ir_(cx.ir), loop_(*ir_[loop].as<For>()), lanes_(lanes), varies_(loop_.var),
+    SteadyStateFinder(const Lowering& cx, StmtId loop, const std::vector<VarId>& lanes,
+                      const std::unordered_map<Expr, Expr>* decided)
+        : cx_(cx), ir_(cx.ir), loop_(*ir_[loop].as<For>()), lanes_(lanes), decided_(decided), varies_(loop_.var),
           is_forced_(cx.place(ir_[loop].site.place).partition == Partition::Always) {
         for_each_stmt(ir_, loop_.body,
                       [&](StmtId stmt) { is_innermost_ &= !ir_[stmt].as<For>() || is_short(cx, stmt); });
@@ -101,14 +102,19 @@ private:
 
     void visit_select(Expr e) {
         const bool then_is_likely = e->args[1]->op == Op::Likely;
-        if (then_is_likely != (e->args[2]->op == Op::Likely) && is_worthwhile(e->args[0], true) &&
+        if (then_is_likely != (e->args[2]->op == Op::Likely) &&
+            (is_worthwhile(e->args[0], true) || (is_undecided(e) && is_tile_edge(e->args[0]))) &&
             assume(e->args[0], then_is_likely)) {
             state_.choices[e] = e->args[then_is_likely ? 1 : 2];
         }
     }
 
     void visit_coordinate(Expr e) {
-        if (e->args.empty() || e->is_load() || !varies_(e) || !seen_.insert(e).second) {
+        if (e->args.empty() || e->is_load() || (!varies_(e) && !is_tile_edge(e)) || !seen_.insert(e).second) {
+            return;
+        }
+        if (!varies_(e) && !is_undecided(e)) {
+            visit_coordinate(decided_->at(e));
             return;
         }
         // The side of a select that only the edges take, such as a mirror's, must not narrow the steady state.
@@ -117,14 +123,37 @@ private:
             return;
         }
         std::ranges::for_each(e->args, [&](Expr arg) { visit_coordinate(arg); });
-        if ((e->op != Op::Min && e->op != Op::Max) || !is_index(e) || varies_(e->args[0]) == varies_(e->args[1])) {
+        const auto moves = [&](Expr side) { return varies_(e) ? varies_(side) : is_tile_edge(side); };
+        if ((e->op != Op::Min && e->op != Op::Max) || !is_index(e) || moves(e->args[0]) == moves(e->args[1])) {
             return;
         }
-        const Expr moving = e->args[varies_(e->args[0]) ? 0 : 1];
-        const Expr fixed = e->args[varies_(e->args[0]) ? 1 : 0];
-        if (is_worthwhile(e, false) && assume_at_most(e->op == Op::Min ? moving - fixed : fixed - moving)) {
+        const Expr moving = e->args[moves(e->args[0]) ? 0 : 1];
+        const Expr fixed = e->args[moves(e->args[0]) ? 1 : 0];
+        if ((!varies_(e) || is_worthwhile(e, false)) &&
+            assume_at_most(e->op == Op::Min ? moving - fixed : fixed - moving)) {
             state_.choices[e] = moving;
         }
+    }
+
+    bool is_undecided(Expr e) const { return decided_ && !decided_->contains(e); }
+
+    /// Whether it differs between lanes but not between the turns of any long loop from here inwards. A fused loop of
+    /// tiles has no range of turns that is away from the edges, so the rows of each tile must ask.
+    bool is_tile_edge(Expr e) {
+        if (!decided_ || varies_(e)) {
+            return false;
+        }
+        bool has_lanes = false;
+        for (const StmtId stmt : inner_) {
+            const For& inner = *ir_[stmt].as<For>();
+            if (dependences_.try_emplace(inner.var, inner.var).first->second(e)) {
+                if (!is_short(cx_, stmt)) {
+                    return false;
+                }
+                has_lanes |= inner.kind == LoopKind::Vector;
+            }
+        }
+        return has_lanes;
     }
 
     /// Whether this loop is the one to decide `e`, and `e` would otherwise cost something in an innermost loop.
@@ -195,6 +224,7 @@ private:
     Ir& ir_;
     const For& loop_;
     const std::vector<VarId>& lanes_;
+    const std::unordered_map<Expr, Expr>* decided_;
     Dependence varies_;
     bool is_forced_;
     bool is_innermost_ = true;
@@ -202,15 +232,18 @@ private:
     std::vector<StmtId> inner_;
     std::unordered_set<VarId> lets_;
     std::unordered_set<Expr> seen_;
+    std::unordered_map<VarId, Dependence> dependences_;
     SteadyState state_;
 };
 
 } // namespace
 
-SteadyState find_steady_state(const Lowering& cx, StmtId loop, const std::vector<VarId>& lanes) {
+SteadyState find_steady_state(const Lowering& cx, StmtId loop, const std::vector<VarId>& lanes,
+                              const std::unordered_map<Expr, Expr>* decided) {
     const bool is_warm_up = cx.ir[loop].as<For>()->part == LoopPart::WarmUp;
     const bool is_forbidden = cx.place(cx.ir[loop].site.place).partition == Partition::Never;
-    return is_warm_up || is_forbidden || is_short(cx, loop) ? SteadyState{} : SteadyStateFinder(cx, loop, lanes).find();
+    return is_warm_up || is_forbidden || is_short(cx, loop) ? SteadyState{}
+                                                            : SteadyStateFinder(cx, loop, lanes, decided).find();
 }
 
 } // namespace lw

@@ -16,7 +16,9 @@ struct SteadyState {
 };
 
 /// Has no choices if the For would gain nothing from being partitioned. `lanes` are the variables of the vector loops
-/// around it, all of whose lanes must agree on the range.
-SteadyState find_steady_state(const Lowering& cx, StmtId loop, const std::vector<VarId>& lanes);
+/// around it, all of whose lanes must agree on the range. If `decided` has the choices of the loops around it, this
+/// one also takes the clamps of vectors that they have left and that are the same in all its turns.
+SteadyState find_steady_state(const Lowering& cx, StmtId loop, const std::vector<VarId>& lanes,
+                              const std::unordered_map<Expr, Expr>* decided);
 
 } // namespace lw

@@ -215,7 +215,8 @@ private:
             const StmtId then = (*this)(branch.then);
             return choose(id, uniform, then, (*this)(branch.otherwise));
         }
-        if (branch.masking != Masking::IfCheap || remembers_ || suits_masks(id)) {
+        const bool is_tail = as_prefix(condition) && !branch.otherwise;
+        if (branch.masking != Masking::IfCheap || remembers_ || suits_masks(id) || (is_tail && in_tail_)) {
             const auto mask = [&] { return with_masks(id, branch, condition); };
             return condition->reads_memory ? remembering(id, mask) : mask();
         }
@@ -223,12 +224,13 @@ private:
             return one_lane_at_a_time(id, "");
         }
         const StmtId whole_vector = (*this)(branch.then);
-        const bool is_tail = as_prefix(condition) && !branch.otherwise;
         return choose(id, all_lanes(condition), whole_vector,
-                      one_lane_at_a_time(id, is_tail ? "" : "where a guard on narrow elements differs between lanes"));
+                      is_tail ? with_masks(id, branch, condition)
+                              : one_lane_at_a_time(id, "where a guard on narrow elements differs between lanes"));
     }
 
-    /// Most processors mask only elements of 32 bits or more. For narrower ones a serial loop is less code and as fast.
+    /// Most processors mask only elements of 32 bits or more. For narrower ones a serial loop is less code, and as
+    /// fast unless the guard is a tail's, which lets a run of lanes through.
     bool suits_masks(StmtId guard) {
         bool suits = true;
         for (const StmtId branch : children(ir_[guard])) {

@@ -5,14 +5,15 @@
 #include <boost/container_hash/hash.hpp>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace lw::machine {
 
 namespace {
 
-/// More stores than this are rarely the channels of one pixel.
-constexpr int64_t most_interleaved = 8;
+/// More stores than this are rarely the channels of one pixel or the rows of a block.
+constexpr int64_t most_interleaved = 16;
 
 } // namespace
 
@@ -38,6 +39,27 @@ bool Builder::in_scope(Value value) const {
 std::optional<int64_t> Builder::constant_in(Value value) const {
     const Instruction& instruction = (*this)[value];
     return instruction.code == Code::Constant ? std::optional(instruction.payload) : std::nullopt;
+}
+
+bool Builder::is_current(Value load) const {
+    const auto found = numbered_.find({(*this)[load], version_of((*this)[load].memory)});
+    return found != numbered_.end() && found->second == load;
+}
+
+std::optional<Value> Builder::stored_in(Value load) const {
+    const Instruction& read = (*this)[load];
+    if (read.code != Code::Load || read.payload != 1 || read.operands.size() != 1) {
+        return std::nullopt;
+    }
+    Value effect = load;
+    while (effect > 0 && !(*this)[effect].has_effect()) {
+        --effect;
+    }
+    const Instruction& store = (*this)[effect];
+    const bool is_twin = store.code == Code::Store && store.type == read.type && store.payload == 1 &&
+                         store.operands.size() == 2 && store.operands[0] == read.operands[0] &&
+                         store.displacement == read.displacement && nodes_[effect].region == nodes_[load].region;
+    return is_twin ? std::optional(store.operands[1]) : std::nullopt;
 }
 
 void Builder::name(Value value, VarId var) {
@@ -102,12 +124,14 @@ Value Builder::attempt(Instruction load) {
     return known = effect(std::move(load));
 }
 
-/// Turns n stores of stride n that fill each other's gaps into one dense store, if this is the last of them.
+/// Turns n stores of stride n and of one mask that fill each other's gaps into one dense store, if this is the last of
+/// them.
 bool Builder::interleave(const Instruction& store) {
     const int64_t count = store.payload;
     const auto is_sibling = [&](const Instruction& other) {
         return other.code == Code::Store && other.payload == count && other.type == store.type &&
-               other.operands.size() == 2 && other.operands[0] == store.operands[0];
+               other.operands[0] == store.operands[0] &&
+               std::ranges::equal(other.operands | std::views::drop(2), store.operands | std::views::drop(2));
     };
     if (count < 2 || count > most_interleaved || !is_sibling(store)) {
         return false;
@@ -139,6 +163,11 @@ bool Builder::interleave(const Instruction& store) {
     dense.type = store.type.with_lanes(store.type.lanes * static_cast<int>(count));
     dense.payload = 1;
     dense.operands[1] = pure({.code = Code::Interleave, .type = dense.type, .operands = std::move(values)});
+    if (dense.operands.size() > 2) {
+        dense.operands[2] = pure({.code = Code::Interleave,
+                                  .type = Type::boolean().with_lanes(dense.type.lanes),
+                                  .operands = std::vector(count, dense.operands[2])});
+    }
     effect(std::move(dense));
     return true;
 }
@@ -244,6 +273,11 @@ Value Builder::cut_out() {
 
 Launch Builder::take_launch() {
     return cut_launch(nodes_, std::exchange(regions_[0].list, {}));
+}
+
+int Builder::version_of(int32_t memory) const {
+    const auto found = versions_.find(memory);
+    return (found == versions_.end() ? 0 : found->second) + epoch_;
 }
 
 int Builder::deepest_operand(const Instruction& instruction) const {

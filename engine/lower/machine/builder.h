@@ -33,6 +33,10 @@ public:
     /// Names the current unit, and is never used again.
     int unit() const { return regions_[unit_depth()].id; }
     std::optional<int64_t> constant_in(Value value) const;
+    /// Whether the same Load would still give this value.
+    bool is_current(Value load) const;
+    /// What a dense Load is sure to give, because it was stored there just before.
+    std::optional<Value> stored_in(Value load) const;
     void name(Value value, VarId var);
 
     Value constant(Scalar value);
@@ -111,7 +115,7 @@ private:
     bool interleave(const Instruction& store);
     void open(Kind kind);
     void close();
-    int version_of(int32_t memory) { return versions_[memory] + epoch_; }
+    int version_of(int32_t memory) const;
     /// Makes the last instance of the program from the current unit, and gives its filled frame.
     Value cut_out();
     int64_t last_instance() const { return std::ssize(program_.instances) - 1; }

@@ -16,6 +16,23 @@ using Value = int32_t;
 /// Index arithmetic is as wide as an address, so that no loop has to extend its counter.
 constexpr Type wide = Type::signed_int(64);
 
+/// Arithmetic on two vectors of one integer type, which is exact before its result is narrowed.
+enum class FixedPoint : uint8_t {
+    SaturatingAdd,
+    SaturatingSub,
+    /// Rounded down, and up.
+    Average,
+    RoundedAverage,
+    /// The result is twice as wide.
+    WideningProduct,
+    /// The upper half of that.
+    HighProduct,
+    /// Of signed fractions: shifted right by one bit less than their width, rounded and saturated.
+    RoundedProduct,
+    /// To the right, by a constant that is at least one and less than the width. Halves go up.
+    RoundingShift,
+};
+
 /// Comments list the operands. `?` marks one that may be absent.
 enum class Code : uint8_t {
     /// The payload is that of `Scalar`.
@@ -31,7 +48,12 @@ enum class Code : uint8_t {
     /// In a launch only: (constant). It reaches units as an argument, and so stays out of their structure.
     Pinned,
     /// (operands...) of `op`, which is one from Cast to Tanh, or Broadcast.
+    /// A payload of 1 says that a Cast from a float never meets a value that its type or int32 cannot hold.
     Compute,
+    /// (a, b) of the FixedPoint that the payload is.
+    Fixed,
+    /// (total, a, b) adds to each 32-bit lane the products of the two int16 or four bytes that lie there in a and b.
+    Dot,
     /// (vector): its lanes, combined by `op`.
     Reduce,
     /// (stride): lane i is i * stride.

@@ -191,16 +191,21 @@ private:
 
     void translate_serial(StmtId id, Builder::LoopShape shape) {
         const auto sums = values_.keeps_any() ? std::vector<const Store*>() : sums_to_keep(ir_, id, values_);
+        const std::vector<Recurrence> recurrences = find_recurrences(ir_, *ir_[id].as<For>());
         // A loop that has no turns must not touch its sums.
-        const bool guards_sums = !sums.empty() && std::exchange(shape.may_be_empty, false);
+        const bool guards_sums = (!sums.empty() || !recurrences.empty()) && std::exchange(shape.may_be_empty, false);
         if (guards_sums) {
             builder_.begin_if(builder_.compute(Op::Less, Type::boolean(), {shape.first, shape.end}));
         }
         for (const Store* sum : sums) {
             values_.keep(*sum);
         }
+        for (const Recurrence& recurrence : recurrences) {
+            values_.carry(recurrence);
+        }
         translate_body(id, builder_.begin_loop(std::move(shape)));
         builder_.end_loop();
+        values_.stop_carrying();
         if (!sums.empty()) {
             values_.begin_statement(id);
             values_.put_back();

@@ -1,6 +1,9 @@
 #include "engine/lower/machine/values.h"
 
 #include "engine/base/diagnostics.h"
+#include "engine/ir/operators.h"
+#include "engine/lower/machine/dot_products.h"
+#include "engine/lower/machine/float_range.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,8 +13,8 @@ namespace lw::machine {
 
 namespace {
 
-/// The greatest factor of upsampling whose loads are kept from being gathers.
-constexpr int longest_period = 4;
+/// The factors of upsampling whose loads are kept from being gathers.
+constexpr std::array periods{2, 3, 4, 8, 16};
 
 /// While it lives, new instructions are made for one expression.
 class MadeFor {
@@ -51,10 +54,21 @@ std::optional<Scalar> reciprocal_of(Expr e) {
     return std::isnormal(static_cast<float>(reciprocal.to_double())) ? std::optional(reciprocal) : std::nullopt;
 }
 
+/// A coordinate as what differs between its lanes, and the scalar that is added to that.
+std::pair<Expr, Expr> without_start(Expr e) {
+    for (size_t side = 0; e->op == Op::Add && side < 2; ++side) {
+        if (e->args[side]->op == Op::Broadcast) {
+            return {e->args[1 - side], e->args[side]->args[0]};
+        }
+    }
+    return {e, e->ir->index(0)};
+}
+
 } // namespace
 
 Values::Values(const Ir& ir, Builder& builder, const Options& options)
-    : ir_(ir), builder_(builder), options_(options), flattener_(builder) {}
+    : ir_(ir), builder_(builder), options_(options), flattener_(builder),
+      narrowing_(builder, [this](Expr e) { return value(e); }) {}
 
 Value Values::value(Expr e) {
     if (const auto found = known_.find(e); found != known_.end() && found->second.value) {
@@ -86,37 +100,56 @@ std::vector<Value> Values::values(std::span<const Expr> list) {
 }
 
 Instruction Values::element(BufferId buffer, std::span<const Expr> coordinates) {
-    const std::vector<Coordinate> where = point(coordinates);
+    const std::vector<Coordinate> where = point(buffer, coordinates);
     return flattener_.element(layout(buffer), where);
 }
 
 void Values::store(const Store& store) {
+    for (const Carried& carried : carried_) {
+        if (carried.recurrence.store == &store) {
+            known_[carried.recurrence.load].value = builder_.load(carried.slot);
+        }
+    }
     const Value stored = value(store.value);
+    for (const Carried& carried : carried_) {
+        if (carried.recurrence.store == &store) {
+            fill(carried.slot, stored);
+        }
+    }
     if (const Kept* kept = find_kept(store.buffer, store.coordinates)) {
-        fill(*kept, stored);
+        fill(kept->slot, stored);
         return;
     }
     const std::optional<Value> mask = store.mask ? std::optional(value(store.mask)) : std::nullopt;
-    const std::vector<Coordinate> where = point(store.coordinates);
+    const std::vector<Coordinate> where = point(store.buffer, store.coordinates);
     flattener_.store(layout(store.buffer), where, stored, mask);
 }
 
 void Values::keep(const Store& store) {
     const Type type = store.value->type;
-    const std::vector<Coordinate> where = point(store.coordinates);
+    const std::vector<Coordinate> where = point(store.buffer, store.coordinates);
     const Value first = flattener_.load(layout(store.buffer), where, type.lanes, std::nullopt);
-    kept_.push_back({&store,
-                     {.code = Code::Load,
-                      .type = type,
-                      .operands = {builder_.stack(int64_t{type.bytes()} * type.lanes)},
-                      .payload = 1,
-                      .memory = store.buffer.index}});
-    fill(kept_.back(), first);
+    kept_.push_back({&store, make_slot(store.buffer, first)});
+}
+
+void Values::carry(const Recurrence& recurrence) {
+    carried_.push_back({recurrence, make_slot(recurrence.store->buffer, value(recurrence.first))});
+}
+
+Instruction Values::make_slot(BufferId buffer, Value first) {
+    const Type type = builder_[first].type;
+    Instruction slot{.code = Code::Load,
+                     .type = type,
+                     .operands = {builder_.stack(int64_t{type.bytes()} * type.lanes)},
+                     .payload = 1,
+                     .memory = buffer.index};
+    fill(slot, first);
+    return slot;
 }
 
 void Values::put_back() {
     for (const Kept& kept : std::exchange(kept_, {})) {
-        const std::vector<Coordinate> where = point(kept.store->coordinates);
+        const std::vector<Coordinate> where = point(kept.store->buffer, kept.store->coordinates);
         flattener_.store(layout(kept.store->buffer), where, builder_.load(kept.slot), std::nullopt);
     }
 }
@@ -133,11 +166,10 @@ const Values::Kept* Values::find_kept(BufferId buffer, std::span<const Expr> coo
     return found == kept_.end() ? nullptr : &*found;
 }
 
-void Values::fill(const Kept& kept, Value value) {
-    Instruction store = kept.slot;
-    store.code = Code::Store;
-    store.operands.push_back(value);
-    builder_.store(std::move(store));
+void Values::fill(Instruction slot, Value value) {
+    slot.code = Code::Store;
+    slot.operands.push_back(value);
+    builder_.store(std::move(slot));
 }
 
 void Values::bind(const Let& let) {
@@ -186,6 +218,7 @@ Value Values::address_at_root(BufferId buffer) {
 void Values::begin_statement(StmtId stmt) {
     builder_.source = {stmt};
     known_.clear();
+    narrowing_.forget();
 }
 
 Value Values::make_value(Expr e) {
@@ -205,9 +238,14 @@ Value Values::make_value(Expr e) {
         const Value steps = builder_.pure({.code = Code::Steps, .type = e->type, .operands = {value(e->args[1])}});
         return builder_.compute(Op::Add, e->type, {base, steps});
     }
-    case Op::Reduce:
+    case Op::Reduce: {
+        // LLVM makes a dot product of a sum of products, if they are left as they were written.
+        const Expr lanes = e->args[0];
+        const Value terms =
+            lanes->op == Op::Mul ? builder_.compute(Op::Mul, lanes->type, values(lanes->args)) : value(lanes);
         return builder_.pure(
-            {.code = Code::Reduce, .op = static_cast<Op>(e->payload), .type = e->type, .operands = values(e->args)});
+            {.code = Code::Reduce, .op = static_cast<Op>(e->payload), .type = e->type, .operands = {terms}});
+    }
     case Op::Likely:
         return value(e->args[0]);
     case Op::Undef:
@@ -231,7 +269,15 @@ Value Values::make_operation(Expr e) {
         factor = e->type.is_vector() ? builder_.compute(Op::Broadcast, e->type, {factor}) : factor;
         return builder_.compute(Op::Mul, e->type, {value(e->args[0]), factor});
     }
-    return builder_.compute(e->op, e->type, values(e->args));
+    if (const std::optional<Value> narrower = narrowing_.rewrite(e)) {
+        return *narrower;
+    }
+    if (e->op == Op::Cast && stays_in_range(e)) {
+        return builder_.pure(
+            {.code = Code::Compute, .op = Op::Cast, .type = e->type, .operands = values(e->args), .payload = 1});
+    }
+    const Value result = builder_.compute(e->op, e->type, values(e->args));
+    return e->op == Op::Add && e->type.is_integer() ? as_dot_product(builder_, result).value_or(result) : result;
 }
 
 Value Values::make_variable(Expr e) {
@@ -256,9 +302,9 @@ Value Values::make_load(Expr e) {
         return builder_.load(kept->slot);
     }
     const std::optional<Value> mask = e->op == Op::MaskedLoad ? std::optional(value(e->args.back())) : std::nullopt;
-    const std::vector<Coordinate> where = point(e->coordinates());
+    const std::vector<Coordinate> where = point(e->buffer(), e->coordinates());
     if (!mask && std::ranges::any_of(where, [](const Coordinate& each) { return each.irregular.has_value(); })) {
-        for (int period = 2; period <= longest_period; ++period) {
+        for (const int period : periods) {
             if (const std::optional<Value> loaded = load_in_phases(e, period)) {
                 return *loaded;
             }
@@ -398,11 +444,34 @@ std::optional<Coordinate> Values::combine_ramps(Op op, const Coordinate& a, cons
     return Coordinate{divide(builder_, op, a.base, divisor), {op == Op::Div ? a.step.constant / divisor : 0}};
 }
 
-std::vector<Coordinate> Values::point(std::span<const Expr> coordinates) {
+/// A loop that fuses channels and pixels is at (v % 3, v / 3). Where pixels lie three apart, that is (v, 0).
+std::vector<Expr> Values::rejoined(BufferId buffer, std::span<const Expr> coordinates) {
+    std::vector<Expr> result(coordinates.begin(), coordinates.end());
+    for (size_t inner = 0; inner < result.size(); ++inner) {
+        if (!result[inner]->type.is_vector()) {
+            continue;
+        }
+        const auto [remainder, inner_start] = without_start(result[inner]);
+        const int64_t period = remainder->op == Op::Mod ? as_int(remainder->args[1]).value_or(0) : 0;
+        for (size_t outer = 0; period > 0 && outer < result.size(); ++outer) {
+            const auto [quotient, outer_start] = without_start(result[outer]);
+            const std::vector<Layout::Dimension>& dimensions = layout(buffer).dimensions;
+            if (quotient->op == Op::Div && std::ranges::equal(quotient->args, remainder->args) &&
+                (dimensions[outer].stride - dimensions[inner].stride * period).is(0)) {
+                result[inner] = remainder->args[0] + inner_start;
+                result[outer] = outer_start;
+                break;
+            }
+        }
+    }
+    return result;
+}
+
+std::vector<Coordinate> Values::point(BufferId buffer, std::span<const Expr> coordinates) {
     Lanes all;
     std::vector<Coordinate> result;
     result.reserve(coordinates.size());
-    for (const Expr coordinate : coordinates) {
+    for (const Expr coordinate : rejoined(buffer, coordinates)) {
         std::optional<Coordinate> ramp = as_ramp(coordinate, all);
         result.push_back(ramp ? std::move(*ramp) : Coordinate{.irregular = value(coordinate)});
     }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/lower/machine/flatten.h"
+#include "engine/lower/machine/narrowing.h"
+#include "engine/lower/machine/recurrences.h"
 
 namespace lw::machine {
 
@@ -22,6 +24,9 @@ public:
     void keep(const Store& store);
     void put_back();
     bool keeps_any() const { return !kept_.empty(); }
+    /// Until `stop_carrying`, its store also fills such a slot, and its load reads that.
+    void carry(const Recurrence& recurrence);
+    void stop_carrying() { carried_.clear(); }
     /// Whether the buffer is on the stack of the current unit, where LLVM knows its layout.
     bool is_on_own_stack(BufferId buffer);
 
@@ -70,8 +75,14 @@ private:
         Instruction slot;
     };
 
+    struct Carried {
+        Recurrence recurrence;
+        Instruction slot;
+    };
+
+    Instruction make_slot(BufferId buffer, Value first);
     const Kept* find_kept(BufferId buffer, std::span<const Expr> coordinates) const;
-    void fill(const Kept& kept, Value value);
+    void fill(Instruction slot, Value value);
     Value make_value(Expr e);
     Value make_operation(Expr e);
     Value make_variable(Expr e);
@@ -83,7 +94,8 @@ private:
     std::optional<Coordinate> as_ramp(Expr e, Lanes& lanes);
     std::optional<Coordinate> make_ramp(Expr e, Lanes& lanes);
     std::optional<Coordinate> combine_ramps(Op op, const Coordinate& a, const Coordinate& b);
-    std::vector<Coordinate> point(std::span<const Expr> coordinates);
+    std::vector<Coordinate> point(BufferId buffer, std::span<const Expr> coordinates);
+    std::vector<Expr> rejoined(BufferId buffer, std::span<const Expr> coordinates);
     const Layout& layout(BufferId buffer);
     Sum stride(Expr e);
     void assume(Expr condition, bool holds);
@@ -92,8 +104,10 @@ private:
     Builder& builder_;
     Options options_;
     Flattener flattener_;
+    Narrowing narrowing_;
     std::unordered_map<Expr, Known> known_;
     std::vector<Kept> kept_;
+    std::vector<Carried> carried_;
     std::unordered_map<VarId, Expr> definitions_;
     std::unordered_map<VarId, Value> computed_;
     /// Counters, and variables whose definition was opened. One holds for as long as its terms are in scope.

@@ -1,6 +1,7 @@
 #include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
 #include "engine/ir/prove.h"
+#include "engine/ir/rewrite.h"
 #include "engine/lower/passes.h"
 #include "engine/lower/storage/accesses.h"
 #include "engine/lower/storage/levels.h"
@@ -8,19 +9,53 @@
 #include <algorithm>
 #include <bit>
 #include <ranges>
+#include <set>
 
 namespace lw {
 namespace {
 
 constexpr int64_t largest_fold = 1024;
 
+using Dimensions = std::set<std::pair<BufferId, int>>;
+
+/// Those in which the lanes of a vector loop touch a buffer at different coordinates.
+Dimensions dimensions_with_lanes(const Ir& ir, StmtId program) {
+    Dimensions found;
+    for_each_stmt(ir, program, [&](StmtId id) {
+        const auto* loop = ir[id].as<For>();
+        if (!loop || loop->kind != LoopKind::Vector) {
+            return;
+        }
+        Dependence varies(loop->var);
+        const auto note = [&](BufferId buffer, std::span<const Expr> coordinates) {
+            for (int dimension = 0; dimension < std::ssize(coordinates); ++dimension) {
+                if (varies(coordinates[dimension])) {
+                    found.emplace(buffer, dimension);
+                }
+            }
+        };
+        for_each_stmt(ir, loop->body, [&](StmtId inner) {
+            if (const auto* store = ir[inner].as<Store>()) {
+                note(store->buffer, store->coordinates);
+            }
+            for_each_node(operands(ir[inner]), [&](Expr e) {
+                if (e->is_load()) {
+                    note(e->buffer(), e->coordinates());
+                }
+            });
+        });
+    });
+    return found;
+}
+
 /// Chooses the rings of one storage. A ring must hold all that one turn of a loop touches, and that loop must not be
 /// inside one whose next turn needs what this one leaves.
 class FoldChooser {
 public:
-    FoldChooser(Lowering& cx, PlaceId storage, std::map<PlaceId, TurnFrame>& checks)
+    FoldChooser(Lowering& cx, PlaceId storage, std::map<PlaceId, TurnFrame>& checks,
+                std::function<const Dimensions&()> with_lanes)
         : cx_(cx), ir_(cx.ir), id_(storage), storage_(cx.place(storage)), func_(cx.func_at(storage)),
-          writers_(cx.writers.at(storage)), checks_(checks) {}
+          writers_(cx.writers.at(storage)), checks_(checks), with_lanes_(std::move(with_lanes)) {}
 
     void choose() {
         for (const Func::StorageDimension& dimension : func_.storage) {
@@ -96,9 +131,19 @@ private:
             window = std::max(window, least_window(writer, dimension));
         }
         const auto factor = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(window)));
-        if (window <= largest_fold && constant_high(storage_.region[dimension].extent).value_or(factor + 1) > factor) {
-            record(dimension, ir_.index(factor));
+        if (window > largest_fold || constant_high(storage_.region[dimension].extent).value_or(factor + 1) <= factor) {
+            return;
         }
+        if (std::ranges::any_of(storage_.buffers,
+                                [&](BufferId id) { return with_lanes_().contains({id, dimension}); })) {
+            cx_.decline(
+                storage_.func, func_.store.directive,
+                fmt::format("'{}' is not folded in '{}': its vectors lie along that, and would wrap around a ring",
+                            func_.name, name_of(dimension)),
+                Declined::Kind::Fold);
+            return;
+        }
+        record(dimension, ir_.index(factor));
     }
 
     void fold_as_asked(const Func::StorageDimension& dimension) {
@@ -221,6 +266,7 @@ private:
     const Func& func_;
     const std::vector<PlaceId>& writers_;
     std::map<PlaceId, TurnFrame>& checks_;
+    std::function<const Dimensions&()> with_lanes_;
 };
 
 } // namespace
@@ -228,8 +274,12 @@ private:
 StmtId fold_storage(Lowering& cx, StmtId program) {
     std::map<PlaceId, TurnFrame> checks;
     std::unordered_map<BufferId, CoordinateChange> changes;
+    // Most programs have nothing to fold, and never ask.
+    auto with_lanes = [&, found = std::optional<Dimensions>()]() mutable -> const Dimensions& {
+        return found ? *found : found.emplace(dimensions_with_lanes(cx.ir, program));
+    };
     for (const PlaceId id : internal_storages(cx)) {
-        FoldChooser(cx, id, checks).choose();
+        FoldChooser(cx, id, checks, std::ref(with_lanes)).choose();
         const Place& storage = cx.place(id);
         if (storage.folds.empty()) {
             continue;

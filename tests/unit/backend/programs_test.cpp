@@ -296,11 +296,8 @@ TEST(Listings, SpeakInTheUsersNamesAndKnowTheirStages) {
 }
 
 TEST(Listings, ShowThatTheMatrixProductAccumulatesInRegisters) {
-    const Document document(workload("matmul"));
     const Target target = *parse_target("x86-64-linux-avx2").target;
-    if (!host_target().implies("avx2") || host_target().implies("avx512")) {
-        GTEST_SKIP() << "the schedule's tile depends on the host";
-    }
+    const Document document(workload("matmul"), target);
     int multiply_adds = 0;
     for (const Listing::Line& line :
          list_assembly(document.pipeline(), document.lowered(), document.sources(), target).lines) {

@@ -75,7 +75,7 @@ TEST(Masks, AGuardThatDiffersBetweenLanesBecomesAMask) {
 }
 
 TEST(Masks, PredicatedTailsMaskWhatTheyName) {
-    const std::tuple<std::string, bool, bool> cases[] = {{"GuardWithIf", false, false},
+    const std::tuple<std::string, bool, bool> cases[] = {{"GuardWithIf", true, true},
                                                          {"Predicate", true, true},
                                                          {"PredicateLoads", true, false},
                                                          {"PredicateStores", false, true}};
