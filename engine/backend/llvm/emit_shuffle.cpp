@@ -12,7 +12,7 @@ llvm::Value* emit_deinterleave(llvm::IRBuilder<>& builder, const Target& target,
     const unsigned lanes = type->getNumElements() / stride;
     const unsigned bits = type->getScalarSizeInBits();
     // Other processors have loads that do this, and LLVM knows them by the shuffle.
-    if (target.arch != "x86" || bits > 16 || !std::has_single_bit(stride * bits) || stride * bits > 64) {
+    if (target.arch != "x86" || !std::has_single_bit(stride * bits) || stride * bits > 32) {
         return builder.CreateShuffleVector(vector, llvm::createStrideMask(phase, stride, lanes));
     }
     // Narrow lanes are nearly always widened next, and then this is a shift or a mask where a shuffle takes several

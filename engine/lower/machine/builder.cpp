@@ -62,6 +62,10 @@ std::optional<Value> Builder::stored_in(Value load) const {
     return is_twin ? std::optional(store.operands[1]) : std::nullopt;
 }
 
+void Builder::withdraw(std::span<const Value> stores) {
+    std::erase_if(regions_.back().list, [&](Value value) { return std::ranges::count(stores, value) > 0; });
+}
+
 void Builder::name(Value value, VarId var) {
     if (!nodes_[value].source.var) {
         nodes_[value].source.var = var;
@@ -136,7 +140,7 @@ bool Builder::interleave(const Instruction& store) {
     if (count < 2 || count > most_interleaved || !is_sibling(store)) {
         return false;
     }
-    std::vector<Value>& list = regions_.back().list;
+    const std::vector<Value>& list = regions_.back().list;
     std::vector<Value> earlier_stores;
     std::vector<const Instruction*> parts{&store};
     for (auto at = list.rbegin(); at != list.rend() && std::ssize(parts) < count; ++at) {
@@ -158,11 +162,12 @@ bool Builder::interleave(const Instruction& store) {
     if (std::ssize(values) != count) {
         return false;
     }
-    std::erase_if(list, [&](Value value) { return std::ranges::count(earlier_stores, value) > 0; });
+    withdraw(earlier_stores);
     Instruction dense = *parts[0];
     dense.type = store.type.with_lanes(store.type.lanes * static_cast<int>(count));
     dense.payload = 1;
-    dense.operands[1] = pure({.code = Code::Interleave, .type = dense.type, .operands = std::move(values)});
+    // LLVM takes the shuffle and the store as one, and moves lane by lane if the shuffle has been hoisted.
+    dense.operands[1] = effect({.code = Code::Interleave, .type = dense.type, .operands = std::move(values)});
     if (dense.operands.size() > 2) {
         dense.operands[2] = pure({.code = Code::Interleave,
                                   .type = Type::boolean().with_lanes(dense.type.lanes),

@@ -37,6 +37,11 @@ public:
     bool is_current(Value load) const;
     /// What a dense Load is sure to give, because it was stored there just before.
     std::optional<Value> stored_in(Value load) const;
+    const Source& source_of(Value value) const { return nodes_[value].source; }
+    /// What has been added to it so far. That of a loop begins with its counter.
+    std::span<const Value> innermost_region() const { return regions_.back().list; }
+    /// Takes stores out of it.
+    void withdraw(std::span<const Value> stores);
     void name(Value value, VarId var);
 
     Value constant(Scalar value);

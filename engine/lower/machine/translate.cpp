@@ -5,6 +5,7 @@
 #include "engine/lower/machine/cut_points.h"
 #include "engine/lower/machine/device_calls.h"
 #include "engine/lower/machine/kept_sums.h"
+#include "engine/lower/machine/packing.h"
 
 #include <algorithm>
 #include <utility>
@@ -204,6 +205,7 @@ private:
             values_.carry(recurrence);
         }
         translate_body(id, builder_.begin_loop(std::move(shape)));
+        pack_copies(builder_);
         builder_.end_loop();
         values_.stop_carrying();
         if (!sums.empty()) {

@@ -175,6 +175,28 @@ TEST(Selection, InterleavedStoresAreDenseEvenInATail) {
     }
 }
 
+TEST(Selection, InterleavedStoresAreShuffledInAShiftedTailToo) {
+    Sample sample("f(c, x) = b(x) + u8(c); out(x) = f(0, x) ^ f(2, x);",
+                  "f.compute_root().bound(c, 0, 3).unroll(c).vectorize(x, 64);");
+    EXPECT_THAT(sample.assembly(avx512), Not(HasSubstr("vpinsrb")));
+    sample.expect_right();
+}
+
+TEST(Selection, CopiesThatAreAlikeBecomeOneVector) {
+    Sample scalars("out(x) = sqrt(real(x)) * real(0) + select(i(x) > 0, real(x + 1), 2.0f);",
+                   "out.unroll(x, 4, TailStrategy::RoundUp);");
+    EXPECT_THAT(scalars.assembly(avx2), AllOf(HasSubstr("vsqrtps"), Not(HasSubstr("vsqrtss"))));
+    scalars.expect_right();
+    Sample nested("out(x) = saturating_add(b(x), b(x % 4));",
+                  "out.bound(x, 0, 64).split(x, x, c, 4).vectorize(c).vectorize(x, 8);");
+    EXPECT_THAT(nested.assembly(avx2), ContainsRegex("vpaddusb +ymm"));
+    nested.expect_right(64);
+    Sample("RDom r(1, 160); out(x) = i(x) >> 9; out(r) = out(r - 1) ^ i(r);", "out.update().unroll(r, 4);")
+        .expect_right();
+    Sample("f(x) = i(x) ^ 5; out(x) = f(x) ^ f(x + 1) ^ i(2 * x);", "out.unroll(x, 4); f.compute_at(out, x).unroll(x);")
+        .expect_right();
+}
+
 TEST(Selection, UpsamplingByEightIsAShuffle) {
     Sample sample("out(x) = real(x / 8);", "out.bound(x, 0, 64).vectorize(x, 16);");
     EXPECT_THAT(sample.assembly(avx512), Not(ContainsRegex("vgather|vinsertps")));
