@@ -1,5 +1,6 @@
 #include "app/commands/comparison_report.h"
 
+#include "app/commands/disturbance_report.h"
 #include "app/commands/json_line.h"
 #include "engine/analysis/figures.h"
 
@@ -128,7 +129,7 @@ const std::vector<std::string>& diff_names() {
 
 std::string comparison_text(const ComparedResult& compared, const Explanation& explanation,
                             const std::vector<std::string>& diffs) {
-    std::string text = heading_of(compared);
+    std::string text = heading_of(compared) + disturbance_line(compared.disturbance);
     for (const Explanation::Count& setting : explanation.settings) {
         text += count_line(setting);
     }
@@ -162,6 +163,7 @@ std::string comparison_json(const ComparedResult& compared, const Explanation& e
     Json json;
     add_change(json, compared.total);
     json["rounds"] = compared.rounds;
+    json["disturbance"] = disturbance_word(compared.disturbance);
     json["threads"] = compared.after.profile.threads;
     json["settings"] = changed_counts_json(explanation.settings);
     json["stages"] = Json::array();

@@ -1,5 +1,6 @@
 #include "app/commands/reports.h"
 
+#include "app/commands/disturbance_report.h"
 #include "app/commands/json_line.h"
 #include "engine/analysis/figures.h"
 #include "engine/pipeline/pipeline.h"
@@ -43,6 +44,7 @@ void add_figures(Json& json, const MeasuredResult& result) {
     json["run_ms"] = result.run_ms;
     json["best_ms"] = result.best_ms;
     json["spread"] = result.spread;
+    json["disturbance"] = disturbance_word(result.disturbance);
     json["runs"] = result.runs;
     json["threads"] = result.threads;
     Json& stages = json["stages"] = Json::array();
@@ -159,9 +161,9 @@ std::string bench_text(const MeasuredResult& result) {
     for (const Parameters::Buffer& output : lowered.parameters.outputs) {
         text += fmt::format("{}: {}, {}\n", output.name, to_string(output.type), to_string(output.shape));
     }
-    text +=
-        fmt::format("{} ±{:.1f}%, the median of {} on {}; best {}\n\n", time_text(result.run_ms), result.spread * 100,
-                    count_text(result.runs, "run"), place_of_run(result), time_text(result.best_ms));
+    text += fmt::format("{} ±{:.1f}%, the median of {} on {}; best {}\n{}\n", time_text(result.run_ms),
+                        result.spread * 100, count_text(result.runs, "run"), place_of_run(result),
+                        time_text(result.best_ms), disturbance_line(result.disturbance));
     text += to_text(result.profile);
     return text + fmt::format("\nlowered in {}; compiled {} in {}\n", time_text(lowered.lower_ms),
                               compiled_text(result.compiled), time_text(result.compiled.compile_ms));

@@ -262,6 +262,7 @@ void Job::take(const MeasuredReply& reply) {
                            .runs = timing.runs,
                            .threads = reply.samples.threads,
                            .settled = reply.settled,
+                           .disturbance = reply.disturbance,
                            .profile = make_profile(program_->pipeline(), *program_->lowered, program_->front.sources,
                                                    reply.samples, timing.median_ms),
                            .inputs = inputs_,

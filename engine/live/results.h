@@ -5,6 +5,7 @@
 #include "engine/base/diagnostics.h"
 #include "engine/base/listing.h"
 #include "engine/live/array.h"
+#include "engine/live/disturbance.h"
 #include "engine/live/request.h"
 #include "engine/live/verify/size_check.h"
 
@@ -126,6 +127,7 @@ struct MeasuredResult {
     int threads = 1;
     /// No further result follows for this revision.
     bool settled = false;
+    Disturbance disturbance = Disturbance::None;
     Profile profile;
     /// The same arrays in every result of a revision. An input that did not change stays the same array.
     std::vector<NamedArray> inputs;

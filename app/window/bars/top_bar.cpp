@@ -2,6 +2,7 @@
 
 #include "views/common/fonts.h"
 #include "views/common/format.h"
+#include "views/common/icons.h"
 #include "views/common/pane.h"
 #include "views/common/theme.h"
 
@@ -20,6 +21,27 @@ namespace {
 constexpr int menu_row_height = 30;
 constexpr int top_bar_height = 72;
 constexpr int brand_width = 114;
+constexpr int total_margin = 13;
+constexpr int warning_sign_width = 18;
+
+constexpr const char* total_tip = "The median of the timed runs, and half the distance between their quartiles";
+
+QString warning_for(const MeasuredResult& result) {
+    if (result.disturbance == Disturbance::OwnWork) {
+        // Most first figures are taken while the window draws, and a warning for each would only flicker.
+        return result.settled ? "rough" : "";
+    }
+    return result.disturbance == Disturbance::OtherPrograms ? "machine busy"
+           : result.disturbance == Disturbance::CpuLimit    ? "CPU limit"
+                                                            : "";
+}
+
+QString spread_of(const MeasuredResult& result) {
+    if (result.disturbance == Disturbance::OwnWork && !result.settled) {
+        return "rough";
+    }
+    return result.runs > 1 ? "±" + format_heat(result.spread) : QString();
+}
 
 QString rate_of(const MeasuredResult& result) {
     if (result.outputs.empty() || result.run_ms <= 0) {
@@ -75,7 +97,6 @@ private:
 
 TotalTime::TotalTime(LiveLink& link) {
     setAccessibleName("Total time");
-    setToolTip("The median of the timed runs, and half the distance between their quartiles");
     setMinimumSize(148, metrics::control);
     forget();
     patience_.setSingleShot(true);
@@ -89,6 +110,8 @@ TotalTime::TotalTime(LiveLink& link) {
 void TotalTime::forget(const QString& why) {
     run_ms_ = 0;
     why_none_ = why;
+    warning_.clear();
+    setToolTip(total_tip);
     setAccessibleDescription(why);
     updateGeometry();
     update();
@@ -102,7 +125,13 @@ void TotalTime::set_brief(bool brief) {
 QSize TotalTime::sizeHint() const {
     const int brief_width = std::max(minimumWidth(), run_ms_ > 0 ? 0 : fontMetrics().horizontalAdvance(why_none_) + 26);
     // Room for the longest figures, so that the mark beside them stays where it is.
-    return {is_brief_ ? brief_width : 356, metrics::control};
+    return {is_brief_ ? std::max(brief_width, width_with_warning()) : 356, metrics::control};
+}
+
+int TotalTime::width_with_warning() const {
+    return warning_.isEmpty() ? 0
+                              : minimumWidth() + warning_sign_width +
+                                    QFontMetrics(ui_font(12)).horizontalAdvance(warning_) + total_margin;
 }
 
 void TotalTime::dim() {
@@ -114,16 +143,20 @@ void TotalTime::show_time(const MeasuredResult& result) {
     patience_.stop();
     stale_ = false;
     run_ms_ = result.run_ms;
-    spread_ = result.runs > 1 ? "±" + format_heat(result.spread) : QString();
+    spread_ = spread_of(result);
+    warning_ = warning_for(result);
     details_ = "best " + format_time(result.best_ms) + "  ·  " + rate_of(result);
-    setAccessibleDescription(format_time(run_ms_) + ' ' + spread_);
+    setAccessibleDescription(format_time(run_ms_) + ' ' + spread_ + (warning_.isEmpty() ? "" : ", " + warning_));
+    setToolTip(result.disturbance == Disturbance::None
+                   ? QString(total_tip)
+                   : QString("%1.\nThis time is rough: %2.").arg(total_tip, cause_of(result.disturbance)));
     updateGeometry();
     update();
 }
 
 void TotalTime::paintEvent(QPaintEvent*) {
     QPainter painter(this);
-    int x = 13;
+    int x = total_margin;
     const auto write = [&](const QString& text, const QFont& font, const QColor& color, int gap) {
         painter.setFont(font);
         painter.setPen(color);
@@ -142,8 +175,15 @@ void TotalTime::paintEvent(QPaintEvent*) {
     const Quantity time = time_quantity(run_ms_);
     write(time.figure, ui_font(22, QFont::DemiBold), theme().text, 5);
     write(time.unit, ui_font(13), theme().muted, 8);
-    write(spread_, ui_font(12), theme().faint, 20);
-    write(details_, ui_font(12), theme().faint, 0);
+    if (warning_.isEmpty()) {
+        write(spread_, ui_font(12), theme().faint, 20);
+        write(details_, ui_font(12), theme().faint, 0);
+        return;
+    }
+    write(spread_, ui_font(12), theme().faint, 10);
+    paint_icon(painter, QRect(x, height() / 2 - 3, 12, 12), "exclamation-triangle", theme().warn);
+    x += warning_sign_width;
+    write(warning_, ui_font(12), theme().warn, 0);
 }
 
 TopBar::TopBar(LiveLink& link, DeviceFinder& devices)

@@ -27,12 +27,15 @@ protected:
 private:
     void show_time(const MeasuredResult& result);
     void dim();
+    int width_with_warning() const;
 
     /// Zero while there is none.
     double run_ms_ = 0;
     QString why_none_;
     QString spread_;
     QString details_;
+    /// Why the time is rough, in two or three words. It takes the place of the details.
+    QString warning_;
     bool stale_ = false;
     bool is_brief_ = false;
     QTimer patience_;

@@ -26,6 +26,9 @@ QString verdict_tip(const ComparedResult& result, const QString& other) {
     if (const QString range = verdict_range(result.total); !range.isEmpty()) {
         lines << "The true change is " + range + '.';
     }
+    if (result.disturbance != Disturbance::None) {
+        lines << QString("These times are rough: %1.").arg(cause_of(result.disturbance));
+    }
     if (!result.settled) {
         lines << "More rounds are under way.";
     } else if (result.total.verdict == TimeChange::Verdict::WithinNoise && !is_conclusive(result.total)) {

@@ -33,7 +33,11 @@ public:
         connect(&link_, &LiveLink::failed, this, &CostKeeper::end_without_run);
         connect(&link_, &LiveLink::measured, this, &CostKeeper::take_measured);
         connect(&link_, &LiveLink::compared, this, &CostKeeper::take_compared);
-        connect(&link_, &LiveLink::baseline_changed, this, [this] { show_changes({}); });
+        connect(&link_, &LiveLink::verified, this, [this] {
+            is_verified_ = true;
+            look_for_peaks();
+        });
+        connect(&link_, &LiveLink::baseline_changed, this, &CostKeeper::take_baseline);
         connect(&bench_, &PaneLayout::sight_changed, this, &CostKeeper::look_for_peaks);
         connect(&bench_, &Workbench::results_forgotten, this, [this] { show_changes({}); });
     }
@@ -57,13 +61,26 @@ private:
         lowered_.reset();
         measured_.reset();
         expects_run_ = true;
+        is_verified_ = false;
+        is_compared_ = false;
         counter_.cancel();
-        peaks_are_due_ = peaks_are_due_ || measurer_.is_running();
-        measurer_.cancel();
+        put_off_peaks();
         // The column stays, so that the table does not jump with each edit.
         if (profile().changes()) {
             show_changes(ProfileChanges());
         }
+    }
+
+    void put_off_peaks() {
+        peaks_are_due_ = peaks_are_due_ || measurer_.is_running();
+        measurer_.cancel();
+    }
+
+    void take_baseline() {
+        show_changes({});
+        is_compared_ = false;
+        put_off_peaks();
+        look_for_peaks();
     }
 
     void end_without_run() {
@@ -76,7 +93,6 @@ private:
         if (is_first || result->settled) {
             make_sheet();
         }
-        look_for_peaks();
     }
 
     void take_compared(const std::shared_ptr<const ComparedResult>& result) {
@@ -89,6 +105,8 @@ private:
             changes.total = result->total;
         }
         show_changes(changes);
+        is_compared_ = result->settled;
+        look_for_peaks();
     }
 
     void make_sheet() {
@@ -116,9 +134,9 @@ private:
             });
     }
 
-    /// They are measured only once someone looks, after the pipeline's own figure has settled. An edit stops that.
+    /// They are measured only once someone looks, and while no other worker runs. An edit stops that.
     void look_for_peaks() {
-        const bool is_quiet = measured_ && measured_->settled;
+        const bool is_quiet = measured_ && is_verified_ && (is_compared_ || !link_.has_baseline());
         if (!peaks_are_due_ || !is_quiet || !bench_.is_in_sight(PaneKind::Cost)) {
             return;
         }
@@ -140,6 +158,8 @@ private:
     std::shared_ptr<const LoweredResult> lowered_;
     std::shared_ptr<const MeasuredResult> measured_;
     bool expects_run_ = true;
+    bool is_verified_ = false;
+    bool is_compared_ = false;
 
     std::optional<MachinePeaks> peaks_;
     bool peaks_are_due_ = true;

@@ -35,6 +35,7 @@ struct ComparedResult {
     int rounds = 0;
     /// No further result follows. Until then the verdicts may change.
     bool settled = false;
+    Disturbance disturbance = Disturbance::None;
     /// If set, there are no figures: one version is broken or cannot run on these sizes and inputs.
     std::shared_ptr<const FailedResult> failure;
     bool failure_is_of_before = false;

@@ -87,6 +87,7 @@ std::optional<ComparedResult> Duel::take(const TurnReply& turn) {
     unreported_ = {};
     ComparedResult compared = result(total);
     compared.settled = settled;
+    compared.disturbance = turn.disturbance;
     return compared;
 }
 

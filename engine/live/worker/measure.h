@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/live/worker/lookout.h"
 #include "engine/live/worker/protocol.h"
 
 namespace lw {
@@ -17,7 +18,8 @@ public:
 
 /// Reports a first figure within a few runs, then refines it twice. The total comes only from runs without the sampler.
 /// `runs` fixes the number of timed runs, unless it is 0. Then a figure with a wide spread is taken again.
-void measure(Subject& subject, int runs);
+/// Later figures come from runs that no work of the session overlapped, or else say so.
+void measure(Subject& subject, Surroundings& surroundings, int runs);
 
 /// Both of one time or more.
 double quantile_of(const std::vector<double>& sorted, double fraction);

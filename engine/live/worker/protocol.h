@@ -115,6 +115,7 @@ struct MeasuredReply {
     Timing timing;
     Samples samples;
     bool settled = false;
+    Disturbance disturbance = Disturbance::None;
 };
 
 struct VerifiedReply {
@@ -147,6 +148,8 @@ struct TurnReply {
     Samples samples;
     /// Its span is in the sources of that version.
     std::optional<FailedReply> failure;
+    /// Of all the turns that this worker has taken.
+    Disturbance disturbance = Disturbance::None;
 };
 
 struct DoneReply {};

@@ -75,20 +75,23 @@ TurnReply TurnTaker::run(const Known& version, const TurnTask& task, const std::
         }
         return times;
     };
-    TurnReply reply{.ms = time_of(&Executable::run_quietly)};
-    if (reply.ms < turn_warm_up_ms) {
-        times_for(turn_warm_up_ms);
-    }
-    // A device's first run also copies the data and prepares the kernels.
-    if (reply.ms < needs_no_warm_up_ms || program.target.runs_on_vulkan()) {
-        reply.ms = summarise_times(times_for(task.length.timed_ms)).median_ms;
-    }
-    if (task.length.sampled_ms > 0) {
-        between_runs_();
-        const std::chrono::duration<double, std::milli> duration(task.length.sampled_ms);
-        reply.samples = executable.sample(laid_out.arguments(), duration, stop);
-        keep_to_shared_expressions(reply.samples, version.shared_expressions);
-    }
+    TurnReply reply;
+    reply.disturbance = lookout_.take([&] {
+        reply.ms = time_of(&Executable::run_quietly);
+        if (reply.ms < turn_warm_up_ms) {
+            times_for(turn_warm_up_ms);
+        }
+        // A device's first run also copies the data and prepares the kernels.
+        if (reply.ms < needs_no_warm_up_ms || program.target.runs_on_vulkan()) {
+            reply.ms = summarise_times(times_for(task.length.timed_ms)).median_ms;
+        }
+        if (task.length.sampled_ms > 0) {
+            between_runs_();
+            const std::chrono::duration<double, std::milli> duration(task.length.sampled_ms);
+            reply.samples = executable.sample(laid_out.arguments(), duration, stop);
+            keep_to_shared_expressions(reply.samples, version.shared_expressions);
+        }
+    });
     return reply;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/live/compiler.h"
+#include "engine/live/worker/lookout.h"
 #include "engine/live/worker/protocol.h"
 
 #include <functional>
@@ -14,8 +15,8 @@ namespace lw {
 class TurnTaker {
 public:
     /// `between_runs` may throw to end a turn.
-    TurnTaker(Compiler& compiler, std::function<void()> between_runs)
-        : compiler_(compiler), between_runs_(std::move(between_runs)) {}
+    TurnTaker(Compiler& compiler, Surroundings& surroundings, std::function<void()> between_runs)
+        : compiler_(compiler), lookout_(surroundings), between_runs_(std::move(between_runs)) {}
 
     /// Throws Cancelled. Any other failure is in the reply.
     TurnReply take(const TurnTask& task, const std::stop_token& stop);
@@ -32,6 +33,7 @@ private:
     TurnReply run(const Known& version, const TurnTask& task, const std::stop_token& stop);
 
     Compiler& compiler_;
+    TurnLookout lookout_;
     std::function<void()> between_runs_;
     /// The one that ran last comes first.
     std::list<Known> known_;

@@ -137,6 +137,9 @@ private:
     }
 
     void perform(const ProbeTask& task) {
+        if (task.probe.kind == Probe::Kind::Timeline) {
+            Lookout(surroundings_).await_rest();
+        }
         reply(run_probe(task, {recipe_, *program_, *code_.executable, compiler_, stop_}));
     }
 
@@ -159,7 +162,7 @@ private:
             if (first_ms < needs_no_warm_up_ms) {
                 timed_run();
             }
-            measure(*this, task.runs);
+            measure(*this, surroundings_, task.runs);
         }
     }
 
@@ -201,11 +204,12 @@ private:
     TaskQueue& queue_;
     ObjectCache cache_{ObjectCache::default_folder()};
     Compiler compiler_{&cache_};
-    TurnTaker turn_taker_{compiler_, [this] { between_runs(); }};
 
     Revision revision_ = 0;
     std::stop_token stop_;
     Stopwatch silence_;
+    WorkerSurroundings surroundings_{stop_, [this] { between_runs(); }};
+    TurnTaker turn_taker_{compiler_, surroundings_, [this] { between_runs(); }};
 
     Recipe recipe_;
     std::shared_ptr<Program> program_;
