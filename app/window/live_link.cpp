@@ -1,5 +1,7 @@
 #include "app/window/live_link.h"
 
+#include "app/window/last_owner.h"
+
 namespace lw {
 namespace {
 
@@ -8,8 +10,10 @@ constexpr std::chrono::milliseconds longest_turn{300};
 } // namespace
 
 LiveLink::LiveLink(const SessionOptions& options)
-    : session_(options, [this](const Result& result) {
+    : session_(options, [this, owner = LastOwner()](const Result& result) mutable {
           QMetaObject::invokeMethod(this, [this, result] { receive(result); }, Qt::QueuedConnection);
+          owner.share(result);
+          owner.let_go();
       }) {
     turn_.setSingleShot(true);
     connect(&turn_, &QTimer::timeout, this, &LiveLink::end_turn);

@@ -27,6 +27,7 @@ protected:
 } // namespace
 
 Pane::Pane(QWidget* view) : view_(view), holder_(new QWidget), veil_(new Veil(this)) {
+    setAttribute(Qt::WA_OpaquePaintEvent);
     auto* held = new QVBoxLayout(holder_);
     held->setContentsMargins({});
     held->addWidget(view_);

@@ -130,6 +130,7 @@ private:
 PaneTabs::PaneTabs()
     : bar_(new Strip), overflow_(make_icon_button("chevron-double-right", "More panes")), pages_(new QStackedWidget),
       strip_(new QHBoxLayout) {
+    setAttribute(Qt::WA_OpaquePaintEvent);
     overflow_->setFixedWidth(overflow_width);
     overflow_->setIconSize({11, 11});
     overflow_->setFocusPolicy(Qt::NoFocus);

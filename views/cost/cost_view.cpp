@@ -62,7 +62,12 @@ CostView::CostView(Selection& selection) : selection_(selection) {
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     viewport()->setMouseTracking(true);
     verticalScrollBar()->setSingleStep(metrics::table_row);
-    connect(&selection, &Selection::changed, this, &CostView::arrange);
+    connect(&selection, &Selection::changed, this, [this] {
+        if (selected_row() != open_) {
+            arrange();
+        }
+        viewport()->update();
+    });
     connect(&selection, &Selection::chosen, this, &CostView::reveal_selected);
 }
 

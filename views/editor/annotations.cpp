@@ -14,6 +14,23 @@ const Annotations::Placed<Selected>* narrowest(const std::vector<Annotations::Pl
     return found == links.end() ? nullptr : &*found;
 }
 
+std::vector<Annotations::Placed<Selected>> placed_in(const TrackedText& text, const std::vector<Selected>& links) {
+    std::vector<Annotations::Placed<Selected>> placed;
+    for (const Selected& link : links) {
+        if (const auto range = text.find(link.span)) {
+            placed.push_back({*range, link});
+        }
+    }
+    return placed;
+}
+
+std::vector<Annotations::Placed<Selected>> meeting(const std::vector<Annotations::Placed<Selected>>& links,
+                                                   CodeRange within) {
+    std::vector<Annotations::Placed<Selected>> found;
+    std::ranges::copy_if(links, std::back_inserter(found), [&](const auto& link) { return link.range.meets(within); });
+    return found;
+}
+
 } // namespace
 
 void Annotations::follow(const QString& now, int position) {
@@ -22,6 +39,8 @@ void Annotations::follow(const QString& now, int position) {
          {&links_text_, &heat_text_, &problems_text_, &advice_text_, &untaken_text_, &step_text_}) {
         tracked->follow(now, position);
     }
+    place_links();
+    place_heat();
 }
 
 void Annotations::clear() {
@@ -36,11 +55,13 @@ void Annotations::clear() {
 void Annotations::set_links(const std::string& read, SourceLinks links) {
     links_text_ = TrackedText(read, text_);
     links_ = std::move(links);
+    place_links();
 }
 
 void Annotations::set_heat(const std::string& read, std::vector<LineHeat> heat) {
     heat_text_ = TrackedText(read, text_);
     heat_ = std::move(heat);
+    place_heat();
 }
 
 void Annotations::set_problems(const std::string& read, std::vector<Diagnostic> problems) {
@@ -63,23 +84,26 @@ void Annotations::set_step_call(const std::string& read, Span call) {
     step_call_ = call;
 }
 
-std::vector<Annotations::Placed<Selected>> Annotations::place(const std::vector<Selected>& links,
-                                                              CodeRange within) const {
-    std::vector<Placed<Selected>> placed;
-    for (const Selected& link : links) {
-        if (const auto range = links_text_.find(link.span); range && range->meets(within)) {
-            placed.push_back({*range, link});
+void Annotations::place_links() {
+    mentions_ = placed_in(links_text_, links_.mentions);
+    statements_ = placed_in(links_text_, links_.statements);
+}
+
+void Annotations::place_heat() {
+    heated_lines_.clear();
+    for (const LineHeat& heat : heat_) {
+        if (const auto range = heat_text_.find(heat_text_.line(heat.line))) {
+            heated_lines_.push_back({*range, heat});
         }
     }
-    return placed;
 }
 
 std::vector<Annotations::Placed<Selected>> Annotations::mentions(CodeRange within) const {
-    return place(links_.mentions, within);
+    return meeting(mentions_, within);
 }
 
 std::vector<Annotations::Placed<Selected>> Annotations::statements(CodeRange within) const {
-    return place(links_.statements, within);
+    return meeting(statements_, within);
 }
 
 std::vector<Annotations::Placed<const Diagnostic*>> Annotations::problems(CodeRange within) const {
@@ -113,11 +137,9 @@ std::vector<CodeRange> Annotations::untaken(CodeRange within) const {
 }
 
 const LineHeat* Annotations::heat(CodeRange line) const {
-    const auto found = std::ranges::find_if(heat_, [&](const LineHeat& heat) {
-        const std::optional<CodeRange> range = heat_text_.find(heat_text_.line(heat.line));
-        return range && line.touches(range->begin);
-    });
-    return found == heat_.end() ? nullptr : &*found;
+    const auto found =
+        std::ranges::find_if(heated_lines_, [&](const auto& heated) { return line.touches(heated.range.begin); });
+    return found == heated_lines_.end() ? nullptr : &found->what;
 }
 
 Selected Annotations::meaning_at(int position, CodeRange line, FuncId preferred) const {

@@ -75,11 +75,16 @@ public:
     }
 
 private:
-    std::vector<Placed<Selected>> place(const std::vector<Selected>& links, CodeRange within) const;
+    void place_links();
+    void place_heat();
 
     QString text_;
     SourceLinks links_;
     std::vector<LineHeat> heat_;
+    /// Where those are now. Each line that is painted asks, and a pipeline that host loops build has thousands.
+    std::vector<Placed<Selected>> mentions_;
+    std::vector<Placed<Selected>> statements_;
+    std::vector<Placed<LineHeat>> heated_lines_;
     std::vector<Diagnostic> problems_;
     std::vector<SourceAdvice> advice_;
     std::vector<Span> untaken_;

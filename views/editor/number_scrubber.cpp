@@ -79,8 +79,12 @@ void NumberScrubber::let_go(bool keep) {
 
 bool NumberScrubber::key(const QKeyEvent& event) {
     if (!grip_) {
-        const bool is_held = event.key() == Qt::Key_Control && event.type() == QEvent::KeyPress;
-        hover(edit_.viewport()->mapFromGlobal(QCursor::pos()), is_held ? Qt::ControlModifier : Qt::NoModifier);
+        // Only then, since asking where the pointer is waits for the display server.
+        if (event.key() == Qt::Key_Control && event.type() == QEvent::KeyPress) {
+            hover(edit_.viewport()->mapFromGlobal(QCursor::pos()), Qt::ControlModifier);
+        } else {
+            light(std::nullopt);
+        }
         return false;
     }
     if (event.key() == Qt::Key_Escape) {

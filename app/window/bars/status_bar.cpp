@@ -13,6 +13,7 @@ namespace lw {
 StatusBar::StatusBar(LiveLink& link) {
     setAccessibleName("Status");
     setFixedHeight(24);
+    setAttribute(Qt::WA_OpaquePaintEvent);
     connect(&link, &LiveLink::submitted, this, [this] { set_state(Mood::Busy, "Lowering…"); });
     connect(&link, &LiveLink::lowered, this, [this](const auto& result) {
         lowering_ = "lowered in " + format_time(result->lower_ms);

@@ -10,6 +10,7 @@
 #include <QEvent>
 #include <QLabel>
 #include <QMenuBar>
+#include <QPaintEvent>
 #include <QPainter>
 #include <QPushButton>
 
@@ -319,10 +320,14 @@ void TopBar::align_total(int x) {
     controls_->set_preferred_width(x);
 }
 
-void TopBar::paintEvent(QPaintEvent*) {
+void TopBar::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
     painter.fillRect(rect(), theme().window);
     painter.fillRect(0, height() - 1, width(), 1, theme().line);
+    // Mostly it is only the ground for a figure that has changed.
+    if (event->rect().top() > menu_row_height) {
+        return;
+    }
     QIcon(":/icons/loopwright.svg").paint(&painter, QRect(9, 8, 18, 18));
     painter.setFont(ui_font(12, QFont::DemiBold));
     painter.setPen(theme().text);

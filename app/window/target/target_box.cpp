@@ -89,8 +89,9 @@ void TargetBox::choose(const std::string& target) {
 }
 
 void TargetBox::set_threads(int threads) {
-    threads_ = threads;
-    relabel();
+    if (std::exchange(threads_, threads) != threads) {
+        relabel();
+    }
 }
 
 void TargetBox::open_editor() {
