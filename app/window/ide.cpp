@@ -10,19 +10,7 @@
 #include <QFileInfo>
 #include <QIcon>
 
-#include <malloc.h>
-
 namespace lw {
-namespace {
-
-/// Left alone, glibc raises both limits to the size of the largest block that was freed. Each thread that has ever made
-/// a picture would then keep the memory of one or two.
-void have_large_blocks_returned() {
-    mallopt(M_MMAP_THRESHOLD, 512 << 10);
-    mallopt(M_TRIM_THRESHOLD, 1 << 20);
-}
-
-} // namespace
 
 SessionOptions ide_session_options() {
     return {.read_data = read_data_file, .generate_input = fill_test_picture, .tolerate_unknown_names = true};
@@ -45,7 +33,6 @@ int run_ide(int argc, char** argv, const Request& request) {
         fmt::print(stderr, "{}\n", error.what());
         return 1;
     }
-    have_large_blocks_returned();
     // The arguments are ours, and Qt is to take none of them for its own.
     argc = 1;
     const QApplication application(argc, argv);

@@ -1,6 +1,7 @@
 #include "app/window/legwork.h"
 
 #include "engine/base/cancel.h"
+#include "engine/live/system/footprint.h"
 
 namespace lw {
 
@@ -21,6 +22,7 @@ void Legwork::start(Work work, Done done) {
         QMetaObject::invokeMethod(&receiver_, unless_cancelled, Qt::QueuedConnection);
     };
     pool_.start([this, stop, post, work = std::move(work), done = std::move(done)] {
+        lower_priority();
         QString fault;
         try {
             throw_if_stopped(stop);

@@ -10,7 +10,7 @@ constexpr std::chrono::milliseconds longest_turn{300};
 } // namespace
 
 LiveLink::LiveLink(const SessionOptions& options)
-    : session_(options, [this, owner = LastOwner()](const Result& result) mutable {
+    : session_(options, Session::Priority::Low, [this, owner = LastOwner()](const Result& result) mutable {
           QMetaObject::invokeMethod(this, [this, result] { receive(result); }, Qt::QueuedConnection);
           owner.share(result);
           owner.let_go();

@@ -6,6 +6,7 @@
 #include "engine/live/deadline.h"
 #include "engine/live/preparation.h"
 #include "engine/live/probes/probe_results.h"
+#include "engine/live/system/footprint.h"
 #include "engine/live/verify/verdict.h"
 
 #include <algorithm>
@@ -274,6 +275,8 @@ void Job::take(const MeasuredReply& reply) {
 void Job::take(const VerifiedReply& reply) {
     checking_ = Progress::Over;
     publish(make_verdict(lowered_, reply.checks));
+    // Only a revision that nobody was in a hurry to replace comes this far.
+    return_spare_memory();
 }
 
 void Job::take(const ListedReply& reply) {

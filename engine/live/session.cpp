@@ -1,6 +1,7 @@
 #include "engine/live/session.h"
 
 #include "engine/live/job.h"
+#include "engine/live/system/footprint.h"
 
 #include <sys/eventfd.h>
 
@@ -13,11 +14,11 @@ namespace lw {
 /// The session's thread, and the mailbox through which other threads reach it.
 class Session::Driver {
 public:
-    Driver(const SessionOptions& options, Listener listener)
+    Driver(const SessionOptions& options, Priority priority, Listener listener)
         : workshop_{options, std::move(listener), InputStore(options.read_data, options.generate_input),
                     Supervisor(options.worker_program, static_cast<double>(options.time_limit.count()),
                                options.memory_limit)},
-          thread_([this] { drive(); }) {}
+          thread_([this, priority] { drive(priority); }) {}
 
     ~Driver() {
         post([&] {
@@ -84,7 +85,10 @@ private:
         return baseline_;
     }
 
-    void drive() {
+    void drive(Priority priority) {
+        if (priority == Priority::Low) {
+            lower_priority();
+        }
         std::unique_ptr<Job> job;
         // Freeing an old revision, with its buffers, can wait until a new one has its code.
         std::unique_ptr<Job> retired;
@@ -137,7 +141,10 @@ private:
 };
 
 Session::Session(const SessionOptions& options, Listener listener)
-    : driver_(std::make_unique<Driver>(options, std::move(listener))) {}
+    : Session(options, Priority::Normal, std::move(listener)) {}
+
+Session::Session(const SessionOptions& options, Priority priority, Listener listener)
+    : driver_(std::make_unique<Driver>(options, priority, std::move(listener))) {}
 
 Session::~Session() = default;
 

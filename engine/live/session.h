@@ -36,7 +36,11 @@ class Session {
 public:
     using Listener = std::function<void(const Result&)>;
 
+    /// Low is for a caller that has to stay responsive while the session and its worker take every core.
+    enum class Priority : uint8_t { Normal, Low };
+
     Session(const SessionOptions& options, Listener listener);
+    Session(const SessionOptions& options, Priority priority, Listener listener);
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
     ~Session();

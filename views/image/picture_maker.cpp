@@ -1,6 +1,7 @@
 #include "views/image/picture_maker.h"
 
 #include "engine/base/cancel.h"
+#include "engine/live/system/footprint.h"
 
 namespace lw::image {
 
@@ -17,6 +18,7 @@ void PictureMaker::ask(std::vector<Wish> wishes) {
 // Work under way is finished, not cancelled: a dragged slider would otherwise show nothing until it stopped.
 void PictureMaker::start() {
     worker_ = std::jthread([this, wishes = wanted_, previous = latest_](const std::stop_token& stop) {
+        lower_priority();
         std::optional<Pictures> pictures;
         try {
             pictures = prepare(wishes, previous, stop);

@@ -18,8 +18,8 @@ namespace lw {
 
 namespace {
 
-/// Of some 20 KB each.
-constexpr size_t most_units_in_memory = 1024;
+/// Besides those of the latest program. They take some 50 KB each, and older ones are soon read from the store again.
+constexpr size_t most_units_in_memory = 128;
 
 /// The executable's notes, among which the linker has put its build id.
 std::string build_notes() {
@@ -115,7 +115,8 @@ NotedUnit Jit::State::from_store(const std::string& key) {
 
 void Jit::State::forget_oldest() {
     const auto last_used = [](const auto& entry) { return entry.second.last_used; };
-    while (remembered.size() > most_units_in_memory) {
+    const size_t in_use = std::ranges::count(remembered, compiles, last_used);
+    while (remembered.size() > in_use + most_units_in_memory) {
         remembered.erase(std::ranges::min_element(remembered, {}, last_used));
     }
 }

@@ -7,6 +7,7 @@
 #include "engine/live/compiler.h"
 #include "engine/live/probes/probing.h"
 #include "engine/live/stopwatch.h"
+#include "engine/live/system/footprint.h"
 #include "engine/live/system/patience.h"
 #include "engine/live/verify/verifier.h"
 #include "engine/live/worker/chores.h"
@@ -169,6 +170,7 @@ private:
     void perform(const VerifyTask& task) {
         compiler_.connect(*code_.executable, program_->target);
         reply(VerifiedReply{verify_schedule(*program_, *code_.executable, task, stop_, [this] { between_runs(); })});
+        return_spare_memory();
     }
 
     void perform(const TurnTask& task) { reply(turn_taker_.take(task, stop_)); }
