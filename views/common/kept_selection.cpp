@@ -37,8 +37,12 @@ void KeptSelection::select(const Selected& selected, const QObject* by) {
 
 void KeptSelection::follow() {
     if (!roster().funcs.empty()) {
+        const Selected before = current();
         own_.select(translated_selection(shared_.current(), shared_.roster(), roster()));
-        emit changed();
+        // Each edit brings a new roster, which changes nothing of a result that is kept.
+        if (current() != before) {
+            emit changed();
+        }
     }
 }
 

@@ -23,19 +23,22 @@ public:
 
     /// Cuts the text short if it must, and leaves it out if too little would be left.
     void add(QString text, const QFont& font, const QColor& color, double gap = 0) {
-        if (!fits(text, font)) {
+        double width = width_of(text, font);
+        if (width > room()) {
             text = room() < 36 ? QString() : QFontMetricsF(font).elidedText(text, Qt::ElideRight, room());
+            width = width_of(text, font);
         }
         draw(left_, text, font, color);
-        left_ += text.isEmpty() ? 0 : width_of(text, font) + gap;
+        left_ += text.isEmpty() ? 0 : width + gap;
     }
 
     /// Leaves the text out unless all of it fits.
     bool add_right(const QString& text, const QFont& font, const QColor& color, double gap = 8) {
-        if (text.isEmpty() || !fits(text, font)) {
+        const double width = width_of(text, font);
+        if (text.isEmpty() || width > room()) {
             return false;
         }
-        right_ -= width_of(text, font);
+        right_ -= width;
         draw(right_, text, font, color);
         right_ -= gap;
         return true;

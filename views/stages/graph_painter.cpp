@@ -29,6 +29,11 @@ bool is_lit(const GraphScene& scene, const StageGraph::Edge& edge) {
                                    : edge.producer == node || edge.consumer == node;
 }
 
+/// A straight edge still has an area.
+QRectF bounds_of(const StageGraph::Edge& edge) {
+    return path_of(edge).controlPointRect().adjusted(-1, -1, 1, 1) | label_box_of(edge);
+}
+
 /// What is inlined passes through no memory, and gets a dashed line.
 void paint_edge(QPainter& painter, const GraphScene& scene, const StageGraph::Edge& edge) {
     const QColor colour = is_lit(scene, edge) ? theme().accent : theme().edge;
@@ -108,16 +113,20 @@ void paint_stage_graph(QPainter& painter, const GraphScene& scene) {
     for (const StageGraph::Group& group : scene.graph.groups) {
         paint_group(painter, group);
     }
+    // Most of a large graph is out of sight. The margin is for arrowheads, and for words that overrun their box.
+    const QRectF sight = painter.transform().inverted().mapRect(QRectF(painter.window())).adjusted(-40, -40, 40, 40);
     for (const bool lit : {false, true}) {
         for (const StageGraph::Edge& edge : scene.graph.edges) {
-            if (is_lit(scene, edge) == lit) {
+            if (is_lit(scene, edge) == lit && sight.intersects(bounds_of(edge))) {
                 paint_edge(painter, scene, edge);
                 paint_footprint(painter, scene, edge);
             }
         }
     }
     for (int node = 0; node < std::ssize(scene.graph.nodes); node++) {
-        paint_node(painter, scene, node);
+        if (sight.intersects(to_rect(scene.graph.nodes[node].box))) {
+            paint_node(painter, scene, node);
+        }
     }
 }
 
