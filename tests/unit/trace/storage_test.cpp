@@ -45,7 +45,7 @@ TEST(TraceStorage, ComputeAtComputesSharedRowsAgain) {
         add_row(expected, "f", 0, 3, y);
     }
     for (const std::string hoisting : {"", ".hoist_storage_root()"}) {
-        const Played played(two_rows + "g.compute_at(f, y)" + hoisting + ";", {3, 4});
+        const Played played(fmt::format("{}g.compute_at(f, y){};", two_rows, hoisting), {3, 4});
         EXPECT_EQ(names_in_order(played), expected);
         EXPECT_EQ(played.repeats("g"), 3 * 3);
         EXPECT_EQ(played.rooms("g").size(), hoisting.empty() ? 4 : 1);

@@ -175,7 +175,8 @@ QRect Sight::spots_of(const Trace::Room& room) const {
 EventId Sight::held_in(RoomId room, CellId cell) const {
     const std::span<const EventId> all = replay.stores_of(cell);
     auto store = std::ranges::upper_bound(all, tick, {}, [&](EventId id) { return trace[id].tick; });
-    while (store != all.begin() && trace[*--store].tick >= trace[room].from) {
+    while (store != all.begin() && trace[*std::prev(store)].tick >= trace[room].from) {
+        --store;
         if (trace[*store].room == room) {
             return trace[*store].lost > tick ? *store : EventId();
         }
