@@ -51,7 +51,7 @@ endif()
 loopwright_test(lower unit/lower lw_front lw_llvm)
 loopwright_test(analysis unit/analysis lw_analysis lw_front)
 find_package(SPIRV-Tools REQUIRED)
-loopwright_test(backend unit/backend lw_llvm lw_vulkan lw_front SPIRV-Tools-static)
+loopwright_test(backend unit/backend lw_llvm lw_vulkan lw_front lw_random_cases SPIRV-Tools-static)
 
 # Not a GoogleTest program: it is optimised, and has options for long runs.
 loopwright_library(random_cases property/making fmt::fmt)
