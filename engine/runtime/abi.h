@@ -27,7 +27,7 @@ struct Thread {
     /// Equal units share their addresses, so the sampler needs this to know whose time it is. The caller sets it and
     /// sets it back. It is null while the thread is in no unit.
     std::atomic<const Callable*> running = nullptr;
-    /// The instruction that last called the runtime or the C library.
+    /// The instruction that last called the runtime or the C library, or was a Mark.
     std::atomic<int64_t> calling = 0;
 
     /// Null for a failure.

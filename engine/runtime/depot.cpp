@@ -85,10 +85,14 @@ bool Depot::add_region(int64_t bytes) {
     return true;
 }
 
-/// The lowest hole that fits, which keeps the pages above it untouched.
+/// The hole that fits most closely among the pages that are in use already, and else the last.
 std::byte* Depot::take_from(Region& region, int64_t bytes) {
-    const auto hole = std::ranges::find_if(region.holes, [&](const auto& each) { return each.second >= bytes; });
-    if (hole == region.holes.end()) {
+    const auto misfit = [&](const auto& hole) {
+        const int64_t touched = std::min(hole.second, region.begin + region.touched - hole.first);
+        return std::tuple(hole.second < bytes, touched < bytes, touched);
+    };
+    const auto hole = std::ranges::min_element(region.holes, {}, misfit);
+    if (hole == region.holes.end() || hole->second < bytes) {
         return nullptr;
     }
     const auto [block, room] = *hole;

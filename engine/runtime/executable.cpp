@@ -5,6 +5,7 @@
 #include "engine/lower/machine/program.h"
 #include "engine/runtime/device/device_program.h"
 #include "engine/runtime/interpreter.h"
+#include "engine/runtime/onlooker.h"
 #include "engine/runtime/pool.h"
 #include "engine/runtime/team.h"
 
@@ -47,7 +48,8 @@ struct Executable::State {
     bool launch(StmtId stmt);
     Scalar step(const machine::Instruction& instruction);
     void enter(const machine::Instruction& call);
-    Samples collect_samples();
+    std::vector<Tick> collect_ticks(const Sightings& sightings);
+    Samples collect_samples(const Sightings& sightings);
     std::optional<Samples::Spot> spot_of(const Tick& tick) const;
     std::optional<StmtId> statement_of(const Tick& tick) const;
 
@@ -234,25 +236,48 @@ std::optional<StmtId> Executable::State::statement_of(const Tick& tick) const {
     return loop && loop->kind == LoopKind::Parallel ? std::optional(stmt) : std::nullopt;
 }
 
-Samples Executable::State::collect_samples() {
+/// Nests run one after another, so no store of one delays the next. And on a full machine an onlooker gets a core
+/// more often in some than in others.
+std::vector<Tick> Executable::State::collect_ticks(const Sightings& sightings) {
+    std::map<int, std::vector<Tick>> by_nest;
+    for (Team::Member* member : team.members()) {
+        for (const Tick& tick : member->sampler.ticks()) {
+            int nest = tick.running ? static_cast<int>(tick.running->instance) : -1;
+            while (nest >= 0 && callers[nest] >= 0) {
+                nest = callers[nest];
+            }
+            by_nest[nest].push_back(tick);
+        }
+    }
+    std::vector<Tick> all;
+    for (auto& [nest, ticks] : by_nest) {
+        if (nest >= 0) {
+            reweigh(ticks, sightings);
+        }
+        std::ranges::copy_if(ticks, std::back_inserter(all), [](const Tick& tick) { return tick.weight > 0; });
+    }
+    return all;
+}
+
+Samples Executable::State::collect_samples(const Sightings& sightings) {
     Samples found{.threads = thread_count(),
                   .heap_bytes = interpreter.depot().most_bytes_held() + interpreter.cache().counts().bytes,
                   .stack_bytes = deepest_stack_bytes(ir, program)};
-    int64_t busy_periods = 0;
-    for (Team::Member* member : team.members()) {
-        busy_periods += member->sampler.busy_periods();
-        for (const Tick& tick : member->sampler.ticks()) {
-            found.total += tick.weight;
-            if (const std::optional<Samples::Spot> spot = spot_of(tick)) {
-                const machine::Source& source = program.instances[spot->instance].sources[spot->instruction];
-                found.counts.push_back({source.stmt, source.expr, tick.weight});
-                found.spots.push_back(*spot);
-            } else if (const std::optional<StmtId> stmt = statement_of(tick)) {
-                found.counts.push_back({*stmt, {}, tick.weight});
-            } else {
-                found.unattributed += tick.weight;
-            }
+    for (const Tick& tick : collect_ticks(sightings)) {
+        found.total += tick.weight;
+        if (const std::optional<Samples::Spot> spot = spot_of(tick)) {
+            const machine::Source& source = program.instances[spot->instance].sources[spot->instruction];
+            found.counts.push_back({source.stmt, source.expr, tick.weight});
+            found.spots.push_back(*spot);
+        } else if (const std::optional<StmtId> stmt = statement_of(tick)) {
+            found.counts.push_back({*stmt, {}, tick.weight});
+        } else {
+            found.unattributed += tick.weight;
         }
+    }
+    int64_t busy_periods = 0;
+    for (const Team::Member* member : team.members()) {
+        busy_periods += member->sampler.busy_periods();
     }
     // Threads that never joined, or had left, took no ticks, so idle time is what the others leave over.
     // It shrinks with the ticks that a busy machine makes them miss, so that the proportions hold.
@@ -309,11 +334,13 @@ Samples Executable::sample(const Arguments& arguments, std::chrono::duration<dou
         repeat_timed();
         return {.threads = thread_count(), .on_device = device_times()};
     }
+    const std::vector<Team::Member*> members = state_->team.members();
+    Onlooker onlooker({members.begin(), members.end()});
     {
         const Team::Sampling sampling(state_->team);
         repeat_timed();
     }
-    Samples samples = state_->collect_samples();
+    Samples samples = state_->collect_samples(onlooker.finish());
     samples.on_device = device_times();
     return samples;
 }

@@ -27,7 +27,7 @@ public:
             builder_.SetCurrentDebugLocation(
                 llvm::DILocation::get(context_, position + 1, 0, function_->getSubprogram()));
             if (instruction.calls_out() && !is_inline_math(instruction)) {
-                announce_call();
+                announce_position();
             }
             llvm::Value* value = emit(instruction);
             if (llvm::isa_and_present<llvm::Instruction>(value) && !value->hasName()) {
@@ -185,6 +185,9 @@ private:
             builder_.CreateIntrinsic(
                 llvm::Intrinsic::prefetch, {builder_.getPtrTy()},
                 {element(instruction), builder_.getInt32(0), builder_.getInt32(3), builder_.getInt32(1)});
+            break;
+        case Code::Mark:
+            announce_position();
             break;
         case Code::Update:
             emit_update(builder_, instruction.op, instruction.type, element(instruction), second);
@@ -358,7 +361,7 @@ private:
         return tags_[memory];
     }
 
-    void announce_call() {
+    void announce_position() {
         builder_.CreateStore(builder_.getInt64(values_.size()), field(thread_, offsetof(abi::Thread, calling)), true);
     }
 
@@ -461,7 +464,7 @@ private:
         go_on_if(operand(instruction, 0), broken);
         const llvm::IRBuilderBase::InsertPointGuard guard(builder_);
         builder_.SetInsertPoint(broken);
-        announce_call();
+        announce_position();
         report(offsetof(abi::Thread, fail), instruction, 1);
         builder_.CreateBr(failed());
     }

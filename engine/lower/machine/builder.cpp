@@ -181,6 +181,14 @@ Value Builder::effect(Instruction instruction) {
     return add(std::move(instruction), top());
 }
 
+void Builder::mark() {
+    const auto effects = innermost_region() | std::views::reverse;
+    const auto last = std::ranges::find_if(effects, [&](Value value) { return (*this)[value].has_effect(); });
+    if (last == effects.end() || (*this)[*last].code != Code::Mark) {
+        effect({.code = Code::Mark});
+    }
+}
+
 Value Builder::stack(int64_t bytes) {
     regions_[unit_depth()].stack_bytes += bytes;
     return add({.code = Code::Stack, .is_pointer = true, .payload = bytes}, unit_depth());

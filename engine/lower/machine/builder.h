@@ -57,6 +57,8 @@ public:
     void forget_memory() { ++epoch_; }
     /// Adds an instruction at the current point.
     Value effect(Instruction instruction);
+    /// Adds a Mark, unless nothing has been done since the last.
+    void mark();
     /// Room that lasts as long as the current unit runs.
     Value stack(int64_t bytes);
     int64_t stack_in_use() const { return regions_[unit_depth()].stack_bytes; }

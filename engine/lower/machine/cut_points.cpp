@@ -10,6 +10,8 @@ namespace {
 
 /// A call with its arguments costs about as much as a few turns of a small loop.
 constexpr double turns_worth_a_call = 24;
+/// A mark is one store.
+constexpr double turns_worth_a_mark = 8;
 
 /// The stages of a Func that store, in order, each time with whether the store stands in a loop.
 void list_stores(const Ir& ir, StmtId id, FuncId func, bool in_loop, std::vector<std::pair<StageId, bool>>& found) {
@@ -33,6 +35,11 @@ bool outlives_itself(const Stmt& stmt) {
 bool CutPoints::is_cut(StmtId stmt) {
     const auto* produce = ir_[stmt].as<Produce>();
     return produce && !has_cut(produce->body) && !is_register_sized(*produce) && turns(stmt) >= turns_worth_a_call;
+}
+
+bool CutPoints::is_marked(StmtId stmt) const {
+    const auto* produce = ir_[stmt].as<Produce>();
+    return produce && !is_register_sized(*produce) && turns(stmt) >= turns_worth_a_mark;
 }
 
 bool CutPoints::has_cut(StmtId stmt) {

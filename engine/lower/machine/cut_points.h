@@ -16,6 +16,8 @@ public:
 
     /// Whether it is a Produce that becomes a unit.
     bool is_cut(StmtId stmt);
+    /// Whether it is a Produce that is big enough to pay for a Mark at each end.
+    bool is_marked(StmtId stmt) const;
     /// Whether it is, or has inside it, a unit.
     bool has_cut(StmtId stmt);
     /// How many statements from the start of `rest`, in a Block that has a cut, make a unit together. Perhaps none.

@@ -78,6 +78,8 @@ enum class Code : uint8_t {
     Free,
     /// (pointer), which need not be valid.
     Prefetch,
+    /// Tells an onlooker that a production begins or ends here.
+    Mark,
     /// (pointer, value) combines the value into the element by `op`, in one step.
     Update,
     /// (pointer) gives the element. (pointer, value) stores in its place if it is still what the latest Attempt gave,

@@ -114,6 +114,11 @@ private:
     void emit(StmtId id, const Produce& produce) {
         if (cut_points_.is_cut(id)) {
             translate_unit(id, {&produce.body, 1});
+        } else if (cut_points_.is_marked(id)) {
+            builder_.mark();
+            translate(produce.body);
+            builder_.source = {id};
+            builder_.mark();
         } else {
             translate(produce.body);
         }

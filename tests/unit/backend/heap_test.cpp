@@ -86,6 +86,18 @@ TEST(Depot, BlocksAreAlignedAndApartAndTheirHolesJoin) {
     EXPECT_EQ(depot.take(depot.bytes_held()), lowest);
 }
 
+TEST(Depot, ASmallBlockDoesNotSplitTheHoleOfALargeOne) {
+    constexpr int64_t page = 4096;
+    Depot depot;
+    std::byte* first = depot.take(3 * page);
+    depot.take(3 * page);
+    depot.give_back(depot.take(page), page);
+    depot.give_back(first, 3 * page);
+    depot.take(page);
+    EXPECT_EQ(depot.take(3 * page), first);
+    EXPECT_EQ(depot.most_bytes_held(), 7 * page);
+}
+
 TEST(Depot, ServesALaterLoopWithWhatAnEarlierOneFreed) {
     Document document(R"(
         Var x, y;
