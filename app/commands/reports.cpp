@@ -59,6 +59,7 @@ void add_figures(Json& json, const MeasuredResult& result) {
     json["idle_ms"] = result.profile.idle_ms;
     json["unattributed_ms"] = result.profile.unattributed_ms;
     json["heap_bytes"] = result.samples->heap_bytes;
+    json["live_bytes"] = result.samples->live_bytes;
     json["stack_bytes"] = result.samples->stack_bytes;
     if (!result.profile.device.empty()) {
         json["copy_ms"] = result.profile.copy_ms;

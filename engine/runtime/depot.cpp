@@ -65,9 +65,10 @@ void Depot::give_back(std::byte* block, int64_t bytes) {
     } else {
         add_hole(region->holes, block, bytes);
     }
+    out_ -= bytes;
     // Glibc trims its heap at twice the largest block that the process has freed, which may be none of the pipeline's.
     // So a small depot stays.
-    if (--blocks_out_ == 0 && held_ > most_kept_bytes && held_ >= 2 * largest_) {
+    if (out_ == 0 && held_ > most_kept_bytes && held_ >= 2 * largest_) {
         regions_.clear();
         held_ = 0;
     }
@@ -104,7 +105,8 @@ std::byte* Depot::take_from(Region& region, int64_t bytes) {
     region.touched += fresh;
     held_ += fresh;
     most_held_ = std::max(most_held_, held_);
-    ++blocks_out_;
+    out_ += bytes;
+    most_out_ = std::max(most_out_, out_);
     return block;
 }
 
@@ -116,6 +118,11 @@ int64_t Depot::bytes_held() const {
 int64_t Depot::most_bytes_held() const {
     const std::scoped_lock lock(mutex_);
     return most_held_;
+}
+
+int64_t Depot::most_bytes_out() const {
+    const std::scoped_lock lock(mutex_);
+    return most_out_;
 }
 
 } // namespace lw

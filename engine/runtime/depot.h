@@ -31,6 +31,8 @@ public:
     /// All that has been in use since it came from the system, with the gaps between blocks.
     int64_t bytes_held() const;
     int64_t most_bytes_held() const;
+    /// In the blocks that were out at one time.
+    int64_t most_bytes_out() const;
 
 private:
     struct Unmap {
@@ -54,7 +56,8 @@ private:
     int64_t unit_;
     mutable std::mutex mutex_;
     std::list<Region> regions_;
-    int64_t blocks_out_ = 0;
+    int64_t out_ = 0;
+    int64_t most_out_ = 0;
     /// Of the blocks that may be kept.
     int64_t largest_ = 0;
     int64_t held_ = 0;

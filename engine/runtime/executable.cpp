@@ -260,8 +260,10 @@ std::vector<Tick> Executable::State::collect_ticks(const Sightings& sightings) {
 }
 
 Samples Executable::State::collect_samples(const Sightings& sightings) {
+    const int64_t memoized_bytes = interpreter.cache().counts().bytes;
     Samples found{.threads = thread_count(),
-                  .heap_bytes = interpreter.depot().most_bytes_held() + interpreter.cache().counts().bytes,
+                  .heap_bytes = interpreter.depot().most_bytes_held() + memoized_bytes,
+                  .live_bytes = interpreter.depot().most_bytes_out() + memoized_bytes,
                   .stack_bytes = deepest_stack_bytes(ir, program)};
     for (const Tick& tick : collect_ticks(sightings)) {
         found.total += tick.weight;

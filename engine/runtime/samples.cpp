@@ -56,6 +56,7 @@ void Samples::add(const Samples& more) {
     total += more.total;
     threads = more.threads;
     heap_bytes = std::max(heap_bytes, more.heap_bytes);
+    live_bytes = std::max(live_bytes, more.live_bytes);
     stack_bytes = std::max(stack_bytes, more.stack_bytes);
     on_device.add(more.on_device);
 }

@@ -61,8 +61,10 @@ struct Samples {
     /// The same samples as those of `counts` that fell in compiled code. Ordered, and each place once.
     std::vector<Spot> spots;
     /// What buffers other than inputs and outputs have taken. The first is the most that the depot has held, with the
-    /// memoized results. The second is the most that one thread can have on its stack.
+    /// memoized results, and the second the same without gaps. The third is the most that one thread can have on its
+    /// stack.
     int64_t heap_bytes = 0;
+    int64_t live_bytes = 0;
     int64_t stack_bytes = 0;
 
     /// Pools the samples of further runs of the same program.

@@ -155,6 +155,7 @@ row.compute_at(out, y);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const json report = json::parse(outcome.out);
     EXPECT_EQ(report.at("heap_bytes"), 256 * 100 * 4);
+    EXPECT_EQ(report.at("live_bytes"), 256 * 100 * 4);
     EXPECT_EQ(report.at("stack_bytes"), 256 * 4);
 }
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from . import product, rival
 from .table import Measure, Row, Tally
 
-OVER_LIVE = Measure("Peak memory of buffers, ours held over Halide's live, worst", 1.0)
-OVER_HELD = Measure("The same over Halide's held", 1.0)
+LIVE = Measure("Peak memory of buffers, ours over Halide's, worst", 1.0)
+HELD = Measure("The same with the gaps between them", 1.0)
 
 
 def ratio(ours: int, theirs: int) -> float:
@@ -20,15 +20,17 @@ def measure(sources: list[Path], target: str) -> list[Row]:
         ours = product.bench(source, target)
         threads = ours["threads"]
         theirs = rival.run(source, target, "--bench", "--memory", threads=threads)
-        held = ours["heap_bytes"] + threads * ours["stack_bytes"]
-        live, touched = (theirs[key] + threads * theirs["stack_bytes"] for key in ("heap_bytes", "touched_bytes"))
-        over_live, over_held = ratio(held, live), ratio(held, touched)
-        return (over_live, over_held), f"{held:>11,} / {live:>11,}, {touched:>11,} = {over_live:.2f}, {over_held:.2f}"
+        figures = [
+            (ours[our_key] + threads * ours["stack_bytes"], theirs[their_key] + threads * theirs["stack_bytes"])
+            for our_key, their_key in (("live_bytes", "heap_bytes"), ("heap_bytes", "touched_bytes"))
+        ]
+        text = "   ".join(f"{mine:>11,} / {other:>11,} = {ratio(mine, other):.2f}" for mine, other in figures)
+        return (ratio(*figures[0]), ratio(*figures[1])), text
 
-    print("Peak memory of buffers: bytes of heap and stacks, ours held / Halide's live, and held")
+    print("Peak memory of buffers: bytes of heap and stacks, ours / Halide's, live and then held")
     tally = Tally()
     figures = tally.each(sources, ratios)
     return [
-        tally.worst(OVER_LIVE, {name: pair[0] for name, pair in figures.items()}),
-        tally.worst(OVER_HELD, {name: pair[1] for name, pair in figures.items()}),
+        tally.worst(LIVE, {name: pair[0] for name, pair in figures.items()}),
+        tally.worst(HELD, {name: pair[1] for name, pair in figures.items()}),
     ]

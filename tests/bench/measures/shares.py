@@ -1,6 +1,5 @@
 """Each stage's share of the time on one thread, against Halide's profiler."""
 
-import os
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -11,8 +10,11 @@ from .table import Measure, Row, Tally
 
 GAP = Measure("A stage's share against Halide's profiler, points, worst", 10)
 LEAST_PERCENT = 10
+# Rows of Halide's profile that count toward its total.
+NO_STAGES = ("halide_malloc", "halide_free")
 # Halide's profiler takes under one sample a millisecond, and so needs longer than ours.
 RIVAL_MS = 2000
+KEEPING_PAGES = ("env", "MALLOC_MMAP_MAX_=0", f"MALLOC_TRIM_THRESHOLD_={1 << 32}")
 
 
 def func_of(stage: str) -> str:
@@ -33,15 +35,10 @@ def rival_percentages(source: Path, target: str, wrapper: tuple[str, ...] = ()) 
 
 
 def compared(ours: dict[str, float], theirs: dict[str, float]) -> tuple[float, str]:
-    large = [name for name in ours | theirs if max(ours[name], theirs[name]) > LEAST_PERCENT]
+    stages = [name for name in ours | theirs if name not in NO_STAGES]
+    large = [name for name in stages if max(ours[name], theirs[name]) > LEAST_PERCENT]
     text = ", ".join(f"{name} {ours[name]:.0f} / {theirs[name]:.0f}" for name in large)
     return max((abs(ours[name] - theirs[name]) for name in large), default=0), text or "no stage takes over a tenth"
-
-
-def like_ours() -> tuple[str, ...]:
-    """Makes Halide's sampler interrupt the pipeline instead of watching from another core, and keeps freed pages."""
-    keeping = ("MALLOC_MMAP_MAX_=0", f"MALLOC_TRIM_THRESHOLD_={1 << 32}")
-    return ("env", *keeping, "taskset", "--cpu-list", str(min(os.sched_getaffinity(0))))
 
 
 def measure(sources: list[Path], target: str) -> list[Row]:
@@ -50,8 +47,8 @@ def measure(sources: list[Path], target: str) -> list[Row]:
         ours = percentages(report, report["run_ms"])
         gap, text = compared(ours, rival_percentages(source, target))
         if gap > GAP.must:
-            _, explained = compared(ours, rival_percentages(source, target, like_ours()))
-            text += f"\n{'':21}with Halide on one core and its pages kept: {explained}"
+            _, explained = compared(ours, rival_percentages(source, target, KEEPING_PAGES))
+            text += f"\n{'':21}with Halide's freed pages kept: {explained}"
         return gap, text
 
     print("Stages that take over a tenth on either side, on one thread: percent, ours / Halide's")

@@ -96,6 +96,10 @@ TEST(Depot, ASmallBlockDoesNotSplitTheHoleOfALargeOne) {
     depot.take(page);
     EXPECT_EQ(depot.take(3 * page), first);
     EXPECT_EQ(depot.most_bytes_held(), 7 * page);
+    depot.give_back(first, 3 * page);
+    depot.take(5 * page);
+    EXPECT_EQ(depot.most_bytes_held(), 12 * page);
+    EXPECT_EQ(depot.most_bytes_out(), 9 * page);
 }
 
 TEST(Depot, ServesALaterLoopWithWhatAnEarlierOneFreed) {
