@@ -2,7 +2,7 @@
 #include "engine/lower/machine/strided_loads.h"
 
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/Module.h>
+#include <llvm/IR/InlineAsm.h>
 
 #include <algorithm>
 
@@ -63,11 +63,6 @@ private:
             return tagged(b_.CreateMaskedGather(type_, pointers, align_, access_.mask, zeros()));
         }
         return access_.mask || access_.seldom ? loop_over_lanes() : lane_by_lane();
-    }
-
-    bool is_little_and_wide() const {
-        const llvm::DataLayout& layout = b_.GetInsertBlock()->getModule()->getDataLayout();
-        return layout.isLittleEndian() && layout.getPointerSizeInBits() == 64;
     }
 
     Value zeros() const { return llvm::Constant::getNullValue(type_); }
@@ -194,17 +189,26 @@ private:
         return result;
     }
 
+    /// If LLVM 19 can see the range of a pair's halves, it leaves the upper one in the address that the lower gives.
+    Value opaque(Value pair) {
+        auto* type = llvm::FunctionType::get(pair->getType(), {pair->getType()}, false);
+        llvm::CallInst* call = b_.CreateCall(llvm::InlineAsm::get(type, "", "=r,0", false), {pair});
+        call->setDoesNotAccessMemory();
+        call->setDoesNotThrow();
+        return call;
+    }
+
     /// Taking one out of a vector costs more than splitting a pair does.
     Value offset_of(int lane) {
         if (!access_.offsets) {
             return b_.CreateMul(access_.stride, b_.getInt64(lane));
         }
-        if (lanes_ % 2 != 0 || !is_little_and_wide()) {
+        if (lanes_ % 2 != 0 || target_.arch != "x86" || target_.bits != 64) {
             return b_.CreateExtractElement(access_.offsets, lane);
         }
         if (lane % 2 == 0) {
             Value pairs = b_.CreateBitCast(access_.offsets, llvm::FixedVectorType::get(b_.getInt64Ty(), lanes_ / 2));
-            pair_ = b_.CreateFreeze(b_.CreateExtractElement(pairs, lane / 2));
+            pair_ = opaque(b_.CreateExtractElement(pairs, lane / 2));
             return b_.CreateTrunc(pair_, b_.getInt32Ty());
         }
         return b_.CreateAShr(pair_, 32);

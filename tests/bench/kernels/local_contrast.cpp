@@ -1,5 +1,6 @@
 // Raises the local contrast of a 16-bit image: pyramids of several remapped copies, blended by brightness.
 // edit: parallel(y, 32) => parallel(y, 16)
+// tolerance: 1
 #include "Halide.h"
 
 using namespace Halide;

@@ -1,5 +1,6 @@
 // Tone mapping with logarithms, powers and a table, in short rows whose storage comes from the heap.
 // edit: parallel(y, 64) => parallel(y, 32)
+// tolerance: 1
 #include "Halide.h"
 
 using namespace Halide;

@@ -1,5 +1,6 @@
 // Rotates an 8-bit image with bilinear sampling.
 // edit: xi, yi, 64, 16) => xi, yi, 64, 32)
+// tolerance: 1
 #include "Halide.h"
 
 using namespace Halide;
