@@ -22,6 +22,7 @@ namespace {
 constexpr std::string_view usage = R"(usage: random_schedules [OPTION...]
   --seeds FIRST:COUNT   which cases to run (0:300)
   --schedules cpu|gpu   GPU schedules are lowered for host-vulkan, and their machine code runs on Vulkan (cpu)
+  --cpu TARGET          fewer instructions than this machine has, such as x86-64-linux-avx2 (host)
   --processes N         how many run at once (1)
   --machine-code N      run every Nth case as machine code too, or none for 0 (1)
   --without A,B         leave out these directives or features, as the report names them
@@ -81,6 +82,7 @@ Options read_options(std::span<char*> words) {
              }
              options.menu.is_for_gpu = text == "gpu";
          }},
+        {"--cpu", [&](Text text) { options.menu.cpu = text; }},
         {"--processes", [&](Text text) { options.isolation.processes = std::max(std::stoi(text), 1); }},
         {"--machine-code", [&](Text text) { options.machine_code = std::stoi(text); }},
         {"--without", [&](Text text) { options.menu.without = feature_list(text); }},

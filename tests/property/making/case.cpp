@@ -105,7 +105,8 @@ std::string statements_of(const Case& test) {
 }
 
 std::string source_of(const Case& test) {
-    std::string text = test.is_for_gpu ? fmt::format("{}host-vulkan\n", target_mark) : "";
+    const std::string target = test.cpu + (test.is_for_gpu ? "-vulkan" : "");
+    std::string text = target == "host" ? "" : fmt::format("{}{}\n", target_mark, target);
     for (const Trial& trial : test.trials) {
         text += fmt::format("// trial: --extents {}:{},{}:{} p={} k={} flag={}\n", trial.min[0], trial.extent[0],
                             trial.min[1], trial.extent[1], trial.p, trial.k, trial.flag);
@@ -145,6 +146,7 @@ Case random_case(uint32_t seed, const Menu& menu) {
     for (int attempt = 0; attempt < most_attempts; attempt++) {
         Model model{dice, static_cast<Leaning>(dice.weighted({30, 35, 15, 20}))};
         model.test.is_for_gpu = menu.is_for_gpu;
+        model.test.cpu = menu.cpu;
         write_algorithm(model);
         if (menu.has_schedule) {
             write_schedule(model);

@@ -33,6 +33,7 @@ struct Case {
     std::vector<std::string> outputs;
     std::vector<Trial> trials;
     bool is_for_gpu = false;
+    std::string cpu = "host";
 };
 
 /// Trials and the target stand in comments, so the text alone is enough to run the case again.
@@ -60,6 +61,8 @@ struct Menu {
     /// Names of features.
     std::vector<std::string> without;
     bool has_schedule = true;
+    /// A target that this machine can run.
+    std::string cpu = "host";
 };
 
 /// The same seed and menu always give the same case.
