@@ -26,11 +26,12 @@ public:
     explicit RandomArithmetic(uint32_t seed) : dice_(seed) {}
 
     std::string document() {
-        std::vector<std::string> values(8);
-        for (std::string& value : values) {
+        std::vector<std::string> values;
+        for (int i = 0; i < 6; ++i) {
             const Type computed = any_type(64);
             const Term whole = term(computed, dice_.between(1, 3));
-            value = converted(any_type(32), whole).text;
+            values.push_back(converted(any_type(32), whole).text);
+            values.push_back(near_idiom());
         }
         return fmt::format(R"(using namespace Halide::ConciseCasts;
                               ImageParam in_u8(UInt(8), 1), in_u16(UInt(16), 1), in_u32(UInt(32), 1);
@@ -43,8 +44,36 @@ public:
 
 private:
     Type any_type(int most_bits) {
-        const int bits = std::min(dice_.one_of<int>({8, 8, 16, 16, 16, 32, 32, 32, 64}), most_bits);
-        return dice_.percent(50) ? Type::signed_int(bits) : Type::unsigned_int(bits);
+        return of_either_sign(std::min(dice_.one_of<int>({8, 8, 16, 16, 16, 32, 32, 32, 64}), most_bits));
+    }
+
+    Type of_either_sign(int bits) { return dice_.percent(50) ? Type::signed_int(bits) : Type::unsigned_int(bits); }
+
+    /// What a processor has one instruction for, but often with a wrong sign, shift or clamp.
+    std::string near_idiom() {
+        const Type narrow = of_either_sign(dice_.one_of<int>({8, 16}));
+        const Type wide = of_either_sign(2 * narrow.bits);
+        const auto operand = [&](const char* where) {
+            const Type stored = dice_.percent(85) ? narrow : of_either_sign(narrow.bits);
+            // The product of two unsigned words would overflow an int32.
+            const bool is_halved = wide == Type::index() && stored.is_uint();
+            return fmt::format("{}(in_{}({}){})", concise_name(wide), concise_name(stored), where,
+                               is_halved ? " / 2" : "");
+        };
+        const std::string a = operand("x");
+        const std::string b = operand("x + 1");
+        const std::string form = dice_.fill(dice_.one_of<std::string>(
+            {"[{a} + {b}|{a} - {b}]", "({a} + {b}[| + 1]) >> 1", "({a} * {b} + {quarter}) >> ({bits} - 1)",
+             "({a} * {b}) >> ({bits} + [-1..1])"}));
+        std::string text = fmt::format(fmt::runtime(form), fmt::arg("a", a), fmt::arg("b", b),
+                                       fmt::arg("bits", narrow.bits), fmt::arg("quarter", 1 << (narrow.bits - 2)));
+        if (dice_.percent(60)) {
+            text = fmt::format("min({}, {})", text, Scalar::highest(narrow).payload);
+        }
+        if (wide.is_int() && dice_.percent(60)) {
+            text = fmt::format("max({}, {})", text, Scalar::lowest(narrow).payload);
+        }
+        return fmt::format("{}({})", concise_name(dice_.percent(70) ? narrow : wide), text);
     }
 
     static int magnitude_of(Type type) { return type.is_int() ? type.bits - 1 : type.bits; }
