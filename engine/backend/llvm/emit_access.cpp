@@ -1,5 +1,5 @@
 #include "engine/backend/llvm/emitter.h"
-#include "engine/lower/machine/strided_loads.h"
+#include "engine/lower/machine/idioms/strided_loads.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InlineAsm.h>

@@ -1,6 +1,6 @@
 #include "engine/backend/llvm/emitter.h"
 #include "engine/base/diagnostics.h"
-#include "engine/lower/machine/strided_loads.h"
+#include "engine/lower/machine/idioms/strided_loads.h"
 #include "engine/runtime/abi.h"
 
 #include <llvm/IR/DIBuilder.h>

@@ -4,8 +4,8 @@
 #include "engine/lower/machine/atomic_steps.h"
 #include "engine/lower/machine/cut_points.h"
 #include "engine/lower/machine/device_calls.h"
-#include "engine/lower/machine/kept_sums.h"
-#include "engine/lower/machine/packing.h"
+#include "engine/lower/machine/idioms/kept_sums.h"
+#include "engine/lower/machine/idioms/packing.h"
 
 #include <algorithm>
 #include <utility>

@@ -2,8 +2,8 @@
 
 #include "engine/base/diagnostics.h"
 #include "engine/ir/operators.h"
-#include "engine/lower/machine/dot_products.h"
-#include "engine/lower/machine/float_range.h"
+#include "engine/lower/machine/idioms/dot_products.h"
+#include "engine/lower/machine/idioms/float_range.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/lower/machine/flatten.h"
-#include "engine/lower/machine/narrowing.h"
-#include "engine/lower/machine/recurrences.h"
+#include "engine/lower/machine/idioms/narrowing.h"
+#include "engine/lower/machine/idioms/recurrences.h"
 
 namespace lw::machine {
 

@@ -1,4 +1,4 @@
-#include "engine/lower/machine/float_range.h"
+#include "engine/lower/machine/idioms/float_range.h"
 
 #include <algorithm>
 #include <cmath>

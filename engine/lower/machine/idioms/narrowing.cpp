@@ -1,4 +1,4 @@
-#include "engine/lower/machine/narrowing.h"
+#include "engine/lower/machine/idioms/narrowing.h"
 
 #include "engine/ir/facts.h"
 

@@ -1,4 +1,4 @@
-#include "engine/lower/machine/kept_sums.h"
+#include "engine/lower/machine/idioms/kept_sums.h"
 
 #include "engine/ir/rewrite.h"
 

@@ -1,4 +1,4 @@
-#include "engine/lower/machine/strided_loads.h"
+#include "engine/lower/machine/idioms/strided_loads.h"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "engine/lower/machine/packing.h"
+#include "engine/lower/machine/idioms/packing.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "engine/lower/machine/recurrences.h"
+#include "engine/lower/machine/idioms/recurrences.h"
 
 #include "engine/ir/operators.h"
 #include "engine/ir/rewrite.h"

@@ -1,4 +1,4 @@
-#include "engine/lower/machine/dot_products.h"
+#include "engine/lower/machine/idioms/dot_products.h"
 
 #include <algorithm>
 #include <array>
