@@ -114,7 +114,7 @@ Expr negative_divisor(const ExprNode& node) {
 }
 
 /// sum == divisor * whole + rest.
-struct Parts {
+struct Parts { // NOLINT(bugprone-exception-escape): moving a SmallVector throws only for want of memory.
     Linear whole;
     Linear rest;
 };

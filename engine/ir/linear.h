@@ -6,7 +6,7 @@
 namespace lw {
 
 /// constant + sum of coefficient * atom, with atoms in the order of their ids. No atom is itself a sum.
-struct Linear {
+struct Linear { // NOLINT(bugprone-exception-escape): moving a SmallVector throws only for want of memory.
     struct Term {
         Expr atom;
         int64_t coefficient = 0;

@@ -3,7 +3,7 @@
 #include "engine/analysis/figures.h"
 #include "engine/export/report/markup.h"
 
-#include <unicode/utf8.h>
+#include <unicode/unistr.h>
 
 #include <cmath>
 
@@ -15,15 +15,14 @@ constexpr double heading_line = 22;
 
 /// XML has no way to write a control character, and a reader refuses the whole file for one byte that is not UTF-8.
 std::string as_xml(std::string_view text) {
-    std::string clean;
-    const auto length = static_cast<int32_t>(text.size());
-    for (int32_t next = 0; next < length;) {
-        const int32_t first = next;
-        UChar32 letter = 0;
-        U8_NEXT(text, next, length, letter);
-        clean += letter < ' ' || letter == 0xFFFE || letter == 0xFFFF ? "\uFFFD" : text.substr(first, next - first);
+    icu::UnicodeString letters = icu::UnicodeString::fromUTF8(text);
+    for (int32_t at = 0; at < letters.length(); at++) {
+        if (letters[at] < u' ' || letters[at] >= 0xFFFE) {
+            letters.setCharAt(at, u'\uFFFD');
+        }
     }
-    return report::escaped(clean);
+    std::string clean;
+    return report::escaped(letters.toUTF8String(clean));
 }
 
 std::string attributes_of(const Pen& pen) {

@@ -174,6 +174,7 @@ Shape SmallSizer::input_shape(size_t input, const std::vector<int64_t>& long_ext
 
 std::vector<Shape> SmallSizer::output_shapes(const Shape& size) const {
     std::vector<Shape> shapes;
+    shapes.reserve(pipeline_.outputs.size());
     for (const Output& output : pipeline_.outputs) {
         shapes.push_back(pipeline_.funcs[output.func].args.size() == size.size() ? size : usual_shape(output));
     }
@@ -183,6 +184,7 @@ std::vector<Shape> SmallSizer::output_shapes(const Shape& size) const {
 std::vector<Shape> SmallSizer::input_shapes(const Shape& size) const {
     const std::optional<size_t> sized = output_with(size.size()) ? std::nullopt : input_with(size.size());
     std::vector<Shape> shapes;
+    shapes.reserve(pipeline_.buffer_inputs.size());
     for (size_t input = 0; input < pipeline_.buffer_inputs.size(); input++) {
         shapes.push_back(input == sized ? size : input_shape(input, long_extents_in(size)));
     }

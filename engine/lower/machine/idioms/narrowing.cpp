@@ -219,9 +219,11 @@ std::optional<Narrowing::Idiom> Narrowing::find_idiom(Expr e, int bits) {
         e->op == Op::Min || e->op == Op::Max || as_shifted(e).amount > 0 || as_rounded(e).amount > 0;
     for (int width = 8; may_be_one && width <= bits; width *= 2) {
         for (const Type type : types_of_width(width, e->type.lanes)) {
-            std::optional<Idiom> idiom = as_sum_idiom(e, type);
-            if (idiom || (idiom = as_product_idiom(e, type))) {
-                return idiom;
+            if (std::optional<Idiom> sum = as_sum_idiom(e, type)) {
+                return sum;
+            }
+            if (std::optional<Idiom> product = as_product_idiom(e, type)) {
+                return product;
             }
         }
     }
