@@ -9,6 +9,7 @@
 #include "engine/runtime/pool.h"
 #include "engine/runtime/team.h"
 
+#include <algorithm>
 #include <array>
 #include <functional>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/legwork.h"
+#include "engine/lessons/progress.h"
 #include "views/lesson/lesson_view.h"
 
 #include <QTimer>

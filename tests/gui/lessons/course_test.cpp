@@ -6,6 +6,7 @@
 #include "app/window/playback/player.h"
 #include "views/lesson/course/course_bar.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QDir>
 #include <QFileDialog>
