@@ -1,7 +1,7 @@
 #include "app/slides/film.h"
 
 #include "app/slides/footer.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QPainter>
 

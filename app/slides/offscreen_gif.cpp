@@ -1,7 +1,7 @@
 #include "app/slides/offscreen_gif.h"
 
 #include "app/slides/film.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QApplication>
 #include <QLoggingCategory>

@@ -2,7 +2,7 @@
 
 #include "app/window/menus.h"
 #include "app/window/workbench.h"
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/pane_tabs.h"
 
 #include <QAction>
 #include <QScopedValueRollback>

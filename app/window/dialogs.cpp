@@ -1,6 +1,6 @@
 #include "app/window/dialogs.h"
 
-#include "views/common/icons.h"
+#include "views/common/style/icons.h"
 
 #include <QApplication>
 #include <QBoxLayout>

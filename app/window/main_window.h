@@ -3,7 +3,7 @@
 #include "app/window/documents/settings.h"
 #include "app/window/live_link.h"
 #include "app/window/target/device_finder.h"
-#include "views/common/selection.h"
+#include "views/common/selection/selection.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "app/window/pane_layout.h"
 
-#include "views/common/icons.h"
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/pane_tabs.h"
+#include "views/common/style/icons.h"
 
 #include <QApplication>
 #include <QBoxLayout>

@@ -2,8 +2,8 @@
 
 #include "app/window/excuses.h"
 #include "app/window/live_link.h"
-#include "views/common/pane.h"
-#include "views/common/selection.h"
+#include "views/common/panes/pane.h"
+#include "views/common/selection/selection.h"
 
 #include <set>
 

@@ -3,7 +3,7 @@
 #include "views/canvas/render/software_renderer.h"
 #include "views/canvas/render/vulkan_renderer.h"
 #include "views/canvas/scene.h"
-#include "views/common/fonts.h"
+#include "views/common/style/fonts.h"
 
 #include <QFontMetricsF>
 

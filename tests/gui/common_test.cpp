@@ -1,8 +1,8 @@
 #include "tests/gui/gui_test.h"
 
-#include "views/common/format.h"
-#include "views/common/icons.h"
-#include "views/common/selection.h"
+#include "views/common/selection/selection.h"
+#include "views/common/style/icons.h"
+#include "views/common/text/format.h"
 
 #include <QTextDocument>
 

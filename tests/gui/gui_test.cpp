@@ -1,6 +1,6 @@
 #include "tests/gui/gui_test.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/editor/code_edit.h"
 
 #include <QAbstractButton>

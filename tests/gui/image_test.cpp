@@ -1,6 +1,6 @@
 #include "tests/gui/gui_test.h"
 #include "tests/unit/image/arrays.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/image/image_canvas.h"
 #include "views/image/image_view.h"
 

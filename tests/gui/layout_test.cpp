@@ -1,7 +1,7 @@
 #include "tests/gui/window_test.h"
 
-#include "views/common/pane_tabs.h"
-#include "views/common/tab_fit.h"
+#include "views/common/panes/pane_tabs.h"
+#include "views/common/panes/tab_fit.h"
 
 #include <QMenu>
 #include <QToolButton>

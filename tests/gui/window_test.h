@@ -4,7 +4,7 @@
 
 #include "app/window/main_window.h"
 #include "app/window/workbench.h"
-#include "views/common/pane.h"
+#include "views/common/panes/pane.h"
 #include "views/editor/code_edit.h"
 
 namespace lw {

@@ -1,12 +1,12 @@
 #include "views/advice/advice_card.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
-#include "views/common/sentence.h"
-#include "views/common/theme.h"
-#include "views/common/whereabouts.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
+#include "views/common/text/sentence.h"
+#include "views/common/text/whereabouts.h"
 
 #include <QPainter>
 #include <QRegularExpression>

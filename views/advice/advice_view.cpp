@@ -1,6 +1,6 @@
 #include "views/advice/advice_view.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QBoxLayout>
 #include <QKeyEvent>

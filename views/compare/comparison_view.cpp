@@ -1,6 +1,6 @@
 #include "views/compare/comparison_view.h"
 
-#include "views/common/pane.h"
+#include "views/common/panes/pane.h"
 #include "views/compare/diff_view.h"
 #include "views/compare/paired_profiles.h"
 #include "views/compare/stage_changes.h"

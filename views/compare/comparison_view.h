@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/live/compare/explanation.h"
-#include "views/common/pane_tabs.h"
-#include "views/common/roster.h"
+#include "views/common/panes/pane_tabs.h"
+#include "views/common/selection/roster.h"
 
 namespace lw {
 

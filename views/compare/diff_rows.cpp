@@ -1,6 +1,6 @@
 #include "views/compare/diff_rows.h"
 
-#include "views/common/code_tokens.h"
+#include "views/common/text/code_tokens.h"
 
 #include <algorithm>
 

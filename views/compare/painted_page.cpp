@@ -1,6 +1,6 @@
 #include "views/compare/painted_page.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QPainter>
 #include <QScrollBar>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/common/roster.h"
+#include "views/common/selection/roster.h"
 #include "views/compare/comparison_rows.h"
 #include "views/compare/painted_page.h"
 

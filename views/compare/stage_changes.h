@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/live/compare/explanation.h"
-#include "views/common/roster.h"
+#include "views/common/selection/roster.h"
 #include "views/compare/painted_page.h"
 
 namespace lw {

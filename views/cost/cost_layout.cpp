@@ -1,7 +1,7 @@
 #include "views/cost/cost_layout.h"
 
-#include "views/common/fonts.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
 
 #include <QFontMetrics>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/base/diagnostics.h"
-#include "views/common/selection.h"
+#include "views/common/selection/selection.h"
 #include "views/editor/tracked_text.h"
 
 namespace lw {

@@ -1,6 +1,6 @@
 #include "views/editor/code_edit.h"
 
-#include "views/common/fonts.h"
+#include "views/common/style/fonts.h"
 #include "views/editor/assist/assistant.h"
 #include "views/editor/assist/completion_list.h"
 #include "views/editor/code_layout.h"

@@ -2,9 +2,9 @@
 
 #include "views/editor/code_edit.h"
 
-#include "views/common/fonts.h"
-#include "views/common/paint.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
 #include "views/editor/code_layout.h"
 #include "views/editor/decorator.h"
 #include "views/editor/fix_hint.h"

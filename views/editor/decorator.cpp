@@ -1,7 +1,7 @@
 #include "views/editor/decorator.h"
 
-#include "views/common/icons.h"
-#include "views/common/paint.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
 
 #include <QPainter>
 

@@ -1,7 +1,7 @@
 #include "views/editor/editor.h"
 
-#include "views/common/find_bar.h"
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/find_bar.h"
+#include "views/common/panes/pane_tabs.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>

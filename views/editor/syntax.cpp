@@ -1,6 +1,6 @@
 #include "views/editor/syntax.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QTextDocument>
 

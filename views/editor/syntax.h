@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/common/code_tokens.h"
+#include "views/common/text/code_tokens.h"
 
 #include <QSet>
 #include <QSyntaxHighlighter>

@@ -1,10 +1,10 @@
 #include "views/flame/flame_painter.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/paint.h"
-#include "views/common/roster.h"
-#include "views/common/theme.h"
+#include "views/common/selection/roster.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 
 #include <QPainter>
 

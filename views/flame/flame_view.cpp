@@ -1,9 +1,9 @@
 #include "views/flame/flame_view.h"
 
-#include "views/common/actions.h"
-#include "views/common/format.h"
-#include "views/common/paint.h"
-#include "views/common/theme.h"
+#include "views/common/panes/actions.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 #include "views/flame/flame_painter.h"
 
 #include <QMouseEvent>

@@ -1,7 +1,7 @@
 #include "views/history/entries.h"
 
-#include "views/common/format.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 
 #include <QDateTime>
 #include <QLocale>

@@ -1,6 +1,6 @@
 #include "views/history/history_view.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/history/history_chart.h"
 #include "views/history/version_rows.h"
 

@@ -1,7 +1,7 @@
 #include "views/image/graph_layer.h"
 
-#include "views/common/fonts.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
 
 namespace lw::image {
 namespace {

@@ -1,9 +1,9 @@
 #include "views/image/image_view.h"
 
-#include "views/common/actions.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/actions.h"
+#include "views/common/panes/pane_tabs.h"
+#include "views/common/style/icons.h"
+#include "views/common/text/format.h"
 #include "views/image/controls/buffer_menu.h"
 #include "views/image/controls/chip.h"
 #include "views/image/controls/footer.h"

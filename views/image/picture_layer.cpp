@@ -1,8 +1,8 @@
 #include "views/image/picture_layer.h"
 
 #include "views/canvas/render/frame.h"
-#include "views/common/fonts.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
 
 #include <QFontMetricsF>
 

@@ -1,9 +1,9 @@
 #include "views/inputs/buffer_row.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
+#include "views/common/text/format.h"
 #include "views/inputs/thumbnail.h"
 
 #include <QBoxLayout>

@@ -1,7 +1,7 @@
 #include "views/inputs/inputs_view.h"
 
 #include "engine/live/bindings/numbers.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/inputs/buffer_row.h"
 #include "views/inputs/value_rows.h"
 

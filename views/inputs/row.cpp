@@ -1,7 +1,7 @@
 #include "views/inputs/row.h"
 
-#include "views/common/fonts.h"
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/pane_tabs.h"
+#include "views/common/style/fonts.h"
 
 #include <QBoxLayout>
 #include <QPainter>

@@ -2,8 +2,8 @@
 
 #include "engine/live/array.h"
 #include "engine/live/bindings/numbers.h"
-#include "views/common/fonts.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>

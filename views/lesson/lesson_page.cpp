@@ -1,7 +1,7 @@
 #include "views/lesson/lesson_page.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
+#include "views/common/style/fonts.h"
+#include "views/common/text/format.h"
 #include "views/lesson/parts.h"
 #include "views/lesson/task_card.h"
 #include "views/lesson/text/prose.h"

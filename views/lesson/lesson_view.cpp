@@ -1,6 +1,6 @@
 #include "views/lesson/lesson_view.h"
 
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 #include "views/lesson/parts.h"
 #include "views/lesson/task_card.h"
 #include "views/lesson/task_line.h"

@@ -1,7 +1,7 @@
 #include "views/lesson/parts.h"
 
-#include "views/common/icons.h"
-#include "views/common/writing.h"
+#include "views/common/style/icons.h"
+#include "views/common/text/writing.h"
 
 #include <QStyleOptionButton>
 #include <QStylePainter>

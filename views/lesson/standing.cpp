@@ -1,6 +1,6 @@
 #include "views/lesson/standing.h"
 
-#include "views/common/sentence.h"
+#include "views/common/text/sentence.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "views/lesson/task_card.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/paint.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/paint.h"
+#include "views/common/text/format.h"
 #include "views/lesson/parts.h"
 #include "views/lesson/text/prose.h"
 

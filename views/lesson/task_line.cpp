@@ -1,8 +1,8 @@
 #include "views/lesson/task_line.h"
 
-#include "views/common/fonts.h"
-#include "views/common/icons.h"
-#include "views/common/writing.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/text/writing.h"
 #include "views/lesson/task_card.h"
 
 #include <QPainter>

@@ -1,6 +1,6 @@
 #include "views/listing/listing_area.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/listing/linked_lines.h"
 #include "views/listing/running_lines.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/listing/heat.h"
-#include "views/common/run_point.h"
+#include "views/common/selection/run_point.h"
 #include "views/listing/page.h"
 
 #include <QAbstractScrollArea>

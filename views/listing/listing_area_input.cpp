@@ -1,7 +1,7 @@
 // What the mouse and the keyboard do in a ListingArea.
 
-#include "views/common/format.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 #include "views/listing/listing_area.h"
 
 #include <QClipboard>

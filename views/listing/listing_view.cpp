@@ -1,9 +1,9 @@
 #include "views/listing/listing_view.h"
 
-#include "views/common/find_bar.h"
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/find_bar.h"
+#include "views/common/panes/pane_tabs.h"
+#include "views/common/style/fonts.h"
+#include "views/common/text/format.h"
 #include "views/listing/listing_area.h"
 
 #include <QAction>

@@ -1,10 +1,10 @@
 #include "views/listing/page.h"
 
-#include "views/common/clauses.h"
-#include "views/common/fonts.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
-#include "views/common/run_point.h"
+#include "views/common/selection/run_point.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
+#include "views/common/text/clauses.h"
 #include "views/listing/linked_lines.h"
 
 #include <QPainter>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/common/selection.h"
+#include "views/common/selection/selection.h"
 #include "views/listing/rows.h"
 #include "views/listing/text_range.h"
 

@@ -2,7 +2,7 @@
 
 // Which lines of a listing a run is at.
 
-#include "views/common/run_point.h"
+#include "views/common/selection/run_point.h"
 #include "views/listing/outline.h"
 
 #include <map>

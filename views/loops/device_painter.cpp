@@ -1,9 +1,9 @@
 #include "views/loops/device_painter.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
+#include "views/common/text/format.h"
 #include "views/loops/nest_marks.h"
 #include "views/loops/nest_words.h"
 #include "views/loops/text_run.h"

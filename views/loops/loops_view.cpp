@@ -1,9 +1,9 @@
 #include "views/loops/loops_view.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/pane_tabs.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/text/format.h"
 #include "views/loops/nest_hand.h"
 #include "views/loops/nest_painter.h"
 #include "views/loops/nest_words.h"

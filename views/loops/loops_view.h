@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/common/run_point.h"
+#include "views/common/selection/run_point.h"
 #include "views/loops/nest_advice.h"
 #include "views/loops/nest_subject.h"
 #include "views/loops/nest_times.h"

@@ -1,7 +1,7 @@
 #include "views/loops/nest_advice.h"
 
-#include "views/common/icons.h"
-#include "views/common/paint.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
 
 #include <algorithm>
 #include <map>

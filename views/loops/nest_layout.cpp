@@ -1,6 +1,6 @@
 #include "views/loops/nest_layout.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "views/loops/nest_marks.h"
 
-#include "views/common/icons.h"
+#include "views/common/style/icons.h"
 
 #include <QPainter>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/common/run_point.h"
-#include "views/common/selection.h"
+#include "views/common/selection/run_point.h"
+#include "views/common/selection/selection.h"
 #include "views/loops/nest_layout.h"
 #include "views/loops/nest_times.h"
 

@@ -1,6 +1,6 @@
 #include "views/loops/nest_subject.h"
 
-#include "views/common/roster.h"
+#include "views/common/selection/roster.h"
 
 namespace lw {
 namespace {

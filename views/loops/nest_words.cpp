@@ -1,6 +1,6 @@
 #include "views/loops/nest_words.h"
 
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 #include "views/verdict/verdict.h"
 
 #include <QStringList>

@@ -1,7 +1,7 @@
 #include "views/loops/turns_painter.h"
 
-#include "views/common/paint.h"
-#include "views/common/theme.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
 
 #include <algorithm>
 #include <cmath>

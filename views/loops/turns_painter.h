@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/nest.h"
-#include "views/common/run_point.h"
+#include "views/common/selection/run_point.h"
 
 #include <QColor>
 #include <QRectF>

@@ -2,7 +2,7 @@
 
 #include "engine/analysis/playback/stories/stepping.h"
 #include "engine/live/playback/playback.h"
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 #include "views/playback/run_names.h"
 
 #include <algorithm>

@@ -3,9 +3,9 @@
 #include "engine/live/playback/playback.h"
 #include "engine/lower/lower.h"
 #include "engine/pipeline/pipeline.h"
-#include "views/common/by_name.h"
-#include "views/common/format.h"
-#include "views/common/roster.h"
+#include "views/common/selection/by_name.h"
+#include "views/common/selection/roster.h"
+#include "views/common/text/format.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #include "views/problems/problems_view.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
-#include "views/common/whereabouts.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
+#include "views/common/text/format.h"
+#include "views/common/text/whereabouts.h"
 
 #include <QPainter>
 #include <QStyledItemDelegate>

@@ -2,10 +2,10 @@
 
 #include "engine/analysis/figures.h"
 #include "engine/analysis/nest.h"
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/theme.h"
-#include "views/common/writing.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
+#include "views/common/text/writing.h"
 
 #include <QPainter>
 

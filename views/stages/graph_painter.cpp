@@ -1,9 +1,9 @@
 #include "views/stages/graph_painter.h"
 
-#include "views/common/fonts.h"
-#include "views/common/paint.h"
-#include "views/common/roster.h"
-#include "views/common/theme.h"
+#include "views/common/selection/roster.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
 #include "views/stages/graph_geometry.h"
 
 #include <QPainter>

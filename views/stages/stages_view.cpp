@@ -1,9 +1,9 @@
 #include "views/stages/stages_view.h"
 
 #include "engine/analysis/profile.h"
-#include "views/common/actions.h"
-#include "views/common/format.h"
-#include "views/common/theme.h"
+#include "views/common/panes/actions.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 
 #include <QApplication>
 #include <QMouseEvent>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/common/kept_selection.h"
+#include "views/common/selection/kept_selection.h"
 #include "views/stages/graph_geometry.h"
 #include "views/stages/graph_painter.h"
 

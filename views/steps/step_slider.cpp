@@ -1,9 +1,9 @@
 #include "views/steps/step_slider.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/selection.h"
-#include "views/common/theme.h"
+#include "views/common/selection/selection.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 
 #include <QMouseEvent>
 #include <QPainter>

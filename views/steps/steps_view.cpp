@@ -1,9 +1,9 @@
 #include "views/steps/steps_view.h"
 
-#include "views/common/actions.h"
-#include "views/common/fonts.h"
-#include "views/common/icons.h"
-#include "views/common/theme.h"
+#include "views/common/panes/actions.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/theme.h"
 #include "views/steps/picture/step_canvas.h"
 #include "views/steps/step_slider.h"
 #include "views/steps/story_panel.h"

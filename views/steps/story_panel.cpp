@@ -1,10 +1,10 @@
 #include "views/steps/story_panel.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/paint.h"
-#include "views/common/sentence.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
+#include "views/common/text/sentence.h"
 
 #include <QEvent>
 #include <QPainter>

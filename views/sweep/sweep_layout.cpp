@@ -1,6 +1,6 @@
 #include "views/sweep/sweep_layout.h"
 
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 #include "views/verdict/verdict.h"
 
 #include <algorithm>

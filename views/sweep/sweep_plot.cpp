@@ -1,10 +1,10 @@
 #include "views/sweep/sweep_plot.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
-#include "views/common/writing.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
+#include "views/common/text/format.h"
+#include "views/common/text/writing.h"
 
 #include <QMouseEvent>
 #include <QPainter>

@@ -1,10 +1,10 @@
 #include "views/threads/threads_drawing.h"
 
 #include "views/canvas/drawing.h"
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/kept_selection.h"
-#include "views/common/theme.h"
+#include "views/common/selection/kept_selection.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 
 #include <QFontMetricsF>
 

@@ -1,6 +1,6 @@
 #include "views/threads/threads_layout.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include "views/threads/threads_view.h"
 
-#include "views/common/actions.h"
-#include "views/common/format.h"
-#include "views/common/theme.h"
+#include "views/common/panes/actions.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 #include "views/threads/threads_drawing.h"
 
 #include <QApplication>

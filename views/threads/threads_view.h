@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/canvas/canvas.h"
-#include "views/common/kept_selection.h"
+#include "views/common/selection/kept_selection.h"
 #include "views/threads/threads_layout.h"
 
 #include <memory>

@@ -1,10 +1,10 @@
 #include "views/welcome/welcome_view.h"
 
-#include "views/common/fonts.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
-#include "views/common/pane_tabs.h"
-#include "views/common/writing.h"
+#include "views/common/panes/pane_tabs.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
+#include "views/common/text/writing.h"
 
 #include <QApplication>
 #include <QGridLayout>

@@ -7,7 +7,7 @@
 #include "app/window/workbench.h"
 #include "engine/live/advice/advise.h"
 #include "views/advice/advice_view.h"
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/pane_tabs.h"
 #include "views/editor/code_edit.h"
 #include "views/loops/loops_view.h"
 

@@ -1,7 +1,7 @@
 #include "app/window/bars/choices.h"
 
 #include "app/window/dialogs.h"
-#include "views/common/icons.h"
+#include "views/common/style/icons.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "app/window/bars/result_mark.h"
 
 #include "engine/live/verify/verdict.h"
-#include "views/common/fonts.h"
-#include "views/common/icons.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
 
 #include <QLocale>
 #include <QPainter>

@@ -1,10 +1,10 @@
 #include "app/window/bars/top_bar.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
-#include "views/common/pane.h"
-#include "views/common/theme.h"
+#include "views/common/panes/pane.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 
 #include <QBoxLayout>
 #include <QEvent>

@@ -1,10 +1,10 @@
 #include "app/window/bars/verdict_chip.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
-#include "views/common/writing.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
+#include "views/common/text/format.h"
+#include "views/common/text/writing.h"
 #include "views/verdict/verdict.h"
 
 #include <QPainter>

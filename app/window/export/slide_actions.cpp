@@ -7,7 +7,7 @@
 #include "app/window/menus.h"
 #include "app/window/playback/player.h"
 #include "app/window/workbench.h"
-#include "views/common/icons.h"
+#include "views/common/style/icons.h"
 
 #include <QAction>
 #include <QFileInfo>

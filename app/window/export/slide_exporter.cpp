@@ -2,7 +2,7 @@
 
 #include "engine/base/cancel.h"
 #include "engine/live/system/files.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 namespace lw {
 

@@ -4,7 +4,7 @@
 #include "app/window/main_window.h"
 #include "app/window/menus.h"
 #include "app/window/workbench.h"
-#include "views/common/icons.h"
+#include "views/common/style/icons.h"
 #include "views/loops/nest_subject.h"
 #include "views/palette/menu_rows.h"
 #include "views/palette/picker.h"

@@ -1,8 +1,8 @@
 #include "app/window/gestures/gesture_note.h"
 
-#include "views/common/fonts.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
 
 #include <QPainter>
 

@@ -6,7 +6,7 @@
 #include "engine/live/steps/walkthrough.h"
 #include "engine/pipeline/pipeline.h"
 #include "views/common/edit_preview.h"
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 
 #include <QLocale>
 

@@ -2,8 +2,8 @@
 
 #include "app/window/bars/top_bar.h"
 #include "app/window/bars/verdict_chip.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
+#include "views/common/style/icons.h"
+#include "views/common/text/format.h"
 
 #include <QMenu>
 #include <QStyleOptionToolButton>

@@ -3,8 +3,8 @@
 #include "app/window/bars/verdict_chip.h"
 #include "app/window/links.h"
 #include "engine/live/compare/compare.h"
-#include "views/common/format.h"
-#include "views/common/pane.h"
+#include "views/common/panes/pane.h"
+#include "views/common/text/format.h"
 #include "views/compare/comparison_view.h"
 #include "views/verdict/verdict.h"
 

@@ -10,7 +10,7 @@
 #include "app/window/main_window.h"
 #include "app/window/menus.h"
 #include "app/window/workbench.h"
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 #include "views/editor/code_edit.h"
 #include "views/history/history_view.h"
 

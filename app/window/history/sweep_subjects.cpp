@@ -1,6 +1,6 @@
 #include "app/window/history/sweep_subjects.h"
 
-#include "views/common/code_tokens.h"
+#include "views/common/text/code_tokens.h"
 
 #include <fmt/core.h>
 

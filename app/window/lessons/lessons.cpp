@@ -5,7 +5,7 @@
 #include "app/window/lessons/classroom.h"
 #include "app/window/main_window.h"
 #include "app/window/menus.h"
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 #include "views/welcome/welcome_view.h"
 
 #include <QMenu>

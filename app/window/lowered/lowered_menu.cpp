@@ -4,7 +4,7 @@
 #include "app/window/main_window.h"
 #include "app/window/menus.h"
 #include "app/window/workbench.h"
-#include "views/common/icons.h"
+#include "views/common/style/icons.h"
 #include "views/listing/lowered/lowered_view.h"
 #include "views/listing/lowered/pass_strip.h"
 

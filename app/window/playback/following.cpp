@@ -8,7 +8,7 @@
 #include "engine/analysis/playback/stories/stepping.h"
 #include "engine/lower/lower.h"
 #include "engine/pipeline/pipeline.h"
-#include "views/common/by_name.h"
+#include "views/common/selection/by_name.h"
 #include "views/editor/code_edit.h"
 
 #include <QElapsedTimer>

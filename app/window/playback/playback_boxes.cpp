@@ -6,7 +6,7 @@
 #include "app/window/playback/player.h"
 #include "app/window/workbench.h"
 #include "engine/lower/lower.h"
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 #include "views/editor/code_edit.h"
 #include "views/history/history_view.h"
 

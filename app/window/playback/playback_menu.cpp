@@ -11,7 +11,7 @@
 #include "app/window/playback/player.h"
 #include "app/window/playback/timing.h"
 #include "app/window/workbench.h"
-#include "views/common/icons.h"
+#include "views/common/style/icons.h"
 #include "views/playback/bar/overlay_bar.h"
 
 #include <QLayout>

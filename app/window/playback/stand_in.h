@@ -2,8 +2,8 @@
 
 #include "app/window/legwork.h"
 #include "app/window/panes.h"
-#include "views/common/mirrored_selection.h"
-#include "views/common/run_point.h"
+#include "views/common/selection/mirrored_selection.h"
+#include "views/common/selection/run_point.h"
 
 #include <map>
 

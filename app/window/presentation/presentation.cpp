@@ -4,7 +4,7 @@
 #include "app/window/menus.h"
 #include "app/window/presentation/presenter.h"
 #include "app/window/workbench.h"
-#include "views/common/icons.h"
+#include "views/common/style/icons.h"
 
 #include <QAction>
 #include <QTimer>

@@ -5,7 +5,7 @@
 #include "app/window/playback/stand_in.h"
 #include "app/window/workbench.h"
 #include "engine/live/steps/walkthrough.h"
-#include "views/common/actions.h"
+#include "views/common/panes/actions.h"
 #include "views/editor/code_edit.h"
 #include "views/problems/problems_view.h"
 #include "views/steps/steps_view.h"

@@ -1,8 +1,8 @@
 #include "app/window/target/device_sheet.h"
 
 #include "app/window/target/target_facts.h"
-#include "views/common/format.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

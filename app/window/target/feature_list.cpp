@@ -1,9 +1,9 @@
 #include "app/window/target/feature_list.h"
 
 #include "app/window/target/target_facts.h"
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>

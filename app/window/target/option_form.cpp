@@ -1,7 +1,7 @@
 #include "app/window/target/option_form.h"
 
 #include "app/window/target/target_field.h"
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 
 #include <QCheckBox>
 #include <QComboBox>

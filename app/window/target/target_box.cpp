@@ -3,8 +3,8 @@
 #include "app/window/target/target_editor.h"
 #include "app/window/target/target_field.h"
 #include "engine/target/registry.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
+#include "views/common/style/icons.h"
+#include "views/common/text/format.h"
 
 #include <QBoxLayout>
 #include <QCoreApplication>

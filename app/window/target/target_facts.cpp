@@ -1,7 +1,7 @@
 #include "app/window/target/target_facts.h"
 
 #include "engine/target/registry.h"
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 
 #include <QStringList>
 

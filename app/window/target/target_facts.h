@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/target/target.h"
-#include "views/common/sentence.h"
+#include "views/common/text/sentence.h"
 
 #include <QString>
 

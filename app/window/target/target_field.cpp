@@ -1,8 +1,8 @@
 #include "app/window/target/target_field.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/text/format.h"
 
 #include <QBoxLayout>
 #include <QPainter>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/window/target/target_facts.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QLineEdit>
 

@@ -1,7 +1,7 @@
 #include "tests/gui/playback/playback_window_test.h"
 
 #include "app/window/bars/top_bar.h"
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/pane_tabs.h"
 #include "views/listing/listing_view.h"
 
 #include <QApplication>

@@ -3,7 +3,7 @@
 #include "tests/support/played_sketch.h"
 
 #include "tests/gui/gui_test.h"
-#include "views/common/selection.h"
+#include "views/common/selection/selection.h"
 #include "views/playback/playhead.h"
 
 namespace lw {

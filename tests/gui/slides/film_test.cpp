@@ -4,7 +4,7 @@
 #include "app/window/export/slide_exporter.h"
 #include "engine/export/slides/sheet.h"
 #include "tests/support/decoded_gif.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QProcess>
 #include <QSvgRenderer>

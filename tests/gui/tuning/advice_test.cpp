@@ -1,7 +1,7 @@
 #include "tests/gui/window_test.h"
 
 #include "views/advice/advice_view.h"
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/pane_tabs.h"
 
 #include <gmock/gmock.h>
 

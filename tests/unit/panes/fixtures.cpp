@@ -1,6 +1,6 @@
 #include "tests/unit/panes/fixtures.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QApplication>
 #include <QKeyEvent>

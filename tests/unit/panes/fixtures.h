@@ -2,7 +2,7 @@
 
 #include "engine/analysis/nest.h"
 #include "engine/analysis/profile.h"
-#include "views/common/selection.h"
+#include "views/common/selection/selection.h"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
 #include "tests/unit/panes/fixtures.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/loops/loops_view.h"
 #include "views/profile/profile_view.h"
 

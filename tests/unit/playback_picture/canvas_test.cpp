@@ -1,5 +1,5 @@
 #include "tests/unit/playback_picture/played.h"
-#include "views/common/selection.h"
+#include "views/common/selection/selection.h"
 #include "views/playback/picture/playback_canvas.h"
 
 #include <QAction>

@@ -1,6 +1,6 @@
 #include "tests/unit/playback_picture/played.h"
 #include "views/canvas/render/frame.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/playback/picture/playback_picture.h"
 
 namespace lw::board {

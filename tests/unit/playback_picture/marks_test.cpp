@@ -1,5 +1,5 @@
 #include "tests/unit/playback_picture/played.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 namespace lw::board {
 namespace {

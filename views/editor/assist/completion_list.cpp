@@ -1,8 +1,8 @@
 #include "views/editor/assist/completion_list.h"
 
-#include "views/common/fonts.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
 #include "views/editor/assist/help_card.h"
 
 #include <QMouseEvent>

@@ -1,9 +1,9 @@
 #include "views/editor/assist/help_card.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/paint.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 
 #include <QPainter>
 

@@ -1,8 +1,8 @@
 #include "views/image/controls/chip.h"
 
-#include "views/common/fonts.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
 
 #include <QPainter>
 

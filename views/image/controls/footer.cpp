@@ -1,8 +1,8 @@
 #include "views/image/controls/footer.h"
 
-#include "views/common/fonts.h"
-#include "views/common/paint.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
 
 #include <QPainter>
 

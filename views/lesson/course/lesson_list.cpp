@@ -1,9 +1,9 @@
 #include "views/lesson/course/lesson_list.h"
 
-#include "views/common/fonts.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
-#include "views/common/writing.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
+#include "views/common/text/writing.h"
 
 #include <QBoxLayout>
 #include <QListWidget>

@@ -1,8 +1,8 @@
 #include "views/lesson/text/markdown.h"
 
 #include "engine/base/diff.h"
-#include "views/common/code_tokens.h"
-#include "views/common/fonts.h"
+#include "views/common/style/fonts.h"
+#include "views/common/text/code_tokens.h"
 #include "views/lesson/text/lesson_link.h"
 
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "views/lesson/text/prose.h"
 
-#include "views/common/icons.h"
-#include "views/common/paint.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QKeyEvent>

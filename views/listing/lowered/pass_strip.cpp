@@ -1,8 +1,8 @@
 #include "views/listing/lowered/pass_strip.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 
 #include <QBoxLayout>
 #include <QMouseEvent>

@@ -1,9 +1,9 @@
 #include "views/listing/lowered/symbol_card.h"
 
-#include "views/common/code_tokens.h"
-#include "views/common/fonts.h"
-#include "views/common/paint.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/code_tokens.h"
 
 #include <QMouseEvent>
 #include <QPainter>

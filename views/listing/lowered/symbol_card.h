@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/common/selection.h"
+#include "views/common/selection/selection.h"
 #include "views/listing/lowered/card_layout.h"
 
 #include <QWidget>

@@ -1,6 +1,6 @@
 #include "views/playback/bar/overlay_bar.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QBoxLayout>
 #include <QButtonGroup>

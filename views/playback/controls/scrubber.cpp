@@ -2,8 +2,8 @@
 
 #include "engine/analysis/playback/stories/stepping.h"
 #include "engine/live/playback/playback.h"
-#include "views/common/format.h"
-#include "views/common/selection.h"
+#include "views/common/selection/selection.h"
+#include "views/common/text/format.h"
 #include "views/playback/controls/timeline_paint.h"
 #include "views/playback/run_names.h"
 

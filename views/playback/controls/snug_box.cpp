@@ -1,6 +1,6 @@
 #include "views/playback/controls/snug_box.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QAbstractItemView>
 #include <QStylePainter>

@@ -1,12 +1,12 @@
 #include "views/playback/controls/timeline_paint.h"
 
 #include "engine/live/playback/playback.h"
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/paint.h"
-#include "views/common/selection.h"
-#include "views/common/theme.h"
-#include "views/common/writing.h"
+#include "views/common/selection/selection.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
+#include "views/common/text/writing.h"
 #include "views/playback/run_names.h"
 
 #include <QPainter>

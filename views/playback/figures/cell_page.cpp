@@ -5,9 +5,9 @@
 #include "engine/analysis/playback/stories/stepping.h"
 #include "engine/analysis/playback/stories/store_story.h"
 #include "engine/live/playback/playback.h"
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 #include "views/playback/run_names.h"
 
 #include <algorithm>

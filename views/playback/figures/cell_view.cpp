@@ -2,10 +2,10 @@
 
 #include "engine/analysis/playback/stories/cell_story.h"
 #include "engine/live/playback/playback.h"
-#include "views/common/fonts.h"
-#include "views/common/pane.h"
-#include "views/common/selection.h"
-#include "views/common/theme.h"
+#include "views/common/panes/pane.h"
+#include "views/common/selection/selection.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
 #include "views/playback/figures/cell_page.h"
 
 #include <QAction>

@@ -1,9 +1,9 @@
 #include "views/playback/figures/counts_view.h"
 
-#include "views/common/format.h"
-#include "views/common/pane.h"
-#include "views/common/selection.h"
-#include "views/common/theme.h"
+#include "views/common/panes/pane.h"
+#include "views/common/selection/selection.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 #include "views/playback/controls/snug_box.h"
 #include "views/playback/figures/count_lines.h"
 

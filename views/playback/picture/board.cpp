@@ -2,7 +2,7 @@
 
 #include "engine/live/playback/playback.h"
 #include "engine/pipeline/pipeline.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/playback/picture/marks/cell_marks.h"
 #include "views/playback/picture/marks/colours.h"
 #include "views/playback/picture/marks/marks.h"

@@ -1,7 +1,7 @@
 #include "views/playback/picture/board_paint.h"
 
 #include "views/canvas/render/frame.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/playback/picture/stamps.h"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include "engine/analysis/lowered_listing.h"
 #include "engine/live/playback/playback.h"
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 
 #include <QStringList>
 

@@ -3,7 +3,7 @@
 #include "engine/live/playback/playback.h"
 #include "views/canvas/render/renderer.h"
 #include "views/canvas/scene.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/playback/picture/board.h"
 #include "views/playback/picture/board_paint.h"
 

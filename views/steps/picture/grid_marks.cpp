@@ -1,8 +1,8 @@
 // A point keeps its identity through a change. Its number, its colour and the link to the next store move from what
 // they were to what they become.
 
-#include "views/common/order_colours.h"
-#include "views/common/theme.h"
+#include "views/common/style/order_colours.h"
+#include "views/common/style/theme.h"
 #include "views/steps/picture/placing.h"
 
 #include <QLineF>

@@ -1,8 +1,8 @@
 #include "views/steps/picture/step_canvas.h"
 
-#include "views/common/fonts.h"
-#include "views/common/selection.h"
-#include "views/common/theme.h"
+#include "views/common/selection/selection.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/theme.h"
 #include "views/steps/picture/step_painter.h"
 
 #include <QFontMetricsF>

@@ -1,7 +1,7 @@
 #include "views/steps/picture/step_marks.h"
 
 #include "engine/analysis/nest.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/steps/picture/placing.h"
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 #include "views/steps/picture/step_painter.h"
 
 #include "views/canvas/drawing.h"
-#include "views/common/fonts.h"
-#include "views/common/order_colours.h"
-#include "views/common/theme.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/order_colours.h"
+#include "views/common/style/theme.h"
 
 #include <QFontMetricsF>
 #include <QLineF>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/common/roster.h"
+#include "views/common/selection/roster.h"
 #include "views/steps/picture/step_marks.h"
 
 namespace lw {

@@ -1,6 +1,6 @@
 #include "views/playback/picture/layout/lettering.h"
 
-#include "views/common/fonts.h"
+#include "views/common/style/fonts.h"
 
 #include <QFontMetricsF>
 

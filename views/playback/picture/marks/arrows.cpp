@@ -1,5 +1,5 @@
-#include "views/common/format.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 #include "views/playback/picture/marks/marks.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "engine/live/playback/playback.h"
-#include "views/common/format.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 #include "views/playback/picture/marks/cell_marks.h"
 #include "views/playback/picture/marks/colours.h"
 #include "views/playback/picture/marks/marks.h"

@@ -1,6 +1,6 @@
 #include "views/playback/picture/marks/cell_marks.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/playback/picture/marks/colours.h"
 
 #include <algorithm>

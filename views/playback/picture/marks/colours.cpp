@@ -3,8 +3,8 @@
 #include "engine/live/playback/playback.h"
 #include "engine/lower/lower.h"
 #include "engine/pipeline/pipeline.h"
-#include "views/common/roster.h"
-#include "views/common/theme.h"
+#include "views/common/selection/roster.h"
+#include "views/common/style/theme.h"
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/common/order_colours.h"
+#include "views/common/style/order_colours.h"
 #include "views/playback/picture/layout/run_facts.h"
 
 #include <QColor>

@@ -1,5 +1,5 @@
-#include "views/common/clauses.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/clauses.h"
 #include "views/playback/picture/marks/marks.h"
 
 #include <set>

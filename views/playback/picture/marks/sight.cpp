@@ -2,7 +2,7 @@
 
 #include "engine/analysis/playback/stories/store_story.h"
 #include "engine/live/playback/playback.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/playback/picture/marks/colours.h"
 
 #include <algorithm>

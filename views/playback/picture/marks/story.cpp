@@ -1,6 +1,6 @@
 #include "engine/analysis/playback/stories/store_story.h"
-#include "views/common/format.h"
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/format.h"
 #include "views/playback/picture/marks/marks.h"
 #include "views/playback/run_names.h"
 

@@ -1,4 +1,4 @@
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 #include "views/playback/picture/marks/cell_marks.h"
 #include "views/playback/picture/marks/marks.h"
 

@@ -1,9 +1,9 @@
-#include "views/common/run_point.h"
+#include "views/common/selection/run_point.h"
 
-#include "views/common/fonts.h"
-#include "views/common/paint.h"
-#include "views/common/theme.h"
-#include "views/common/writing.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
+#include "views/common/text/writing.h"
 
 #include <QPainter>
 

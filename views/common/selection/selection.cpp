@@ -1,4 +1,4 @@
-#include "views/common/selection.h"
+#include "views/common/selection/selection.h"
 
 namespace lw {
 namespace {

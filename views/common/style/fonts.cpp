@@ -1,4 +1,4 @@
-#include "views/common/fonts.h"
+#include "views/common/style/fonts.h"
 
 namespace lw {
 

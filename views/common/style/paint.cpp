@@ -1,8 +1,8 @@
-#include "views/common/paint.h"
+#include "views/common/style/paint.h"
 
-#include "views/common/fonts.h"
-#include "views/common/format.h"
-#include "views/common/icons.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/text/format.h"
 
 #include <QPainter>
 

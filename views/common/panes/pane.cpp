@@ -1,7 +1,7 @@
-#include "views/common/pane.h"
+#include "views/common/panes/pane.h"
 
-#include "views/common/paint.h"
-#include "views/common/theme.h"
+#include "views/common/style/paint.h"
+#include "views/common/style/theme.h"
 
 #include <QAction>
 #include <QBoxLayout>

@@ -1,4 +1,4 @@
-#include "views/common/tab_fit.h"
+#include "views/common/panes/tab_fit.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
-#include "views/common/mirrored_selection.h"
+#include "views/common/selection/mirrored_selection.h"
 
-#include "views/common/kept_selection.h"
+#include "views/common/selection/kept_selection.h"
 
 #include <QScopedValueRollback>
 

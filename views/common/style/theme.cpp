@@ -1,7 +1,7 @@
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
-#include "views/common/fonts.h"
-#include "views/common/icons.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
 
 #include <QApplication>
 #include <QFile>

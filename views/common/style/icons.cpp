@@ -1,4 +1,4 @@
-#include "views/common/icons.h"
+#include "views/common/style/icons.h"
 
 #include <QIconEngine>
 #include <QPainter>

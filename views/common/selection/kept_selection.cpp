@@ -1,4 +1,4 @@
-#include "views/common/kept_selection.h"
+#include "views/common/selection/kept_selection.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/base/source.h"
-#include "views/common/roster.h"
+#include "views/common/selection/roster.h"
 
 #include <QObject>
 

@@ -1,6 +1,6 @@
-#include "views/common/order_colours.h"
+#include "views/common/style/order_colours.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <algorithm>
 

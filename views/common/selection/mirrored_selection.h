@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/common/selection.h"
+#include "views/common/selection/selection.h"
 
 namespace lw {
 

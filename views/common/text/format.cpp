@@ -1,4 +1,4 @@
-#include "views/common/format.h"
+#include "views/common/text/format.h"
 
 #include <QLocale>
 

@@ -1,9 +1,9 @@
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/pane_tabs.h"
 
-#include "views/common/fonts.h"
-#include "views/common/icons.h"
-#include "views/common/paint.h"
-#include "views/common/tab_fit.h"
+#include "views/common/panes/tab_fit.h"
+#include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/style/paint.h"
 
 #include <QBoxLayout>
 #include <QEvent>

@@ -1,6 +1,6 @@
-#include "views/common/code_tokens.h"
+#include "views/common/text/code_tokens.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QSet>
 #include <QStringList>

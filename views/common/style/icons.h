@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 #include <QIcon>
 

@@ -1,4 +1,4 @@
-#include "views/common/actions.h"
+#include "views/common/panes/actions.h"
 
 #include <QAction>
 #include <QWidget>

@@ -1,6 +1,6 @@
-#include "views/common/writing.h"
+#include "views/common/text/writing.h"
 
-#include "views/common/code_tokens.h"
+#include "views/common/text/code_tokens.h"
 
 #include <QPainter>
 

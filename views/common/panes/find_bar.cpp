@@ -1,7 +1,7 @@
-#include "views/common/find_bar.h"
+#include "views/common/panes/find_bar.h"
 
-#include "views/common/format.h"
-#include "views/common/pane_tabs.h"
+#include "views/common/panes/pane_tabs.h"
+#include "views/common/text/format.h"
 
 #include <QBoxLayout>
 #include <QKeyEvent>

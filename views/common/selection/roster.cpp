@@ -1,6 +1,6 @@
-#include "views/common/roster.h"
+#include "views/common/selection/roster.h"
 
-#include "views/common/theme.h"
+#include "views/common/style/theme.h"
 
 namespace lw {
 
