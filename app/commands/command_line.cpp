@@ -111,9 +111,10 @@ public:
             return "\nUsage: loopwright compare A B [NAME=VALUE...] [OPTIONS]\n";
         }
         return app->get_name() == "loopwright"
-                   ? "\nUsage: loopwright [FILE] [NAME=VALUE...] [OPTIONS]           open the IDE\n"
-                     "       loopwright COMMAND FILE [NAME=VALUE...] [OPTIONS]\n"
-                   : fmt::format("\nUsage: loopwright {} FILE [NAME=VALUE...] [OPTIONS]\n", app->get_name());
+                   ? "\nUsage: loopwright [FILE [SOURCE...]] [NAME=VALUE...] [OPTIONS]   open the IDE\n"
+                     "       loopwright COMMAND FILE [SOURCE...] [NAME=VALUE...] [OPTIONS]\n"
+                   : fmt::format("\nUsage: loopwright {} FILE [SOURCE...] [NAME=VALUE...] [OPTIONS]\n",
+                                 app->get_name());
     }
     std::string make_positionals(const CLI::App*) const override { return {}; }
     std::string make_option_opts(const CLI::Option* option) const override {
@@ -142,6 +143,10 @@ void add_grade_options(CLI::App& app, Invocation& invocation, RawWords& words) {
 void add_pipeline_options(CLI::App& app, Invocation& invocation, RawWords& words) {
     Request& request = invocation.request;
     app.add_option("WORDS", words.positionals);
+    app.add_option("-I", request.project.include_folders, "A folder in which to look for included files")
+        ->type_name("FOLDER")
+        ->allow_extra_args(false);
+    app.add_option("-D", request.project.defines, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
     app.add_option("--target", request.target,
                    "A Halide target, a kind with options, or JSON; by default HL_TARGET, else host")
         ->type_name("TARGET");
@@ -210,6 +215,11 @@ bool stands_for_file(const std::string& word) {
     return !is_binding(word) || names_a_file(word);
 }
 
+bool is_source_file(const std::string& word) {
+    constexpr std::array<std::string_view, 6> extensions{".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP"};
+    return std::ranges::count(extensions, std::filesystem::path(word).extension().string()) > 0;
+}
+
 /// Gives the words without it.
 std::vector<std::string> take_second_file(std::vector<std::string> words, Invocation& invocation) {
     if (words.size() < 2 || !stands_for_file(words[0]) || !stands_for_file(words[1])) {
@@ -226,9 +236,13 @@ void read_positionals(std::span<const std::string> words, Request& request) {
         words = words.subspan(1);
     }
     for (const std::string& word : words) {
+        if (stands_for_file(word) && is_source_file(word)) {
+            request.project.sources.push_back(word);
+            continue;
+        }
         const size_t equals = word.find('=');
         if (equals == 0 || equals == std::string::npos) {
-            throw UsageError(fmt::format("'{}' is not a binding: after the file, write NAME=VALUE", word));
+            throw UsageError(fmt::format("'{}' is not a binding, nor a C++ source file: write NAME=VALUE", word));
         }
         if (!request.bindings.emplace(word.substr(0, equals), word.substr(equals + 1)).second) {
             throw UsageError(fmt::format("'{}' is bound twice", word.substr(0, equals)));

@@ -3,12 +3,14 @@
 #include "app/window/advice/adviser.h"
 #include "app/window/bars/status_bar.h"
 #include "app/window/bars/top_bar.h"
+#include "app/window/confirm/confirmation.h"
 #include "app/window/cost/cost.h"
 #include "app/window/documents/document.h"
 #include "app/window/documents/examples.h"
 #include "app/window/menus.h"
 #include "app/window/playback/player.h"
 #include "app/window/playback/stand_in.h"
+#include "app/window/programs/programs.h"
 #include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
 #include "engine/target/registry.h"
@@ -61,6 +63,8 @@ MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
     add_menus(*this);
     add_cost(*this, options);
     add_advice(*this);
+    add_program_support(*this);
+    add_confirmation(*this);
     top_bar_->add_offer(offer_);
     workbench_->add_offer(offer_);
     apply_editor_settings();

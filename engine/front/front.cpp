@@ -6,7 +6,7 @@
 #include "engine/front/library/api.h"
 #include "engine/front/library/interface/generator.h"
 #include "engine/front/library/interface/interface.h"
-#include "engine/front/syntax/preprocessor.h"
+#include "engine/front/syntax/project_syntax.h"
 
 #include <algorithm>
 
@@ -107,12 +107,7 @@ FrontResult read_document(const FrontRequest& request) {
     try {
         front::Syntax own_syntax;
         front::Syntax& syntax = request.transcript ? request.transcript->syntax : own_syntax;
-        const auto [tokens, includes_math_h] = front::preprocess(request, result.sources, syntax.spellings);
-        syntax.includes_math_h = includes_math_h;
-        if (const std::optional<Diagnostic> error = front::unclosed_brace(tokens, result.sources)) {
-            throw Rejection(*error);
-        }
-        front::parse(tokens, front::is_library_type, syntax);
+        front::read_syntax(request, front::is_library_type, result.sources, syntax);
         for (const Diagnostic& error : syntax.errors) {
             result.diagnostics.add(error);
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/diagnostics.h"
+#include "engine/base/project.h"
 #include "engine/pipeline/pipeline.h"
 #include "engine/target/target.h"
 
@@ -32,9 +33,7 @@ struct FrontRequest {
     int pipeline = 0;
     /// For `#include "..."`. Without one, only Halide's and the standard headers can be included.
     FileReader read_file;
-    std::vector<std::string> include_folders;
-    /// `NAME` or `NAME=VALUE`, as after a compiler's `-D`.
-    std::vector<std::string> defines;
+    Project project;
     /// Throws Cancelled.
     std::stop_token stop;
     /// For source edits, which must know what each statement did.

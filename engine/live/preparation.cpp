@@ -15,8 +15,9 @@ std::string target_or_default(const std::string& target) {
 
 std::shared_ptr<Program> read_request(const Request& request, Recipe& recipe, const std::stop_token& stop,
                                       const DirectiveFilter& amend) {
-    recipe = {request.path,      request.text,    {}, request.bindings, target_or_default(request.target),
-              request.generator, request.pipeline};
+    recipe = {
+        request.path,     request.text,   {}, request.bindings, target_or_default(request.target), request.generator,
+        request.pipeline, request.project};
     const FileReader recording_reader = [&](const std::string& path) -> std::optional<std::string> {
         try {
             const auto given = request.files.find(path);
@@ -47,6 +48,7 @@ FrontRequest front_request_of(const Request& request, const std::stop_token& sto
             .generator = request.generator,
             .pipeline = request.pipeline,
             .read_file = read_known,
+            .project = request.project,
             .stop = stop};
 }
 

@@ -45,6 +45,7 @@ std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& re
                                     .generator = recipe.generator,
                                     .pipeline = recipe.pipeline,
                                     .read_file = read_file,
+                                    .project = recipe.project,
                                     .stop = stop,
                                     .amend = amend});
     return program;

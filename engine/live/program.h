@@ -18,6 +18,7 @@ struct Recipe {
     std::string target;
     std::string generator;
     int pipeline = 0;
+    Project project;
 
     bool operator==(const Recipe&) const = default;
 };

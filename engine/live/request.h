@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/project.h"
 #include "engine/live/array.h"
 
 #include <map>
@@ -56,6 +57,7 @@ struct Request {
     Checking checking = Checking::None;
     /// Texts that stand in for other files on disk, by path.
     std::map<std::string, std::string> files;
+    Project project;
 };
 
 } // namespace lw

@@ -64,7 +64,7 @@ public:
         for (const std::string_view definition : predefined_macros) {
             macros_.define(lex(definition, {}));
         }
-        for (const std::string& definition : request_.defines) {
+        for (const std::string& definition : request_.project.defines) {
             define_from_flag(definition);
         }
         read(main, {}, 0);
@@ -217,7 +217,7 @@ private:
         if (is_halide_header(name)) {
             return FileId{};
         }
-        std::vector<std::string> folders = request_.include_folders;
+        std::vector<std::string> folders = request_.project.include_folders;
         if (quoted) {
             folders.insert(folders.begin(), std::filesystem::path(sources_[span.file].path()).parent_path());
         }

@@ -212,7 +212,7 @@ TEST(Host, MacrosAndConditionalsApply) {
 }
 
 TEST(Host, IncludesAndDefinesComeFromTheRequest) {
-    FrontRequest request{.include_folders = {"lib"}, .defines = {"K=3", "FLAG"}};
+    FrontRequest request{.project = {.include_folders = {"lib"}, .defines = {"K=3", "FLAG"}}};
     request.read_file = [](const std::string& path) -> std::optional<std::string> {
         if (path == "folder/a.h") {
             return "#pragma once\n#include <b.h>\nint a = b * K;";

@@ -1,0 +1,7 @@
+#include "app/window/programs/programs.h"
+
+namespace lw {
+
+void add_program_support(MainWindow&) {}
+
+} // namespace lw
