@@ -1,6 +1,8 @@
 #include "app/commands/command_line.h"
 #include "app/commands/commands.h"
+#include "app/files/data_files.h"
 #include "engine/backend/llvm/processors.h"
+#include "engine/live/programs/loaded_files.h"
 #include "engine/live/worker/worker.h"
 
 #ifdef LOOPWRIGHT_WINDOW
@@ -32,6 +34,7 @@ int main(int argc, char** argv) {
     if (argc == 3 && argv[1] == lw::worker_argument) {
         lw::worker_main(std::strtoll(argv[2], nullptr, 10));
     }
+    lw::set_data_file_reader(lw::read_data_file);
     return lw::exit_status_of([&] {
         const std::optional<lw::Invocation> invocation = lw::parse_command_line(argc, argv);
         if (!invocation) {

@@ -16,6 +16,7 @@ loopwright_library(view_editor editor lw_view_common lw_front)
 loopwright_library(view_palette palette lw_view_common)
 loopwright_library(view_advice advice lw_view_common lw_analysis)
 loopwright_library(view_problems problems lw_view_common)
+loopwright_library(view_output output lw_view_common)
 loopwright_library(view_listing listing lw_view_common lw_analysis)
 
 find_package(PkgConfig REQUIRED)

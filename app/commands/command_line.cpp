@@ -91,7 +91,7 @@ struct RawWords {
 
 const std::vector<std::string>& view_names() {
     static const std::vector<std::string> names{"loops",    "stmt",   "llvm", "asm",    "glsl", "spirv",
-                                                "schedule", "passes", "cost", "advice", "c"};
+                                                "schedule", "passes", "cost", "advice", "c",    "pipelines"};
     return names;
 }
 
@@ -168,7 +168,8 @@ void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words)
                                invocation.time_limit.count() / 1000))
         ->type_name("SECONDS");
     if (invocation.command == show_command) {
-        app.add_option("--view", words.view, "loops, c, stmt, llvm, asm, glsl, spirv, schedule, advice, passes or cost")
+        app.add_option("--view", words.view,
+                       "loops, c, stmt, llvm, asm, glsl, spirv, schedule, advice, passes, cost or pipelines")
             ->type_name("VIEW")
             ->required()
             ->check(CLI::IsMember(view_names()));

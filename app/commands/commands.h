@@ -15,7 +15,20 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-enum class View : uint8_t { Loops, Stmt, Llvm, Assembly, Glsl, Spirv, Schedule, Passes, Cost, Advice, PlainLoops };
+enum class View : uint8_t {
+    Loops,
+    Stmt,
+    Llvm,
+    Assembly,
+    Glsl,
+    Spirv,
+    Schedule,
+    Passes,
+    Cost,
+    Advice,
+    PlainLoops,
+    Pipelines
+};
 
 /// What the command line asks for.
 struct Invocation {

@@ -1,5 +1,6 @@
 #include "app/commands/show_cost.h"
 #include "app/commands/show_passes.h"
+#include "app/commands/show_pipelines.h"
 #include "app/commands/terminal.h"
 #include "engine/analysis/plain_loops/plain_loops.h"
 #include "engine/live/advice/advise.h"
@@ -37,6 +38,9 @@ int show_command(const Invocation& invocation) {
     const View view = invocation.view;
     if (invocation.pass && view != View::Stmt) {
         throw UsageError("--pass goes only with --view stmt");
+    }
+    if (view == View::Pipelines) {
+        return show_pipelines(invocation);
     }
     SessionOptions options = options_for(invocation);
     options.list_lowered = view == View::Stmt;
@@ -82,7 +86,7 @@ int show_command(const Invocation& invocation) {
             print_result(render(advice, *lowered->sources));
         }
         break;
-    case View::Passes:
+    default:
         print_result(table_of_passes(*lowered));
         break;
     }

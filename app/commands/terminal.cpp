@@ -1,6 +1,7 @@
 #include "app/commands/terminal.h"
 
 #include "app/files/data_files.h"
+#include "engine/live/programs/program_output.h"
 #include "engine/live/system/files.h"
 
 #include <cstdio>
@@ -59,6 +60,12 @@ void print_messages(const std::string& printed, const std::vector<Diagnostic>& d
     print_to_standard_error(text);
 }
 
+std::string output_of(const LoweredResult& lowered, const SessionOptions& options) {
+    const OutputExtent extent =
+        lowered.request.goal == Goal::RunOnce ? OutputExtent::WithChosen : OutputExtent::BeforeChosen;
+    return lowered.has_reports ? program_output(lowered.request, options, extent) : capped_output(lowered.printed);
+}
+
 void warn_of_unwritten_outputs(const LoweredResult& lowered) {
     Diagnostics warnings;
     for (const Parameters::Buffer& output : lowered.parameters.outputs) {
@@ -78,7 +85,7 @@ void end_with_failure(const FailedResult& failure) {
 }
 
 OneShot::OneShot(const SessionOptions& options, Request request)
-    : session_(options, [this](const Result& result) {
+    : options_(options), session_(options, [this](const Result& result) {
           const std::scoped_lock lock(mutex_);
           results_.push_back(result);
           arrived_.notify_one();
@@ -101,7 +108,7 @@ Result OneShot::next() {
     results_.pop_front();
     lock.unlock();
     if (const auto* lowered = std::get_if<std::shared_ptr<const LoweredResult>>(&result)) {
-        print_messages((*lowered)->printed, (*lowered)->diagnostics, *(*lowered)->sources);
+        print_messages(output_of(**lowered, options_), (*lowered)->diagnostics, *(*lowered)->sources);
     }
     if (const auto* failed = std::get_if<std::shared_ptr<const FailedResult>>(&result)) {
         end_with_failure(**failed);

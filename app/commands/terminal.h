@@ -15,6 +15,8 @@ Request request_for(const Invocation& invocation, Goal goal);
 
 /// To standard output, at once. Throws DataError.
 void print_result(std::string_view text);
+/// What the host code printed, with the reports that it asked for. Only `run` traces the chosen pipeline.
+std::string output_of(const LoweredResult& lowered, const SessionOptions& options);
 /// To standard error: what the host code printed, then the diagnostics.
 void print_messages(const std::string& printed, const std::vector<Diagnostic>& diagnostics, const Sources& sources);
 /// Only `run` writes outputs, and a name that is bound in vain should not pass in silence.
@@ -54,6 +56,7 @@ public:
     Session& session() { return session_; }
 
 private:
+    SessionOptions options_;
     std::mutex mutex_;
     std::condition_variable arrived_;
     std::deque<Result> results_;

@@ -31,6 +31,7 @@ PaneTabs::Presence presence_in(Arrangement arrangement, PaneKind kind) {
     case History:
     case Inputs:
     case Advice:
+    case PaneKind::Output:
         return is_tuning ? InStrip : InMenu;
     default:
         return InStrip;
@@ -93,6 +94,7 @@ private:
         move(PaneKind::Problems, figures, 2);
         move(PaneKind::Inputs, figures, figures.count());
         move(PaneKind::Advice, figures, figures.count());
+        move(PaneKind::Output, figures, figures.count());
         figures.bring_forward(front);
         if (!bench_.is_lesson_open() && !is_teaching()) {
             bench_.bring_forward(PaneKind::Playback);
@@ -104,7 +106,7 @@ private:
         PaneTabs& notes = bench_[PaneLayout::Group::Notes];
         QWidget* front = figures.current();
         const bool was_counting = is_counting();
-        for (const PaneKind kind : {PaneKind::Inputs, PaneKind::Problems, PaneKind::Advice}) {
+        for (const PaneKind kind : {PaneKind::Inputs, PaneKind::Problems, PaneKind::Advice, PaneKind::Output}) {
             move(kind, notes, notes.count());
         }
         const bool was_note = notes.index_of(front) >= 0;

@@ -13,7 +13,10 @@
 namespace lw {
 
 SessionOptions ide_session_options() {
-    return {.read_data = read_data_file, .generate_input = fill_test_picture, .tolerate_unknown_names = true};
+    return {.read_data = read_data_file,
+            .generate_input = fill_test_picture,
+            .tolerate_unknown_names = true,
+            .keeps_printed = true};
 }
 
 int run_ide(int argc, char** argv, const Request& request) {

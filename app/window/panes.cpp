@@ -10,6 +10,7 @@
 #include "views/lesson/lesson_view.h"
 #include "views/listing/lowered/lowered_view.h"
 #include "views/loops/loops_view.h"
+#include "views/output/output_view.h"
 #include "views/playback/figures/cell_view.h"
 #include "views/playback/figures/counts_view.h"
 #include "views/playback/playback_view.h"
@@ -60,6 +61,7 @@ std::span<const PaneInfo> pane_infos() {
         {Inputs, "Inputs", "sliders", "Ctrl+8", Group::Notes, Needs::Parameters, make<InputsView>},
         {Problems, "Problems", "exclamation-circle", "Ctrl+9", Group::Notes, Needs::Nothing, make<ProblemsView>},
         {Advice, "Advice", "lightbulb", "Alt+9", Group::Notes, Needs::Lowering, make<AdviceView>},
+        {PaneKind::Output, "Output", "terminal", "Ctrl+Shift+U", Group::Notes, Needs::Nothing, make<OutputView>},
         {Lesson, "Lesson", "book", "Alt+Home", Group::Lesson, Needs::Nothing, make<LessonView>},
     };
     return infos;

@@ -32,6 +32,7 @@ enum class PaneKind : uint8_t {
     Inputs,
     Problems,
     Advice,
+    Output,
     Lesson
 };
 

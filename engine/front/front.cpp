@@ -9,6 +9,8 @@
 #include "engine/front/syntax/project_syntax.h"
 
 #include <algorithm>
+#include <iomanip>
+#include <sstream>
 
 namespace lw {
 namespace {
@@ -26,15 +28,10 @@ Rejection no_such_pipeline(int wanted, size_t count) {
 const Interpreter::Registered& chosen_generator(const Interpreter& interpreter, const Builder& builder) {
     const FrontRequest& request = builder.request;
     const std::vector<std::string>& names = builder.result.generators;
-    size_t index = std::max(request.pipeline, 1) - 1;
-    if (!request.generator.empty()) {
-        index = std::ranges::find(names, request.generator) - names.begin();
-    }
+    const size_t index = request.generator.empty() ? std::max(request.pipeline, 1) - 1
+                                                   : std::ranges::find(names, request.generator) - names.begin();
     if (index < names.size()) {
         return interpreter.generators()[index];
-    }
-    if (request.generator.empty()) {
-        throw no_such_pipeline(request.pipeline, names.size());
     }
     std::string list;
     for (const std::string& name : names) {
@@ -45,22 +42,51 @@ const Interpreter::Registered& chosen_generator(const Interpreter& interpreter, 
 }
 
 void run_generator(Interpreter& interpreter, Builder& builder) {
+    builder.program.is_in_generator = true;
     const auto& [type, name] = chosen_generator(interpreter, builder);
     front::build_generator(interpreter, builder, type, std::string(name.text), name.span);
+}
+
+/// Offers their binding if the program looks at them. A word may stand in double quotes.
+std::vector<std::string> program_arguments(const Interpreter& interpreter, Builder& builder) {
+    const std::optional<front::NamePart> parameter = interpreter.main_arguments();
+    if (!parameter || !parameter->span) {
+        return {};
+    }
+    const auto bound = builder.request.bindings.find(std::string(program_arguments_name));
+    const std::string line = bound == builder.request.bindings.end() ? "" : bound->second;
+    const std::string& text = builder.result.sources[parameter->span.file].text();
+    if (!line.empty() || text.find(parameter->text, parameter->span.end) != std::string::npos) {
+        builder.result.generator_params.push_back({.name = std::string(program_arguments_name),
+                                                   .kind = GeneratorParamInfo::Kind::Text,
+                                                   .value = line,
+                                                   .span = parameter->span});
+    }
+    std::vector<std::string> words;
+    std::istringstream rest(line);
+    for (std::string word; rest >> std::quoted(word);) {
+        words.push_back(word);
+    }
+    return words;
 }
 
 /// For a sketch or a `main` that ran to its end.
 void take_last_func(const Interpreter& interpreter, Builder& builder) {
     const int wanted = std::max(builder.request.pipeline, 1);
-    if (builder.pipelines_passed() > 0 || wanted > 1) {
-        throw no_such_pipeline(wanted, std::max(builder.pipelines_passed(), 1));
+    if (builder.program.pipelines_passed() > 0 || wanted > 1) {
+        throw no_such_pipeline(wanted, std::max(builder.program.pipelines_passed(), 1));
     }
     if (const FuncId func = builder.last_unconsumed()) {
-        builder.reach(func, {}, start_of_document);
+        builder.program.stop_at({func});
     }
     if (const front::NamePart* generator = interpreter.first_generator_class()) {
         throw Rejection(generator->span, "the generator '{}' is never registered", generator->text)
             .note({}, fmt::format("add HALIDE_REGISTER_GENERATOR({}, name) after its class", generator->text));
+    }
+    if (!builder.result.generator_params.empty()) {
+        const GeneratorParamInfo& arguments = builder.result.generator_params.front();
+        throw Rejection(arguments.span, "the program ends before it reaches a pipeline")
+            .note({}, fmt::format("if it needs arguments, bind them as {}=\"FIRST SECOND\"", arguments.name));
     }
     throw Rejection(start_of_document, "there is no pipeline here yet: define a Func, or register a generator");
 }
@@ -73,11 +99,13 @@ void interpret(const front::Syntax& syntax, Builder& builder) {
         for (const Interpreter::Registered& generator : interpreter.generators()) {
             builder.result.generators.emplace_back(generator.name.text);
         }
-        if (!builder.result.generators.empty() || !builder.request.generator.empty()) {
+        if (std::max(builder.request.pipeline, 1) <= std::ssize(builder.result.generators) ||
+            !builder.request.generator.empty()) {
             run_generator(interpreter, builder);
             return;
         }
-        interpreter.run_main();
+        interpreter.run_main(program_arguments(interpreter, builder));
+        builder.result.has_ended = !builder.result.diagnostics.has_errors();
         take_last_func(interpreter, builder);
     } catch (const front::PipelineReached&) {
         return;

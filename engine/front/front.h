@@ -2,7 +2,7 @@
 
 #include "engine/base/diagnostics.h"
 #include "engine/base/project.h"
-#include "engine/pipeline/pipeline.h"
+#include "engine/front/program_facts.h"
 #include "engine/target/target.h"
 
 #include <map>
@@ -13,6 +13,11 @@ namespace lw {
 namespace front {
 struct Transcript;
 }
+
+/// What host code prints past this many bytes is dropped.
+constexpr size_t most_printed = 100'000;
+/// As the number of a pipeline, it lets the host code run to its end.
+constexpr int past_all_pipelines = 1 << 30;
 
 /// The text of a file, or nothing if it cannot be read.
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
@@ -29,7 +34,7 @@ struct FrontRequest {
     std::map<std::string, std::string> bindings;
     /// Picks a generator by its registered name.
     std::string generator;
-    /// Picks a pipeline by its number, counted from 1. With neither, the first is taken.
+    /// Picks a pipeline by its number, counted from 1, the generators first. With neither, the first is taken.
     int pipeline = 0;
     /// For `#include "..."`. Without one, only Halide's and the standard headers can be included.
     FileReader read_file;
@@ -40,6 +45,10 @@ struct FrontRequest {
     front::Transcript* transcript = nullptr;
     /// For a schedule that is only partly applied, or whose factors are scaled down.
     DirectiveFilter amend;
+    /// For `load_image`.
+    DataReader read_data;
+    /// Takes the pipeline of this call of `print_loop_nest`, counted from 1, if it comes before the chosen one ends.
+    int nest = 0;
 };
 
 /// A GeneratorParam of the chosen generator. Values are spelt as in a binding.
@@ -69,8 +78,18 @@ struct FrontResult {
     std::vector<GeneratorParamInfo> generator_params;
     /// The registered names of all the document's generators.
     std::vector<std::string> generators;
+    /// Those of the host code, as far as it ran.
+    std::vector<ReachedPipeline> pipelines;
+    /// The host code ran to its end, so these are all.
+    bool has_ended = false;
     /// What the host code printed.
     std::string printed;
+    std::vector<WantedNest> nests;
+    /// Those that concern the chosen pipeline.
+    std::vector<Tracing> tracings;
+
+    /// How many of `pipelines` come before the chosen one.
+    size_t pipelines_passed() const { return pipelines.size() - (pipeline && !pipelines.empty() ? 1 : 0); }
 };
 
 /// Runs a document's host code, up to the chosen pipeline, within fixed budgets of steps, depth and memory.

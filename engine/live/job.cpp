@@ -226,8 +226,9 @@ VerifyTask Job::prepare_check() const {
 }
 
 RunTask Job::prepare_run() {
-    RunTask task{setup_.scalars, input_arrays(setup_, workshop_.inputs, stop_), output_arrays(setup_),
-                 request_.goal == Goal::Measure, request_.runs};
+    RunTask task{setup_.scalars,        input_arrays(setup_, workshop_.inputs, stop_),
+                 output_arrays(setup_), request_.goal == Goal::Measure,
+                 request_.runs,         workshop_.options.keeps_printed};
     inputs_ = with_names(task.inputs, setup_.parameters.inputs);
     outputs_ = with_names(task.outputs, setup_.parameters.outputs);
     return task;
@@ -250,6 +251,10 @@ void Job::take(const CodeFacts& facts) {
     code_facts_ = std::make_shared<const CodeFacts>(facts);
 }
 
+void Job::take(const PrintedReply& reply) {
+    printed_ = reply.text;
+}
+
 void Job::take(const MeasuredReply& reply) {
     has_figures_ = true;
     running_ = reply.settled ? Progress::Over : running_;
@@ -269,7 +274,8 @@ void Job::take(const MeasuredReply& reply) {
                            .inputs = inputs_,
                            .outputs = outputs_,
                            .samples = std::make_shared<const Samples>(reply.samples),
-                           .code = code_facts_});
+                           .code = code_facts_,
+                           .printed = printed_});
 }
 
 void Job::take(const VerifiedReply& reply) {
@@ -390,6 +396,7 @@ void Job::fail(Diagnostic error, Blame blame) {
                          .phase = lowered_ ? FailedResult::Phase::Run : FailedResult::Phase::Text,
                          .sources = sources,
                          .diagnostics = {std::move(error)},
+                         .printed = printed_,
                          .internal = blame == Blame::Ours,
                          .timed_out = blame == Blame::TimeLimit});
 }

@@ -50,6 +50,7 @@ private:
 
     void take(const CompiledReply& reply);
     void take(const CodeFacts& facts);
+    void take(const PrintedReply& reply);
     void take(const MeasuredReply& reply);
     void take(const VerifiedReply& reply);
     void take(const ListedReply& reply);
@@ -76,6 +77,7 @@ private:
     std::shared_ptr<const LoweredResult> lowered_;
     std::shared_ptr<const CompiledResult> compiled_;
     std::shared_ptr<const CodeFacts> code_facts_;
+    std::string printed_;
     std::vector<NamedArray> inputs_;
     std::vector<NamedArray> outputs_;
 

@@ -2,11 +2,22 @@
 
 #include "engine/analysis/lowered_listing.h"
 #include "engine/base/cancel.h"
+#include "engine/live/programs/loaded_files.h"
 #include "engine/live/system/files.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace lw {
+namespace {
+
+bool has_reports(const FrontResult& front) {
+    const auto passed = std::span(front.pipelines).first(front.pipelines_passed());
+    return !front.nests.empty() || !front.tracings.empty() ||
+           std::ranges::any_of(passed, &ReachedPipeline::writes_lines);
+}
+
+} // namespace
 
 std::string target_or_default(const std::string& target) {
     const char* preset = std::getenv("HL_TARGET");
@@ -26,7 +37,11 @@ std::shared_ptr<Program> read_request(const Request& request, Recipe& recipe, co
             return std::nullopt;
         }
     };
-    std::shared_ptr<Program> program = read_program(recipe, recording_reader, stop, amend);
+    const DataReader recording_loader = [&](const std::string& path) {
+        const SharedArray array = loaded_file(path);
+        return as_loaded_data(array ? recipe.data[path] = array : array);
+    };
+    std::shared_ptr<Program> program = read_program(recipe, recording_reader, stop, amend, recording_loader);
     if (program->front.pipeline) {
         recipe.target = to_string(program->target);
         for (const std::string& name : argument_names(program->pipeline())) {
@@ -49,7 +64,8 @@ FrontRequest front_request_of(const Request& request, const std::stop_token& sto
             .pipeline = request.pipeline,
             .read_file = read_known,
             .project = request.project,
-            .stop = stop};
+            .stop = stop,
+            .read_data = [](const std::string& path) { return as_loaded_data(loaded_file(path)); }};
 }
 
 LoweredResult describe_lowered(const std::shared_ptr<Program>& program, const Request& request, const Recipe& recipe,
@@ -59,6 +75,7 @@ LoweredResult describe_lowered(const std::shared_ptr<Program>& program, const Re
     LoweredResult result{.sources = {program, &program->front.sources},
                          .diagnostics = program->front.diagnostics.all(),
                          .printed = program->front.printed,
+                         .has_reports = has_reports(program->front),
                          .pipeline = {program, &pipeline},
                          .lowered = {program, &*program->lowered},
                          .target = recipe.target,
@@ -80,6 +97,7 @@ FailedResult describe_failure(const std::shared_ptr<Program>& program, const Set
             .sources = {program, &front.sources},
             .diagnostics = front.diagnostics.all(),
             .printed = front.printed,
+            .has_reports = has_reports(front),
             .parameters = std::move(parameters)};
 }
 

@@ -1,5 +1,7 @@
 #include "engine/live/program.h"
 
+#include "engine/live/programs/loaded_files.h"
+
 #include <xxhash.h>
 
 #include <mutex>
@@ -28,8 +30,29 @@ uint64_t fingerprint_of(const Ir& ir) {
 
 } // namespace
 
+FrontRequest front_request_of(const Recipe& recipe, const Target& target, const std::stop_token& stop) {
+    const auto read_file = [&recipe](const std::string& path) {
+        const auto found = recipe.files.find(path);
+        return found == recipe.files.end() ? std::nullopt : std::optional(found->second);
+    };
+    const auto read_data = [&recipe](const std::string& path) {
+        const auto found = recipe.data.find(path);
+        return as_loaded_data(found == recipe.data.end() ? nullptr : found->second);
+    };
+    return {.path = recipe.path,
+            .text = recipe.text,
+            .target = target,
+            .bindings = recipe.bindings,
+            .generator = recipe.generator,
+            .pipeline = recipe.pipeline,
+            .read_file = read_file,
+            .project = recipe.project,
+            .stop = stop,
+            .read_data = read_data};
+}
+
 std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& read_file, const std::stop_token& stop,
-                                      const DirectiveFilter& amend) {
+                                      const DirectiveFilter& amend, const DataReader& read_data) {
     auto program = std::make_shared<Program>();
     const ParsedTarget parsed = parse_target(recipe.target);
     if (!parsed.target) {
@@ -38,16 +61,11 @@ std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& re
         return program;
     }
     program->target = *parsed.target;
-    program->front = read_document({.path = recipe.path,
-                                    .text = recipe.text,
-                                    .target = program->target,
-                                    .bindings = recipe.bindings,
-                                    .generator = recipe.generator,
-                                    .pipeline = recipe.pipeline,
-                                    .read_file = read_file,
-                                    .project = recipe.project,
-                                    .stop = stop,
-                                    .amend = amend});
+    FrontRequest request = front_request_of(recipe, program->target, stop);
+    request.read_file = read_file ? read_file : request.read_file;
+    request.read_data = read_data ? read_data : request.read_data;
+    request.amend = amend;
+    program->front = read_document(request);
     return program;
 }
 

@@ -19,6 +19,8 @@ struct Recipe {
     std::string generator;
     int pipeline = 0;
     Project project;
+    /// The files that host code loaded, by path.
+    std::map<std::string, SharedArray> data;
 
     bool operator==(const Recipe&) const = default;
 };
@@ -37,9 +39,12 @@ struct Program {
     const Pipeline& pipeline() const { return *front.pipeline; }
 };
 
-/// Runs the front end. It has no pipeline if the text or the target is at fault. Throws Cancelled.
+/// It reads the recipe's own files, so the recipe must outlive it.
+FrontRequest front_request_of(const Recipe& recipe, const Target& target, const std::stop_token& stop);
+/// Runs the front end. It has no pipeline if the text or the target is at fault. Readers that are given stand in for
+/// the recipe's own files. Throws Cancelled.
 std::shared_ptr<Program> read_program(const Recipe& recipe, const FileReader& read_file, const std::stop_token& stop,
-                                      const DirectiveFilter& amend = {});
+                                      const DirectiveFilter& amend = {}, const DataReader& read_data = {});
 /// Gives false if the schedule is at fault. Throws Cancelled.
 bool lower_program(Program& program, const std::stop_token& stop);
 /// Pays the one-off costs of the two above, such as building the tables of the API, unless they are paid.

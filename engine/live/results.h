@@ -77,6 +77,8 @@ struct LoweredResult {
     std::vector<Diagnostic> diagnostics;
     /// What the host code printed.
     std::string printed;
+    /// It also asked for loop nests or traces, or ran pipelines that print, which `program_output` adds.
+    bool has_reports = false;
     std::shared_ptr<const Pipeline> pipeline;
     std::shared_ptr<const Lowered> lowered;
     /// In full, such as `x86-64-linux-avx2-fma`.
@@ -136,6 +138,8 @@ struct MeasuredResult {
     std::shared_ptr<const Samples> samples;
     /// The size, spills and compile time of each stage's code.
     std::shared_ptr<const CodeFacts> code;
+    /// The lines of the first run, if SessionOptions::keeps_printed is set.
+    std::string printed;
 };
 
 /// The compiled schedule has been held against the reference evaluator.
@@ -198,7 +202,9 @@ struct FailedResult {
     std::shared_ptr<const Sources> sources;
     /// At least one is an error.
     std::vector<Diagnostic> diagnostics;
+    /// As in LoweredResult, or in Phase::Run, as in MeasuredResult.
     std::string printed;
+    bool has_reports = false;
     /// In Phase::Bindings, so that the user can be offered the binding to change.
     std::optional<Parameters> parameters;
     /// A fault of ours, not of the pipeline or its data.

@@ -23,6 +23,8 @@ struct SessionOptions {
     bool list_lowered = true;
     /// Makes a binding whose name the pipeline lacks a warning, as it should be while that name is being edited.
     bool tolerate_unknown_names = false;
+    /// What a pipeline prints goes into the results, and not to standard error.
+    bool keeps_printed = false;
 };
 
 /// The live loop of one document: takes each request to its goal, off the caller's thread, and drops it for a newer

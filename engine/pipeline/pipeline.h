@@ -177,8 +177,8 @@ struct Output {
     /// One for each of the Func's values, all of one shape.
     std::vector<BufferId> buffers;
     Estimates estimates;
-    /// The size given to `realize`, if any.
-    std::vector<int64_t> realized;
+    /// The size given to `realize`, or the shape of the Buffer that was, if any.
+    std::vector<Estimate> realized;
 };
 
 /// A Shape variable must have this value, an int32 that uses only constants, scalar inputs and shapes.

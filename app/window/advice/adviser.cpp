@@ -255,8 +255,7 @@ private:
 } // namespace
 
 void add_advice(MainWindow& window) {
-    const QList<QAction*> menus = window.top_bar().menus().actions();
-    new Adviser(window, *(*std::ranges::find(menus, QString("&Pipeline"), &QAction::text))->menu());
+    new Adviser(window, window.top_bar().menu("&Pipeline"));
 }
 
 } // namespace lw

@@ -233,6 +233,16 @@ TopBar::TopBar(LiveLink& link, DeviceFinder& devices)
     connect(&link, &LiveLink::measured, this, [this](const auto& result) { target_->set_threads(result->threads); });
 }
 
+QMenu& TopBar::menu(const QString& title) const {
+    const QList<QAction*> all = menus_->actions();
+    return *(*std::ranges::find(all, title, &QAction::text))->menu();
+}
+
+void TopBar::add_pipeline_box(QWidget* box) {
+    auto* controls = static_cast<QBoxLayout*>(controls_->layout());
+    controls->insertWidget(controls->indexOf(buttons_) + 1, box);
+}
+
 void TopBar::add_button(QAction* action) {
     buttons_->layout()->addWidget(button_for(action));
 }

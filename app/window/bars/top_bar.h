@@ -50,6 +50,8 @@ public:
     TopBar(LiveLink& link, DeviceFinder& devices);
 
     QMenuBar& menus() const { return *menus_; }
+    /// The one with this title.
+    QMenu& menu(const QString& title) const;
     TargetBox& target_box() const { return *target_; }
     SizeBox& size_box() const { return *size_; }
     TotalTime& total() const { return *total_; }
@@ -60,6 +62,8 @@ public:
     void add_button(QAction* action);
     void add_end_button(QAction* action);
     void add_end_widget(QWidget* widget);
+    /// Before the target.
+    void add_pipeline_box(QWidget* box);
     void add_beside_total(QWidget* widget);
     /// The main button, while its action is visible.
     void add_offer(QAction* action);

@@ -174,8 +174,7 @@ private:
 
 void add_cost(MainWindow& window, const SessionOptions& options) {
     auto* keeper = new CostKeeper(window, options);
-    const QList<QAction*> menus = window.top_bar().menus().actions();
-    QMenu& menu = *(*std::ranges::find(menus, QString("&Pipeline"), &QAction::text))->menu();
+    QMenu& menu = window.top_bar().menu("&Pipeline");
     add_item(menu, "Measure This Machine's Pea&ks", {}, [keeper] { keeper->measure_peaks_again(); });
 }
 

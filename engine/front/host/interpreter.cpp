@@ -47,6 +47,8 @@ Interpreter::Interpreter(Builder& builder, std::stop_token stop)
     add_namespace(*halide, "ConciseCasts", {"ConciseCasts"});
     add_namespace(*halide, "Internal", {"Internal"});
     add_namespace(*halide, "Tools", {"Tools"});
+    add_namespace(*halide, "Trace", {"Trace"});
+    add_namespace(*halide, "Runtime", {""});
     library.used.push_back(halide);
     global_ = scope_ = &scopes_.emplace_back(Scope{&library, false});
 }
@@ -72,16 +74,29 @@ void Interpreter::run(const Syntax& syntax) {
     }
 }
 
-bool Interpreter::run_main() {
+std::optional<NamePart> Interpreter::main_arguments() const {
+    const Entity main = global_->find("main");
+    if (main.is != Entity::Is::Functions || main.functions[0]->declaration->parameters.size() < 2) {
+        return std::nullopt;
+    }
+    const Name& name = main.functions[0]->declaration->parameters[1].name;
+    return name.parts.empty() ? std::nullopt : std::optional(name.last());
+}
+
+bool Interpreter::run_main(const std::vector<std::string>& arguments) {
     const Entity main = global_->find("main");
     if (main.is != Entity::Is::Functions) {
         return false;
     }
     Values args;
     if (!main.functions[0]->declaration->parameters.empty()) {
-        const Value words = make(types_.array_of(plain_type(Kind::Text), 1, false), main.span);
+        const int64_t count = std::ssize(arguments) + 1;
+        const Value words = make(types_.array_of(plain_type(Kind::Text), count, false), main.span);
         words->parts.push_back(make_text(Kind::Text, "main", main.span).object);
-        args = {make_number(int_type(), Scalar::from_int(Type::index(), 1), main.span), words};
+        for (const std::string& argument : arguments) {
+            words->parts.push_back(make_text(Kind::Text, argument, main.span).object);
+        }
+        args = {make_number(int_type(), Scalar::from_int(Type::index(), count), main.span), words};
     }
     call_best({.name = {"main", main.span}, .functions = main.functions}, args, {});
     return true;

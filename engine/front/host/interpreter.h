@@ -49,7 +49,9 @@ public:
     /// Executes the document's top level: all of a sketch, or the declarations of a program.
     void run(const Syntax& syntax);
     /// Says whether there is a `main`.
-    bool run_main();
+    bool run_main(const std::vector<std::string>& arguments);
+    /// The second parameter of `main`, if it has one with a name.
+    std::optional<NamePart> main_arguments() const;
     const std::vector<Registered>& generators() const { return generators_; }
     /// The first class that derives from `Generator`, if any.
     const NamePart* first_generator_class() const { return generator_class_; }
@@ -57,6 +59,7 @@ public:
     TypeTable& types() { return types_; }
     /// Counts work against the budget, and checks for cancellation and for the end of the stack.
     void spend(Span span, int64_t steps = 1);
+    void allow_more_steps(int64_t steps) { steps_ -= steps; }
 
     // objects.cpp
     /// With no parts and no constructor run.

@@ -21,7 +21,7 @@ std::vector<std::string_view> split_at(std::string_view text, std::string_view s
 
 bool is_namespace(std::string_view owner) {
     return owner.empty() || owner == "C" || owner == "std" || owner == "BoundaryConditions" ||
-           owner == "ConciseCasts" || owner == "Internal" || owner == "Tools";
+           owner == "ConciseCasts" || owner == "Internal" || owner == "Tools" || owner == "Trace";
 }
 
 ApiOverload parse_row(const ApiEntry& entry) {
@@ -48,18 +48,43 @@ ApiOverload parse_row(const ApiEntry& entry) {
 class ApiIndex {
 public:
     ApiIndex() {
-        for (const ApiRows part :
-             {expr_api(),      integer_api(), internal_api(),     type_api(),           var_api(),
-              func_api(),      tuple_api(),   helper_api(),       effect_api(),         loops_api(),
-              gpu_api(),       levels_api(),  storage_api(),      stages_api(),         port_api(),
-              image_api(),     scalar_api(),  buffer_shape_api(), buffer_element_api(), generator_param_api(),
-              generator_api(), target_api(),  container_api(),    numeric_api(),        text_api(),
-              map_api(),       stream_api(),  trait_api()}) {
+        for (const ApiRows part : {expr_api(),
+                                   integer_api(),
+                                   internal_api(),
+                                   type_api(),
+                                   var_api(),
+                                   func_api(),
+                                   tuple_api(),
+                                   helper_api(),
+                                   effect_api(),
+                                   loops_api(),
+                                   gpu_api(),
+                                   levels_api(),
+                                   storage_api(),
+                                   stages_api(),
+                                   port_api(),
+                                   image_api(),
+                                   scalar_api(),
+                                   buffer_shape_api(),
+                                   buffer_element_api(),
+                                   generator_param_api(),
+                                   generator_api(),
+                                   target_api(),
+                                   container_api(),
+                                   numeric_api(),
+                                   text_api(),
+                                   map_api(),
+                                   stream_api(),
+                                   trait_api(),
+                                   run_api(),
+                                   report_api(),
+                                   tools_api()}) {
             for (const ApiEntry& entry : part) {
                 add(entry);
             }
         }
-        for (const SourceRows part : {algorithm_sources(), class_sources(), random_sources(), trait_sources()}) {
+        for (const SourceRows part :
+             {algorithm_sources(), class_sources(), random_sources(), trait_sources(), program_sources()}) {
             for (const SourceRow& row : part) {
                 place(row.owner, row.name).source = row.source;
                 sources.push_back(&row);

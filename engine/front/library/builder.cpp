@@ -9,7 +9,6 @@
 namespace lw::front {
 namespace {
 
-constexpr size_t most_printed = 100'000;
 constexpr int most_origins = 1'000'000;
 constexpr int most_directives = 20'000;
 constexpr int most_funcs = 20'000;
@@ -142,6 +141,7 @@ Estimates& Builder::estimates_of(FuncId func) {
 }
 
 void Builder::defined(FuncId func) {
+    program.require_changeable(func);
     const std::vector<StageId>& stages = pipeline.funcs[func].stages;
     if (stages.size() <= 2 && std::ranges::count(user_funcs_, func) == 0) {
         user_funcs_.push_back(func);
@@ -184,19 +184,6 @@ void Builder::declare_outputs(const std::vector<FuncId>& funcs) {
     }
 }
 
-void Builder::reach(const std::vector<FuncId>& funcs, std::vector<int64_t> extents, Span span) {
-    if (!outputs.empty()) {
-        throw unsupported(span, "running or compiling a Func inside a generator");
-    }
-    if (++pipelines_passed_ < request.pipeline) {
-        return;
-    }
-    declare_outputs(funcs);
-    realized_ = std::move(extents);
-    finish(outputs.front().name);
-    throw PipelineReached();
-}
-
 FuncId Builder::last_unconsumed() const {
     std::unordered_set<FuncId> consumed;
     for (FuncId func{0}; func.index < pipeline.funcs.size(); func.index++) {
@@ -208,7 +195,8 @@ FuncId Builder::last_unconsumed() const {
     return found == user_funcs_.rend() ? FuncId{} : *found;
 }
 
-/// As in Halide, the second Func of one name is `name$1`. Outputs come first, so that they keep theirs.
+/// As in Halide, the second Func of one name is `name$1`. Outputs come first, so that they keep theirs, and
+/// the Funcs of other pipelines last.
 void Builder::tell_funcs_apart() {
     std::vector<FuncId> order;
     order.reserve(pipeline.funcs.size());
@@ -220,6 +208,7 @@ void Builder::tell_funcs_apart() {
             order.push_back(func);
         }
     }
+    std::ranges::stable_partition(order, [&](FuncId func) { return program.needs(func); });
     std::unordered_map<std::string, int> uses;
     for (const FuncId func : order) {
         std::string& name = pipeline.funcs[func].name;
@@ -230,7 +219,7 @@ void Builder::tell_funcs_apart() {
 }
 
 void Builder::finish(std::string name) {
-    interface_->finish(realized_);
+    interface_->finish();
     for (const auto& [func, directives] : std::map(waiting_.begin(), waiting_.end())) {
         const Rejection idle(ir().span(directives[0].origin), "'{}' is never defined, so its schedule has no effect",
                              pipeline.funcs[func].name);
@@ -250,6 +239,8 @@ void Builder::finish(std::string name) {
     if (!contexts_.empty() || !pipeline.source_names) {
         pipeline.source_names = visible_names(*this, **scope, nullptr);
     }
+    program.drop_other_inputs();
+    result.tracings = program.chosen_tracings();
     pipeline.name = std::move(name);
     result.pipeline = std::move(pipeline);
 }

@@ -2,6 +2,7 @@
 
 #include "engine/front/front.h"
 #include "engine/front/host/value.h"
+#include "engine/front/library/programs/host_program.h"
 #include "engine/front/library/schedule/levels.h"
 #include "engine/pipeline/algorithm/writer.h"
 #include "engine/pipeline/schedule/rewind.h"
@@ -9,9 +10,6 @@
 #include <set>
 
 namespace lw::front {
-
-/// Thrown to stop the host code at the pipeline that was asked for.
-struct PipelineReached : std::exception {};
 
 class Interface;
 struct Scope;
@@ -36,6 +34,7 @@ public:
     Pipeline pipeline;
     Algorithm algorithm{pipeline, result.sources};
     LateLevels late_levels;
+    HostProgram program{*this};
     /// Where the interpreter keeps its innermost scope.
     Scope* const* scope = nullptr;
     std::deque<DeclaredOutput> outputs;
@@ -74,14 +73,8 @@ public:
     /// A directive for a whole Func, which may come before its definition.
     void direct(FuncId func, OriginId origin, const Action& action);
 
-    /// A `realize` or `compile_to_*` is executed. Throws PipelineReached if it is the one that was asked for.
-    void reach(const std::vector<FuncId>& funcs, std::vector<int64_t> extents, Span span);
-    void reach(FuncId func, std::vector<int64_t> extents, Span span) {
-        reach(std::vector{func}, std::move(extents), span);
-    }
     /// Makes outputs of Funcs that no `Output<...>` declares.
     void declare_outputs(const std::vector<FuncId>& funcs);
-    int pipelines_passed() const { return pipelines_passed_; }
     /// The last Func that the user defined and that nothing consumes, if there is one.
     FuncId last_unconsumed() const;
     /// Takes `outputs` as the pipeline's, and hands it over to the result.
@@ -113,8 +106,6 @@ private:
     Rewinder rewinder_;
     /// In the order of their pure definitions, those of the library aside.
     std::vector<FuncId> user_funcs_;
-    std::vector<int64_t> realized_;
-    int pipelines_passed_ = 0;
 };
 
 } // namespace lw::front

@@ -95,8 +95,8 @@ private:
             return estimated;
         }
         Shape realized;
-        for (const int64_t extent : output.realized) {
-            realized.push_back({0, extent});
+        for (const auto& [min, extent] : output.realized) {
+            realized.push_back({min, extent});
         }
         return realized.size() == dimensions ? std::optional(realized) : std::nullopt;
     }

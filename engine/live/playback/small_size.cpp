@@ -25,7 +25,7 @@ Estimates expected_of(const Output& output) {
     Estimates expected = output.estimates;
     expected.resize(std::max(expected.size(), output.realized.size()));
     for (size_t d = 0; d < output.realized.size(); d++) {
-        expected[d] = Estimate{0, output.realized[d]};
+        expected[d] = output.realized[d];
     }
     return expected;
 }

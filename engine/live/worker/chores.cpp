@@ -3,11 +3,7 @@
 namespace lw {
 
 std::shared_ptr<Program> read_recipe(const Recipe& recipe, const std::stop_token& stop) {
-    const FileReader sent_files = [&](const std::string& path) {
-        const auto found = recipe.files.find(path);
-        return found == recipe.files.end() ? std::nullopt : std::optional(found->second);
-    };
-    return read_program(recipe, sent_files, stop);
+    return read_program(recipe, {}, stop);
 }
 
 std::shared_ptr<Program> lower_recipe(const Recipe& recipe, const std::stop_token& stop) {

@@ -32,6 +32,8 @@ struct RunTask {
     bool measure = false;
     /// As in Request.
     int runs = 0;
+    /// What the first run prints comes back as a PrintedReply.
+    bool keeps_printed = false;
 };
 
 /// Holds what was last compiled against the reference evaluator.
@@ -104,6 +106,10 @@ struct CompiledReply {
     int kernels_compiled = 0;
 };
 
+struct PrintedReply {
+    std::string text;
+};
+
 struct Timing {
     double median_ms = 0;
     double best_ms = 0;
@@ -157,7 +163,7 @@ struct DoneReply {};
 struct Reply {
     Revision revision = 0;
     std::variant<AliveReply, CompiledReply, MeasuredReply, VerifiedReply, ListedReply, ProbedReply, DeviceList,
-                 CodeFacts, FailedReply, TurnReply, DoneReply>
+                 CodeFacts, PrintedReply, FailedReply, TurnReply, DoneReply>
         news;
 };
 

@@ -24,6 +24,7 @@
 
 #include <csignal>
 #include <fstream>
+#include <mutex>
 #include <thread>
 
 namespace lw {
@@ -44,6 +45,19 @@ Listing list_program(const Program& program, ListingKind kind, const std::stop_t
     const auto list = kind == ListingKind::Llvm ? list_llvm : list_assembly;
     return list(program.pipeline(), *program.lowered, program.front.sources, program.target, stop);
 }
+
+/// The first of the lines that a run's threads print.
+struct KeptLines {
+    void add(std::string_view line) {
+        const std::scoped_lock lock(mutex);
+        if (text.size() < most_printed) {
+            text.append(line).append("\n");
+        }
+    }
+
+    std::mutex mutex;
+    std::string text;
+};
 
 class Worker : private Subject {
 public:
@@ -149,7 +163,7 @@ private:
         compiler_.connect(*code_.executable, program_->target);
         laid_out_ = LaidOut(program_->pipeline(), task.scalars, task.inputs, task.outputs);
         const Stopwatch watch;
-        code_.executable->run(laid_out_.arguments(), stop_);
+        run_first(task);
         const double first_ms = watch.ms();
         laid_out_.collect_outputs();
         if (!task.measure || first_ms > slow_run_ms) {
@@ -164,6 +178,24 @@ private:
                 timed_run();
             }
             measure(*this, surroundings_, task.runs);
+        }
+    }
+
+    void run_first(const RunTask& task) {
+        if (!task.keeps_printed) {
+            code_.executable->run(laid_out_.arguments(), stop_);
+            return;
+        }
+        const auto kept = std::make_shared<KeptLines>();
+        code_.executable->print_to([kept](std::string_view line) { kept->add(line); });
+        try {
+            code_.executable->run(laid_out_.arguments(), stop_);
+        } catch (const RunError&) {
+            reply(PrintedReply{kept->text});
+            throw;
+        }
+        if (!kept->text.empty()) {
+            reply(PrintedReply{kept->text});
         }
     }
 

@@ -162,7 +162,9 @@ private:
 
     Meaning never_stored(FuncId func, const Coordinates& point, int element) const {
         const Output* output = pipeline_.output_of(func);
-        const auto before = output ? inputs_.read(output->buffers[element], point) : std::nullopt;
+        const auto before = inputs_.read_former ? inputs_.read_former(func, point, element)
+                            : output            ? inputs_.read(output->buffers[element], point)
+                                                : std::nullopt;
         return before ? Meaning{*before}
                       : without_value(pipeline_.funcs[func].types[element], Meaning::State::Unspecified);
     }
@@ -371,8 +373,9 @@ private:
         std::optional<Meaning> found;
         if (node->op == Op::Load) {
             const BufferInfo& buffer = pipeline_.ir->buffers[node->buffer()];
-            const auto value = buffer.kind == BufferKind::Constant ? read_constant(buffer, point_)
-                                                                   : inputs_.read(node->buffer(), point_);
+            const auto value = buffer.kind == BufferKind::Constant && !inputs_.reads_constants
+                                   ? read_constant(buffer, point_)
+                                   : inputs_.read(node->buffer(), point_);
             found = value ? Meaning{*value} : without_value(node->type, Meaning::State::OutsideInput);
         } else {
             const bool own = node->func() == sweep.func;

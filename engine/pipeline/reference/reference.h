@@ -33,6 +33,10 @@ struct ReferenceInputs {
     std::unordered_map<VarId, Scalar> scalars;
     /// An element of an input, or what an output held before the run. Nothing if there is no such element.
     std::function<std::optional<Scalar>(BufferId, std::span<const int64_t>)> read;
+    /// Whether `read` also gives the elements of constants, which a pipeline has only once it is finished.
+    bool reads_constants = false;
+    /// For such a pipeline, which has no outputs either: what one value of a Func held before the run.
+    std::function<std::optional<Scalar>(FuncId, std::span<const int64_t>, int)> read_former;
 };
 
 /// The work allowed is used up. The evaluator that threw it is of no more use.

@@ -156,7 +156,8 @@ TEST(Document, OneOfSeveralPipelinesIsChosen) {
         "int main(int argc, char** argv) { Var x; Func a, b; a(x) = x; Buffer<int> r = a.realize({4});"
         "b(x) = x; b.realize({7}); not_reached(); }";
     EXPECT_EQ(output_name(program), "a");
-    EXPECT_THAT(read(program, {.pipeline = 2}).pipeline.value().outputs.at(0).realized, ElementsAre(7));
+    EXPECT_THAT(read(program, {.pipeline = 2}).pipeline.value().outputs.at(0).realized,
+                ElementsAre(testing::FieldsAre(0, 7)));
     EXPECT_EQ(output_name("Var x; Func early, late, used; early(x) = 0; used(x) = 0; late(x) = used(x);"), "late");
     EXPECT_THAT(output_name("Func f; f() = 0;", {.pipeline = 2}), HasSubstr("there is no pipeline 2"));
 }

@@ -85,19 +85,6 @@ Value same_expr(Call& c) {
     return c.give_bool(a == b || (a && b && a->op == Op::Var && is_bare(b, a->var())));
 }
 
-Value evaluate_now(Call& c) {
-    const Expr e = c.expr(0);
-    if (e->type != c.template_type()) {
-        throw Rejection(c.span, "'{}' is asked for {}, but this Expr is {}", c.entry.name, to_string(c.template_type()),
-                        to_string(e->type));
-    }
-    const std::optional<Scalar> value = Evaluator(c.builder.ir()).value(e);
-    if (!value) {
-        throw unsupported(c.span, fmt::format("'{}' of an Expr that is not constant", c.entry.name));
-    }
-    return c.give(*value);
-}
-
 Value random_value(Call& c) {
     const Writer w = writer_for(c);
     const Expr seed = c.has(0) ? c.args[0]->expr : Expr();
@@ -140,9 +127,6 @@ constexpr ApiEntry expr_rows[] = {
     {"Expr", "defined", "()", "Whether it has been given a value.",
      [](Call& c) { return c.give_bool(static_cast<bool>(c.self->expr)); }},
     {"Expr", "same_as", "(Expr other)", "Whether they are the very same expression, and not merely equal.", same_expr},
-    {"", "evaluate", "<T>(Expr constant)", "The value of a constant Expr, as a C++ number.", evaluate_now},
-    {"", "evaluate_may_gpu", "<T>(Expr constant)", "The same as `evaluate`.", evaluate_now},
-
     {"", "cast", "<T>(Expr value)", "Converts to T: floats truncate, and integers wrap.", to_type<plain_cast>},
     {"", "cast", "(Type type, Expr value)", "Converts to a type: floats truncate, and integers wrap.",
      to_type<plain_cast>},

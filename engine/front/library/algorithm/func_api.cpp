@@ -124,32 +124,6 @@ Value func_rvars(Call& c) {
                        [&](const ReductionVar& r) { return c.give_handle(plain_type(Kind::RVar), r.var.index); });
 }
 
-Value realize(Call& c) {
-    const Func& func = defined_func(c);
-    std::vector<int64_t> extents;
-    for (size_t d = 0; c.has(0) && d < c.args[0]->parts.size(); d++) {
-        extents.push_back(c.args[0]->parts[d]->number.payload);
-        if (extents.back() < 1) {
-            throw Rejection(c.args[0].span, "'{}' cannot be realized with an extent of {}", func.name, extents.back());
-        }
-    }
-    if (extents.size() != func.args.size()) {
-        throw Rejection(c.span, "'{}' has {} dimensions, but 'realize' is given {} extents", func.name,
-                        func.args.size(), extents.size());
-    }
-    c.builder.reach(c.builder.func_of(c.self), std::move(extents), c.span);
-    return c.interpreter.make(plain_type(Kind::Buffer), c.span);
-}
-
-Value compile_ahead(Call& c) {
-    defined_func(c);
-    c.builder.reach(c.builder.func_of(c.self), {}, c.span);
-    return c.give_nothing();
-}
-
-constexpr std::string_view compile_help =
-    "Ends the host code here, and shows this Func as the pipeline. No file is written.";
-
 constexpr ApiEntry func_rows[] = {
     {"", "Func", "", "A stage of a pipeline: a value at every integer coordinate.", nullptr, type_of_that_name},
     {"Func", "Func", "(string name = its variable's)", "A Func that is not defined yet.", make_func},
@@ -192,20 +166,6 @@ constexpr ApiEntry func_rows[] = {
     {"Func", "rvars", "(int update = 0)", "The RVars of an update.", func_rvars},
     {"Func", "update", "(int index = 0)", "One of its updates, whose loops are scheduled by themselves.",
      [](Call& c) { return c.give_handle(plain_type(Kind::Stage), chosen_update(c).index); }},
-    {"Func", "realize", "(vector<int> extents = none, Target target = current)",
-     "Ends the host code here, and runs this Func at that size.", realize},
-    {"Func", "compile_jit", "(Target target = current)", "Has no effect, since every edit is compiled anyway.",
-     [](Call& c) { return c.give_nothing(); }},
-    {"Func", "compile_to_file", "(any... ignored)", compile_help, compile_ahead},
-    {"Func", "compile_to_static_library", "(any... ignored)", compile_help, compile_ahead},
-    {"Func", "compile_to_object", "(any... ignored)", compile_help, compile_ahead},
-    {"Func", "compile_to_header", "(any... ignored)", compile_help, compile_ahead},
-    {"Func", "compile_to_c", "(any... ignored)", compile_help, compile_ahead},
-    {"Func", "compile_to_assembly", "(any... ignored)", compile_help, compile_ahead},
-    {"Func", "compile_to_bitcode", "(any... ignored)", compile_help, compile_ahead},
-    {"Func", "compile_to_llvm_assembly", "(any... ignored)", compile_help, compile_ahead},
-    {"Func", "compile_to_lowered_stmt", "(any... ignored)", compile_help, compile_ahead},
-    {"Func", "compile_to_conceptual_stmt", "(any... ignored)", compile_help, compile_ahead},
 };
 
 } // namespace

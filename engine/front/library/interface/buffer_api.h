@@ -20,5 +20,8 @@ Value give_view(const Call& c, HostBuffer view);
 /// Of the call's type, all zero, and dense in the order given, which is innermost first.
 Value give_new_buffer(const Call& c, Type type, std::vector<HostBuffer::Dimension> dimensions,
                       const std::vector<int64_t>& order = {});
+/// The same for one that may never be read, and so does not count against the limit until it is.
+Value give_unfilled_buffer(const Call& c, Type type, std::vector<HostBuffer::Dimension> dimensions,
+                           const std::vector<int64_t>& order = {});
 
 } // namespace lw::front

@@ -156,7 +156,12 @@ void copy_elements(const Call& c, const HostBuffer& from, const HostBuffer& to) 
 
 Value copy_buffer(Call& c) {
     const HostBuffer& original = own_host_buffer(c);
-    Value copy = give_new_buffer(c, original.type(), original.dimensions);
+    std::vector<int64_t> order = c.entry.name == "copy" ? original.storage_order() : std::vector<int64_t>();
+    if (c.entry.name == "copy_to_interleaved") {
+        checked_dimension(c, original, 2);
+        order = {2, 0, 1};
+    }
+    Value copy = give_new_buffer(c, original.type(), original.dimensions, order);
     copy_elements(c, original, c.builder.interface().host_buffer(copy));
     return copy;
 }
@@ -218,6 +223,9 @@ constexpr ApiEntry buffer_element_rows[] = {
     {"Buffer", "all_equal", "(any value)", "Whether every element has this value.", holds_only},
     {"Buffer", "contains", "(any... coordinates)", "Whether it has an element there.", holds_point},
     {"Buffer", "copy", "()", "A Buffer with elements of its own. Assigning a Buffer shares them.", copy_buffer},
+    {"Buffer", "copy_to_planar", "()", "A copy with dimension 0 innermost.", copy_buffer},
+    {"Buffer", "copy_to_interleaved", "()", "A copy of an (x, y, c) Buffer whose channels lie side by side.",
+     copy_buffer},
     {"Buffer", "copy_from", "(Buffer source)", "Copies the elements at the coordinates that both have.",
      copy_into_buffer},
     {"Buffer", "data", "()", "A pointer to the element at its mins.", point_at_elements},

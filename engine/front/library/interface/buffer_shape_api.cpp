@@ -9,7 +9,6 @@
 namespace lw::front {
 namespace {
 
-constexpr int64_t most_host_elements = 64'000'000;
 constexpr size_t most_host_dimensions = 16;
 
 using HostShape = std::vector<HostBuffer::Dimension>;
@@ -159,7 +158,8 @@ Value make_interleaved_buffer(Call& c) {
 Value make_buffer_like(Call& c) {
     const HostBuffer& model = c.builder.interface().host_buffer(c.args[0]);
     const bool has_type = !c.type->arguments.empty() && c.type->element()->is(Kind::Number);
-    return give_new_buffer(c, has_type ? c.type->element()->number : model.type(), model.dimensions);
+    return give_new_buffer(c, has_type ? c.type->element()->number : model.type(), model.dimensions,
+                           model.storage_order());
 }
 
 enum class HostMeasure : uint8_t { Min, Max, Extent, Stride };
@@ -226,6 +226,29 @@ void crop_dimension(const Call& c, HostBuffer& buffer) {
     narrow_dimension(c, buffer, checked_dimension(c, buffer, c.integer(0)), c.integer(1), c.integer(2));
 }
 
+void crop_dimensions(const Call& c, HostBuffer& buffer) {
+    TypeTable& types = c.interpreter.types();
+    const Value ranges =
+        c.interpreter.convert(c.args[0], types.vector_of(types.tuple_of("pair", {int_type(), int_type()})));
+    for (int64_t d = 0; const Ref& range : ranges->parts) {
+        narrow_dimension(c, buffer, checked_dimension(c, buffer, d++), range->parts[0]->number.payload,
+                         range->parts[1]->number.payload);
+    }
+}
+
+void permute_dimensions(const Call& c, HostBuffer& buffer) {
+    const std::vector<int64_t> places = integers_given(c, 0, 1);
+    if (!std::ranges::is_permutation(places, buffer.storage_order())) {
+        throw Rejection(c.args[0].span, "this must name each of the {} dimensions of '{}' once",
+                        buffer.dimensions.size(), buffer.name);
+    }
+    for (size_t d = 0; const HostBuffer::Dimension& dimension : HostShape(buffer.dimensions)) {
+        buffer.dimensions[places[d++]] = dimension;
+    }
+}
+
+void keep_shape(const Call&, HostBuffer&) {}
+
 void drop_dimension(const Call& c, HostBuffer& buffer) {
     const size_t d = checked_dimension(c, buffer, c.integer(0));
     narrow_dimension(c, buffer, d, c.has(1) ? c.integer(1) : buffer.dimensions[d].min, 1);
@@ -268,6 +291,18 @@ Value convert_buffer(Call& c) {
     return converted;
 }
 
+Value forget_buffer(Call& c) {
+    c.self->index = -1;
+    return c.give_nothing();
+}
+
+Value declared_element_type(Call& c) {
+    if (c.type->arguments.empty() || !c.type->element()->is(Kind::Number)) {
+        throw Rejection(c.span, "a '{}' has no element type of its own", c.type->name);
+    }
+    return c.give(c.type->element()->number);
+}
+
 Value name_host_buffer(Call& c) {
     own_host_buffer(c).name = c.text(0);
     c.builder.name(*c.self.object, c.text(0), {});
@@ -278,8 +313,6 @@ constexpr ApiEntry buffer_shape_rows[] = {
     {"", "Buffer", "<T, dimensions>",
      "An array that host code fills and a Func can read, or the element type and dimensions of an Input or Output.",
      nullptr, buffer_type},
-    {"", "Realization", "", "What `realize` gives. Host code cannot read it yet.", nullptr,
-     [](const TypeRequest&) { return plain_type(Kind::Buffer); }},
     {"", "AnyDims", "", "Leaves the number of a Buffer's dimensions open.", [](Call& c) { return c.give_int(-1); }},
     {"Buffer", "Buffer", "()", "An undefined Buffer, to be assigned later.", make_host_buffer},
     {"Buffer", "Buffer", "(int extent, any... more)", "All zero, with these extents and perhaps a name.",
@@ -297,6 +330,12 @@ constexpr ApiEntry buffer_shape_rows[] = {
     {"Buffer", "make_with_shape_of", "static (Buffer model)", "All zero, with the mins and extents of another.",
      make_buffer_like},
     {"Buffer", "as", "<T>()", "The same Buffer, with its element type stated.", convert_buffer},
+    {"Buffer", "get", "()", "A pointer to it, where a Runtime::Buffer is wanted.",
+     [](Call& c) { return c.interpreter.make_pointer(c.self.object, -1, c.span); }},
+    {"Buffer", "as_const", "()", "The same Buffer.", [](Call& c) { return c.self; }},
+    {"Buffer", "alias", "()", "A view of all of it.", reshaped_view<keep_shape>},
+    {"Buffer", "reset", "()", "Makes it undefined. Its copies keep the elements.", forget_buffer},
+    {"Buffer", "static_halide_type", "static ()", "The element type that its C++ type states.", declared_element_type},
     {"Buffer", "defined", "()", "Whether it has been given a size.",
      [](Call& c) { return c.give_bool(c.self->index >= 0); }},
     {"Buffer", "same_as", "(Buffer other)", "Whether both are copies of one Buffer.",
@@ -341,6 +380,14 @@ constexpr ApiEntry buffer_shape_rows[] = {
      reshape_in_place<crop_dimension>},
     {"Buffer", "cropped", "(int dimension, int min, int extent)", "A view of this range of a dimension.",
      reshaped_view<crop_dimension>},
+    {"Buffer", "crop", "(any ranges)", "Keeps only this {min, extent} of each dimension.",
+     reshape_in_place<crop_dimensions>},
+    {"Buffer", "cropped", "(any ranges)", "A view of this {min, extent} of each dimension.",
+     reshaped_view<crop_dimensions>},
+    {"Buffer", "transpose", "(vector<int> places)", "Moves each dimension to its place in the list.",
+     reshape_in_place<permute_dimensions>},
+    {"Buffer", "transposed", "(vector<int> places)", "A view with each dimension at its place in the list.",
+     reshaped_view<permute_dimensions>},
     {"Buffer", "slice", "(int dimension, int position = its min)", "Keeps one position of a dimension, and drops that.",
      reshape_in_place<drop_dimension>},
     {"Buffer", "sliced", "(int dimension, int position = its min)", "A view of one position, with a dimension less.",
@@ -389,17 +436,15 @@ Value give_view(const Call& c, HostBuffer view) {
     return handle;
 }
 
-Value give_new_buffer(const Call& c, Type type, HostShape dimensions, const std::vector<int64_t>& order) {
+Value give_unfilled_buffer(const Call& c, Type type, HostShape dimensions, const std::vector<int64_t>& order) {
     const int64_t count = pack_densely(c, dimensions, order);
-    int64_t& total = c.builder.interface().host_elements;
-    if (total + count > most_host_elements) {
-        throw Rejection(c.span, "the Buffers of the host code have more than {} million elements in all",
-                        most_host_elements / 1'000'000)
-            .note({}, "make large data an input");
-    }
-    total += count;
     return give_view(
         c, {.elements = std::make_shared<HostElements>(number_type(type), count), .dimensions = std::move(dimensions)});
+}
+
+Value give_new_buffer(const Call& c, Type type, HostShape dimensions, const std::vector<int64_t>& order) {
+    c.builder.interface().spend_host_elements(pack_densely(c, dimensions, order), c.span);
+    return give_unfilled_buffer(c, type, std::move(dimensions), order);
 }
 
 ApiRows buffer_shape_api() {

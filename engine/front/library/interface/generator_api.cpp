@@ -130,34 +130,8 @@ Value pipeline_func(Call& c) {
     return c.give_handle(plain_type(Kind::Func), order[c.integer(0)].index);
 }
 
-Value realize_pipeline(Call& c) {
-    std::vector<int64_t> extents;
-    for (size_t d = 0; c.has(0) && d < c.args[0]->parts.size(); d++) {
-        extents.push_back(c.args[0]->parts[d]->number.payload);
-    }
-    for (const FuncId output : own_outputs(c)) {
-        const Func& func = c.builder.pipeline.funcs[output];
-        if (!func.stages.empty() && func.args.size() != extents.size()) {
-            throw Rejection(c.span, "'{}' has {} dimensions, but 'realize' is given {} extents", func.name,
-                            func.args.size(), extents.size());
-        }
-    }
-    if (std::ranges::any_of(extents, [](int64_t extent) { return extent < 1; })) {
-        throw Rejection(c.args[0].span, "a Pipeline cannot be realized with an extent below 1");
-    }
-    c.builder.reach(own_outputs(c), std::move(extents), c.span);
-    return c.interpreter.make(plain_type(Kind::Buffer), c.span);
-}
-
-Value compile_pipeline(Call& c) {
-    c.builder.reach(own_outputs(c), {}, c.span);
-    return c.give_nothing();
-}
-
 constexpr std::string_view requirement_help =
     "Stops a run before it starts, with this message, unless a condition on scalar inputs and shapes holds.";
-constexpr std::string_view pipeline_compile_help =
-    "Ends the host code here, and shows this Pipeline. No file is written.";
 
 constexpr ApiEntry generator_rows[] = {
     {"", "Generator", "<Self>",
@@ -184,19 +158,6 @@ constexpr ApiEntry generator_rows[] = {
     {"Pipeline", "outputs", "()", "Its outputs, as a vector of Funcs.", pipeline_outputs},
     {"Pipeline", "get_func", "(int index)", "One of all its Funcs, counted with producers first.", pipeline_func},
     {"Pipeline", "add_requirement", "(Expr condition, any... message)", requirement_help, add_requirement},
-    {"Pipeline", "realize", "(vector<int> extents = none, Target target = current)",
-     "Ends the host code here, and runs all its outputs at that size.", realize_pipeline},
-    {"Pipeline", "compile_jit", "(Target target = current)", "Has no effect, since every edit is compiled anyway.",
-     [](Call& c) { return c.give_nothing(); }},
-    {"Pipeline", "compile_to_file", "(any... ignored)", pipeline_compile_help, compile_pipeline},
-    {"Pipeline", "compile_to_static_library", "(any... ignored)", pipeline_compile_help, compile_pipeline},
-    {"Pipeline", "compile_to_object", "(any... ignored)", pipeline_compile_help, compile_pipeline},
-    {"Pipeline", "compile_to_header", "(any... ignored)", pipeline_compile_help, compile_pipeline},
-    {"Pipeline", "compile_to_c", "(any... ignored)", pipeline_compile_help, compile_pipeline},
-    {"Pipeline", "compile_to_assembly", "(any... ignored)", pipeline_compile_help, compile_pipeline},
-    {"Pipeline", "compile_to_bitcode", "(any... ignored)", pipeline_compile_help, compile_pipeline},
-    {"Pipeline", "compile_to_llvm_assembly", "(any... ignored)", pipeline_compile_help, compile_pipeline},
-    {"Pipeline", "compile_to_lowered_stmt", "(any... ignored)", pipeline_compile_help, compile_pipeline},
 };
 
 } // namespace

@@ -43,18 +43,32 @@ BufferId Interface::input_buffer(const Value& value) {
 
 HostBuffer& Interface::host_buffer(const Value& value) {
     if (value->index < 0) {
-        throw Rejection(value.span, "this Buffer has no elements")
-            .note({}, "it was never given a size, or it comes from 'realize', whose result host code cannot read yet");
+        throw value->parts.empty()
+            ? Rejection(value.span, "this Buffer has no elements").note({}, "it was never given a size")
+            : Rejection(value.span, "this Realization holds {} Buffers", value->parts.size())
+                  .note({}, "pick one with [0], [1] and so on");
     }
     HostBuffer& buffer = host_buffers[value->index];
     const HostType* declared = value->type;
     const bool has_type = !declared->arguments.empty() && declared->element()->is(Kind::Number);
+    if (has_type && std::exchange(buffer.converts, false) && declared->element()->number != buffer.type()) {
+        buffer = buffer.converted_to(declared->element());
+    }
     if ((has_type && declared->element()->number != buffer.type()) ||
         (declared->length >= 0 && declared->length != std::ssize(buffer.dimensions))) {
         throw Rejection(value.span, "this is a '{}', but it was given a Buffer with {} dimensions of {}",
                         declared->name, buffer.dimensions.size(), to_string(buffer.type()));
     }
     return buffer;
+}
+
+void Interface::spend_host_elements(int64_t count, Span span) {
+    if (count > most_host_elements - host_elements_) {
+        throw Rejection(span, "the Buffers of the host code have more than {} million elements in all",
+                        most_host_elements / 1'000'000)
+            .note({}, "make large data an input");
+    }
+    host_elements_ += count;
 }
 
 BufferId Interface::constant_buffer(const Value& value) {
@@ -207,7 +221,7 @@ void Interface::estimate_from_constraints(BufferId buffer, Estimates& estimates)
     }
 }
 
-void Interface::finish_output(const Builder::DeclaredOutput& output, const std::vector<int64_t>& realized) {
+void Interface::finish_output(const Builder::DeclaredOutput& output) {
     check_output(output);
     const std::vector<BufferId>& buffers = output_buffers(output.func, output.span);
     Estimates estimates = builder_.estimates_of(output.func);
@@ -215,7 +229,7 @@ void Interface::finish_output(const Builder::DeclaredOutput& output, const std::
         rename_buffer(buffers[element], element_name(output.name, element, buffers.size()));
         estimate_from_constraints(buffers[element], estimates);
     }
-    builder_.pipeline.outputs.push_back({output.func, buffers, std::move(estimates), realized});
+    builder_.pipeline.outputs.push_back({output.func, buffers, std::move(estimates)});
 }
 
 /// `output_buffer()` can be asked of any Func. As in Halide, what is said of it counts only if that is an output.
@@ -266,10 +280,10 @@ void Interface::require_distinct_names() const {
     }
 }
 
-void Interface::finish(const std::vector<int64_t>& realized) {
+void Interface::finish() {
     require_complete_inputs();
     for (const Builder::DeclaredOutput& output : builder_.outputs) {
-        finish_output(output, realized);
+        finish_output(output);
     }
     for (BufferInput& input : builder_.pipeline.buffer_inputs) {
         estimate_from_constraints(input.buffer, input.estimates);

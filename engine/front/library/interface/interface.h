@@ -5,6 +5,8 @@
 
 namespace lw::front {
 
+constexpr int64_t most_host_elements = 64'000'000;
+
 /// An `Input<...>` or `Output<...>` of the generator, which may be an array.
 struct Port {
     enum class Role : uint8_t { BufferInput, ScalarInput, Output };
@@ -35,8 +37,6 @@ public:
     std::deque<Port> ports;
     /// A Buffer value holds an index into these.
     std::deque<HostBuffer> host_buffers;
-    /// How many elements all Buffers have that were ever made.
-    int64_t host_elements = 0;
     /// What `add_input` and `add_output` made, to which the source holds mere pointers.
     std::vector<Ref> added;
     std::unordered_map<BufferId, int64_t> host_alignments;
@@ -62,6 +62,8 @@ public:
     BufferId buffer_of(const Value& value);
     /// Throws if the Buffer is undefined.
     HostBuffer& host_buffer(const Value& value);
+    /// Counts the elements of all Buffers that were ever filled, and throws past the limit.
+    void spend_host_elements(int64_t count, Span span);
     /// One for each of the Func's values. They are made when they are first needed.
     const std::vector<BufferId>& output_buffers(FuncId func, Span span);
     /// An Output becomes another Func, and keeps what was said of its shape.
@@ -72,7 +74,7 @@ public:
     /// In `message`, each `{}` stands for one of the values.
     void require(const Writer& w, Expr condition, std::string message, std::vector<Expr> values);
     /// Checks the outputs, and gives them and the constants their buffers' final contents.
-    void finish(const std::vector<int64_t>& realized);
+    void finish();
 
 private:
     const std::string* offer_setting(const Port& port, std::string_view field, bool even_if_unbound);
@@ -83,12 +85,13 @@ private:
     BufferId constant_buffer(const Value& value);
     void require_fixed_for_a_run(Expr e, std::string_view what) const;
     void check_output(const Builder::DeclaredOutput& output) const;
-    void finish_output(const Builder::DeclaredOutput& output, const std::vector<int64_t>& realized);
+    void finish_output(const Builder::DeclaredOutput& output);
     void drop_buffers_of_other_funcs();
     void estimate_from_constraints(BufferId buffer, Estimates& estimates) const;
     void require_distinct_names() const;
 
     Builder& builder_;
+    int64_t host_elements_ = 0;
     std::unordered_map<FuncId, std::vector<BufferId>> output_buffers_;
 };
 
@@ -107,6 +110,8 @@ private:
     Interface& interface_;
 };
 
+/// `Param<held>`.
+const HostType* param_of(TypeTable& types, const HostType* held);
 /// The text of a name that is given to an input or output. Throws if it is empty or too long.
 const std::string& checked_port_name(const Value& name);
 /// Throws unless an input or output can have this many.

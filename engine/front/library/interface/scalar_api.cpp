@@ -11,11 +11,10 @@ using ScalarField = std::optional<Scalar> ScalarInput::*;
 
 const HostType* param_type(const TypeRequest& r) {
     const HostType* held = r.arguments.empty() ? plain_type(Kind::Void) : r.type_at(0);
-    const std::string name = fmt::format("Param<{}>", held->name);
     if (!held->is(Kind::Number) && !held->is(Kind::Void)) {
-        throw unsupported(r.span, fmt::format("'{}'", name));
+        throw unsupported(r.span, fmt::format("'Param<{}>'", held->name));
     }
-    return r.types.intern({.kind = Kind::Param, .name = name, .arguments = {held}, .length = 0, .owners = {"Param"}});
+    return param_of(r.types, held);
 }
 
 ScalarInput& own_scalar(const Call& c) {
@@ -76,6 +75,11 @@ Value set_scalar(Call& c) {
     return c.give_nothing();
 }
 
+Value set_scalar_value(Call& c) {
+    c.builder.program.set_scalars.insert(own_scalar(c).var);
+    return set_scalar<&ScalarInput::initial>(c);
+}
+
 template <ScalarField field>
 Value scalar_as_expr(Call& c) {
     const std::optional<Scalar> value = own_scalar(c).*field;
@@ -121,7 +125,7 @@ constexpr ApiEntry scalar_rows[] = {
     {"Param", "Param", "(Type type, string name = its variable's)", "A Param<>, with its type as a value.", make_param},
     {"Param", "name", "()", "Its name.", [](Call& c) { return c.give(own_variable(c).name); }},
     {"Param", "type", "()", "Its type.", [](Call& c) { return c.give(own_variable(c).type); }},
-    {"Param", "set", "(number value)", "Gives it a value.", set_scalar<&ScalarInput::initial>},
+    {"Param", "set", "(number value)", "Gives it the value for the next `realize`.", set_scalar_value},
     {"Param", "get", "()", "The value that the source gave it, or else zero.",
      [](Call& c) { return c.give(own_scalar(c).initial.value_or(Scalar{own_variable(c).type})); }},
     {"Param", "set_estimate", "(any value)", "A typical value, which it takes unless it is given another.",
@@ -137,6 +141,11 @@ constexpr ApiEntry scalar_rows[] = {
 };
 
 } // namespace
+
+const HostType* param_of(TypeTable& types, const HostType* held) {
+    const std::string name = fmt::format("Param<{}>", held->name);
+    return types.intern({.kind = Kind::Param, .name = name, .arguments = {held}, .length = 0, .owners = {"Param"}});
+}
 
 ApiRows scalar_api() {
     return scalar_rows;

@@ -94,19 +94,6 @@ constexpr std::string_view wrap_all_help =
 constexpr std::string_view wrap_one_help = "A copy that this consumer reads in its place, with a schedule of its own.";
 constexpr std::string_view wrap_some_help = "One copy that these consumers read in its place.";
 
-Value ignore_tracing(Call& c) {
-    c.builder.warn(c.name_span, fmt::format("'{}' has no effect here: nothing is traced", c.entry.name));
-    return c.self;
-}
-
-Value ignore_printing(Call& c) {
-    c.builder.warn(c.name_span, "'print_loop_nest' prints nothing here: the nest is in the Loops view");
-    return c.give_nothing();
-}
-
-constexpr std::string_view tracing_help = "Has no effect, and gets a warning: nothing is traced.";
-constexpr std::string_view printing_help = "Has no effect, and gets a warning: the nest is in the Loops view.";
-
 constexpr ApiEntry stage_rows[] = {
     {"Stage", "specialize", "(Expr condition)",
      "A copy of the stage, with its schedule so far, that runs when the condition holds.", specialize_stage},
@@ -146,14 +133,6 @@ constexpr ApiEntry stage_rows[] = {
     {"Func", "clone_in", "(vector<Func> consumers)",
      "A second Func with the same definitions, which these consumers read in its place.", wrap_func},
 
-    {"Func", "trace_loads", "()", tracing_help, ignore_tracing},
-    {"Func", "trace_stores", "()", tracing_help, ignore_tracing},
-    {"Func", "trace_realizations", "()", tracing_help, ignore_tracing},
-    {"Func", "add_trace_tag", "(string tag)", tracing_help, ignore_tracing},
-    {"ImageParam", "trace_loads", "()", tracing_help, ignore_tracing},
-    {"ImageParam", "add_trace_tag", "(string tag)", tracing_help, ignore_tracing},
-    {"Func", "print_loop_nest", "()", printing_help, ignore_printing},
-    {"Pipeline", "print_loop_nest", "()", printing_help, ignore_printing},
 };
 
 } // namespace

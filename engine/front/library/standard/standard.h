@@ -41,5 +41,6 @@ SourceRows algorithm_sources();
 SourceRows class_sources();
 SourceRows random_sources();
 SourceRows trait_sources();
+SourceRows program_sources();
 
 } // namespace lw::front
