@@ -61,7 +61,7 @@ std::span<const PaneInfo> pane_infos() {
         {Inputs, "Inputs", "sliders", "Ctrl+8", Group::Notes, Needs::Parameters, make<InputsView>},
         {Problems, "Problems", "exclamation-circle", "Ctrl+9", Group::Notes, Needs::Nothing, make<ProblemsView>},
         {Advice, "Advice", "lightbulb", "Alt+9", Group::Notes, Needs::Lowering, make<AdviceView>},
-        {PaneKind::Output, "Output", "terminal", "Ctrl+Shift+U", Group::Notes, Needs::Nothing, make<OutputView>},
+        {PaneKind::Output, "Output", "terminal", "Ctrl+J", Group::Notes, Needs::Nothing, make<OutputView>},
         {Lesson, "Lesson", "book", "Alt+Home", Group::Lesson, Needs::Nothing, make<LessonView>},
     };
     return infos;

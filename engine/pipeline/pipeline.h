@@ -216,6 +216,8 @@ struct Pipeline {
     std::shared_ptr<const SourceNames> source_names;
     /// The branches of the document's host code that were passed by, in the order of the text.
     std::vector<Span> untaken_branches;
+    /// Its document runs others too, whose Funcs and directives are then among its own.
+    bool is_one_of_several = false;
     /// Some expression is a `memoize_tag`.
     bool has_memoize_tag = false;
     /// `Var::outermost()`: a level just outside all loops of a stage. It is in no LoopOrder.

@@ -112,6 +112,17 @@ TEST(ProgramImages, AreLoadedFromBesideTheDocumentAndNeverSaved) {
     EXPECT_THAT(damaged.err, HasSubstr("case.cpp:5:"));
 }
 
+TEST(ProgramPipelines, GetNoAdviceToRemoveEachOthersSchedules) {
+    const Scratch scratch;
+    scratch.write("case.cpp", "Var x; Func f, g; f(x) = x; g(x) = x; f.unroll(x, 2); g.unroll(x, 2);"
+                              "f.realize({8}); g.realize({8});");
+    for (const char* number : {"1", "2"}) {
+        const Outcome outcome = run_loopwright(scratch, {"show", "case.cpp", "--view", "advice", "--pipeline", number});
+        EXPECT_EQ(outcome.status, 0);
+        EXPECT_THAT(outcome.out, Not(HasSubstr("no output needs")));
+    }
+}
+
 TEST(ProgramPipelines, AreListedWithTheirNumbers) {
     const Scratch scratch;
     scratch.write("case.cpp", "Var x; Func f, g;\nf(x) = x; f.realize({7});\ng(x) = x; g.compile_to_c(\"g.c\", {});");

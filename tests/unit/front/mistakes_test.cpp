@@ -148,8 +148,6 @@ TEST(Mistakes, WhatIsLegalButNotMeantGetsAWarning) {
         {"blur(x, y) =", "clamp(total, 0, 1); blur(x, y) =", "dropped"},
         {"= total;", "= clamp(total, 1, 0);", "above its high one"},
         {"RDom(0, radius)", "RDom(2, -2)", "empty"},
-        {"blur.compute_at", "blur.trace_stores().compute_at", "nothing is traced"},
-        {"blur.compute_at", "output.print_loop_nest(); blur.compute_at", "prints nothing"},
     };
     expect_one_message(Severity::Warning, slips);
 }

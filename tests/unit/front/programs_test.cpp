@@ -35,16 +35,16 @@ std::vector<std::string> input_names(const FrontResult& result) {
     return names;
 }
 
-/// Has one picture, `in/ramp.png`, of 3 × 1 bytes.
+/// Has one picture, `ramp.png`, of 3 × 1 bytes.
 FrontRequest with_a_picture() {
     static constexpr std::array<std::byte, 3> bytes{std::byte{0}, std::byte{51}, std::byte{255}};
     const auto read_data = [](const std::string& path) -> std::optional<LoadedData> {
-        if (path != "in/ramp.png") {
+        if (path != "ramp.png") {
             return std::nullopt;
         }
         return LoadedData{Type::unsigned_int(8), {3, 1}, {std::shared_ptr<void>(), bytes.data()}};
     };
-    return {.path = "in/program.cpp", .read_data = read_data};
+    return {.read_data = read_data};
 }
 
 TEST(Programs, ReadTheResultsOfEarlierPipelines) {

@@ -31,7 +31,7 @@ public:
             return {};
         }
         if (!needed_.contains(func)) {
-            return fmt::format("no output needs '{}'", situation_.name_of(func));
+            return pipeline_.is_one_of_several ? "" : fmt::format("no output needs '{}'", situation_.name_of(func));
         }
         if (situation_.stages_of(func).empty() && pipeline_.funcs[func].compute.level.kind == LoopLevel::Kind::Inline &&
             !is_one_of<ComputeAt, StoreAt>(directive) && pipeline_.funcs[func].stages.size() == 1 &&

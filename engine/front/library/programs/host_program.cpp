@@ -19,6 +19,19 @@ bool is_shape_of(const BufferInfo& buffer, VarId var) {
     });
 }
 
+/// How often the text may start a pipeline. The host code stops at the chosen one, so later ones are not known.
+int calls_in(const Sources& sources) {
+    int count = 0;
+    for (const SourceFile& file : sources) {
+        for (const std::string_view call : {".realize", ".compile_to"}) {
+            for (size_t at = file.text().find(call); at != std::string::npos; at = file.text().find(call, at + 1)) {
+                count++;
+            }
+        }
+    }
+    return count;
+}
+
 } // namespace
 
 int HostProgram::pipelines_passed() const {
@@ -53,6 +66,8 @@ void HostProgram::reach(const Call& call, const std::vector<FuncId>& outputs,
          .printed = builder_.result.printed.size(),
          .writes_lines = !sizes.empty() && (needs.prints || !tracings_within(needs).empty())});
     if (builder_.request.nest == 0 && pipelines_passed() >= builder_.request.pipeline) {
+        builder_.pipeline.is_one_of_several =
+            builder_.result.pipelines.size() > 1 || calls_in(builder_.result.sources) > 1;
         stop_at(outputs, sizes);
     }
     older_requirements_ = pipeline.preconditions.size();
