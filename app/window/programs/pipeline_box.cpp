@@ -26,7 +26,7 @@ QString details_of(const PipelineList::Entry& entry) {
 } // namespace
 
 PipelineBox::PipelineBox() : ChoiceBox("Pipeline", "diagram-2") {
-    setToolTip("Which of the document's pipelines is shown (Ctrl+L)");
+    setToolTip("Which of the document's pipelines is shown (Ctrl+Shift+J)");
     connect(menu(), &QMenu::aboutToShow, this, &PipelineBox::fill_menu);
 }
 

@@ -21,9 +21,9 @@ public:
         window.top_bar().add_pipeline_box(box_);
         QMenu& menu = window.top_bar().menu("&Pipeline");
         QAction* first = menu.actions().constFirst();
-        actions_ = {add_item(menu, "&Choose a Pipeline…", "Ctrl+L", [this] { box_->showMenu(); }),
-                    add_item(menu, "&Next Pipeline", "Alt+Shift+PgDown", [this] { choose(box_->number() + 1); }),
-                    add_item(menu, "&Previous Pipeline", "Alt+Shift+PgUp", [this] { choose(box_->number() - 1); })};
+        actions_ = {add_item(menu, "&Choose a Pipeline…", "Ctrl+Shift+J", [this] { box_->showMenu(); }),
+                    add_item(menu, "&Next Pipeline", "Ctrl+Shift+PgDown", [this] { choose(box_->number() + 1); }),
+                    add_item(menu, "&Previous Pipeline", "Ctrl+Shift+PgUp", [this] { choose(box_->number() - 1); })};
         menu.insertActions(first, actions_);
         menu.insertSeparator(first);
 
