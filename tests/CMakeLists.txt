@@ -66,6 +66,9 @@ loopwright_test(steps unit/steps lw_test_support)
 loopwright_test(lessons unit/lessons lw_test_support lw_lessons)
 loopwright_test(slides unit/slides lw_test_support lw_export)
 loopwright_test(random_moves property/moves lw_random_runs)
+loopwright_test(random_host property/host lw_front)
+target_compile_definitions(random_host_tests PRIVATE LOOPWRIGHT_COMPILER="${CMAKE_CXX_COMPILER}"
+                                                     LOOPWRIGHT_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}")
 add_test(NAME RandomSchedules.KeepTheResult
          COMMAND random_schedules --seeds 0:1000 --processes 2 --machine-code 4 --least 1 --shrink 1)
 set_tests_properties(RandomSchedules.KeepTheResult PROPERTIES PROCESSORS 2 TIMEOUT 300)

@@ -1,7 +1,10 @@
 // `=`, and the operators that combine it with another.
 
 #include "engine/front/host/interpreter.h"
+#include "engine/front/library/builder.h"
 #include "engine/front/library/halide_values.h"
+
+#include <functional>
 
 namespace lw::front {
 namespace {
@@ -50,14 +53,44 @@ Value Interpreter::assign(const Value& target, Value value, Span span) {
         const Overloads overloads = methods(target, {"operator=", span});
         const std::optional<Match> match = best_match(overloads, {value});
         const bool is_own = match && match->function && match->function->owner == target->type;
-        if (is_own && (value->type != target->type || match->parameters[0].type == target->type)) {
+        const bool takes_own = is_own && match->parameters[0].type == target->type;
+// A template, or a move that is given a variable, does not replace the assignment that every class has.
+const bool replaces = takes_own && !(match->parameters[0].is_rvalue && value.is_lvalue) && (match->function->declaration->template_parameters.empty() || (match->parameters[0].is_reference && !match->parameters[0].is_const));
+if (is_own && (value->type != target->type || replaces)) {
             return invoke(*match, overloads, {std::move(value)}, span);
         }
     }
     require_assignable(target);
-    const Ref source = own(convert(std::move(value), target->type));
-    overwrite(*target.object, *source);
-    return target;
+    value = convert(std::move(value), target->type);
+if (target.kind() == Kind::Number || target.kind() == Kind::Enum) {
+warn_if_unset(*value.object, value.span);
+store(*target.object, value->number, span);
+} else if (target.kind() == Kind::Class && !target->type->definition->is_union) {
+assign_fields(target, value, span);
+} else if (target.object != value.object) {
+overwrite(*target.object, *own(std::move(value)));
+}
+return target;
+}
+
+void Interpreter::assign_fields(const Value& target, const Value& source, Span span) {
+const bool moves = !source.is_lvalue && !source.is_const;
+const std::function<void(const Value&, const Value&)> assign_parts = [&](const Value& to, const Value& from) {
+to->is_poisoned = from->is_poisoned;
+for (size_t i = 0; i < std::min(to->parts.size(), from->parts.size()); i++) {
+spend(span);
+const Value part{to->parts[i], span, true};
+const Value given{from->parts[i], source.span, !moves, false, moves && source.is_expiring};
+if (part.kind() == Kind::Array) {
+assign_parts(part, given);
+} else if (part.kind() == Kind::Output || part.kind() == Kind::GeneratorParam || part->type != given->type) {
+overwrite(*part.object, *own(given));
+} else {
+assign(part, given, span);
+}
+}
+};
+assign_parts(target, source);
 }
 
 Value Interpreter::compound_assign(std::string_view op, const Value& target, Value value, Span span) {
@@ -77,21 +110,31 @@ Value Interpreter::compound_assign(std::string_view op, const Value& target, Val
     if (target.kind() == Kind::FuncRef || target.kind() == Kind::Expr) {
         return halide_assign(*this, builder_, op, target, std::move(value), span);
     }
-    return assign(target, binary(op, target, std::move(value), span), span);
+    if (op == "+" && target.kind() == Kind::String && (value->type->is_textual() || value->type == char_type())) {
+spend(span, std::ssize(value->text) / 8);
+target->text += value->type->is_textual() ? value->text : std::string(1, static_cast<char>(value->number.payload));
+return target;
+}
+return assign(target, binary(op, target, std::move(value), span), span);
 }
 
-/// The characters of a string are no objects, so `text[i] = c` is a case of its own.
-Value Interpreter::assign_character(const Expression& e, Value value) {
-    const Value text = evaluate(*e.operands[0]->operands[0]);
-    const int64_t index = to_integer(evaluate(*e.operands[0]->operands[1]));
-    require_assignable(text);
-    const Value character = bind({}, element(text, index, e.span));
-    Value result = e.text == "=" ? assign(character, std::move(value), e.span)
-                                 : compound_assign(e.text, character, std::move(value), e.span);
-    if (index < std::ssize(text->text)) {
-        text->text[index] = static_cast<char>(character->number.payload);
-    }
-    return result;
+Value Interpreter::evaluate_assignment(const Expression& e) {
+Term term = evaluate_term(*e.operands[1]);
+Value target = evaluate(*e.operands[0]);
+if (term.type && target.kind() == Kind::Number && target.is_lvalue && !target.is_const) {
+const std::string_view op = e.text.substr(0, e.text.size() - 1);
+store(*target.object, op.empty() ? term.number : compute(op, as_term(target), term, e.span).number, e.span);
+return target;
+}
+Value value = boxed(std::move(term), e.operands[1]->span);
+if (e.text != "=") {
+return compound_assign(e.text, target, std::move(value), e.span);
+}
+Value result = assign(target, std::move(value), e.span);
+if (const Name& name = e.operands[0]->name; name.span) {
+builder_.name(*target.object, name.last().text, name.span);
+}
+return result;
 }
 
 } // namespace lw::front

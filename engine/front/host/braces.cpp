@@ -101,13 +101,14 @@ Value Interpreter::fill_aggregate(const HostType* type, const Values& elements, 
             throw Rejection(element.span, "'{}' has room for only {} values", type->name, result->parts.size());
         }
         const bool is_reference = type->is(Kind::Class) && type->definition->fields[result->parts.size()].is_reference;
-        add_part(result.object, is_reference ? bind({part, true}, element).object : own(convert(element, part)));
+        add_part(result.object, is_reference ? bind({part, true}, element).object : own(convert(as_source(element), part)));
     }
     if (type->is(Kind::Map)) {
         sort_map(*this, result);
     }
     if (type->is(Kind::Class)) {
         initialise_fields(result.object, nullptr, span);
+result->awaits_destructor = type->definition->destructor != nullptr;
     }
     while (const HostType* part = is_list(type) ? nullptr : type_of_part(type, result->parts.size())) {
         result->parts.push_back(construct(part, {}, span).object);
@@ -164,14 +165,16 @@ Value Interpreter::fill_designated(const HostType* type, const Value& list) {
     for (const Class::Field& field : type->definition->fields) {
         const bool is_named =
             field.syntax && next < values.size() && list->parts[next]->text == field.syntax->name.last().text;
-        add_part(result.object, is_named ? bind({field.type, field.is_reference}, values[next++]).object
+        result->index = is_named && type->definition->is_union ? static_cast<int32_t>(result->parts.size()) : result->index;
+add_part(result.object, is_named ? bind({field.type, field.is_reference}, values[next++]).object
                                          : initial_part(result.object, nullptr, list.span));
     }
     if (next < values.size()) {
         throw Rejection(values[next].span, "'{}' is no field of '{}', or stands out of their order",
                         list->parts[next]->text, type->name);
     }
-    return {result.object, list.span};
+    result->awaits_destructor = type->definition->destructor != nullptr;
+return {result.object, list.span};
 }
 
 Value Interpreter::convert_braces(const Value& list, const HostType* to) {

@@ -16,6 +16,25 @@ bool is_copy_constructor(const FunctionSyntax& syntax) {
            type->name.last().text == syntax.name.last().text && syntax.template_parameters.empty();
 }
 
+/// How many of a class's parts, at any depth, are this base, counting only the virtual ones.
+int count_virtual_base(const HostType* type, const HostType* base) {
+int count = 0;
+for (const Class::Field& field : type->definition ? type->definition->bases() : std::span<const Class::Field>()) {
+count += field.is_virtual && field.type == base ? 1 : count_virtual_base(field.type, base);
+}
+return count;
+}
+
+/// A virtual base of `from` that `whole` reaches in more than one way, if there is one.
+const HostType* shared_base(const HostType* whole, const HostType* from) {
+for (const Class::Field& field : from->definition ? from->definition->bases() : std::span<const Class::Field>()) {
+if (const HostType* found = count_virtual_base(whole, field.type) > 1 ? field.type : shared_base(whole, field.type)) {
+return found;
+}
+}
+return nullptr;
+}
+
 bool overrides_virtual(const Class& definition, std::string_view name) {
     return std::ranges::any_of(definition.bases(), [&](const Class::Field& base) {
         return base.type->definition &&
@@ -45,10 +64,14 @@ Scope* Interpreter::lasting_scope() {
 void Interpreter::declare_method(const HostType* type, const FunctionSyntax& syntax) {
     Class& owner = *type->definition;
     const NamePart& name = syntax.name.last();
-    // We copy field by field anyway, so `= default` with a parameter adds nothing. Nor does a friend without a body.
-    if ((syntax.is_defaulted && !syntax.parameters.empty()) || (syntax.is_friend && !syntax.body)) {
-        return;
-    }
+    owner.copies_plainly = owner.copies_plainly || (syntax.is_defaulted && is_copy_constructor(syntax) && !syntax.parameters[0].type->is_rvalue);
+const bool is_destructor = name.text == destructor_name;
+const bool is_idle = is_destructor && syntax.body && syntax.body->as<Statement::Block>()->body.empty();
+const bool befriends_other = syntax.is_friend && !syntax.body && (owner.origin || !syntax.template_parameters.empty() || syntax.name.parts.size() > 1);
+// We copy field by field anyway, so `= default` with a parameter adds nothing.
+if ((syntax.is_defaulted && (is_destructor || !syntax.parameters.empty())) || is_idle || befriends_other) {
+return;
+}
     Function* function =
         &functions_.emplace_back(Function{.declaration = &syntax,
                                           .definition = syntax.body ? &syntax : nullptr,
@@ -56,9 +79,13 @@ void Interpreter::declare_method(const HostType* type, const FunctionSyntax& syn
                                           .is_method = !syntax.is_static && !syntax.is_friend,
                                           .owner = type,
                                           .is_virtual = syntax.is_virtual || overrides_virtual(owner, name.text)});
-    if (is_copy_constructor(syntax) && !syntax.is_deleted && !syntax.parameters[0].type->is_rvalue) {
-        owner.copy_constructor = function;
-    }
+    if (is_copy_constructor(syntax) && !syntax.is_deleted) {
+(syntax.parameters[0].type->is_rvalue ? owner.move_constructor : owner.copy_constructor) = function;
+}
+if (is_destructor) {
+owner.destructor = function;
+has_destructors_ = true;
+}
     (syntax.is_friend               ? owner.friends
      : !syntax.result               ? owner.constructors
      : name.text == conversion_name ? owner.conversions
@@ -95,17 +122,21 @@ void Interpreter::declare_member(const HostType* type, const Statement& member) 
         const int index = static_cast<int>(owner.fields.size());
         owner.scope.declare(field.name.last(),
                             {.is = Entity::Is::Field, .type = declared, .field = index, .scope = &owner.scope});
-        owner.fields.push_back({&field, declared.type, declared.is_reference});
+        const int64_t width = field.width ? to_integer(evaluate(*field.width)) : 0;
+if (field.width && (width < 1 || width > declared.type->number.bytes() * 8 || declared.type->number.is_float() || !(declared.type->is(Kind::Number) || declared.type->is(Kind::Enum)))) {
+throw Rejection(field.width->span, "'{}' cannot have {} bits", declared.type->name, width);
+}
+owner.fields.push_back({&field, declared.type, declared.is_reference, static_cast<uint8_t>(width)});
     }
 }
 
-void Interpreter::add_base(const HostType* type, const TypeSyntax& syntax, const NamePart& name) {
+void Interpreter::add_base(const HostType* type, const TypeSyntax& syntax, const Statement::Class& node) {
     Class& definition = *type->definition;
     const HostType* base = concrete_type(syntax);
     if (base->is(Kind::Generator)) {
         definition.is_generator = true;
         definition.scope.libraries.emplace_back("Generator");
-        generator_class_ = generator_class_ ? generator_class_ : &name;
+        generator_class_ = generator_class_ || units_[unit_].is_sought ? generator_class_ : &node.name;
         return;
     }
     if (base->is(Kind::Class) ? !base->definition->is_complete : base->owners.empty() || base->is(Kind::Enum)) {
@@ -113,8 +144,11 @@ void Interpreter::add_base(const HostType* type, const TypeSyntax& syntax, const
     }
     definition.is_generator = definition.is_generator || (base->definition && base->definition->is_generator);
     definition.scope.libraries.insert(definition.scope.libraries.end(), base->owners.begin(), base->owners.end());
-    definition.fields.push_back({nullptr, base});
-    definition.base_count++;
+    definition.fields.push_back({.type = base, .is_virtual = std::ranges::count(node.virtual_bases, &syntax) != 0});
+definition.base_count++;
+if (const HostType* shared = shared_base(type, type)) {
+throw unsupported(syntax.span, fmt::format("reaching the virtual base '{}' in two ways", shared->name));
+}
 }
 
 const HostType* Interpreter::new_class(std::string name) {
@@ -125,12 +159,13 @@ void Interpreter::define_class(const HostType* type, const Statement::Class& nod
     Class& definition = *type->definition;
     definition.scope = {.parent = lasting_scope(), .is_local = false, .owner = type};
     definition.home = definition.home ? definition.home : definition.scope.parent;
-    while (definition.home->owner) {
+    definition.is_union = node.is_union;
+while (definition.home->owner) {
         definition.home = definition.home->owner->definition->home;
     }
     definition.scope.declare(node.name, {.is = Entity::Is::Type, .type = {type}});
     for (const TypeSyntax* base : node.bases) {
-        add_base(type, *base, node.name);
+        add_base(type, *base, node);
     }
     const Temporarily in_class(scope_, &definition.scope);
     bool is_usable = true;
@@ -151,17 +186,37 @@ void Interpreter::define_class(const HostType* type, const Statement::Class& nod
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Class& node, Span span) {
     spend(span, steps_per_member);
-    const auto known = scope_->names.find(node.name.text);
-    const HostType* type =
-        known != scope_->names.end() && known->second.is == Entity::Is::Type ? known->second.type.type : nullptr;
-    if (!type || !type->is(Kind::Class) || (node.is_defined && type->definition->is_complete)) {
-        type = new_class(std::string(node.name.text));
-        scope_->declare(node.name, {.is = Entity::Is::Type, .type = {type}});
-    }
-    if (node.is_defined) {
-        define_class(type, node);
-    }
-    return Flow::Next;
+    Scope* home = scope_;
+if (node.qualified.parts.size() > 1) {
+const Entity owner = resolve_qualifier(node.qualified);
+find_member(owner, node.name);
+if (!owner.scope && !owner.type.type->definition) {
+throw Rejection(node.name.span, "a member cannot be added to '{}'", owner.type.type->name);
+}
+home = owner.scope ? owner.scope : &owner.type.type->definition->scope;
+}
+const auto known = home->names.find(node.name.text);
+const HostType* type =
+known != home->names.end() && known->second.is == Entity::Is::Type ? known->second.type.type : nullptr;
+const bool is_class = type && type->is(Kind::Class);
+if (is_class && node.is_defined && type->definition->span == span && type->definition->scope.enclosing_unit() != unit_) {
+return Flow::Next;
+}
+// What a mere declaration was taken for may turn out to be another unit's class of the same name.
+if (is_class && node.is_defined && type->definition->is_complete && type->definition->scope.enclosing_unit() != unit_) {
+home->names.erase(known);
+}
+if (!is_class || (node.is_defined && type->definition->is_complete)) {
+const Entity* shared = shared_type(node.name, node.is_defined ? span : Span{});
+type = shared && shared->type.type && shared->type.type->is(Kind::Class) ? shared->type.type : new_class(std::string(node.name.text));
+home->declare(node.name, {.is = Entity::Is::Type, .type = {type}, .is_internal = in_unnamed_namespace_});
+}
+if (node.is_defined && !type->definition->is_complete) {
+const Temporarily at_home(scope_, home == scope_ ? home : seen_from(scope_->enclosing_unit(), home));
+type->definition->span = span;
+define_class(type, node);
+}
+return Flow::Next;
 }
 
 std::pair<const Function*, Ref> Interpreter::final_overrider(const Function& function, Ref self) {

@@ -12,7 +12,7 @@ namespace lw::front {
 namespace {
 
 bool holds_text(const HostType* type) {
-    return type->is_c_array() && type->element() == char_type();
+    return (type->is_c_array() || type->is(Kind::Pointer)) && type->element() == char_type();
 }
 
 /// A nearer base is the better one.
@@ -34,12 +34,19 @@ Rank standard_rank(const HostType* from, const HostType* to) {
         (holds_text(from) && to->is(Kind::Text))) {
         return Rank::Exact;
     }
-    if (from->is(Kind::Class) || (from->is(Kind::Pointer) && to->is(Kind::Pointer))) {
+    const bool points = from->is(Kind::Pointer) || from->is_c_array();
+if (points && ((to->is(Kind::Pointer) && to->element()->is(Kind::Void)) || (from->element() == char_type() && to->is(Kind::Text)))) {
+return to->is(Kind::Text) ? Rank::Exact : Rank::Conversion;
+}
+if (from->is_c_array() && to->is(Kind::Pointer)) {
+return rank_as_base(from->element(), to->element());
+}
+if (from->is(Kind::Class) || (from->is(Kind::Pointer) && to->is(Kind::Pointer))) {
         return from->is(Kind::Class) ? rank_as_base(from, to) : rank_as_base(from->element(), to->element());
     }
     const auto may_be_null = [](const HostType* type) { return type->is(Kind::Pointer) || type->is(Kind::Text); };
-    const bool from_null = from->is(Kind::Null) && (may_be_null(to) || to->is(Kind::Callable));
-    return from_null || (may_be_null(from) && to == number_type(Type::boolean())) ? Rank::Conversion : Rank::None;
+    const bool from_null = from->is(Kind::Null) && (may_be_null(to) || to->is(Kind::Callable) || to->is(Kind::Stream));
+return from_null || ((may_be_null(from) || from->is_c_array()) && to == number_type(Type::boolean())) ? Rank::Conversion : Rank::None;
 }
 
 bool takes_as_many_arguments(const Object& callable, const HostType* signature) {
@@ -54,10 +61,16 @@ bool takes_as_many_arguments(const Object& callable, const HostType* signature) 
     });
 }
 
+/// As in `float* p = 0`.
+bool is_null_constant(const Value& value, const HostType* to) {
+return value->type == int_type() && value->number.payload == 0 && !value.is_lvalue && to->is(Kind::Pointer);
+}
+
 Values parts_of(const Value& value) {
     Values parts;
     for (size_t i = 0; i < value->parts.size(); i++) {
         parts.push_back(value.part(i, value.span));
+parts.back().is_lvalue = value.is_lvalue || value->type->owners[0] == "tie";
     }
     return parts;
 }
@@ -143,7 +156,7 @@ Rank Interpreter::rank(const Value& value, const HostType* to, bool allow_user) 
         converts_in_halide(from, to) ||
         (from->is(Kind::GeneratorParam) && standard_rank(from->element(), to) != Rank::None) ||
         ((from->is(Kind::Text) || holds_text(from)) && to->is(Kind::String)) ||
-        (from->is(Kind::Text) && holds_text(to)) || (to->is(Kind::Callable) && has_method(value, "operator()")) ||
+        (from->is(Kind::Text) && holds_text(to)) || is_null_constant(value, to) || (to->is(Kind::Callable) && has_method(value, "operator()")) ||
         (from->is(Kind::Callable) && to->is(Kind::Callable) && takes_as_many_arguments(*value.object, to)) ||
         conversion_operator(value, to, false) ||
         (to->is(Kind::Class) && best_match(constructors(to, value.span, false), {value}, false));
@@ -154,8 +167,12 @@ Value Interpreter::convert(Value value, const HostType* to) {
     const HostType* from = value->type;
     const Span span = value.span;
     if (from == to || to->is(Kind::Any)) {
-        return value;
-    }
+return value;
+}
+warn_if_unset(*value.object, span);
+if (from->is(Kind::Number) && to->is(Kind::Number)) {
+return make_number(to, value->number, span);
+}
     if (from->is(Kind::Braces)) {
         return convert_braces(value, to->is(Kind::Operand) ? plain_type(Kind::Expr) : to);
     }
@@ -164,7 +181,7 @@ Value Interpreter::convert(Value value, const HostType* to) {
     }
     if (from->is(Kind::Class)) {
         if (const Ref base = base_part(value.object, to)) {
-            return {base, span, value.is_lvalue, value.is_const};
+            return {base, span, value.is_lvalue, value.is_const, value.is_expiring};
         }
         if (const Value base = as_library_base(value); base->type != from && rank(base, to) != Rank::None) {
             return convert(base, to);
@@ -196,14 +213,27 @@ Value Interpreter::convert_standard(Value value, const HostType* to) {
     if (to->is(Kind::Number)) {
         return from->is_arithmetic() ? make_number(to, value->number, span) : make_bool(truth(value), span);
     }
-    if (holds_text(from)) {
-        std::string text;
-        for (size_t i = 0; i < value->parts.size() && value->parts[i]->number.payload != 0; i++) {
-            text += static_cast<char>(value->parts[i]->number.payload);
-        }
-        return make_text(to->kind, std::move(text), span);
-    }
-    if (holds_text(to)) {
+    if (holds_text(from) && to->is(Kind::Text) && !truth(value)) {
+return make(to, span);
+}
+if (holds_text(from) && to->is_textual()) {
+std::string text;
+for (int64_t i = 0; !from->is_c_array() || i < std::ssize(value->parts); i++) {
+const Value character = from->is_c_array() ? element(value, i, span) : dereference(value, i, span);
+if (character->number.payload == 0) {
+break;
+}
+text += static_cast<char>(character->number.payload);
+}
+return make_text(to->kind, std::move(text), span);
+}
+if (from->is(Kind::Number) || (from->is(Kind::Null) && to->is(Kind::Stream))) {
+return make(to, span);
+}
+if (to->is(Kind::Pointer) && (to->element()->is(Kind::Void) || from->is(Kind::Text)) && !from->is(Kind::Null)) {
+return cast_pointer(value, to, span);
+}
+    if (holds_text(to) && to->is(Kind::Array)) {
         Values characters;
         for (int64_t i = 0; i <= std::ssize(value->text); i++) {
             characters.push_back(element(value, i, span));
@@ -211,7 +241,7 @@ Value Interpreter::convert_standard(Value value, const HostType* to) {
         return fill_aggregate(to, characters, span);
     }
     if (from->is(Kind::Array)) {
-        return make_pointer(value.object, 0, span);
+        return convert(make_pointer(value.object, 0, span), to);
     }
     if (from->is(Kind::Pair)) {
         return fill_aggregate(to, parts_of(value), span);
@@ -255,16 +285,23 @@ Value Interpreter::convert_explicitly(Value value, const HostType* to, Span span
     if (const std::optional<Match> match = conversion_operator(value, to, true)) {
         return convert(invoke(*match, {.self = value}, {}, span), to);
     }
-    if (value.kind() == Kind::Pointer && to->is(Kind::Pointer) && rank(value, to) == Rank::None) {
-        throw unsupported(span, fmt::format("casting '{}' to '{}'", value->type->name, to->name));
-    }
-    return convert(std::move(value), to);
+    const bool points = value.kind() == Kind::Pointer || value->type->is_c_array() || value.kind() == Kind::Text;
+if (points && (to->is(Kind::Pointer) || to->is(Kind::Text)) && rank(value, to) == Rank::None) {
+return cast_pointer(value, to, span);
+}
+if (points && to->is(Kind::Number) && !to->number.is_bool()) {
+throw unsupported(span, "turning a pointer into a number");
+}
+return convert(std::move(value), to);
 }
 
 bool Interpreter::truth(const Value& value) {
     switch (value.kind()) {
     case Kind::Number:
-        return value->number.to_double() != 0;
+warn_if_unset(*value.object, value.span);
+return value->number.to_double() != 0;
+case Kind::Array:
+return value->type->is_c_array() || truth(convert(value, number_type(Type::boolean())));
     case Kind::Pointer:
     case Kind::Callable:
     case Kind::Null:
@@ -274,7 +311,10 @@ bool Interpreter::truth(const Value& value) {
     case Kind::Stream:
         return !stream_has_failed(*value.object);
     default:
-        return truth(convert_explicitly(value, number_type(Type::boolean()), value.span));
+        if (const Value base = as_library_base(value); base.kind() == Kind::Stream) {
+return truth(base);
+}
+return truth(convert_explicitly(value, number_type(Type::boolean()), value.span));
     }
 }
 
@@ -283,7 +323,8 @@ int64_t Interpreter::to_integer(const Value& value) {
     if (!number->type->is_arithmetic() || number->number.type.is_float()) {
         throw mismatch(value, int_type());
     }
-    return number->number.payload;
+    warn_if_unset(*number.object, value.span);
+return number->number.payload;
 }
 
 } // namespace lw::front

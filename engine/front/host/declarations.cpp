@@ -11,6 +11,17 @@ namespace {
 /// Enums and functions are kept to the end of the run, so declaring one costs as much as the memory that it takes.
 constexpr int64_t steps_per_declaration = 100;
 
+/// For the parameters of templates, which have no types to compare. Their own names may differ.
+bool same_spelling(const TypeSyntax& a, const TypeSyntax& b) {
+if (a.kind != b.kind || a.is_reference != b.is_reference) {
+return false;
+}
+if (a.element) {
+return same_spelling(*a.element, *b.element);
+}
+return a.kind != TypeSyntax::Kind::Named || (a.name.last().has_arguments == b.name.last().has_arguments && (!a.name.last().has_arguments || a.name.last().text == b.name.last().text));
+}
+
 } // namespace
 
 std::vector<Function*>& Interpreter::overloads_named(Scope& scope, const NamePart& name) {
@@ -40,7 +51,8 @@ Value Interpreter::bind(DeclaredType type, Value value) {
     if (type.type) {
         value = convert(std::move(value), type.type);
     }
-    if (type.is_reference && (value.is_lvalue || value.is_expiring || value.kind() == Kind::Class)) {
+    if (type.is_reference && (value.is_lvalue || value.is_expiring || value.kind() == Kind::Class || (value->type->is_container() && type.is_const))) {
+value->is_unset = false;
         return {std::move(value.object), span, true, value.is_const || type.is_const};
     }
     return {own(std::move(value)), span, true, type.is_const};
@@ -127,7 +139,7 @@ void Interpreter::declare_variable(const Declarator& declarator, const Value& va
 
 void Interpreter::declare_static(const Declarator& declarator, bool is_defined) {
     if (!is_defined) {
-        scope_->declare(declarator.name.last(), {.is = Entity::Is::Variable, .type = resolve_type(*declarator.type)});
+        scope_->declare(declarator.name.last(), {.is = Entity::Is::Variable, .type = resolve_type(*declarator.type), .scope = scope_});
         return;
     }
     if (!scope_->is_local) {
@@ -161,13 +173,18 @@ void Interpreter::define_static(const Declarator& declarator) {
     const NamePart& name = declarator.name.last();
     Scope* scope = owner.type.type && owner.type.type->definition ? &owner.type.type->definition->scope : owner.scope;
     const Entity known = find_member(owner, name);
-    if (known.is != Entity::Is::Variable || !scope ||
+    // Another unit has read the same header.
+if (known.object && known.span == name.span) {
+return;
+}
+if (known.is != Entity::Is::Variable || !scope ||
         (known.object && declarator.initializer.form != Initializer::Form::None)) {
         throw Rejection(name.span, "'{}' is no static member that still lacks its definition", name.text);
     }
     if (!known.object) {
-        const DeclaredType type = resolve_type(*declarator.type);
-        const Temporarily in_class(scope_, scope_->parent == scope ? scope_ : scope);
+        DeclaredType type = resolve_type(*declarator.type);
+type.type = type.type && type.type->is_c_array() && type.type->length < 0 ? known.type.type : type.type;
+const Temporarily in_class(scope_, member_scope(*scope));
         const Value value = initial_value(type, declarator.initializer, declarator.span);
         scope->names[name.text] = {.is = Entity::Is::Variable,
                                    .span = name.span,
@@ -177,30 +194,44 @@ void Interpreter::define_static(const Declarator& declarator) {
     }
 }
 
+void Interpreter::define_variable(const Declarator& declarator) {
+const TypeSyntax& syntax = *declarator.type;
+const std::vector<const Expression*>& given = declarator.initializer.arguments;
+if (!given.empty() && given[0]->lambda && syntax.kind != TypeSyntax::Kind::Auto && !syntax.is_reference &&
+!declarator.name.parts.empty() && concrete_type(syntax)->is(Kind::Callable)) {
+// It is declared first, so that a `std::function` can call itself.
+const Value variable = bind(resolve_type(syntax), make(concrete_type(syntax), declarator.span));
+declare_variable(declarator, variable);
+overwrite(*variable.object, *initial_value(declarator).object);
+return;
+}
+const Value value = initial_value(declarator);
+declare_variable(declarator, value);
+if (!scope_->is_local) {
+return;
+}
+if (value.kind() == Kind::Number) {
+value->is_unset = declarator.initializer.form == Initializer::Form::None && declarator.span;
+} else if (has_destructors_ && !syntax.is_reference && value.object.use_count() <= 2) {
+scope_->owned.push_back(value.object);
+}
+}
+
 Interpreter::Flow Interpreter::execute_node(const Statement::Variables& node, Span) {
-    for (const Declarator& declarator : node.declarators) {
-        const bool has_value = declarator.initializer.form != Initializer::Form::None;
-        const TypeSyntax& syntax = *declarator.type;
-        if (node.is_extern && !has_value) {
-            continue;
-        }
-        if (declarator.name.parts.size() > 1) {
-            define_static(declarator);
-        } else if (node.is_static && !declarator.name.parts.empty()) {
-            declare_static(declarator, has_value || node.is_inline || !scope_->owner);
-        } else if (const bool is_lambda = has_value && !declarator.initializer.arguments.empty() &&
-                                          declarator.initializer.arguments[0]->lambda;
-                   is_lambda && syntax.kind != TypeSyntax::Kind::Auto && !syntax.is_reference &&
-                   !declarator.name.parts.empty() && concrete_type(syntax)->is(Kind::Callable)) {
-            // It is declared first, so that a `std::function` can call itself.
-            const Value variable = bind(resolve_type(syntax), make(concrete_type(syntax), declarator.span));
-            declare_variable(declarator, variable);
-            overwrite(*variable.object, *initial_value(declarator).object);
-        } else {
-            declare_variable(declarator, initial_value(declarator));
-        }
-    }
-    return Flow::Next;
+for (const Declarator& declarator : node.declarators) {
+const bool has_value = declarator.initializer.form != Initializer::Form::None;
+const bool is_named = !declarator.name.parts.empty();
+if (declarator.name.parts.size() > 1) {
+define_static(declarator);
+} else if (is_named && ((!scope_->is_local && !scope_->path.empty()) || (node.is_extern && !has_value))) {
+define_global(node, declarator);
+} else if (is_named && node.is_static) {
+declare_static(declarator, has_value || node.is_inline || !scope_->owner);
+} else {
+define_variable(declarator);
+}
+}
+return Flow::Next;
 }
 
 bool Interpreter::same_parameters(const Function& known, const FunctionSyntax& syntax, Scope& scope) {
@@ -210,7 +241,9 @@ bool Interpreter::same_parameters(const Function& known, const FunctionSyntax& s
         return false;
     }
     if (!first.template_parameters.empty()) {
-        return !known.definition && syntax.body;
+        const auto alike = [](const Declarator& a, const Declarator& b) { return same_spelling(*a.type, *b.type); };
+const bool is_same_text = known.definition && known.definition->name.span == syntax.name.span && known.scope->enclosing_unit() != scope.enclosing_unit();
+return is_same_text || (!known.definition && syntax.body && std::ranges::equal(first.parameters, syntax.parameters, alike));
     }
     const auto type_in = [&](Scope* from, const Declarator& parameter) {
         const Inner inner(*this, from);
@@ -239,12 +272,20 @@ bool Interpreter::redeclare_function(const FunctionSyntax& syntax, Scope& scope,
             known->specialisations.insert(known->specialisations.begin(), &syntax);
             is_known = true;
         } else if (!syntax.is_specialisation && same_parameters(*known, syntax, scope)) {
-            if (known->definition && syntax.body) {
+            const bool has_body = syntax.body || syntax.is_defaulted;
+const bool is_shared = syntax.is_inline || known->declaration->is_inline || !syntax.template_parameters.empty();
+if (known->definition && has_body && is_shared && known->definition->name.span == syntax.name.span && known->scope->enclosing_unit() != unit_) {
+return true;
+}
+if (known->definition && syntax.body) {
                 throw Rejection(syntax.name.span, "'{}' is defined twice", syntax.name.last().text)
                     .note(known->definition->name.span, "it is first defined here");
             }
-            known->definition = syntax.body || syntax.is_defaulted ? &syntax : known->definition;
-            known->scope = &scope;
+            if (has_body) {
+known->definition = &syntax;
+known->scope = &scope;
+check_definition(*known);
+}
             return true;
         }
     }
@@ -255,49 +296,96 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Function& node, Spa
     const FunctionSyntax& syntax = *node.syntax;
     const NamePart& name = syntax.name.last();
     spend(name.span, steps_per_declaration);
-    if (scope_->is_local && scope_ != global_) {
-        throw Rejection(name.span, "the function '{}' is declared inside another; is a '}}' missing before it?",
+    // A function that is only declared inside another belongs to the namespace.
+if (scope_->is_local && scope_ != global_ && !syntax.body && !syntax.parameters.empty()) {
+Scope* global = global_around(*scope_);
+const Temporarily outside(scope_, global);
+return execute_node(node, name.span);
+}
+if (scope_->is_local && scope_ != global_) {
+throw Rejection(name.span, "the function '{}' is declared inside another; is a '}}' missing before it?",
                         name.text)
             .note({}, "a variable without arguments takes no parentheses");
     }
-    if (syntax.name.parts.size() == 1 && !syntax.is_specialisation) {
-        std::vector<Function*>& overloads = overloads_named(*scope_, name);
-        if (!redeclare_function(syntax, *scope_, overloads)) {
-            overloads.push_back(&functions_.emplace_back(Function{&syntax, syntax.body ? &syntax : nullptr, scope_}));
-        }
-        return Flow::Next;
-    }
-    const Entity owner = syntax.name.parts.size() > 1 ? resolve_qualifier(syntax.name)
-                                                      : Entity{.is = Entity::Is::Namespace, .scope = scope_};
-    Class* definition = owner.type.type ? owner.type.type->definition : nullptr;
-    if (!definition && !owner.scope) {
-        throw Rejection(name.span, "a member cannot be added to '{}'", owner.type.type->name);
-    }
-    Scope* scope = definition ? &definition->scope : owner.scope;
-    // The member of a template has its own names for the template's parameters.
-    scope = definition && scope_->parent == scope ? scope_ : scope;
-    if (!redeclare_function(syntax, *scope,
-                            syntax.result || !definition ? find_member(owner, name).functions
-                                                         : definition->constructors)) {
-        throw Rejection(syntax.name.span, "no '{}' with these parameters was declared", name.text);
-    }
-    return Flow::Next;
+    if (syntax.name.parts.size() > 1 || syntax.is_specialisation) {
+define_qualified(syntax);
+} else if (name.text != "main" || !units_[unit_].is_sought) {
+std::vector<Function*>& overloads = overloads_named(*scope_, name);
+if (!redeclare_function(syntax, *scope_, overloads)) {
+Function& function = functions_.emplace_back(Function{&syntax, syntax.body ? &syntax : nullptr, scope_});
+function.is_internal = syntax.is_static || in_unnamed_namespace_;
+overloads.push_back(&function);
+check_definition(function);
+}
+}
+return Flow::Next;
+}
+
+Scope* Interpreter::member_scope(Scope& of_class) {
+// The member of a template has its own names for the template's parameters.
+const bool is_inside = scope_->parent && scope_->path.empty() && (scope_->parent == &of_class || scope_->parent->shown == &of_class);
+return is_inside ? scope_ : seen_from(scope_->enclosing_unit(), &of_class);
+}
+
+void Interpreter::define_qualified(const FunctionSyntax& syntax) {
+const NamePart& name = syntax.name.last();
+const Entity owner = syntax.name.parts.size() > 1 ? resolve_qualifier(syntax.name)
+: Entity{.is = Entity::Is::Namespace, .scope = scope_};
+Class* definition = owner.type.type ? owner.type.type->definition : nullptr;
+if (!definition && !owner.scope) {
+throw Rejection(name.span, "a member cannot be added to '{}'", owner.type.type->name);
+}
+Scope* scope = definition ? member_scope(definition->scope) : owner.scope;
+std::vector<Function*> declared = definition && !syntax.result ? definition->constructors
+: definition && name.text == conversion_name ? definition->conversions : find_member(owner, name).functions;
+std::erase_if(declared, [&](const Function* function) {
+if (name.text != conversion_name) {
+return definition && function->owner != owner.type.type;
+}
+const Inner inner(*this, scope);
+return resolve_type(*function->declaration->result).type != resolve_type(*syntax.result).type;
+});
+if (!redeclare_function(syntax, *scope, declared)) {
+throw Rejection(syntax.name.span, "no '{}' with these parameters was declared", name.text);
+}
+// We copy field by field anyway.
+for (const Function** special : definition ? std::vector{&definition->copy_constructor, &definition->move_constructor, &definition->destructor} : std::vector<const Function**>{}) {
+if (*special && (*special)->definition == &syntax && syntax.is_defaulted) {
+definition->copies_plainly = definition->copies_plainly || special == &definition->copy_constructor;
+*special = nullptr;
+}
+}
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Enum& node, Span span) {
-    spend(span, steps_per_declaration);
-    const Type number_type_of_enum = node.underlying ? concrete_type(*node.underlying)->number : Type::index();
-    Class& definition = classes_.emplace_back();
-    definition.home = scope_->owner ? scope_->owner->definition->home : scope_->is_local ? global_ : scope_;
-    const HostType* type = types_.add({.kind = Kind::Enum,
-                                       .name = node.name.text.empty() ? "enum" : std::string(node.name.text),
-                                       .number = number_type_of_enum,
-                                       .definition = &definition,
-                                       .is_scoped = node.is_scoped});
-    if (!node.name.text.empty()) {
-        scope_->declare(node.name, {.is = Entity::Is::Type, .type = {type}});
-    }
-    Scope* outer = scope_;
+spend(span, steps_per_declaration);
+const auto known = scope_->names.find(node.name.text);
+const Entity* earlier = known != scope_->names.end() ? &known->second : shared_type(node.name, node.is_defined ? span : Span{});
+const HostType* type = earlier && earlier->is == Entity::Is::Type ? earlier->type.type : nullptr;
+const bool is_same = type && type->is(Kind::Enum) && type->definition && (!type->definition->is_complete || !node.is_defined || known == scope_->names.end() || type->definition->span == span);
+if (!is_same) {
+Class& definition = classes_.emplace_back();
+definition.home = scope_->owner ? scope_->owner->definition->home : scope_->is_local ? global_around(*scope_) : scope_;
+type = types_.add({.kind = Kind::Enum,
+.name = node.name.text.empty() ? "enum" : std::string(node.name.text),
+.number = node.underlying ? concrete_type(*node.underlying)->number : Type::index(),
+.definition = &definition,
+.is_scoped = node.is_scoped});
+}
+if (!node.name.text.empty() && (!is_same || known == scope_->names.end())) {
+scope_->declare(node.name, {.is = Entity::Is::Type, .type = {type}, .is_internal = in_unnamed_namespace_});
+}
+if (node.is_defined) {
+declare_enumerators(type, node);
+type->definition->is_complete = true;
+type->definition->span = span;
+}
+return Flow::Next;
+}
+
+void Interpreter::declare_enumerators(const HostType* type, const Statement::Enum& node) {
+Class& definition = *type->definition;
+Scope* outer = scope_;
     const Inner inner(*this);
     int64_t next = 0;
     for (const auto& [name, initial] : node.enumerators) {
@@ -308,8 +396,10 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Enum& node, Span sp
         const Scalar number = Scalar::from_int(type->number, next++);
         const Entity entity{.is = Entity::Is::Variable,
                             .object = make_number(type, number, name.span).object,
-                            .type = {type, false, true}};
-        definition.scope.declare(name, entity);
+                            .type = {type, false, true}, .is_internal = true};
+if (!definition.is_complete) {
+definition.scope.declare(name, entity);
+}
         if (!node.is_scoped) {
             outer->declare(name, entity);
         }
@@ -317,8 +407,7 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Enum& node, Span sp
         scope_->declare(name, {.is = Entity::Is::Variable,
                                .object = make_number(number_type(number.type), number, name.span).object,
                                .type = {number_type(number.type), false, true}});
-    }
-    return Flow::Next;
+}
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Alias& node, Span) {
@@ -328,7 +417,7 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Alias& node, Span) 
         known != scope_->names.end() && known->second.is == Entity::Is::Type && known->second.type.type == type) {
         return Flow::Next;
     }
-    scope_->declare(node.name, {.is = Entity::Is::Type, .type = resolve_type(*node.type)});
+    scope_->declare(node.name, {.is = Entity::Is::Type, .type = resolve_type(*node.type), .is_internal = true});
     return Flow::Next;
 }
 
@@ -341,7 +430,8 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Using& node, Span) 
         throw unknown_name(last);
     }
     if (!node.as.text.empty()) {
-        const auto [place, is_new] = scope_->names.try_emplace(node.as.text, entity);
+        entity.is_internal = entity.is != Entity::Is::Functions;
+const auto [place, is_new] = scope_->names.try_emplace(node.as.text, entity);
         for (Function* function : entity.functions) {
             if (std::ranges::count(place->second.functions, function) == 0) {
                 place->second.functions.push_back(function);
@@ -367,13 +457,23 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Namespace& node, Sp
     }
     Scope* scope = scope_;
     for (const NamePart& name : node.path) {
-        Entity entity = scope == global_ ? scope->look_up(name.text) : scope->find(name.text);
-        if (entity.is != Entity::Is::Namespace) {
-            entity = scope->declare(name,
-                                    {.is = Entity::Is::Namespace, .scope = &scopes_.emplace_back(Scope{scope, false})});
-        }
-        scope = entity.scope;
-    }
+        // The namespaces that are built in lie just outside the global one.
+const Scope* owner = scope->path == "::" && !scope->names.contains(name.text) ? scope->parent : scope;
+const auto known = owner->names.find(name.text);
+if (known != owner->names.end() && known->second.is == Entity::Is::Namespace) {
+scope = known->second.scope;
+} else if (owner != scope || known == owner->names.end()) {
+Scope* outer = std::exchange(scope, add_namespace(*scope, name.text));
+outer->names[name.text].span = name.span;
+} else {
+scope->declare(name, {});
+}
+}
+// What the user adds to `std` may name the user's own types.
+if (scope == standard_) {
+scope = &scopes_.emplace_back(Scope{.parent = scope_, .is_local = false, .used = {standard_}});
+}
+const Temporarily unnamed(in_unnamed_namespace_, in_unnamed_namespace_ || node.is_unnamed);
     const Temporarily in_namespace(scope_, scope);
     return execute_all(node.body);
 }
@@ -383,7 +483,14 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Registration& node,
     if (!type->is(Kind::Class) || !type->definition->is_generator) {
         throw Rejection(node.type->span, "'{}' does not derive from 'Generator'", type->name);
     }
-    generators_.push_back({type, node.name});
+    const auto twin = std::ranges::find(generators_, node.name.text, [](const Registered& other) { return other.name.text; });
+if (units_[unit_].is_sought) {
+return Flow::Next;
+}
+if (twin != generators_.end()) {
+throw Rejection(node.name.span, "two generators are registered as '{}'", node.name.text).note(twin->name.span, "this is the other");
+}
+generators_.push_back({type, node.name});
     return Flow::Next;
 }
 

@@ -1,4 +1,5 @@
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/memory/layout.h"
 #include "engine/front/host/recovery/advice.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
@@ -7,43 +8,7 @@
 #include <algorithm>
 
 namespace lw::front {
-namespace {
 
-struct Layout {
-    int64_t size = 0;
-    int64_t alignment = 1;
-};
-
-/// As g++ lays it out. A class of Halide's counts as a pointer, which serves for counting the elements of an array.
-Layout layout_of(const HostType* type, Span span) {
-    constexpr int64_t pointer = 8;
-    const auto aligned = [](int64_t offset, int64_t alignment) {
-        return (offset + alignment - 1) / alignment * alignment;
-    };
-    Layout layout;
-    if (type->is(Kind::Array)) {
-        layout = layout_of(type->element(), span);
-        if (type->length < 0 || __builtin_mul_overflow(layout.size, type->length, &layout.size) ||
-            layout.size > INT32_MAX) {
-            throw Rejection(span, "'{}' has no size that 'sizeof' could give", type->name);
-        }
-        return layout;
-    }
-    if (type->is(Kind::Number) || type->is(Kind::Enum)) {
-        return {type->number.bytes(), type->number.bytes()};
-    }
-    if (!type->is(Kind::Class) || !type->definition->is_complete) {
-        return {pointer * (type->is(Kind::String) ? 4 : type->is(Kind::Vector) ? 3 : 1), pointer};
-    }
-    for (const Class::Field& field : type->definition->fields) {
-        const Layout part =
-            field.is_reference || field.type == type ? Layout{pointer, pointer} : layout_of(field.type, span);
-        layout = {aligned(layout.size, part.alignment) + part.size, std::max(layout.alignment, part.alignment)};
-    }
-    return {std::max<int64_t>(aligned(layout.size, layout.alignment), 1), layout.alignment};
-}
-
-} // namespace
 
 Value Interpreter::evaluate(const Expression& e) {
     spend(e.span);
@@ -87,23 +52,12 @@ Value Interpreter::evaluate(const Expression& e) {
     case Expression::Kind::Delete:
         return evaluate_delete(e);
     case Expression::Kind::Throw:
-        throw thrown(e);
+        evaluate_throw(e);
     case Expression::Kind::Expansion:
     case Expression::Kind::Designated:
         break;
     }
     throw Rejection(e.span, "this can stand only in a list of values");
-}
-
-Fatal Interpreter::thrown(const Expression& e) {
-    Value value = evaluate(*e.operands[0]);
-    value = has_method(value, "what") ? call_method(value, {"what", e.span}, {}, e.span) : value;
-    std::string_view text = value->text;
-    text = text.substr(0, text.find_last_not_of(" \n") + 1);
-    if (!e.span) {
-        return {library_call_, "{}", text};
-    }
-    return {e.span, "the host code throws an exception here{}{}", text.empty() ? "" : ": ", text};
 }
 
 Values Interpreter::evaluate_all(std::span<const Expression* const> list) {
@@ -123,38 +77,6 @@ Values Interpreter::evaluate_all(std::span<const Expression* const> list) {
     return values;
 }
 
-Value Interpreter::evaluate_new(const Expression& e) {
-    const HostType* type = concrete_type(*e.type);
-    const Value list = evaluate(*e.operands[0]);
-    const Ref object = (e.text == "{" ? convert(list, type) : construct(type, list->as<Values>(), e.span)).object;
-    heap_.insert(object);
-    return make_pointer(object, type->is_c_array() ? 0 : -1, e.span);
-}
-
-Value Interpreter::evaluate_delete(const Expression& e) {
-    const Value pointer = evaluate(*e.operands[0]);
-    if (pointer.kind() != Kind::Pointer) {
-        throw Rejection(pointer.span, "'delete' takes a pointer, but this is '{}'", pointer->type->name);
-    }
-    Ref object = truth(pointer) ? pointer->as<Pointee>().target.lock() : nullptr;
-    while (const Ref derived = object ? derived_part(*object) : nullptr) {
-        object = derived;
-    }
-    if (truth(pointer) && heap_.erase(object) == 0) {
-        throw Rejection(e.span, "this was not made by 'new', or has been deleted already");
-    }
-    return make(plain_type(Kind::Void), e.span);
-}
-
-Value Interpreter::evaluate_number(const Expression& e) {
-    constexpr Type types[] = {Type::signed_int(32),   Type::unsigned_int(32), Type::signed_int(64),
-                              Type::unsigned_int(64), Type::floating(32),     Type::floating(64)};
-    const Type type = types[static_cast<size_t>(e.number.kind)];
-    const Scalar value = type.is_float() ? Scalar::from_double(type, e.number.real)
-                                         : Scalar{type, static_cast<int64_t>(e.number.integer)};
-    return make_number(number_type(type), value, e.span);
-}
-
 Value Interpreter::evaluate_keyword(const Expression& e) {
     if (e.text == "this") {
         return make_pointer(this_object({e.text, e.span}).object, -1, e.span);
@@ -170,6 +92,9 @@ Value Interpreter::this_object(const NamePart& member) const {
 }
 
 Value Interpreter::evaluate_name(const Name& name) {
+if (const Entity* local = name.parts.size() == 1 && !name.global ? scope_->local_variable(name.last().text) : nullptr) {
+return value_of(*local, name.last(), {});
+}
     const Entity entity = resolve(name);
     // A bare `sum` or `min` is more likely a variable that was never declared.
     if (entity.is == Entity::Is::Library && !entity.api->overloads.empty() && !entity.type.type &&
@@ -185,20 +110,18 @@ Value Interpreter::value_of(const Entity& entity, const NamePart& name, const Va
     Value value;
     switch (entity.is) {
     case Entity::Is::Variable:
-        if (!entity.object && failures_ > 0) {
-            throw FollowOn();
-        }
-        if (!entity.object) {
-            throw Rejection(name.span, "'{}' is declared, but not defined yet", name.text);
-        }
-        value = {entity.object, name.span, true, entity.type.is_const};
+        value = {entity.object ? entity.object : link(entity, name), name.span, true, entity.type.is_const};
+value.was_temporary = entity.type.is_rvalue;
         break;
     case Entity::Is::Field: {
         const Ref owner = base_part(self.object, entity.scope->owner);
         if (!owner || entity.field >= std::ssize(owner->parts)) {
             throw Rejection(name.span, "'{}' is used before it is initialised, or without its object", name.text);
         }
-        value = {owner->parts[entity.field], name.span, true,
+        if (owner->type->definition->is_union) {
+choose_field(*owner, entity.field, name.span);
+}
+value = {owner->parts[entity.field], name.span, true,
                  (self.is_const && !entity.type.is_reference) || entity.type.is_const};
         break;
     }
@@ -229,7 +152,7 @@ Value Interpreter::value_of(const Entity& entity, const NamePart& name, const Va
 }
 
 Value Interpreter::evaluate_owner(const Expression& member) {
-    if (const Expression& left = *member.operands[0]; left.kind == Expression::Kind::Name) {
+    if (const Expression& left = *member.operands[0]; left.kind == Expression::Kind::Name && !scope_->local_variable(left.name.last().text)) {
         if (const Entity entity = resolve(left.name);
             entity.is == Entity::Is::Namespace || entity.is == Entity::Is::Type || (entity.api && entity.api->type)) {
             throw advice().wrong_separator(
@@ -267,9 +190,12 @@ Value Interpreter::evaluate_member(const Expression& e) {
 Value Interpreter::evaluate_index(const Expression& e) {
     Value owner = evaluate(*e.operands[0]);
     const Value index = evaluate(*e.operands[1]);
-    owner = has_method(owner, "operator[]") ? owner : as_library_base(decay(owner));
-    Value value;
-    if (has_method(owner, "operator[]")) {
+    const bool is_plain = (owner.kind() == Kind::Vector || owner.kind() == Kind::Array) && index.kind() == Kind::Number;
+owner = is_plain || has_method(owner, "operator[]") ? owner : as_library_base(decay(owner));
+Value value;
+if (is_plain) {
+value = element(owner, to_integer(index), e.span);
+} else if (has_method(owner, "operator[]")) {
         value = call_method(owner, {"operator[]", e.span}, {index}, e.span);
     } else if (converts_in_halide(owner->type, plain_type(Kind::Func)) || owner.kind() == Kind::Func ||
                owner.kind() == Kind::Buffer) {
@@ -336,13 +262,20 @@ Value Interpreter::evaluate_cast(const Expression& e) {
         throw advice().host_cast(e.span, operands[0], to);
     }
     if (type.is_reference && operands.size() == 1 &&
-        (operands[0]->type == to || (operands[0].kind() == Kind::Class && to->is(Kind::Class)))) {
-        return operands[0]->type == to ? operands[0] : cast_down(operands[0], to, false, e.span);
-    }
+(operands[0]->type == to || (operands[0].kind() == Kind::Class && to->is(Kind::Class)))) {
+Value value = operands[0]->type == to ? operands[0] : cast_down(operands[0], to, false, e.span);
+value.is_const = type.is_const || (value.is_const && e.text == "static_cast");
+value.is_expiring = type.is_rvalue;
+value.is_lvalue = !type.is_rvalue;
+return value;
+}
+if (type.is_reference && !type.is_rvalue && e.text != "static_cast" && operands.size() == 1 && operands[0].is_lvalue && to->is(Kind::Number) && operands[0].kind() == Kind::Number) {
+return read_overlay(operands[0].object, 0, to, e.span);
+}
     const auto points_to_class = [](const HostType* pointer) {
         return pointer->is(Kind::Pointer) && pointer->element()->is(Kind::Class);
     };
-    if (operands.size() == 1 && points_to_class(to) && points_to_class(operands[0]->type)) {
+    if (operands.size() == 1 && points_to_class(to) && points_to_class(operands[0]->type) && e.text != "reinterpret_cast") {
         const Value target = truth(operands[0]) ? cast_down(dereference(operands[0], 0, e.span), to->element(),
                                                             e.text == "dynamic_cast", e.span)
                                                 : Value{};
@@ -353,10 +286,11 @@ Value Interpreter::evaluate_cast(const Expression& e) {
     if (operands.size() == 1 && to->is(Kind::Pointer) && operands[0]->type->is_c_array() &&
         rank(operands[0], to) == Rank::None) {
         operands[0] = make_pointer(flat_view(operands[0]), 0, e.span);
-    }
-    if (e.text == "reinterpret_cast" && operands[0]->type != to) {
-        throw unsupported(e.span, "'reinterpret_cast'");
-    }
+}
+if (operands.size() == 1 && operands[0].kind() == Kind::Number && to->is(Kind::Number)) {
+warn_if_unset(*operands[0].object, operands[0].span);
+return make_number(to, operands[0]->number, e.span);
+}
     return construct(to, std::move(operands), e.span);
 }
 
@@ -392,7 +326,9 @@ Value Interpreter::evaluate_sizeof(const Expression& e) {
     if (!type) {
         throw unsupported(e.span, "'sizeof' of such an expression");
     }
-    return make_number(size_type(), {size_type()->number, layout_of(type, e.span).size}, e.span);
+    Layout layout = layout_of(type, e.span);
+layout.size = !e.type && e.operands[0]->kind == Expression::Kind::String ? std::ssize(e.operands[0]->text) + 1 : layout.size;
+return make_number(size_type(), {size_type()->number, e.text == "alignof" ? layout.alignment : layout.size}, e.span);
 }
 
 } // namespace lw::front

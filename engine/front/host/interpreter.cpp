@@ -4,10 +4,12 @@
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
 
+#include <algorithm>
+
 namespace lw::front {
 namespace {
 
-constexpr int64_t most_steps = 10'000'000;
+constexpr int64_t first_budget = 10'000'000;
 constexpr int most_objects = 1'000'000;
 /// Measured, not counted in calls, because one call takes more or less stack with the depth of its expressions.
 constexpr ptrdiff_t most_stack_bytes = 1'500'000;
@@ -28,76 +30,138 @@ void use_standard_overloads(Scope& library) {
 } // namespace
 
 Interpreter::Interpreter(Builder& builder, std::stop_token stop)
-    : builder_(builder), stop_(std::move(stop)), stack_base_(stack_position()) {
-    builder.scope = &scope_;
-    const auto add_namespace = [&](Scope& parent, std::string_view name, std::vector<std::string_view> libraries) {
-        Scope* scope = &scopes_.emplace_back(Scope{&parent, false, {}, {}, std::move(libraries)});
-        parent.declare({name}, {.is = Entity::Is::Namespace, .scope = scope});
-        return scope;
-    };
-    // The library's names lie in a scope around the user's, so that the user may declare them again.
-    Scope& library = scopes_.emplace_back(Scope{.is_local = false, .libraries = {"C"}});
-    standard_ = add_namespace(library, "std", {"std", "C"});
-    // The suffixes of strings always work.
-    for (const std::string_view name : {"literals", "string_literals", "string_view_literals"}) {
-        add_namespace(*standard_, name, {});
-    }
-    Scope* halide = add_namespace(library, "Halide", {""});
-    add_namespace(*halide, "BoundaryConditions", {"BoundaryConditions"});
-    add_namespace(*halide, "ConciseCasts", {"ConciseCasts"});
-    add_namespace(*halide, "Internal", {"Internal"});
-    add_namespace(*halide, "Tools", {"Tools"});
-    library.used.push_back(halide);
-    global_ = scope_ = &scopes_.emplace_back(Scope{&library, false});
+: builder_(builder), stop_(std::move(stop)), stack_base_(stack_position()), most_steps_(first_budget) {
+builder.scope = &scope_;
+Scope& library = scopes_.emplace_back(Scope{.is_local = false, .libraries = {"C"}});
+standard_ = add_namespace(library, "std", {"std", "C"});
+// The suffixes of strings always work.
+for (const std::string_view name : {"literals", "string_literals", "string_view_literals"}) {
+add_namespace(*standard_, name);
+}
+}
+
+Interpreter::~Interpreter() {
+is_ending_ = true;
+abandoned_.clear();
+}
+
+Scope* Interpreter::add_namespace(Scope& parent, std::string_view name, std::vector<std::string_view> libraries) {
+Scope* scope = &scopes_.emplace_back(Scope{&parent, false, {}, {}, std::move(libraries)});
+parent.declare({name}, {.is = Entity::Is::Namespace, .scope = scope});
+if (parent.unit >= 0) {
+scope->unit = parent.unit;
+scope->path = units_[parent.unit].namespaces.insert_or_assign(fmt::format("{}{}::", parent.path, name), scope).first->first;
+}
+return scope;
+}
+
+Scope* Interpreter::add_unit(const Unit& unit, bool is_sought) {
+// The library's names lie in a scope around the user's, so that the user may declare them again.
+Scope& library = scopes_.emplace_back(Scope{.is_local = false, .libraries = {"C"}});
+Scope* global = &scopes_.emplace_back(Scope{.parent = &library, .is_local = false, .path = "::", .unit = static_cast<int>(units_.size())});
+units_.push_back({&unit, {{"::", global}}, is_sought});
+Scope* halide = add_namespace(*global, "Halide", {""});
+for (const std::string_view name : {"BoundaryConditions", "ConciseCasts", "Internal", "Tools"}) {
+add_namespace(*halide, name, {name});
+}
+library.names = std::exchange(global->names, {});
+library.declare({"std"}, {.is = Entity::Is::Namespace, .scope = standard_});
+library.used.push_back(halide);
+if (unit.includes_math_h) {
+use_standard_overloads(library);
+}
+return global;
+}
+
+void Interpreter::run_declarations(const Statements& list) {
+for (const Statement* const& statement : list) {
+if (statement->is_declaration()) {
+execute_all({&statement, 1});
+} else {
+attempt(statement->span,
+[&] { throw Rejection(statement->span, "this statement stands outside any function"); });
+contain(*statement);
+}
+}
+}
+
+void Interpreter::run_unit(const Unit& unit, bool is_sought) {
+if (std::ranges::count(units_, &unit, &RunningUnit::syntax) != 0) {
+return;
+}
+Scope* global = add_unit(unit, is_sought);
+for (const Unit* needed : unit.needs) {
+run_unit(*needed);
+}
+const Temporarily in_unit(scope_, global);
+const Temporarily as_unit(unit_, global->unit);
+const Temporarily at_top(frame_, &top_frame_);
+const Temporarily named(in_unnamed_namespace_, false);
+const Temporarily untried(open_tries_, 0);
+run_declarations(unit.top);
 }
 
 void Interpreter::run(const Syntax& syntax) {
-    global_->is_local = !syntax.is_program;
-    syntax_ = &syntax;
-    if (syntax.includes_math_h) {
-        use_standard_overloads(*global_->parent);
-    }
-    if (!syntax.is_program) {
-        require_no_jump(execute_all(syntax.top));
-        return;
-    }
-    for (const Statement* const& statement : syntax.top) {
-        if (statement->is_declaration()) {
-            execute_all({&statement, 1});
-        } else {
-            attempt(statement->span,
-                    [&] { throw Rejection(statement->span, "this statement stands outside any function"); });
-            contain(*statement);
-        }
-    }
+syntax_ = &syntax;
+global_ = scope_ = add_unit(syntax, false);
+global_->is_local = !syntax.is_program;
+const size_t given = syntax.further.size();
+for (const Unit* needed : syntax.needs) {
+run_unit(*needed);
+}
+const ptrdiff_t foreign = std::ssize(generators_);
+if (syntax.is_program) {
+run_declarations(syntax.top);
+} else {
+require_no_jump(execute_all(syntax.top));
+}
+std::ranges::rotate(generators_, generators_.begin() + foreign);
+for (size_t i = 0; i < given; i++) {
+run_unit(syntax.further[i]);
+}
 }
 
 bool Interpreter::run_main() {
-    const Entity main = global_->find("main");
-    if (main.is != Entity::Is::Functions) {
-        return false;
-    }
-    Values args;
+const std::vector<const Entity*> others = declared_elsewhere(*global_, "main");
+const Entity main = global_->names.contains("main") || others.empty() ? global_->find("main") : *others[0];
+if (main.is != Entity::Is::Functions) {
+return false;
+}
+Values args;
+Value words;
     if (!main.functions[0]->declaration->parameters.empty()) {
-        const Value words = make(types_.array_of(plain_type(Kind::Text), 1, false), main.span);
-        words->parts.push_back(make_text(Kind::Text, "main", main.span).object);
+        const Inner inner(*this, main.functions[0]->scope);
+const HostType* list = concrete_type(*main.functions[0]->declaration->parameters.back().type);
+const HostType* word = list->is(Kind::Pointer) ? list->element() : plain_type(Kind::Text);
+words = fill_aggregate(types_.array_of(word, 2, false), {make_text(Kind::Text, "main", main.span)}, main.span);
         args = {make_number(int_type(), Scalar::from_int(Type::index(), 1), main.span), words};
     }
     call_best({.name = {"main", main.span}, .functions = main.functions}, args, {});
     return true;
 }
 
+void Interpreter::allow_more_steps(int64_t steps) {
+constexpr int64_t most_ever = INT64_MAX / 4;
+most_steps_ = std::min(most_steps_ + std::clamp<int64_t>(steps, 0, most_ever), most_ever);
+}
+
 void Interpreter::spend(Span span, int64_t steps) {
-    constexpr int64_t between_looks = 1024;
-    const int64_t before = std::exchange(steps_, steps_ + std::min(steps, most_steps));
-    if (before / between_looks != steps_ / between_looks || before == 0) {
-        throw_if_stopped(stop_);
-    }
-    if (steps_ > most_steps) {
-        throw Fatal(placed(span), "the host code is still running after {} million steps; does a loop never end?",
-                    most_steps / 1'000'000);
-    }
-    if (live_objects_ > most_objects) {
+// Steps also pay for memory, so however high the budget is, no single operation may take more than the first one.
+steps_ += steps < first_budget ? steps : most_steps_;
+if (steps_ >= next_look_ || live_objects_ > most_objects || stack_base_ - stack_position() > most_stack_bytes) {
+check_limits(span);
+}
+}
+
+void Interpreter::check_limits(Span span) {
+constexpr int64_t between_looks = 1024;
+next_look_ = std::min(steps_ + between_looks, most_steps_ + 1);
+throw_if_stopped(stop_);
+if (steps_ > most_steps_) {
+throw Fatal(placed(span), "the host code is still running after {} million steps; does a loop never end?",
+most_steps_ / 1'000'000);
+}
+if (live_objects_ + closures_.size() + scopes_.size() + classes_.size() > most_objects) {
         throw Fatal(placed(span), "the host code holds more than {} objects", most_objects);
     }
     if (stack_base_ - stack_position() > most_stack_bytes) {

@@ -3,6 +3,7 @@
 #include "engine/front/host/scope.h"
 #include "engine/pipeline/algorithm/rejection.h"
 
+#include <map>
 #include <stop_token>
 #include <unordered_set>
 
@@ -20,6 +21,11 @@ enum class Rank : uint8_t { Exact, Promotion, Conversion, User, None };
 /// A mistake after which no more host code is run: it has ended by itself, or used up a budget.
 struct Fatal : Rejection {
     using Rejection::Rejection;
+};
+
+/// An exception of the host code on its way to a `catch`. The interpreter keeps its value.
+struct Thrown : Fatal {
+using Fatal::Fatal;
 };
 
 /// A failure that only follows from an error that has been reported, and so gets no message.
@@ -45,18 +51,41 @@ public:
     Interpreter(Builder& builder, std::stop_token stop);
     Interpreter(const Interpreter&) = delete;
     Interpreter& operator=(const Interpreter&) = delete;
+~Interpreter();
 
-    /// Executes the document's top level: all of a sketch, or the declarations of a program.
+    /// Executes the top level of each translation unit: all of a sketch, or the declarations of a program.
     void run(const Syntax& syntax);
     /// Says whether there is a `main`.
     bool run_main();
-    const std::vector<Registered>& generators() const { return generators_; }
+    /// The document's own come first.
+const std::vector<Registered>& generators() const { return generators_; }
     /// The first class that derives from `Generator`, if any.
     const NamePart* first_generator_class() const { return generator_class_; }
 
     TypeTable& types() { return types_; }
     /// Counts work against the budget, and checks for cancellation and for the end of the stack.
     void spend(Span span, int64_t steps = 1);
+/// Raises the budget, for host code that has more to go through than a pipeline's definition.
+void allow_more_steps(int64_t steps);
+
+// memory/bytes.cpp
+/// To a byte of an object, which is read as the pointer's own type says.
+Value make_byte_pointer(const Ref& target, int64_t byte, const HostType* element, Span span);
+/// The object that a pointer or array leads into, and the place in it.
+std::pair<Ref, int64_t> address_in(const Value& pointer);
+std::string read_bytes(const Value& pointer, int64_t count, Span span);
+void write_bytes(const Value& pointer, std::string bytes, Span span);
+
+// memory/lifetimes.cpp
+/// Memory without a type, which the first cast gives it.
+Value allocate(int64_t bytes, Span span);
+/// Takes what the pointer leads into from those that `delete` may be given. Null for a null pointer.
+Ref take_from_heap(const Value& pointer, Span span);
+void add_to_heap(Ref object) { heap_.insert(std::move(object)); }
+
+// exceptions.cpp
+/// Throws that exception of the standard library if a `try` is running, and else the error itself.
+[[noreturn]] void throw_standard(std::string_view name, Rejection error);
 
     // objects.cpp
     /// With no parts and no constructor run.
@@ -72,6 +101,8 @@ public:
     Value element(const Value& sequence, int64_t index, Span span);
     /// An object that nothing else refers to: the value's own if it is a temporary, else a copy.
     Ref own(Value value);
+/// A C array becomes a pointer to its first element.
+Value decay_array(Value value);
     void overwrite(Object& target, Object& source);
     Value construct(const HostType* type, Values args, Span span);
 
@@ -112,7 +143,24 @@ private:
         const Match* match = nullptr;
     };
 
-    /// What a call may mean.
+    /// A translation unit that has begun to run.
+struct RunningUnit {
+const Unit* syntax = nullptr;
+/// By their paths.
+std::map<std::string, Scope*, std::less<>> namespaces;
+/// It was read only for a definition that was missing, so its `main` and its generators do not count.
+bool is_sought = false;
+};
+
+/// A number that needs no object, or else any value.
+struct Term {
+/// Only of a number.
+const HostType* type = nullptr;
+Scalar number;
+Value value;
+};
+
+/// What a call may mean.
     struct Overloads {
         NamePart name;
         std::vector<Function*> functions;
@@ -157,7 +205,70 @@ private:
         Scope* outer_;
     };
 
-    // names.cpp
+    // interpreter.cpp
+Scope* add_namespace(Scope& parent, std::string_view name, std::vector<std::string_view> libraries = {});
+/// With the names that are built in. Gives its global namespace.
+Scope* add_unit(const Unit& unit, bool is_sought);
+/// Unless it has begun already.
+void run_unit(const Unit& unit, bool is_sought = false);
+void run_declarations(const Statements& list);
+void check_limits(Span span);
+
+// linking.cpp
+/// The namespace of the same path in a unit, if that has one.
+Scope* namespace_in(int unit, const Scope& scope) const;
+Scope* global_around(const Scope& scope) const;
+/// What the other units declare by this name in the same namespace, for all to use.
+std::vector<const Entity*> declared_elsewhere(const Scope& scope, std::string_view name) const;
+/// The class, enum or template that another unit has from the same text, if any.
+const Entity* shared_type(const NamePart& name, Span definition) const;
+/// A scope with the same names, around which lie the namespaces of `unit`.
+Scope* seen_from(int unit, Scope* scope);
+/// Runs one more unit that might define the name. Says whether there was one.
+bool run_unit_for(const NamePart& name);
+const Function* defined_elsewhere(const Function& function);
+/// The function that has the body of one that is only declared here. Throws if there is none.
+const Function& link(const Function& function, Span use);
+Ref link(const Entity& variable, const NamePart& name);
+Rejection undefined(const NamePart& declared, std::string_view what, Span use) const;
+/// A definition meets those of the other units.
+void check_definition(Function& function);
+/// Declares a variable of a namespace.
+void define_global(const Statement::Variables& node, const Declarator& declarator);
+
+// numbers.cpp
+Term evaluate_term(const Expression& e);
+/// Of an operator that is no assignment and evaluates both sides.
+Term binary_term(const Expression& e);
+Term as_term(Value value);
+Value boxed(Term term, Span span);
+Term compute(std::string_view op, const Term& left, const Term& right, Span span);
+/// Gives a number another value, and passes it on to the bytes that it stands for.
+void store(Object& target, Scalar value, Span span);
+void warn_if_unset(Object& object, Span span);
+
+// memory/bytes.cpp
+Value cast_pointer(const Value& pointer, const HostType* to, Span span);
+Value read_overlay(const Ref& target, int64_t byte, const HostType* type, Span span);
+void write_overlay(const Object& number, Span span);
+/// The field of a union is named, and gets the bytes of the one that was named before.
+void choose_field(Object& object, int field, Span span);
+
+// memory/lifetimes.cpp
+Ref make_with_destructor(const HostType* type);
+/// Runs the destructors of an object and its parts.
+void destroy(const Ref& object, Span span);
+/// The same for the objects that nothing refers to any more.
+void destroy_abandoned(Span span);
+void destroy_variables(Span span);
+/// The variable that a `return` names, if it can become the result itself.
+Ref take_returned(const Expression& e);
+
+// exceptions.cpp
+Flow execute_try(const Statement::Block& node);
+[[noreturn]] void evaluate_throw(const Expression& e);
+
+// names.cpp
     Entity resolve(const Name& name);
     /// All but the last part of a qualified name: a namespace or a type.
     Entity resolve_qualifier(const Name& name);
@@ -182,9 +293,14 @@ private:
     /// Says whether a specialisation or member is one for these arguments, and if so has declared its parameters.
     bool specialises(const Statement::Template& node, const TemplateArguments& arguments);
     const Statement::Template& best_pattern(const Template& pattern, const TemplateArguments& arguments);
-    /// A Type or a Variable.
+    /// A template as the argument of another, if that is what the name means.
+const HostType* template_as_argument(const Entity& entity, const NamePart& name);
+/// The scope in which a member is defined outside its class.
+Scope* member_scope(Scope& of_class);
+/// A Type or a Variable.
     Entity instantiate(Template& pattern, const TemplateArguments& given, Span span);
     void define_outside(const HostType* instance, const Statement::Template& member);
+Scope* place_of(const Template& pattern, const Statement::Template& node);
     /// For a template named without arguments, as in `std::pair p{1, 2}`. Nothing for other names.
     bool lacks_arguments(const Entity& entity, const NamePart& name) const;
     const HostType* deduce_class(const Entity& entity, const NamePart& name, const Values& args);
@@ -200,7 +316,7 @@ private:
     Flow execute_node(const Statement::Class& node, Span span);
     const HostType* new_class(std::string name);
     void define_class(const HostType* type, const Statement::Class& node);
-    void add_base(const HostType* type, const TypeSyntax& syntax, const NamePart& name);
+    void add_base(const HostType* type, const TypeSyntax& syntax, const Statement::Class& node);
     void declare_member(const HostType* type, const Statement& member);
     void declare_method(const HostType* type, const FunctionSyntax& syntax);
     /// The function that overrides a virtual one for this object, and the part of the object that it belongs to.
@@ -252,7 +368,7 @@ private:
     Value evaluate_owner(const Expression& member);
     Value evaluate_new(const Expression& e);
     Value evaluate_delete(const Expression& e);
-    Fatal thrown(const Expression& e);
+    
     Value evaluate_member(const Expression& e);
     Value evaluate_index(const Expression& e);
     Value evaluate_conditional(const Expression& e);
@@ -263,6 +379,11 @@ private:
 
     // operators.cpp
     Value evaluate_binary(const Expression& e);
+Value evaluate_assignment(const Expression& e);
+/// Of `.*` and `->*`, with the arguments of a method.
+Value call_member_pointer(const Expression& e, std::span<const Expression* const> arguments);
+Value move_pointer(const Value& pointer, int64_t distance, Span span);
+std::partial_ordering order_of_pointers(const Value& left, const Value& right);
     Value evaluate_logical(const Expression& e);
     Value evaluate_unary(const Expression& e);
     Value address_of(const Expression& e);
@@ -283,7 +404,7 @@ private:
     /// For a name without qualifier: those of the library and of namespaces in use.
     void add_visible_overloads(Overloads& overloads);
     /// Those declared with the classes of the arguments.
-    static void add_associated_overloads(const Values& args, Overloads& overloads);
+    void add_associated_overloads(const Values& args, Overloads& overloads);
     Value call_undeclared(const NamePart& name, Values args, Span span);
     Value call_best(const Overloads& overloads, Values args, Span span);
     Value invoke(const Match& match, const Overloads& overloads, Values args, Span span);
@@ -316,15 +437,13 @@ private:
     Value convert_explicitly(Value value, const HostType* to, Span span);
 
     // objects.cpp
-    Ref copy(const Ref& object, Span span);
+    Ref copy(const Ref& object, Span span, bool moves = false);
     /// As `construct`, for a whole object or a base.
     Value construct_part(const HostType* type, Values args, Span span);
     /// Says whether the constructor handed its work to another one.
     bool delegate(const Ref& object, const FunctionSyntax& constructor);
     void add_part(const Ref& object, Ref part);
     Ref initial_part(const Ref& object, const Initializer* given, Span span);
-    /// A C array becomes a pointer to its first element.
-    Value decay_array(Value value);
     Value construct_default(const HostType* type, Span span);
     /// Fields that `constructor` does not name take their own initialisers. The first ones may be given.
     void initialise_fields(const Ref& object, const FunctionSyntax* constructor, Span span);
@@ -335,10 +454,13 @@ private:
     Value make_closure(Closure& closure, Span span);
     /// A function of the library as a value.
     Value wrap_library_function(const ApiName& api, Span span);
+/// `&Class::member`, which is a function of the object.
+Value wrap_member(const Name& name, const Entity& member, Span span);
+Value evaluate_library_text(std::string text, Span span);
 
     // assignment.cpp
     Value assign_tied(const Value& target, const Value& value, Span span);
-    Value assign_character(const Expression& e, Value value);
+    void assign_fields(const Value& target, const Value& source, Span span);
     Value compound_assign(std::string_view op, const Value& target, Value value, Span span);
 
     // braces.cpp
@@ -353,6 +475,8 @@ private:
     // statements.cpp
     Flow execute(const Statement& statement);
     Flow execute_all(std::span<const Statement* const> list);
+Flow execute_recorded(const Statement& statement);
+Flow execute_block(const Statements& body, Span span);
     bool test(const Statement::Condition& condition, bool of_loop = false);
     Flow execute_node(const Statement::Block& node, Span span);
     Flow execute_node(const Statement::Evaluate& node, Span span);
@@ -386,22 +510,32 @@ private:
     Value bind(DeclaredType type, Value value);
     void declare_variable(const Declarator& declarator, const Value& value);
     Value initial_value(const Declarator& declarator);
-    void declare_static(const Declarator& declarator, bool is_defined);
+    void define_variable(const Declarator& declarator);
+void declare_static(const Declarator& declarator, bool is_defined);
+void declare_enumerators(const HostType* type, const Statement::Enum& node);
     void define_static(const Declarator& declarator);
     /// The overloads that a function of this name joins.
     static std::vector<Function*>& overloads_named(Scope& scope, const NamePart& name);
     /// Says whether it was a specialisation, or had been declared before.
     bool redeclare_function(const FunctionSyntax& syntax, Scope& scope, const std::vector<Function*>& overloads);
+void define_qualified(const FunctionSyntax& syntax);
     bool same_parameters(const Function& known, const FunctionSyntax& syntax, Scope& scope);
 
     Builder& builder_;
     std::stop_token stop_;
     const char* stack_base_;
     int64_t steps_ = 0;
+int64_t most_steps_;
+/// The step at which to look at the budget and for a cancel.
+int64_t next_look_ = 0;
     /// Before all that holds objects, so that it outlives them.
     int live_objects_ = 0;
 
-    TypeTable types_;
+    /// Those that await a destructor, and that nothing refers to any more.
+std::vector<std::unique_ptr<Object>> abandoned_;
+bool has_destructors_ = false;
+bool is_ending_ = false;
+TypeTable types_;
     std::deque<Scope> scopes_;
     std::deque<Class> classes_;
     std::deque<Function> functions_;
@@ -415,7 +549,16 @@ private:
     std::vector<const Function*> typing_;
     /// What `new` has made.
     std::unordered_set<Ref> heap_;
-    std::deque<Syntax> library_syntax_;
+    /// The exception that was thrown last, or that the running handler caught.
+Value exception_;
+int open_tries_ = 0;
+/// The types that stand for templates in lists of arguments.
+std::vector<std::pair<const HostType*, Entity>> template_arguments_;
+std::deque<RunningUnit> units_;
+/// The one whose code is running. A template counts as part of its caller.
+int unit_ = 0;
+bool in_unnamed_namespace_ = false;
+std::deque<Syntax> library_syntax_;
     Span library_call_;
     std::vector<Registered> generators_;
     const NamePart* generator_class_ = nullptr;
@@ -429,7 +572,8 @@ private:
     bool lacks_namespace_ = false;
 
     Scope* standard_ = nullptr;
-    Scope* global_ = nullptr;
+    /// That of the document's own file.
+Scope* global_ = nullptr;
     Scope* scope_ = nullptr;
     Frame top_frame_;
     Frame* frame_ = &top_frame_;

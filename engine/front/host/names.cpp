@@ -133,7 +133,7 @@ const Syntax& Interpreter::parse_library(std::string source) {
     Syntax& syntax = library_syntax_.emplace_back();
     std::vector<Token> tokens = lex(syntax.spellings.emplace_back(std::move(source)), {});
     tokens.emplace_back();
-    parse(tokens, is_library_type, syntax);
+    parse(tokens, is_library_type, syntax, syntax);
     if (!syntax.errors.empty()) {
         throw InternalError(fmt::format("{}, in {}", syntax.errors[0].message, syntax.spellings[0]));
     }
@@ -151,6 +151,7 @@ Entity Interpreter::usable(Entity entity) {
         return known->second;
     }
     const Temporarily in_standard(scope_, standard_);
+const Temporarily at_top(frame_, &top_frame_);
     execute_all(parse_library(std::string(entity.api->source)).top);
     Entity& declared = standard_->names.at(entity.api->name);
     declared.api = declared.is == Entity::Is::Functions ? entity.api : nullptr;
@@ -185,8 +186,12 @@ Entity Interpreter::find_member(const Entity& owner, const NamePart& name) {
     }
     if (entity.is == Entity::Is::Nothing && type->is_container() && name.text.ends_with("iterator") &&
         name.text.find("reverse") == std::string_view::npos) {
-        entity = {.is = Entity::Is::Type, .type = {types_.pointer_to(type->element())}};
-    } else if (entity.is == Entity::Is::Nothing && type->is_container() &&
+        entity = {.is = Entity::Is::Type, .type = {types_.iterator_of(type->element())}};
+} else if (entity.is == Entity::Is::Nothing && type->is(Kind::String) && (name.text == "size_type" || name.text == "iterator" || name.text == "const_iterator")) {
+entity = {.is = Entity::Is::Type, .type = {name.text == "size_type" ? size_type() : types_.iterator_of(char_type())}};
+} else if (entity.is == Entity::Is::Nothing && type->is(Kind::Map) && type->owners[0] == "map" && (name.text == "key_type" || name.text == "mapped_type")) {
+entity = {.is = Entity::Is::Type, .type = {type->element()->arguments[name.text == "key_type" ? 0 : 1]}};
+} else if (entity.is == Entity::Is::Nothing && type->is_container() &&
                (name.text == "value_type" || name.text == "size_type")) {
         entity = {.is = Entity::Is::Type, .type = {name.text == "size_type" ? size_type() : type->element()}};
     }
@@ -199,7 +204,11 @@ Entity Interpreter::find_member(const Entity& owner, const NamePart& name) {
 Entity Interpreter::resolve_qualifier(const Name& name) {
     Entity owner;
     for (const NamePart& part : std::span(name.parts).first(name.parts.size() - 1)) {
-        const Scope* from = name.global ? global_ : scope_;
+        if (part.computed) {
+owner = {.is = Entity::Is::Type, .type = {concrete_type(*part.computed)}};
+continue;
+}
+const Scope* from = name.global ? global_around(*scope_) : scope_;
         owner = owner.is == Entity::Is::Nothing ? usable(from->look_up(part.text)) : find_member(owner, part);
         if (owner.is == Entity::Is::Nothing) {
             throw unknown_name(part);
@@ -214,7 +223,7 @@ Entity Interpreter::resolve_qualifier(const Name& name) {
 Entity Interpreter::resolve(const Name& name) {
     const NamePart& last = name.last();
     Entity entity = name.parts.size() > 1 ? find_member(resolve_qualifier(name), last)
-                                          : usable((name.global ? global_ : scope_)->look_up(last.text));
+                                          : usable((name.global ? global_around(*scope_) : scope_)->look_up(last.text));
     if (entity.is == Entity::Is::Nothing) {
         throw unknown_name(last);
     }
@@ -259,6 +268,9 @@ TemplateArgument Interpreter::evaluate_template_argument(const TemplateArgumentS
     }
     if (syntax.type->kind == TypeSyntax::Kind::Named) {
         const Entity entity = resolve(syntax.type->name);
+if (const HostType* pattern = template_as_argument(entity, syntax.type->name.last())) {
+return {pattern};
+}
         if (entity.is == Entity::Is::Variable || (entity.api && entity.api->constant) ||
             (entity.pattern && entity.pattern->primary->declaration->as<Statement::Variables>())) {
             const Value value = evaluate_name(syntax.type->name);
@@ -300,7 +312,8 @@ DeclaredType Interpreter::resolve_type(const TypeSyntax& syntax) {
     DeclaredType declared;
     switch (syntax.kind) {
     case TypeSyntax::Kind::Named:
-        declared = as_type(resolve(syntax.name), syntax.name.last());
+        declared.type = syntax.name.global ? keyword_type(syntax.name.parts[0].text) : nullptr;
+declared = declared.type ? declared : as_type(resolve(syntax.name), syntax.name.last());
         break;
     case TypeSyntax::Kind::Auto:
         break;
@@ -314,8 +327,9 @@ DeclaredType Interpreter::resolve_type(const TypeSyntax& syntax) {
         }
         break;
     case TypeSyntax::Kind::Pointer:
-        declared.type = resolve_type(*syntax.element).type;
-        declared.type = declared.type ? types_.pointer_to(declared.type) : nullptr;
+        if (const DeclaredType element = resolve_type(*syntax.element); element.type) {
+declared.type = element.type == char_type() && !element.is_const ? types_.iterator_of(element.type) : types_.pointer_to(element.type);
+}
         break;
     case TypeSyntax::Kind::Array: {
         const int64_t length = syntax.operand ? to_integer(evaluate(*syntax.operand)) : -1;

@@ -1,6 +1,7 @@
 // Operators on host values. Those with an Expr among their operands go on to Halide's.
 
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/numbers.h"
 #include "engine/front/host/recovery/advice.h"
 #include "engine/front/library/builder.h"
 #include "engine/front/library/halide_values.h"
@@ -10,57 +11,6 @@
 
 namespace lw::front {
 namespace {
-
-bool compares(std::string_view op) {
-    return op == "==" || op == "!=" || op == "<" || op == ">" || op == "<=" || op == ">=";
-}
-
-bool ordering_holds(std::string_view op, std::partial_ordering order) {
-    if (op == "==" || op == "!=") {
-        return std::is_eq(order) == (op == "==");
-    }
-    return (op.size() == 2 && std::is_eq(order)) || (op[0] == '<' ? std::is_lt(order) : std::is_gt(order));
-}
-
-std::partial_ordering order_of(Scalar a, Scalar b) {
-    if (a.type.is_float()) {
-        return a.to_double() <=> b.to_double();
-    }
-    return a.type.is_uint() ? static_cast<uint64_t>(a.payload) <=> static_cast<uint64_t>(b.payload)
-                            : a.payload <=> b.payload;
-}
-
-double real_arithmetic(char op, double a, double b) {
-    return op == '+' ? a + b : op == '-' ? a - b : op == '*' ? a * b : a / b;
-}
-
-/// Wraps on overflow. The divisor is not zero, and a shift is within the width.
-uint64_t integer_arithmetic(char op, bool is_signed, int64_t a, int64_t b) {
-    const auto left = static_cast<uint64_t>(a);
-    const auto right = static_cast<uint64_t>(b);
-    switch (op) {
-    case '+':
-        return left + right;
-    case '-':
-        return left - right;
-    case '*':
-        return left * right;
-    case '/':
-        return !is_signed ? left / right : b == -1 ? -left : a / b;
-    case '%':
-        return !is_signed ? left % right : b == -1 ? 0 : a % b;
-    case '&':
-        return left & right;
-    case '|':
-        return left | right;
-    case '^':
-        return left ^ right;
-    case '<':
-        return left << right;
-    default:
-        return is_signed ? a >> b : left >> right;
-    }
-}
 
 Rejection no_operator(std::string_view op, const Value& left, const Value& right, Span span) {
     Rejection rejection(span, "'{}' cannot be applied to '{}' and '{}'", op, left->type->name, right->type->name);
@@ -79,82 +29,6 @@ Rejection no_operator(std::string_view op, const Value& left, const Value& right
 }
 
 } // namespace
-
-Value Interpreter::arithmetic(std::string_view op, const Value& left, const Value& right, Span span) {
-    const bool shifts = op == "<<" || op == ">>";
-    const HostType* type = shifts ? promoted_type(left->type) : common_type(left->type, right->type);
-    const Scalar a = left->number.cast_to(type->number);
-    const Scalar b = shifts ? right->number : right->number.cast_to(type->number);
-    if (compares(op)) {
-        return make_bool(ordering_holds(op, order_of(a, b)), span);
-    }
-    if (a.type.is_float() || b.type.is_float()) {
-        if (std::string_view("+-*/").find(op[0]) == std::string_view::npos) {
-            throw no_operator(op, left, right, span);
-        }
-        return make_number(type, Scalar::from_double(a.type, real_arithmetic(op[0], a.to_double(), b.to_double())),
-                           span);
-    }
-    if ((op == "/" || op == "%") && b.payload == 0) {
-        throw Rejection(span, "the host code divides by zero");
-    }
-    if (shifts && (b.payload < 0 || b.payload >= a.type.bits)) {
-        throw Rejection(span, "the host code shifts '{}' by {}, which C++ leaves undefined", type->name, b.payload);
-    }
-    const uint64_t result = integer_arithmetic(op[0], a.type.is_int(), a.payload, b.payload);
-    return make_number(type, Scalar::from_int(a.type, static_cast<int64_t>(result)), span);
-}
-
-std::optional<Value> Interpreter::on_pointers(std::string_view op, const Value& left, const Value& right, Span span) {
-    if ((op == "==" || op == "!=") && (left.kind() == Kind::Null || right.kind() == Kind::Null)) {
-        return make_bool((truth(left) == truth(right)) == (op == "=="), span);
-    }
-    if (left->type->is_c_array() && left->type->element() != char_type()) {
-        return on_pointers(op, decay_array(left), right, span);
-    }
-    if (op == "+" && left->type->is_arithmetic() && (right.kind() == Kind::Pointer || right->type->is_c_array())) {
-        return on_pointers(op, right, left, span);
-    }
-    if (left.kind() == Kind::Callable && right.kind() == Kind::Callable && (op == "==" || op == "!=")) {
-        const auto functions = [](const Value& f) {
-            return f->extra.has_value() ? f->as<Closure*>()->functions : std::vector<Function*>{};
-        };
-        return make_bool((functions(left) == functions(right)) == (op == "=="), span);
-    }
-    if (left.kind() != Kind::Pointer) {
-        return std::nullopt;
-    }
-    const auto target = [](const Value& p) { return p->extra.has_value() ? p->as<Pointee>().target.lock() : nullptr; };
-    if ((op == "+" || op == "-") && right->type->is_arithmetic()) {
-        const int64_t distance = static_cast<int32_t>(to_integer(right));
-        const int64_t index = position(left) + (op == "+" ? distance : -distance);
-        if (!target(left) || left->index < 0 || index < 0 || index > std::ssize(target(left)->parts)) {
-            throw Rejection(span, "this moves a pointer or iterator outside its array");
-        }
-        return make_pointer(target(left), index, span);
-    }
-    const Value other = rank(right, left->type) < Rank::User ? convert(right, left->type) : right;
-    if (other->type != left->type || (!compares(op) && op != "-")) {
-        return std::nullopt;
-    }
-    if (op == "-") {
-        const Type type = Type::signed_int(64);
-        if (target(left) != target(other)) {
-            throw Rejection(span, "these pointers or iterators do not point into one array");
-        }
-        return make_number(number_type(type), {type, position(left) - position(other)}, span);
-    }
-    const auto place = [&](const Value& p) {
-        const Ref whole = target(p);
-        const bool at_element = whole && p->index >= 0 && p->index < std::ssize(whole->parts);
-        return at_element ? whole->parts[p->index] : whole;
-    };
-    const bool same = target(left) == target(other);
-    const std::partial_ordering order = same                          ? position(left) <=> position(other)
-                                        : place(left) == place(other) ? std::partial_ordering::equivalent
-                                                                      : std::partial_ordering::unordered;
-    return make_bool(ordering_holds(op, order), span);
-}
 
 /// The user's operator for these operands, called, if there is one.
 std::optional<Value> Interpreter::overloaded_operator(std::string_view op, const Values& operands, Span span) {
@@ -233,7 +107,10 @@ Value Interpreter::binary(std::string_view op, Value left, Value right, Span spa
         return halide_binary(*this, builder_, op, convert(left, operand), convert(right, operand), span);
     }
     for (Value* text : {&left, &right}) {
-        *text = (*text)->type->is_c_array() && (*text)->type->element() == char_type() ? decay_array(*text) : *text;
+        const HostType* type = (*text)->type;
+const bool holds_characters = (type->is_c_array() || type->is(Kind::Pointer)) && type->element() == char_type();
+const bool wants_text = left.kind() == Kind::Stream || left.kind() == Kind::String || right.kind() == Kind::String;
+*text = holds_characters && wants_text ? convert(*text, plain_type(Kind::Text)) : *text;
     }
     if (left.kind() == Kind::Stream && use_stream(*this, builder_, op, left, right)) {
         return left;
@@ -294,94 +171,15 @@ Value Interpreter::evaluate_logical(const Expression& e) {
 }
 
 Value Interpreter::evaluate_binary(const Expression& e) {
-    const std::string_view op = e.text;
-    if (op == "&&" || op == "||") {
-        return evaluate_logical(e);
-    }
-    if (op.back() != '=' || compares(op)) {
-        Value left = evaluate(*e.operands[0]);
-        Value right = evaluate(*e.operands[1]);
-        if (op == ",") {
-            warn_if_dropped(*e.operands[0], left);
-        } else if (std::optional<Diagnostic> warning = op == "/"                   ? advice().vanishing_quotient(e)
-                                                       : left.kind() == Kind::Expr ? advice().chained_comparison(e)
-                                                                                   : std::nullopt) {
-            builder_.warn(std::move(*warning));
-        }
-        return op == "," ? right : binary(op, std::move(left), std::move(right), e.span);
-    }
-    Value value = evaluate(*e.operands[1]);
-    const Expression& left = *e.operands[0];
-    if (left.kind == Expression::Kind::Index && static_type(*left.operands[0]) == plain_type(Kind::String)) {
-        return assign_character(e, std::move(value));
-    }
-    const Value target = evaluate(left);
-    if (op != "=") {
-        return compound_assign(op, target, std::move(value), e.span);
-    }
-    Value result = assign(target, std::move(value), e.span);
-    if (const Name& name = e.operands[0]->name; name.span) {
-        builder_.name(*target.object, name.last().text, name.span);
-    }
-    return result;
+const std::string_view op = e.text;
+if (is_plain_operator(op)) {
+return boxed(binary_term(e), e.span);
 }
-
-Ref Interpreter::flat_view(const Value& array) {
-    std::vector<Ref> level{array.object};
-    const HostType* type = array->type;
-    for (; type->is_c_array(); type = type->element()) {
-        std::vector<Ref> next;
-        for (const Ref& row : level) {
-            next.insert(next.end(), row->parts.begin(), row->parts.end());
-        }
-        level = std::move(next);
-    }
-    spend(array.span, std::ssize(level) / 8);
-    Ref& view = flat_views_[level.empty() ? nullptr : level[0].get()];
-    if (!view || view->parts.size() < level.size()) {
-        view = make(types_.array_of(type, std::ssize(level), false), array.span).object;
-        view->parts = std::move(level);
-    }
-    return view;
+if (op == ",") {
+warn_if_dropped(*e.operands[0], evaluate(*e.operands[0]));
+return evaluate(*e.operands[1]);
 }
-
-Value Interpreter::address_of(const Expression& e) {
-    const Expression& operand = *e.operands[0];
-    const Expression* whole = &operand;
-    int indices = 0;
-    for (; whole->kind == Expression::Kind::Index; indices++) {
-        whole = whole->operands[0];
-    }
-    // People walk all of `float k[3][3]` from `&k[0][0]`.
-    const HostType* type = indices > 1 && whole->kind == Expression::Kind::Name ? static_type(*whole) : nullptr;
-    for (; type && type->is_c_array(); indices--) {
-        type = type->element();
-    }
-    if (type && indices == 0) {
-        const Ref view = flat_view(evaluate(*whole));
-        return make_pointer(view, std::ranges::find(view->parts, evaluate(operand).object) - view->parts.begin(),
-                            e.span);
-    }
-    if (const Entity entity = operand.kind == Expression::Kind::Name ? resolve(operand.name) : Entity{};
-        entity.is == Entity::Is::Library && !entity.api->overloads.empty() && !operand.name.last().has_arguments) {
-        return wrap_library_function(*entity.api, e.span);
-    }
-    Value value;
-    if (operand.kind == Expression::Kind::Index) {
-        const Value owner = evaluate(*operand.operands[0]);
-        const Value index = evaluate(*operand.operands[1]);
-        if (owner->type->is_sequence() || owner.kind() == Kind::Pointer) {
-            return binary("+", owner->type->is_sequence() ? make_pointer(owner.object, 0, e.span) : owner, index,
-                          e.span);
-        }
-        value = call_method(owner, {"operator[]", e.span}, {index}, e.span);
-    } else {
-        value = evaluate(operand);
-    }
-    if (!value.is_lvalue && value.kind() != Kind::Callable) {
-        throw Rejection(e.span, "this is no variable, so it has no address");
-    }
-    return value.is_lvalue ? make_pointer(value.object, -1, e.span) : value;
+return op == ".*" ? call_member_pointer(e, {}) : op.back() == '=' ? evaluate_assignment(e) : evaluate_logical(e);
 }
 
 Value Interpreter::unary(std::string_view op, const Value& operand, Span span) {
@@ -394,7 +192,11 @@ Value Interpreter::unary(std::string_view op, const Value& operand, Span span) {
         }
     }
     if (op.size() == 2) {
-        if (operand.kind() != Kind::Number && operand.kind() != Kind::Pointer) {
+        if (operand.kind() == Kind::Number && operand.is_lvalue && !operand.is_const) {
+store(*operand.object, compute(op.substr(1), as_term(operand), {int_type(), {Type::index(), 1}}, span).number, span);
+return operand;
+}
+if (operand.kind() != Kind::Number && operand.kind() != Kind::Pointer && operand.kind() != Kind::Text) {
             throw Rejection(span, "'{}' cannot be applied to '{}'", op, operand->type->name);
         }
         return assign(operand, binary(op.substr(1), operand, make_number(int_type(), {Type::index(), 1}, span), span),

@@ -26,7 +26,12 @@ auto generality(const FunctionSyntax& syntax) {
         demands += specificity(*parameter.type, syntax.template_parameters);
     }
     const bool is_template = !syntax.template_parameters.empty();
-    return std::tuple(is_template, syntax.is_variadic(), is_template ? -demands : 0, syntax.template_parameters.size());
+    // A friend without a body gives way to its definition, which stands outside the class.
+return std::tuple(syntax.is_friend && !syntax.body, is_template, syntax.is_variadic(), is_template ? -demands : 0, syntax.template_parameters.size());
+}
+
+bool takes_c_arguments(const FunctionSyntax& syntax, size_t argument) {
+return syntax.is_variadic() && syntax.parameters.back().expanded[0] == "..." && argument + 1 >= syntax.parameters.size();
 }
 
 bool mentions_enable_if(const TypeSyntax* type) {
@@ -113,7 +118,7 @@ bool Interpreter::beats(const Match& a, const Match& b, const Overloads& overloa
     const auto misfit = [&](const Match& match, size_t i) {
         // A template's `T&&` takes anything as it is.
         const bool forwards =
-            match.parameters[i].is_rvalue && !match.function->declaration->template_parameters.empty();
+match.parameters[i].is_rvalue && !match.function->declaration->template_parameters.empty();
         return forwards ? 0 : reference_misfit(match.parameters[i], args[i]);
     };
     int balance = first.is_const == second.is_const ? 0 : first.is_const == overloads.self.is_const ? -1 : 1;
@@ -153,6 +158,9 @@ std::optional<Interpreter::Match> Interpreter::best_match(const Overloads& overl
             const HostType* type = match.parameters[i].type;
             match.ranks.push_back(type ? rank(args[i], type, allow_user) : Rank::Exact);
             const DeclaredType& parameter = match.parameters[i];
+if (match.function && !type && takes_c_arguments(*match.function->declaration, i)) {
+match.ranks.back() = Rank::User;
+}
             // What the function wrote to a converted copy would be lost.
             const bool is_written = parameter.is_reference && !parameter.is_const && !parameter.is_rvalue;
             if (match.ranks.back() == Rank::None ||

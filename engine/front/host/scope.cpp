@@ -11,6 +11,9 @@ std::span<const Class::Field> bases_of(const HostType* type) {
 }
 
 Entity find_directly(const Scope& scope, std::string_view name) {
+if (scope.shown) {
+return find_directly(*scope.shown, name);
+}
     if (const auto found = scope.names.find(name); found != scope.names.end()) {
         return found->second;
     }
@@ -73,6 +76,23 @@ Ref derived_part(const Object& object) {
     return link ? link->derived.lock() : nullptr;
 }
 
+int Scope::enclosing_unit() const {
+const Scope* scope = this;
+while (scope->parent && scope->unit < 0) {
+scope = scope->parent;
+}
+return scope->unit;
+}
+
+const Entity* Scope::local_variable(std::string_view name) const {
+for (const Scope* scope = this; scope->is_local; scope = scope->parent) {
+if (const auto found = scope->names.empty() ? scope->names.end() : scope->names.find(name); found != scope->names.end()) {
+return found->second.is == Entity::Is::Variable && found->second.object ? &found->second : nullptr;
+}
+}
+return nullptr;
+}
+
 Entity Scope::find(std::string_view name) const {
     Entity entity = find_directly(*this, name);
     // The latest first, so that the user's namespaces come before Halide's, which is always in use.
@@ -125,7 +145,7 @@ void Scope::list_names(std::vector<std::string>& out, bool with_parents) const {
         std::sort(out.begin() + first, out.end());
         list_api(scope.libraries, out);
     };
-    list(*this);
+    list(shown ? *shown : *this);
     for (const Class::Field& base : bases_of(owner)) {
         if (base.type->definition) {
             base.type->definition->scope.list_names(out, false);

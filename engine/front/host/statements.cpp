@@ -18,13 +18,24 @@ Interpreter::Flow Interpreter::execute(const Statement& statement) {
     spend(statement.span);
     statement.was_run = true;
     // The library's own C++ has no place, and counts as part of the statement that calls it.
-    Transcript* transcript = statement.span ? builder_.request.transcript : nullptr;
-    const int step = transcript ? transcript->begin(statement, builder_) : 0;
-    const Flow flow = std::visit([&](const auto& node) { return execute_node(node, statement.span); }, statement.node);
-    if (transcript) {
-        transcript->end(step, builder_, frame_->self);
-    }
-    return flow;
+const Flow flow = statement.span && builder_.request.transcript ? execute_recorded(statement) : std::visit([&](const auto& node) { return execute_node(node, statement.span); }, statement.node);
+if (!abandoned_.empty()) {
+destroy_abandoned(statement.span);
+}
+return flow;
+}
+
+Interpreter::Flow Interpreter::execute_recorded(const Statement& statement) {
+Transcript& transcript = *builder_.request.transcript;
+const int step = transcript.begin(statement, builder_);
+try {
+const Flow flow = std::visit([&](const auto& node) { return execute_node(node, statement.span); }, statement.node);
+transcript.end(step, builder_, frame_->self);
+return flow;
+} catch (const Thrown&) {
+transcript.end(step, builder_, frame_->self);
+throw;
+}
 }
 
 Interpreter::Flow Interpreter::execute_all(std::span<const Statement* const> list) {
@@ -83,18 +94,36 @@ bool Interpreter::test(const Statement::Condition& condition, bool of_loop) {
     if (!condition.test) {
         return true;
     }
-    const Value value = evaluate(*condition.test);
+    const Term term = evaluate_term(*condition.test);
+if (term.type) {
+return term.number.to_double() != 0;
+}
+const Value& value = term.value;
     if (of_loop && is_symbolic(value->type)) {
         throw Advice::host_loop(value);
     }
     return truth(value);
 }
 
-Interpreter::Flow Interpreter::execute_node(const Statement::Block& node, Span) {
-    const Inner inner(*this);
-    const Flow flow = execute_all(node.body);
-    builder_.end_block(frame_->self);
-    return flow;
+Interpreter::Flow Interpreter::execute_block(const Statements& body, Span span) {
+const Inner inner(*this);
+Flow flow = Flow::Next;
+try {
+flow = execute_all(body);
+} catch (const Thrown&) {
+const Temporarily kept(exception_, exception_);
+destroy_variables(span);
+throw;
+}
+builder_.end_block(frame_->self);
+if (!scope_->owned.empty()) {
+destroy_variables(span);
+}
+return flow;
+}
+
+Interpreter::Flow Interpreter::execute_node(const Statement::Block& node, Span span) {
+return node.handlers.empty() ? execute_block(node.body, span) : execute_try(node);
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Evaluate& node, Span) {
@@ -168,10 +197,6 @@ Interpreter::Flow Interpreter::execute_node(const Statement::RangeLoop& node, Sp
         const Value variable = bind(type, is_counted ? element(range, turn, span) : unary("*", next, span));
         declare_variable(node.variable, variable);
         const std::optional<Flow> flow = execute_turn(*node.body, node.header, turn, failures);
-        // The characters of a string are no objects that a reference could share.
-        if (range.kind() == Kind::String && type.is_reference && !type.is_const && turn < std::ssize(range->text)) {
-            range->text[turn] = static_cast<char>(variable->number.payload);
-        }
         if (flow) {
             return *flow;
         }
@@ -228,12 +253,19 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Broken&, Span) {
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Return& node, Span) {
     if (node.value) {
-        Value value = evaluate(*node.value);
-        if (value.kind() != Kind::Void) {
+        if (Ref variable = take_returned(*node.value)) {
+frame_->returned = {std::move(variable)};
+return Flow::Return;
+}
+Value value = evaluate(*node.value);
+if (value.kind() != Kind::Void) {
+// `auto&&` and `decltype(auto)` give a reference only for what is one.
+const bool is_temporary = !frame_->result.type && frame_->result.is_rvalue && !value.is_lvalue;
             frame_->returned =
                 bind(frame_->result, frame_->result.type ? std::move(value) : decay_array(std::move(value)));
             frame_->returned.is_const = frame_->returned.is_const && frame_->result.is_reference;
-            frame_->returned.is_lvalue = frame_->result.is_reference;
+            frame_->returned.is_expiring = frame_->result.is_rvalue && frame_->result.type;
+frame_->returned.is_lvalue = frame_->result.is_reference && !is_temporary && !frame_->returned.is_expiring;
         }
     }
     return Flow::Return;

@@ -88,7 +88,10 @@ const HostType* result_of_method(const HostType* owner, std::string_view name) {
 const HostType* Interpreter::static_type_of_binary(const Expression& e) {
     const HostType* left = decayed(static_type(*e.operands[0]));
     const int level = precedence({.kind = Token::Kind::Punctuation, .text = e.text});
-    if (level == 0) {
+    if (e.text == ".*") {
+return nullptr;
+}
+if (level == 0) {
         return e.text == "," ? static_type(*e.operands[1]) : left;
     }
     const HostType* right = decayed(static_type(*e.operands[1]));
@@ -218,7 +221,7 @@ const HostType* Interpreter::static_type_of_call(const Expression& e) {
         owner = callee.text == "->" ? pointed_to(owner) : owner;
         if (owner && owner->is_container() &&
             (name.text == "begin" || name.text == "end" || name.text == "find" || name.text == "data")) {
-            return types_.pointer_to(owner->element());
+            return types_.iterator_of(owner->element());
         }
         if (!owner || !owner->is(Kind::Class)) {
             return owner ? result_of_method(owner, name.text) : nullptr;

@@ -135,6 +135,18 @@ const HostType* char_type() {
     return shared_types().character;
 }
 
+const HostType* keyword_type(std::string_view name) {
+if (name == "int32_t") {
+return int_type();
+}
+for (const HostType* type : shared_types().numbers) {
+if (type && type->name == name) {
+return type;
+}
+}
+return nullptr;
+}
+
 const HostType* type_named(std::string_view name) {
     name = name == "text" ? "const char*" : name;
     name = name == "Region" ? "vector<Range>" : name == "size_t" ? "uint64_t" : name;
@@ -184,10 +196,20 @@ const HostType* TypeTable::intern(HostType type) {
 }
 
 const HostType* TypeTable::pointer_to(const HostType* element) {
-    if (element == char_type()) {
-        return plain_type(Kind::Text);
-    }
-    return intern({.kind = Kind::Pointer, .name = element->name + "*", .arguments = {element}});
+    // A `FILE*` is a stream.
+if (element->name == "FILE" && !element->definition) {
+return plain_type(Kind::Stream);
+}
+return element == char_type() ? plain_type(Kind::Text) : iterator_of(element);
+}
+
+const HostType* TypeTable::iterator_of(const HostType* element) {
+const auto [known, is_new] = iterators_.try_emplace(element);
+if (is_new) {
+known->second = intern({.kind = Kind::Pointer, .name = element->name + "*", .arguments = {element}});
+}
+return known->second;
+
 }
 
 const HostType* TypeTable::vector_of(const HostType* element) {

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace lw::front {
@@ -127,6 +128,8 @@ inline const HostType* int_type() {
 inline const HostType* size_type() {
     return number_type(Type::unsigned_int(64));
 }
+/// One that keywords name, such as `uint16_t` for `unsigned short`, or nothing.
+const HostType* keyword_type(std::string_view name);
 /// A type that the table of the API may give to a parameter, or nothing.
 const HostType* type_named(std::string_view name);
 
@@ -143,13 +146,16 @@ public:
     const HostType* add(HostType type) { return &nominal_.emplace_back(std::move(type)); }
 
     const HostType* pointer_to(const HostType* element);
-    const HostType* vector_of(const HostType* element);
+    /// As `pointer_to`, but that of `char` is a Pointer too, and so can be written through.
+const HostType* iterator_of(const HostType* element);
+const HostType* vector_of(const HostType* element);
     const HostType* array_of(const HostType* element, int64_t length, bool is_standard);
     const HostType* tuple_of(std::string_view name, std::vector<const HostType*> elements);
 
 private:
     std::deque<HostType> structural_;
     std::deque<HostType> nominal_;
+std::unordered_map<const HostType*, const HostType*> iterators_;
 };
 
 } // namespace lw::front

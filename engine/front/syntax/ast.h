@@ -5,6 +5,7 @@
 #include "engine/base/diagnostics.h"
 #include "engine/front/syntax/token.h"
 
+#include <functional>
 #include <variant>
 
 namespace lw::front {
@@ -31,6 +32,8 @@ struct NamePart {
     Span span;
     bool has_arguments = false;
     std::vector<TemplateArgumentSyntax> arguments;
+/// Of the first part in `decltype(a)::b`.
+const TypeSyntax* computed = nullptr;
 };
 
 /// `x`, `std::vector<int>` or `::Halide::Func`.
@@ -85,7 +88,7 @@ struct Expression {
         /// `{operands}`, or `type{operands}`.
         Braces,
         Lambda,
-        /// Of a type or an operand, or with the text `...`, of the pack that it names.
+        /// Of a type or an operand, or with the text `...`, of the pack that it names. Also `alignof`.
         Sizeof,
         /// `operand...`.
         Expansion,
@@ -131,7 +134,12 @@ struct Declarator {
     Span span;
     /// Of a parameter pack, the words of its type.
     WordList expanded;
+/// Of a bit-field.
+const Expression* width = nullptr;
 };
+
+/// The name of the pack that takes the arguments for the `...` of a C function.
+constexpr std::string_view c_arguments_name = "__arguments";
 
 struct TemplateParameter {
     NamePart name;
@@ -139,6 +147,8 @@ struct TemplateParameter {
     const TypeSyntax* type = nullptr;
     TemplateArgumentSyntax fallback;
     bool is_pack = false;
+/// It stands for a template, and not for a type.
+bool is_template = false;
 };
 
 struct Capture {
@@ -172,6 +182,7 @@ struct FunctionSyntax {
     bool is_deleted = false;
     bool is_virtual = false;
     bool is_friend = false;
+bool is_inline = false;
 
     // Of a lambda.
     bool is_mutable = false;
@@ -188,13 +199,22 @@ struct FunctionSyntax {
 
 /// The name of every conversion operator. Its result says what it converts to.
 constexpr std::string_view conversion_name = "operator T";
+/// The name of every destructor, whose result is `void`.
+constexpr std::string_view destructor_name = "the destructor";
 
 using Statements = std::vector<const Statement*>;
 
 /// A declaration is a statement too, since a sketch mixes them as the body of a function does.
 struct Statement {
-    struct Block {
-        Statements body;
+    struct Handler {
+/// Without a type, `catch (...)`.
+Declarator caught;
+const Statement* body = nullptr;
+};
+struct Block {
+Statements body;
+/// Of a `try`.
+std::vector<Handler> handlers;
     };
     struct Evaluate {
         const Expression* expression = nullptr;
@@ -262,12 +282,18 @@ struct Statement {
         std::vector<const TypeSyntax*> bases;
         Statements members;
         bool is_defined = false;
+bool is_union = false;
+/// Those of the bases that are virtual.
+std::vector<const TypeSyntax*> virtual_bases;
+/// The whole name, as in `struct Outer::Inner {}`.
+Name qualified;
     };
     struct Enum {
         NamePart name;
         bool is_scoped = false;
         std::vector<std::pair<NamePart, const Expression*>> enumerators;
         const TypeSyntax* underlying = nullptr;
+bool is_defined = true;
     };
     /// `using name = type` or a typedef.
     struct Alias {
@@ -294,10 +320,12 @@ struct Statement {
         /// Empty for `using namespace`.
         NamePart as;
     };
-    /// Without a name its contents belong to the enclosing scope.
-    struct Namespace {
-        std::vector<NamePart> path;
-        Statements body;
+    /// Without a path its contents belong to the enclosing scope.
+struct Namespace {
+std::vector<NamePart> path;
+Statements body;
+/// As against `extern "C"`.
+bool is_unnamed = false;
     };
     /// `HALIDE_REGISTER_GENERATOR`.
     struct Registration {
@@ -321,13 +349,24 @@ struct Statement {
     bool is_declaration() const { return node.index() >= Node(StaticAssert{}).index(); }
 };
 
-/// A parsed document, which owns its nodes.
-struct Syntax {
-    Statements top;
+/// A translation unit: one source file with all that it includes.
+struct Unit {
+Statements top;
     /// Whether it registers a generator or defines `main`. If not, it is a sketch.
     bool is_program = false;
     /// Unlike <cmath>, that header gives a plain `sqrt` and its kin their overloads for `float`.
     bool includes_math_h = false;
+FileId file;
+/// Those that register the generators whose stubs it includes.
+std::vector<const Unit*> needs;
+};
+
+/// A parsed document, which owns its nodes. As a Unit it is the document's own file.
+struct Syntax : Unit {
+std::deque<Unit> further;
+/// Adds the source that lies beside a header, if that holds the word and has not been read yet. It may be called
+/// only while the document is being read.
+std::function<const Unit*(FileId header, std::string_view word)> read_beside;
     std::vector<Diagnostic> errors;
     /// Whether running it can find further errors that do not merely follow from those.
     bool can_run = true;
@@ -349,6 +388,6 @@ constexpr size_t most_errors = 20;
 std::optional<Diagnostic> unclosed_brace(const std::vector<Token>& tokens, const Sources& sources);
 
 /// `tokens` end in an End. After a syntax error it goes on with the next statement or member.
-void parse(const std::vector<Token>& tokens, IsLibraryType is_library_type, Syntax& syntax);
+void parse(const std::vector<Token>& tokens, IsLibraryType is_library_type, Syntax& syntax, Unit& unit);
 
 } // namespace lw::front

@@ -17,15 +17,18 @@ bool Parser::parse_declaration_into(Statements& list) {
     if (first.kind != Token::Kind::Word && !first.is("::") && !(first.is("~") && !class_name_.empty())) {
         return false;
     }
-    const size_t start = at_;
-    Specifiers specifiers = parse_specifiers();
-    if (peek().is("union")) {
-        throw unsupported(peek().span, "'union'");
-    }
-    if (peek().is("~") || (peek(1).is("::") && peek(2).is("~"))) {
-        parse_destructor();
-        return true;
-    }
+    if (skip_instantiation()) {
+return true;
+}
+const size_t start = at_;
+Specifiers specifiers = parse_specifiers();
+if (skip_instantiation()) {
+return true;
+}
+if (special_member_at() != 0) {
+list.push_back(parse_special_member(first.span, std::move(specifiers)));
+return true;
+}
     // Access is not enforced, so a class gains nothing by being a friend.
     if (specifiers.is_friend && (peek().is("class") || peek().is("struct") || peek(1).is(";"))) {
         at_ += peek(1).is(";") ? 0 : 1;
@@ -51,10 +54,6 @@ bool Parser::parse_declaration_into(Statements& list) {
         list.push_back(parse_typedef(first.span, parse_base_type()));
     } else if (peek().is("static_assert")) {
         list.push_back(parse_static_assert());
-    } else if (!class_name_.empty() && accept("operator")) {
-        const TypeSyntax* result = parse_pointers(parse_base_type());
-        const Name name{{{conversion_name, since(first.span)}}, false, since(first.span)};
-        list.push_back(parse_function(first.span, std::move(specifiers), result, name));
     } else if (starts_constructor()) {
         list.push_back(parse_function(first.span, std::move(specifiers), nullptr, parse_name(true)));
     } else if (at_ != start || starts_declaration() || !class_name_.empty()) {
@@ -73,8 +72,8 @@ Parser::Specifiers Parser::parse_specifiers() {
             specifiers.templates.push_back(parse_template_parameters());
         } else if (accept("static")) {
             specifiers.is_static = true;
-        } else if (accept("constexpr")) {
-            specifiers.is_constexpr = true;
+        } else if (accept("constexpr") || accept("consteval")) {
+specifiers.is_constexpr = true;
         } else if (accept("explicit")) {
             specifiers.is_explicit = true;
         } else if (accept("extern")) {
@@ -88,7 +87,7 @@ Parser::Specifiers Parser::parse_specifiers() {
             specifiers.is_virtual = true;
         } else if (accept("friend")) {
             specifiers.is_friend = true;
-        } else if (!accept("mutable") && !accept("thread_local")) {
+        } else if (!accept("mutable") && !accept("thread_local") && !accept("register")) {
             return specifiers;
         }
     }
@@ -101,15 +100,19 @@ std::vector<TemplateParameter> Parser::parse_template_parameters() {
     std::vector<TemplateParameter> parameters;
     while (!peek().is(">") && (parameters.empty() || accept(","))) {
         TemplateParameter& parameter = parameters.emplace_back();
-        if (peek().is("template")) {
-            throw unsupported(peek().span, "a template as a parameter of another");
-        }
+        if (accept("template")) {
+const Nested nested(*this);
+parse_template_parameters();
+parameter.is_template = true;
+}
         const bool is_type = peek().is("class") || (peek().is("typename") && !peek(2).is("::") && !peek(2).is("<"));
         at_ += is_type ? 1 : 0;
         parameter.type = is_type ? nullptr : parse_pointers(parse_base_type());
         parameter.is_pack = accept("...");
         parameter.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = peek().span};
-        if (!parameter.type) {
+        if (parameter.is_template) {
+template_names_.insert(parameter.name.text);
+} else if (!parameter.type) {
             type_names_.insert(parameter.name.text);
         }
         parameter.fallback = accept("=") ? parse_template_argument() : TemplateArgumentSyntax{};
@@ -122,20 +125,31 @@ std::vector<TemplateParameter> Parser::parse_template_parameters() {
 /// The definition of a class or enum, as against `struct Point p;`.
 bool Parser::starts_class() const {
     const size_t at = at_ + (peek().is("typedef") || peek().is("const") ? 1 : 0);
-    return token(at).is("class") || token(at).is("enum") ||
-           (token(at).is("struct") &&
-            (token(at + 1).is("{") || !is_identifier(token(skip_pointers(at + 2))) || token(at + 2).is("final")));
+    const Token& word = token(at);
+if (!word.is("class") && !word.is("enum") && !word.is("struct") && !word.is("union")) {
+return false;
+}
+const bool is_named = is_identifier(token(at + 1)) && !token(at + 1).is("__attribute__");
+const size_t end = is_named ? skip_type(at + 1) : 0;
+return end == 0 || !is_identifier(token(skip_pointers(end))) || token(end).is("final");
 }
 
 bool Parser::starts_constructor() const {
     if (!class_name_.empty()) {
         return peek().is(class_name_) && peek(1).is("(");
     }
-    if (!type_names_.contains(peek().text)) {
-        return false;
-    }
-    const size_t at = peek(1).is("<") ? skip_template_arguments(at_ + 1) : at_ + 1;
-    return token(at).is("::") && token(at + 1).is(peek().text) && token(at + 2).is("(");
+    size_t at = at_;
+while (is_identifier(token(at))) {
+const size_t end = token(at + 1).is("<") ? skip_template_arguments(at + 1) : at + 1;
+if (end == 0 || !token(end).is("::")) {
+return false;
+}
+if (token(end + 1).is(token(at).text) && token(end + 2).is("(")) {
+return type_names_.contains(token(at).text);
+}
+at = end + 1;
+}
+return false;
 }
 
 const Statement* Parser::templated(Specifiers& specifiers, const NamePart& name, const Statement* declaration,
@@ -148,22 +162,48 @@ const Statement* Parser::templated(Specifiers& specifiers, const NamePart& name,
                Statement::Template{name, std::move(specifiers.templates[0]), declaration, is_member});
 }
 
-/// One that does nothing needs no trace in the syntax.
-void Parser::parse_destructor() {
-    const Span first = peek().span;
-    at_ += peek().is("~") ? 1 : 3;
-    expect_identifier("the name of the class");
-    const Span name = since(first);
-    FunctionSyntax function{.parameters = parse_parameters()};
-    parse_function_qualifiers(function);
-    if (!peek().is("{")) {
-        at_ += peek().is("=") ? 2 : 0;
-        end_statement("after this declaration");
-    } else if (!peek(1).is("}")) {
-        throw unsupported(name, "a destructor that does something");
-    } else {
-        at_ += 2;
-    }
+size_t Parser::special_member_at() const {
+size_t at = at_;
+while (is_identifier(token(at))) {
+at = token(at + 1).is("<") ? skip_template_arguments(at + 1) : at + 1;
+if (at == 0 || !token(at++).is("::")) {
+return 0;
+}
+}
+const bool converts = token(at).is("operator") && (token(at + 1).kind == Token::Kind::Word || token(at + 1).is("::"));
+return (converts || token(at).is("~")) && (at != at_ || !class_name_.empty()) ? at : 0;
+}
+
+const Statement* Parser::parse_special_member(Span first, Specifiers specifiers) {
+const size_t word = special_member_at();
+const Span start = peek().span;
+Name name;
+if (at_ < word) {
+// The name of the class ends before the last `::`, which `parse_name` would take too.
+const std::string_view separator = std::exchange(tokens_[word - 1].text, " ");
+name = parse_name(true);
+tokens_[word - 1].text = separator;
+}
+at_ = word;
+const Token& sign = take();
+const TypeSyntax* result = parse_pointers(parse_base_type());
+name.parts.push_back({sign.is("~") ? destructor_name : conversion_name, since(sign.span)});
+name.span = since(start);
+return parse_function(first, std::move(specifiers), sign.is("~") ? built_in_type("void", name.span) : result, name);
+}
+
+bool Parser::skip_instantiation() {
+const size_t word = peek().is("extern") ? 1 : 0;
+const bool is_guide = template_names_.contains(peek().text) && peek(1).is("(") && class_name_.empty() &&
+token(skip_brackets(at_ + 1)).is("->") && token(skip_brackets(at_ + 1) + 1).is(peek().text);
+if (!is_guide && (!peek(word).is("template") || peek(word + 1).is("<"))) {
+return false;
+}
+while (!peek().is(";") && !peek().is("{") && peek().kind != Token::Kind::End) {
+at_++;
+}
+expect(";", "after this declaration");
+return true;
 }
 
 /// Variables or a function.
@@ -190,9 +230,9 @@ const Statement* Parser::parse_variables(Span first, const Specifiers& specifier
     Statement::Variables variables{{std::move(head)}, specifiers.is_static, specifiers.is_extern, specifiers.is_inline};
     while (true) {
         Declarator& variable = variables.declarators.back();
-        if (!class_name_.empty() && peek().is(":") && peek(1).kind == Token::Kind::Number) {
-            throw unsupported(variable.span, "a bit-field");
-        }
+        if (!class_name_.empty() && accept(":")) {
+variable.width = parse_binary(1);
+}
         const size_t open = at_;
         variable.initializer = parse_initializer();
         if (variable.initializer.form == Initializer::Form::Parentheses && !variable.name.parts.empty()) {
@@ -251,15 +291,16 @@ Initializer Parser::parse_initializer() {
 
 void Parser::parse_function_qualifiers(FunctionSyntax& function) {
     while (true) {
-        if (accept("const")) {
-            function.is_const = true;
+skip_attributes();
+if (accept("const")) {
+function.is_const = true;
         } else if (accept("mutable")) {
             function.is_mutable = true;
         } else if (accept("->")) {
             function.result = parse_pointers(parse_base_type());
-        } else if (accept("noexcept")) {
+        } else if (accept("noexcept") || accept("throw")) {
             at_ = peek().is("(") ? std::max(at_, skip_brackets(at_)) : at_;
-        } else if (!accept("override") && !accept("final") && !accept("constexpr") && !accept("&")) {
+        } else if (!accept("override") && !accept("final") && !accept("constexpr") && !accept("&") && !accept("&&")) {
             return;
         }
     }
@@ -275,6 +316,7 @@ const Statement* Parser::parse_function(Span first, Specifiers specifiers, const
     function.is_explicit = specifiers.is_explicit;
     function.is_virtual = specifiers.is_virtual;
     function.is_friend = specifiers.is_friend;
+function.is_inline = specifiers.is_inline || specifiers.is_constexpr;
     if (specifiers.templates.size() > (is_member_of_template ? 1 : 0)) {
         template_names_.insert(function.name.last().text);
         function.template_parameters = std::move(specifiers.templates.back());
@@ -291,7 +333,7 @@ const Statement* Parser::parse_function(Span first, Specifiers specifiers, const
         function_name_ = function.name.last().text;
         function.body = parse_block();
         const bool is_main = class_name_.empty() && function.name.parts[0].text == "main";
-        syntax_.is_program = syntax_.is_program || is_main;
+        unit_.is_program = unit_.is_program || is_main;
     } else {
         const std::string_view instead = accept("=") ? take().text : "";
         function.is_defaulted = instead == "default";
@@ -311,8 +353,12 @@ void Parser::parse_type_definition_into(Statements& list, Span first, const Spec
     auto* as_class = std::get_if<Statement::Class>(&node);
     NamePart& name = as_class ? as_class->name : std::get<Statement::Enum>(node).name;
     const bool declares_more = (is_identifier(peek()) || peek().is("*")) && (!peek().starts_line || is_typedef);
-    if (name.text.empty() && (declares_more || as_class)) {
-        name.text = syntax_.spellings.emplace_back(fmt::format("(unnamed type {})", at_));
+    if (name.text.empty() && as_class && !declares_more && !class_name_.empty()) {
+throw unsupported(name.span, "a member that is a struct or union without a name");
+}
+if (name.text.empty() && (declares_more || as_class)) {
+// It is the same in every unit that includes it.
+name.text = syntax_.spellings.emplace_back(fmt::format("(type of {})", peek(peek().is("*") ? 1 : 0).text));
     }
     const NamePart kept = name;
     Specifiers outer = specifiers;
@@ -328,23 +374,23 @@ void Parser::parse_type_definition_into(Statements& list, Span first, const Spec
 }
 
 Statement::Class Parser::parse_class() {
-    Statement::Class node{.name = {.span = take().span}};
-    skip_attributes();
-    if (!peek().is("{")) {
-        const Name name = parse_name(true);
-        if (name.parts.size() > 1) {
-            throw unsupported(name.span, "defining a class outside the class or namespace that declares it");
-        }
-        node.name = name.last();
+    const Token& word = take();
+Statement::Class node{.name = {.span = word.span}, .is_union = word.is("union")};
+skip_attributes();
+if (!peek().is("{")) {
+node.qualified = parse_name(true);
+node.name = node.qualified.last();
     }
     accept("final");
     for (bool more = accept(":"); more; more = accept(",")) {
-        while (accept("public") || accept("protected") || accept("private")) {
-        }
-        if (peek().is("virtual")) {
-            throw unsupported(peek().span, "a virtual base");
-        }
-        node.bases.push_back(parse_base_type());
+        bool is_virtual = false;
+while (peek().is("public") || peek().is("protected") || peek().is("private") || peek().is("virtual")) {
+is_virtual = take().is("virtual") || is_virtual;
+}
+node.bases.push_back(parse_base_type());
+if (is_virtual) {
+node.virtual_bases.push_back(node.bases.back());
+}
     }
     node.is_defined = peek().is("{");
     if (node.is_defined) {
@@ -352,6 +398,7 @@ Statement::Class Parser::parse_class() {
             std::exchange(class_name_, node.name.text.empty() ? "the class" : node.name.text);
         node.members = parse_statements();
         class_name_ = outer;
+skip_attributes();
     }
     return node;
 }
@@ -362,7 +409,8 @@ Statement::Enum Parser::parse_enum() {
     node.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = first};
     node.underlying = accept(":") ? parse_base_type() : nullptr;
     if (peek().is(";")) {
-        throw unsupported(node.name.span, "declaring an enum without its values");
+        node.is_defined = false;
+return node;
     }
     const Token& open = peek();
     expect("{");
@@ -411,7 +459,7 @@ const Statement* Parser::parse_typedef(Span first, const TypeSyntax* base) {
 /// Also the braces of `extern "C"`.
 const Statement* Parser::parse_namespace() {
     const Span first = peek().span;
-    Statement::Namespace node;
+    Statement::Namespace node{.is_unnamed = peek().is("namespace") && peek(1).is("{")};
     if (accept("namespace") && !peek().is("{")) {
         node.path = parse_name(false).parts;
     }
@@ -454,7 +502,7 @@ const Statement* Parser::parse_registration() {
         parse_name(true);
     }
     close(open);
-    syntax_.is_program = true;
+    unit_.is_program = true;
     return add(first, std::move(node));
 }
 

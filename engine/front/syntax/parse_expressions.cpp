@@ -37,9 +37,11 @@ const Expression* Parser::parse_assignment() {
         return parse_braces(nullptr);
     }
     if (accept("throw")) {
-        const Expression* thrown =
-            peek().is(";") ? add({.kind = Expression::Kind::String, .span = first}) : parse_assignment();
-        return add(operation(Expression::Kind::Throw, "throw", since(first), {thrown}));
+        std::vector<const Expression*> thrown;
+if (!peek().is(";")) {
+thrown.push_back(parse_assignment());
+}
+return add(operation(Expression::Kind::Throw, "throw", since(first), std::move(thrown)));
     }
     const Expression* left = parse_binary(1);
     if (accept("?")) {
@@ -62,9 +64,20 @@ Token Parser::peek_operator() const {
     return op;
 }
 
+const Expression* Parser::parse_member_access() {
+const Span first = peek().span;
+const Expression* left = parse_prefix();
+while ((peek().is(".") || peek().is("->")) && peek(1).is("*")) {
+at_ += 2;
+const Expression* member = parse_prefix();
+left = add(operation(Expression::Kind::Binary, ".*", since(first), {left, member}));
+}
+return left;
+}
+
 const Expression* Parser::parse_binary(int loosest) {
-    const Span first = peek().span;
-    const Expression* left = parse_prefix();
+const Span first = peek().span;
+const Expression* left = parse_member_access();
     while (!(in_template_arguments_ && peek().is(">"))) {
         const Token op = peek_operator();
         const size_t length = op.is(">>") ? 2 : 1;
@@ -89,7 +102,7 @@ const Expression* Parser::parse_prefix() {
     if (first.is("new") || first.is("delete")) {
         return parse_new();
     }
-    const bool is_sizeof = accept("sizeof");
+    const bool is_sizeof = accept("sizeof") || accept("alignof");
     if (is_sizeof && accept("...")) {
         expect("(", "after 'sizeof...'");
         Name pack = parse_name(false);
@@ -101,7 +114,7 @@ const Expression* Parser::parse_prefix() {
         const Expression* primary = parse_primary();
         return parse_postfix(primary);
     }
-    Expression e{.kind = is_sizeof ? Expression::Kind::Sizeof : Expression::Kind::Cast};
+    Expression e{.kind = is_sizeof ? Expression::Kind::Sizeof : Expression::Kind::Cast, .text = is_sizeof ? first.text : ""};
     if (starts_cast()) {
         const Token& open = take();
         e.type = parse_type();
@@ -135,10 +148,7 @@ const Expression* Parser::parse_postfix(const Expression* e) {
                 const std::string call = rebracketed(open, '(', ')');
                 throw call.empty() ? std::move(rejection) : std::move(rejection).fix(since(op.span), call);
             }
-        } else if (accept(".") || accept("->")) {
-            if (peek().is("*")) {
-                throw unsupported(since(op.span), "a pointer to a member");
-            }
+        } else if (!peek(1).is("*") && (accept(".") || accept("->"))) {
             if (peek().kind != Token::Kind::Word) {
                 throw Rejection(op.span, "expected the name of a member after '{}'", op.text);
             }
@@ -287,7 +297,7 @@ const Expression* Parser::parse_literal() {
 
 const Expression* Parser::parse_word() {
     const Token& first = peek();
-    if (accept("__func__") || accept("__FUNCTION__")) {
+    if (accept("__func__") || accept("__FUNCTION__") || accept("__PRETTY_FUNCTION__")) {
         return add({.kind = Expression::Kind::String, .span = first.span, .text = function_name_});
     }
     if (is_identifier(first) || first.is("::") || first.is("operator")) {
@@ -311,8 +321,11 @@ const Expression* Parser::parse_word() {
         e.type = parse_base_type();
         if (peek().is("{")) {
             return parse_braces(e.type);
-        }
-    } else if (first.is("typeid") || first.is("alignof") || first.is("asm") || first.is("concept")) {
+}
+if (first.is("decltype") && e.type->kind == TypeSyntax::Kind::Named) {
+return add({.kind = Expression::Kind::Name, .span = e.type->span, .name = e.type->name});
+}
+    } else if (first.is("typeid") || first.is("asm") || first.is("concept")) {
         throw unsupported(first.span, fmt::format("'{}'", first.text));
     } else {
         throw expected("an expression");

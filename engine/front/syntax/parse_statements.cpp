@@ -233,20 +233,19 @@ const Statement* Parser::parse_switch() {
     return add(first, std::move(around));
 }
 
-/// A `throw` that is executed is an error, so the handlers only have to parse.
 const Statement* Parser::parse_try() {
-    take();
-    const Statement* body = parse_block();
-    do {
-        expect("catch", "after the body of 'try'");
-        if (peek(1).is("...") && peek(2).is(")")) {
-            at_ += 3;
-        } else {
-            parse_parameters();
-        }
-        parse_block();
-    } while (peek().is("catch"));
-    return body;
+const Span first = take().span;
+Statement::Block node{{parse_block()}};
+do {
+expect("catch", "after the body of 'try'");
+const Span open = peek().span;
+const std::vector<Declarator> caught = parse_parameters();
+if (caught.size() != 1) {
+throw Rejection(since(open), "'catch' takes one parameter, or '...'");
+}
+node.handlers.push_back({caught[0].expanded.empty() ? caught[0] : Declarator{}, parse_block()});
+} while (peek().is("catch"));
+return add(first, std::move(node));
 }
 
 const Statement* Parser::parse_jump() {

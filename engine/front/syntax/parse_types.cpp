@@ -10,11 +10,8 @@ Name Parser::parse_name(bool is_type) {
     Name name{.global = accept("::")};
     do {
         const bool is_template = accept("template");
-        if (peek().is("*") && !name.parts.empty()) {
-            throw unsupported(since(first), "a pointer to a member");
-        }
         if (peek().is("~")) {
-            throw unsupported(peek().span, "a destructor");
+throw unsupported(peek().span, "calling a destructor by its name");
         }
         name.parts.push_back(peek().is("operator") ? parse_operator_name() : expect_identifier("a name"));
         if (peek().is("<") && (is_type || is_template || starts_template_arguments(name))) {
@@ -36,7 +33,7 @@ Name Parser::parse_name(bool is_type) {
 NamePart Parser::parse_operator_name() {
     const Span first = take().span;
     if (peek().kind != Token::Kind::Punctuation) {
-        throw unsupported(first, "naming a conversion operator outside its class");
+        throw unsupported(join(first, peek().span), fmt::format("'operator {}' in this place", peek().text));
     }
     std::string& text = syntax_.spellings.emplace_back("operator");
     text += take().text;
@@ -53,7 +50,8 @@ TemplateArgumentSyntax Parser::parse_template_argument() {
     size_t end = skip_type(at_, &known);
     if (end != 0 && known) {
         end = skip_pointers(end);
-        end = token(end).is("(") && token(end + 1).is("*") && token(end + 2).is(")") ? end + 3 : end;
+        end = std::max(end, skip_member_pointer(end));
+end = token(end).is("(") && token(end + 1).is("*") && token(end + 2).is(")") ? end + 3 : end;
         end = token(end).is("[") || (token(end).is("(") && starts_parameters(end)) ? skip_brackets(end) : end;
     }
     TemplateArgumentSyntax argument;
@@ -74,8 +72,8 @@ std::string_view Parser::parse_type_keywords() {
     for (; is_type_keyword(peek()); at_ += peek().is("const") && is_type_keyword(peek(1)) ? 1 : 0) {
         words.insert(take().text);
     }
-    if (words.contains("long") && words.contains("double")) {
-        throw unsupported(since(first), "'long double'");
+    if (words.contains("double")) {
+words.erase("long");
     }
     const bool is_unsigned = words.contains("unsigned");
     for (const std::string_view alone : {"void", "bool", "float", "double"}) {
@@ -98,10 +96,32 @@ std::string_view Parser::parse_type_keywords() {
     return is_unsigned ? "uint32_t" : "int32_t";
 }
 
+const TypeSyntax* Parser::built_in_type(std::string_view name, Span span) {
+return add(TypeSyntax{.span = span, .name = {{{name, span}}, true, span}});
+}
+
+TypeSyntax Parser::parse_decltype() {
+const Span first = take().span;
+expect("(");
+TypeSyntax type{.kind = TypeSyntax::Kind::Decltype};
+const bool outer = std::exchange(in_template_arguments_, false);
+type.operand = parse_expression();
+in_template_arguments_ = outer;
+expect(")");
+type.span = since(first);
+if (peek().follows_space || !accept("::")) {
+return type;
+}
+Name name = parse_name(false);
+name.parts.insert(name.parts.begin(), NamePart{.text = "decltype", .span = type.span, .computed = add(type)});
+name.span = since(first);
+return {.span = name.span, .name = name};
+}
+
 TypeSyntax* Parser::parse_base_type() {
     const Span first = peek().span;
     TypeSyntax type;
-    while (peek().is("const") || peek().is("typename") || peek().is("struct") || peek().is("volatile")) {
+    while (peek().is("const") || peek().is("typename") || peek().is("struct") || peek().is("volatile") || peek().is("union") || peek().is("enum") || peek().is("class")) {
         type.is_const = take().is("const") || type.is_const;
     }
     if (accept("auto")) {
@@ -110,17 +130,11 @@ TypeSyntax* Parser::parse_base_type() {
         at_ += 4;
         type.kind = TypeSyntax::Kind::Auto;
         type.is_reference = type.is_rvalue = true;
-    } else if (accept("decltype")) {
-        expect("(");
-        type.kind = TypeSyntax::Kind::Decltype;
-        const bool outer = std::exchange(in_template_arguments_, false);
-        type.operand = parse_expression();
-        in_template_arguments_ = outer;
-        expect(")");
-        if (peek().is("::") && !peek().follows_space) {
-            throw unsupported(since(first), "a member of a 'decltype' that no alias names");
-        }
-    } else if (is_type_keyword(peek())) {
+    } else if (peek().is("decltype")) {
+const bool is_const = type.is_const;
+type = parse_decltype();
+type.is_const = is_const;
+} else if (is_type_keyword(peek())) {
         const std::string_view name = parse_type_keywords();
         type.name = {{{name, since(first)}}, true, since(first)};
     } else if (is_identifier(peek()) || peek().is("::")) {
@@ -128,15 +142,23 @@ TypeSyntax* Parser::parse_base_type() {
     } else {
         throw expected("a type");
     }
-    type.is_const = accept("const") || type.is_const;
+    while (peek().is("const") || peek().is("volatile") || peek().is("constexpr")) {
+type.is_const = !take().is("volatile") || type.is_const;
+}
     type.span = since(first);
     return add(std::move(type));
 }
 
 const TypeSyntax* Parser::parse_pointers(const TypeSyntax* type) {
     const Nested nested(*this);
-    if (accept("*")) {
-        const bool is_const = accept("const");
+    // A pointer to a member is a function of its object.
+if (const size_t end = skip_member_pointer(at_)) {
+at_ = end;
+accept("const");
+return parse_pointers(built_in_type("__member_pointer", since(type->span)));
+}
+if (accept("*")) {
+const bool is_const = accept("const");
         return parse_pointers(
             add({.kind = TypeSyntax::Kind::Pointer, .span = since(type->span), .is_const = is_const, .element = type}));
     }
@@ -168,9 +190,10 @@ const TypeSyntax* Parser::parse_function_type(const TypeSyntax* result) {
     TypeSyntax type{.kind = TypeSyntax::Kind::Function, .element = result};
     for (const Declarator& parameter : parse_parameters()) {
         if (!parameter.expanded.empty()) {
-            throw unsupported(parameter.span, "a parameter pack in the type of a function");
-        }
-        type.parameters.push_back(parameter.type);
+// Without a signature, a call takes whatever the function itself does.
+return built_in_type("__member_pointer", since(result->span));
+}
+type.parameters.push_back(parameter.type);
     }
     type.span = since(result->span);
     return add(std::move(type));
@@ -178,9 +201,12 @@ const TypeSyntax* Parser::parse_function_type(const TypeSyntax* result) {
 
 const TypeSyntax* Parser::parse_type() {
     const TypeSyntax* type = parse_pointers(parse_base_type());
-    if (peek().is("(") && peek(1).is("*") && peek(2).is(")")) {
-        at_ += 3;
-    }
+    if (peek().is("(") && skip_member_pointer(at_ + 1) != 0) {
+return parse_declarator(type, false).type;
+}
+if (peek().is("(") && (peek(1).is("*") || peek(1).is("&")) && peek(2).is(")")) {
+return parse_declarator(type, false).type;
+}
     return peek().is("(") ? parse_function_type(type) : parse_array_lengths(type);
 }
 
@@ -188,8 +214,15 @@ Declarator Parser::parse_declarator(const TypeSyntax* base, bool needs_name) {
     const TypeSyntax* outside = parse_pointers(base);
     Declarator declarator{.type = outside};
     const Span first = peek().span;
-    if (peek().is("(") && (peek(1).is("*") || peek(1).is("&"))) {
-        take();
+    if (const size_t end = peek().is("(") ? skip_member_pointer(at_ + 1) : 0) {
+at_ = end;
+declarator.name = peek().is(")") && !needs_name ? Name{} : parse_name(false);
+declarator.type = parse_array_lengths(built_in_type("__member_pointer", since(first)));
+expect(")");
+FunctionSyntax method{.parameters = parse_parameters()};
+parse_function_qualifiers(method);
+} else if (peek().is("(") && (peek(1).is("*") || peek(1).is("&"))) {
+take();
         const bool is_pointer = take().is("*");
         accept("const");
         declarator.name = peek().is(")") && !needs_name ? Name{} : parse_name(false);
@@ -216,6 +249,7 @@ Declarator Parser::parse_declarator(const TypeSyntax* base, bool needs_name) {
         declarator.type = parse_array_lengths(declarator.type);
     }
     declarator.span = declarator.name.parts.empty() ? since(first) : declarator.name.span;
+skip_attributes();
     return declarator;
 }
 
@@ -229,7 +263,11 @@ std::vector<Declarator> Parser::parse_parameters() {
     while (!peek().is(")") && (parameters.empty() || accept(","))) {
         skip_attributes();
         const size_t begin = at_;
-        const TypeSyntax* base = parse_pointers(parse_base_type());
+if (const Span dots = peek().span; accept("...")) {
+parameters.push_back({.type = add({.kind = TypeSyntax::Kind::Auto, .span = dots}), .name = {{{c_arguments_name, dots}}, false, dots}, .span = dots, .expanded = {"..."}});
+continue;
+}
+const TypeSyntax* base = parse_pointers(parse_base_type());
         WordList expanded = accept("...") ? words_since(begin) : WordList{};
         Declarator parameter = parse_declarator(base, false);
         parameter.expanded = std::move(expanded);

@@ -83,6 +83,10 @@ const Words& other_keywords() {
     return words;
 }
 
+bool introduces_type(const Token& token) {
+return token.is("const") || token.is("typename") || token.is("struct") || token.is("volatile") || token.is("union") || token.is("enum") || token.is("class");
+}
+
 bool opens(const Token& token) {
     return token.is("(") || token.is("[") || token.is("{");
 }
@@ -93,12 +97,12 @@ bool closes(const Token& token) {
 
 } // namespace
 
-void parse(const std::vector<Token>& tokens, IsLibraryType is_library_type, Syntax& syntax) {
-    Parser(tokens, is_library_type, syntax).parse_document();
+void parse(const std::vector<Token>& tokens, IsLibraryType is_library_type, Syntax& syntax, Unit& unit) {
+Parser(tokens, is_library_type, syntax, unit).parse_document();
 }
 
-Parser::Parser(const std::vector<Token>& tokens, IsLibraryType is_library_type, Syntax& syntax)
-    : is_library_type_(is_library_type), syntax_(syntax) {
+Parser::Parser(const std::vector<Token>& tokens, IsLibraryType is_library_type, Syntax& syntax, Unit& unit)
+: is_library_type_(is_library_type), syntax_(syntax), unit_(unit) {
     tokens_.reserve(tokens.size() + 16);
     for (const Token& token : tokens) {
         tokens_.push_back(token);
@@ -119,7 +123,7 @@ Parser::Parser(const std::vector<Token>& tokens, IsLibraryType is_library_type, 
     // A method may use a type that its class declares further down.
     for (size_t at = 0; at + 2 < tokens_.size(); at++) {
         const Token& word = tokens_[at];
-        const bool introduces = word.is("struct") || word.is("class") || word.is("enum");
+        const bool introduces = word.is("struct") || word.is("class") || word.is("enum") || word.is("union");
         if ((introduces || (word.is("using") && tokens_[at + 2].is("="))) && is_identifier(tokens_[at + 1])) {
             type_names_.insert(tokens_[at + 1].text);
         }
@@ -131,7 +135,7 @@ Parser::Parser(const std::vector<Token>& tokens, IsLibraryType is_library_type, 
 void Parser::parse_document() {
     try {
         while (peek().kind != Token::Kind::End) {
-            parse_recovering(syntax_.top);
+            parse_recovering(unit_.top);
         }
     } catch (const Rejection& rejection) {
         record(rejection);
@@ -241,11 +245,12 @@ size_t Parser::skip_template_arguments(size_t at, bool* has_comma) const {
     int depth = 0;
     int brackets = 0;
     // As in `std::enable_if_t<a && b>`. Elsewhere such operators show that `<` compares.
-    const bool may_hold_logic = at >= 3 && token(at - 3).is("std");
+    const std::string_view owner = token(at - 1).text;
+const bool may_hold_logic = (at >= 3 && token(at - 3).is("std")) || owner.starts_with("enable_if") || owner.starts_with("conditional") || template_names_.contains(owner);
     for (const size_t limit = at + longest_template_arguments; at < limit; at++) {
         const Token& t = token(at);
         brackets += opens(t) ? 1 : closes(t) ? -1 : 0;
-        if (brackets < 0 || t.is(";") || t.is("{") || t.kind == Token::Kind::End) {
+        if (brackets < 0 || t.is(";") || (t.is("{") && !(may_hold_logic && token(at + 1).is("}"))) || t.kind == Token::Kind::End) {
             return 0;
         }
         if (brackets > 0 || t.kind != Token::Kind::Punctuation) {
@@ -269,7 +274,7 @@ size_t Parser::skip_template_arguments(size_t at, bool* has_comma) const {
 
 size_t Parser::skip_type(size_t at, bool* known) const {
     const size_t start = at;
-    while (token(at).is("const") || token(at).is("typename") || token(at).is("struct") || token(at).is("volatile")) {
+    while (introduces_type(token(at))) {
         at++;
     }
     bool certain = at != start || !is_identifier(token(at + (token(at).is("::") ? 1 : 0)));
@@ -277,7 +282,10 @@ size_t Parser::skip_type(size_t at, bool* known) const {
         at++;
     } else if (token(at).is("decltype")) {
         at = skip_brackets(at + 1);
-    } else if (is_type_keyword(token(at))) {
+for (; at != 0 && token(at).is("::") && !token(at).follows_space && is_identifier(token(at + 1)); at += 2) {
+certain = token(start).is("typename") || token(at + 1).text.ends_with("type");
+}
+} else if (is_type_keyword(token(at))) {
         while (is_type_keyword(token(at)) || token(at).is("const")) {
             at++;
         }
@@ -293,7 +301,7 @@ size_t Parser::skip_type(size_t at, bool* known) const {
             if (token(at).is("<")) {
                 at = skip_template_arguments(at);
             }
-        } while (at != 0 && token(at).is("::"));
+        } while (at != 0 && token(at).is("::") && !token(at + 1).is("*"));
         const bool is_variable = last.ends_with("_v") || variable_templates_.contains(last);
         certain = certain || (known && !is_variable && (token(at - 1).is(">") || is_type_name(last)));
     }
@@ -308,6 +316,11 @@ size_t Parser::skip_pointers(size_t at) const {
         at++;
     }
     return at;
+}
+
+size_t Parser::skip_member_pointer(size_t at) const {
+const size_t end = is_identifier(token(at)) ? skip_type(at) : 0;
+return end != 0 && token(end).is("::") && token(end + 1).is("*") ? end + 2 : 0;
 }
 
 void Parser::skip_attributes() {
@@ -332,8 +345,11 @@ bool Parser::starts_declaration() const {
     if (is_identifier(next) || next.is("operator")) {
         return known || !next.starts_line;
     }
-    if (next.is("(")) {
-        const size_t after = token(end + 3).is("[") ? skip_brackets(end + 3) : end + 3;
+    if (next.is("(") && skip_member_pointer(end + 1) != 0) {
+return true;
+}
+if (next.is("(")) {
+const size_t after = token(end + 3).is("[") ? skip_brackets(end + 3) : end + 3;
         return known && (token(end + 1).is("*") || token(end + 1).is("&")) && is_identifier(token(end + 2)) &&
                token(after).is(")") && (token(after + 1).is("(") || token(after + 1).is("["));
     }
@@ -357,7 +373,7 @@ bool Parser::starts_parameters(size_t open) const {
     // `int (*f)(int)` or `int (&a)[3]`, as against the value `int(*p)`.
     const Token& after_group = token(token(end).is("(") ? skip_brackets(end) : end);
     const bool declares_indirectly =
-        (token(end + 1).is("*") || token(end + 1).is("&")) && (after_group.is("(") || after_group.is("["));
+(token(end + 1).is("*") || token(end + 1).is("&") || skip_member_pointer(end + 1) != 0) && (after_group.is("(") || after_group.is("["));
     if (end != 0 && known && !token(end).is("{") && (!token(end).is("(") || declares_indirectly)) {
         return true;
     }
@@ -368,7 +384,15 @@ bool Parser::starts_parameters(size_t open) const {
 bool Parser::starts_cast() const {
     bool known = false;
     const size_t end = peek().is("(") ? skip_type(at_ + 1, &known) : 0;
-    return end != 0 && known && token(skip_pointers(end)).is(")");
+    size_t at = skip_pointers(end);
+// As in `(int (*)(int))` or `(float (*)[3])`.
+if (token(at).is("(") && token(at + 1).is("*") && token(at + 2).is(")")) {
+at = skip_brackets(at + 3);
+}
+while (at != 0 && token(at).is("[")) {
+at = skip_brackets(at);
+}
+return end != 0 && known && at != 0 && token(at).is(")");
 }
 
 /// The name so far is followed by `<`, in an expression.

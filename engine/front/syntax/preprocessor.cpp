@@ -13,30 +13,73 @@ namespace {
 constexpr int deepest_include = 64;
 constexpr size_t most_bytes_read = 8'000'000;
 
-constexpr std::string_view predefined_macros[] = {"__cplusplus 201703L",
-                                                  "HALIDE_VERSION_MAJOR 21",
-                                                  "HALIDE_VERSION_MINOR 0",
-                                                  "HALIDE_VERSION_PATCH 0",
-                                                  "NULL nullptr",
-                                                  "__has_include",
-                                                  "__GNUC__ 12",
-                                                  "__linux__ 1",
-                                                  "__restrict",
-                                                  "__restrict__",
-                                                  "HALIDE_ALWAYS_INLINE inline",
-                                                  "HALIDE_NEVER_INLINE",
-                                                  "HALIDE_MUST_USE_RESULT",
-                                                  "HALIDE_EXPORT_SYMBOL",
-                                                  "HALIDE_NO_USER_CODE_INLINE",
-                                                  "_halide_user_error throw std::ostringstream()",
-                                                  "_halide_user_assert(c) if (c) {} else throw std::ostringstream()"};
+constexpr std::string_view predefined_macros[] = {
+"__cplusplus 201703L",
+"HALIDE_VERSION_MAJOR 21",
+"HALIDE_VERSION_MINOR 0",
+"HALIDE_VERSION_PATCH 0",
+"NULL nullptr",
+"__has_include",
+"__has_feature(name) 0",
+"__has_builtin(name) 0",
+"__has_attribute(name) 0",
+"__has_cpp_attribute(name) 0",
+"_Pragma(text)",
+"__GNUC__ 12",
+"__linux__ 1",
+"__unix__ 1",
+"__restrict",
+"__restrict__",
+"__inline inline",
+"__inline__ inline",
+"__builtin_expect(value, likely) (value)",
+"va_start(list, last) __va_start(list, __arguments...)",
+"va_arg(list, type) static_cast<type>(__va_next(list))",
+"va_copy(to, from) (to = from)",
+"va_end(list) (void)0",
+"PRId64 \"ld\"",
+"PRIu64 \"lu\"",
+"PRIx64 \"lx\"",
+"PRId32 \"d\"",
+"PRIu32 \"u\"",
+"INT64_C(value) int64_t(value)",
+"UINT64_C(value) uint64_t(value)",
+"HALIDE_ALWAYS_INLINE inline",
+"HALIDE_NEVER_INLINE",
+"HALIDE_MUST_USE_RESULT",
+"HALIDE_EXPORT",
+"HALIDE_EXPORT_SYMBOL",
+"HALIDE_FUNCTION_ATTRS",
+"HALIDE_NO_USER_CODE_INLINE",
+"HALIDE_ATTRIBUTE_ALIGN(bytes)",
+"HALIDE_ATTRIBUTE_DEPRECATED(text)",
+"HALIDE_GENERATOR_PYSTUB(name, module)",
+"_halide_user_warning std::cerr << \"Warning: \"",
+"_halide_user_error throw std::ostringstream()",
+"_halide_internal_error _halide_user_error",
+"_halide_user_assert(c) if (c) {} else _halide_user_error",
+"_halide_internal_assert(c) _halide_user_assert(c)"};
+
+/// Halide.h keeps these defined only on request.
+constexpr std::string_view kept_macros[] = {"user_assert(c) _halide_user_assert(c)", "user_error _halide_user_error",
+"user_warning _halide_user_warning", "internal_assert(c) _halide_user_assert(c)", "internal_error _halide_user_error"};
 
 /// People include these in quotes too.
-constexpr std::string_view c_headers[] = {"assert.h", "math.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"};
+constexpr std::string_view c_headers[] = {"assert.h", "ctype.h", "float.h", "inttypes.h", "limits.h", "math.h", "stdarg.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h", "sys/time.h", "time.h", "unistd.h"};
 
-/// Their contents are built in, as far as we have them.
-bool is_halide_header(std::string_view name) {
-    return name.starts_with("Halide") || name.starts_with("halide_") || name == "halide.h";
+constexpr std::string_view halide_headers[] = {"Halide.h", "HalideBuffer.h", "halide_benchmark.h", "halide_image.h", "halide_image_info.h", "halide_image_io.h", "halide_malloc_trace.h", "halide_thread_pool.h", "halide_trace_config.h"};
+
+constexpr std::string_view stub_ending = ".stub.h";
+
+/// Their contents are built in, as far as we have them, so the real ones are not read even where they can be found.
+bool is_built_in_header(const std::string& path) {
+const std::string name = std::filesystem::path(path).filename();
+return std::ranges::count(halide_headers, name) != 0 || name.starts_with("HalideRuntime") || name.ends_with(stub_ending);
+}
+
+/// Whether a header that cannot be found can be done without. A name that is missing for it is reported later.
+bool is_dispensable_header(std::string_view name) {
+return std::ranges::count(c_headers, name) != 0 || name.find('.') == std::string_view::npos || name == "halide.h" || name.starts_with("Halide");
 }
 
 Rejection invalid_token(const Token& token) {
@@ -59,8 +102,7 @@ public:
     Preprocessor(const FrontRequest& request, Sources& sources, Spellings& spellings)
         : request_(request), sources_(sources), spellings_(spellings), macros_(sources, spellings) {}
 
-    Preprocessed run() {
-        const FileId main = sources_.add(SourceFile(request_.path, request_.text));
+    Preprocessed run(FileId main) {
         for (const std::string_view definition : predefined_macros) {
             macros_.define(lex(definition, {}));
         }
@@ -74,7 +116,7 @@ public:
         }
         const Span last = out_.empty() ? Span{main, 0, 0} : out_.back().span;
         out_.push_back({.span = {last.file, last.end, last.end}});
-        return {std::move(out_), includes_math_h_};
+        return {std::move(out_), includes_math_h_, std::move(stubs_)};
     }
 
 private:
@@ -152,7 +194,7 @@ private:
                 if (close == line.size() || !line[at + 1].is("(")) {
                     throw Rejection(token.span, "expected a file in parentheses after '__has_include'");
                 }
-                token.text = find_include(line.subspan(at + 1, close - at - 1)) ? "1" : "0";
+                token.text = find_include(header_in(line.subspan(at + 1, close - at - 1))) ? "1" : "0";
                 token.kind = Token::Kind::Number;
                 at = close;
             }
@@ -206,55 +248,78 @@ private:
         }
     }
 
-    /// What follows the first token names a file. Gives nothing if it is missing, and no file if it is built in.
-    std::optional<FileId> find_include(std::span<const Token> line) {
-        const bool quoted = line.size() == 2 && line[1].kind == Token::Kind::String;
-        if (!quoted && (line.size() < 4 || !line[1].is("<") || !line.back().is(">"))) {
-            throw Rejection(line[0].span, "expected \"file\" or <file> after '#include'");
-        }
-        const Span span = join(line[1].span, line.back().span);
-        const std::string name = sources_[span.file].text().substr(span.begin + 1, span.end - span.begin - 2);
-        if (is_halide_header(name)) {
-            return FileId{};
-        }
-        std::vector<std::string> folders = request_.project.include_folders;
-        if (quoted) {
-            folders.insert(folders.begin(), std::filesystem::path(sources_[span.file].path()).parent_path());
-        }
-        for (const std::string& folder : folders) {
-            if (const FileId file = open((std::filesystem::path(folder) / name).lexically_normal())) {
-                return file;
-            }
-        }
-        // What is not found in angle brackets is taken for a standard header. A name missing from it is reported later.
-        return quoted && std::ranges::count(c_headers, name) == 0 ? std::nullopt : std::optional(FileId{});
-    }
+    struct Header {
+std::string name;
+bool is_quoted = false;
+Span span;
+};
 
-    void include(std::span<const Token> line, int depth) {
-        const std::optional<FileId> file = find_include(line);
-        const Span span = join(line[1].span, line.back().span);
-        if (!file) {
-            throw Rejection(span, "cannot read the included file '{}'",
-                            line[1].text.substr(1, line[1].text.size() - 2));
-        }
-        const std::string name = sources_[span.file].text().substr(span.begin + 1, span.end - span.begin - 2);
-        includes_math_h_ = includes_math_h_ || name == "math.h";
-        if (name == "Halide.h" && macros_.is_defined("HALIDE_KEEP_MACROS")) {
-            macros_.define(lex("user_assert(c) _halide_user_assert(c)", {}));
-            macros_.define(lex("user_error _halide_user_error", {}));
-        }
-        if (*file && std::ranges::count(read_once_, *file) == 0) {
+/// What follows the first token names a file, or is a macro that does.
+Header header_in(std::span<const Token> line) {
+std::vector<Token> tokens(line.begin() + 1, line.end());
+if (!tokens.empty() && tokens[0].kind == Token::Kind::Word) {
+tokens.clear();
+macros_.expand(line.subspan(1), tokens);
+}
+const bool is_quoted = tokens.size() == 1 && tokens[0].kind == Token::Kind::String;
+if (!is_quoted && (tokens.size() < 3 || !tokens[0].is("<") || !tokens.back().is(">"))) {
+throw Rejection(line[0].span, "expected \"file\" or <file> after '#include'");
+}
+std::string name;
+for (const Token& token : tokens) {
+name.append(token.follows_space && !name.empty() ? " " : "").append(token.text);
+}
+return {name.substr(1, name.size() - 2), is_quoted, join(line[1].span, line.back().span)};
+}
+
+/// Gives nothing if it is missing, and no file if it is built in.
+std::optional<FileId> find_include(const Header& header) {
+if (is_built_in_header(header.name)) {
+return FileId{};
+}
+std::vector<std::string> folders = request_.project.include_folders;
+if (header.is_quoted) {
+folders.insert(folders.begin(), std::filesystem::path(sources_[header.span.file].path()).parent_path());
+}
+for (const std::string& folder : folders) {
+if (const FileId file = open((std::filesystem::path(folder) / header.name).lexically_normal())) {
+return file;
+}
+}
+// What is not found in angle brackets is taken for a standard header.
+return header.is_quoted && !is_dispensable_header(header.name) ? std::nullopt : std::optional(FileId{});
+}
+
+void include(std::span<const Token> line, int depth) {
+const Header header = header_in(line);
+const auto& [name, is_quoted, span] = header;
+const std::optional<FileId> file = find_include(header);
+if (!file) {
+throw Rejection(span, "cannot read the included file '{}'", name)
+.note({}, "it is sought beside this file, and in each folder that is named with -I");
+}
+includes_math_h_ = includes_math_h_ || name == "math.h";
+if (name.ends_with(stub_ending)) {
+stubs_.push_back({name.substr(0, name.size() - stub_ending.size()), span});
+}
+if (name == "Halide.h" && macros_.is_defined("HALIDE_KEEP_MACROS")) {
+for (const std::string_view definition : kept_macros) {
+macros_.define(lex(definition, {}));
+}
+}
+if ((name == "assert.h" || name == "cassert") && macros_.is_defined("NDEBUG")) {
+macros_.define(lex("assert(...) (void)0", {}));
+}
+if (*file && std::ranges::count(read_once_, *file) == 0) {
             read(*file, span, depth + 1);
         }
     }
 
     FileId open(const std::string& path) {
-        for (FileId file{0}; file.index < sources_.size(); file.index++) {
-            if (sources_[file].path() == path) {
-                return file;
-            }
-        }
-        std::optional<std::string> text = request_.read_file ? request_.read_file(path) : std::nullopt;
+        if (const FileId known = find_source(sources_, path)) {
+return known;
+}
+std::optional<std::string> text = request_.read_file ? request_.read_file(path) : std::nullopt;
         return text ? sources_.add(SourceFile(path, std::move(*text))) : FileId{};
     }
 
@@ -263,6 +328,7 @@ private:
     Spellings& spellings_;
     Macros macros_;
     std::vector<FileId> read_once_;
+std::vector<StubInclude> stubs_;
     size_t bytes_read_ = 0;
     bool includes_math_h_ = false;
     std::vector<Token> out_;
@@ -270,8 +336,18 @@ private:
 
 } // namespace
 
-Preprocessed preprocess(const FrontRequest& request, Sources& sources, Spellings& spellings) {
-    return Preprocessor(request, sources, spellings).run();
+FileId find_source(const Sources& sources, const std::string& path) {
+const std::filesystem::path wanted = std::filesystem::path(path).lexically_normal();
+for (FileId file{0}; file.index < sources.size(); file.index++) {
+if (std::filesystem::path(sources[file].path()).lexically_normal() == wanted) {
+return file;
+}
+}
+return {};
+}
+
+Preprocessed preprocess(const FrontRequest& request, FileId unit, Sources& sources, Spellings& spellings) {
+return Preprocessor(request, sources, spellings).run(unit);
 }
 
 } // namespace lw::front

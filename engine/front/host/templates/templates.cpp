@@ -31,26 +31,69 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Template& node, Spa
     Template* pattern = known == scope_->names.end() ? nullptr : known->second.pattern;
     if (!node.name.has_arguments) {
         const auto* earlier = pattern ? pattern->primary->declaration->as<Statement::Class>() : nullptr;
-        if (earlier && !earlier->is_defined) {
-            pattern->primary = &node;
-        } else {
-            pattern = &templates_.emplace_back(Template{&node, &node, lasting_scope()});
-            scope_->declare(node.name, {.is = Entity::Is::Template, .pattern = pattern});
-        }
-        return Flow::Next;
+        const Entity* shared = pattern ? nullptr : shared_type(node.name, span);
+pattern = shared ? shared->pattern : pattern;
+earlier = pattern ? pattern->primary->declaration->as<Statement::Class>() : nullptr;
+if (earlier && !earlier->is_defined) {
+pattern->primary = &node;
+} else if (earlier && (pattern->scope->enclosing_unit() != unit_ || !node.declaration->as<Statement::Class>() || !node.declaration->as<Statement::Class>()->is_defined)) {
+// Another unit has defined it from the same header, or this only declares it once more.
+} else {
+shared = nullptr;
+pattern = &templates_.emplace_back(Template{&node, &node, lasting_scope()});
+scope_->declare(node.name, {.is = Entity::Is::Template, .is_internal = in_unnamed_namespace_, .pattern = pattern});
+}
+if (shared) {
+scope_->declare(node.name, *shared);
+}
+return Flow::Next;
     }
-    pattern = resolve({{{node.name.text, node.name.span}}}).pattern;
+    const auto* of_class = node.declaration->as<Statement::Class>();
+pattern = resolve(of_class ? of_class->qualified : Name{{{node.name.text, node.name.span}}}).pattern;
     if (!pattern) {
         throw Rejection(node.name.span, "'{}' is not a template", node.name.text);
     }
-    (node.is_member ? pattern->members : pattern->specialisations).push_back(&node);
+    std::vector<const Statement::Template*>& list = node.is_member ? pattern->members : pattern->specialisations;
+const auto is_same_text = [&](const Statement::Template* other) {
+return other->name.span == node.name.span && pattern->places.at(other)->enclosing_unit() != unit_;
+};
+if (std::ranges::any_of(list, is_same_text)) {
+return Flow::Next;
+}
+list.push_back(&node);
+pattern->places[&node] = lasting_scope();
     for (size_t i = 0, count = pattern->instances.size(); node.is_member && i < count; i++) {
         define_outside(pattern->instances[i].second.type.type, node);
     }
     return Flow::Next;
 }
 
+const HostType* Interpreter::template_as_argument(const Entity& entity, const NamePart& name) {
+const bool is_library = entity.api && entity.api->type && entity.api->owner == "std" && !entity.api->type->parameters.empty();
+if (name.has_arguments || !(is_library || (entity.pattern && !entity.pattern->primary->declaration->as<Statement::Variables>()))) {
+return nullptr;
+}
+for (const auto& [type, known] : template_arguments_) {
+if (known.pattern == entity.pattern && known.api == entity.api) {
+return type;
+}
+}
+return template_arguments_.emplace_back(types_.add({.kind = Kind::Void, .name = std::string(name.text)}), entity).first;
+}
+
+Scope* Interpreter::place_of(const Template& pattern, const Statement::Template& node) {
+const auto found = pattern.places.find(&node);
+return found == pattern.places.end() ? pattern.scope : found->second;
+}
+
 Entity Interpreter::template_parameter(const TemplateParameter& parameter, TemplateArgument argument) {
+const auto pattern = std::ranges::find(template_arguments_, argument.type, &std::pair<const HostType*, Entity>::first);
+if (parameter.is_template != (pattern != template_arguments_.end())) {
+throw Rejection(parameter.name.span, "'{}' stands for a {}, which '{}' is not", parameter.name.text, parameter.is_template ? "template" : "type", argument.type ? argument.type->name : "a number");
+}
+if (parameter.is_template) {
+return pattern->second;
+}
     if (!parameter.type) {
         return {.is = Entity::Is::Type, .type = {argument.type}};
     }
@@ -114,8 +157,8 @@ const Statement::Template& Interpreter::best_pattern(const Template& pattern, co
     const bool is_variadic = !pattern.first->parameters.empty() && pattern.first->parameters.back().is_pack;
     const Statement::Template* best = nullptr;
     for (const Statement::Template* node : pattern.specialisations) {
-        const Inner inner(*this, pattern.scope);
-        try {
+        const Inner inner(*this, place_of(pattern, *node));
+try {
             const bool fits = specialises(*node, arguments) &&
                               (!is_variadic || evaluate_template_arguments(node->name).size() == arguments.size());
             best = fits && (!best || merit(node) > merit(best)) ? node : best;
@@ -130,7 +173,8 @@ const Statement::Template& Interpreter::best_pattern(const Template& pattern, co
 }
 
 void Interpreter::define_outside(const HostType* instance, const Statement::Template& member) {
-    const Temporarily in_member(scope_, &scopes_.emplace_back(Scope{&instance->definition->scope, false}));
+    const int unit = place_of(*instance->definition->origin, member)->enclosing_unit();
+const Temporarily in_member(scope_, &scopes_.emplace_back(Scope{seen_from(unit, &instance->definition->scope), false}));
     if (specialises(member, instance->definition->arguments)) {
         execute(*member.declaration);
     }
@@ -159,7 +203,7 @@ Entity Interpreter::instantiate(Template& pattern, const TemplateArguments& give
     }
     spend(span, steps_per_instance);
     const Statement::Template& node = best_pattern(pattern, arguments);
-    const Temporarily in_template(scope_, &scopes_.emplace_back(Scope{pattern.scope, false}));
+    const Temporarily in_template(scope_, &scopes_.emplace_back(Scope{place_of(pattern, node), false}));
     if (Deduction deduction(node.parameters); &node == pattern.primary && deduction.give(arguments)) {
         declare_template_parameters(deduction);
     } else {
@@ -179,7 +223,8 @@ Entity Interpreter::instantiate(Template& pattern, const TemplateArguments& give
     }
     Entity& instance = pattern.instances.emplace_back(arguments, Entity{.is = Entity::Is::Type, .type = {type}}).second;
     try {
-        define_class(type, *syntax);
+        const Temporarily at_top(frame_, &top_frame_);
+define_class(type, *syntax);
     } catch (const FollowOn&) {
         instance.is = Entity::Is::Failed;
         throw;
@@ -243,7 +288,7 @@ const FunctionSyntax* Interpreter::specialisation_for(const Match& match) {
                    resolve_type(*syntax->parameters[i].type).type == match.parameters[i].type;
         }
         if (fits) {
-            return syntax;
+return syntax;
         }
     }
     return nullptr;

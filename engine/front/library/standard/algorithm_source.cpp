@@ -19,11 +19,11 @@ constexpr SourceRow algorithm_texts[] = {
     {"prev", "template <class I> I prev(I at, ptrdiff_t n = 1) { return at - n; }"},
     {"advance", "template <class I> void advance(I& at, ptrdiff_t n) { at = at + n; }"},
     {"exchange", R"(template <class T, class U = T> T exchange(T& variable, U value) {
-            T old = variable;
+            T old = std::move(variable);
             variable = value;
             return old;
         })"},
-    {"invoke", "template <class F, class... A> auto invoke(F&& f, A&&... a) { return f(a...); }"},
+    {"invoke", "template <class F, class... A> auto invoke(F&& f, A&&... a) { return f(std::forward<A>(a)...); }"},
     {"__as_function", R"(template <class F> auto __as_function(F f) {
             return [f](auto&&... a) mutable -> decltype(auto) { return f(a...); };
         })"},
@@ -90,7 +90,23 @@ constexpr SourceRow algorithm_texts[] = {
             for (; first != last; ++first) if (holds(*first)) *out = *first, ++out;
             return out;
         })"},
-    {"reverse_copy", R"(template <class I, class O> O reverse_copy(I first, I last, O out) {
+    {"copy_backward", R"(template <class I, class O> O copy_backward(I first, I last, O out) {
+        while (first != last) *--out = *--last;
+        return out;
+     })"},
+{"swap_ranges", R"(template <class I, class J> J swap_ranges(I first, I last, J other) {
+        for (; first != last; ++first, ++other) std::swap(*first, *other);
+        return other;
+     })"},
+{"next_permutation", R"(template <class I> bool next_permutation(I first, I last) {
+        I tail = last - first < 2 ? first : last - 1;
+        while (tail != first && !(*(tail - 1) < *tail)) --tail;
+        std::reverse(tail, last);
+        if (tail == first) return false;
+        std::iter_swap(tail - 1, std::upper_bound(tail, last, *(tail - 1)));
+        return true;
+     })"},
+{"reverse_copy", R"(template <class I, class O> O reverse_copy(I first, I last, O out) {
             for (; first != last; ++out) *out = *--last;
             return out;
         })"},

@@ -19,7 +19,7 @@ constexpr SourceRow class_texts[] = {
             bool has_value() const { return !__held.empty(); }
             explicit operator bool() const { return has_value(); }
             T& value() {
-                if (!has_value()) throw "this optional is empty";
+                if (!has_value()) throw bad_optional_access("this optional is empty");
                 return __held[0];
             }
             T& operator*() { return value(); }
@@ -31,40 +31,16 @@ constexpr SourceRow class_texts[] = {
             friend bool operator!=(optional a, optional b) { return a.__held != b.__held; }
         };)"},
     {"make_optional", "template <class T> optional<T> make_optional(T value) { return value; }"},
-    {"shared_ptr", R"(template <class T> struct shared_ptr {
-            T* __held = nullptr;
-            shared_ptr() {}
-            shared_ptr(nullptr_t) {}
-            explicit shared_ptr(T* held) : __held(held) {}
-            template <class U> shared_ptr(const shared_ptr<U>& other) : __held(other.__held) {}
-            T* get() const { return __held; }
-            T* operator->() const { return __held; }
-            T& operator*() const { return *__held; }
-            explicit operator bool() const { return __held != nullptr; }
-            void reset(T* held = nullptr) { __held = held; }
-            T* release() { return std::exchange(__held, nullptr); }
-            friend bool operator==(shared_ptr a, shared_ptr b) { return a.__held == b.__held; }
-            friend bool operator!=(shared_ptr a, shared_ptr b) { return a.__held != b.__held; }
-        };)"},
-    {"unique_ptr", R"(template <class T> struct unique_ptr : shared_ptr<T> {
-            using shared_ptr<T>::shared_ptr;
-            unique_ptr() {}
-            unique_ptr(nullptr_t) {}
-            unique_ptr(const unique_ptr& other) : shared_ptr<T>(other.release()) {}
-            template <class U> unique_ptr(const unique_ptr<U>& other) : shared_ptr<T>(other.release()) {}
-        };)"},
-    {"make_shared",
-     R"(template <class T, class... A> shared_ptr<T> make_shared(A&&... a) { return shared_ptr<T>(new T(a...)); })"},
-    {"make_unique",
-     R"(template <class T, class... A> unique_ptr<T> make_unique(A&&... a) { return unique_ptr<T>(new T(a...)); })"},
     {"stack", R"(template <class T> struct stack : vector<T> {
             void push(const T& value) { push_back(value); }
-            void pop() { pop_back(); }
+        template <class... A> void emplace(A&&... a) { emplace_back(a...); }
+        void pop() { pop_back(); }
             T& top() { return back(); }
         };)"},
     {"queue", R"(template <class T> struct queue : deque<T> {
             void push(const T& value) { push_back(value); }
-            void pop() { pop_front(); }
+            template <class... A> void emplace(A&&... a) { emplace_back(a...); }
+        void pop() { pop_front(); }
         };)"},
 
     {"complex", R"(template <class T> struct complex {
@@ -73,6 +49,10 @@ constexpr SourceRow class_texts[] = {
             template <class U> complex(const complex<U>& z) : __re(z.__re), __im(z.__im) {}
             T real() const { return __re; }
             T imag() const { return __im; }
+        void real(T re) { __re = re; }
+        void imag(T im) { __im = im; }
+        friend ostream& operator<<(ostream& out, complex z) { return out << '(' << z.__re << ',' << z.__im << ')'; }
+        friend complex sqrt(complex z) { return std::polar(std::sqrt(abs(z)), std::arg(z) / 2); }
             complex operator-() const { return {-__re, -__im}; }
             friend complex operator+(complex a, complex b) { return {a.__re + b.__re, a.__im + b.__im}; }
             friend complex operator-(complex a, complex b) { return {a.__re - b.__re, a.__im - b.__im}; }
@@ -141,7 +121,10 @@ constexpr SourceRow class_texts[] = {
     {"equal_to", R"(template <class T = void> struct equal_to : __typed<T, equal_to<T>> {
             template <class A, class B> static auto of(const A& a, const B& b) { return a == b; }
         };)"},
-    {"plus", R"(template <class T = void> struct plus : __typed<T, plus<T>> {
+    {"divides", R"(template <class T = void> struct divides : __typed<T, divides<T>> {
+        template <class A, class B> static auto of(const A& a, const B& b) { return a / b; }
+     };)"},
+{"plus", R"(template <class T = void> struct plus : __typed<T, plus<T>> {
             template <class A, class B> static auto of(const A& a, const B& b) { return a + b; }
         };)"},
     {"minus", R"(template <class T = void> struct minus : __typed<T, minus<T>> {
@@ -151,20 +134,14 @@ constexpr SourceRow class_texts[] = {
             template <class A, class B> static auto of(const A& a, const B& b) { return a * b; }
         };)"},
 
-    {"exception", R"(struct exception {
-            string __what;
-            exception() {}
-            explicit exception(string what) : __what(what) {}
-            const char* what() const { return __what.c_str(); }
-        };)"},
-    {"runtime_error", "struct runtime_error : exception { using exception::exception; };"},
-    {"logic_error", "struct logic_error : exception { using exception::exception; };"},
-    {"invalid_argument", "struct invalid_argument : exception { using exception::exception; };"},
-    {"out_of_range", "struct out_of_range : exception { using exception::exception; };"},
-    {"domain_error", "struct domain_error : exception { using exception::exception; };"},
-
     {"cout", "ostream cout = stdout;"},
     {"cerr", "ostream cerr = stderr;"},
+{"clog", "ostream clog = stderr;"},
+{"ios", R"(struct ios {
+        static constexpr int app = 1, ate = 2, binary = 4, in = 8, out = 16, trunc = 32, beg = 0, cur = 1, end = 2;
+     };)"},
+{"ios_base", "using ios_base = ios;"},
+{"streamsize", "using streamsize = int64_t;"},
     {"__manipulator", R"(struct __manipulator {
             const char* name;
             int amount;
@@ -174,7 +151,11 @@ constexpr SourceRow class_texts[] = {
     {"scientific", R"(const __manipulator scientific{"scientific"};)"},
     {"defaultfloat", R"(const __manipulator defaultfloat{"defaultfloat"};)"},
     {"hex", R"(const __manipulator hex{"hex"};)"},
-    {"dec", R"(const __manipulator dec{"dec"};)"},
+    {"oct", R"(const __manipulator oct{"oct"};)"},
+{"showpos", R"(const __manipulator showpos{"showpos"};)"},
+{"uppercase", R"(const __manipulator uppercase{"uppercase"};)"},
+{"noboolalpha", R"(const __manipulator noboolalpha{"noboolalpha"};)"},
+{"dec", R"(const __manipulator dec{"dec"};)"},
     {"boolalpha", R"(const __manipulator boolalpha{"boolalpha"};)"},
     {"left", R"(const __manipulator left{"left"};)"},
     {"right", R"(const __manipulator right{"right"};)"},
@@ -186,7 +167,8 @@ constexpr SourceRow class_texts[] = {
 } // namespace
 
 SourceRows class_sources() {
-    return class_texts;
+    static const std::vector<SourceRow> rows = joined_rows<SourceRow>({class_texts, clock_sources(), utility_sources()});
+return rows;
 }
 
 } // namespace lw::front

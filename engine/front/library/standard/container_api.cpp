@@ -87,7 +87,7 @@ Value last_element(Call& c) {
 }
 
 Value append(Call& c) {
-    const Ref element = c.entry.name == "push_back" ? stored_element(c, c.args[0])
+    const Ref element = c.entry.name == "push_back" ? stored_element(c, as_source(c.args[0]))
                                                     : c.interpreter.construct(c.type->element(), c.args, c.span).object;
     c.self->parts.push_back(element);
     return last_element(c);
@@ -160,7 +160,7 @@ Value make_tuple_of(Call& c) {
     std::vector<Ref> parts;
     std::vector<const HostType*> types;
     for (const Value& given : c.args) {
-        const Value arg = c.entry.name == "tie" ? given : Interpreter::decay(given);
+        const Value arg = c.entry.name == "tie" ? given : c.interpreter.decay_array(Interpreter::decay(as_source(given)));
         if (c.entry.name == "tie" && !arg.is_lvalue && arg.kind() != Kind::Null) {
             throw Rejection(arg.span, "'std::tie' takes variables");
         }
@@ -197,76 +197,32 @@ Value swap_values(Call& c) {
         std::swap(a->parts, b->parts);
         return c.give_nothing();
     }
-    const Value first{c.interpreter.own(a), a.span};
-    c.interpreter.assign(a, b, c.span);
+    const auto moved = [](const Value& value) { return Value{value.object, value.span, false, value.is_const, true}; };
+if (a.object == b.object) {
+return c.give_nothing();
+}
+const Value first = moved({c.interpreter.own(moved(a)), a.span});
+c.interpreter.assign(a, moved(b), c.span);
     c.interpreter.assign(b, first, c.span);
     return c.give_nothing();
 }
 
 Value move_value(Call& c) {
     Value value = c.args[0];
-    value.is_expiring = value.is_lvalue;
+    value.is_expiring = value.is_expiring || value.is_lvalue;
     value.is_lvalue = false;
     return value;
 }
 
-/// The numbers that fill `bytes` from a pointer or array on. Arrays in arrays count as one.
-std::vector<Ref> numbers_at(const Call& c, const Value& start, int64_t bytes) {
-    Slice slice{start, 0, std::ssize(start->parts)};
-    if (start.kind() == Kind::Pointer) {
-        const Value first = c.interpreter.dereference(start, 0, start.span);
-        slice = {{start->as<Pointee>().target.lock()}, start->index};
-        if (start->index < 0) {
-            slice = {c.interpreter.make(plain_type(Kind::Any), c.span)};
-            slice.container->parts = {first.object};
-        }
-    }
-    std::vector<Ref> waiting(slice.container->parts.rbegin(), slice.container->parts.rend() - slice.begin);
-    std::vector<Ref> numbers;
-    while (bytes > 0 && !waiting.empty()) {
-        c.interpreter.spend(c.span);
-        const Ref next = std::move(waiting.back());
-        waiting.pop_back();
-        if (next->type->is(Kind::Array)) {
-            waiting.insert(waiting.end(), next->parts.rbegin(), next->parts.rend());
-        } else if (next->type->is(Kind::Number)) {
-            bytes -= next->number.type.bytes();
-            numbers.push_back(next);
-        } else {
-            throw unsupported(start.span, fmt::format("'{}' on anything but numbers", c.entry.name));
-        }
-    }
-    if (bytes != 0) {
-        throw Rejection(start.span, "this many bytes do not end with an element of this array");
-    }
-    return numbers;
+Value forward_value(Call& c) {
+return c.args[0].was_temporary ? move_value(c) : c.args[0];
 }
 
-Value clear_bytes(Call& c) {
-    for (const Ref& target : numbers_at(c, c.args[0], c.integer(2))) {
-        const Type type = target->number.type;
-        if (c.integer(1) != 0 && type.is_float()) {
-            throw unsupported(c.args[1].span, "filling floats with bytes other than 0");
-        }
-        constexpr uint64_t every_byte = 0x0101010101010101;
-        target->number =
-            Scalar{Type::signed_int(64), static_cast<int64_t>(static_cast<uint8_t>(c.integer(1)) * every_byte)}.cast_to(
-                type);
-    }
-    return c.args[0];
+Value checked_element(Call& c) {
+if (c.integer(0) < 0 || c.integer(0) >= std::ssize(c.self->parts)) {
+c.interpreter.throw_standard("out_of_range", Rejection(c.span, "index {} is out of range: this {} has {} elements", c.integer(0), c.type->name, c.self->parts.size()));
 }
-
-Value copy_bytes(Call& c) {
-    const std::vector<Ref> targets = numbers_at(c, c.args[0], c.integer(2));
-    const std::vector<Ref> sources = numbers_at(c, c.args[1], c.integer(2));
-    if (!targets.empty() && targets[0]->type != sources[0]->type) {
-        throw unsupported(
-            c.span, fmt::format("copying the bytes of '{}' to '{}'", sources[0]->type->name, targets[0]->type->name));
-    }
-    for (size_t i = 0; i < targets.size(); i++) {
-        targets[i]->number = sources[i]->number;
-    }
-    return c.args[0];
+return c.interpreter.element(c.self, c.integer(0), c.span);
 }
 
 Value size_of_sequence(Call& c) {
@@ -290,8 +246,7 @@ constexpr ApiEntry container_rows[] = {
 
     {"sequence", "size", "()", "", [](Call& c) { return c.give_size(c.self->parts.size()); }},
     {"sequence", "empty", "()", "", [](Call& c) { return c.give_bool(c.self->parts.empty()); }},
-    {"sequence", "at", "(int64_t index)", "",
-     [](Call& c) { return c.interpreter.element(c.self, c.integer(0), c.span); }},
+    {"sequence", "at", "(int64_t index)", "", checked_element},
     {"sequence", "front", "()", "", [](Call& c) { return c.interpreter.element(c.self, 0, c.span); }},
     {"sequence", "back", "()", "", last_element},
     {"sequence", "data", "()", "", start_of},
@@ -313,7 +268,8 @@ constexpr ApiEntry container_rows[] = {
     {"vector", "erase", "(any first, any last = none)", "", erase_elements},
     {"vector", "emplace", "(any position, any... arguments)", "", insert_elements},
     {"vector", "assign", "(any list_or_count_or_first, any value_or_last = none)", "", assign_elements},
-    {"vector", "shrink_to_fit", "()", "", [](Call& c) { return c.give_nothing(); }},
+    {"vector", "capacity", "()", "", [](Call& c) { return c.give_size(c.self->parts.size()); }},
+{"vector", "shrink_to_fit", "()", "", [](Call& c) { return c.give_nothing(); }},
     {"vector", "reserve", "(size_t count)", "", [](Call& c) { return c.give_nothing(); }},
     {"vector", "resize", "(size_t count, T value = none)", "",
      [](Call& c) {
@@ -349,10 +305,9 @@ constexpr ApiEntry container_rows[] = {
     {"std", "ignore", "", "", [](Call& c) { return c.interpreter.make(plain_type(Kind::Null), c.span); }},
     {"std", "get", "<T>(any tuple)", "", tuple_element},
     {"std", "move", "(any value)", "", move_value},
-    {"std", "forward", "<T>(any value)", "", [](Call& c) { return c.args[0]; }},
+    {"std", "forward", "<T>(any value)", "", forward_value},
     {"std", "nullptr_t", "", "", nullptr, type_of_that_name},
-    {"C", "memset", "(any target, int byte, size_t count)", "", clear_bytes},
-    {"C", "memcpy", "(any target, any source, size_t count)", "", copy_bytes},
+    
     {"std", "swap", "(any a, any b)", "", swap_values},
     {"std", "size", "(any container)", "", size_of_sequence},
 };
@@ -390,7 +345,9 @@ Slice own_slice(const Call& c, size_t first, size_t last) {
 
 std::vector<Ref> copies_between(const Call& c, size_t first, size_t last) {
     Slice slice;
-    if (c.args[first].kind() == Kind::Class) {
+    const auto* pointee = std::any_cast<Pointee>(&c.args[first]->extra);
+const auto* end = std::any_cast<Pointee>(&c.args[last]->extra);
+if (c.args[first].kind() == Kind::Class || (pointee && pointee->byte) || (end && end->byte)) {
         slice.container = c.interpreter.call_standard(
             "__collect",
             {c.args[first], c.args[last],
@@ -409,7 +366,8 @@ std::vector<Ref> copies_between(const Call& c, size_t first, size_t last) {
 }
 
 ApiRows container_api() {
-    return container_rows;
+    static const std::vector<ApiEntry> rows = joined_rows<ApiEntry>({container_rows, memory_api()});
+return rows;
 }
 
 } // namespace lw::front

@@ -109,7 +109,7 @@ Value mapped_value(Call& c) {
     }
     if (c.entry.name == "at") {
         const std::optional<std::string> text = streamed_text(key);
-        throw Rejection(c.span, "this map has no {}", text ? fmt::format("key '{}'", *text) : "such key");
+        c.interpreter.throw_standard("out_of_range", Rejection(c.span, "this map has no {}", text ? fmt::format("key '{}'", *text) : "such key"));
     }
     return map.mapped(map.insert(new_pair(c, key, {})).first);
 }
@@ -148,7 +148,7 @@ Value emplace_keyed(Call& c) {
 Value erase_keyed(Call& c) {
     const Keyed map(c);
     std::vector<Ref>& parts = c.self->parts;
-    if (c.args[0]->type == c.interpreter.types().pointer_to(c.type->element()) && c.args[0].kind() == Kind::Pointer) {
+    if (c.args[0]->type == c.interpreter.types().iterator_of(c.type->element()) && c.args[0].kind() == Kind::Pointer) {
         const Slice slice = own_slice(c, 0, c.args.size() - 1);
         if (!c.has(1)) {
             c.interpreter.element(c.self, slice.begin, c.span);

@@ -42,4 +42,18 @@ SourceRows class_sources();
 SourceRows random_sources();
 SourceRows trait_sources();
 
+// These join the table as parts of those above.
+ApiRows memory_api();
+SourceRows clock_sources();
+SourceRows utility_sources();
+
+template <typename Row>
+std::vector<Row> joined_rows(std::initializer_list<std::span<const Row>> parts) {
+std::vector<Row> all;
+for (const std::span<const Row> part : parts) {
+all.insert(all.end(), part.begin(), part.end());
+}
+return all;
+}
+
 } // namespace lw::front

@@ -1,0 +1,204 @@
+// <memory>, <functional>, <stdexcept> and the rarer containers, written in C++.
+
+#include "engine/front/library/standard/standard.h"
+
+namespace lw::front {
+namespace {
+
+constexpr SourceRow utility_texts[] = {
+    {"__smart", R"(template <class T> struct __smart {
+        using element_type = T;
+        T* __held = nullptr;
+        __smart() {}
+        __smart(nullptr_t) {}
+        template <class U> explicit __smart(U* held) { reset(held); }
+        template <class U> __smart(const __smart<U>& other) { __join(other.get(), other.__held); }
+        template <class P> void __join(T* target, const P& owner) { __held = __share(target, owner); }
+        T* get() const { return __borrow(__held); }
+        T* operator->() const { return get(); }
+        T& operator*() const { return *__held; }
+        T& operator[](ptrdiff_t n) const { return __held[n]; }
+        explicit operator bool() const { return __held != nullptr; }
+        void reset(T* held = nullptr) { __held = __adopt(held); }
+        void swap(__smart& other) { std::swap(__held, other.__held); }
+        template <class U> bool operator==(const __smart<U>& other) const { return __held == other.__held; }
+        template <class U> bool operator!=(const __smart<U>& other) const { return __held != other.__held; }
+        bool operator==(nullptr_t) const { return __held == nullptr; }
+        bool operator!=(nullptr_t) const { return __held != nullptr; }
+     };)"},
+    {"shared_ptr", R"(template <class T> struct shared_ptr : __smart<remove_extent_t<T>> {
+        using __smart<remove_extent_t<T>>::__smart;
+        shared_ptr() {}
+        shared_ptr(nullptr_t) {}
+        template <class U, class = enable_if_t<is_convertible_v<U*, T*>>> shared_ptr(const shared_ptr<U>& other) {
+            this->__join(other.get(), other.__held);
+        }
+        template <class U> shared_ptr(unique_ptr<U>&& other) { this->reset(other.release()); }
+        int64_t use_count() const { return __owners(this->__held); }
+     };)"},
+    {"unique_ptr", R"(template <class T> struct unique_ptr : __smart<remove_extent_t<T>> {
+        using __smart<remove_extent_t<T>>::__smart;
+        unique_ptr() {}
+        unique_ptr(nullptr_t) {}
+        template <class U, class = enable_if_t<is_convertible_v<U*, T*>>> unique_ptr(unique_ptr<U>&& other) {
+            this->reset(other.release());
+        }
+        auto release() { return __release(std::exchange(this->__held, nullptr)); }
+     };)"},
+    {"weak_ptr", R"(template <class T> struct weak_ptr {
+        T* __seen = nullptr;
+        weak_ptr() {}
+        template <class U> weak_ptr(const shared_ptr<U>& owner) : __seen(owner.get()) {}
+        shared_ptr<T> lock() const {
+            shared_ptr<T> owner;
+            owner.__held = __lock(__seen);
+            return owner;
+        }
+        bool expired() const { return !lock(); }
+        void reset() { __seen = nullptr; }
+     };)"},
+    {"make_shared", R"(template <class T, class... A> shared_ptr<T> make_shared(A&&... a) {
+        return shared_ptr<T>(new T(std::forward<A>(a)...));
+     })"},
+    {"make_unique", R"(template <class T, class... A> unique_ptr<T> make_unique(A&&... a) {
+        if constexpr (is_array_v<T>) return unique_ptr<T>(new remove_extent_t<T>[(a, ...)]());
+        else return unique_ptr<T>(new T(std::forward<A>(a)...));
+     })"},
+    {"dynamic_pointer_cast", R"(template <class T, class U> shared_ptr<T> dynamic_pointer_cast(const shared_ptr<U>& from) {
+        shared_ptr<T> to;
+        if (T* target = dynamic_cast<T*>(from.get())) to.__join(target, from.__held);
+        return to;
+     })"},
+    {"static_pointer_cast", R"(template <class T, class U> shared_ptr<T> static_pointer_cast(const shared_ptr<U>& from) {
+        shared_ptr<T> to;
+        to.__join(static_cast<T*>(from.get()), from.__held);
+        return to;
+     })"},
+    {"addressof", "template <class T> T* addressof(T& value) { return &value; }"},
+    {"as_const", "template <class T> const T& as_const(T& value) { return value; }"},
+    {"declval", "template <class T> T declval();"},
+    {"empty", "template <class C> bool empty(const C& all) { return std::size(all) == 0; }"},
+    {"data", "template <class C> auto data(C& all) { return std::begin(all); }"},
+    {"bit_cast", R"(template <class To, class From> To bit_cast(From from) {
+        To to;
+        memcpy(&to, &from, sizeof(To));
+        return to;
+     })"},
+    {"__object", R"(template <class T, class U> auto& __object(U& given) {
+        if constexpr (is_base_of_v<T, U>) return static_cast<T&>(given);
+        else if constexpr (is_convertible_v<U, T>) return (const T&)given;
+        else return static_cast<T&>(*given);
+     })"},
+    {"mem_fn", "template <class F> F mem_fn(F member) { return member; }"},
+    {"reference_wrapper", R"(template <class T> struct reference_wrapper {
+        T* __target;
+        reference_wrapper(T& target) : __target(&target) {}
+        T& get() const { return *__target; }
+        operator T&() const { return *__target; }
+        template <class... A> auto operator()(A&&... a) const { return (*__target)(a...); }
+     };)"},
+    {"ref", "template <class T> reference_wrapper<T> ref(T& target) { return target; }"},
+    {"cref", "template <class T> reference_wrapper<T> cref(T& target) { return target; }"},
+    {"__placeholder", "template <int n> struct __placeholder {};"},
+    {"placeholders", R"(namespace placeholders {
+        const __placeholder<0> _1; const __placeholder<1> _2; const __placeholder<2> _3; const __placeholder<3> _4;
+     })"},
+    {"__bound", R"(template <class T, class... A> T& __bound(T& given, A&...) { return given; }
+     template <int n, class... A> auto& __bound(__placeholder<n>&, A&... a) { return std::get<n>(std::tie(a...)); })"},
+    {"bind", R"(template <class F, class... B> auto bind(F f, B... given) {
+        return [=](auto&&... a) mutable {
+            auto one = [&](auto& each) -> auto& { return __bound(each, a...); };
+            return f(one(given)...);
+        };
+     })"},
+    {"tuple_cat", R"(template <class T> T tuple_cat(T only) { return only; }
+     template <class... A, class... B, class... R> auto tuple_cat(tuple<A...> a, tuple<B...> b, R... rest) {
+        auto with_first = [&](auto... x) { return std::apply([&](auto... y) { return std::make_tuple(x..., y...); }, b); };
+        return std::tuple_cat(std::apply(with_first, a), rest...);
+     })"},
+    {"hash", "template <class T> struct hash { size_t operator()(const T& value) const { return value; } };"},
+    {"mutex", "struct mutex { void lock() {} void unlock() {} };"},
+    {"lock_guard", "template <class M> struct lock_guard { lock_guard(M&) {} };"},
+    {"list", R"(template <class T> struct list : deque<T> {
+        list() {}
+        list(initializer_list<T> all) : deque<T>(all.begin(), all.end()) {}
+        template <class A, class B> list(A a, B b) : deque<T>(a, b) {}
+        void reverse() { std::reverse(begin(), end()); }
+        template <class... F> void sort(F... less) { std::stable_sort(begin(), end(), less...); }
+        template <class F> void remove_if(F holds) { erase(std::remove_if(begin(), end(), holds), end()); }
+        void remove(T value) { erase(std::remove(begin(), end(), value), end()); }
+     };)"},
+    {"priority_queue", R"(template <class T, class C = vector<T>, class F = less<T>> struct priority_queue {
+        vector<T> __sorted;
+        F __less;
+        priority_queue() {}
+        explicit priority_queue(F order) : __less(order) {}
+        void push(const T& value) {
+            __sorted.insert(std::lower_bound(__sorted.begin(), __sorted.end(), value, __less), value);
+        }
+        template <class... A> void emplace(A&&... a) { push(T(a...)); }
+        const T& top() const { return __sorted.back(); }
+        void pop() { __sorted.pop_back(); }
+        size_t size() const { return __sorted.size(); }
+        bool empty() const { return __sorted.empty(); }
+     };)"},
+    {"bitset", R"(template <size_t n> struct bitset {
+        array<bool, n> __bits{};
+        bitset(uint64_t value = 0) { for (size_t i = 0; i < n && i < 64; i++) __bits[i] = value >> i & 1; }
+        bool& operator[](size_t i) { return __bits[i]; }
+        bool test(size_t i) const { return __bits[i]; }
+        bitset& set(size_t i, bool value = true) { return __bits[i] = value, *this; }
+        bitset& reset(size_t i) { return set(i, false); }
+        bitset& flip(size_t i) { return set(i, !test(i)); }
+        size_t size() const { return n; }
+        size_t count() const { return std::count(__bits.begin(), __bits.end(), true); }
+        bool any() const { return count() > 0; }
+        bool none() const { return count() == 0; }
+        bool all() const { return count() == n; }
+        uint64_t to_ulong() const {
+            uint64_t value = 0;
+            for (size_t i = n; i-- > 0;) value = value * 2 + __bits[i];
+            return value;
+        }
+        string to_string() const {
+            string text;
+            for (size_t i = n; i-- > 0;) text += __bits[i] ? '1' : '0';
+            return text;
+        }
+        friend ostream& operator<<(ostream& out, bitset b) { return out << b.to_string(); }
+     };)"},
+
+    {"ofstream", R"(struct ofstream : ostream {
+        ofstream(string path = "", int = 0) : ostream(__file(path, false)) {}
+     };)"},
+{"ifstream", R"(struct ifstream : istream {
+        ifstream(string path = "", int = 0) : istream(__file(path, true)) {}
+     };)"},
+{"fstream", R"(struct fstream : ostream {
+        fstream(string path = "", int mode = 0) : ostream(__file(path, (mode & ios::in) != 0)) {}
+     };)"},
+
+{"exception", R"(struct exception {
+        string __what = "std::exception";
+        exception() {}
+        explicit exception(string what) : __what(what) {}
+        virtual const char* what() const { return __what.c_str(); }
+     };)"},
+    {"runtime_error", "struct runtime_error : exception { using exception::exception; };"},
+    {"range_error", "struct range_error : runtime_error { using runtime_error::runtime_error; };"},
+    {"overflow_error", "struct overflow_error : runtime_error { using runtime_error::runtime_error; };"},
+    {"logic_error", "struct logic_error : exception { using exception::exception; };"},
+    {"invalid_argument", "struct invalid_argument : logic_error { using logic_error::logic_error; };"},
+    {"out_of_range", "struct out_of_range : logic_error { using logic_error::logic_error; };"},
+    {"domain_error", "struct domain_error : logic_error { using logic_error::logic_error; };"},
+    {"length_error", "struct length_error : logic_error { using logic_error::logic_error; };"},
+    {"bad_optional_access", "struct bad_optional_access : exception { using exception::exception; };"},
+};
+
+} // namespace
+
+SourceRows utility_sources() {
+    return utility_texts;
+}
+
+} // namespace lw::front
