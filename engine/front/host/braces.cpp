@@ -101,7 +101,7 @@ Value Interpreter::fill_aggregate(const HostType* type, const Values& elements, 
             throw Rejection(element.span, "'{}' has room for only {} values", type->name, result->parts.size());
         }
         const bool is_reference = type->is(Kind::Class) && type->definition->fields[result->parts.size()].is_reference;
-        add_part(result.object, is_reference ? bind({part, true}, element).object : own(convert(as_source(element), part)));
+        add_part(result.object, is_reference ? bind({part, true}, element).object : take(convert(element, part)));
     }
     if (type->is(Kind::Map)) {
         sort_map(*this, result);

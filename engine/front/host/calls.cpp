@@ -319,6 +319,9 @@ return value;
         Entity entity{.is = Entity::Is::Pack};
         if (parameter.expanded.empty() && i < args.size()) {
 entity = variable(given(i));
+if (!match.parameters[i].is_reference && entity.object->type->is(Kind::Class)) {
+scope_->owned.push_back(entity.object);
+}
 } else if (parameter.expanded.empty()) {
 const DeclaredType type = resolve_type(*parameter.type);
 // A default argument means what it does where it is written.
@@ -369,7 +372,7 @@ const Inner inner(*this, function.scope);
     // They live as long as the call, in case a parameter is a pointer into one.
     const Values arguments = std::move(args);
     declare_parameters(match, *syntax, arguments, span);
-    Frame frame{.self = std::move(self), .result = result_type(*syntax), .match = &match};
+    Frame frame{.self = std::move(self), .result = result_type(*syntax), .match = &match, .parameters = scope_};
     const Temporarily in_function(frame_, &frame);
     const int failures = failures_;
     enter(name.span ? span : Span{});

@@ -165,7 +165,13 @@ while (definition.home->owner) {
     }
     definition.scope.declare(node.name, {.is = Entity::Is::Type, .type = {type}});
     for (const TypeSyntax* base : node.bases) {
-        add_base(type, *base, node);
+        const auto pack = std::ranges::find(node.expanded_bases, base, &std::pair<const TypeSyntax*, WordList>::first);
+const WordList words = pack == node.expanded_bases.end() ? WordList{} : pack->second;
+for (size_t i = 0, count = words.empty() ? 1 : required_pack_length(words, base->span); i < count; i++) {
+const Inner inner(*this);
+choose_from_packs(words, i);
+add_base(type, *base, node);
+}
     }
     const Temporarily in_class(scope_, &definition.scope);
     bool is_usable = true;

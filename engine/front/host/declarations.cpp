@@ -212,8 +212,13 @@ return;
 }
 if (value.kind() == Kind::Number) {
 value->is_unset = declarator.initializer.form == Initializer::Form::None && declarator.span;
-} else if (has_destructors_ && !syntax.is_reference && value.object.use_count() <= 2) {
-scope_->owned.push_back(value.object);
+} else if ((has_destructors_ || (value.kind() == Kind::Class && !syntax.is_reference)) && value.object.use_count() <= 2) {
+// Only its name holds it, so it is no reference to another variable, though it may be one to part of a temporary.
+Ref whole = value.object;
+while (const Ref derived = derived_part(*whole)) {
+whole = derived;
+}
+scope_->owned.push_back(whole);
 }
 }
 

@@ -34,6 +34,7 @@ void Interpreter::throw_standard(std::string_view name, Rejection error) {
 
 Interpreter::Flow Interpreter::execute_try(const Statement::Block& node) {
     const int open_contexts = open_contexts_;
+const size_t abandoned = abandoned_.size();
     Value outer_exception = exception_;
     try {
         const Temporarily in_try(open_tries_, open_tries_ + 1);
@@ -48,7 +49,7 @@ Interpreter::Flow Interpreter::execute_try(const Statement::Block& node) {
             while (open_contexts_ > open_contexts) {
                 leave();
             }
-            destroy_abandoned(body->span);
+            destroy_abandoned(abandoned, body->span);
             const Inner inner(*this);
             if (!caught.name.parts.empty()) {
                 declare_variable(caught, bind(type, {exception_.object, caught.span, true}));

@@ -61,9 +61,10 @@ Scope& library = scopes_.emplace_back(Scope{.is_local = false, .libraries = {"C"
 Scope* global = &scopes_.emplace_back(Scope{.parent = &library, .is_local = false, .path = "::", .unit = static_cast<int>(units_.size())});
 units_.push_back({&unit, {{"::", global}}, is_sought});
 Scope* halide = add_namespace(*global, "Halide", {""});
-for (const std::string_view name : {"BoundaryConditions", "ConciseCasts", "Internal", "Tools"}) {
+for (const std::string_view name : {"BoundaryConditions", "ConciseCasts", "Internal", "Tools", "Trace"}) {
 add_namespace(*halide, name, {name});
 }
+add_namespace(*halide, "Runtime", {""});
 library.names = std::exchange(global->names, {});
 library.declare({"std"}, {.is = Entity::Is::Namespace, .scope = standard_});
 library.used.push_back(halide);
@@ -85,14 +86,38 @@ contain(*statement);
 }
 }
 
+void Interpreter::run_needed(const Unit& unit, Scope& global) {
+for (const Unit* needed : unit.needs) {
+run_unit(*needed);
+const RunningUnit& other = *std::ranges::find(units_, needed, &RunningUnit::syntax);
+for (const auto& [path, scope] : needed == &unit ? decltype(other.namespaces){} : other.namespaces) {
+for (const auto& [name, entity] : scope->names) {
+// A stub is the only type in the user's namespaces that has no place in the text.
+if (entity.is == Entity::Is::Type && !entity.span) {
+open_path(global, path)->names.emplace(name, entity);
+}
+}
+}
+}
+}
+
+Scope* Interpreter::open_path(Scope& global, std::string_view path) {
+Scope* scope = &global;
+for (size_t at = 2; at < path.size(); at = path.find("::", at) + 2) {
+const size_t end = path.find("::", at);
+const auto& known = units_[global.unit].namespaces;
+const auto found = known.find(path.substr(0, end + 2));
+scope = found != known.end() ? found->second : add_namespace(*scope, path.substr(at, end - at));
+}
+return scope;
+}
+
 void Interpreter::run_unit(const Unit& unit, bool is_sought) {
 if (std::ranges::count(units_, &unit, &RunningUnit::syntax) != 0) {
 return;
 }
 Scope* global = add_unit(unit, is_sought);
-for (const Unit* needed : unit.needs) {
-run_unit(*needed);
-}
+run_needed(unit, *global);
 const Temporarily in_unit(scope_, global);
 const Temporarily as_unit(unit_, global->unit);
 const Temporarily at_top(frame_, &top_frame_);
@@ -106,9 +131,7 @@ syntax_ = &syntax;
 global_ = scope_ = add_unit(syntax, false);
 global_->is_local = !syntax.is_program;
 const size_t given = syntax.further.size();
-for (const Unit* needed : syntax.needs) {
-run_unit(*needed);
-}
+run_needed(syntax, *global_);
 const ptrdiff_t foreign = std::ssize(generators_);
 if (syntax.is_program) {
 run_declarations(syntax.top);
@@ -121,22 +144,38 @@ run_unit(syntax.further[i]);
 }
 }
 
-bool Interpreter::run_main() {
+Entity Interpreter::find_main() const {
 const std::vector<const Entity*> others = declared_elsewhere(*global_, "main");
-const Entity main = global_->names.contains("main") || others.empty() ? global_->find("main") : *others[0];
+return global_->names.contains("main") || others.empty() ? global_->find("main") : *others[0];
+}
+
+std::optional<NamePart> Interpreter::main_arguments() const {
+const Entity main = find_main();
+if (main.is != Entity::Is::Functions || main.functions[0]->declaration->parameters.size() < 2) {
+return std::nullopt;
+}
+const Name& name = main.functions[0]->declaration->parameters[1].name;
+return name.parts.empty() ? std::nullopt : std::optional(name.last());
+}
+
+bool Interpreter::run_main(const std::vector<std::string>& arguments) {
+const Entity main = find_main();
 if (main.is != Entity::Is::Functions) {
 return false;
 }
 Values args;
-Value words;
-    if (!main.functions[0]->declaration->parameters.empty()) {
-        const Inner inner(*this, main.functions[0]->scope);
+if (!main.functions[0]->declaration->parameters.empty()) {
+Values words{make_text(Kind::Text, "main", main.span)};
+for (const std::string& argument : arguments) {
+words.push_back(make_text(Kind::Text, argument, main.span));
+}
+const Inner inner(*this, main.functions[0]->scope);
 const HostType* list = concrete_type(*main.functions[0]->declaration->parameters.back().type);
 const HostType* word = list->is(Kind::Pointer) ? list->element() : plain_type(Kind::Text);
-words = fill_aggregate(types_.array_of(word, 2, false), {make_text(Kind::Text, "main", main.span)}, main.span);
-        args = {make_number(int_type(), Scalar::from_int(Type::index(), 1), main.span), words};
-    }
-    call_best({.name = {"main", main.span}, .functions = main.functions}, args, {});
+args = {make_number(int_type(), Scalar::from_int(Type::index(), std::ssize(words)), main.span),
+fill_aggregate(types_.array_of(word, std::ssize(words) + 1, false), words, main.span)};
+}
+call_best({.name = {"main", main.span}, .functions = main.functions}, args, {});
     return true;
 }
 

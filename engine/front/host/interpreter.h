@@ -56,7 +56,9 @@ public:
     /// Executes the top level of each translation unit: all of a sketch, or the declarations of a program.
     void run(const Syntax& syntax);
     /// Says whether there is a `main`.
-    bool run_main();
+    bool run_main(const std::vector<std::string>& arguments = {});
+/// The second parameter of `main`, if it has one with a name.
+std::optional<NamePart> main_arguments() const;
     /// The document's own come first.
 const std::vector<Registered>& generators() const { return generators_; }
     /// The first class that derives from `Generator`, if any.
@@ -141,6 +143,7 @@ private:
         /// The `break`, `continue` or label of a `goto` that is being carried out.
         NamePart jump;
         const Match* match = nullptr;
+const Scope* parameters = nullptr;
     };
 
     /// A translation unit that has begun to run.
@@ -207,10 +210,15 @@ Value value;
 
     // interpreter.cpp
 Scope* add_namespace(Scope& parent, std::string_view name, std::vector<std::string_view> libraries = {});
+/// The namespace of this path in the unit, which is made if need be. The path must outlive the run.
+Scope* open_path(Scope& global, std::string_view path);
 /// With the names that are built in. Gives its global namespace.
 Scope* add_unit(const Unit& unit, bool is_sought);
 /// Unless it has begun already.
 void run_unit(const Unit& unit, bool is_sought = false);
+/// Runs those whose generators' stubs the unit includes, and declares the stubs in it.
+void run_needed(const Unit& unit, Scope& global);
+Entity find_main() const;
 void run_declarations(const Statements& list);
 void check_limits(Span span);
 
@@ -258,10 +266,10 @@ void choose_field(Object& object, int field, Span span);
 Ref make_with_destructor(const HostType* type);
 /// Runs the destructors of an object and its parts.
 void destroy(const Ref& object, Span span);
-/// The same for the objects that nothing refers to any more.
-void destroy_abandoned(Span span);
+/// The same for the objects that nothing refers to any more, from the one with this index on.
+void destroy_abandoned(size_t first, Span span);
 void destroy_variables(Span span);
-/// The variable that a `return` names, if it can become the result itself.
+/// If a `return` names a variable of its function, the result: that very object, or what is moved out of it.
 Ref take_returned(const Expression& e);
 
 // exceptions.cpp
@@ -349,6 +357,10 @@ Scope* place_of(const Template& pattern, const Statement::Template& node);
     /// The type that an expression would have, found without running it, or nothing if that is too hard.
     const HostType* static_type(const Expression& e);
     const HostType* static_type_of_call(const Expression& e);
+const HostType* static_type_of_fold(const Expression& e);
+const HostType* static_type_of_operator(std::string_view op, const HostType* first, std::span<const Expression* const> operands);
+/// Whether a template's `decltype` result surely makes no sense for these arguments.
+bool has_ill_formed_result(const Match& match, const Values& args);
     /// Of calling the best of these with arguments of the operands' types.
     const HostType* static_result(Overloads overloads, std::span<const Expression* const> operands);
     /// Adds the types of the values that a statement may return. Its variables are declared, but get no objects.
@@ -443,6 +455,8 @@ std::partial_ordering order_of_pointers(const Value& left, const Value& right);
     /// Says whether the constructor handed its work to another one.
     bool delegate(const Ref& object, const FunctionSyntax& constructor);
     void add_part(const Ref& object, Ref part);
+/// As `own`, but a temporary is taken although a list still holds it.
+Ref take(Value value);
     Ref initial_part(const Ref& object, const Initializer* given, Span span);
     Value construct_default(const HostType* type, Span span);
     /// Fields that `constructor` does not name take their own initialisers. The first ones may be given.
@@ -547,7 +561,9 @@ TypeTable types_;
     std::unordered_map<const Object*, Ref> flat_views_;
     /// The functions whose results `static_type` is working out.
     std::vector<const Function*> typing_;
-    /// What `new` has made.
+    /// `static_type` has met what cannot compile, as against what it cannot tell.
+bool is_ill_formed_ = false;
+/// What `new` has made.
     std::unordered_set<Ref> heap_;
     /// The exception that was thrown last, or that the running handler caught.
 Value exception_;

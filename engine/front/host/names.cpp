@@ -318,7 +318,9 @@ declared = declared.type ? declared : as_type(resolve(syntax.name), syntax.name.
     case TypeSyntax::Kind::Auto:
         break;
     case TypeSyntax::Kind::Decltype:
-        declared.type = static_type(*syntax.operand);
+if (const Temporarily so_far(is_ill_formed_, false); (declared.type = static_type(*syntax.operand), is_ill_formed_) && failures_ == 0) {
+throw Rejection(syntax.span, "the expression in this 'decltype' names a member or an overload that does not exist");
+}
         if (!declared.type && failures_ > 0) {
             throw FollowOn();
         }

@@ -161,6 +161,11 @@ return std::move(value.object);
 return copy(value.object, value.span, value.is_expiring && !value.is_const);
 }
 
+Ref Interpreter::take(Value value) {
+const bool is_temporary = value.kind() == Kind::Class && !value.is_lvalue && !value.is_expiring && !value.is_const;
+return is_temporary && !derived_part(*value.object) ? std::move(value.object) : own(std::move(value));
+}
+
 void Interpreter::add_part(const Ref& object, Ref part) {
     const Class* definition = object->type->definition;
     if (definition && object->parts.size() < definition->base_count && part->type->is(Kind::Class)) {
@@ -275,9 +280,6 @@ return make(type, span);
 }
 
 Value Interpreter::construct(const HostType* type, Values args, Span span) {
-    if (type->is(Kind::Class) && type->definition->is_generator && frame_ != &top_frame_) {
-        throw unsupported(span, "using a generator inside another");
-    }
     return construct_part(type, std::move(args), span);
 }
 

@@ -88,8 +88,8 @@ bool Interpreter::match_function(Match& match, const Overloads& overloads, const
     }
     if (mentions_enable_if(syntax.result)) {
         resolve_type(*syntax.result);
-    }
-    return true;
+}
+return !has_ill_formed_result(match, args);
 }
 
 bool Interpreter::try_match_function(Match& match, const Overloads& overloads, const Values& args) {

@@ -17,10 +17,12 @@ constexpr int most_failures_in_loop = 100;
 Interpreter::Flow Interpreter::execute(const Statement& statement) {
     spend(statement.span);
     statement.was_run = true;
+// Those before belong to the statement that has called this one's function.
+const size_t abandoned = abandoned_.size();
     // The library's own C++ has no place, and counts as part of the statement that calls it.
 const Flow flow = statement.span && builder_.request.transcript ? execute_recorded(statement) : std::visit([&](const auto& node) { return execute_node(node, statement.span); }, statement.node);
-if (!abandoned_.empty()) {
-destroy_abandoned(statement.span);
+if (abandoned_.size() > abandoned) {
+destroy_abandoned(abandoned, statement.span);
 }
 return flow;
 }
@@ -94,15 +96,16 @@ bool Interpreter::test(const Statement::Condition& condition, bool of_loop) {
     if (!condition.test) {
         return true;
     }
-    const Term term = evaluate_term(*condition.test);
-if (term.type) {
-return term.number.to_double() != 0;
+    const size_t abandoned = abandoned_.size();
+Term term = evaluate_term(*condition.test);
+if (!term.type && of_loop && is_symbolic(term.value->type)) {
+throw Advice::host_loop(term.value);
 }
-const Value& value = term.value;
-    if (of_loop && is_symbolic(value->type)) {
-        throw Advice::host_loop(value);
-    }
-    return truth(value);
+const bool holds = term.type ? term.number.to_double() != 0 : truth(std::exchange(term.value, {}));
+if (abandoned_.size() > abandoned) {
+destroy_abandoned(abandoned, condition.test->span);
+}
+return holds;
 }
 
 Interpreter::Flow Interpreter::execute_block(const Statements& body, Span span) {

@@ -71,7 +71,7 @@ bool was_temporary = false;
 
 using Values = std::vector<Value>;
 
-/// For storing a value once and for all: a temporary is moved from, although the list that holds it lives on.
+/// For passing a value on for the last time: a temporary is moved from, although the list that holds it lives on.
 inline Value as_source(Value value) {
 value.is_expiring = value.is_expiring || (!value.is_lvalue && value.kind() == Kind::Class);
 return value;

@@ -139,7 +139,7 @@ const Expression* width = nullptr;
 };
 
 /// The name of the pack that takes the arguments for the `...` of a C function.
-constexpr std::string_view c_arguments_name = "__arguments";
+constexpr std::string_view c_arguments_name = "__va_arguments";
 
 struct TemplateParameter {
     NamePart name;
@@ -285,6 +285,8 @@ std::vector<Handler> handlers;
 bool is_union = false;
 /// Those of the bases that are virtual.
 std::vector<const TypeSyntax*> virtual_bases;
+/// Those that `...` follows, with their words.
+std::vector<std::pair<const TypeSyntax*, WordList>> expanded_bases;
 /// The whole name, as in `struct Outer::Inner {}`.
 Name qualified;
     };
@@ -331,6 +333,7 @@ bool is_unnamed = false;
     struct Registration {
         const TypeSyntax* type = nullptr;
         NamePart name;
+        Name stub;
     };
     /// Declarations come last, from StaticAssert on.
     using Node = std::variant<Block, Evaluate, If, Loop, RangeLoop, Switch, Case, Break, Continue, Return, Goto, Label,

@@ -387,7 +387,11 @@ node.name = node.qualified.last();
 while (peek().is("public") || peek().is("protected") || peek().is("private") || peek().is("virtual")) {
 is_virtual = take().is("virtual") || is_virtual;
 }
+const size_t begin = at_;
 node.bases.push_back(parse_base_type());
+if (accept("...")) {
+node.expanded_bases.emplace_back(node.bases.back(), words_since(begin));
+}
 if (is_virtual) {
 node.virtual_bases.push_back(node.bases.back());
 }
@@ -497,10 +501,7 @@ const Statement* Parser::parse_registration() {
             .fix(name.span, std::string(name.text.substr(1, name.text.size() - 2)));
     }
     node.name = expect_identifier("the generator's name");
-    if (accept(",")) {
-        // The name of its stub.
-        parse_name(true);
-    }
+    node.stub = accept(",") ? parse_name(true) : Name{{node.name}};
     close(open);
     unit_.is_program = true;
     return add(first, std::move(node));

@@ -33,7 +33,7 @@ constexpr std::string_view predefined_macros[] = {
 "__inline inline",
 "__inline__ inline",
 "__builtin_expect(value, likely) (value)",
-"va_start(list, last) __va_start(list, __arguments...)",
+"va_start(list, last) __va_start(list, __va_arguments...)",
 "va_arg(list, type) static_cast<type>(__va_next(list))",
 "va_copy(to, from) (to = from)",
 "va_end(list) (void)0",

@@ -43,7 +43,7 @@ TEST(Host, ProgramsPrintWhatTheyDoWithACompiler) {
             programs++;
         }
     }
-    EXPECT_GE(programs, 4);
+    EXPECT_GE(programs, 7);
 }
 
 TEST(Host, ArithmeticIsThatOfCpp) {
@@ -187,7 +187,7 @@ TEST(Host, HalidesTypesMixWithThoseOfCpp) {
         {"struct C { Expr e; }; C select(Expr c, C a, C b) { return {select(c, a.e, b.e)}; } Var x; cout << select(x > "
          "0, C{1}, C{2}).e.type();",
          "int32"},
-        {"int f(const std::list<int>&) { return 1; } int f(int) { return 2; } cout << f(0);", "2"},
+        {"int f(const std::valarray<int>&) { return 1; } int f(int) { return 2; } cout << f(0);", "2"},
         {"Buffer<int> b(3); b.set_min(-1); for (int i : b.dim(0)) cout << i;", "-101"},
         {"float k[2][2] = {{1, 2}, {3, 4}}; Buffer<float> b(&k[0][0], 2, 2); cout << b(0, 1);", "3"},
     });
@@ -278,13 +278,11 @@ TEST(Host, MistakesAreErrorsAtTheirPlace) {
 TEST(Host, WhatIsOutsideTheSubsetIsNamed) {
     expect_refused("",
                    {
-                       {"union U { int a; };", "'union' is not supported"},
-                       {"void f(int a, ...) {}", "'...' in this place is not supported"},
-                       {"struct A {}; struct B : virtual A {};", "a virtual base is not supported"},
-                       {"struct A { int n; ~A() { n = 0; } };", "a destructor that does something is not supported"},
-                       {"int a; float* p = (float*)&a;", "casting 'int*' to 'float*' is not supported"},
-                       {"std::list<int> all;", "'std::list' is not supported"},
-                       {"std::forward_list<int> all;", "'std::forward_list' does not exist or is not supported"},
+                       {"struct A { union { int a; }; };", "a struct or union without a name is not supported"},
+{"struct A {}; struct B : virtual A {}; struct C : virtual A {}; struct D : B, C {};", "reaching the virtual base 'A' in two ways is not supported"},
+{"int a; size_t n = (size_t)&a;", "turning a pointer into a number is not supported"},
+{"std::valarray<int> all;", "'std::valarray' is not supported"},
+{"std::forward_list<int> all;", "'std::forward_list' does not exist or is not supported"},
                    });
 }
 

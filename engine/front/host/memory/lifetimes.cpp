@@ -61,14 +61,19 @@ void Interpreter::destroy(const Ref& object, Span span) {
     }
     spend(span);
     const HostType* type = object->type;
-    if (std::exchange(object->awaits_destructor, false) && type->definition->destructor) {
+    // From here on, virtual calls no longer reach the class that derives from it.
+if (type->is(Kind::Class)) {
+object->extra.reset();
+}
+if (std::exchange(object->awaits_destructor, false) && type->definition->destructor) {
         const Function& destructor = *type->definition->destructor;
-        // One that another unit defines may turn out to be `= default`.
+        
         invoke_function({.function = &destructor}, object, {}, span);
     }
     if (type->is(Kind::Pointer)) {
-        object->parts.clear();
-        destroy_abandoned(span);
+        const size_t abandoned = abandoned_.size();
+object->parts.clear();
+destroy_abandoned(abandoned, span);
         return;
     }
     const bool is_tied = type->is(Kind::Pair) && type->owners[0] == "tie";
@@ -84,10 +89,13 @@ void Interpreter::destroy(const Ref& object, Span span) {
     }
 }
 
-void Interpreter::destroy_abandoned(Span span) {
-    for (std::unique_ptr<Object>& object : std::exchange(abandoned_, {})) {
-        destroy(std::move(object), span);
-    }
+void Interpreter::destroy_abandoned(size_t first, Span span) {
+while (abandoned_.size() > first) {
+Ref object = std::move(abandoned_[first]);
+abandoned_.erase(abandoned_.begin() + static_cast<ptrdiff_t>(first));
+spend(span, std::ssize(abandoned_) / 64);
+destroy(object, span);
+}
 }
 
 void Interpreter::destroy_variables(Span span) {
@@ -108,7 +116,7 @@ Ref Interpreter::take_returned(const Expression& e) {
     }
     for (Scope* scope = scope_; scope->is_local; scope = scope->parent) {
         if (std::erase(scope->owned, variable->object) != 0) {
-            return variable->object;
+            return scope == frame_->parameters ? copy(variable->object, e.span, true) : variable->object;
         }
     }
     return nullptr;

@@ -27,13 +27,14 @@ bool points(const Value& value) {
 Value Interpreter::move_pointer(const Value& pointer, int64_t distance, Span span) {
     distance = std::clamp<int64_t>(distance, INT32_MIN, INT32_MAX);
     if (pointer.kind() == Kind::Text) {
-        if (!truth(pointer) || distance > std::ssize(pointer->text)) {
+        // The place after the closing zero is a valid end too.
+if (!truth(pointer) || distance > std::ssize(pointer->text) + 1) {
             throw Rejection(span, "this moves a pointer outside its text");
         }
         if (distance < 0) {
             throw unsupported(span, "moving a 'const char*' backwards");
         }
-        Value rest = make_text(Kind::Text, pointer->text.substr(distance), span);
+        Value rest = make_text(Kind::Text, pointer->text.substr(std::min<size_t>(distance, pointer->text.size())), span);
         rest->index = pointer->index + static_cast<int32_t>(distance);
         return rest;
     }

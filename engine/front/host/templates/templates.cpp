@@ -274,7 +274,21 @@ const HostType* Interpreter::deduce_class(const Entity& entity, const NamePart& 
             return instantiate(*entity.pattern, *arguments, name.span).type.type;
         }
     }
-    return as_type(entity, name).type;
+    // An aggregate takes the types of its fields' values, as the usual deduction guide would say.
+Deduction deduction(primary.parameters);
+size_t next = 0;
+for (const Statement* member : syntax ? syntax->members : Statements{}) {
+const auto* fields = member->as<Statement::Variables>();
+for (size_t i = 0; fields && !fields->is_static && i < fields->declarators.size() && next < args.size(); i++) {
+deduction.match(*fields->declarators[i].type, args[next++], types_);
+}
+}
+std::optional<TemplateArguments> arguments;
+{
+const Inner inner(*this, entity.pattern->scope);
+arguments = declare_template_parameters(deduction);
+}
+return instantiate(*entity.pattern, arguments.value_or(TemplateArguments{}), name.span).type.type;
 }
 
 const FunctionSyntax* Interpreter::specialisation_for(const Match& match) {

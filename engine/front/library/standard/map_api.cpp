@@ -47,14 +47,21 @@ public:
     }
     /// The size, if it is not there.
     int64_t find(const Value& key) const {
-        const int64_t at = bound(key);
-        return at < size() && !less(key, key_at(at)) ? at : size();
+        if (is_unordered(key)) {
+int64_t at = 0;
+while (at < size() && !interpreter_.truth(interpreter_.binary("==", key, key_at(at), span_))) {
+at++;
+}
+return at;
+}
+const int64_t at = bound(key);
+return at < size() && !less(key, key_at(at)) ? at : size();
     }
     /// Gives its index, and whether it is new.
     std::pair<int64_t, bool> insert(const Ref& element) const {
         const Value key{is_map() ? element->parts[0] : element, span_, true, true};
-        const int64_t at = bound(key);
-        if (at < size() && !less(key, key_at(at))) {
+        const int64_t at = is_unordered(key) ? find(key) : bound(key);
+if (at < size() && (is_unordered(key) || !less(key, key_at(at)))) {
             return {at, false};
         }
         interpreter_.spend(span_, size() / 16);
@@ -67,7 +74,12 @@ public:
 
 private:
     bool is_map() const { return map_->type->owners[0] == "map"; }
-    Value key_at(int64_t index) const {
+    /// Such keys need have no order, so they are kept as they come.
+bool is_unordered(const Value& key) const {
+return (key.kind() == Kind::Class || key.kind() == Kind::Pointer) && map_->type->name.starts_with("unordered");
+}
+
+Value key_at(int64_t index) const {
         const Value element = interpreter_.element(map_, index, span_);
         return is_map() ? element.part(0, span_) : element;
     }
