@@ -18,7 +18,8 @@ void require_assignable(const Value& target) {
         throw Rejection(target.span, "a GeneratorParam gets its value from outside, so it cannot be changed")
             .note({}, "copy it to a variable");
     }
-    if (!target.is_lvalue || target.is_const) {
+    // The assignment of a class is a method, and so can be called on a temporary, whose fields may stand for Funcs.
+if ((!target.is_lvalue && target.kind() != Kind::Class) || target.is_const) {
         throw Rejection(target.span, "this is {}, so it cannot be changed",
                         target.is_lvalue ? "constant" : "no variable");
     }
@@ -74,7 +75,7 @@ return target;
 }
 
 void Interpreter::assign_fields(const Value& target, const Value& source, Span span) {
-const bool moves = !source.is_lvalue && !source.is_const;
+const bool moves = !source.is_lvalue && !source.is_const && !target->type->definition->never_moves;
 const std::function<void(const Value&, const Value&)> assign_parts = [&](const Value& to, const Value& from) {
 to->is_poisoned = from->is_poisoned;
 for (size_t i = 0; i < std::min(to->parts.size(), from->parts.size()); i++) {

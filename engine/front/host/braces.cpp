@@ -21,6 +21,10 @@ bool is_list(const HostType* type) {
     return type->is(Kind::Vector) || type->is(Kind::Map);
 }
 
+bool are_characters(const Values& elements) {
+return std::ranges::all_of(elements, [](const Value& element) { return element.kind() == Kind::Number; });
+}
+
 bool takes_list(const Function* constructor) {
     const std::vector<Declarator>& parameters = constructor->declaration->parameters;
     return !parameters.empty() && !parameters[0].type->name.parts.empty() &&
@@ -82,7 +86,7 @@ Rank Interpreter::rank_braces(const Values& elements, const HostType* to) {
         // To a struct it is one conversion of the user's, however well its fields suit.
         return to->is(Kind::Class) ? std::max(worst, Rank::User) : worst;
     }
-    if (elements.size() == 1 && elements[0].kind() != Kind::Braces && rank(elements[0], to) != Rank::None) {
+    if ((to->is(Kind::String) && !elements.empty() && elements[0]->type == char_type() && are_characters(elements)) || (elements.size() == 1 && elements[0].kind() != Kind::Braces && rank(elements[0], to) != Rank::None)) {
         return Rank::User;
     }
     const Overloads overloads = constructors(to, {}, true);
@@ -190,8 +194,15 @@ Value Interpreter::convert_braces(const Value& list, const HostType* to) {
             return invoke(*match, overloads, {list}, list.span);
         }
     }
-    const bool is_copy = elements.size() == 1 && distance_to_base(elements[0]->type, to) >= 0;
-    // As in `vector<Func> all{count}` or `{first, last}`, which are no lists of elements.
+    if (to->is(Kind::String) && !elements.empty() && are_characters(elements)) {
+std::string text;
+for (const Value& character : elements) {
+text += static_cast<char>(character->number.payload);
+}
+return make_text(Kind::String, std::move(text), list.span);
+}
+const bool is_copy = elements.size() == 1 && distance_to_base(elements[0]->type, to) >= 0;
+// As in `vector<Func> all{count}` or `{first, last}`, which are no lists of elements.
     const bool calls_constructor = is_list(to) && !elements.empty() && elements.size() <= 2 &&
                                    (decay(elements[0])->type->is_arithmetic() || elements[0].kind() == Kind::Pointer) &&
                                    rank(elements[0], to->element()) == Rank::None &&

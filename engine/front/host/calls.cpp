@@ -53,7 +53,9 @@ if (callee.kind != Expression::Kind::Member) {
     const Value owner = evaluate_owner(callee);
     const NamePart& name = callee.name.last();
     const Entity member = find_member({.is = Entity::Is::Type, .type = {owner->type}}, name);
-    if (member.is == Entity::Is::Field || member.is == Entity::Is::Variable) {
+    const bool is_library_field = member.api && member.api->overloads.empty() && member.api->constant && !arguments.empty();
+const bool is_in_pair = owner.kind() == Kind::Pair && member.api && member.api->constant;
+if (member.is == Entity::Is::Field || member.is == Entity::Is::Variable || is_library_field || is_in_pair) {
         const Value function = value_of(member, name, owner);
         return call(function, evaluate_all(arguments), e.span);
     }

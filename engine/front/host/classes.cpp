@@ -64,8 +64,12 @@ Scope* Interpreter::lasting_scope() {
 void Interpreter::declare_method(const HostType* type, const FunctionSyntax& syntax) {
     Class& owner = *type->definition;
     const NamePart& name = syntax.name.last();
-    owner.copies_plainly = owner.copies_plainly || (syntax.is_defaulted && is_copy_constructor(syntax) && !syntax.parameters[0].type->is_rvalue);
-const bool is_destructor = name.text == destructor_name;
+    const bool is_destructor = name.text == destructor_name;
+const bool is_move = is_copy_constructor(syntax) && syntax.parameters[0].type->is_rvalue;
+const bool is_copy = is_copy_constructor(syntax) && !is_move;
+owner.copies_plainly = owner.copies_plainly || (is_copy && syntax.is_defaulted);
+owner.moves_plainly = owner.moves_plainly || is_move;
+owner.never_moves = (owner.never_moves || is_copy || is_destructor) && !owner.moves_plainly;
 const bool is_idle = is_destructor && syntax.body && syntax.body->as<Statement::Block>()->body.empty();
 const bool befriends_other = syntax.is_friend && !syntax.body && (owner.origin || !syntax.template_parameters.empty() || syntax.name.parts.size() > 1);
 // We copy field by field anyway, so `= default` with a parameter adds nothing.

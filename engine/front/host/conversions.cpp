@@ -181,7 +181,7 @@ return make_number(to, value->number, span);
     }
     if (from->is(Kind::Class)) {
         if (const Ref base = base_part(value.object, to)) {
-            return {base, span, value.is_lvalue, value.is_const, value.is_expiring};
+            return {base, span, value.is_lvalue, value.is_const, !value.is_lvalue};
         }
         if (const Value base = as_library_base(value); base->type != from && rank(base, to) != Rank::None) {
             return convert(base, to);

@@ -301,7 +301,7 @@ Flow execute_try(const Statement::Block& node);
     /// Says whether a specialisation or member is one for these arguments, and if so has declared its parameters.
     bool specialises(const Statement::Template& node, const TemplateArguments& arguments);
     const Statement::Template& best_pattern(const Template& pattern, const TemplateArguments& arguments);
-    /// A template as the argument of another, if that is what the name means.
+    /// A template or function as the argument of a template, if that is what the name means.
 const HostType* template_as_argument(const Entity& entity, const NamePart& name);
 /// The scope in which a member is defined outside its class.
 Scope* member_scope(Scope& of_class);
@@ -526,7 +526,8 @@ Flow execute_block(const Statements& body, Span span);
     Value initial_value(const Declarator& declarator);
     void define_variable(const Declarator& declarator);
 void declare_static(const Declarator& declarator, bool is_defined);
-void declare_enumerators(const HostType* type, const Statement::Enum& node);
+std::vector<int64_t> enumerator_values(const Statement::Enum& node);
+void declare_enumerators(const HostType* type, const Statement::Enum& node, const std::vector<int64_t>& values);
     void define_static(const Declarator& declarator);
     /// The overloads that a function of this name joins.
     static std::vector<Function*>& overloads_named(Scope& scope, const NamePart& name);
@@ -568,7 +569,7 @@ bool is_ill_formed_ = false;
     /// The exception that was thrown last, or that the running handler caught.
 Value exception_;
 int open_tries_ = 0;
-/// The types that stand for templates in lists of arguments.
+/// The types that stand for templates and functions in lists of arguments.
 std::vector<std::pair<const HostType*, Entity>> template_arguments_;
 std::deque<RunningUnit> units_;
 /// The one whose code is running. A template counts as part of its caller.

@@ -259,7 +259,13 @@ TemplateArgument Interpreter::evaluate_template_argument(const TemplateArgumentS
     const auto number = [&](const Value& value) {
         return TemplateArgument{.number = value.kind() == Kind::Enum ? value->number.payload : to_integer(value)};
     };
-    if (syntax.value) {
+    if (syntax.value && syntax.value->text == "&" && syntax.value->operands[0]->kind == Expression::Kind::Name) {
+const Name& name = syntax.value->operands[0]->name;
+if (const HostType* function = template_as_argument(resolve(name), name.last())) {
+return {function};
+}
+}
+if (syntax.value) {
         const Value value = evaluate(*syntax.value);
         if (decay(value).kind() == Kind::Type) {
             throw Advice::type_as_template_argument(*syntax.value, decay(value)->number.type);
@@ -344,7 +350,12 @@ declared.type = element.type == char_type() && !element.is_const ? types_.iterat
     case TypeSyntax::Kind::Function: {
         HostType type{.kind = Kind::Callable, .name = "function", .arguments = {concrete_type(*syntax.element)}};
         for (const TypeSyntax* parameter : syntax.parameters) {
-            type.arguments.push_back(concrete_type(*parameter));
+            const WordList words = parameter == syntax.parameters.back() ? syntax.expanded : WordList{};
+for (size_t i = 0, count = words.empty() ? 1 : required_pack_length(words, syntax.span); i < count; i++) {
+const Inner inner(*this);
+choose_from_packs(words, i);
+type.arguments.push_back(concrete_type(*parameter));
+}
         }
         declared.type = types_.intern(std::move(type));
         break;

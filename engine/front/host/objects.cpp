@@ -184,7 +184,8 @@ Object& object = *source;
     spend(span, 1 + static_cast<int64_t>(object.text.size()) / bytes_per_step);
     Ref result = make(object.type, span).object;
     const Class* definition = object.type->is(Kind::Class) ? object.type->definition : nullptr;
-    // What cannot be copied is moved, since only the library can have asked for that.
+    moves = moves && !(definition && definition->never_moves);
+// What cannot be copied is moved, since only the library can have asked for that.
 const Function* constructor = !definition ? nullptr : definition->move_constructor && (moves || !(definition->copy_constructor || definition->copies_plainly)) ? definition->move_constructor : definition->copy_constructor;
 if (constructor) {
 invoke_function({.function = constructor, .parameters = {{object.type, true}}}, result, {{source, span, true}}, span);

@@ -34,6 +34,12 @@ bool takes_c_arguments(const FunctionSyntax& syntax, size_t argument) {
 return syntax.is_variadic() && syntax.parameters.back().expanded[0] == "..." && argument + 1 >= syntax.parameters.size();
 }
 
+bool are_in_two_units(const Function& a, const Function& b) {
+const int first = a.scope->enclosing_unit();
+const int second = b.scope->enclosing_unit();
+return !a.owner && !b.owner && first >= 0 && second >= 0 && first != second;
+}
+
 bool mentions_enable_if(const TypeSyntax* type) {
     return type && std::ranges::any_of(type->name.parts,
                                        [](const NamePart& part) { return part.text.starts_with("enable_if"); });
@@ -183,7 +189,8 @@ match.ranks.back() = Rank::User;
     // Among equals the first wins, which puts the user's functions before the library's.
     Match& best = *std::ranges::min_element(viable, is_better);
     for (const Match& other : viable) {
-        if (&other != &best && best.function && other.function && !is_better(best, other)) {
+        // A template that several units share sees the same function in more than one.
+if (&other != &best && best.function && other.function && !is_better(best, other) && !are_in_two_units(*best.function, *other.function)) {
             throw Rejection(overloads.name.span, "the call to '{}' with ({}) is ambiguous", overloads.name.text,
                             list_of_types(args))
                 .note(best.function->declaration->name.span, "it could be this one")

@@ -138,6 +138,9 @@ const Function* move_constructor = nullptr;
 /// It declares a copy constructor as `= default`.
 bool copies_plainly = false;
 const Function* destructor = nullptr;
+/// It declares a destructor or a way to be copied, and no way to be moved, so a move is a copy.
+bool never_moves = false;
+bool moves_plainly = false;
     /// The base that `using Base::Base` names.
     const HostType* constructs_as = nullptr;
     std::vector<Function*> conversions;

@@ -187,11 +187,17 @@ Interpreter::Flow Interpreter::execute_node(const Statement::RangeLoop& node, Sp
         }
     }
     const bool is_counted = range->type->is_container() || range.kind() == Kind::String;
-    if (!is_counted && (range.kind() != Kind::Class || !has_method(range, "begin"))) {
+    Overloads beside{.name = {"begin"}};
+add_associated_overloads({range}, beside);
+const bool has_methods = range.kind() == Kind::Class && has_method(range, "begin");
+const auto limit = [&](std::string_view name) {
+return has_methods ? call_method(range, {name, span}, {}, span) : call_undeclared({name, span}, {range}, span);
+};
+if (!is_counted && !has_methods && beside.functions.empty()) {
         throw Rejection(span, "a loop cannot run over '{}', which has no 'begin' and 'end'", range->type->name);
     }
-    const Value next = is_counted ? Value{} : bind({}, call_method(range, {"begin", span}, {}, span));
-    const Value end = is_counted ? Value{} : call_method(range, {"end", span}, {}, span);
+    const Value next = is_counted ? Value{} : bind({}, limit("begin"));
+    const Value end = is_counted ? Value{} : limit("end");
     const DeclaredType type = resolve_type(*node.variable.type);
     const size_t count = range.kind() == Kind::String ? range->text.size() : range->parts.size();
     const int failures = failures_;

@@ -47,6 +47,17 @@ const HostType* result_of_calling(const HostType* callee) {
     return is_read ? plain_type(Kind::Expr) : nullptr;
 }
 
+/// Of the functions whose result does not depend on their arguments.
+const HostType* result_of_standard(std::string_view name) {
+constexpr std::pair<std::string_view, std::string_view> results[] = {
+{"size", "size_t"}, {"strlen", "size_t"}, {"lround", "int64_t"}, {"lroundf", "int64_t"}, {"llround", "int64_t"}, {"lrint", "int64_t"},
+{"stol", "int64_t"}, {"atol", "int64_t"}, {"stof", "float"}, {"stod", "double"}, {"atof", "double"}, {"strcmp", "int"},
+{"toupper", "int"}, {"tolower", "int"}, {"isnan", "bool"}, {"isinf", "bool"}, {"isfinite", "bool"}, {"getenv", "text"},
+{"__builtin_clz", "int"}, {"__builtin_ctz", "int"}, {"__builtin_popcount", "int"}};
+const auto found = std::ranges::find(results, name, &std::pair<std::string_view, std::string_view>::first);
+return found == std::end(results) ? nullptr : type_named(found->second);
+}
+
 const HostType* result_of_method(const HostType* owner, std::string_view name) {
     if (owner->is(Kind::GeneratorParam) ||
         (owner->is_sequence() && (name == "at" || name == "front" || name == "back"))) {
@@ -65,7 +76,10 @@ const HostType* result_of_method(const HostType* owner, std::string_view name) {
             return name == "dim" ? plain_type(Kind::BufferDimension) : int_type();
         }
     }
-    if (name == "size" || name == "length" || name == "count") {
+    if (owner->is(Kind::String) && (name == "front" || name == "back" || name == "substr" || name == "c_str")) {
+return name == "substr" ? owner : name == "c_str" ? plain_type(Kind::Text) : char_type();
+}
+if (name == "size" || name == "length" || name == "count" || (owner->is(Kind::String) && name.find("find") <= 1)) {
         return size_type();
     }
     if (name == "natural_vector_size" || name == "dimensions" || name == "bits" || name == "bytes") {
@@ -279,8 +293,12 @@ const HostType* Interpreter::static_type_of_call(const Expression& e) {
         const NamePart& name = callee.name.last();
         const HostType* owner = static_type(*callee.operands[0]);
         owner = callee.text == "->" ? pointed_to(owner) : owner;
-        if (owner && owner->is_container() &&
-            (name.text == "begin" || name.text == "end" || name.text == "find" || name.text == "data")) {
+        if (owner && owner->is_container() && (name.text == "rbegin" || name.text == "rend")) {
+const Entity reversed = usable(standard_->find("reverse_iterator"));
+return instantiate(*reversed.pattern, {{types_.iterator_of(owner->element())}}, name.span).type.type;
+}
+if (owner && owner->is_container() &&
+(name.text.ends_with("_bound") || name.text == "begin" || name.text == "end" || name.text == "find" || name.text == "data")) {
             return types_.iterator_of(owner->element());
         }
         if (owner && !(owner->definition ? owner->definition->scope.find(name.text).is != Entity::Is::Nothing : find_api(owner->owners, name.text) != nullptr)) {
@@ -319,12 +337,22 @@ return owner ? result_of_method(owner, name.text) : nullptr;
         const size_t index = type->is(Kind::Array) ? 0 : given[0].number;
         return given[0].type ? given[0].type : index < type->arguments.size() ? type->arguments[index] : nullptr;
     }
-    if (entity.api->owner == "std" && !callee.name.last().arguments.empty() &&
+    if (entity.api->owner == "std" && (name == "make_pair" || name == "make_tuple")) {
+std::vector<const HostType*> types;
+for (const Expression* operand : operands) {
+types.push_back(decayed(static_type(*operand)));
+}
+return std::ranges::count(types, nullptr) != 0 ? nullptr : types_.tuple_of(name.substr(5), types);
+}
+if (entity.api->owner == "std" && !callee.name.last().arguments.empty() &&
         (name == "min" || name == "max" || name == "clamp")) {
         return evaluate_template_argument(callee.name.last().arguments[0]).type;
     }
-    if (entity.type.type) {
-        return result_of_method(entity.type.type, callee.name.last().text);
+    if (const HostType* type = entity.api->owner == "std" || entity.api->owner == "C" ? result_of_standard(name) : nullptr) {
+return type;
+}
+if (entity.type.type) {
+return result_of_method(entity.type.type, callee.name.last().text);
     }
     std::vector<const HostType*> args;
     for (const Expression* operand : std::span(e.operands).subspan(1)) {

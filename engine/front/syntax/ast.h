@@ -61,6 +61,8 @@ struct TypeSyntax {
     /// The operand of `decltype`, or an array's length if it is given.
     const Expression* operand = nullptr;
     std::vector<const TypeSyntax*> parameters;
+/// If the last of those is a pack, its words.
+WordList expanded;
 };
 
 struct Expression {

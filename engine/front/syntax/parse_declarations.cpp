@@ -51,7 +51,7 @@ return true;
     } else if (starts_class()) {
         parse_type_definition_into(list, first.span, specifiers);
     } else if (accept("typedef")) {
-        list.push_back(parse_typedef(first.span, parse_base_type()));
+        parse_typedef_into(list, first.span, parse_base_type());
     } else if (peek().is("static_assert")) {
         list.push_back(parse_static_assert());
     } else if (starts_constructor()) {
@@ -109,7 +109,12 @@ parameter.is_template = true;
         at_ += is_type ? 1 : 0;
         parameter.type = is_type ? nullptr : parse_pointers(parse_base_type());
         parameter.is_pack = accept("...");
-        parameter.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = peek().span};
+parameter.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = peek().span};
+if (parameter.type && parameter.name.text.empty() && peek().is("(")) {
+const Declarator function = parse_declarator(parameter.type, true);
+parameter.type = function.type;
+parameter.name = function.name.last();
+}
         if (parameter.is_template) {
 template_names_.insert(parameter.name.text);
 } else if (!parameter.type) {
@@ -369,8 +374,11 @@ name.text = syntax_.spellings.emplace_back(fmt::format("(type of {})", peek(peek
     }
     const TypeSyntax* base =
         add(TypeSyntax{.span = kept.span, .is_const = is_const, .name = {{kept}, false, kept.span}});
-    list.push_back(is_typedef ? parse_typedef(first, base)
-                              : parse_variables(first, specifiers, base, parse_declarator(base, true)));
+    if (is_typedef) {
+parse_typedef_into(list, first, base);
+} else {
+list.push_back(parse_variables(first, specifiers, base, parse_declarator(base, true)));
+}
 }
 
 Statement::Class Parser::parse_class() {
@@ -449,15 +457,20 @@ const Statement* Parser::parse_using(Specifiers specifiers) {
     return add(first, std::move(node));
 }
 
-const Statement* Parser::parse_typedef(Span first, const TypeSyntax* base) {
-    Declarator alias = parse_declarator(base, true);
-    alias.type = peek().is("(") ? parse_function_type(alias.type) : alias.type;
-    if (alias.name.parts.empty()) {
-        throw Rejection(alias.span, "expected the name of the new type");
-    }
-    type_names_.insert(alias.name.last().text);
-    end_statement("after this declaration");
-    return add(first, Statement::Alias{alias.name.last(), alias.type});
+void Parser::parse_typedef_into(Statements& list, Span first, const TypeSyntax* base) {
+std::vector<Declarator> aliases;
+do {
+Declarator& alias = aliases.emplace_back(parse_declarator(base, true));
+alias.type = peek().is("(") ? parse_function_type(alias.type) : alias.type;
+if (alias.name.parts.empty()) {
+throw Rejection(alias.span, "expected the name of the new type");
+}
+type_names_.insert(alias.name.last().text);
+} while (accept(","));
+end_statement("after this declaration");
+for (const Declarator& alias : aliases) {
+list.push_back(add(first, Statement::Alias{alias.name.last(), alias.type}));
+}
 }
 
 /// Also the braces of `extern "C"`.

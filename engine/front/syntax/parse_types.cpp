@@ -189,7 +189,8 @@ const TypeSyntax* Parser::parse_array_lengths(const TypeSyntax* element) {
 const TypeSyntax* Parser::parse_function_type(const TypeSyntax* result) {
     TypeSyntax type{.kind = TypeSyntax::Kind::Function, .element = result};
     for (const Declarator& parameter : parse_parameters()) {
-        if (!parameter.expanded.empty()) {
+        type.expanded = parameter.expanded;
+if (parameter.expanded == WordList{"..."}) {
 // Without a signature, a call takes whatever the function itself does.
 return built_in_type("__member_pointer", since(result->span));
 }

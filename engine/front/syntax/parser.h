@@ -176,7 +176,7 @@ bool skip_instantiation();
     Statement::Class parse_class();
     Statement::Enum parse_enum();
     const Statement* parse_using(Specifiers specifiers);
-    const Statement* parse_typedef(Span first, const TypeSyntax* base);
+    void parse_typedef_into(Statements& list, Span first, const TypeSyntax* base);
     const Statement* parse_namespace();
     const Statement* parse_static_assert();
     const Statement* parse_registration();

@@ -124,7 +124,7 @@ ProgramWriter::Number ProgramWriter::call(int depth) {
         return {fmt::format(fmt::runtime(form), a, b, literal().text, number_type()), true};
     }
     const std::string form = any_of({"chosen({0})", "chosen({0} + {1})", "std::min<{2}>({0}, {1})", "std::max<{2}>({0}, {1})",
-                                     "sizeof({0} * {1})", "std::floor({0})", "std::abs(int({0}) % 999)", "std::sqrt(fit({0} * 1.0f))"});
+                                     "sizeof({0} * {1})", "std::floor(+{0})", "std::abs(int({0}) % 999)", "std::sqrt(fit({0} * 1.0f))"});
     return {fmt::format(fmt::runtime(form), a, b, number_type()), true};
 }
 

@@ -31,8 +31,8 @@ std::vector<std::string> compiled_outputs(uint64_t first, uint64_t end) {
     const auto first_line = std::ranges::count(text, '\n') + 1;
     std::string calls;
     for (uint64_t seed = first; seed < end; seed++) {
-        text += fmt::format("namespace seed{} {{\n#line {}\n{}}}\n", seed, first_line, random_program(seed));
-        calls += fmt::format("seed{}::run(), putchar('#');\n", seed);
+        text += fmt::format("namespace program{} {{\n#line {}\n{}}}\n", seed, first_line, random_program(seed));
+        calls += fmt::format("program{}::run(), putchar('#');\n", seed);
     }
     std::ofstream(stem.string() + ".cpp") << text << "int main() {\n" << calls << "}\n";
     const std::string command = fmt::format("'{0}' -std=c++17 -w -fwrapv -ffp-contract=off '{1}.cpp' -o '{1}' && '{1}' > '{1}.txt'",

@@ -94,7 +94,11 @@ std::optional<Value> Interpreter::on_pointers(std::string_view op, const Value& 
         };
         return make_bool((functions(left) == functions(right)) == (op == "=="), span);
     }
-    // Adding a number to a literal is nearly always meant to append it.
+    // Equal literals are one, as g++ makes them.
+if (left.kind() == Kind::Text && right.kind() == Kind::Text && equates) {
+return make_bool((left->index == right->index && left->text == right->text) == (op == "=="), span);
+}
+// Adding a number to a literal is nearly always meant to append it.
     const bool moves_text = left.kind() == Kind::Text && left.is_lvalue;
     if ((left.kind() == Kind::Pointer || moves_text) && (op == "+" || op == "-") && right->type->is_arithmetic()) {
         const int64_t distance = std::max(to_integer(right), -INT64_MAX);

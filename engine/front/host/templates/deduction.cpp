@@ -94,10 +94,10 @@ bool Deduction::match(const TypeSyntax& pattern, const HostType* type) {
         }
         [[fallthrough]];
     case TypeSyntax::Kind::Pointer:
-        return type->arguments.empty() || match(*pattern.element, type->element());
+        return type->is(Kind::Text) ? match(*pattern.element, char_type()) : type->arguments.empty() || match(*pattern.element, type->element());
     case TypeSyntax::Kind::Function:
-        for (size_t i = 0; i < type->arguments.size() && i <= pattern.parameters.size(); i++) {
-            if (!match(i == 0 ? *pattern.element : *pattern.parameters[i - 1], type->arguments[i])) {
+        for (size_t i = 0; i < type->arguments.size() && (i <= pattern.parameters.size() || !pattern.expanded.empty()); i++) {
+if (!match(i == 0 ? *pattern.element : *pattern.parameters[std::min(i, pattern.parameters.size()) - 1], type->arguments[i])) {
                 return false;
             }
         }

@@ -70,11 +70,12 @@ pattern->places[&node] = lasting_scope();
 
 const HostType* Interpreter::template_as_argument(const Entity& entity, const NamePart& name) {
 const bool is_library = entity.api && entity.api->type && entity.api->owner == "std" && !entity.api->type->parameters.empty();
-if (name.has_arguments || !(is_library || (entity.pattern && !entity.pattern->primary->declaration->as<Statement::Variables>()))) {
+const bool is_function = entity.is == Entity::Is::Functions && !entity.functions.empty() && !entity.functions[0]->is_method;
+if (name.has_arguments || !(is_library || is_function || (entity.pattern && !entity.pattern->primary->declaration->as<Statement::Variables>()))) {
 return nullptr;
 }
 for (const auto& [type, known] : template_arguments_) {
-if (known.pattern == entity.pattern && known.api == entity.api) {
+if (known.pattern == entity.pattern && known.api == entity.api && known.functions == entity.functions) {
 return type;
 }
 }
@@ -88,10 +89,12 @@ return found == pattern.places.end() ? pattern.scope : found->second;
 
 Entity Interpreter::template_parameter(const TemplateParameter& parameter, TemplateArgument argument) {
 const auto pattern = std::ranges::find(template_arguments_, argument.type, &std::pair<const HostType*, Entity>::first);
-if (parameter.is_template != (pattern != template_arguments_.end())) {
-throw Rejection(parameter.name.span, "'{}' stands for a {}, which '{}' is not", parameter.name.text, parameter.is_template ? "template" : "type", argument.type ? argument.type->name : "a number");
+const bool is_entity = pattern != template_arguments_.end();
+const bool is_function = is_entity && !pattern->second.functions.empty();
+if (parameter.is_template != (is_entity && !is_function) || (argument.type && is_function != (parameter.type != nullptr))) {
+throw Rejection(parameter.name.span, "'{}' cannot stand for '{}'", parameter.name.text, argument.type ? argument.type->name : "a number");
 }
-if (parameter.is_template) {
+if (is_entity) {
 return pattern->second;
 }
     if (!parameter.type) {
@@ -120,7 +123,7 @@ std::optional<TemplateArguments> Interpreter::declare_template_parameters(const 
         }
         Entity pack{.is = Entity::Is::Pack};
         for (const TemplateArgument& argument : arguments) {
-            if ((argument.type != nullptr) == (parameter.type != nullptr)) {
+            if ((argument.type != nullptr) == (parameter.type != nullptr) && std::ranges::count(template_arguments_, argument.type, &std::pair<const HostType*, Entity>::first) == 0) {
                 return std::nullopt;
             }
             pack.elements.push_back(template_parameter(parameter, argument));

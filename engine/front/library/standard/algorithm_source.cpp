@@ -159,7 +159,29 @@ constexpr SourceRow algorithm_texts[] = {
             return first + (last - middle);
         })"},
 
-    {"stable_sort", R"(template <class T> vector<T> __none_like(const T&) { return {}; }
+    {"partition", R"(template <class I, class F> I partition(I first, I last, F holds) {
+        while ((first = std::find_if_not(first, last, holds)) != last) {
+            do if (first == --last) return first; while (!holds(*last));
+            std::iter_swap(first++, last);
+        }
+        return first;
+     })"},
+{"mismatch", R"(template <class I, class J> pair<I, J> mismatch(I first, I last, J other) {
+        while (first != last && *first == *other) ++first, ++other;
+        return {first, other};
+     })"},
+{"__combine", R"(template <class I, class J, class O> O __combine(I a, I a_end, J b, J b_end, O out, bool only_a, bool both, bool only_b) {
+        while (a != a_end || b != b_end) {
+            if (b == b_end || (a != a_end && *a < *b)) { if (only_a) *out = *a, ++out; ++a; }
+            else if (a == a_end || *b < *a) { if (only_b) *out = *b, ++out; ++b; }
+            else { if (both) *out = *a, ++out; ++a, ++b; }
+        }
+        return out;
+     })"},
+{"set_union", "template <class... A> auto set_union(A... a) { return __combine(a..., true, true, true); }"},
+{"set_intersection", "template <class... A> auto set_intersection(A... a) { return __combine(a..., false, true, false); }"},
+{"set_difference", "template <class... A> auto set_difference(A... a) { return __combine(a..., true, false, false); }"},
+{"stable_sort", R"(template <class T> vector<T> __none_like(const T&) { return {}; }
         template <class I, class F> void stable_sort(I first, I last, F less) {
             if (last - first < 2) return;
             I middle = first + (last - first) / 2;

@@ -35,7 +35,7 @@ const HostType* array_type_for(const TypeRequest& r) {
 
 const HostType* tuple_type_for(const TypeRequest& r) {
     std::vector<const HostType*> elements;
-    for (size_t i = 0; i < (r.entry.name == "pair" ? 2 : std::max<size_t>(r.arguments.size(), 1)); i++) {
+    for (size_t i = 0; i < (r.entry.name == "pair" ? 2 : r.arguments.size()); i++) {
         elements.push_back(storable_type(r, i));
     }
     return r.types.tuple_of(r.entry.name, std::move(elements));
@@ -176,7 +176,12 @@ Value make_tuple_of(Call& c) {
 
 Value tuple_element(Call& c) {
     const auto [type, number] = c.template_arguments[0];
-    const Value tuple = as_library_base(c.args[0]);
+    if (const Class* variant = c.args[0]->type->definition; variant && c.interpreter.has_method(c.args[0], "__check")) {
+const int64_t index = type ? std::ranges::find(variant->arguments, type, &TemplateArgument::type) - variant->arguments.begin() : number;
+const Value all = c.interpreter.call_method(c.args[0], {"__check", c.span}, {c.give_int(index)}, c.span);
+return c.interpreter.element(c.interpreter.element(all, index, c.span), 0, c.span);
+}
+const Value tuple = as_library_base(c.args[0]);
     if (tuple.kind() != Kind::Pair && tuple.kind() != Kind::Array) {
         throw Rejection(tuple.span, "'std::get' takes a pair, a tuple or an array, but this is '{}'",
                         tuple->type->name);
@@ -186,7 +191,10 @@ Value tuple_element(Call& c) {
 }
 
 Value swap_values(Call& c) {
-    const Value a = c.has(1) ? c.args[0] : c.self;
+    for (Value& arg : c.args) {
+arg = c.template_arguments.empty() ? arg : c.interpreter.convert(arg, c.template_arguments[0].type ? c.template_arguments[0].type : arg->type);
+}
+const Value a = c.has(1) ? c.args[0] : c.self;
     const Value& b = c.args.back();
     if (a->type != b->type) {
         throw Rejection(c.span, "'swap' needs values of one type, but is given '{}' and '{}'", a->type->name,
@@ -198,9 +206,7 @@ Value swap_values(Call& c) {
         return c.give_nothing();
     }
     const auto moved = [](const Value& value) { return Value{value.object, value.span, false, value.is_const, true}; };
-if (a.object == b.object) {
-return c.give_nothing();
-}
+
 const Value first = moved({c.interpreter.own(moved(a)), a.span});
 c.interpreter.assign(a, moved(b), c.span);
     c.interpreter.assign(b, first, c.span);
@@ -300,15 +306,16 @@ constexpr ApiEntry container_rows[] = {
     {"pair", "second", "field", "", [](Call& c) { return c.self.part(1, c.span); }},
 
     {"std", "make_pair", "(any first, any second)", "", make_tuple_of},
-    {"std", "make_tuple", "(any first, any... more)", "", make_tuple_of},
-    {"std", "tie", "(any first, any... more)", "", make_tuple_of},
+    {"std", "make_tuple", "(any... values)", "", make_tuple_of},
+{"std", "tie", "(any first, any... more)", "", make_tuple_of},
     {"std", "ignore", "", "", [](Call& c) { return c.interpreter.make(plain_type(Kind::Null), c.span); }},
     {"std", "get", "<T>(any tuple)", "", tuple_element},
     {"std", "move", "(any value)", "", move_value},
     {"std", "forward", "<T>(any value)", "", forward_value},
     {"std", "nullptr_t", "", "", nullptr, type_of_that_name},
     
-    {"std", "swap", "(any a, any b)", "", swap_values},
+    {"std", "swap", "<T?>(any a, any b)", "", swap_values},
+{"std", "forward_as_tuple", "(any... values)", "", make_tuple_of},
     {"std", "size", "(any container)", "", size_of_sequence},
 };
 

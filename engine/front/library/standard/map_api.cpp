@@ -60,15 +60,21 @@ return at < size() && !less(key, key_at(at)) ? at : size();
     /// Gives its index, and whether it is new.
     std::pair<int64_t, bool> insert(const Ref& element) const {
         const Value key{is_map() ? element->parts[0] : element, span_, true, true};
-        const int64_t at = is_unordered(key) ? find(key) : bound(key);
-if (at < size() && (is_unordered(key) || !less(key, key_at(at)))) {
+        const int64_t at = is_unordered(key) ? find(key) : bound(key, is_multiple());
+if (!is_multiple() && at < size() && (is_unordered(key) || !less(key, key_at(at)))) {
             return {at, false};
         }
         interpreter_.spend(span_, size() / 16);
         map_->parts.insert(map_->parts.begin() + std::min(at, size()), element);
         return {at, true};
     }
-    int64_t size() const { return std::ssize(map_->parts); }
+    /// How many elements have the key, from the first on.
+int64_t count(const Value& key) const {
+return is_multiple() ? bound(key, true) - bound(key) : find(key) < size() ? 1 : 0;
+}
+
+bool is_multiple() const { return map_->type->name.starts_with("multi"); }
+int64_t size() const { return std::ssize(map_->parts); }
     Value iterator(int64_t index) const { return interpreter_.make_pointer(map_.object, index, span_); }
     Value mapped(int64_t index) const { return interpreter_.element(map_, index, span_).part(1, span_); }
 
@@ -132,6 +138,9 @@ Value give_insertion(const Call& c, const Ref& element) {
         c.interpreter.assign(Keyed(c).mapped(at), {element->parts[1], c.span}, c.span);
     }
     const Values parts{Keyed(c).iterator(at), c.give_bool(is_new)};
+if (Keyed(c).is_multiple()) {
+return parts[0];
+}
     return c.interpreter.construct(c.interpreter.types().tuple_of("pair", {parts[0]->type, parts[1]->type}), parts,
                                    c.span);
 }
@@ -141,7 +150,7 @@ Value insert_keyed(Call& c) {
     if (is_hinted || (!c.has(1) && c.interpreter.rank(c.args[0], c.type->element()) != Rank::None)) {
         const Value result =
             give_insertion(c, c.interpreter.own(c.interpreter.convert(c.args.back(), c.type->element())));
-        return is_hinted ? result.part(0, c.span) : result;
+        return is_hinted && result.kind() == Kind::Pair ? result.part(0, c.span) : result;
     }
     const std::vector<Ref> elements =
         c.has(1) ? copies_between(c, 0, 1) : c.interpreter.own(c.interpreter.convert(c.args[0], c.type))->parts;
@@ -168,8 +177,12 @@ Value erase_keyed(Call& c) {
         parts.erase(parts.begin() + slice.begin, parts.begin() + slice.end + (c.has(1) ? 0 : 1));
         return map.iterator(slice.begin);
     }
-    const int64_t at = map.find(map.as_key(c.args[0]));
-    const int64_t count = at < map.size() ? 1 : 0;
+    const Value key = map.as_key(c.args[0]);
+const int64_t count = map.count(key);
+const int64_t at = map.find(key);
+if (at + count > map.size()) {
+throw Rejection(c.span, "the comparison of these keys contradicts itself");
+}
     parts.erase(parts.begin() + at, parts.begin() + at + count);
     return c.give_size(count);
 }
@@ -181,9 +194,13 @@ Value search_keyed(Call& c) {
     if (name.ends_with("bound")) {
         return map.iterator(map.bound(key, name == "upper_bound"));
     }
-    const int64_t at = map.find(key);
-    return name == "find"    ? map.iterator(at)
-           : name == "count" ? c.give_size(at < map.size() ? 1 : 0)
+    if (name == "equal_range") {
+const Values ends{map.iterator(map.bound(key)), map.iterator(map.bound(key, true))};
+return c.interpreter.construct(c.interpreter.types().tuple_of("pair", {ends[0]->type, ends[1]->type}), ends, c.span);
+}
+const int64_t at = map.find(key);
+return name == "find"    ? map.iterator(at)
+           : name == "count" ? c.give_size(map.count(key))
                              : c.give_bool(at < map.size());
 }
 
@@ -192,7 +209,10 @@ constexpr ApiEntry map_rows[] = {
     {"std", "unordered_map", "<K, V>", "", nullptr, map_type_for},
     {"std", "set", "<K>", "", nullptr, map_type_for},
     {"std", "unordered_set", "<K>", "", nullptr, map_type_for},
-    {"map", "map", "()", "", make_map},
+    {"std", "multimap", "<K, V>", "", nullptr, map_type_for},
+{"std", "multiset", "<K>", "", nullptr, map_type_for},
+{"keyed", "equal_range", "(any key)", "", search_keyed},
+{"map", "map", "()", "", make_map},
     {"map", "map", "(any first, any last)", "", make_map},
     {"set", "set", "()", "", make_map},
     {"set", "set", "(any first, any last)", "", make_map},

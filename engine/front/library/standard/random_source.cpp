@@ -49,31 +49,63 @@ constexpr SourceRow random_texts[] = {
                 return word ^ (word >> 18);
             }
         };)"},
+    {"default_random_engine", R"(struct default_random_engine {
+        using result_type = uint64_t;
+        uint64_t __word;
+        explicit default_random_engine(uint64_t first = 1) { seed(first); }
+        void seed(uint64_t word) { __word = std::max<uint64_t>(word % 2147483647, 1); }
+        static uint64_t min() { return 1; }
+        static uint64_t max() { return 2147483646; }
+        uint64_t operator()() { return __word = __word * 16807 % 2147483647; }
+     };)"},
+    // The same text must give the same pipeline each time that it is read.
+    {"random_device", "struct random_device { unsigned __next = 0; unsigned operator()() { return ++__next; } };"},
     {"uniform_int_distribution", R"(template <class T = int> struct uniform_int_distribution {
-            T __low, __high;
-            uniform_int_distribution(T low = 0, T high = numeric_limits<T>::max()) : __low(low), __high(high) {}
-            T operator()(mt19937& draw) {
-                uint64_t count = uint64_t(__high) - uint64_t(__low) + 1;
-                if (count - 1 > draw.max()) throw "a range of more than 32 bits is not supported yet";
-                uint64_t scaled = draw() * count;
-                while (uint32_t(scaled) < (draw.max() + 1) % count) scaled = draw() * count;
-                return __low + (scaled >> 32);
+        T __low, __high;
+        uniform_int_distribution(T low = 0, T high = numeric_limits<T>::max()) : __low(low), __high(high) {}
+        template <class G> T operator()(G& draw) {
+            uint64_t count = uint64_t(__high) - uint64_t(__low) + 1, range = draw.max() - draw.min();
+            if (count - 1 > range) throw "a range that is wider than its engine's is not supported yet";
+            if (range != 0xffffffffu) {
+                uint64_t step = count > range ? 1 : range / count, drawn = draw() - draw.min();
+                while (drawn >= count * step) drawn = draw() - draw.min();
+                return __low + drawn / step;
             }
-        };)"},
+            uint64_t scaled = draw() * count;
+            while (uint32_t(scaled) < (range + 1) % count) scaled = draw() * count;
+            return __low + (scaled >> 32);
+        }
+     };)"},
     {"uniform_real_distribution", R"(template <class T = double> struct uniform_real_distribution {
-            T __low, __high;
-            uniform_real_distribution(T low = 0, T high = 1) : __low(low), __high(high) {}
-            T operator()(mt19937& draw) {
-                T unit = std::ldexp(T(draw()), -32);
-                if (sizeof(T) == 8) unit = std::ldexp(unit + T(draw()), -32);
-                return std::min(unit, 1 - numeric_limits<T>::epsilon() / 2) * (__high - __low) + __low;
-            }
-        };)"},
+        T __low, __high;
+        uniform_real_distribution(T low = 0, T high = 1) : __low(low), __high(high) {}
+        template <class G> T operator()(G& draw) {
+            T range = draw.max() - draw.min() + 1, unit = T(draw() - draw.min()) / range;
+            if (sizeof(T) == 8) unit = (std::round(unit * range) + T(draw() - draw.min()) * range) / (range * range);
+            return std::min(unit, 1 - numeric_limits<T>::epsilon() / 2) * (__high - __low) + __low;
+        }
+     };)"},
+    {"bernoulli_distribution", R"(struct bernoulli_distribution {
+        double __chance;
+        bernoulli_distribution(double chance = 0.5) : __chance(chance) {}
+        template <class G> bool operator()(G& draw) { return uniform_real_distribution<double>()(draw) < __chance; }
+     };)"},
+    {"shuffle", R"(template <class I, class G> void shuffle(I first, I last, G&& draw) {
+        uint64_t count = last - first, at = 1;
+        auto below = [&](uint64_t n) { return uniform_int_distribution<uint64_t>(0, n - 1)(draw); };
+        bool in_pairs = count > 0 && (draw.max() - draw.min()) / count >= count;
+        for (; at < count && (!in_pairs || (count - at) % 2 == 1); at++) std::iter_swap(first + at, first + below(at + 1));
+        for (; at < count; at += 2) {
+            uint64_t both = below((at + 1) * (at + 2));
+            std::iter_swap(first + at, first + both / (at + 2));
+            std::iter_swap(first + at + 1, first + both % (at + 2));
+        }
+     })"},
     {"normal_distribution", R"(template <class T = double> struct normal_distribution {
             T __mean, __deviation;
             vector<T> __drawn;
             normal_distribution(T mean = 0, T deviation = 1) : __mean(mean), __deviation(deviation) {}
-            T operator()(mt19937& draw) {
+            template <class G> T operator()(G& draw) {
                 uniform_real_distribution<T> unit;
                 while (__drawn.empty()) {
                     T x = 2 * unit(draw) - 1;

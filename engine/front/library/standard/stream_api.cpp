@@ -136,6 +136,7 @@ state.has_ended = in.eof();
 
 void read_value(std::istream& in, Object& target) {
     const Type type = target.type->number;
+target.is_unset = false;
     if (target.type->is(Kind::String)) {
         in >> target.text;
     } else if (char letter = 0; type.bits == 8 && !type.is_bool()) {

@@ -116,7 +116,54 @@ constexpr SourceRow utility_texts[] = {
         auto with_first = [&](auto... x) { return std::apply([&](auto... y) { return std::make_tuple(x..., y...); }, b); };
         return std::tuple_cat(std::apply(with_first, a), rest...);
      })"},
-    {"hash", "template <class T> struct hash { size_t operator()(const T& value) const { return value; } };"},
+    {"monostate", "struct monostate {};"},
+{"__index_of", R"(template <class U, class... T> size_t __index_of() {
+        array<bool, sizeof...(T)> same{is_same_v<U, T>...}, suits{is_convertible_v<U, T>...};
+        array<bool, sizeof...(T)> alike{(is_convertible_v<U, T> && is_arithmetic_v<U> == is_arithmetic_v<T> &&
+                                         is_integral_v<U> == is_integral_v<T>)...};
+        for (auto& all : {same, alike, suits})
+            for (size_t i = 0; i < all.size(); i++) if (all[i]) return i;
+        return sizeof...(T);
+     })"},
+{"variant", R"(template <class... T> struct variant {
+        tuple<vector<T>...> __held;
+        size_t __at = 0;
+        variant() { std::get<0>(__held).emplace_back(); }
+        template <class U, class = enable_if_t<(is_convertible_v<U, T> || ...)>> variant(U value) {
+            __at = __index_of<U, T...>();
+            std::get<(__at)>(__held).push_back(value);
+        }
+        size_t index() const { return __at; }
+        auto& __check(size_t wanted) {
+            if (wanted != __at) throw bad_variant_access("this variant holds a value of another type");
+            return __held;
+        }
+     };)"},
+{"holds_alternative", R"(template <class U, class... T> bool holds_alternative(const variant<T...>& v) {
+        return v.index() == __index_of<U, T...>();
+     })"},
+{"get_if", R"(template <class U, class V> U* get_if(V* v) {
+        if (std::holds_alternative<U>(*v)) return &std::get<U>(*v);
+        return nullptr;
+     })"},
+{"visit", "template <class F, class V> auto visit(F&& f, V&& v) { return f(std::get<(v.index())>(v)); }"},
+{"ostream_iterator", R"(template <class T> struct ostream_iterator {
+        ostream* __out;
+        string __after;
+        ostream_iterator(ostream& out, string after = "") : __out(&out), __after(after) {}
+        void operator=(const T& value) { *__out << value << __after; }
+        ostream_iterator& operator*() { return *this; }
+        ostream_iterator& operator++() { return *this; }
+     };)"},
+{"inserter", R"(template <class C, class I> struct __inserter {
+        C* __all;
+        I __at;
+        void operator=(const typename C::value_type& value) { __at = std::next(__all->insert(__at, value)); }
+        __inserter& operator*() { return *this; }
+        __inserter& operator++() { return *this; }
+     };
+     template <class C, class I> __inserter<C, I> inserter(C& all, I at) { return {&all, at}; })"},
+{"hash", "template <class T> struct hash { size_t operator()(const T& value) const { return value; } };"},
     {"mutex", "struct mutex { void lock() {} void unlock() {} };"},
     {"lock_guard", "template <class M> struct lock_guard { lock_guard(M&) {} };"},
     {"list", R"(template <class T> struct list : deque<T> {
@@ -192,7 +239,8 @@ constexpr SourceRow utility_texts[] = {
     {"out_of_range", "struct out_of_range : logic_error { using logic_error::logic_error; };"},
     {"domain_error", "struct domain_error : logic_error { using logic_error::logic_error; };"},
     {"length_error", "struct length_error : logic_error { using logic_error::logic_error; };"},
-    {"bad_optional_access", "struct bad_optional_access : exception { using exception::exception; };"},
+    {"bad_variant_access", "struct bad_variant_access : exception { using exception::exception; };"},
+{"bad_optional_access", "struct bad_optional_access : exception { using exception::exception; };"},
 };
 
 } // namespace
