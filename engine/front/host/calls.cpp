@@ -52,10 +52,13 @@ if (callee.kind != Expression::Kind::Member) {
     // The name comes before the arguments, so that a directive we lack is reported and not the enum that it takes.
     const Value owner = evaluate_owner(callee);
     const NamePart& name = callee.name.last();
-    const Entity member = find_member({.is = Entity::Is::Type, .type = {owner->type}}, name);
-    const bool is_library_field = member.api && member.api->overloads.empty() && member.api->constant && !arguments.empty();
-const bool is_in_pair = owner.kind() == Kind::Pair && member.api && member.api->constant;
-if (member.is == Entity::Is::Field || member.is == Entity::Is::Variable || is_library_field || is_in_pair) {
+    if (const ApiName* api = find_api(owner->type->owners, name.text); api && !api->overloads.empty()) {
+const Overloads overloads = methods(owner, name);
+return call_best(overloads, evaluate_all(arguments), e.span);
+}
+const Entity member = find_member({.is = Entity::Is::Type, .type = {owner->type}}, name);
+    const bool is_library_field = member.api && member.api->constant && (!arguments.empty() || owner.kind() == Kind::Pair);
+if (member.is == Entity::Is::Field || member.is == Entity::Is::Variable || is_library_field) {
         const Value function = value_of(member, name, owner);
         return call(function, evaluate_all(arguments), e.span);
     }
@@ -74,7 +77,8 @@ if (local && !local->object->type->is_sequence()) {
 const Value function = value_of(*local, last, {});
 return call(function, evaluate_all(arguments), e.span);
 }
-if (is_bare && scope_->look_up(last.text).is == Entity::Is::Nothing) {
+Entity entity = is_bare ? scope_->look_up(last.text) : Entity{};
+if (is_bare && entity.is == Entity::Is::Nothing) {
         const auto is_named = [&](const Function& f) {
             return f.declaration->name.last().text == last.text && !f.is_method;
         };
@@ -82,7 +86,9 @@ if (is_bare && scope_->look_up(last.text).is == Entity::Is::Nothing) {
             return call_undeclared(last, evaluate_all(arguments), e.span);
         }
     }
-    const Entity entity = resolve(name);
+    if (entity.is != Entity::Is::Functions) {
+entity = resolve(name);
+}
     if (lacks_arguments(entity, last)) {
         Values args = evaluate_all(arguments);
         const HostType* type = deduce_class(entity, last, args);

@@ -68,8 +68,18 @@ value->is_unset = false;
 }
 
 Value Interpreter::initial_value(DeclaredType type, const Initializer& initializer, Span span, Span written) {
-    Values args = evaluate_all(initializer.arguments);
-    const bool is_braced = initializer.form == Initializer::Form::Braces;
+    Values args;
+if (initializer.form == Initializer::Form::Equals && type.type && type.type->is(Kind::Number) && !type.is_reference) {
+const Expression& given = *initializer.arguments[0];
+Term term = evaluate_term(given);
+if (term.type) {
+return {make_number(type.type, term.number, given.span).object, given.span, true, type.is_const};
+}
+args.push_back(std::move(term.value));
+} else {
+args = evaluate_all(initializer.arguments);
+}
+const bool is_braced = initializer.form == Initializer::Form::Braces;
     Value value;
     if (initializer.form == Initializer::Form::Equals || !type.type || type.is_reference) {
         args = is_braced ? Values(args[0]->as<Values>()) : args;
@@ -105,14 +115,20 @@ Value Interpreter::initial_value(const Declarator& declarator) {
     if (!declarator.bindings.empty() && initializer.form == Initializer::Form::Equals) {
         return bind(resolve_type(syntax), evaluate(*initializer.arguments[0]));
     }
-    if (syntax.kind != TypeSyntax::Kind::Named || !lacks_arguments(resolve(syntax.name), syntax.name.last())) {
-        return initial_value(resolve_type(syntax), initializer, declarator.span,
-                             syntax.kind == TypeSyntax::Kind::Named ? syntax.span : Span{});
-    }
+    if (syntax.kind != TypeSyntax::Kind::Named) {
+return initial_value(resolve_type(syntax), initializer, declarator.span);
+}
+const HostType* keyword = syntax.name.global ? keyword_type(syntax.name.parts[0].text) : nullptr;
+const Entity entity = keyword ? Entity{} : resolve(syntax.name);
+if (keyword || !lacks_arguments(entity, syntax.name.last())) {
+const DeclaredType named = keyword ? DeclaredType{keyword} : as_type(entity, syntax.name.last());
+return initial_value({named.type, named.is_reference || syntax.is_reference, named.is_const || syntax.is_const, named.is_rvalue || syntax.is_rvalue},
+initializer, declarator.span, syntax.span);
+}
     const Values args = evaluate_all(initializer.arguments);
     const bool is_list = args.size() == 1 && args[0].kind() == Kind::Braces;
     const bool is_counted = !is_list && args.size() == 2 && syntax.name.last().text == "vector";
-    const HostType* type = deduce_class(resolve(syntax.name), syntax.name.last(),
+    const HostType* type = deduce_class(entity, syntax.name.last(),
                                         is_list      ? args[0]->as<Values>()
                                         : is_counted ? Values{args[1]}
                                                      : args);
@@ -124,8 +140,8 @@ void Interpreter::declare_variable(const Declarator& declarator, const Value& va
     const auto declare = [&](const NamePart& name, const Ref& object) {
         scope_->declare(name,
                         {.is = Entity::Is::Variable, .object = object, .type = {object->type, false, value.is_const}});
-        if (name.span) {
-            builder_.name(*object, name.text, name.span);
+        if (name.span && !object->type->is(Kind::Number)) {
+builder_.name(*object, name.text, name.span);
         }
     };
     if (declarator.bindings.empty()) {

@@ -72,7 +72,15 @@ bool Interpreter::match_function(Match& match, const Overloads& overloads, const
         return false;
     }
     const auto parameter = [&](size_t i) -> const Declarator& { return syntax.parameters[std::min(i, fixed)]; };
-    Deduction deduction(syntax.template_parameters);
+    if (syntax.template_parameters.empty() && !syntax.is_variadic() && overloads.template_arguments.empty()) {
+const Temporarily declared(scope_, match.function->scope);
+match.parameters.reserve(args.size());
+for (size_t i = 0; i < args.size(); i++) {
+match.parameters.push_back(resolve_type(*parameter(i).type));
+}
+return true;
+}
+Deduction deduction(syntax.template_parameters);
     bool agrees = deduction.give(overloads.template_arguments);
     for (size_t i = 0; agrees && i < args.size() && !syntax.template_parameters.empty(); i++) {
         agrees = deduction.match(*parameter(i).type, args[i], types_);

@@ -10,12 +10,20 @@ std::span<const Class::Field> bases_of(const HostType* type) {
     return type && type->definition ? type->definition->bases() : std::span<const Class::Field>();
 }
 
+const Entity* own_entity(const Scope& scope, std::string_view name) {
+if (scope.names.empty()) {
+return nullptr;
+}
+const auto found = scope.names.find(name);
+return found == scope.names.end() ? nullptr : &found->second;
+}
+
 Entity find_directly(const Scope& scope, std::string_view name) {
 if (scope.shown) {
 return find_directly(*scope.shown, name);
 }
-    if (const auto found = scope.names.find(name); found != scope.names.end()) {
-        return found->second;
+    if (const Entity* own = own_entity(scope, name)) {
+return *own;
     }
     for (const Class::Field& base : bases_of(scope.owner)) {
         Entity entity = base.type->definition ? find_directly(base.type->definition->scope, name) : Entity{};
@@ -86,8 +94,8 @@ return scope->unit;
 
 const Entity* Scope::local_variable(std::string_view name) const {
 for (const Scope* scope = this; scope->is_local; scope = scope->parent) {
-if (const auto found = scope->names.empty() ? scope->names.end() : scope->names.find(name); found != scope->names.end()) {
-return found->second.is == Entity::Is::Variable && found->second.object ? &found->second : nullptr;
+if (const Entity* own = own_entity(*scope, name)) {
+return own->is == Entity::Is::Variable && own->object ? own : nullptr;
 }
 }
 return nullptr;
@@ -105,8 +113,14 @@ Entity Scope::find(std::string_view name) const {
 Entity Scope::look_up(std::string_view name) const {
     const Scope* library = this;
     for (; library->parent; library = library->parent) {
-        Entity entity = library->is_local ? find_directly(*library, name) : library->find(name);
-        if (entity.is != Entity::Is::Nothing) {
+        if (const Entity* own = own_entity(*library, name)) {
+return *own;
+}
+const bool has_more = library->owner || library->shown || !library->libraries.empty() || !library->used.empty();
+if (library->is_local || !has_more) {
+continue;
+}
+if (Entity entity = library->find(name); entity.is != Entity::Is::Nothing) {
             return entity;
         }
     }

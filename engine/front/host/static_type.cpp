@@ -252,7 +252,7 @@ pack.elements.push_back({.is = Entity::Is::Variable, .type = {args[rest]->type}}
 }
 continue;
 }
-const HostType* type = i < args.size() ? match->parameters[i].type : nullptr;
+const HostType* type = i < args.size() ? match->parameters[i].type : resolve_type(*parameter.type).type;
         if (!parameter.name.parts.empty()) {
             type = type || i >= args.size() ? type : args[i]->type;
             scope_->names[parameter.name.last().text] = {.is = Entity::Is::Variable, .type = {type}};

@@ -118,7 +118,10 @@ bool Deduction::match(const TypeSyntax& pattern, const Value& argument, TypeTabl
     const HostType* type = argument->type;
     if (type->is(Kind::Braces)) {
         const auto& elements = argument->as<Values>();
-        const bool takes_list =
+        if (pattern.kind == TypeSyntax::Kind::Array && !elements.empty() && elements[0].kind() != Kind::Braces) {
+return match(pattern, types.array_of(elements[0]->type, std::ssize(elements), false));
+}
+const bool takes_list =
             pattern.kind == TypeSyntax::Kind::Named && pattern.name.last().text == "initializer_list";
         return !takes_list || elements.empty() || match(pattern, types.vector_of(elements[0]->type));
     }
