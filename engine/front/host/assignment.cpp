@@ -19,7 +19,7 @@ void require_assignable(const Value& target) {
             .note({}, "copy it to a variable");
     }
     // The assignment of a class is a method, and so can be called on a temporary, whose fields may stand for Funcs.
-if ((!target.is_lvalue && target.kind() != Kind::Class) || target.is_const) {
+    if ((!target.is_lvalue && target.kind() != Kind::Class) || target.is_const) {
         throw Rejection(target.span, "this is {}, so it cannot be changed",
                         target.is_lvalue ? "constant" : "no variable");
     }
@@ -55,43 +55,46 @@ Value Interpreter::assign(const Value& target, Value value, Span span) {
         const std::optional<Match> match = best_match(overloads, {value});
         const bool is_own = match && match->function && match->function->owner == target->type;
         const bool takes_own = is_own && match->parameters[0].type == target->type;
-// A template, or a move that is given a variable, does not replace the assignment that every class has.
-const bool replaces = takes_own && !(match->parameters[0].is_rvalue && value.is_lvalue) && (match->function->declaration->template_parameters.empty() || (match->parameters[0].is_reference && !match->parameters[0].is_const));
-if (is_own && (value->type != target->type || replaces)) {
+        // A template, or a move that is given a variable, does not replace the assignment that every class has.
+        const bool replaces = takes_own && !(match->parameters[0].is_rvalue && value.is_lvalue) &&
+                              (match->function->declaration->template_parameters.empty() ||
+                               (match->parameters[0].is_reference && !match->parameters[0].is_const));
+        if (is_own && (value->type != target->type || replaces)) {
             return invoke(*match, overloads, {std::move(value)}, span);
         }
     }
     require_assignable(target);
     value = convert(std::move(value), target->type);
-if (target.kind() == Kind::Number || target.kind() == Kind::Enum) {
-warn_if_unset(*value.object, value.span);
-store(*target.object, value->number, span);
-} else if (target.kind() == Kind::Class && !target->type->definition->is_union) {
-assign_fields(target, value, span);
-} else if (target.object != value.object) {
-overwrite(*target.object, *own(std::move(value)));
-}
-return target;
+    if (target.kind() == Kind::Number || target.kind() == Kind::Enum) {
+        warn_if_unset(*value.object, value.span);
+        store(*target.object, value->number, span);
+    } else if (target.kind() == Kind::Class && !target->type->definition->is_union) {
+        assign_fields(target, value, span);
+    } else if (target.object != value.object) {
+        overwrite(*target.object, *own(std::move(value)));
+    }
+    return target;
 }
 
 void Interpreter::assign_fields(const Value& target, const Value& source, Span span) {
-const bool moves = !source.is_lvalue && !source.is_const && !target->type->definition->never_moves;
-const std::function<void(const Value&, const Value&)> assign_parts = [&](const Value& to, const Value& from) {
-to->is_poisoned = from->is_poisoned;
-for (size_t i = 0; i < std::min(to->parts.size(), from->parts.size()); i++) {
-spend(span);
-const Value part{to->parts[i], span, true};
-const Value given{from->parts[i], source.span, !moves, false, moves && source.is_expiring};
-if (part.kind() == Kind::Array) {
-assign_parts(part, given);
-} else if (part.kind() == Kind::Output || part.kind() == Kind::GeneratorParam || part->type != given->type) {
-overwrite(*part.object, *own(given));
-} else {
-assign(part, given, span);
-}
-}
-};
-assign_parts(target, source);
+    const bool moves = !source.is_lvalue && !source.is_const && !target->type->definition->never_moves;
+    const std::function<void(const Value&, const Value&)> assign_parts = [&](const Value& to, const Value& from) {
+        to->is_poisoned = from->is_poisoned;
+        for (size_t i = 0; i < std::min(to->parts.size(), from->parts.size()); i++) {
+            spend(span);
+            const Value part{to->parts[i], span, true};
+            const Value given{from->parts[i], source.span, !moves, false, moves && source.is_expiring};
+            if (part.kind() == Kind::Array) {
+                assign_parts(part, given);
+            } else if (part.kind() == Kind::Output || part.kind() == Kind::GeneratorParam ||
+                       part->type != given->type) {
+                overwrite(*part.object, *own(given));
+            } else {
+                assign(part, given, span);
+            }
+        }
+    };
+    assign_parts(target, source);
 }
 
 Value Interpreter::compound_assign(std::string_view op, const Value& target, Value value, Span span) {
@@ -112,30 +115,31 @@ Value Interpreter::compound_assign(std::string_view op, const Value& target, Val
         return halide_assign(*this, builder_, op, target, std::move(value), span);
     }
     if (op == "+" && target.kind() == Kind::String && (value->type->is_textual() || value->type == char_type())) {
-spend(span, std::ssize(value->text) / 8);
-target->text += value->type->is_textual() ? value->text : std::string(1, static_cast<char>(value->number.payload));
-return target;
-}
-return assign(target, binary(op, target, std::move(value), span), span);
+        spend(span, std::ssize(value->text) / 8);
+        target->text +=
+            value->type->is_textual() ? value->text : std::string(1, static_cast<char>(value->number.payload));
+        return target;
+    }
+    return assign(target, binary(op, target, std::move(value), span), span);
 }
 
 Value Interpreter::evaluate_assignment(const Expression& e) {
-Term term = evaluate_term(*e.operands[1]);
-Value target = evaluate(*e.operands[0]);
-if (term.type && target.kind() == Kind::Number && target.is_lvalue && !target.is_const) {
-const std::string_view op = e.text.substr(0, e.text.size() - 1);
-store(*target.object, op.empty() ? term.number : compute(op, as_term(target), term, e.span).number, e.span);
-return target;
-}
-Value value = boxed(std::move(term), e.operands[1]->span);
-if (e.text != "=") {
-return compound_assign(e.text, target, std::move(value), e.span);
-}
-Value result = assign(target, std::move(value), e.span);
-if (const Name& name = e.operands[0]->name; name.span) {
-builder_.name(*target.object, name.last().text, name.span);
-}
-return result;
+    Term term = evaluate_term(*e.operands[1]);
+    Value target = evaluate(*e.operands[0]);
+    if (term.type && target.kind() == Kind::Number && target.is_lvalue && !target.is_const) {
+        const std::string_view op = e.text.substr(0, e.text.size() - 1);
+        store(*target.object, op.empty() ? term.number : compute(op, as_term(target), term, e.span).number, e.span);
+        return target;
+    }
+    Value value = boxed(std::move(term), e.operands[1]->span);
+    if (e.text != "=") {
+        return compound_assign(e.text, target, std::move(value), e.span);
+    }
+    Value result = assign(target, std::move(value), e.span);
+    if (const Name& name = e.operands[0]->name; name.span) {
+        builder_.name(*target.object, name.last().text, name.span);
+    }
+    return result;
 }
 
 } // namespace lw::front

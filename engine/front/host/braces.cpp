@@ -22,7 +22,7 @@ bool is_list(const HostType* type) {
 }
 
 bool are_characters(const Values& elements) {
-return std::ranges::all_of(elements, [](const Value& element) { return element.kind() == Kind::Number; });
+    return std::ranges::all_of(elements, [](const Value& element) { return element.kind() == Kind::Number; });
 }
 
 bool takes_list(const Function* constructor) {
@@ -86,7 +86,8 @@ Rank Interpreter::rank_braces(const Values& elements, const HostType* to) {
         // To a struct it is one conversion of the user's, however well its fields suit.
         return to->is(Kind::Class) ? std::max(worst, Rank::User) : worst;
     }
-    if ((to->is(Kind::String) && !elements.empty() && elements[0]->type == char_type() && are_characters(elements)) || (elements.size() == 1 && elements[0].kind() != Kind::Braces && rank(elements[0], to) != Rank::None)) {
+    if ((to->is(Kind::String) && !elements.empty() && elements[0]->type == char_type() && are_characters(elements)) ||
+        (elements.size() == 1 && elements[0].kind() != Kind::Braces && rank(elements[0], to) != Rank::None)) {
         return Rank::User;
     }
     const Overloads overloads = constructors(to, {}, true);
@@ -112,7 +113,7 @@ Value Interpreter::fill_aggregate(const HostType* type, const Values& elements, 
     }
     if (type->is(Kind::Class)) {
         initialise_fields(result.object, nullptr, span);
-result->awaits_destructor = type->definition->destructor != nullptr;
+        result->awaits_destructor = type->definition->destructor != nullptr;
     }
     while (const HostType* part = is_list(type) ? nullptr : type_of_part(type, result->parts.size())) {
         result->parts.push_back(construct(part, {}, span).object);
@@ -169,8 +170,9 @@ Value Interpreter::fill_designated(const HostType* type, const Value& list) {
     for (const Class::Field& field : type->definition->fields) {
         const bool is_named =
             field.syntax && next < values.size() && list->parts[next]->text == field.syntax->name.last().text;
-        result->index = is_named && type->definition->is_union ? static_cast<int32_t>(result->parts.size()) : result->index;
-add_part(result.object, is_named ? bind({field.type, field.is_reference}, values[next++]).object
+        result->index =
+            is_named && type->definition->is_union ? static_cast<int32_t>(result->parts.size()) : result->index;
+        add_part(result.object, is_named ? bind({field.type, field.is_reference}, values[next++]).object
                                          : initial_part(result.object, nullptr, list.span));
     }
     if (next < values.size()) {
@@ -178,7 +180,7 @@ add_part(result.object, is_named ? bind({field.type, field.is_reference}, values
                         list->parts[next]->text, type->name);
     }
     result->awaits_destructor = type->definition->destructor != nullptr;
-return {result.object, list.span};
+    return {result.object, list.span};
 }
 
 Value Interpreter::convert_braces(const Value& list, const HostType* to) {
@@ -195,14 +197,14 @@ Value Interpreter::convert_braces(const Value& list, const HostType* to) {
         }
     }
     if (to->is(Kind::String) && !elements.empty() && are_characters(elements)) {
-std::string text;
-for (const Value& character : elements) {
-text += static_cast<char>(character->number.payload);
-}
-return make_text(Kind::String, std::move(text), list.span);
-}
-const bool is_copy = elements.size() == 1 && distance_to_base(elements[0]->type, to) >= 0;
-// As in `vector<Func> all{count}` or `{first, last}`, which are no lists of elements.
+        std::string text;
+        for (const Value& character : elements) {
+            text += static_cast<char>(character->number.payload);
+        }
+        return make_text(Kind::String, std::move(text), list.span);
+    }
+    const bool is_copy = elements.size() == 1 && distance_to_base(elements[0]->type, to) >= 0;
+    // As in `vector<Func> all{count}` or `{first, last}`, which are no lists of elements.
     const bool calls_constructor = is_list(to) && !elements.empty() && elements.size() <= 2 &&
                                    (decay(elements[0])->type->is_arithmetic() || elements[0].kind() == Kind::Pointer) &&
                                    rank(elements[0], to->element()) == Rank::None &&

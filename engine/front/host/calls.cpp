@@ -26,12 +26,14 @@ void add_new(std::vector<T>& list, const std::vector<T>& more) {
 
 /// A definition may have other names for the parameters of its template than its declaration has.
 std::string_view name_in(const FunctionSyntax& definition, const FunctionSyntax& declaration, std::string_view name) {
-for (size_t i = 0; &definition != &declaration && i < std::min(definition.template_parameters.size(), declaration.template_parameters.size()); i++) {
-if (declaration.template_parameters[i].name.text == name) {
-return definition.template_parameters[i].name.text;
-}
-}
-return name;
+    for (size_t i = 0; &definition != &declaration &&
+                       i < std::min(definition.template_parameters.size(), declaration.template_parameters.size());
+         i++) {
+        if (declaration.template_parameters[i].name.text == name) {
+            return definition.template_parameters[i].name.text;
+        }
+    }
+    return name;
 }
 
 } // namespace
@@ -43,9 +45,9 @@ Value Interpreter::evaluate_call(const Expression& e) {
         return call_named(e);
     }
     if (callee.kind == Expression::Kind::Binary && callee.text == ".*") {
-return call_member_pointer(callee, arguments);
-}
-if (callee.kind != Expression::Kind::Member) {
+        return call_member_pointer(callee, arguments);
+    }
+    if (callee.kind != Expression::Kind::Member) {
         const Value function = evaluate(callee);
         return call(function, evaluate_all(arguments), e.span);
     }
@@ -53,12 +55,13 @@ if (callee.kind != Expression::Kind::Member) {
     const Value owner = evaluate_owner(callee);
     const NamePart& name = callee.name.last();
     if (const ApiName* api = find_api(owner->type->owners, name.text); api && !api->overloads.empty()) {
-const Overloads overloads = methods(owner, name);
-return call_best(overloads, evaluate_all(arguments), e.span);
-}
-const Entity member = find_member({.is = Entity::Is::Type, .type = {owner->type}}, name);
-    const bool is_library_field = member.api && member.api->constant && (!arguments.empty() || owner.kind() == Kind::Pair);
-if (member.is == Entity::Is::Field || member.is == Entity::Is::Variable || is_library_field) {
+        const Overloads overloads = methods(owner, name);
+        return call_best(overloads, evaluate_all(arguments), e.span);
+    }
+    const Entity member = find_member({.is = Entity::Is::Type, .type = {owner->type}}, name);
+    const bool is_library_field =
+        member.api && member.api->constant && (!arguments.empty() || owner.kind() == Kind::Pair);
+    if (member.is == Entity::Is::Field || member.is == Entity::Is::Variable || is_library_field) {
         const Value function = value_of(member, name, owner);
         return call(function, evaluate_all(arguments), e.span);
     }
@@ -73,12 +76,12 @@ Value Interpreter::call_named(const Expression& e) {
     const std::span<const Expression* const> arguments = std::span(e.operands).subspan(1);
     const bool is_bare = name.parts.size() == 1 && !name.global;
     const Entity* local = is_bare ? scope_->local_variable(last.text) : nullptr;
-if (local && !local->object->type->is_sequence()) {
-const Value function = value_of(*local, last, {});
-return call(function, evaluate_all(arguments), e.span);
-}
-Entity entity = is_bare ? scope_->look_up(last.text) : Entity{};
-if (is_bare && entity.is == Entity::Is::Nothing) {
+    if (local && !local->object->type->is_sequence()) {
+        const Value function = value_of(*local, last, {});
+        return call(function, evaluate_all(arguments), e.span);
+    }
+    Entity entity = is_bare ? scope_->look_up(last.text) : Entity{};
+    if (is_bare && entity.is == Entity::Is::Nothing) {
         const auto is_named = [&](const Function& f) {
             return f.declaration->name.last().text == last.text && !f.is_method;
         };
@@ -87,8 +90,8 @@ if (is_bare && entity.is == Entity::Is::Nothing) {
         }
     }
     if (entity.is != Entity::Is::Functions) {
-entity = resolve(name);
-}
+        entity = resolve(name);
+    }
     if (lacks_arguments(entity, last)) {
         Values args = evaluate_all(arguments);
         const HostType* type = deduce_class(entity, last, args);
@@ -195,9 +198,9 @@ void Interpreter::add_associated_overloads(const Values& args, Overloads& overlo
     for (const Value& arg : args) {
         if (arg->type->definition) {
             types.push_back(arg->type);
-} else if (!arg->type->arguments.empty() && arg->type->element()->definition) {
-types.push_back(arg->type->element());
-}
+        } else if (!arg->type->arguments.empty() && arg->type->element()->definition) {
+            types.push_back(arg->type->element());
+        }
     }
     for (size_t i = 0; i < types.size(); i++) {
         const Class* definition = types[i]->definition;
@@ -210,8 +213,8 @@ types.push_back(arg->type->element());
             }
         }
         const Scope* own = namespace_in(unit_, *definition->home);
-const Scope* home = own ? own : definition->home;
-if (const auto found = home->names.find(overloads.name.text); found != home->names.end()) {
+        const Scope* home = own ? own : definition->home;
+        if (const auto found = home->names.find(overloads.name.text); found != home->names.end()) {
             add_new(overloads.functions, found->second.functions);
         }
         for (const Class::Field& base : definition->bases()) {
@@ -308,35 +311,38 @@ Value Interpreter::invoke(const Match& match, const Overloads& overloads, Values
 void Interpreter::declare_parameters(const Match& match, const FunctionSyntax& syntax, const Values& args, Span span) {
     const auto given = [&](size_t i) {
         const DeclaredType type = match.parameters[i];
-// A temporary becomes the parameter itself.
-if (!type.is_reference && args[i].kind() == Kind::Class && (!type.type || type.type == args[i]->type) && !args[i].is_lvalue && args[i].object.use_count() == 1 && !derived_part(*args[i].object)) {
-return Value{args[i].object, args[i].span, true, type.is_const};
-}
-if (type.is_rvalue && !args[i].is_lvalue) {
-Value value = bind(type, args[i]);
-value.was_temporary = true;
-return value;
-}
+        // A temporary becomes the parameter itself.
+        if (!type.is_reference && args[i].kind() == Kind::Class && (!type.type || type.type == args[i]->type) &&
+            !args[i].is_lvalue && args[i].object.use_count() == 1 && !derived_part(*args[i].object)) {
+            return Value{args[i].object, args[i].span, true, type.is_const};
+        }
+        if (type.is_rvalue && !args[i].is_lvalue) {
+            Value value = bind(type, args[i]);
+            value.was_temporary = true;
+            return value;
+        }
         return bind(type, type.type || type.is_reference ? args[i] : decay_array(args[i]));
     };
     const auto variable = [](const Value& value) {
-        return Entity{.is = Entity::Is::Variable, .object = value.object, .type = {value->type, false, value.is_const, value.was_temporary}};
+        return Entity{.is = Entity::Is::Variable,
+                      .object = value.object,
+                      .type = {value->type, false, value.is_const, value.was_temporary}};
     };
     for (size_t i = 0; i < syntax.parameters.size(); i++) {
         const Declarator& parameter = syntax.parameters[i];
         Entity entity{.is = Entity::Is::Pack};
         if (parameter.expanded.empty() && i < args.size()) {
-entity = variable(given(i));
-if (!match.parameters[i].is_reference && entity.object->type->is(Kind::Class)) {
-scope_->owned.push_back(entity.object);
-}
-} else if (parameter.expanded.empty()) {
-const DeclaredType type = resolve_type(*parameter.type);
-// A default argument means what it does where it is written.
-const Inner declared(*this, match.function->scope);
-scope_->names.insert(match.bindings.begin(), match.bindings.end());
-entity = variable(initial_value(type, match.function->declaration->parameters[i].initializer, span));
-}
+            entity = variable(given(i));
+            if (!match.parameters[i].is_reference && entity.object->type->is(Kind::Class)) {
+                scope_->owned.push_back(entity.object);
+            }
+        } else if (parameter.expanded.empty()) {
+            const DeclaredType type = resolve_type(*parameter.type);
+            // A default argument means what it does where it is written.
+            const Inner declared(*this, match.function->scope);
+            scope_->names.insert(match.bindings.begin(), match.bindings.end());
+            entity = variable(initial_value(type, match.function->declaration->parameters[i].initializer, span));
+        }
         for (size_t rest = i; !parameter.expanded.empty() && rest < args.size(); rest++) {
             entity.elements.push_back(variable(given(rest)));
         }
@@ -357,25 +363,27 @@ DeclaredType Interpreter::result_type(const FunctionSyntax& syntax) {
 
 Value Interpreter::invoke_function(const Match& match, Ref self, Values args, Span span) {
     const Function& declared = match.overrider ? *match.overrider : *match.function;
-const FunctionSyntax* special = specialisation_for(match);
-const bool is_here = special ? special->body != nullptr : !declared.linked && (declared.definition || declared.declaration->is_defaulted);
-const Function& function = is_here ? declared : link(declared, span);
-if (&function != &declared) {
-Match linked = match;
-linked.function = &function;
-special = specialisation_for(linked);
-}
-const NamePart& name = function.declaration->name.last();
-const FunctionSyntax* syntax = special ? special : function.definition ? function.definition : function.declaration;
-if (!syntax->body && !syntax->is_defaulted) {
-throw undefined(name, "body", span);
-}
-const bool is_generic = !match.bindings.empty() || (function.owner && function.owner->definition->origin);
-const Temporarily in_unit(unit_, units_.size() == 1 || is_generic || !name.span ? unit_ : std::max(function.scope->enclosing_unit(), 0));
-const Inner inner(*this, function.scope);
+    const FunctionSyntax* special = specialisation_for(match);
+    const bool is_here = special ? special->body != nullptr
+                                 : !declared.linked && (declared.definition || declared.declaration->is_defaulted);
+    const Function& function = is_here ? declared : link(declared, span);
+    if (&function != &declared) {
+        Match linked = match;
+        linked.function = &function;
+        special = specialisation_for(linked);
+    }
+    const NamePart& name = function.declaration->name.last();
+    const FunctionSyntax* syntax = special ? special : function.definition ? function.definition : function.declaration;
+    if (!syntax->body && !syntax->is_defaulted) {
+        throw undefined(name, "body", span);
+    }
+    const bool is_generic = !match.bindings.empty() || (function.owner && function.owner->definition->origin);
+    const Temporarily in_unit(
+        unit_, units_.size() == 1 || is_generic || !name.span ? unit_ : std::max(function.scope->enclosing_unit(), 0));
+    const Inner inner(*this, function.scope);
     for (const auto& [parameter, entity] : special ? decltype(match.bindings){} : match.bindings) {
         scope_->names.emplace(name_in(*syntax, *match.function->declaration, parameter), entity);
-}
+    }
     const Temporarily from_user(library_call_, placed(span));
     // They live as long as the call, in case a parameter is a pointer into one.
     const Values arguments = std::move(args);
@@ -387,14 +395,14 @@ const Inner inner(*this, function.scope);
     try {
         if (!syntax->result) {
             initialise_fields(frame.self, syntax, span);
-}
-require_no_jump(syntax->body ? execute(*syntax->body) : Flow::Next);
-if (!syntax->result) {
-frame.self->awaits_destructor = frame.self->type->definition->destructor != nullptr;
-} else if (syntax->is_defaulted && name.text == "operator=" && !arguments.empty()) {
-frame.returned = {frame.self, span, true};
-assign_fields(frame.returned, arguments[0], span);
-}
+        }
+        require_no_jump(syntax->body ? execute(*syntax->body) : Flow::Next);
+        if (!syntax->result) {
+            frame.self->awaits_destructor = frame.self->type->definition->destructor != nullptr;
+        } else if (syntax->is_defaulted && name.text == "operator=" && !arguments.empty()) {
+            frame.returned = {frame.self, span, true};
+            assign_fields(frame.returned, arguments[0], span);
+        }
     } catch (Rejection& rejection) {
         rejection.diagnostic.span = placed(rejection.diagnostic.span);
         throw;
@@ -421,8 +429,8 @@ Value Interpreter::invoke_library(const Match& match, const Overloads& overloads
     }
     for (size_t i = 0; i < args.size(); i++) {
         args[i] = convert(std::move(args[i]), match.parameters[i].type);
-// The function may be one that gives it a value.
-args[i]->is_unset = false;
+        // The function may be one that gives it a value.
+        args[i]->is_unset = false;
     }
     Call call{*this,
               builder_,

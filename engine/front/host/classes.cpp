@@ -18,21 +18,22 @@ bool is_copy_constructor(const FunctionSyntax& syntax) {
 
 /// How many of a class's parts, at any depth, are this base, counting only the virtual ones.
 int count_virtual_base(const HostType* type, const HostType* base) {
-int count = 0;
-for (const Class::Field& field : type->definition ? type->definition->bases() : std::span<const Class::Field>()) {
-count += field.is_virtual && field.type == base ? 1 : count_virtual_base(field.type, base);
-}
-return count;
+    int count = 0;
+    for (const Class::Field& field : type->definition ? type->definition->bases() : std::span<const Class::Field>()) {
+        count += field.is_virtual && field.type == base ? 1 : count_virtual_base(field.type, base);
+    }
+    return count;
 }
 
 /// A virtual base of `from` that `whole` reaches in more than one way, if there is one.
 const HostType* shared_base(const HostType* whole, const HostType* from) {
-for (const Class::Field& field : from->definition ? from->definition->bases() : std::span<const Class::Field>()) {
-if (const HostType* found = count_virtual_base(whole, field.type) > 1 ? field.type : shared_base(whole, field.type)) {
-return found;
-}
-}
-return nullptr;
+    for (const Class::Field& field : from->definition ? from->definition->bases() : std::span<const Class::Field>()) {
+        if (const HostType* found =
+                count_virtual_base(whole, field.type) > 1 ? field.type : shared_base(whole, field.type)) {
+            return found;
+        }
+    }
+    return nullptr;
 }
 
 bool overrides_virtual(const Class& definition, std::string_view name) {
@@ -65,17 +66,18 @@ void Interpreter::declare_method(const HostType* type, const FunctionSyntax& syn
     Class& owner = *type->definition;
     const NamePart& name = syntax.name.last();
     const bool is_destructor = name.text == destructor_name;
-const bool is_move = is_copy_constructor(syntax) && syntax.parameters[0].type->is_rvalue;
-const bool is_copy = is_copy_constructor(syntax) && !is_move;
-owner.copies_plainly = owner.copies_plainly || (is_copy && syntax.is_defaulted);
-owner.moves_plainly = owner.moves_plainly || is_move;
-owner.never_moves = (owner.never_moves || is_copy || is_destructor) && !owner.moves_plainly;
-const bool is_idle = is_destructor && syntax.body && syntax.body->as<Statement::Block>()->body.empty();
-const bool befriends_other = syntax.is_friend && !syntax.body && (owner.origin || !syntax.template_parameters.empty() || syntax.name.parts.size() > 1);
-// We copy field by field anyway, so `= default` with a parameter adds nothing.
-if ((syntax.is_defaulted && (is_destructor || !syntax.parameters.empty())) || is_idle || befriends_other) {
-return;
-}
+    const bool is_move = is_copy_constructor(syntax) && syntax.parameters[0].type->is_rvalue;
+    const bool is_copy = is_copy_constructor(syntax) && !is_move;
+    owner.copies_plainly = owner.copies_plainly || (is_copy && syntax.is_defaulted);
+    owner.moves_plainly = owner.moves_plainly || is_move;
+    owner.never_moves = (owner.never_moves || is_copy || is_destructor) && !owner.moves_plainly;
+    const bool is_idle = is_destructor && syntax.body && syntax.body->as<Statement::Block>()->body.empty();
+    const bool befriends_other = syntax.is_friend && !syntax.body &&
+                                 (owner.origin || !syntax.template_parameters.empty() || syntax.name.parts.size() > 1);
+    // We copy field by field anyway, so `= default` with a parameter adds nothing.
+    if ((syntax.is_defaulted && (is_destructor || !syntax.parameters.empty())) || is_idle || befriends_other) {
+        return;
+    }
     Function* function =
         &functions_.emplace_back(Function{.declaration = &syntax,
                                           .definition = syntax.body ? &syntax : nullptr,
@@ -84,12 +86,12 @@ return;
                                           .owner = type,
                                           .is_virtual = syntax.is_virtual || overrides_virtual(owner, name.text)});
     if (is_copy_constructor(syntax) && !syntax.is_deleted) {
-(syntax.parameters[0].type->is_rvalue ? owner.move_constructor : owner.copy_constructor) = function;
-}
-if (is_destructor) {
-owner.destructor = function;
-has_destructors_ = true;
-}
+        (syntax.parameters[0].type->is_rvalue ? owner.move_constructor : owner.copy_constructor) = function;
+    }
+    if (is_destructor) {
+        owner.destructor = function;
+        has_destructors_ = true;
+    }
     (syntax.is_friend               ? owner.friends
      : !syntax.result               ? owner.constructors
      : name.text == conversion_name ? owner.conversions
@@ -127,10 +129,12 @@ void Interpreter::declare_member(const HostType* type, const Statement& member) 
         owner.scope.declare(field.name.last(),
                             {.is = Entity::Is::Field, .type = declared, .field = index, .scope = &owner.scope});
         const int64_t width = field.width ? to_integer(evaluate(*field.width)) : 0;
-if (field.width && (width < 1 || width > declared.type->number.bytes() * 8 || declared.type->number.is_float() || !(declared.type->is(Kind::Number) || declared.type->is(Kind::Enum)))) {
-throw Rejection(field.width->span, "'{}' cannot have {} bits", declared.type->name, width);
-}
-owner.fields.push_back({&field, declared.type, declared.is_reference, static_cast<uint8_t>(width)});
+        if (field.width &&
+            (width < 1 || width > declared.type->number.bytes() * 8 || declared.type->number.is_float() ||
+             !(declared.type->is(Kind::Number) || declared.type->is(Kind::Enum)))) {
+            throw Rejection(field.width->span, "'{}' cannot have {} bits", declared.type->name, width);
+        }
+        owner.fields.push_back({&field, declared.type, declared.is_reference, static_cast<uint8_t>(width)});
     }
 }
 
@@ -149,10 +153,10 @@ void Interpreter::add_base(const HostType* type, const TypeSyntax& syntax, const
     definition.is_generator = definition.is_generator || (base->definition && base->definition->is_generator);
     definition.scope.libraries.insert(definition.scope.libraries.end(), base->owners.begin(), base->owners.end());
     definition.fields.push_back({.type = base, .is_virtual = std::ranges::count(node.virtual_bases, &syntax) != 0});
-definition.base_count++;
-if (const HostType* shared = shared_base(type, type)) {
-throw unsupported(syntax.span, fmt::format("reaching the virtual base '{}' in two ways", shared->name));
-}
+    definition.base_count++;
+    if (const HostType* shared = shared_base(type, type)) {
+        throw unsupported(syntax.span, fmt::format("reaching the virtual base '{}' in two ways", shared->name));
+    }
 }
 
 const HostType* Interpreter::new_class(std::string name) {
@@ -164,18 +168,18 @@ void Interpreter::define_class(const HostType* type, const Statement::Class& nod
     definition.scope = {.parent = lasting_scope(), .is_local = false, .owner = type};
     definition.home = definition.home ? definition.home : definition.scope.parent;
     definition.is_union = node.is_union;
-while (definition.home->owner) {
+    while (definition.home->owner) {
         definition.home = definition.home->owner->definition->home;
     }
     definition.scope.declare(node.name, {.is = Entity::Is::Type, .type = {type}});
     for (const TypeSyntax* base : node.bases) {
         const auto pack = std::ranges::find(node.expanded_bases, base, &std::pair<const TypeSyntax*, WordList>::first);
-const WordList words = pack == node.expanded_bases.end() ? WordList{} : pack->second;
-for (size_t i = 0, count = words.empty() ? 1 : required_pack_length(words, base->span); i < count; i++) {
-const Inner inner(*this);
-choose_from_packs(words, i);
-add_base(type, *base, node);
-}
+        const WordList words = pack == node.expanded_bases.end() ? WordList{} : pack->second;
+        for (size_t i = 0, count = words.empty() ? 1 : required_pack_length(words, base->span); i < count; i++) {
+            const Inner inner(*this);
+            choose_from_packs(words, i);
+            add_base(type, *base, node);
+        }
     }
     const Temporarily in_class(scope_, &definition.scope);
     bool is_usable = true;
@@ -197,36 +201,40 @@ add_base(type, *base, node);
 Interpreter::Flow Interpreter::execute_node(const Statement::Class& node, Span span) {
     spend(span, steps_per_member);
     Scope* home = scope_;
-if (node.qualified.parts.size() > 1) {
-const Entity owner = resolve_qualifier(node.qualified);
-find_member(owner, node.name);
-if (!owner.scope && !owner.type.type->definition) {
-throw Rejection(node.name.span, "a member cannot be added to '{}'", owner.type.type->name);
-}
-home = owner.scope ? owner.scope : &owner.type.type->definition->scope;
-}
-const auto known = home->names.find(node.name.text);
-const HostType* type =
-known != home->names.end() && known->second.is == Entity::Is::Type ? known->second.type.type : nullptr;
-const bool is_class = type && type->is(Kind::Class);
-if (is_class && node.is_defined && type->definition->span == span && type->definition->scope.enclosing_unit() != unit_) {
-return Flow::Next;
-}
-// What a mere declaration was taken for may turn out to be another unit's class of the same name.
-if (is_class && node.is_defined && type->definition->is_complete && type->definition->scope.enclosing_unit() != unit_) {
-home->names.erase(known);
-}
-if (!is_class || (node.is_defined && type->definition->is_complete)) {
-const Entity* shared = shared_type(node.name, node.is_defined ? span : Span{});
-type = shared && shared->type.type && shared->type.type->is(Kind::Class) ? shared->type.type : new_class(std::string(node.name.text));
-home->declare(node.name, {.is = Entity::Is::Type, .type = {type}, .is_internal = in_unnamed_namespace_});
-}
-if (node.is_defined && !type->definition->is_complete) {
-const Temporarily at_home(scope_, home == scope_ ? home : seen_from(scope_->enclosing_unit(), home));
-type->definition->span = span;
-define_class(type, node);
-}
-return Flow::Next;
+    if (node.qualified.parts.size() > 1) {
+        const Entity owner = resolve_qualifier(node.qualified);
+        find_member(owner, node.name);
+        if (!owner.scope && !owner.type.type->definition) {
+            throw Rejection(node.name.span, "a member cannot be added to '{}'", owner.type.type->name);
+        }
+        home = owner.scope ? owner.scope : &owner.type.type->definition->scope;
+    }
+    const auto known = home->names.find(node.name.text);
+    const HostType* type =
+        known != home->names.end() && known->second.is == Entity::Is::Type ? known->second.type.type : nullptr;
+    const bool is_class = type && type->is(Kind::Class);
+    if (is_class && node.is_defined && type->definition->span == span &&
+        type->definition->scope.enclosing_unit() != unit_) {
+        return Flow::Next;
+    }
+    // What a mere declaration was taken for may turn out to be another unit's class of the same name.
+    if (is_class && node.is_defined && type->definition->is_complete &&
+        type->definition->scope.enclosing_unit() != unit_) {
+        home->names.erase(known);
+    }
+    if (!is_class || (node.is_defined && type->definition->is_complete)) {
+        const Entity* shared = shared_type(node.name, node.is_defined ? span : Span{});
+        type = shared && shared->type.type && shared->type.type->is(Kind::Class)
+                   ? shared->type.type
+                   : new_class(std::string(node.name.text));
+        home->declare(node.name, {.is = Entity::Is::Type, .type = {type}, .is_internal = in_unnamed_namespace_});
+    }
+    if (node.is_defined && !type->definition->is_complete) {
+        const Temporarily at_home(scope_, home == scope_ ? home : seen_from(scope_->enclosing_unit(), home));
+        type->definition->span = span;
+        define_class(type, node);
+    }
+    return Flow::Next;
 }
 
 std::pair<const Function*, Ref> Interpreter::final_overrider(const Function& function, Ref self) {

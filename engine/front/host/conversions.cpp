@@ -35,18 +35,21 @@ Rank standard_rank(const HostType* from, const HostType* to) {
         return Rank::Exact;
     }
     const bool points = from->is(Kind::Pointer) || from->is_c_array();
-if (points && ((to->is(Kind::Pointer) && to->element()->is(Kind::Void)) || (from->element() == char_type() && to->is(Kind::Text)))) {
-return to->is(Kind::Text) ? Rank::Exact : Rank::Conversion;
-}
-if (from->is_c_array() && to->is(Kind::Pointer)) {
-return rank_as_base(from->element(), to->element());
-}
-if (from->is(Kind::Class) || (from->is(Kind::Pointer) && to->is(Kind::Pointer))) {
+    if (points && ((to->is(Kind::Pointer) && to->element()->is(Kind::Void)) ||
+                   (from->element() == char_type() && to->is(Kind::Text)))) {
+        return to->is(Kind::Text) ? Rank::Exact : Rank::Conversion;
+    }
+    if (from->is_c_array() && to->is(Kind::Pointer)) {
+        return rank_as_base(from->element(), to->element());
+    }
+    if (from->is(Kind::Class) || (from->is(Kind::Pointer) && to->is(Kind::Pointer))) {
         return from->is(Kind::Class) ? rank_as_base(from, to) : rank_as_base(from->element(), to->element());
     }
     const auto may_be_null = [](const HostType* type) { return type->is(Kind::Pointer) || type->is(Kind::Text); };
     const bool from_null = from->is(Kind::Null) && (may_be_null(to) || to->is(Kind::Callable) || to->is(Kind::Stream));
-return from_null || ((may_be_null(from) || from->is_c_array()) && to == number_type(Type::boolean())) ? Rank::Conversion : Rank::None;
+    return from_null || ((may_be_null(from) || from->is_c_array()) && to == number_type(Type::boolean()))
+               ? Rank::Conversion
+               : Rank::None;
 }
 
 bool takes_as_many_arguments(const Object& callable, const HostType* signature) {
@@ -63,14 +66,14 @@ bool takes_as_many_arguments(const Object& callable, const HostType* signature) 
 
 /// As in `float* p = 0`.
 bool is_null_constant(const Value& value, const HostType* to) {
-return value->type == int_type() && value->number.payload == 0 && !value.is_lvalue && to->is(Kind::Pointer);
+    return value->type == int_type() && value->number.payload == 0 && !value.is_lvalue && to->is(Kind::Pointer);
 }
 
 Values parts_of(const Value& value) {
     Values parts;
     for (size_t i = 0; i < value->parts.size(); i++) {
         parts.push_back(value.part(i, value.span));
-parts.back().is_lvalue = value.is_lvalue || value->type->owners[0] == "tie";
+        parts.back().is_lvalue = value.is_lvalue || value->type->owners[0] == "tie";
     }
     return parts;
 }
@@ -156,7 +159,8 @@ Rank Interpreter::rank(const Value& value, const HostType* to, bool allow_user) 
         converts_in_halide(from, to) ||
         (from->is(Kind::GeneratorParam) && standard_rank(from->element(), to) != Rank::None) ||
         ((from->is(Kind::Text) || holds_text(from)) && to->is(Kind::String)) ||
-        (from->is(Kind::Text) && holds_text(to)) || is_null_constant(value, to) || (to->is(Kind::Callable) && has_method(value, "operator()")) ||
+        (from->is(Kind::Text) && holds_text(to)) || is_null_constant(value, to) ||
+        (to->is(Kind::Callable) && has_method(value, "operator()")) ||
         (from->is(Kind::Callable) && to->is(Kind::Callable) && takes_as_many_arguments(*value.object, to)) ||
         conversion_operator(value, to, false) ||
         (to->is(Kind::Class) && best_match(constructors(to, value.span, false), {value}, false));
@@ -167,12 +171,12 @@ Value Interpreter::convert(Value value, const HostType* to) {
     const HostType* from = value->type;
     const Span span = value.span;
     if (from == to || to->is(Kind::Any)) {
-return value;
-}
-warn_if_unset(*value.object, span);
-if (from->is(Kind::Number) && to->is(Kind::Number)) {
-return make_number(to, value->number, span);
-}
+        return value;
+    }
+    warn_if_unset(*value.object, span);
+    if (from->is(Kind::Number) && to->is(Kind::Number)) {
+        return make_number(to, value->number, span);
+    }
     if (from->is(Kind::Braces)) {
         return convert_braces(value, to->is(Kind::Operand) ? plain_type(Kind::Expr) : to);
     }
@@ -214,25 +218,25 @@ Value Interpreter::convert_standard(Value value, const HostType* to) {
         return from->is_arithmetic() ? make_number(to, value->number, span) : make_bool(truth(value), span);
     }
     if (holds_text(from) && to->is(Kind::Text) && !truth(value)) {
-return make(to, span);
-}
-if (holds_text(from) && to->is_textual()) {
-std::string text;
-for (int64_t i = 0; !from->is_c_array() || i < std::ssize(value->parts); i++) {
-const Value character = from->is_c_array() ? element(value, i, span) : dereference(value, i, span);
-if (character->number.payload == 0) {
-break;
-}
-text += static_cast<char>(character->number.payload);
-}
-return make_text(to->kind, std::move(text), span);
-}
-if (from->is(Kind::Number) || (from->is(Kind::Null) && to->is(Kind::Stream))) {
-return make(to, span);
-}
-if (to->is(Kind::Pointer) && (to->element()->is(Kind::Void) || from->is(Kind::Text)) && !from->is(Kind::Null)) {
-return cast_pointer(value, to, span);
-}
+        return make(to, span);
+    }
+    if (holds_text(from) && to->is_textual()) {
+        std::string text;
+        for (int64_t i = 0; !from->is_c_array() || i < std::ssize(value->parts); i++) {
+            const Value character = from->is_c_array() ? element(value, i, span) : dereference(value, i, span);
+            if (character->number.payload == 0) {
+                break;
+            }
+            text += static_cast<char>(character->number.payload);
+        }
+        return make_text(to->kind, std::move(text), span);
+    }
+    if (from->is(Kind::Number) || (from->is(Kind::Null) && to->is(Kind::Stream))) {
+        return make(to, span);
+    }
+    if (to->is(Kind::Pointer) && (to->element()->is(Kind::Void) || from->is(Kind::Text)) && !from->is(Kind::Null)) {
+        return cast_pointer(value, to, span);
+    }
     if (holds_text(to) && to->is(Kind::Array)) {
         Values characters;
         for (int64_t i = 0; i <= std::ssize(value->text); i++) {
@@ -286,22 +290,22 @@ Value Interpreter::convert_explicitly(Value value, const HostType* to, Span span
         return convert(invoke(*match, {.self = value}, {}, span), to);
     }
     const bool points = value.kind() == Kind::Pointer || value->type->is_c_array() || value.kind() == Kind::Text;
-if (points && (to->is(Kind::Pointer) || to->is(Kind::Text)) && rank(value, to) == Rank::None) {
-return cast_pointer(value, to, span);
-}
-if (points && to->is(Kind::Number) && !to->number.is_bool()) {
-throw unsupported(span, "turning a pointer into a number");
-}
-return convert(std::move(value), to);
+    if (points && (to->is(Kind::Pointer) || to->is(Kind::Text)) && rank(value, to) == Rank::None) {
+        return cast_pointer(value, to, span);
+    }
+    if (points && to->is(Kind::Number) && !to->number.is_bool()) {
+        throw unsupported(span, "turning a pointer into a number");
+    }
+    return convert(std::move(value), to);
 }
 
 bool Interpreter::truth(const Value& value) {
     switch (value.kind()) {
     case Kind::Number:
-warn_if_unset(*value.object, value.span);
-return value->number.to_double() != 0;
-case Kind::Array:
-return value->type->is_c_array() || truth(convert(value, number_type(Type::boolean())));
+        warn_if_unset(*value.object, value.span);
+        return value->number.to_double() != 0;
+    case Kind::Array:
+        return value->type->is_c_array() || truth(convert(value, number_type(Type::boolean())));
     case Kind::Pointer:
     case Kind::Callable:
     case Kind::Null:
@@ -312,9 +316,9 @@ return value->type->is_c_array() || truth(convert(value, number_type(Type::boole
         return !stream_has_failed(*value.object);
     default:
         if (const Value base = as_library_base(value); base.kind() == Kind::Stream) {
-return truth(base);
-}
-return truth(convert_explicitly(value, number_type(Type::boolean()), value.span));
+            return truth(base);
+        }
+        return truth(convert_explicitly(value, number_type(Type::boolean()), value.span));
     }
 }
 
@@ -324,7 +328,7 @@ int64_t Interpreter::to_integer(const Value& value) {
         throw mismatch(value, int_type());
     }
     warn_if_unset(*number.object, value.span);
-return number->number.payload;
+    return number->number.payload;
 }
 
 } // namespace lw::front

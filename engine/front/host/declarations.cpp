@@ -6,50 +6,6 @@
 #include <algorithm>
 
 namespace lw::front {
-namespace {
-
-/// Enums and functions are kept to the end of the run, so declaring one costs as much as the memory that it takes.
-constexpr int64_t steps_per_declaration = 100;
-
-Type type_that_holds(const std::vector<int64_t>& values) {
-for (const Type type : {Type::index(), Type::unsigned_int(32)}) {
-if (std::ranges::all_of(values, [&](int64_t value) { return Scalar::from_int(type, value).payload == value; })) {
-return type;
-}
-}
-return Type::signed_int(64);
-}
-
-/// For the parameters of templates, which have no types to compare. Their own names may differ.
-bool same_spelling(const TypeSyntax& a, const TypeSyntax& b) {
-if (a.kind != b.kind || a.is_reference != b.is_reference) {
-return false;
-}
-if (a.element) {
-return same_spelling(*a.element, *b.element);
-}
-return a.kind != TypeSyntax::Kind::Named || (a.name.last().has_arguments == b.name.last().has_arguments && (!a.name.last().has_arguments || a.name.last().text == b.name.last().text));
-}
-
-} // namespace
-
-std::vector<Function*>& Interpreter::overloads_named(Scope& scope, const NamePart& name) {
-    const auto found = scope.names.find(name.text);
-    if (found != scope.names.end() && found->second.is == Entity::Is::Failed) {
-        throw FollowOn();
-    }
-    if (found != scope.names.end() && found->second.is == Entity::Is::Functions) {
-        return found->second.functions;
-    }
-    // After `using std::abs`, a function of the user's joins the library's.
-    const ApiName* api =
-        found != scope.names.end() && found->second.is == Entity::Is::Library ? found->second.api : nullptr;
-    if (api) {
-        scope.names.erase(found);
-    }
-    return scope.declare(name, {.is = Entity::Is::Functions, .scope = scope.owner ? &scope : nullptr, .api = api})
-        .functions;
-}
 
 Value Interpreter::bind(DeclaredType type, Value value) {
     const Span span = value.span;
@@ -60,8 +16,9 @@ Value Interpreter::bind(DeclaredType type, Value value) {
     if (type.type) {
         value = convert(std::move(value), type.type);
     }
-    if (type.is_reference && (value.is_lvalue || value.is_expiring || value.kind() == Kind::Class || (value->type->is_container() && type.is_const))) {
-value->is_unset = false;
+    if (type.is_reference && (value.is_lvalue || value.is_expiring || value.kind() == Kind::Class ||
+                              (value->type->is_container() && type.is_const))) {
+        value->is_unset = false;
         return {std::move(value.object), span, true, value.is_const || type.is_const};
     }
     return {own(std::move(value)), span, true, type.is_const};
@@ -69,17 +26,18 @@ value->is_unset = false;
 
 Value Interpreter::initial_value(DeclaredType type, const Initializer& initializer, Span span, Span written) {
     Values args;
-if (initializer.form == Initializer::Form::Equals && type.type && type.type->is(Kind::Number) && !type.is_reference) {
-const Expression& given = *initializer.arguments[0];
-Term term = evaluate_term(given);
-if (term.type) {
-return {make_number(type.type, term.number, given.span).object, given.span, true, type.is_const};
-}
-args.push_back(std::move(term.value));
-} else {
-args = evaluate_all(initializer.arguments);
-}
-const bool is_braced = initializer.form == Initializer::Form::Braces;
+    if (initializer.form == Initializer::Form::Equals && type.type && type.type->is(Kind::Number) &&
+        !type.is_reference) {
+        const Expression& given = *initializer.arguments[0];
+        Term term = evaluate_term(given);
+        if (term.type) {
+            return {make_number(type.type, term.number, given.span).object, given.span, true, type.is_const};
+        }
+        args.push_back(std::move(term.value));
+    } else {
+        args = evaluate_all(initializer.arguments);
+    }
+    const bool is_braced = initializer.form == Initializer::Form::Braces;
     Value value;
     if (initializer.form == Initializer::Form::Equals || !type.type || type.is_reference) {
         args = is_braced ? Values(args[0]->as<Values>()) : args;
@@ -116,15 +74,16 @@ Value Interpreter::initial_value(const Declarator& declarator) {
         return bind(resolve_type(syntax), evaluate(*initializer.arguments[0]));
     }
     if (syntax.kind != TypeSyntax::Kind::Named) {
-return initial_value(resolve_type(syntax), initializer, declarator.span);
-}
-const HostType* keyword = syntax.name.global ? keyword_type(syntax.name.parts[0].text) : nullptr;
-const Entity entity = keyword ? Entity{} : resolve(syntax.name);
-if (keyword || !lacks_arguments(entity, syntax.name.last())) {
-const DeclaredType named = keyword ? DeclaredType{keyword} : as_type(entity, syntax.name.last());
-return initial_value({named.type, named.is_reference || syntax.is_reference, named.is_const || syntax.is_const, named.is_rvalue || syntax.is_rvalue},
-initializer, declarator.span, syntax.span);
-}
+        return initial_value(resolve_type(syntax), initializer, declarator.span);
+    }
+    const HostType* keyword = syntax.name.global ? keyword_type(syntax.name.parts[0].text) : nullptr;
+    const Entity entity = keyword ? Entity{} : resolve(syntax.name);
+    if (keyword || !lacks_arguments(entity, syntax.name.last())) {
+        const DeclaredType named = keyword ? DeclaredType{keyword} : as_type(entity, syntax.name.last());
+        return initial_value({named.type, named.is_reference || syntax.is_reference, named.is_const || syntax.is_const,
+                              named.is_rvalue || syntax.is_rvalue},
+                             initializer, declarator.span, syntax.span);
+    }
     const Values args = evaluate_all(initializer.arguments);
     const bool is_list = args.size() == 1 && args[0].kind() == Kind::Braces;
     const bool is_counted = !is_list && args.size() == 2 && syntax.name.last().text == "vector";
@@ -141,7 +100,7 @@ void Interpreter::declare_variable(const Declarator& declarator, const Value& va
         scope_->declare(name,
                         {.is = Entity::Is::Variable, .object = object, .type = {object->type, false, value.is_const}});
         if (name.span && !object->type->is(Kind::Number)) {
-builder_.name(*object, name.text, name.span);
+            builder_.name(*object, name.text, name.span);
         }
     };
     if (declarator.bindings.empty()) {
@@ -164,7 +123,8 @@ builder_.name(*object, name.text, name.span);
 
 void Interpreter::declare_static(const Declarator& declarator, bool is_defined) {
     if (!is_defined) {
-        scope_->declare(declarator.name.last(), {.is = Entity::Is::Variable, .type = resolve_type(*declarator.type), .scope = scope_});
+        scope_->declare(declarator.name.last(),
+                        {.is = Entity::Is::Variable, .type = resolve_type(*declarator.type), .scope = scope_});
         return;
     }
     if (!scope_->is_local) {
@@ -199,17 +159,17 @@ void Interpreter::define_static(const Declarator& declarator) {
     Scope* scope = owner.type.type && owner.type.type->definition ? &owner.type.type->definition->scope : owner.scope;
     const Entity known = find_member(owner, name);
     // Another unit has read the same header.
-if (known.object && known.span == name.span) {
-return;
-}
-if (known.is != Entity::Is::Variable || !scope ||
+    if (known.object && known.span == name.span) {
+        return;
+    }
+    if (known.is != Entity::Is::Variable || !scope ||
         (known.object && declarator.initializer.form != Initializer::Form::None)) {
         throw Rejection(name.span, "'{}' is no static member that still lacks its definition", name.text);
     }
     if (!known.object) {
         DeclaredType type = resolve_type(*declarator.type);
-type.type = type.type && type.type->is_c_array() && type.type->length < 0 ? known.type.type : type.type;
-const Temporarily in_class(scope_, member_scope(*scope));
+        type.type = type.type && type.type->is_c_array() && type.type->length < 0 ? known.type.type : type.type;
+        const Temporarily in_class(scope_, member_scope(*scope));
         const Value value = initial_value(type, declarator.initializer, declarator.span);
         scope->names[name.text] = {.is = Entity::Is::Variable,
                                    .span = name.span,
@@ -220,227 +180,55 @@ const Temporarily in_class(scope_, member_scope(*scope));
 }
 
 void Interpreter::define_variable(const Declarator& declarator) {
-const TypeSyntax& syntax = *declarator.type;
-const std::vector<const Expression*>& given = declarator.initializer.arguments;
-if (!given.empty() && given[0]->lambda && syntax.kind != TypeSyntax::Kind::Auto && !syntax.is_reference &&
-!declarator.name.parts.empty() && concrete_type(syntax)->is(Kind::Callable)) {
-// It is declared first, so that a `std::function` can call itself.
-const Value variable = bind(resolve_type(syntax), make(concrete_type(syntax), declarator.span));
-declare_variable(declarator, variable);
-overwrite(*variable.object, *initial_value(declarator).object);
-return;
-}
-const Value value = initial_value(declarator);
-declare_variable(declarator, value);
-if (!scope_->is_local) {
-return;
-}
-if (value.kind() == Kind::Number) {
-value->is_unset = declarator.initializer.form == Initializer::Form::None && declarator.span;
-} else if ((has_destructors_ || (value.kind() == Kind::Class && !syntax.is_reference)) && value.object.use_count() <= 2) {
-// Only its name holds it, so it is no reference to another variable, though it may be one to part of a temporary.
-Ref whole = value.object;
-while (const Ref derived = derived_part(*whole)) {
-whole = derived;
-}
-scope_->owned.push_back(whole);
-}
+    const TypeSyntax& syntax = *declarator.type;
+    const std::vector<const Expression*>& given = declarator.initializer.arguments;
+    if (!given.empty() && given[0]->lambda && syntax.kind != TypeSyntax::Kind::Auto && !syntax.is_reference &&
+        !declarator.name.parts.empty() && concrete_type(syntax)->is(Kind::Callable)) {
+        // It is declared first, so that a `std::function` can call itself.
+        const Value variable = bind(resolve_type(syntax), make(concrete_type(syntax), declarator.span));
+        declare_variable(declarator, variable);
+        overwrite(*variable.object, *initial_value(declarator).object);
+        return;
+    }
+    const Value value = initial_value(declarator);
+    declare_variable(declarator, value);
+    if (!scope_->is_local) {
+        return;
+    }
+    if (value.kind() == Kind::Number) {
+        value->is_unset = declarator.initializer.form == Initializer::Form::None && declarator.span;
+    } else if ((has_destructors_ || (value.kind() == Kind::Class && !syntax.is_reference)) &&
+               value.object.use_count() <= 2) {
+        // Only its name holds it, so it is no reference to another variable, though it may be one to part of a
+        // temporary.
+        Ref whole = value.object;
+        while (const Ref derived = derived_part(*whole)) {
+            whole = derived;
+        }
+        scope_->owned.push_back(whole);
+    }
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Variables& node, Span) {
-for (const Declarator& declarator : node.declarators) {
-const bool has_value = declarator.initializer.form != Initializer::Form::None;
-const bool is_named = !declarator.name.parts.empty();
-if (declarator.name.parts.size() > 1) {
-define_static(declarator);
-} else if (is_named && ((!scope_->is_local && !scope_->path.empty()) || (node.is_extern && !has_value))) {
-define_global(node, declarator);
-} else if (is_named && node.is_static) {
-declare_static(declarator, has_value || node.is_inline || !scope_->owner);
-} else {
-define_variable(declarator);
-}
-}
-return Flow::Next;
-}
-
-bool Interpreter::same_parameters(const Function& known, const FunctionSyntax& syntax, Scope& scope) {
-    const FunctionSyntax& first = *known.declaration;
-    if (first.parameters.size() != syntax.parameters.size() || first.is_const != syntax.is_const ||
-        first.template_parameters.size() != syntax.template_parameters.size()) {
-        return false;
-    }
-    if (!first.template_parameters.empty()) {
-        const auto alike = [](const Declarator& a, const Declarator& b) { return same_spelling(*a.type, *b.type); };
-const bool is_same_text = known.definition && known.definition->name.span == syntax.name.span && known.scope->enclosing_unit() != scope.enclosing_unit();
-return is_same_text || (!known.definition && syntax.body && std::ranges::equal(first.parameters, syntax.parameters, alike));
-    }
-    const auto type_in = [&](Scope* from, const Declarator& parameter) {
-        const Inner inner(*this, from);
-        try {
-            DeclaredType type = resolve_type(*parameter.type);
-            type.is_const = type.is_const && type.is_reference;
-            return std::pair(type, std::string());
-        } catch (const Rejection& rejection) {
-            if (!is_about_unsupported(rejection)) {
-                throw;
-            }
-            return std::pair(DeclaredType{}, rejection.diagnostic.message);
-        }
-    };
-    return std::ranges::equal(first.parameters, syntax.parameters, [&](const Declarator& a, const Declarator& b) {
-        return type_in(known.scope, a) == type_in(&scope, b);
-    });
-}
-
-bool Interpreter::redeclare_function(const FunctionSyntax& syntax, Scope& scope,
-                                     const std::vector<Function*>& overloads) {
-    bool is_known = false;
-    for (Function* known : overloads) {
-        if (syntax.is_specialisation && !known->declaration->template_parameters.empty() &&
-            known->declaration->parameters.size() == syntax.parameters.size()) {
-            known->specialisations.insert(known->specialisations.begin(), &syntax);
-            is_known = true;
-        } else if (!syntax.is_specialisation && same_parameters(*known, syntax, scope)) {
-            const bool has_body = syntax.body || syntax.is_defaulted;
-const bool is_shared = syntax.is_inline || known->declaration->is_inline || !syntax.template_parameters.empty();
-if (known->definition && has_body && is_shared && known->definition->name.span == syntax.name.span && known->scope->enclosing_unit() != unit_) {
-return true;
-}
-if (known->definition && syntax.body) {
-                throw Rejection(syntax.name.span, "'{}' is defined twice", syntax.name.last().text)
-                    .note(known->definition->name.span, "it is first defined here");
-            }
-            if (has_body) {
-known->definition = &syntax;
-known->scope = &scope;
-check_definition(*known);
-}
-            return true;
+    for (const Declarator& declarator : node.declarators) {
+        const bool has_value = declarator.initializer.form != Initializer::Form::None;
+        const bool is_named = !declarator.name.parts.empty();
+        const auto is_global = [&] {
+            const auto known = scope_->names.find(declarator.name.last().text);
+            return !scope_->is_local ||
+                   (known != scope_->names.end() && known->second.is == Entity::Is::Variable && !known->second.object);
+        };
+        if (declarator.name.parts.size() > 1) {
+            define_static(declarator);
+        } else if (is_named && ((!scope_->path.empty() && is_global()) || (node.is_extern && !has_value))) {
+            define_global(node, declarator);
+        } else if (is_named && node.is_static) {
+            declare_static(declarator, has_value || node.is_inline || !scope_->owner);
+        } else {
+            define_variable(declarator);
         }
     }
-    return is_known;
-}
-
-Interpreter::Flow Interpreter::execute_node(const Statement::Function& node, Span) {
-    const FunctionSyntax& syntax = *node.syntax;
-    const NamePart& name = syntax.name.last();
-    spend(name.span, steps_per_declaration);
-    // A function that is only declared inside another belongs to the namespace.
-if (scope_->is_local && scope_ != global_ && !syntax.body && !syntax.parameters.empty()) {
-Scope* global = global_around(*scope_);
-const Temporarily outside(scope_, global);
-return execute_node(node, name.span);
-}
-if (scope_->is_local && scope_ != global_) {
-throw Rejection(name.span, "the function '{}' is declared inside another; is a '}}' missing before it?",
-                        name.text)
-            .note({}, "a variable without arguments takes no parentheses");
-    }
-    if (syntax.name.parts.size() > 1 || syntax.is_specialisation) {
-define_qualified(syntax);
-} else if (name.text != "main" || !units_[unit_].is_sought) {
-std::vector<Function*>& overloads = overloads_named(*scope_, name);
-if (!redeclare_function(syntax, *scope_, overloads)) {
-Function& function = functions_.emplace_back(Function{&syntax, syntax.body ? &syntax : nullptr, scope_});
-function.is_internal = syntax.is_static || in_unnamed_namespace_;
-overloads.push_back(&function);
-check_definition(function);
-}
-}
-return Flow::Next;
-}
-
-Scope* Interpreter::member_scope(Scope& of_class) {
-// The member of a template has its own names for the template's parameters.
-const bool is_inside = scope_->parent && scope_->path.empty() && (scope_->parent == &of_class || scope_->parent->shown == &of_class);
-return is_inside ? scope_ : seen_from(scope_->enclosing_unit(), &of_class);
-}
-
-void Interpreter::define_qualified(const FunctionSyntax& syntax) {
-const NamePart& name = syntax.name.last();
-const Entity owner = syntax.name.parts.size() > 1 ? resolve_qualifier(syntax.name)
-: Entity{.is = Entity::Is::Namespace, .scope = scope_};
-Class* definition = owner.type.type ? owner.type.type->definition : nullptr;
-if (!definition && !owner.scope) {
-throw Rejection(name.span, "a member cannot be added to '{}'", owner.type.type->name);
-}
-Scope* scope = definition ? member_scope(definition->scope) : owner.scope;
-std::vector<Function*> declared = definition && !syntax.result ? definition->constructors
-: definition && name.text == conversion_name ? definition->conversions : find_member(owner, name).functions;
-std::erase_if(declared, [&](const Function* function) {
-if (name.text != conversion_name) {
-return definition && function->owner != owner.type.type;
-}
-const Inner inner(*this, scope);
-return resolve_type(*function->declaration->result).type != resolve_type(*syntax.result).type;
-});
-if (!redeclare_function(syntax, *scope, declared)) {
-throw Rejection(syntax.name.span, "no '{}' with these parameters was declared", name.text);
-}
-// We copy field by field anyway.
-for (const Function** special : definition ? std::vector{&definition->copy_constructor, &definition->move_constructor, &definition->destructor} : std::vector<const Function**>{}) {
-if (*special && (*special)->definition == &syntax && syntax.is_defaulted) {
-definition->copies_plainly = definition->copies_plainly || special == &definition->copy_constructor;
-*special = nullptr;
-}
-}
-}
-
-Interpreter::Flow Interpreter::execute_node(const Statement::Enum& node, Span span) {
-spend(span, steps_per_declaration);
-const auto known = scope_->names.find(node.name.text);
-const Entity* earlier = known != scope_->names.end() ? &known->second : shared_type(node.name, node.is_defined ? span : Span{});
-const HostType* type = earlier && earlier->is == Entity::Is::Type ? earlier->type.type : nullptr;
-const bool is_same = type && type->is(Kind::Enum) && type->definition && (!type->definition->is_complete || !node.is_defined || known == scope_->names.end() || type->definition->span == span);
-const std::vector<int64_t> values = enumerator_values(node);
-if (!is_same) {
-Class& definition = classes_.emplace_back();
-definition.home = scope_->owner ? scope_->owner->definition->home : scope_->is_local ? global_around(*scope_) : scope_;
-type = types_.add({.kind = Kind::Enum,
-.name = node.name.text.empty() ? "enum" : std::string(node.name.text),
-.number = node.underlying ? concrete_type(*node.underlying)->number : type_that_holds(values),
-.definition = &definition,
-.is_scoped = node.is_scoped});
-}
-if (!node.name.text.empty() && (!is_same || known == scope_->names.end())) {
-scope_->declare(node.name, {.is = Entity::Is::Type, .type = {type}, .is_internal = in_unnamed_namespace_});
-}
-if (node.is_defined) {
-declare_enumerators(type, node, values);
-type->definition->is_complete = true;
-type->definition->span = span;
-}
-return Flow::Next;
-}
-
-std::vector<int64_t> Interpreter::enumerator_values(const Statement::Enum& node) {
-const Inner inner(*this);
-std::vector<int64_t> values;
-for (const auto& [name, initial] : node.enumerators) {
-values.push_back(initial ? to_integer(evaluate(*initial)) : values.empty() ? 0 : static_cast<int64_t>(values.back() + uint64_t{1}));
-// Inside the braces an enumerator is a plain number.
-const HostType* type = node.underlying ? concrete_type(*node.underlying) : number_type(type_that_holds({values.back()}));
-scope_->declare(name, {.is = Entity::Is::Variable,
-.object = make_number(type, {Type::signed_int(64), values.back()}, name.span).object,
-.type = {type, false, true}});
-}
-return values;
-}
-
-void Interpreter::declare_enumerators(const HostType* type, const Statement::Enum& node, const std::vector<int64_t>& values) {
-for (size_t i = 0; i < values.size(); i++) {
-const NamePart& name = node.enumerators[i].first;
-const Entity entity{.is = Entity::Is::Variable,
-.object = make_number(type, {Type::signed_int(64), values[i]}, name.span).object,
-.type = {type, false, true}, .is_internal = true};
-if (!type->definition->is_complete) {
-type->definition->scope.declare(name, entity);
-}
-if (!node.is_scoped) {
-scope_->declare(name, entity);
-}
-}
+    return Flow::Next;
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Alias& node, Span) {
@@ -464,7 +252,7 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Using& node, Span) 
     }
     if (!node.as.text.empty()) {
         entity.is_internal = entity.is != Entity::Is::Functions;
-const auto [place, is_new] = scope_->names.try_emplace(node.as.text, entity);
+        const auto [place, is_new] = scope_->names.try_emplace(node.as.text, entity);
         for (Function* function : entity.functions) {
             if (std::ranges::count(place->second.functions, function) == 0) {
                 place->second.functions.push_back(function);
@@ -491,22 +279,22 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Namespace& node, Sp
     Scope* scope = scope_;
     for (const NamePart& name : node.path) {
         // The namespaces that are built in lie just outside the global one.
-const Scope* owner = scope->path == "::" && !scope->names.contains(name.text) ? scope->parent : scope;
-const auto known = owner->names.find(name.text);
-if (known != owner->names.end() && known->second.is == Entity::Is::Namespace) {
-scope = known->second.scope;
-} else if (owner != scope || known == owner->names.end()) {
-Scope* outer = std::exchange(scope, add_namespace(*scope, name.text));
-outer->names[name.text].span = name.span;
-} else {
-scope->declare(name, {});
-}
-}
-// What the user adds to `std` may name the user's own types.
-if (scope == standard_) {
-scope = &scopes_.emplace_back(Scope{.parent = scope_, .is_local = false, .used = {standard_}});
-}
-const Temporarily unnamed(in_unnamed_namespace_, in_unnamed_namespace_ || node.is_unnamed);
+        const Scope* owner = scope->path == "::" && !scope->names.contains(name.text) ? scope->parent : scope;
+        const auto known = owner->names.find(name.text);
+        if (known != owner->names.end() && known->second.is == Entity::Is::Namespace) {
+            scope = known->second.scope;
+        } else if (owner != scope || known == owner->names.end()) {
+            Scope* outer = std::exchange(scope, add_namespace(*scope, name.text));
+            outer->names[name.text].span = name.span;
+        } else {
+            scope->declare(name, {});
+        }
+    }
+    // What the user adds to `std` may name the user's own types.
+    if (scope == standard_) {
+        scope = &scopes_.emplace_back(Scope{.parent = scope_, .is_local = false, .used = {standard_}});
+    }
+    const Temporarily unnamed(in_unnamed_namespace_, in_unnamed_namespace_ || node.is_unnamed);
     const Temporarily in_namespace(scope_, scope);
     return execute_all(node.body);
 }
@@ -516,14 +304,16 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Registration& node,
     if (!type->is(Kind::Class) || !type->definition->is_generator) {
         throw Rejection(node.type->span, "'{}' does not derive from 'Generator'", type->name);
     }
-    const auto twin = std::ranges::find(generators_, node.name.text, [](const Registered& other) { return other.name.text; });
-if (units_[unit_].is_sought) {
-return Flow::Next;
-}
-if (twin != generators_.end()) {
-throw Rejection(node.name.span, "two generators are registered as '{}'", node.name.text).note(twin->name.span, "this is the other");
-}
-generators_.push_back({type, node.name});
+    const auto twin =
+        std::ranges::find(generators_, node.name.text, [](const Registered& other) { return other.name.text; });
+    if (units_[unit_].is_sought) {
+        return Flow::Next;
+    }
+    if (twin != generators_.end()) {
+        throw Rejection(node.name.span, "two generators are registered as '{}'", node.name.text)
+            .note(twin->name.span, "this is the other");
+    }
+    generators_.push_back({type, node.name});
     return Flow::Next;
 }
 

@@ -28,22 +28,33 @@ void Interpreter::throw_standard(std::string_view name, Rejection error) {
         throw std::move(error);
     }
     const Span span = error.diagnostic.span;
-    exception_ = construct(usable(standard_->find(name)).type.type, {make_text(Kind::String, error.what(), span)}, span);
+    exception_ =
+        construct(usable(standard_->find(name)).type.type, {make_text(Kind::String, error.what(), span)}, span);
     throw Thrown(error.diagnostic);
 }
 
 Interpreter::Flow Interpreter::execute_try(const Statement::Block& node) {
     const int open_contexts = open_contexts_;
-const size_t abandoned = abandoned_.size();
+    const size_t abandoned = abandoned_.size();
     Value outer_exception = exception_;
     try {
         const Temporarily in_try(open_tries_, open_tries_ + 1);
         return execute(*node.body[0]);
     } catch (const Thrown&) {
         for (const auto& [caught, body] : node.handlers) {
-            const DeclaredType type = caught.type ? resolve_type(*caught.type) : DeclaredType{};
+            DeclaredType type;
+            try {
+                type = caught.type ? resolve_type(*caught.type) : type;
+            } catch (const Rejection& rejection) {
+                // Nothing can have thrown a type that we lack.
+                if (is_about_unsupported(rejection)) {
+                    continue;
+                }
+                throw;
+            }
             const bool are_pointers = type.type && type.type->is(Kind::Pointer) && exception_.kind() == Kind::Pointer;
-            if (type.type && distance_to_base(exception_->type, type.type) < 0 && !(are_pointers && rank(exception_, type.type) != Rank::None)) {
+            if (type.type && distance_to_base(exception_->type, type.type) < 0 &&
+                !(are_pointers && rank(exception_, type.type) != Rank::None)) {
                 continue;
             }
             while (open_contexts_ > open_contexts) {

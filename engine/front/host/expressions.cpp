@@ -9,7 +9,6 @@
 
 namespace lw::front {
 
-
 Value Interpreter::evaluate(const Expression& e) {
     spend(e.span);
     switch (e.kind) {
@@ -18,7 +17,7 @@ Value Interpreter::evaluate(const Expression& e) {
     case Expression::Kind::Character:
         return make_number(char_type(), Scalar::from_int(char_type()->number, e.text[0]), e.span);
     case Expression::Kind::String:
-        return make_text(Kind::Text, std::string(e.text), e.span);
+        return {make_text(Kind::Text, std::string(e.text), e.span).object, e.span, false, true};
     case Expression::Kind::Keyword:
         return evaluate_keyword(e);
     case Expression::Kind::Name:
@@ -92,9 +91,10 @@ Value Interpreter::this_object(const NamePart& member) const {
 }
 
 Value Interpreter::evaluate_name(const Name& name) {
-if (const Entity* local = name.parts.size() == 1 && !name.global ? scope_->local_variable(name.last().text) : nullptr) {
-return value_of(*local, name.last(), {});
-}
+    if (const Entity* local =
+            name.parts.size() == 1 && !name.global ? scope_->local_variable(name.last().text) : nullptr) {
+        return value_of(*local, name.last(), {});
+    }
     const Entity entity = resolve(name);
     // A bare `sum` or `min` is more likely a variable that was never declared.
     if (entity.is == Entity::Is::Library && !entity.api->overloads.empty() && !entity.type.type &&
@@ -111,7 +111,7 @@ Value Interpreter::value_of(const Entity& entity, const NamePart& name, const Va
     switch (entity.is) {
     case Entity::Is::Variable:
         value = {entity.object ? entity.object : link(entity, name), name.span, true, entity.type.is_const};
-value.was_temporary = entity.type.is_rvalue;
+        value.was_temporary = entity.type.is_rvalue;
         break;
     case Entity::Is::Field: {
         const Ref owner = base_part(self.object, entity.scope->owner);
@@ -119,9 +119,9 @@ value.was_temporary = entity.type.is_rvalue;
             throw Rejection(name.span, "'{}' is used before it is initialised, or without its object", name.text);
         }
         if (owner->type->definition->is_union) {
-choose_field(*owner, entity.field, name.span);
-}
-value = {owner->parts[entity.field], name.span, true,
+            choose_field(*owner, entity.field, name.span);
+        }
+        value = {owner->parts[entity.field], name.span, true,
                  (self.is_const && !entity.type.is_reference) || entity.type.is_const};
         break;
     }
@@ -152,7 +152,8 @@ value = {owner->parts[entity.field], name.span, true,
 }
 
 Value Interpreter::evaluate_owner(const Expression& member) {
-    if (const Expression& left = *member.operands[0]; left.kind == Expression::Kind::Name && !scope_->local_variable(left.name.last().text)) {
+    if (const Expression& left = *member.operands[0];
+        left.kind == Expression::Kind::Name && !scope_->local_variable(left.name.last().text)) {
         if (const Entity entity = resolve(left.name);
             entity.is == Entity::Is::Namespace || entity.is == Entity::Is::Type || (entity.api && entity.api->type)) {
             throw advice().wrong_separator(
@@ -191,11 +192,11 @@ Value Interpreter::evaluate_index(const Expression& e) {
     Value owner = evaluate(*e.operands[0]);
     const Value index = evaluate(*e.operands[1]);
     const bool is_plain = (owner.kind() == Kind::Vector || owner.kind() == Kind::Array) && index.kind() == Kind::Number;
-owner = is_plain || has_method(owner, "operator[]") ? owner : as_library_base(decay(owner));
-Value value;
-if (is_plain) {
-value = element(owner, to_integer(index), e.span);
-} else if (has_method(owner, "operator[]")) {
+    owner = is_plain || has_method(owner, "operator[]") ? owner : as_library_base(decay(owner));
+    Value value;
+    if (is_plain) {
+        value = element(owner, to_integer(index), e.span);
+    } else if (has_method(owner, "operator[]")) {
         value = call_method(owner, {"operator[]", e.span}, {index}, e.span);
     } else if (converts_in_halide(owner->type, plain_type(Kind::Func)) || owner.kind() == Kind::Func ||
                owner.kind() == Kind::Buffer) {
@@ -262,20 +263,22 @@ Value Interpreter::evaluate_cast(const Expression& e) {
         throw advice().host_cast(e.span, operands[0], to);
     }
     if (type.is_reference && operands.size() == 1 &&
-(operands[0]->type == to || (operands[0].kind() == Kind::Class && to->is(Kind::Class)))) {
-Value value = operands[0]->type == to ? operands[0] : cast_down(operands[0], to, false, e.span);
-value.is_const = type.is_const || (value.is_const && e.text == "static_cast");
-value.is_expiring = type.is_rvalue;
-value.is_lvalue = !type.is_rvalue;
-return value;
-}
-if (type.is_reference && !type.is_rvalue && e.text != "static_cast" && operands.size() == 1 && operands[0].is_lvalue && to->is(Kind::Number) && operands[0].kind() == Kind::Number) {
-return read_overlay(operands[0].object, 0, to, e.span);
-}
+        (operands[0]->type == to || (operands[0].kind() == Kind::Class && to->is(Kind::Class)))) {
+        Value value = operands[0]->type == to ? operands[0] : cast_down(operands[0], to, false, e.span);
+        value.is_const = type.is_const || (value.is_const && e.text == "static_cast");
+        value.is_expiring = type.is_rvalue;
+        value.is_lvalue = !type.is_rvalue;
+        return value;
+    }
+    if (type.is_reference && !type.is_rvalue && e.text != "static_cast" && operands.size() == 1 &&
+        operands[0].is_lvalue && to->is(Kind::Number) && operands[0].kind() == Kind::Number) {
+        return read_overlay(operands[0].object, 0, to, e.span);
+    }
     const auto points_to_class = [](const HostType* pointer) {
         return pointer->is(Kind::Pointer) && pointer->element()->is(Kind::Class);
     };
-    if (operands.size() == 1 && points_to_class(to) && points_to_class(operands[0]->type) && e.text != "reinterpret_cast") {
+    if (operands.size() == 1 && points_to_class(to) && points_to_class(operands[0]->type) &&
+        e.text != "reinterpret_cast") {
         const Value target = truth(operands[0]) ? cast_down(dereference(operands[0], 0, e.span), to->element(),
                                                             e.text == "dynamic_cast", e.span)
                                                 : Value{};
@@ -286,11 +289,11 @@ return read_overlay(operands[0].object, 0, to, e.span);
     if (operands.size() == 1 && to->is(Kind::Pointer) && operands[0]->type->is_c_array() &&
         rank(operands[0], to) == Rank::None) {
         operands[0] = make_pointer(flat_view(operands[0]), 0, e.span);
-}
-if (operands.size() == 1 && operands[0].kind() == Kind::Number && to->is(Kind::Number)) {
-warn_if_unset(*operands[0].object, operands[0].span);
-return make_number(to, operands[0]->number, e.span);
-}
+    }
+    if (operands.size() == 1 && operands[0].kind() == Kind::Number && to->is(Kind::Number)) {
+        warn_if_unset(*operands[0].object, operands[0].span);
+        return make_number(to, operands[0]->number, e.span);
+    }
     return construct(to, std::move(operands), e.span);
 }
 
@@ -327,8 +330,10 @@ Value Interpreter::evaluate_sizeof(const Expression& e) {
         throw unsupported(e.span, "'sizeof' of such an expression");
     }
     Layout layout = layout_of(type, e.span);
-layout.size = !e.type && e.operands[0]->kind == Expression::Kind::String ? std::ssize(e.operands[0]->text) + 1 : layout.size;
-return make_number(size_type(), {size_type()->number, e.text == "alignof" ? layout.alignment : layout.size}, e.span);
+    layout.size =
+        !e.type && e.operands[0]->kind == Expression::Kind::String ? std::ssize(e.operands[0]->text) + 1 : layout.size;
+    return make_number(size_type(), {size_type()->number, e.text == "alignof" ? layout.alignment : layout.size},
+                       e.span);
 }
 
 } // namespace lw::front

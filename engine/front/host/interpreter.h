@@ -25,7 +25,7 @@ struct Fatal : Rejection {
 
 /// An exception of the host code on its way to a `catch`. The interpreter keeps its value.
 struct Thrown : Fatal {
-using Fatal::Fatal;
+    using Fatal::Fatal;
 };
 
 /// A failure that only follows from an error that has been reported, and so gets no message.
@@ -51,43 +51,42 @@ public:
     Interpreter(Builder& builder, std::stop_token stop);
     Interpreter(const Interpreter&) = delete;
     Interpreter& operator=(const Interpreter&) = delete;
-~Interpreter();
 
     /// Executes the top level of each translation unit: all of a sketch, or the declarations of a program.
     void run(const Syntax& syntax);
     /// Says whether there is a `main`.
     bool run_main(const std::vector<std::string>& arguments = {});
-/// The second parameter of `main`, if it has one with a name.
-std::optional<NamePart> main_arguments() const;
+    /// The second parameter of `main`, if it has one with a name.
+    std::optional<NamePart> main_arguments() const;
     /// The document's own come first.
-const std::vector<Registered>& generators() const { return generators_; }
+    const std::vector<Registered>& generators() const { return generators_; }
     /// The first class that derives from `Generator`, if any.
     const NamePart* first_generator_class() const { return generator_class_; }
 
     TypeTable& types() { return types_; }
     /// Counts work against the budget, and checks for cancellation and for the end of the stack.
     void spend(Span span, int64_t steps = 1);
-/// Raises the budget, for host code that has more to go through than a pipeline's definition.
-void allow_more_steps(int64_t steps);
+    /// Raises the budget, for host code that has more to go through than a pipeline's definition.
+    void allow_more_steps(int64_t steps);
 
-// memory/bytes.cpp
-/// To a byte of an object, which is read as the pointer's own type says.
-Value make_byte_pointer(const Ref& target, int64_t byte, const HostType* element, Span span);
-/// The object that a pointer or array leads into, and the place in it.
-std::pair<Ref, int64_t> address_in(const Value& pointer);
-std::string read_bytes(const Value& pointer, int64_t count, Span span);
-void write_bytes(const Value& pointer, std::string bytes, Span span);
+    // memory/bytes.cpp
+    /// To a byte of an object, which is read as the pointer's own type says.
+    Value make_byte_pointer(const Ref& target, int64_t byte, const HostType* element, Span span);
+    /// The object that a pointer or array leads into, and the place in it.
+    std::pair<Ref, int64_t> address_in(const Value& pointer);
+    std::string read_bytes(const Value& pointer, int64_t count, Span span);
+    void write_bytes(const Value& pointer, std::string bytes, Span span);
 
-// memory/lifetimes.cpp
-/// Memory without a type, which the first cast gives it.
-Value allocate(int64_t bytes, Span span);
-/// Takes what the pointer leads into from those that `delete` may be given. Null for a null pointer.
-Ref take_from_heap(const Value& pointer, Span span);
-void add_to_heap(Ref object) { heap_.insert(std::move(object)); }
+    // memory/lifetimes.cpp
+    /// Memory without a type, which the first cast gives it.
+    Value allocate(int64_t bytes, Span span);
+    /// Takes what the pointer leads into from those that `delete` may be given. Null for a null pointer.
+    Ref take_from_heap(const Value& pointer, Span span);
+    void add_to_heap(Ref object) { heap_.insert(std::move(object)); }
 
-// exceptions.cpp
-/// Throws that exception of the standard library if a `try` is running, and else the error itself.
-[[noreturn]] void throw_standard(std::string_view name, Rejection error);
+    // exceptions.cpp
+    /// Throws that exception of the standard library if a `try` is running, and else the error itself.
+    [[noreturn]] void throw_standard(std::string_view name, Rejection error);
 
     // objects.cpp
     /// With no parts and no constructor run.
@@ -103,8 +102,8 @@ void add_to_heap(Ref object) { heap_.insert(std::move(object)); }
     Value element(const Value& sequence, int64_t index, Span span);
     /// An object that nothing else refers to: the value's own if it is a temporary, else a copy.
     Ref own(Value value);
-/// A C array becomes a pointer to its first element.
-Value decay_array(Value value);
+    /// A C array becomes a pointer to its first element.
+    Value decay_array(Value value);
     void overwrite(Object& target, Object& source);
     Value construct(const HostType* type, Values args, Span span);
 
@@ -143,27 +142,32 @@ private:
         /// The `break`, `continue` or label of a `goto` that is being carried out.
         NamePart jump;
         const Match* match = nullptr;
-const Scope* parameters = nullptr;
+        const Scope* parameters = nullptr;
     };
 
     /// A translation unit that has begun to run.
-struct RunningUnit {
-const Unit* syntax = nullptr;
-/// By their paths.
-std::map<std::string, Scope*, std::less<>> namespaces;
-/// It was read only for a definition that was missing, so its `main` and its generators do not count.
-bool is_sought = false;
-};
+    struct RunningUnit {
+        const Unit* syntax = nullptr;
+        /// By their paths.
+        std::map<std::string, Scope*, std::less<>> namespaces;
+        /// It was read only for a definition that was missing, so its `main` and its generators do not count.
+        bool is_sought = false;
+    };
 
-/// A number that needs no object, or else any value.
-struct Term {
-/// Only of a number.
-const HostType* type = nullptr;
-Scalar number;
-Value value;
-};
+    /// Freeing one may add the next of a long chain, so they are freed in a loop.
+    struct Abandoned : std::vector<std::unique_ptr<Object>> {
+        ~Abandoned();
+    };
 
-/// What a call may mean.
+    /// A number that needs no object, or else any value.
+    struct Term {
+        /// Only of a number.
+        const HostType* type = nullptr;
+        Scalar number;
+        Value value;
+    };
+
+    /// What a call may mean.
     struct Overloads {
         NamePart name;
         std::vector<Function*> functions;
@@ -209,74 +213,86 @@ Value value;
     };
 
     // interpreter.cpp
-Scope* add_namespace(Scope& parent, std::string_view name, std::vector<std::string_view> libraries = {});
-/// The namespace of this path in the unit, which is made if need be. The path must outlive the run.
-Scope* open_path(Scope& global, std::string_view path);
-/// With the names that are built in. Gives its global namespace.
-Scope* add_unit(const Unit& unit, bool is_sought);
-/// Unless it has begun already.
-void run_unit(const Unit& unit, bool is_sought = false);
-/// Runs those whose generators' stubs the unit includes, and declares the stubs in it.
-void run_needed(const Unit& unit, Scope& global);
-Entity find_main() const;
-void run_declarations(const Statements& list);
-void check_limits(Span span);
+    Scope* add_namespace(Scope& parent, std::string_view name, std::vector<std::string_view> libraries = {});
+    /// The namespace of this path in the unit, which is made if need be. The path must outlive the run.
+    Scope* open_path(Scope& global, std::string_view path);
+    /// With the names that are built in. Gives its global namespace.
+    Scope* add_unit(const Unit& unit, bool is_sought);
+    /// Unless it has begun already.
+    void run_unit(const Unit& unit, bool is_sought = false);
+    /// Runs those whose generators' stubs the unit includes, and declares the stubs in it.
+    void run_needed(const Unit& unit, Scope& global);
+    Entity find_main() const;
+    void run_declarations(const Statements& list);
+    void check_limits(Span span);
 
-// linking.cpp
-/// The namespace of the same path in a unit, if that has one.
-Scope* namespace_in(int unit, const Scope& scope) const;
-Scope* global_around(const Scope& scope) const;
-/// What the other units declare by this name in the same namespace, for all to use.
-std::vector<const Entity*> declared_elsewhere(const Scope& scope, std::string_view name) const;
-/// The class, enum or template that another unit has from the same text, if any.
-const Entity* shared_type(const NamePart& name, Span definition) const;
-/// A scope with the same names, around which lie the namespaces of `unit`.
-Scope* seen_from(int unit, Scope* scope);
-/// Runs one more unit that might define the name. Says whether there was one.
-bool run_unit_for(const NamePart& name);
-const Function* defined_elsewhere(const Function& function);
-/// The function that has the body of one that is only declared here. Throws if there is none.
-const Function& link(const Function& function, Span use);
-Ref link(const Entity& variable, const NamePart& name);
-Rejection undefined(const NamePart& declared, std::string_view what, Span use) const;
-/// A definition meets those of the other units.
-void check_definition(Function& function);
-/// Declares a variable of a namespace.
-void define_global(const Statement::Variables& node, const Declarator& declarator);
+    // linking.cpp
+    /// The namespace of the same path in a unit, if that has one.
+    Scope* namespace_in(int unit, const Scope& scope) const;
+    Scope* global_around(const Scope& scope) const;
+    /// What the other units declare by this name in the same namespace, for all to use.
+    std::vector<const Entity*> declared_elsewhere(const Scope& scope, std::string_view name) const;
+    /// The class, enum or template that another unit has from the same text, if any.
+    const Entity* shared_type(const NamePart& name, Span definition) const;
+    /// A scope with the same names, around which lie the namespaces of `unit`.
+    Scope* seen_from(int unit, Scope* scope);
+    /// Runs one more unit that might define the name. Says whether there was one.
+    bool run_unit_for(const NamePart& name);
+    const Function* defined_elsewhere(const Function& function);
+    /// The function that has the body of one that is only declared here. Throws if there is none.
+    const Function& link(const Function& function, Span use);
+    Ref link(const Entity& variable, const NamePart& name);
+    Rejection undefined(const NamePart& declared, std::string_view what, Span use) const;
+    /// A definition meets those of the other units.
+    void check_definition(Function& function);
+    /// Declares a variable of a namespace.
+    void define_global(const Statement::Variables& node, const Declarator& declarator);
 
-// numbers.cpp
-Term evaluate_term(const Expression& e);
-/// Of an operator that is no assignment and evaluates both sides.
-Term binary_term(const Expression& e);
-Term as_term(Value value);
-Value boxed(Term term, Span span);
-Term compute(std::string_view op, const Term& left, const Term& right, Span span);
-/// Gives a number another value, and passes it on to the bytes that it stands for.
-void store(Object& target, Scalar value, Span span);
-void warn_if_unset(Object& object, Span span);
+    // numbers.cpp
+    Value evaluate_number(const Expression& e);
+    Value arithmetic(std::string_view op, const Value& left, const Value& right, Span span);
+    Term evaluate_term(const Expression& e);
+    /// Of an operator that is no assignment and evaluates both sides.
+    Term binary_term(const Expression& e);
+    Term as_term(Value value);
+    Value boxed(Term term, Span span);
+    Term compute(std::string_view op, const Term& left, const Term& right, Span span);
+    /// Gives a number another value, and passes it on to the bytes that it stands for.
+    void store(Object& target, Scalar value, Span span);
+    void warn_if_unset(Object& object, Span span);
 
-// memory/bytes.cpp
-Value cast_pointer(const Value& pointer, const HostType* to, Span span);
-Value read_overlay(const Ref& target, int64_t byte, const HostType* type, Span span);
-void write_overlay(const Object& number, Span span);
-/// The field of a union is named, and gets the bytes of the one that was named before.
-void choose_field(Object& object, int field, Span span);
+    // memory/bytes.cpp
+    Value cast_pointer(const Value& pointer, const HostType* to, Span span);
+    Value read_overlay(const Ref& target, int64_t byte, const HostType* type, Span span);
+    void write_overlay(const Object& number, Span span);
+    /// The field of a union is named, and gets the bytes of the one that was named before.
+    void choose_field(Object& object, int field, Span span);
 
-// memory/lifetimes.cpp
-Ref make_with_destructor(const HostType* type);
-/// Runs the destructors of an object and its parts.
-void destroy(const Ref& object, Span span);
-/// The same for the objects that nothing refers to any more, from the one with this index on.
-void destroy_abandoned(size_t first, Span span);
-void destroy_variables(Span span);
-/// If a `return` names a variable of its function, the result: that very object, or what is moved out of it.
-Ref take_returned(const Expression& e);
+    // memory/lifetimes.cpp
+    Value evaluate_new(const Expression& e);
+    Value evaluate_delete(const Expression& e);
+    Ref make_with_destructor(const HostType* type);
+    /// Runs the destructors of an object and its parts.
+    void destroy(const Ref& object, Span span);
+    /// The same for the objects that nothing refers to any more, from the one with this index on.
+    void destroy_abandoned(size_t first, Span span);
+    void destroy_variables(Span span);
+    /// If a `return` names a variable of its function, the result: that very object, or what is moved out of it.
+    Ref take_returned(const Expression& e);
 
-// exceptions.cpp
-Flow execute_try(const Statement::Block& node);
-[[noreturn]] void evaluate_throw(const Expression& e);
+    // memory/pointers.cpp
+    Value address_of(const Expression& e);
+    /// All the innermost elements of a C array of arrays, as one array that shares them.
+    Ref flat_view(const Value& array);
+    std::optional<Value> on_pointers(std::string_view op, const Value& left, const Value& right, Span span);
+    Value move_pointer(const Value& pointer, int64_t distance, Span span);
+    std::partial_ordering order_of_pointers(const Value& left, const Value& right);
 
-// names.cpp
+    // exceptions.cpp
+    Flow execute_try(const Statement::Block& node);
+    [[noreturn]] void evaluate_throw(const Expression& e);
+
+    // names.cpp
     Entity resolve(const Name& name);
     /// All but the last part of a qualified name: a namespace or a type.
     Entity resolve_qualifier(const Name& name);
@@ -302,13 +318,11 @@ Flow execute_try(const Statement::Block& node);
     bool specialises(const Statement::Template& node, const TemplateArguments& arguments);
     const Statement::Template& best_pattern(const Template& pattern, const TemplateArguments& arguments);
     /// A template or function as the argument of a template, if that is what the name means.
-const HostType* template_as_argument(const Entity& entity, const NamePart& name);
-/// The scope in which a member is defined outside its class.
-Scope* member_scope(Scope& of_class);
-/// A Type or a Variable.
+    const HostType* template_as_argument(const Entity& entity, const NamePart& name);
+    /// A Type or a Variable.
     Entity instantiate(Template& pattern, const TemplateArguments& given, Span span);
     void define_outside(const HostType* instance, const Statement::Template& member);
-Scope* place_of(const Template& pattern, const Statement::Template& node);
+    Scope* place_of(const Template& pattern, const Statement::Template& node);
     /// For a template named without arguments, as in `std::pair p{1, 2}`. Nothing for other names.
     bool lacks_arguments(const Entity& entity, const NamePart& name) const;
     const HostType* deduce_class(const Entity& entity, const NamePart& name, const Values& args);
@@ -357,10 +371,11 @@ Scope* place_of(const Template& pattern, const Statement::Template& node);
     /// The type that an expression would have, found without running it, or nothing if that is too hard.
     const HostType* static_type(const Expression& e);
     const HostType* static_type_of_call(const Expression& e);
-const HostType* static_type_of_fold(const Expression& e);
-const HostType* static_type_of_operator(std::string_view op, const HostType* first, std::span<const Expression* const> operands);
-/// Whether a template's `decltype` result surely makes no sense for these arguments.
-bool has_ill_formed_result(const Match& match, const Values& args);
+    const HostType* static_type_of_fold(const Expression& e);
+    const HostType* static_type_of_operator(std::string_view op, const HostType* first,
+                                            std::span<const Expression* const> operands);
+    /// Whether a template's `decltype` result surely makes no sense for these arguments.
+    bool has_ill_formed_result(const Match& match, const Values& args);
     /// Of calling the best of these with arguments of the operands' types.
     const HostType* static_result(Overloads overloads, std::span<const Expression* const> operands);
     /// Adds the types of the values that a statement may return. Its variables are declared, but get no objects.
@@ -373,14 +388,12 @@ bool has_ill_formed_result(const Match& match, const Values& args);
     // expressions.cpp
     Value evaluate(const Expression& e);
     Values evaluate_all(std::span<const Expression* const> list);
-    Value evaluate_number(const Expression& e);
+
     Value evaluate_keyword(const Expression& e);
     Value evaluate_name(const Name& name);
     Value value_of(const Entity& entity, const NamePart& name, const Value& self);
     Value evaluate_owner(const Expression& member);
-    Value evaluate_new(const Expression& e);
-    Value evaluate_delete(const Expression& e);
-    
+
     Value evaluate_member(const Expression& e);
     Value evaluate_index(const Expression& e);
     Value evaluate_conditional(const Expression& e);
@@ -391,19 +404,11 @@ bool has_ill_formed_result(const Match& match, const Values& args);
 
     // operators.cpp
     Value evaluate_binary(const Expression& e);
-Value evaluate_assignment(const Expression& e);
-/// Of `.*` and `->*`, with the arguments of a method.
-Value call_member_pointer(const Expression& e, std::span<const Expression* const> arguments);
-Value move_pointer(const Value& pointer, int64_t distance, Span span);
-std::partial_ordering order_of_pointers(const Value& left, const Value& right);
     Value evaluate_logical(const Expression& e);
     Value evaluate_unary(const Expression& e);
-    Value address_of(const Expression& e);
-    /// All the innermost elements of a C array of arrays, as one array that shares them.
-    Ref flat_view(const Value& array);
+
     Value unary(std::string_view op, const Value& operand, Span span);
-    Value arithmetic(std::string_view op, const Value& left, const Value& right, Span span);
-    std::optional<Value> on_pointers(std::string_view op, const Value& left, const Value& right, Span span);
+
     std::optional<Value> overloaded_operator(std::string_view op, const Values& operands, Span span);
     std::optional<Value> on_containers(std::string_view op, const Value& left, const Value& right, Span span);
     /// What an object of a class is for the operators of C++ and the library: its base, or what it converts to.
@@ -455,8 +460,8 @@ std::partial_ordering order_of_pointers(const Value& left, const Value& right);
     /// Says whether the constructor handed its work to another one.
     bool delegate(const Ref& object, const FunctionSyntax& constructor);
     void add_part(const Ref& object, Ref part);
-/// As `own`, but a temporary is taken although a list still holds it.
-Ref take(Value value);
+    /// As `own`, but a temporary is taken although a list still holds it.
+    Ref take(Value value);
     Ref initial_part(const Ref& object, const Initializer* given, Span span);
     Value construct_default(const HostType* type, Span span);
     /// Fields that `constructor` does not name take their own initialisers. The first ones may be given.
@@ -468,11 +473,14 @@ Ref take(Value value);
     Value make_closure(Closure& closure, Span span);
     /// A function of the library as a value.
     Value wrap_library_function(const ApiName& api, Span span);
-/// `&Class::member`, which is a function of the object.
-Value wrap_member(const Name& name, const Entity& member, Span span);
-Value evaluate_library_text(std::string text, Span span);
+    /// `&Class::member`, which is a function of the object.
+    Value wrap_member(const Name& name, const Entity& member, Span span);
+    Value evaluate_library_text(std::string text, Span span);
+    /// Of `.*` and `->*`, with the arguments of a method.
+    Value call_member_pointer(const Expression& e, std::span<const Expression* const> arguments);
 
     // assignment.cpp
+    Value evaluate_assignment(const Expression& e);
     Value assign_tied(const Value& target, const Value& value, Span span);
     void assign_fields(const Value& target, const Value& source, Span span);
     Value compound_assign(std::string_view op, const Value& target, Value value, Span span);
@@ -489,8 +497,8 @@ Value evaluate_library_text(std::string text, Span span);
     // statements.cpp
     Flow execute(const Statement& statement);
     Flow execute_all(std::span<const Statement* const> list);
-Flow execute_recorded(const Statement& statement);
-Flow execute_block(const Statements& body, Span span);
+    Flow execute_recorded(const Statement& statement);
+    Flow execute_block(const Statements& body, Span span);
     bool test(const Statement::Condition& condition, bool of_loop = false);
     Flow execute_node(const Statement::Block& node, Span span);
     Flow execute_node(const Statement::Evaluate& node, Span span);
@@ -512,8 +520,7 @@ Flow execute_block(const Statements& body, Span span);
 
     // declarations.cpp
     Flow execute_node(const Statement::Variables& node, Span span);
-    Flow execute_node(const Statement::Function& node, Span span);
-    Flow execute_node(const Statement::Enum& node, Span span);
+
     Flow execute_node(const Statement::Alias& node, Span span);
     Flow execute_node(const Statement::Using& node, Span span);
     Flow execute_node(const Statement::Namespace& node, Span span);
@@ -525,32 +532,41 @@ Flow execute_block(const Statements& body, Span span);
     void declare_variable(const Declarator& declarator, const Value& value);
     Value initial_value(const Declarator& declarator);
     void define_variable(const Declarator& declarator);
-void declare_static(const Declarator& declarator, bool is_defined);
-std::vector<int64_t> enumerator_values(const Statement::Enum& node);
-void declare_enumerators(const HostType* type, const Statement::Enum& node, const std::vector<int64_t>& values);
+    void declare_static(const Declarator& declarator, bool is_defined);
+
     void define_static(const Declarator& declarator);
+
+    // enums.cpp
+    Flow execute_node(const Statement::Enum& node, Span span);
+    std::vector<int64_t> enumerator_values(const Statement::Enum& node);
+    void declare_enumerators(const HostType* type, const Statement::Enum& node, const std::vector<int64_t>& values);
+
+    // functions.cpp
+    Flow execute_node(const Statement::Function& node, Span span);
+    /// The scope in which a member is defined outside its class.
+    Scope* member_scope(Scope& of_class);
     /// The overloads that a function of this name joins.
     static std::vector<Function*>& overloads_named(Scope& scope, const NamePart& name);
     /// Says whether it was a specialisation, or had been declared before.
     bool redeclare_function(const FunctionSyntax& syntax, Scope& scope, const std::vector<Function*>& overloads);
-void define_qualified(const FunctionSyntax& syntax);
+    void define_qualified(const FunctionSyntax& syntax);
     bool same_parameters(const Function& known, const FunctionSyntax& syntax, Scope& scope);
 
     Builder& builder_;
     std::stop_token stop_;
     const char* stack_base_;
     int64_t steps_ = 0;
-int64_t most_steps_;
-/// The step at which to look at the budget and for a cancel.
-int64_t next_look_ = 0;
+    int64_t most_steps_;
+    /// The step at which to look at the budget and for a cancel.
+    int64_t next_look_ = 0;
     /// Before all that holds objects, so that it outlives them.
     int live_objects_ = 0;
 
     /// Those that await a destructor, and that nothing refers to any more.
-std::vector<std::unique_ptr<Object>> abandoned_;
-bool has_destructors_ = false;
-bool is_ending_ = false;
-TypeTable types_;
+    Abandoned abandoned_;
+    bool has_destructors_ = false;
+
+    TypeTable types_;
     std::deque<Scope> scopes_;
     std::deque<Class> classes_;
     std::deque<Function> functions_;
@@ -563,19 +579,19 @@ TypeTable types_;
     /// The functions whose results `static_type` is working out.
     std::vector<const Function*> typing_;
     /// `static_type` has met what cannot compile, as against what it cannot tell.
-bool is_ill_formed_ = false;
-/// What `new` has made.
+    bool is_ill_formed_ = false;
+    /// What `new` has made.
     std::unordered_set<Ref> heap_;
     /// The exception that was thrown last, or that the running handler caught.
-Value exception_;
-int open_tries_ = 0;
-/// The types that stand for templates and functions in lists of arguments.
-std::vector<std::pair<const HostType*, Entity>> template_arguments_;
-std::deque<RunningUnit> units_;
-/// The one whose code is running. A template counts as part of its caller.
-int unit_ = 0;
-bool in_unnamed_namespace_ = false;
-std::deque<Syntax> library_syntax_;
+    Value exception_;
+    int open_tries_ = 0;
+    /// The types that stand for templates and functions in lists of arguments.
+    std::vector<std::pair<const HostType*, Entity>> template_arguments_;
+    std::deque<RunningUnit> units_;
+    /// The one whose code is running. A template counts as part of its caller.
+    int unit_ = 0;
+    bool in_unnamed_namespace_ = false;
+    std::deque<Syntax> library_syntax_;
     Span library_call_;
     std::vector<Registered> generators_;
     const NamePart* generator_class_ = nullptr;
@@ -590,7 +606,7 @@ std::deque<Syntax> library_syntax_;
 
     Scope* standard_ = nullptr;
     /// That of the document's own file.
-Scope* global_ = nullptr;
+    Scope* global_ = nullptr;
     Scope* scope_ = nullptr;
     Frame top_frame_;
     Frame* frame_ = &top_frame_;

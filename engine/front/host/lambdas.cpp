@@ -21,26 +21,29 @@ Value Interpreter::make_closure(Closure& closure, Span span) {
 }
 
 Value Interpreter::evaluate_library_text(std::string text, Span span) {
-constexpr int64_t steps_per_parse = 2000;
-spend(span, steps_per_parse);
-const Syntax& syntax = parse_library(std::move(text));
-return {evaluate(*syntax.top[0]->as<Statement::Evaluate>()->expression).object, span};
+    constexpr int64_t steps_per_parse = 2000;
+    spend(span, steps_per_parse);
+    const Syntax& syntax = parse_library(std::move(text));
+    return {evaluate(*syntax.top[0]->as<Statement::Evaluate>()->expression).object, span};
 }
 
 Value Interpreter::wrap_member(const Name& name, const Entity& member, Span span) {
-const bool is_field = member.is == Entity::Is::Field || (member.api && member.api->constant);
-const HostType* owner = resolve_qualifier(name).type.type;
-const Inner inner(*this, standard_);
-scope_->declare({"Owner"}, {.is = Entity::Is::Type, .type = {owner}});
-return evaluate_library_text(fmt::format("[](auto&& o, auto&&... a) -> decltype(auto) {{ return __object<Owner>(o).{}{}; }};", name.last().text, is_field ? "" : "(a...)"), span);
+    const bool is_field = member.is == Entity::Is::Field || (member.api && member.api->constant);
+    const HostType* owner = resolve_qualifier(name).type.type;
+    const Inner inner(*this, standard_);
+    scope_->declare({"Owner"}, {.is = Entity::Is::Type, .type = {owner}});
+    return evaluate_library_text(
+        fmt::format("[](auto&& o, auto&&... a) -> decltype(auto) {{ return __object<Owner>(o).{}{}; }};",
+                    name.last().text, is_field ? "" : "(a...)"),
+        span);
 }
 
 Value Interpreter::call_member_pointer(const Expression& e, std::span<const Expression* const> arguments) {
-const Value object = evaluate(*e.operands[0]);
-const Value member = evaluate(*e.operands[1]);
-Values args = evaluate_all(arguments);
-args.insert(args.begin(), object);
-return call(member, std::move(args), e.span);
+    const Value object = evaluate(*e.operands[0]);
+    const Value member = evaluate(*e.operands[1]);
+    Values args = evaluate_all(arguments);
+    args.insert(args.begin(), object);
+    return call(member, std::move(args), e.span);
 }
 
 Value Interpreter::wrap_library_function(const ApiName& api, Span span) {
@@ -49,7 +52,7 @@ Value Interpreter::wrap_library_function(const ApiName& api, Span span) {
                               : api.owner.empty() ? "Halide::"
                                                   : fmt::format("Halide::{}::", api.owner);
     const Temporarily in_library(scope_, global_around(*scope_)->parent);
-return evaluate_library_text(fmt::format("[](auto&&... a) {{ return {}{}(a...); }};", owner, api.name), span);
+    return evaluate_library_text(fmt::format("[](auto&&... a) {{ return {}{}(a...); }};", owner, api.name), span);
 }
 
 /// Takes into the closure what `word` means in the running function, if it means anything there.
@@ -71,7 +74,7 @@ void Interpreter::capture(Closure& closure, const FunctionSyntax& lambda, std::s
     }
     if (is_named || lambda.default_capture == "=") {
         entity.object = copy(entity.object, lambda.name.span);
-entity.type.is_rvalue = false;
+        entity.type.is_rvalue = false;
         entity.type.is_const = entity.type.is_const || !lambda.is_mutable;
         if (lambda.is_mutable) {
             closure.copied.push_back(word);

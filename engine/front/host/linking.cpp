@@ -22,9 +22,11 @@ Span definition_of(const Entity& entity) {
 Rejection defined_twice(const NamePart& name, Span first) {
     Rejection rejection(name.span, "'{}' is defined twice", name.text);
     if (first == name.span) {
-        return std::move(rejection).note({}, "two sources include this definition; mark it 'inline', or move it into one of them");
+        return std::move(rejection).note(
+            {}, "two sources include this definition; mark it 'inline', or move it into one of them");
     }
-    return std::move(rejection).note(first, "another source defines it here; if they are not meant to be one, make them 'static'");
+    return std::move(rejection).note(
+        first, "another source defines it here; if they are not meant to be one, make them 'static'");
 }
 
 } // namespace
@@ -48,9 +50,10 @@ std::vector<const Entity*> Interpreter::declared_elsewhere(const Scope& scope, s
         if (!twin) {
             continue;
         }
-        // The variables of a sketch are those of a function.
-        if (const auto named = twin->names.find(name); named != twin->names.end() && !named->second.is_internal &&
-            !(twin->is_local && named->second.is == Entity::Is::Variable)) {
+        // The variables of a sketch are those of a function, unless they were declared `extern`.
+        if (const auto named = twin->names.find(name);
+            named != twin->names.end() && !named->second.is_internal &&
+            !(twin->is_local && named->second.is == Entity::Is::Variable && !named->second.is_static)) {
             found.push_back(&named->second);
         }
     }
@@ -65,12 +68,14 @@ const Entity* Interpreter::shared_type(const NamePart& name, Span definition) co
     };
     for (const Entity* other : declared_elsewhere(*scope_, name.text)) {
         const bool is_class_template = other->pattern && other->pattern->primary->declaration->as<Statement::Class>();
-        if (in_unnamed_namespace_ || !(is_class_template || (other->is == Entity::Is::Type && other->type.type->definition))) {
+        if (in_unnamed_namespace_ ||
+            !(is_class_template || (other->is == Entity::Is::Type && other->type.type->definition))) {
             continue;
         }
         // Two files may each have a type of their own by one name, which a linker does not notice either.
         const Span known = definition_of(*other);
-        if (!known || !definition || other->span == name.span || known == definition || words(known) == words(definition)) {
+        if (!known || !definition || other->span == name.span || known == definition ||
+            words(known) == words(definition)) {
             return other;
         }
     }
@@ -85,7 +90,8 @@ Scope* Interpreter::seen_from(int unit, Scope* scope) {
         Scope* twin = namespace_in(unit, *scope);
         return twin ? twin : seen_from(unit, scope->parent);
     }
-    return &scopes_.emplace_back(Scope{.parent = seen_from(unit, scope->parent), .is_local = false, .owner = scope->owner, .shown = scope});
+    return &scopes_.emplace_back(
+        Scope{.parent = seen_from(unit, scope->parent), .is_local = false, .owner = scope->owner, .shown = scope});
 }
 
 bool Interpreter::run_unit_for(const NamePart& name) {
@@ -126,7 +132,8 @@ const Function* Interpreter::defined_elsewhere(const Function& function) {
         for (const Function* other : entity->functions) {
             const auto is_defined = [](const FunctionSyntax* syntax) { return syntax->body != nullptr; };
             const auto special = std::ranges::find_if(other->specialisations, is_defined);
-            const bool is_special = special != other->specialisations.end() && other->declaration->name.span == function.declaration->name.span;
+            const bool is_special = special != other->specialisations.end() &&
+                                    other->declaration->name.span == function.declaration->name.span;
             if (other != &function && !other->is_internal && other->scope->path == home.path &&
                 (is_special || (other->definition && same_parameters(function, *other->definition, *other->scope)))) {
                 return other;
@@ -140,13 +147,18 @@ Rejection Interpreter::undefined(const NamePart& declared, std::string_view what
     if (failures_ > 0) {
         throw FollowOn();
     }
-    Rejection rejection = Rejection(use ? use : declared.span, "'{}' is declared, but its {} is missing", declared.text, what)
-                              .note(declared.span, "it is declared here");
+    Rejection rejection =
+        Rejection(use ? use : declared.span, "'{}' is declared, but its {} is missing", declared.text, what)
+            .note(declared.span, "it is declared here");
     std::filesystem::path path = declared.span ? builder_.result.sources[declared.span.file].path() : "";
-    const std::string beside = path.extension().string().starts_with(".h")
-        ? fmt::format("it is not in a {} beside the header; ", path.replace_extension(".cpp").filename().string()) : "";
-    return std::move(rejection).note({}, fmt::format("{}if another file defines it, name that as a further source, as in "
-                                                     "'loopwright {} other.cpp'", beside, std::filesystem::path(builder_.request.path).filename().string()));
+    const std::string beside =
+        path.extension().string().starts_with(".h")
+            ? fmt::format("it is not in a {} beside the header; ", path.replace_extension(".cpp").filename().string())
+            : "";
+    return std::move(rejection).note(
+        {}, fmt::format("{}if another file defines it, name that as a further source, as in "
+                        "'loopwright {} other.cpp'",
+                        beside, std::filesystem::path(builder_.request.path).filename().string()));
 }
 
 const Function& Interpreter::link(const Function& function, Span use) {
@@ -156,7 +168,9 @@ const Function& Interpreter::link(const Function& function, Span use) {
     }
     // What a source that defines it must spell out.
     NamePart word = name;
-    word.text = name.text.starts_with("operator") ? "operator" : name.text == destructor_name ? std::string_view(function.owner->name) : name.text;
+    word.text = name.text.starts_with("operator") ? "operator"
+                : name.text == destructor_name    ? std::string_view(function.owner->name)
+                                                  : name.text;
     while (!function.linked) {
         function.linked = defined_elsewhere(function);
         if (function.owner && function.definition) {
@@ -184,8 +198,10 @@ Ref Interpreter::link(const Entity& variable, const NamePart& name) {
             }
             const HostType* type = other->object->type;
             const HostType* wanted = variable.type.type;
-            if (type != wanted && !(type->is_c_array() && wanted->is_c_array() && type->element() == wanted->element())) {
-                throw Rejection(variable.span, "'{}' is declared as '{}', but defined as '{}'", name.text, wanted->name, type->name)
+            if (type != wanted &&
+                !(type->is_c_array() && wanted->is_c_array() && type->element() == wanted->element())) {
+                throw Rejection(variable.span, "'{}' is declared as '{}', but defined as '{}'", name.text, wanted->name,
+                                type->name)
                     .note(other->span, "it is defined here");
             }
             return other->object;
@@ -239,6 +255,7 @@ void Interpreter::define_global(const Statement::Variables& node, const Declarat
     }
     define_variable(declarator);
     scope_->names[name.text].is_internal = is_internal;
+    scope_->names[name.text].is_static = true;
 }
 
 } // namespace lw::front

@@ -151,7 +151,7 @@ Entity Interpreter::usable(Entity entity) {
         return known->second;
     }
     const Temporarily in_standard(scope_, standard_);
-const Temporarily at_top(frame_, &top_frame_);
+    const Temporarily at_top(frame_, &top_frame_);
     execute_all(parse_library(std::string(entity.api->source)).top);
     Entity& declared = standard_->names.at(entity.api->name);
     declared.api = declared.is == Entity::Is::Functions ? entity.api : nullptr;
@@ -187,11 +187,14 @@ Entity Interpreter::find_member(const Entity& owner, const NamePart& name) {
     if (entity.is == Entity::Is::Nothing && type->is_container() && name.text.ends_with("iterator") &&
         name.text.find("reverse") == std::string_view::npos) {
         entity = {.is = Entity::Is::Type, .type = {types_.iterator_of(type->element())}};
-} else if (entity.is == Entity::Is::Nothing && type->is(Kind::String) && (name.text == "size_type" || name.text == "iterator" || name.text == "const_iterator")) {
-entity = {.is = Entity::Is::Type, .type = {name.text == "size_type" ? size_type() : types_.iterator_of(char_type())}};
-} else if (entity.is == Entity::Is::Nothing && type->is(Kind::Map) && type->owners[0] == "map" && (name.text == "key_type" || name.text == "mapped_type")) {
-entity = {.is = Entity::Is::Type, .type = {type->element()->arguments[name.text == "key_type" ? 0 : 1]}};
-} else if (entity.is == Entity::Is::Nothing && type->is_container() &&
+    } else if (entity.is == Entity::Is::Nothing && type->is(Kind::String) &&
+               (name.text == "size_type" || name.text == "iterator" || name.text == "const_iterator")) {
+        entity = {.is = Entity::Is::Type,
+                  .type = {name.text == "size_type" ? size_type() : types_.iterator_of(char_type())}};
+    } else if (entity.is == Entity::Is::Nothing && type->is(Kind::Map) && type->owners[0] == "map" &&
+               (name.text == "key_type" || name.text == "mapped_type")) {
+        entity = {.is = Entity::Is::Type, .type = {type->element()->arguments[name.text == "key_type" ? 0 : 1]}};
+    } else if (entity.is == Entity::Is::Nothing && type->is_container() &&
                (name.text == "value_type" || name.text == "size_type")) {
         entity = {.is = Entity::Is::Type, .type = {name.text == "size_type" ? size_type() : type->element()}};
     }
@@ -205,10 +208,10 @@ Entity Interpreter::resolve_qualifier(const Name& name) {
     Entity owner;
     for (const NamePart& part : std::span(name.parts).first(name.parts.size() - 1)) {
         if (part.computed) {
-owner = {.is = Entity::Is::Type, .type = {concrete_type(*part.computed)}};
-continue;
-}
-const Scope* from = name.global ? global_around(*scope_) : scope_;
+            owner = {.is = Entity::Is::Type, .type = {concrete_type(*part.computed)}};
+            continue;
+        }
+        const Scope* from = name.global ? global_around(*scope_) : scope_;
         owner = owner.is == Entity::Is::Nothing ? usable(from->look_up(part.text)) : find_member(owner, part);
         if (owner.is == Entity::Is::Nothing) {
             throw unknown_name(part);
@@ -260,12 +263,12 @@ TemplateArgument Interpreter::evaluate_template_argument(const TemplateArgumentS
         return TemplateArgument{.number = value.kind() == Kind::Enum ? value->number.payload : to_integer(value)};
     };
     if (syntax.value && syntax.value->text == "&" && syntax.value->operands[0]->kind == Expression::Kind::Name) {
-const Name& name = syntax.value->operands[0]->name;
-if (const HostType* function = template_as_argument(resolve(name), name.last())) {
-return {function};
-}
-}
-if (syntax.value) {
+        const Name& name = syntax.value->operands[0]->name;
+        if (const HostType* function = template_as_argument(resolve(name), name.last())) {
+            return {function};
+        }
+    }
+    if (syntax.value) {
         const Value value = evaluate(*syntax.value);
         if (decay(value).kind() == Kind::Type) {
             throw Advice::type_as_template_argument(*syntax.value, decay(value)->number.type);
@@ -274,9 +277,9 @@ if (syntax.value) {
     }
     if (syntax.type->kind == TypeSyntax::Kind::Named) {
         const Entity entity = resolve(syntax.type->name);
-if (const HostType* pattern = template_as_argument(entity, syntax.type->name.last())) {
-return {pattern};
-}
+        if (const HostType* pattern = template_as_argument(entity, syntax.type->name.last())) {
+            return {pattern};
+        }
         if (entity.is == Entity::Is::Variable || (entity.api && entity.api->constant) ||
             (entity.pattern && entity.pattern->primary->declaration->as<Statement::Variables>())) {
             const Value value = evaluate_name(syntax.type->name);
@@ -319,14 +322,16 @@ DeclaredType Interpreter::resolve_type(const TypeSyntax& syntax) {
     switch (syntax.kind) {
     case TypeSyntax::Kind::Named:
         declared.type = syntax.name.global ? keyword_type(syntax.name.parts[0].text) : nullptr;
-declared = declared.type ? declared : as_type(resolve(syntax.name), syntax.name.last());
+        declared = declared.type ? declared : as_type(resolve(syntax.name), syntax.name.last());
         break;
     case TypeSyntax::Kind::Auto:
         break;
     case TypeSyntax::Kind::Decltype:
-if (const Temporarily so_far(is_ill_formed_, false); (declared.type = static_type(*syntax.operand), is_ill_formed_) && failures_ == 0) {
-throw Rejection(syntax.span, "the expression in this 'decltype' names a member or an overload that does not exist");
-}
+        if (const Temporarily so_far(is_ill_formed_, false);
+            (declared.type = static_type(*syntax.operand), is_ill_formed_) && failures_ == 0) {
+            throw Rejection(syntax.span,
+                            "the expression in this 'decltype' names a member or an overload that does not exist");
+        }
         if (!declared.type && failures_ > 0) {
             throw FollowOn();
         }
@@ -336,8 +341,9 @@ throw Rejection(syntax.span, "the expression in this 'decltype' names a member o
         break;
     case TypeSyntax::Kind::Pointer:
         if (const DeclaredType element = resolve_type(*syntax.element); element.type) {
-declared.type = element.type == char_type() && !element.is_const ? types_.iterator_of(element.type) : types_.pointer_to(element.type);
-}
+            declared.type = element.type == char_type() && !element.is_const ? types_.iterator_of(element.type)
+                                                                             : types_.pointer_to(element.type);
+        }
         break;
     case TypeSyntax::Kind::Array: {
         const int64_t length = syntax.operand ? to_integer(evaluate(*syntax.operand)) : -1;
@@ -351,11 +357,11 @@ declared.type = element.type == char_type() && !element.is_const ? types_.iterat
         HostType type{.kind = Kind::Callable, .name = "function", .arguments = {concrete_type(*syntax.element)}};
         for (const TypeSyntax* parameter : syntax.parameters) {
             const WordList words = parameter == syntax.parameters.back() ? syntax.expanded : WordList{};
-for (size_t i = 0, count = words.empty() ? 1 : required_pack_length(words, syntax.span); i < count; i++) {
-const Inner inner(*this);
-choose_from_packs(words, i);
-type.arguments.push_back(concrete_type(*parameter));
-}
+            for (size_t i = 0, count = words.empty() ? 1 : required_pack_length(words, syntax.span); i < count; i++) {
+                const Inner inner(*this);
+                choose_from_packs(words, i);
+                type.arguments.push_back(concrete_type(*parameter));
+            }
         }
         declared.type = types_.intern(std::move(type));
         break;

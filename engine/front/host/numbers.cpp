@@ -57,7 +57,8 @@ Scalar literal_value(const NumberLiteral& literal) {
     constexpr Type types[] = {Type::signed_int(32),   Type::unsigned_int(32), Type::signed_int(64),
                               Type::unsigned_int(64), Type::floating(32),     Type::floating(64)};
     const Type type = types[static_cast<size_t>(literal.kind)];
-    return type.is_float() ? Scalar::from_double(type, literal.real) : Scalar{type, static_cast<int64_t>(literal.integer)};
+    return type.is_float() ? Scalar::from_double(type, literal.real)
+                           : Scalar{type, static_cast<int64_t>(literal.integer)};
 }
 
 } // namespace
@@ -76,7 +77,8 @@ Value Interpreter::evaluate_number(const Expression& e) {
 
 void Interpreter::warn_if_unset(Object& object, Span span) {
     if (std::exchange(object.is_unset, false) && span && failures_ == 0) {
-        builder_.warn(span, "this variable is read before it is given a value; here it is 0, but with g++ it may be anything");
+        builder_.warn(
+            span, "this variable is read before it is given a value; here it is 0, but with g++ it may be anything");
     }
 }
 
@@ -114,7 +116,9 @@ Value Interpreter::boxed(Term term, Span span) {
 Interpreter::Term Interpreter::compute(std::string_view op, const Term& left, const Term& right, Span span) {
     const bool shifts = op.size() == 2 && op[0] == op[1] && op[0] != '=';
     const bool is_alike = left.type == right.type && left.type->is(Kind::Number) && left.type->number.bits >= 32;
-    const HostType* type = is_alike ? left.type : shifts ? promoted_type(left.type) : common_type(left.type, right.type);
+    const HostType* type = is_alike ? left.type
+                           : shifts ? promoted_type(left.type)
+                                    : common_type(left.type, right.type);
     const Scalar a = converted(left.number, type->number);
     const Scalar b = shifts ? right.number : converted(right.number, type->number);
     if (compares(op)) {
@@ -122,7 +126,8 @@ Interpreter::Term Interpreter::compute(std::string_view op, const Term& left, co
     }
     if (a.type.is_float() || b.type.is_float()) {
         if (op[0] != '+' && op[0] != '-' && op[0] != '*' && op[0] != '/') {
-            throw Rejection(placed(span), "'{}' cannot be applied to '{}' and '{}'", op, left.type->name, right.type->name);
+            throw Rejection(placed(span), "'{}' cannot be applied to '{}' and '{}'", op, left.type->name,
+                            right.type->name);
         }
         return {type, Scalar::from_double(a.type, real_arithmetic(op[0], a.to_double(), b.to_double()))};
     }
@@ -130,7 +135,8 @@ Interpreter::Term Interpreter::compute(std::string_view op, const Term& left, co
         throw Rejection(placed(span), "the host code divides by zero");
     }
     if (shifts && (b.payload < 0 || b.payload >= a.type.bits)) {
-        throw Rejection(placed(span), "the host code shifts '{}' by {}, which C++ leaves undefined", type->name, b.payload);
+        throw Rejection(placed(span), "the host code shifts '{}' by {}, which C++ leaves undefined", type->name,
+                        b.payload);
     }
     const uint64_t result = integer_arithmetic(op[0], a.type.is_int(), a.payload, b.payload);
     return {type, Scalar::from_int(a.type, static_cast<int64_t>(result))};
@@ -178,7 +184,8 @@ Interpreter::Term Interpreter::binary_term(const Expression& e) {
     if (left.type && right.type) {
         return compute(e.text, left, right, e.span);
     }
-    return as_term(binary(e.text, boxed(std::move(left), e.operands[0]->span), boxed(std::move(right), e.operands[1]->span), e.span));
+    return as_term(binary(e.text, boxed(std::move(left), e.operands[0]->span),
+                          boxed(std::move(right), e.operands[1]->span), e.span));
 }
 
 } // namespace lw::front

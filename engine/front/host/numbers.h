@@ -6,8 +6,9 @@
 namespace lw::front {
 
 inline bool compares(std::string_view op) {
-    return op.size() == 1 ? op[0] == '<' || op[0] == '>'
-                          : op.size() == 2 && op[1] == '=' && (op[0] == '<' || op[0] == '>' || op[0] == '=' || op[0] == '!');
+    return op.size() == 1
+               ? op[0] == '<' || op[0] == '>'
+               : op.size() == 2 && op[1] == '=' && (op[0] == '<' || op[0] == '>' || op[0] == '=' || op[0] == '!');
 }
 
 /// Whether a binary operator evaluates both sides and assigns nothing.

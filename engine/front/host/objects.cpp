@@ -16,22 +16,22 @@ constexpr int64_t bytes_per_step = 8;
 
 /// Takes nested parts apart in a loop, since they may be deeper than the stack.
 Object::~Object() {
-live_--;
-while (!parts.empty()) {
-const Ref part = std::move(parts.back());
-parts.pop_back();
-if (part.use_count() == 1 && !part->awaits_destructor) {
-std::ranges::move(part->parts, std::back_inserter(parts));
-part->parts.clear();
-}
-}
+    live_--;
+    while (!parts.empty()) {
+        const Ref part = std::move(parts.back());
+        parts.pop_back();
+        if (part.use_count() == 1 && !part->awaits_destructor) {
+            std::ranges::move(part->parts, std::back_inserter(parts));
+            part->parts.clear();
+        }
+    }
 }
 
 Value Interpreter::make(const HostType* type, Span span) {
-if (type->definition && type->definition->destructor) {
-return {make_with_destructor(type), span};
-}
-return {std::make_shared<Object>(type, live_objects_), span};
+    if (type->definition && type->definition->destructor) {
+        return {make_with_destructor(type), span};
+    }
+    return {std::make_shared<Object>(type, live_objects_), span};
 }
 
 Value Interpreter::make_number(const HostType* type, Scalar value, Span span) {
@@ -56,10 +56,10 @@ Value Interpreter::make_text(Kind kind, std::string text, Span span) {
 Value Interpreter::make_pointer(const Ref& target, int64_t index, Span span) {
     const HostType* element = index < 0 ? target->type : target->type->element();
     if (const auto* overlay = std::any_cast<Overlay>(&target->extra)) {
-return make_byte_pointer(overlay->target.lock(), overlay->byte, element, span);
-}
-target->is_unset = false;
-Value pointer = make(types_.iterator_of(element), span);
+        return make_byte_pointer(overlay->target.lock(), overlay->byte, element, span);
+    }
+    target->is_unset = false;
+    Value pointer = make(types_.iterator_of(element), span);
     Pointee pointee{target};
     if (target->type->is(Kind::Map) && index >= 0 && index < std::ssize(target->parts)) {
         pointee.anchor = target->parts[index];
@@ -93,8 +93,8 @@ Value Interpreter::decay_array(Value value) {
         return value;
     }
     // The characters of a constant array can only be read, which is all that Text allows.
-const HostType* element = value->type->element();
-const HostType* pointer = value.is_const ? types_.pointer_to(element) : types_.iterator_of(element);
+    const HostType* element = value->type->element();
+    const HostType* pointer = value.is_const ? types_.pointer_to(element) : types_.iterator_of(element);
     return convert(std::move(value), pointer);
 }
 
@@ -107,12 +107,12 @@ Value Interpreter::dereference(const Value& pointer, int64_t offset, Span span) 
         throw Rejection(span, "this pointer outlived what it points to");
     }
     offset = std::clamp<int64_t>(offset, INT32_MIN, INT32_MAX);
-if (const std::optional<int64_t> byte = pointer->as<Pointee>().byte) {
-const HostType* type = pointer->type->element();
-return read_overlay(target.object, *byte + offset * layout_of(type, span).size, type, span);
-}
-if (pointer->index >= 0) {
-return element(target, position(pointer) + offset, span);
+    if (const std::optional<int64_t> byte = pointer->as<Pointee>().byte) {
+        const HostType* type = pointer->type->element();
+        return read_overlay(target.object, *byte + offset * layout_of(type, span).size, type, span);
+    }
+    if (pointer->index >= 0) {
+        return element(target, position(pointer) + offset, span);
     }
     if (offset != 0) {
         throw Rejection(span, "this pointer points to a single object, not into an array");
@@ -129,10 +129,10 @@ Value Interpreter::element(const Value& sequence, int64_t index, Span span) {
         }
         Value character = make_number(char_type(), Scalar::from_int(char_type()->number, sequence->text[index]), span);
         character.is_lvalue = true;
-character.is_const = sequence.is_const || sequence.kind() == Kind::Text;
-if (!character.is_const) {
-character->extra = Overlay{sequence.object, index};
-}
+        character.is_const = sequence.is_const || sequence.kind() == Kind::Text;
+        if (!character.is_const) {
+            character->extra = Overlay{sequence.object, index};
+        }
         return character;
     }
     if (index < 0 || index >= std::ssize(sequence->parts)) {
@@ -150,20 +150,20 @@ Ref Interpreter::own(Value value) {
         throw Rejection(value.span, "this is {}, which cannot be stored", value->type->name);
     }
     if (value.kind() == Kind::Number) {
-warn_if_unset(*value.object, value.span);
-if (value.object.use_count() > 1 || value->extra.has_value() || value->width != 0) {
-return copy(value.object, value.span);
-}
-}
-if (value.object.use_count() == 1 && !derived_part(*value.object)) {
-return std::move(value.object);
-}
-return copy(value.object, value.span, value.is_expiring && !value.is_const);
+        warn_if_unset(*value.object, value.span);
+        if (value.object.use_count() > 1 || value->extra.has_value() || value->width != 0) {
+            return copy(value.object, value.span);
+        }
+    }
+    if (value.object.use_count() == 1 && !derived_part(*value.object)) {
+        return std::move(value.object);
+    }
+    return copy(value.object, value.span, value.is_expiring && !value.is_const);
 }
 
 Ref Interpreter::take(Value value) {
-const bool is_temporary = value.kind() == Kind::Class && !value.is_lvalue && !value.is_expiring && !value.is_const;
-return is_temporary && !derived_part(*value.object) ? std::move(value.object) : own(std::move(value));
+    const bool is_temporary = value.kind() == Kind::Class && !value.is_lvalue && !value.is_expiring && !value.is_const;
+    return is_temporary && !derived_part(*value.object) ? std::move(value.object) : own(std::move(value));
 }
 
 void Interpreter::add_part(const Ref& object, Ref part) {
@@ -172,52 +172,64 @@ void Interpreter::add_part(const Ref& object, Ref part) {
         part->extra = Enclosing{object};
     }
     const size_t index = object->parts.size();
-if (definition && index < definition->fields.size() && definition->fields[index].width != 0) {
-part->width = definition->fields[index].width;
-store(*part, part->number, {});
-}
-object->parts.push_back(std::move(part));
+    if (definition && index < definition->fields.size() && definition->fields[index].width != 0) {
+        part->width = definition->fields[index].width;
+        store(*part, part->number, {});
+    }
+    object->parts.push_back(std::move(part));
 }
 
 Ref Interpreter::copy(const Ref& source, Span span, bool moves) {
-Object& object = *source;
+    Object& object = *source;
     spend(span, 1 + static_cast<int64_t>(object.text.size()) / bytes_per_step);
     Ref result = make(object.type, span).object;
     const Class* definition = object.type->is(Kind::Class) ? object.type->definition : nullptr;
+    // A source that is yet to be read may define these as `= default`.
+    for (const Function* special : {definition ? definition->copy_constructor : nullptr,
+                                    definition && moves ? definition->move_constructor : nullptr}) {
+        if (special && !special->definition) {
+            link(*special, span);
+        }
+    }
     moves = moves && !(definition && definition->never_moves);
-// What cannot be copied is moved, since only the library can have asked for that.
-const Function* constructor = !definition ? nullptr : definition->move_constructor && (moves || !(definition->copy_constructor || definition->copies_plainly)) ? definition->move_constructor : definition->copy_constructor;
-if (constructor) {
-invoke_function({.function = constructor, .parameters = {{object.type, true}}}, result, {{source, span, true}}, span);
-return result;
-}
+    // What cannot be copied is moved, since only the library can have asked for that.
+    const Function* constructor =
+        !definition ? nullptr
+        : definition->move_constructor && (moves || !(definition->copy_constructor || definition->copies_plainly))
+            ? definition->move_constructor
+            : definition->copy_constructor;
+    if (constructor) {
+        invoke_function({.function = constructor, .parameters = {{object.type, true}}}, result, {{source, span, true}},
+                        span);
+        return result;
+    }
     result->is_poisoned = object.is_poisoned;
     result->number = object.number;
     result->index = object.index;
     result->expr = object.expr;
     result->text = object.text;
     result->extra = definition || object.type->is(Kind::Number) ? std::any() : object.extra;
-if (moves && (object.type->is(Kind::Vector) || object.type->is(Kind::Map) || object.type->is(Kind::String))) {
-result->parts = std::exchange(object.parts, {});
-object.text.clear();
-return result;
-}
-if (object.type->is(Kind::Pointer)) {
-result->parts = object.parts;
-// One that owns its target is left null by a move.
-if (moves && !object.parts.empty()) {
-object.parts.clear();
-object.extra.reset();
-}
-return result;
-}
+    if (moves && (object.type->is(Kind::Vector) || object.type->is(Kind::Map) || object.type->is(Kind::String))) {
+        result->parts = std::exchange(object.parts, {});
+        object.text.clear();
+        return result;
+    }
+    if (object.type->is(Kind::Pointer)) {
+        result->parts = object.parts;
+        // One that owns its target is left null by a move.
+        if (moves && !object.parts.empty()) {
+            object.parts.clear();
+            object.extra.reset();
+        }
+        return result;
+    }
     result->parts.reserve(object.parts.size());
     for (size_t i = 0; i < object.parts.size(); i++) {
         const bool is_shared = definition ? definition->fields[i].is_reference
                                           : object.type->is(Kind::Pair) && object.type->owners[0] == "tie";
         add_part(result, is_shared ? object.parts[i] : copy(Ref(object.parts[i]), span, moves));
-}
-result->awaits_destructor = definition && definition->destructor;
+    }
+    result->awaits_destructor = definition && definition->destructor;
     if (object.type->is(Kind::Callable) && object.extra.has_value() && !object.as<Closure*>()->copied.empty()) {
         Closure& closure = closures_.emplace_back(*object.as<Closure*>());
         for (const std::string_view name : closure.copied) {
@@ -245,12 +257,13 @@ void Interpreter::overwrite(Object& target, Object& source) {
         target.extra = std::move(source.extra);
     }
     target.is_unset = false;
-// The parts of a pointer are shared, and those that await a destructor must not be taken for mere data.
-if (target.type->is(Kind::Pointer) || (has_destructors_ && (target.type->is(Kind::Vector) || target.type->is(Kind::Map)))) {
-target.parts = std::vector(source.parts);
-return;
-}
-target.parts.resize(source.parts.size());
+    // The parts of a pointer are shared, and those that await a destructor must not be taken for mere data.
+    if (target.type->is(Kind::Pointer) ||
+        (has_destructors_ && (target.type->is(Kind::Vector) || target.type->is(Kind::Map)))) {
+        target.parts = std::vector(source.parts);
+        return;
+    }
+    target.parts.resize(source.parts.size());
     for (size_t i = 0; i < source.parts.size(); i++) {
         if (target.parts[i] && target.parts[i]->type == source.parts[i]->type) {
             overwrite(*target.parts[i], *source.parts[i]);
@@ -274,7 +287,7 @@ Value Interpreter::construct_default(const HostType* type, Span span) {
     case Kind::Text:
     case Kind::Callable:
     case Kind::Null:
-return make(type, span);
+        return make(type, span);
     default:
         throw Rejection(span, "'{}' cannot be made without arguments", type->name);
     }
@@ -318,7 +331,9 @@ bool Interpreter::delegate(const Ref& object, const FunctionSyntax& constructor)
         return false;
     }
     const auto& [name, initializer] = constructor.member_initializers[0];
-    if (name.last().text != constructor.name.last().text || (name.parts.size() > 1 && as_type(resolve(name), name.last()).type != object->type) || (name.last().has_arguments && as_type(resolve(name), name.last()).type != object->type)) {
+    if (name.last().text != constructor.name.last().text ||
+        (name.parts.size() > 1 && as_type(resolve(name), name.last()).type != object->type) ||
+        (name.last().has_arguments && as_type(resolve(name), name.last()).type != object->type)) {
         return false;
     }
     Values args = evaluate_all(initializer.arguments);
@@ -385,8 +400,8 @@ void Interpreter::initialise_fields(const Ref& object, const FunctionSyntax* con
             is_field ? member.field
                      : std::ranges::find(definition.bases(), base, &Class::Field::type) - definition.bases().begin();
         if (is_field || index < definition.base_count) {
-given[index] = &initializer;
-object->index = definition.is_union ? static_cast<int32_t>(index) : object->index;
+            given[index] = &initializer;
+            object->index = definition.is_union ? static_cast<int32_t>(index) : object->index;
         } else if (!base || !base->is(Kind::Generator)) {
             std::vector<std::string> names;
             definition.scope.list_names(names, false);

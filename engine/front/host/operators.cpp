@@ -108,9 +108,10 @@ Value Interpreter::binary(std::string_view op, Value left, Value right, Span spa
     }
     for (Value* text : {&left, &right}) {
         const HostType* type = (*text)->type;
-const bool holds_characters = (type->is_c_array() || type->is(Kind::Pointer)) && type->element() == char_type();
-const bool wants_text = left.kind() == Kind::Stream || left.kind() == Kind::String || right.kind() == Kind::String;
-*text = holds_characters && wants_text ? convert(*text, plain_type(Kind::Text)) : *text;
+        const bool holds_characters = (type->is_c_array() || type->is(Kind::Pointer)) && type->element() == char_type();
+        const bool wants_text =
+            left.kind() == Kind::Stream || left.kind() == Kind::String || right.kind() == Kind::String;
+        *text = holds_characters && wants_text ? convert(*text, plain_type(Kind::Text)) : *text;
     }
     if (left.kind() == Kind::Stream && use_stream(*this, builder_, op, left, right)) {
         return left;
@@ -171,15 +172,15 @@ Value Interpreter::evaluate_logical(const Expression& e) {
 }
 
 Value Interpreter::evaluate_binary(const Expression& e) {
-const std::string_view op = e.text;
-if (is_plain_operator(op)) {
-return boxed(binary_term(e), e.span);
-}
-if (op == ",") {
-warn_if_dropped(*e.operands[0], evaluate(*e.operands[0]));
-return evaluate(*e.operands[1]);
-}
-return op == ".*" ? call_member_pointer(e, {}) : op.back() == '=' ? evaluate_assignment(e) : evaluate_logical(e);
+    const std::string_view op = e.text;
+    if (is_plain_operator(op)) {
+        return boxed(binary_term(e), e.span);
+    }
+    if (op == ",") {
+        warn_if_dropped(*e.operands[0], evaluate(*e.operands[0]));
+        return evaluate(*e.operands[1]);
+    }
+    return op == ".*" ? call_member_pointer(e, {}) : op.back() == '=' ? evaluate_assignment(e) : evaluate_logical(e);
 }
 
 Value Interpreter::unary(std::string_view op, const Value& operand, Span span) {
@@ -193,10 +194,11 @@ Value Interpreter::unary(std::string_view op, const Value& operand, Span span) {
     }
     if (op.size() == 2) {
         if (operand.kind() == Kind::Number && operand.is_lvalue && !operand.is_const) {
-store(*operand.object, compute(op.substr(1), as_term(operand), {int_type(), {Type::index(), 1}}, span).number, span);
-return operand;
-}
-if (operand.kind() != Kind::Number && operand.kind() != Kind::Pointer && operand.kind() != Kind::Text) {
+            store(*operand.object,
+                  compute(op.substr(1), as_term(operand), {int_type(), {Type::index(), 1}}, span).number, span);
+            return operand;
+        }
+        if (operand.kind() != Kind::Number && operand.kind() != Kind::Pointer && operand.kind() != Kind::Text) {
             throw Rejection(span, "'{}' cannot be applied to '{}'", op, operand->type->name);
         }
         return assign(operand, binary(op.substr(1), operand, make_number(int_type(), {Type::index(), 1}, span), span),

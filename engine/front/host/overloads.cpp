@@ -27,17 +27,19 @@ auto generality(const FunctionSyntax& syntax) {
     }
     const bool is_template = !syntax.template_parameters.empty();
     // A friend without a body gives way to its definition, which stands outside the class.
-return std::tuple(syntax.is_friend && !syntax.body, is_template, syntax.is_variadic(), is_template ? -demands : 0, syntax.template_parameters.size());
+    return std::tuple(syntax.is_friend && !syntax.body, is_template, syntax.is_variadic(), is_template ? -demands : 0,
+                      syntax.template_parameters.size());
 }
 
 bool takes_c_arguments(const FunctionSyntax& syntax, size_t argument) {
-return syntax.is_variadic() && syntax.parameters.back().expanded[0] == "..." && argument + 1 >= syntax.parameters.size();
+    return syntax.is_variadic() && syntax.parameters.back().expanded[0] == "..." &&
+           argument + 1 >= syntax.parameters.size();
 }
 
 bool are_in_two_units(const Function& a, const Function& b) {
-const int first = a.scope->enclosing_unit();
-const int second = b.scope->enclosing_unit();
-return !a.owner && !b.owner && first >= 0 && second >= 0 && first != second;
+    const int first = a.scope->enclosing_unit();
+    const int second = b.scope->enclosing_unit();
+    return !a.owner && !b.owner && first >= 0 && second >= 0 && first != second;
 }
 
 bool mentions_enable_if(const TypeSyntax* type) {
@@ -73,14 +75,14 @@ bool Interpreter::match_function(Match& match, const Overloads& overloads, const
     }
     const auto parameter = [&](size_t i) -> const Declarator& { return syntax.parameters[std::min(i, fixed)]; };
     if (syntax.template_parameters.empty() && !syntax.is_variadic() && overloads.template_arguments.empty()) {
-const Temporarily declared(scope_, match.function->scope);
-match.parameters.reserve(args.size());
-for (size_t i = 0; i < args.size(); i++) {
-match.parameters.push_back(resolve_type(*parameter(i).type));
-}
-return true;
-}
-Deduction deduction(syntax.template_parameters);
+        const Temporarily declared(scope_, match.function->scope);
+        match.parameters.reserve(args.size());
+        for (size_t i = 0; i < args.size(); i++) {
+            match.parameters.push_back(resolve_type(*parameter(i).type));
+        }
+        return true;
+    }
+    Deduction deduction(syntax.template_parameters);
     bool agrees = deduction.give(overloads.template_arguments);
     for (size_t i = 0; agrees && i < args.size() && !syntax.template_parameters.empty(); i++) {
         agrees = deduction.match(*parameter(i).type, args[i], types_);
@@ -102,8 +104,8 @@ Deduction deduction(syntax.template_parameters);
     }
     if (mentions_enable_if(syntax.result)) {
         resolve_type(*syntax.result);
-}
-return !has_ill_formed_result(match, args);
+    }
+    return !has_ill_formed_result(match, args);
 }
 
 bool Interpreter::try_match_function(Match& match, const Overloads& overloads, const Values& args) {
@@ -132,7 +134,7 @@ bool Interpreter::beats(const Match& a, const Match& b, const Overloads& overloa
     const auto misfit = [&](const Match& match, size_t i) {
         // A template's `T&&` takes anything as it is.
         const bool forwards =
-match.parameters[i].is_rvalue && !match.function->declaration->template_parameters.empty();
+            match.parameters[i].is_rvalue && !match.function->declaration->template_parameters.empty();
         return forwards ? 0 : reference_misfit(match.parameters[i], args[i]);
     };
     int balance = first.is_const == second.is_const ? 0 : first.is_const == overloads.self.is_const ? -1 : 1;
@@ -172,9 +174,9 @@ std::optional<Interpreter::Match> Interpreter::best_match(const Overloads& overl
             const HostType* type = match.parameters[i].type;
             match.ranks.push_back(type ? rank(args[i], type, allow_user) : Rank::Exact);
             const DeclaredType& parameter = match.parameters[i];
-if (match.function && !type && takes_c_arguments(*match.function->declaration, i)) {
-match.ranks.back() = Rank::User;
-}
+            if (match.function && !type && takes_c_arguments(*match.function->declaration, i)) {
+                match.ranks.back() = Rank::User;
+            }
             // What the function wrote to a converted copy would be lost.
             const bool is_written = parameter.is_reference && !parameter.is_const && !parameter.is_rvalue;
             if (match.ranks.back() == Rank::None ||
@@ -198,7 +200,8 @@ match.ranks.back() = Rank::User;
     Match& best = *std::ranges::min_element(viable, is_better);
     for (const Match& other : viable) {
         // A template that several units share sees the same function in more than one.
-if (&other != &best && best.function && other.function && !is_better(best, other) && !are_in_two_units(*best.function, *other.function)) {
+        if (&other != &best && best.function && other.function && !is_better(best, other) &&
+            !are_in_two_units(*best.function, *other.function)) {
             throw Rejection(overloads.name.span, "the call to '{}' with ({}) is ambiguous", overloads.name.text,
                             list_of_types(args))
                 .note(best.function->declaration->name.span, "it could be this one")

@@ -11,19 +11,19 @@ std::span<const Class::Field> bases_of(const HostType* type) {
 }
 
 const Entity* own_entity(const Scope& scope, std::string_view name) {
-if (scope.names.empty()) {
-return nullptr;
-}
-const auto found = scope.names.find(name);
-return found == scope.names.end() ? nullptr : &found->second;
+    if (scope.names.empty()) {
+        return nullptr;
+    }
+    const auto found = scope.names.find(name);
+    return found == scope.names.end() ? nullptr : &found->second;
 }
 
 Entity find_directly(const Scope& scope, std::string_view name) {
-if (scope.shown) {
-return find_directly(*scope.shown, name);
-}
+    if (scope.shown) {
+        return find_directly(*scope.shown, name);
+    }
     if (const Entity* own = own_entity(scope, name)) {
-return *own;
+        return *own;
     }
     for (const Class::Field& base : bases_of(scope.owner)) {
         Entity entity = base.type->definition ? find_directly(base.type->definition->scope, name) : Entity{};
@@ -85,20 +85,20 @@ Ref derived_part(const Object& object) {
 }
 
 int Scope::enclosing_unit() const {
-const Scope* scope = this;
-while (scope->parent && scope->unit < 0) {
-scope = scope->parent;
-}
-return scope->unit;
+    const Scope* scope = this;
+    while (scope->parent && scope->unit < 0) {
+        scope = scope->parent;
+    }
+    return scope->unit;
 }
 
 const Entity* Scope::local_variable(std::string_view name) const {
-for (const Scope* scope = this; scope->is_local; scope = scope->parent) {
-if (const Entity* own = own_entity(*scope, name)) {
-return own->is == Entity::Is::Variable && own->object ? own : nullptr;
-}
-}
-return nullptr;
+    for (const Scope* scope = this; scope->is_local; scope = scope->parent) {
+        if (const Entity* own = own_entity(*scope, name)) {
+            return own->is == Entity::Is::Variable && own->object ? own : nullptr;
+        }
+    }
+    return nullptr;
 }
 
 Entity Scope::find(std::string_view name) const {
@@ -114,13 +114,13 @@ Entity Scope::look_up(std::string_view name) const {
     const Scope* library = this;
     for (; library->parent; library = library->parent) {
         if (const Entity* own = own_entity(*library, name)) {
-return *own;
-}
-const bool has_more = library->owner || library->shown || !library->libraries.empty() || !library->used.empty();
-if (library->is_local || !has_more) {
-continue;
-}
-if (Entity entity = library->find(name); entity.is != Entity::Is::Nothing) {
+            return *own;
+        }
+        const bool has_more = library->owner || library->shown || !library->libraries.empty() || !library->used.empty();
+        if (library->is_local || !has_more) {
+            continue;
+        }
+        if (Entity entity = library->find(name); entity.is != Entity::Is::Nothing) {
             return entity;
         }
     }

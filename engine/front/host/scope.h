@@ -25,10 +25,10 @@ struct Function {
     bool is_virtual = false;
     /// Of a template: those that may be its own.
     std::vector<const FunctionSyntax*> specialisations;
-/// No other translation unit can name it.
-bool is_internal = false;
-/// The one in another unit that has its body.
-mutable const Function* linked = nullptr;
+    /// No other translation unit can name it.
+    bool is_internal = false;
+    /// The one in another unit that has its body.
+    mutable const Function* linked = nullptr;
 };
 
 /// What a name means.
@@ -58,11 +58,11 @@ struct Entity {
     /// Of a Variable: it outlives its function, so a lambda need not capture it.
     bool is_static = false;
     /// No other translation unit can name it.
-bool is_internal = false;
-int field = -1;
+    bool is_internal = false;
+    int field = -1;
     std::vector<Function*> functions;
     /// A Namespace's own, that of the class that a Field or Functions are members of, or the one that declares a
-/// Variable which is not defined yet.
+    /// Variable which is not defined yet.
     Scope* scope = nullptr;
     const ApiName* api = nullptr;
     Template* pattern = nullptr;
@@ -81,19 +81,19 @@ struct Scope {
     std::vector<std::string_view> libraries;
     /// The class that it belongs to, if any.
     const HostType* owner = nullptr;
-/// Of a namespace: `::` or `::outer::inner::`. Each translation unit has its own scope for one path.
-std::string_view path;
-int unit = -1;
-/// The scope whose names it has, where a class of one unit is entered from another.
-const Scope* shown = nullptr;
-/// The variables that are destroyed at its end, in their order.
-std::vector<Ref> owned;
+    /// Of a namespace: `::` or `::outer::inner::`. Each translation unit has its own scope for one path.
+    std::string_view path;
+    int unit = -1;
+    /// The scope whose names it has, where a class of one unit is entered from another.
+    const Scope* shown = nullptr;
+    /// The variables that are destroyed at its end, in their order.
+    std::vector<Ref> owned;
 
-/// The unit that it lies in, or a negative number for the standard library.
-int enclosing_unit() const;
-/// A variable of the running function, found without a copy, or nothing if the name means anything else.
-const Entity* local_variable(std::string_view name) const;
-/// Here, in its class's bases and in the namespaces that it uses, but not in its parents.
+    /// The unit that it lies in, or a negative number for the standard library.
+    int enclosing_unit() const;
+    /// A variable of the running function, found without a copy, or nothing if the name means anything else.
+    const Entity* local_variable(std::string_view name) const;
+    /// Here, in its class's bases and in the namespaces that it uses, but not in its parents.
     Entity find(std::string_view name) const;
     /// Here, or else in the nearest parent that has it.
     Entity look_up(std::string_view name) const;
@@ -112,8 +112,8 @@ struct Template {
     /// Those that are defined outside the class.
     std::vector<const Statement::Template*> members;
     std::deque<std::pair<TemplateArguments, Entity>> instances;
-/// Where each specialisation and member stands.
-std::unordered_map<const Statement::Template*, Scope*> places;
+    /// Where each specialisation and member stands.
+    std::unordered_map<const Statement::Template*, Scope*> places;
 };
 
 struct Class {
@@ -122,11 +122,11 @@ struct Class {
         const Declarator* syntax = nullptr;
         const HostType* type = nullptr;
         bool is_reference = false;
-/// Of a bit-field.
-uint8_t width = 0;
-/// Of a base.
-bool is_virtual = false;
-};
+        /// Of a bit-field.
+        uint8_t width = 0;
+        /// Of a base.
+        bool is_virtual = false;
+    };
 
     Scope scope;
     /// One for each part of its objects. The bases come first, `Generator` aside.
@@ -134,13 +134,13 @@ bool is_virtual = false;
     size_t base_count = 0;
     std::vector<Function*> constructors;
     const Function* copy_constructor = nullptr;
-const Function* move_constructor = nullptr;
-/// It declares a copy constructor as `= default`.
-bool copies_plainly = false;
-const Function* destructor = nullptr;
-/// It declares a destructor or a way to be copied, and no way to be moved, so a move is a copy.
-bool never_moves = false;
-bool moves_plainly = false;
+    const Function* move_constructor = nullptr;
+    /// It declares a copy constructor as `= default`.
+    bool copies_plainly = false;
+    const Function* destructor = nullptr;
+    /// It declares a destructor or a way to be copied, and no way to be moved, so a move is a copy.
+    bool never_moves = false;
+    bool moves_plainly = false;
     /// The base that `using Base::Base` names.
     const HostType* constructs_as = nullptr;
     std::vector<Function*> conversions;
@@ -152,10 +152,10 @@ bool moves_plainly = false;
     TemplateArguments arguments;
     bool is_complete = false;
     bool is_generator = false;
-/// Its objects keep the field that was last named as their index, and their bytes as their text.
-bool is_union = false;
-/// Of its definition.
-Span span;
+    /// Its objects keep the field that was last named as their index, and their bytes as their text.
+    bool is_union = false;
+    /// Of its definition.
+    Span span;
 
     std::span<const Field> bases() const { return std::span(fields).first(base_count); }
 };

@@ -17,27 +17,31 @@ constexpr int most_failures_in_loop = 100;
 Interpreter::Flow Interpreter::execute(const Statement& statement) {
     spend(statement.span);
     statement.was_run = true;
-// Those before belong to the statement that has called this one's function.
-const size_t abandoned = abandoned_.size();
+    // Those before belong to the statement that has called this one's function.
+    const size_t abandoned = abandoned_.size();
     // The library's own C++ has no place, and counts as part of the statement that calls it.
-const Flow flow = statement.span && builder_.request.transcript ? execute_recorded(statement) : std::visit([&](const auto& node) { return execute_node(node, statement.span); }, statement.node);
-if (abandoned_.size() > abandoned) {
-destroy_abandoned(abandoned, statement.span);
-}
-return flow;
+    const Flow flow =
+        statement.span && builder_.request.transcript
+            ? execute_recorded(statement)
+            : std::visit([&](const auto& node) { return execute_node(node, statement.span); }, statement.node);
+    if (abandoned_.size() > abandoned) {
+        destroy_abandoned(abandoned, statement.span);
+    }
+    return flow;
 }
 
 Interpreter::Flow Interpreter::execute_recorded(const Statement& statement) {
-Transcript& transcript = *builder_.request.transcript;
-const int step = transcript.begin(statement, builder_);
-try {
-const Flow flow = std::visit([&](const auto& node) { return execute_node(node, statement.span); }, statement.node);
-transcript.end(step, builder_, frame_->self);
-return flow;
-} catch (const Thrown&) {
-transcript.end(step, builder_, frame_->self);
-throw;
-}
+    Transcript& transcript = *builder_.request.transcript;
+    const int step = transcript.begin(statement, builder_);
+    try {
+        const Flow flow =
+            std::visit([&](const auto& node) { return execute_node(node, statement.span); }, statement.node);
+        transcript.end(step, builder_, frame_->self);
+        return flow;
+    } catch (const Thrown&) {
+        transcript.end(step, builder_, frame_->self);
+        throw;
+    }
 }
 
 Interpreter::Flow Interpreter::execute_all(std::span<const Statement* const> list) {
@@ -97,36 +101,36 @@ bool Interpreter::test(const Statement::Condition& condition, bool of_loop) {
         return true;
     }
     const size_t abandoned = abandoned_.size();
-Term term = evaluate_term(*condition.test);
-if (!term.type && of_loop && is_symbolic(term.value->type)) {
-throw Advice::host_loop(term.value);
-}
-const bool holds = term.type ? term.number.to_double() != 0 : truth(std::exchange(term.value, {}));
-if (abandoned_.size() > abandoned) {
-destroy_abandoned(abandoned, condition.test->span);
-}
-return holds;
+    Term term = evaluate_term(*condition.test);
+    if (!term.type && of_loop && is_symbolic(term.value->type)) {
+        throw Advice::host_loop(term.value);
+    }
+    const bool holds = term.type ? term.number.to_double() != 0 : truth(std::exchange(term.value, {}));
+    if (abandoned_.size() > abandoned) {
+        destroy_abandoned(abandoned, condition.test->span);
+    }
+    return holds;
 }
 
 Interpreter::Flow Interpreter::execute_block(const Statements& body, Span span) {
-const Inner inner(*this);
-Flow flow = Flow::Next;
-try {
-flow = execute_all(body);
-} catch (const Thrown&) {
-const Temporarily kept(exception_, exception_);
-destroy_variables(span);
-throw;
-}
-builder_.end_block(frame_->self);
-if (!scope_->owned.empty()) {
-destroy_variables(span);
-}
-return flow;
+    const Inner inner(*this);
+    Flow flow = Flow::Next;
+    try {
+        flow = execute_all(body);
+    } catch (const Thrown&) {
+        const Temporarily kept(exception_, exception_);
+        destroy_variables(span);
+        throw;
+    }
+    builder_.end_block(frame_->self);
+    if (!scope_->owned.empty()) {
+        destroy_variables(span);
+    }
+    return flow;
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Block& node, Span span) {
-return node.handlers.empty() ? execute_block(node.body, span) : execute_try(node);
+    return node.handlers.empty() ? execute_block(node.body, span) : execute_try(node);
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::Evaluate& node, Span) {
@@ -142,7 +146,10 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Evaluate& node, Spa
 }
 
 Interpreter::Flow Interpreter::execute_node(const Statement::If& node, Span) {
-    const Inner inner(*this);
+    std::optional<Inner> inner;
+    if (node.init || node.condition.declaration) {
+        inner.emplace(*this);
+    }
     if (node.init) {
         execute(*node.init);
     }
@@ -157,7 +164,10 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Loop& node, Span) {
     }
     const int failures = failures_;
     for (int turn = 0;; turn++) {
-        const Inner inner(*this);
+        std::optional<Inner> inner;
+        if (node.condition.declaration) {
+            inner.emplace(*this);
+        }
         if ((node.tests_first || turn > 0) && !test(node.condition, true)) {
             return Flow::Next;
         }
@@ -188,12 +198,12 @@ Interpreter::Flow Interpreter::execute_node(const Statement::RangeLoop& node, Sp
     }
     const bool is_counted = range->type->is_container() || range.kind() == Kind::String;
     Overloads beside{.name = {"begin"}};
-add_associated_overloads({range}, beside);
-const bool has_methods = range.kind() == Kind::Class && has_method(range, "begin");
-const auto limit = [&](std::string_view name) {
-return has_methods ? call_method(range, {name, span}, {}, span) : call_undeclared({name, span}, {range}, span);
-};
-if (!is_counted && !has_methods && beside.functions.empty()) {
+    add_associated_overloads({range}, beside);
+    const bool has_methods = range.kind() == Kind::Class && has_method(range, "begin");
+    const auto limit = [&](std::string_view name) {
+        return has_methods ? call_method(range, {name, span}, {}, span) : call_undeclared({name, span}, {range}, span);
+    };
+    if (!is_counted && !has_methods && beside.functions.empty()) {
         throw Rejection(span, "a loop cannot run over '{}', which has no 'begin' and 'end'", range->type->name);
     }
     const Value next = is_counted ? Value{} : bind({}, limit("begin"));
@@ -263,18 +273,18 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Broken&, Span) {
 Interpreter::Flow Interpreter::execute_node(const Statement::Return& node, Span) {
     if (node.value) {
         if (Ref variable = take_returned(*node.value)) {
-frame_->returned = {std::move(variable)};
-return Flow::Return;
-}
-Value value = evaluate(*node.value);
-if (value.kind() != Kind::Void) {
-// `auto&&` and `decltype(auto)` give a reference only for what is one.
-const bool is_temporary = !frame_->result.type && frame_->result.is_rvalue && !value.is_lvalue;
+            frame_->returned = {std::move(variable)};
+            return Flow::Return;
+        }
+        Value value = evaluate(*node.value);
+        if (value.kind() != Kind::Void) {
+            // `auto&&` and `decltype(auto)` give a reference only for what is one.
+            const bool is_temporary = !frame_->result.type && frame_->result.is_rvalue && !value.is_lvalue;
             frame_->returned =
                 bind(frame_->result, frame_->result.type ? std::move(value) : decay_array(std::move(value)));
             frame_->returned.is_const = frame_->returned.is_const && frame_->result.is_reference;
             frame_->returned.is_expiring = frame_->result.is_rvalue && frame_->result.type;
-frame_->returned.is_lvalue = frame_->result.is_reference && !is_temporary && !frame_->returned.is_expiring;
+            frame_->returned.is_lvalue = frame_->result.is_reference && !is_temporary && !frame_->returned.is_expiring;
         }
     }
     return Flow::Return;

@@ -49,13 +49,16 @@ const HostType* result_of_calling(const HostType* callee) {
 
 /// Of the functions whose result does not depend on their arguments.
 const HostType* result_of_standard(std::string_view name) {
-constexpr std::pair<std::string_view, std::string_view> results[] = {
-{"size", "size_t"}, {"strlen", "size_t"}, {"lround", "int64_t"}, {"lroundf", "int64_t"}, {"llround", "int64_t"}, {"lrint", "int64_t"},
-{"stol", "int64_t"}, {"atol", "int64_t"}, {"stof", "float"}, {"stod", "double"}, {"atof", "double"}, {"strcmp", "int"},
-{"toupper", "int"}, {"tolower", "int"}, {"isnan", "bool"}, {"isinf", "bool"}, {"isfinite", "bool"}, {"getenv", "text"},
-{"__builtin_clz", "int"}, {"__builtin_ctz", "int"}, {"__builtin_popcount", "int"}};
-const auto found = std::ranges::find(results, name, &std::pair<std::string_view, std::string_view>::first);
-return found == std::end(results) ? nullptr : type_named(found->second);
+    constexpr std::pair<std::string_view, std::string_view> results[] = {
+        {"size", "size_t"},       {"strlen", "size_t"},     {"lround", "int64_t"},
+        {"lroundf", "int64_t"},   {"llround", "int64_t"},   {"lrint", "int64_t"},
+        {"stol", "int64_t"},      {"atol", "int64_t"},      {"stof", "float"},
+        {"stod", "double"},       {"atof", "double"},       {"strcmp", "int"},
+        {"toupper", "int"},       {"tolower", "int"},       {"isnan", "bool"},
+        {"isinf", "bool"},        {"isfinite", "bool"},     {"getenv", "text"},
+        {"__builtin_clz", "int"}, {"__builtin_ctz", "int"}, {"__builtin_popcount", "int"}};
+    const auto found = std::ranges::find(results, name, &std::pair<std::string_view, std::string_view>::first);
+    return found == std::end(results) ? nullptr : type_named(found->second);
 }
 
 const HostType* result_of_method(const HostType* owner, std::string_view name) {
@@ -77,9 +80,9 @@ const HostType* result_of_method(const HostType* owner, std::string_view name) {
         }
     }
     if (owner->is(Kind::String) && (name == "front" || name == "back" || name == "substr" || name == "c_str")) {
-return name == "substr" ? owner : name == "c_str" ? plain_type(Kind::Text) : char_type();
-}
-if (name == "size" || name == "length" || name == "count" || (owner->is(Kind::String) && name.find("find") <= 1)) {
+        return name == "substr" ? owner : name == "c_str" ? plain_type(Kind::Text) : char_type();
+    }
+    if (name == "size" || name == "length" || name == "count" || (owner->is(Kind::String) && name.find("find") <= 1)) {
         return size_type();
     }
     if (name == "natural_vector_size" || name == "dimensions" || name == "bits" || name == "bytes") {
@@ -101,54 +104,58 @@ if (name == "size" || name == "length" || name == "count" || (owner->is(Kind::St
 } // namespace
 
 bool Interpreter::has_ill_formed_result(const Match& match, const Values& args) {
-const FunctionSyntax& syntax = *match.function->declaration;
-if (syntax.template_parameters.empty() || !syntax.result || syntax.result->kind != TypeSyntax::Kind::Decltype || syntax.is_variadic()) {
-return false;
-}
-const Inner inner(*this);
-for (size_t i = 0; i < args.size(); i++) {
-if (const Name& name = syntax.parameters[i].name; !name.parts.empty()) {
-const HostType* type = match.parameters[i].type;
-scope_->names[name.last().text] = {.is = Entity::Is::Variable, .type = {type ? type : args[i]->type}};
-}
-}
-const Temporarily so_far(is_ill_formed_, false);
-static_type(*syntax.result->operand);
-return is_ill_formed_;
+    const FunctionSyntax& syntax = *match.function->declaration;
+    if (syntax.template_parameters.empty() || !syntax.result || syntax.result->kind != TypeSyntax::Kind::Decltype ||
+        syntax.is_variadic()) {
+        return false;
+    }
+    const Inner inner(*this);
+    for (size_t i = 0; i < args.size(); i++) {
+        if (const Name& name = syntax.parameters[i].name; !name.parts.empty()) {
+            const HostType* type = match.parameters[i].type;
+            scope_->names[name.last().text] = {.is = Entity::Is::Variable, .type = {type ? type : args[i]->type}};
+        }
+    }
+    const Temporarily so_far(is_ill_formed_, false);
+    static_type(*syntax.result->operand);
+    return is_ill_formed_;
 }
 
-const HostType* Interpreter::static_type_of_operator(std::string_view op, const HostType* first, std::span<const Expression* const> operands) {
-const std::string name = fmt::format("operator{}", op);
-const Temporarily undecided(is_ill_formed_, false);
-const Entity method = first->is(Kind::Class) ? first->definition->scope.find(name) : Entity{};
-if (const HostType* type = method.functions.empty() ? nullptr : static_result({.functions = method.functions}, operands.subspan(1)); type && !is_ill_formed_) {
-return type;
-}
-is_ill_formed_ = false;
-Overloads overloads{.name = {name}, .functions = scope_->look_up(name).functions};
-std::erase_if(overloads.functions, [](const Function* function) { return function->is_method; });
-const HostType* type = static_result(overloads, operands);
-return is_ill_formed_ ? nullptr : type;
+const HostType* Interpreter::static_type_of_operator(std::string_view op, const HostType* first,
+                                                     std::span<const Expression* const> operands) {
+    const std::string name = fmt::format("operator{}", op);
+    const Temporarily undecided(is_ill_formed_, false);
+    const Entity method = first->is(Kind::Class) ? first->definition->scope.find(name) : Entity{};
+    if (const HostType* type =
+            method.functions.empty() ? nullptr : static_result({.functions = method.functions}, operands.subspan(1));
+        type && !is_ill_formed_) {
+        return type;
+    }
+    is_ill_formed_ = false;
+    Overloads overloads{.name = {name}, .functions = scope_->look_up(name).functions};
+    std::erase_if(overloads.functions, [](const Function* function) { return function->is_method; });
+    const HostType* type = static_result(overloads, operands);
+    return is_ill_formed_ ? nullptr : type;
 }
 
 const HostType* Interpreter::static_type_of_binary(const Expression& e) {
     const HostType* left = decayed(static_type(*e.operands[0]));
     const int level = precedence({.kind = Token::Kind::Punctuation, .text = e.text});
     if (e.text == ".*") {
-return nullptr;
-}
-if (level == 0) {
+        return nullptr;
+    }
+    if (level == 0) {
         return e.text == "," ? static_type(*e.operands[1]) : left;
     }
     const HostType* right = decayed(static_type(*e.operands[1]));
-if (left && right && (left->is(Kind::Class) || right->is(Kind::Class))) {
-if (const HostType* type = static_type_of_operator(e.text, left, e.operands)) {
-return type;
-}
-}
-if (left && right && e.text == "+" && (left->is(Kind::String) || right->is(Kind::String))) {
-return plain_type(Kind::String);
-}
+    if (left && right && (left->is(Kind::Class) || right->is(Kind::Class))) {
+        if (const HostType* type = static_type_of_operator(e.text, left, e.operands)) {
+            return type;
+        }
+    }
+    if (left && right && e.text == "+" && (left->is(Kind::String) || right->is(Kind::String))) {
+        return plain_type(Kind::String);
+    }
     if (is_staged(left) || is_staged(right)) {
         return plain_type(Kind::Expr);
     }
@@ -215,26 +222,26 @@ const HostType* Interpreter::static_result(Overloads overloads, std::span<const 
     for (const Expression* operand : operands) {
         const HostType* type = static_type(*operand);
         if (operand->kind == Expression::Kind::Expansion) {
-for (size_t i = 0, count = required_pack_length(operand->words, operand->span); i < count; i++) {
-const Inner inner(*this);
-choose_from_packs(operand->words, i);
-const HostType* each = static_type(*operand->operands[0]);
-if (!each) {
-return declared_result(overloads.functions);
-}
-args.push_back({make(each, operand->span).object, operand->span, true});
-}
-continue;
-}
-if (!type) {
-return declared_result(overloads.functions);
-}
-args.push_back({make(type, operand->span).object, operand->span, true});
+            for (size_t i = 0, count = required_pack_length(operand->words, operand->span); i < count; i++) {
+                const Inner inner(*this);
+                choose_from_packs(operand->words, i);
+                const HostType* each = static_type(*operand->operands[0]);
+                if (!each) {
+                    return declared_result(overloads.functions);
+                }
+                args.push_back({make(each, operand->span).object, operand->span, true});
+            }
+            continue;
+        }
+        if (!type) {
+            return declared_result(overloads.functions);
+        }
+        args.push_back({make(type, operand->span).object, operand->span, true});
     }
     add_associated_overloads(args, overloads);
     const std::optional<Match> match = best_match(overloads, args);
     if (!match) {
-is_ill_formed_ = true;
+        is_ill_formed_ = true;
         return std::ranges::any_of(args, [](const Value& arg) { return is_staged(arg->type); })
                    ? nullptr
                    : declared_result(overloads.functions);
@@ -244,15 +251,15 @@ is_ill_formed_ = true;
     scope_->names.insert(match->bindings.begin(), match->bindings.end());
     const FunctionSyntax& syntax = function.definition ? *function.definition : *function.declaration;
     for (size_t i = 0; i < syntax.parameters.size(); i++) {
-const Declarator& parameter = syntax.parameters[i];
-if (!parameter.expanded.empty() && !parameter.name.parts.empty()) {
-Entity& pack = scope_->names[parameter.name.last().text] = {.is = Entity::Is::Pack};
-for (size_t rest = i; rest < args.size(); rest++) {
-pack.elements.push_back({.is = Entity::Is::Variable, .type = {args[rest]->type}});
-}
-continue;
-}
-const HostType* type = i < args.size() ? match->parameters[i].type : resolve_type(*parameter.type).type;
+        const Declarator& parameter = syntax.parameters[i];
+        if (!parameter.expanded.empty() && !parameter.name.parts.empty()) {
+            Entity& pack = scope_->names[parameter.name.last().text] = {.is = Entity::Is::Pack};
+            for (size_t rest = i; rest < args.size(); rest++) {
+                pack.elements.push_back({.is = Entity::Is::Variable, .type = {args[rest]->type}});
+            }
+            continue;
+        }
+        const HostType* type = i < args.size() ? match->parameters[i].type : resolve_type(*parameter.type).type;
         if (!parameter.name.parts.empty()) {
             type = type || i >= args.size() ? type : args[i]->type;
             scope_->names[parameter.name.last().text] = {.is = Entity::Is::Variable, .type = {type}};
@@ -294,19 +301,21 @@ const HostType* Interpreter::static_type_of_call(const Expression& e) {
         const HostType* owner = static_type(*callee.operands[0]);
         owner = callee.text == "->" ? pointed_to(owner) : owner;
         if (owner && owner->is_container() && (name.text == "rbegin" || name.text == "rend")) {
-const Entity reversed = usable(standard_->find("reverse_iterator"));
-return instantiate(*reversed.pattern, {{types_.iterator_of(owner->element())}}, name.span).type.type;
-}
-if (owner && owner->is_container() &&
-(name.text.ends_with("_bound") || name.text == "begin" || name.text == "end" || name.text == "find" || name.text == "data")) {
+            const Entity reversed = usable(standard_->find("reverse_iterator"));
+            return instantiate(*reversed.pattern, {{types_.iterator_of(owner->element())}}, name.span).type.type;
+        }
+        if (owner && owner->is_container() &&
+            (name.text.ends_with("_bound") || name.text == "begin" || name.text == "end" || name.text == "find" ||
+             name.text == "data")) {
             return types_.iterator_of(owner->element());
         }
-        if (owner && !(owner->definition ? owner->definition->scope.find(name.text).is != Entity::Is::Nothing : find_api(owner->owners, name.text) != nullptr)) {
-is_ill_formed_ = true;
-return nullptr;
-}
-if (!owner || !owner->is(Kind::Class)) {
-return owner ? result_of_method(owner, name.text) : nullptr;
+        if (owner && !(owner->definition ? owner->definition->scope.find(name.text).is != Entity::Is::Nothing
+                                         : find_api(owner->owners, name.text) != nullptr)) {
+            is_ill_formed_ = true;
+            return nullptr;
+        }
+        if (!owner || !owner->is(Kind::Class)) {
+            return owner ? result_of_method(owner, name.text) : nullptr;
         }
         const Entity member = owner->definition->scope.find(name.text);
         return member.api         ? result_of_method(library_base(owner) ? library_base(owner) : owner, name.text)
@@ -338,21 +347,22 @@ return owner ? result_of_method(owner, name.text) : nullptr;
         return given[0].type ? given[0].type : index < type->arguments.size() ? type->arguments[index] : nullptr;
     }
     if (entity.api->owner == "std" && (name == "make_pair" || name == "make_tuple")) {
-std::vector<const HostType*> types;
-for (const Expression* operand : operands) {
-types.push_back(decayed(static_type(*operand)));
-}
-return std::ranges::count(types, nullptr) != 0 ? nullptr : types_.tuple_of(name.substr(5), types);
-}
-if (entity.api->owner == "std" && !callee.name.last().arguments.empty() &&
+        std::vector<const HostType*> types;
+        for (const Expression* operand : operands) {
+            types.push_back(decayed(static_type(*operand)));
+        }
+        return std::ranges::count(types, nullptr) != 0 ? nullptr : types_.tuple_of(name.substr(5), types);
+    }
+    if (entity.api->owner == "std" && !callee.name.last().arguments.empty() &&
         (name == "min" || name == "max" || name == "clamp")) {
         return evaluate_template_argument(callee.name.last().arguments[0]).type;
     }
-    if (const HostType* type = entity.api->owner == "std" || entity.api->owner == "C" ? result_of_standard(name) : nullptr) {
-return type;
-}
-if (entity.type.type) {
-return result_of_method(entity.type.type, callee.name.last().text);
+    if (const HostType* type =
+            entity.api->owner == "std" || entity.api->owner == "C" ? result_of_standard(name) : nullptr) {
+        return type;
+    }
+    if (entity.type.type) {
+        return result_of_method(entity.type.type, callee.name.last().text);
     }
     std::vector<const HostType*> args;
     for (const Expression* operand : std::span(e.operands).subspan(1)) {
@@ -363,24 +373,26 @@ return result_of_method(entity.type.type, callee.name.last().text);
 }
 
 const HostType* Interpreter::static_type_of_fold(const Expression& e) {
-std::vector<const HostType*> types;
-for (const Expression* side : e.operands) {
-for (size_t i = 0, count = pack_length(side->words, e.span).value_or(side->operands.size()); i < count; i++) {
-const Inner inner(*this);
-choose_from_packs(side->words, i);
-types.push_back(static_type(*side->operands[0]));
-}
-}
-if (std::ranges::any_of(types, is_staged)) {
-return plain_type(Kind::Expr);
-}
-if (!std::ranges::all_of(types, [](const HostType* type) { return type && type->is_arithmetic(); })) {
-return nullptr;
-}
-if (e.text == "&&" || e.text == "||") {
-return number_type(Type::boolean());
-}
-return types.empty() ? nullptr : e.text == "," ? types.back() : std::accumulate(types.begin() + 1, types.end(), types[0], common_type);
+    std::vector<const HostType*> types;
+    for (const Expression* side : e.operands) {
+        for (size_t i = 0, count = pack_length(side->words, e.span).value_or(side->operands.size()); i < count; i++) {
+            const Inner inner(*this);
+            choose_from_packs(side->words, i);
+            types.push_back(static_type(*side->operands[0]));
+        }
+    }
+    if (std::ranges::any_of(types, is_staged)) {
+        return plain_type(Kind::Expr);
+    }
+    if (!std::ranges::all_of(types, [](const HostType* type) { return type && type->is_arithmetic(); })) {
+        return nullptr;
+    }
+    if (e.text == "&&" || e.text == "||") {
+        return number_type(Type::boolean());
+    }
+    return types.empty()   ? nullptr
+           : e.text == "," ? types.back()
+                           : std::accumulate(types.begin() + 1, types.end(), types[0], common_type);
 }
 
 const HostType* Interpreter::static_type(const Expression& e) {
@@ -412,10 +424,10 @@ const HostType* Interpreter::static_type(const Expression& e) {
                 return e.name.last().text == "second" ? owner->arguments.back() : owner->element();
             }
             if (owner && (owner->is(Kind::Class) || owner->is(Kind::Number))) {
-const Entity member = owner->definition ? owner->definition->scope.find(e.name.last().text) : Entity{};
-is_ill_formed_ = is_ill_formed_ || member.is == Entity::Is::Nothing;
-return member.type.type;
-}
+                const Entity member = owner->definition ? owner->definition->scope.find(e.name.last().text) : Entity{};
+                is_ill_formed_ = is_ill_formed_ || member.is == Entity::Is::Nothing;
+                return member.type.type;
+            }
             return owner && owner->is(Kind::RDom) ? plain_type(Kind::RVar) : nullptr;
         }
         case Expression::Kind::Index: {
@@ -444,10 +456,11 @@ return member.type.type;
         case Expression::Kind::Conditional:
             return type_of_choice(decayed(operand(1)), decayed(operand(2)));
         case Expression::Kind::Fold:
-return static_type_of_fold(e);
-case Expression::Kind::New:
-return types_.iterator_of(e.type->kind == TypeSyntax::Kind::Array ? concrete_type(*e.type->element) : concrete_type(*e.type));
-case Expression::Kind::Call:
+            return static_type_of_fold(e);
+        case Expression::Kind::New:
+            return types_.iterator_of(e.type->kind == TypeSyntax::Kind::Array ? concrete_type(*e.type->element)
+                                                                              : concrete_type(*e.type));
+        case Expression::Kind::Call:
             return static_type_of_call(e);
         default:
             return nullptr;

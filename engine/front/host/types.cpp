@@ -136,15 +136,15 @@ const HostType* char_type() {
 }
 
 const HostType* keyword_type(std::string_view name) {
-if (name == "int32_t") {
-return int_type();
-}
-for (const HostType* type : shared_types().numbers) {
-if (type && type->name == name) {
-return type;
-}
-}
-return nullptr;
+    if (name == "int32_t") {
+        return int_type();
+    }
+    for (const HostType* type : shared_types().numbers) {
+        if (type && type->name == name) {
+            return type;
+        }
+    }
+    return nullptr;
 }
 
 const HostType* type_named(std::string_view name) {
@@ -197,19 +197,18 @@ const HostType* TypeTable::intern(HostType type) {
 
 const HostType* TypeTable::pointer_to(const HostType* element) {
     // A `FILE*` is a stream.
-if (element->name == "FILE" && !element->definition) {
-return plain_type(Kind::Stream);
-}
-return element == char_type() ? plain_type(Kind::Text) : iterator_of(element);
+    if (element->name == "FILE" && !element->definition) {
+        return plain_type(Kind::Stream);
+    }
+    return element == char_type() ? plain_type(Kind::Text) : iterator_of(element);
 }
 
 const HostType* TypeTable::iterator_of(const HostType* element) {
-const auto [known, is_new] = iterators_.try_emplace(element);
-if (is_new) {
-known->second = intern({.kind = Kind::Pointer, .name = element->name + "*", .arguments = {element}});
-}
-return known->second;
-
+    const auto [known, is_new] = iterators_.try_emplace(element);
+    if (is_new) {
+        known->second = intern({.kind = Kind::Pointer, .name = element->name + "*", .arguments = {element}});
+    }
+    return known->second;
 }
 
 const HostType* TypeTable::vector_of(const HostType* element) {

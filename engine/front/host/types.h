@@ -147,15 +147,15 @@ public:
 
     const HostType* pointer_to(const HostType* element);
     /// As `pointer_to`, but that of `char` is a Pointer too, and so can be written through.
-const HostType* iterator_of(const HostType* element);
-const HostType* vector_of(const HostType* element);
+    const HostType* iterator_of(const HostType* element);
+    const HostType* vector_of(const HostType* element);
     const HostType* array_of(const HostType* element, int64_t length, bool is_standard);
     const HostType* tuple_of(std::string_view name, std::vector<const HostType*> elements);
 
 private:
     std::deque<HostType> structural_;
     std::deque<HostType> nominal_;
-std::unordered_map<const HostType*, const HostType*> iterators_;
+    std::unordered_map<const HostType*, const HostType*> iterators_;
 };
 
 } // namespace lw::front

@@ -35,12 +35,12 @@ struct Object {
     std::any extra;
     /// A statement that failed might have changed it, so whatever reads it fails too, without a message.
     bool is_poisoned = false;
-/// It has been constructed, and its class has a destructor that is yet to run.
-bool awaits_destructor = false;
-/// Of a local number: it was declared without a value, and nothing can have given it one.
-bool is_unset = false;
-/// Of a bit-field.
-uint8_t width = 0;
+    /// It has been constructed, and its class has a destructor that is yet to run.
+    bool awaits_destructor = false;
+    /// Of a local number: it was declared without a value, and nothing can have given it one.
+    bool is_unset = false;
+    /// Of a bit-field.
+    uint8_t width = 0;
 
     template <typename Extra>
     const Extra& as() const {
@@ -60,8 +60,8 @@ struct Value {
     bool is_const = false;
     /// It comes from `std::move`, so storing it leaves a container or string empty.
     bool is_expiring = false;
-/// It names a `T&&` that was given a temporary, which `std::forward` makes it again.
-bool was_temporary = false;
+    /// It names a `T&&` that was given a temporary, which `std::forward` makes it again.
+    bool was_temporary = false;
 
     Object* operator->() const { return object.get(); }
     Kind kind() const { return object->type->kind; }
@@ -73,8 +73,8 @@ using Values = std::vector<Value>;
 
 /// For passing a value on for the last time: a temporary is moved from, although the list that holds it lives on.
 inline Value as_source(Value value) {
-value.is_expiring = value.is_expiring || (!value.is_lvalue && value.kind() == Kind::Class);
-return value;
+    value.is_expiring = value.is_expiring || (!value.is_lvalue && value.kind() == Kind::Class);
+    return value;
 }
 
 /// The extra of a Pointer. With an index, the target is the sequence that it points into. A pointer with a part owns
@@ -83,14 +83,14 @@ struct Pointee {
     std::weak_ptr<Object> target;
     /// In a Map, where the index changes with every insertion, the element. Absent at the end.
     std::optional<std::weak_ptr<Object>> anchor;
-/// Where in the target it points, if no object of its type lies there: in a string, or after a cast.
-std::optional<int64_t> byte;
+    /// Where in the target it points, if no object of its type lies there: in a string, or after a cast.
+    std::optional<int64_t> byte;
 };
 
 /// The extra of a Number that stands for bytes of another object, to which an assignment goes on.
 struct Overlay {
-std::weak_ptr<Object> target;
-int64_t byte = 0;
+    std::weak_ptr<Object> target;
+    int64_t byte = 0;
 };
 
 /// A type, or else a number.

@@ -32,8 +32,8 @@ struct NamePart {
     Span span;
     bool has_arguments = false;
     std::vector<TemplateArgumentSyntax> arguments;
-/// Of the first part in `decltype(a)::b`.
-const TypeSyntax* computed = nullptr;
+    /// Of the first part in `decltype(a)::b`.
+    const TypeSyntax* computed = nullptr;
 };
 
 /// `x`, `std::vector<int>` or `::Halide::Func`.
@@ -61,8 +61,8 @@ struct TypeSyntax {
     /// The operand of `decltype`, or an array's length if it is given.
     const Expression* operand = nullptr;
     std::vector<const TypeSyntax*> parameters;
-/// If the last of those is a pack, its words.
-WordList expanded;
+    /// If the last of those is a pack, its words.
+    WordList expanded;
 };
 
 struct Expression {
@@ -136,8 +136,8 @@ struct Declarator {
     Span span;
     /// Of a parameter pack, the words of its type.
     WordList expanded;
-/// Of a bit-field.
-const Expression* width = nullptr;
+    /// Of a bit-field.
+    const Expression* width = nullptr;
 };
 
 /// The name of the pack that takes the arguments for the `...` of a C function.
@@ -149,8 +149,8 @@ struct TemplateParameter {
     const TypeSyntax* type = nullptr;
     TemplateArgumentSyntax fallback;
     bool is_pack = false;
-/// It stands for a template, and not for a type.
-bool is_template = false;
+    /// It stands for a template, and not for a type.
+    bool is_template = false;
 };
 
 struct Capture {
@@ -184,7 +184,7 @@ struct FunctionSyntax {
     bool is_deleted = false;
     bool is_virtual = false;
     bool is_friend = false;
-bool is_inline = false;
+    bool is_inline = false;
 
     // Of a lambda.
     bool is_mutable = false;
@@ -209,14 +209,14 @@ using Statements = std::vector<const Statement*>;
 /// A declaration is a statement too, since a sketch mixes them as the body of a function does.
 struct Statement {
     struct Handler {
-/// Without a type, `catch (...)`.
-Declarator caught;
-const Statement* body = nullptr;
-};
-struct Block {
-Statements body;
-/// Of a `try`.
-std::vector<Handler> handlers;
+        /// Without a type, `catch (...)`.
+        Declarator caught;
+        const Statement* body = nullptr;
+    };
+    struct Block {
+        Statements body;
+        /// Of a `try`.
+        std::vector<Handler> handlers;
     };
     struct Evaluate {
         const Expression* expression = nullptr;
@@ -284,20 +284,20 @@ std::vector<Handler> handlers;
         std::vector<const TypeSyntax*> bases;
         Statements members;
         bool is_defined = false;
-bool is_union = false;
-/// Those of the bases that are virtual.
-std::vector<const TypeSyntax*> virtual_bases;
-/// Those that `...` follows, with their words.
-std::vector<std::pair<const TypeSyntax*, WordList>> expanded_bases;
-/// The whole name, as in `struct Outer::Inner {}`.
-Name qualified;
+        bool is_union = false;
+        /// Those of the bases that are virtual.
+        std::vector<const TypeSyntax*> virtual_bases;
+        /// Those that `...` follows, with their words.
+        std::vector<std::pair<const TypeSyntax*, WordList>> expanded_bases;
+        /// The whole name, as in `struct Outer::Inner {}`.
+        Name qualified;
     };
     struct Enum {
         NamePart name;
         bool is_scoped = false;
         std::vector<std::pair<NamePart, const Expression*>> enumerators;
         const TypeSyntax* underlying = nullptr;
-bool is_defined = true;
+        bool is_defined = true;
     };
     /// `using name = type` or a typedef.
     struct Alias {
@@ -325,11 +325,11 @@ bool is_defined = true;
         NamePart as;
     };
     /// Without a path its contents belong to the enclosing scope.
-struct Namespace {
-std::vector<NamePart> path;
-Statements body;
-/// As against `extern "C"`.
-bool is_unnamed = false;
+    struct Namespace {
+        std::vector<NamePart> path;
+        Statements body;
+        /// As against `extern "C"`.
+        bool is_unnamed = false;
     };
     /// `HALIDE_REGISTER_GENERATOR`.
     struct Registration {
@@ -356,22 +356,22 @@ bool is_unnamed = false;
 
 /// A translation unit: one source file with all that it includes.
 struct Unit {
-Statements top;
+    Statements top;
     /// Whether it registers a generator or defines `main`. If not, it is a sketch.
     bool is_program = false;
     /// Unlike <cmath>, that header gives a plain `sqrt` and its kin their overloads for `float`.
     bool includes_math_h = false;
-FileId file;
-/// Those that register the generators whose stubs it includes.
-std::vector<const Unit*> needs;
+    FileId file;
+    /// Those that register the generators whose stubs it includes.
+    std::vector<const Unit*> needs;
 };
 
 /// A parsed document, which owns its nodes. As a Unit it is the document's own file.
 struct Syntax : Unit {
-std::deque<Unit> further;
-/// Adds the source that lies beside a header, if that holds the word and has not been read yet. It may be called
-/// only while the document is being read.
-std::function<const Unit*(FileId header, std::string_view word)> read_beside;
+    std::deque<Unit> further;
+    /// Adds the source that lies beside a header, if that holds the word and has not been read yet. It may be called
+    /// only while the document is being read.
+    std::function<const Unit*(FileId header, std::string_view word)> read_beside;
     std::vector<Diagnostic> errors;
     /// Whether running it can find further errors that do not merely follow from those.
     bool can_run = true;

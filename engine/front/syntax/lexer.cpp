@@ -170,7 +170,8 @@ std::optional<NumberLiteral> read_real(std::string_view digits, bool is_hex) {
     if (suffix == "f") {
         number = {NumberLiteral::Kind::Float, 0, static_cast<float>(number.real)};
     }
-    return error == std::errc() && (suffix.empty() || suffix == "f" || suffix == "l") ? std::optional(number) : std::nullopt;
+    return error == std::errc() && (suffix.empty() || suffix == "f" || suffix == "l") ? std::optional(number)
+                                                                                      : std::nullopt;
 }
 
 std::optional<NumberLiteral> read_integer(std::string_view digits, int base) {

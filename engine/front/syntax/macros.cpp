@@ -131,15 +131,17 @@ std::vector<Token> Macros::substitute(const Macro& macro, const Arguments& argum
         at += pastes ? 1 : 0;
         std::vector<Token> piece;
         if (macro.variadic && body[at].is("__VA_OPT__")) {
-Macro optional{true, true, macro.parameters};
-for (int depth = 0; ++at < body.size() && (depth += body[at].is("(") ? 1 : body[at].is(")") ? -1 : 0) > 0;) {
-optional.body.push_back(body[at]);
-}
-// Its first token is the parenthesis.
-optional.body.erase(optional.body.begin(), optional.body.begin() + (optional.body.empty() ? 0 : 1));
-optional.variadic = false;
-piece = arguments.back().empty() ? piece : substitute(optional, arguments, use);
-} else if (body[at].is("#") && argument_at(at + 1)) {
+            Macro optional{true, true, macro.parameters};
+            for (int depth = 0; ++at < body.size() && (depth += body[at].is("(")   ? 1
+                                                                : body[at].is(")") ? -1
+                                                                                   : 0) > 0;) {
+                optional.body.push_back(body[at]);
+            }
+            // Its first token is the parenthesis.
+            optional.body.erase(optional.body.begin(), optional.body.begin() + (optional.body.empty() ? 0 : 1));
+            optional.variadic = false;
+            piece = arguments.back().empty() ? piece : substitute(optional, arguments, use);
+        } else if (body[at].is("#") && argument_at(at + 1)) {
             piece.push_back(quote(*argument_at(++at), use));
         } else if (!argument_at(at)) {
             piece.emplace_back(body[at]).span = use;

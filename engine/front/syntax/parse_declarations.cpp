@@ -18,17 +18,17 @@ bool Parser::parse_declaration_into(Statements& list) {
         return false;
     }
     if (skip_instantiation()) {
-return true;
-}
-const size_t start = at_;
-Specifiers specifiers = parse_specifiers();
-if (skip_instantiation()) {
-return true;
-}
-if (special_member_at() != 0) {
-list.push_back(parse_special_member(first.span, std::move(specifiers)));
-return true;
-}
+        return true;
+    }
+    const size_t start = at_;
+    Specifiers specifiers = parse_specifiers();
+    if (skip_instantiation()) {
+        return true;
+    }
+    if (special_member_at() != 0) {
+        list.push_back(parse_special_member(first.span, std::move(specifiers)));
+        return true;
+    }
     // Access is not enforced, so a class gains nothing by being a friend.
     if (specifiers.is_friend && (peek().is("class") || peek().is("struct") || peek(1).is(";"))) {
         at_ += peek(1).is(";") ? 0 : 1;
@@ -73,7 +73,7 @@ Parser::Specifiers Parser::parse_specifiers() {
         } else if (accept("static")) {
             specifiers.is_static = true;
         } else if (accept("constexpr") || accept("consteval")) {
-specifiers.is_constexpr = true;
+            specifiers.is_constexpr = true;
         } else if (accept("explicit")) {
             specifiers.is_explicit = true;
         } else if (accept("extern")) {
@@ -101,23 +101,23 @@ std::vector<TemplateParameter> Parser::parse_template_parameters() {
     while (!peek().is(">") && (parameters.empty() || accept(","))) {
         TemplateParameter& parameter = parameters.emplace_back();
         if (accept("template")) {
-const Nested nested(*this);
-parse_template_parameters();
-parameter.is_template = true;
-}
+            const Nested nested(*this);
+            parse_template_parameters();
+            parameter.is_template = true;
+        }
         const bool is_type = peek().is("class") || (peek().is("typename") && !peek(2).is("::") && !peek(2).is("<"));
         at_ += is_type ? 1 : 0;
         parameter.type = is_type ? nullptr : parse_pointers(parse_base_type());
         parameter.is_pack = accept("...");
-parameter.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = peek().span};
-if (parameter.type && parameter.name.text.empty() && peek().is("(")) {
-const Declarator function = parse_declarator(parameter.type, true);
-parameter.type = function.type;
-parameter.name = function.name.last();
-}
+        parameter.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = peek().span};
+        if (parameter.type && parameter.name.text.empty() && peek().is("(")) {
+            const Declarator function = parse_declarator(parameter.type, true);
+            parameter.type = function.type;
+            parameter.name = function.name.last();
+        }
         if (parameter.is_template) {
-template_names_.insert(parameter.name.text);
-} else if (!parameter.type) {
+            template_names_.insert(parameter.name.text);
+        } else if (!parameter.type) {
             type_names_.insert(parameter.name.text);
         }
         parameter.fallback = accept("=") ? parse_template_argument() : TemplateArgumentSyntax{};
@@ -125,36 +125,6 @@ template_names_.insert(parameter.name.text);
     in_template_arguments_ = outer;
     close(open);
     return parameters;
-}
-
-/// The definition of a class or enum, as against `struct Point p;`.
-bool Parser::starts_class() const {
-    const size_t at = at_ + (peek().is("typedef") || peek().is("const") ? 1 : 0);
-    const Token& word = token(at);
-if (!word.is("class") && !word.is("enum") && !word.is("struct") && !word.is("union")) {
-return false;
-}
-const bool is_named = is_identifier(token(at + 1)) && !token(at + 1).is("__attribute__");
-const size_t end = is_named ? skip_type(at + 1) : 0;
-return end == 0 || !is_identifier(token(skip_pointers(end))) || token(end).is("final");
-}
-
-bool Parser::starts_constructor() const {
-    if (!class_name_.empty()) {
-        return peek().is(class_name_) && peek(1).is("(");
-    }
-    size_t at = at_;
-while (is_identifier(token(at))) {
-const size_t end = token(at + 1).is("<") ? skip_template_arguments(at + 1) : at + 1;
-if (end == 0 || !token(end).is("::")) {
-return false;
-}
-if (token(end + 1).is(token(at).text) && token(end + 2).is("(")) {
-return type_names_.contains(token(at).text);
-}
-at = end + 1;
-}
-return false;
 }
 
 const Statement* Parser::templated(Specifiers& specifiers, const NamePart& name, const Statement* declaration,
@@ -167,48 +137,18 @@ const Statement* Parser::templated(Specifiers& specifiers, const NamePart& name,
                Statement::Template{name, std::move(specifiers.templates[0]), declaration, is_member});
 }
 
-size_t Parser::special_member_at() const {
-size_t at = at_;
-while (is_identifier(token(at))) {
-at = token(at + 1).is("<") ? skip_template_arguments(at + 1) : at + 1;
-if (at == 0 || !token(at++).is("::")) {
-return 0;
-}
-}
-const bool converts = token(at).is("operator") && (token(at + 1).kind == Token::Kind::Word || token(at + 1).is("::"));
-return (converts || token(at).is("~")) && (at != at_ || !class_name_.empty()) ? at : 0;
-}
-
-const Statement* Parser::parse_special_member(Span first, Specifiers specifiers) {
-const size_t word = special_member_at();
-const Span start = peek().span;
-Name name;
-if (at_ < word) {
-// The name of the class ends before the last `::`, which `parse_name` would take too.
-const std::string_view separator = std::exchange(tokens_[word - 1].text, " ");
-name = parse_name(true);
-tokens_[word - 1].text = separator;
-}
-at_ = word;
-const Token& sign = take();
-const TypeSyntax* result = parse_pointers(parse_base_type());
-name.parts.push_back({sign.is("~") ? destructor_name : conversion_name, since(sign.span)});
-name.span = since(start);
-return parse_function(first, std::move(specifiers), sign.is("~") ? built_in_type("void", name.span) : result, name);
-}
-
 bool Parser::skip_instantiation() {
-const size_t word = peek().is("extern") ? 1 : 0;
-const bool is_guide = template_names_.contains(peek().text) && peek(1).is("(") && class_name_.empty() &&
-token(skip_brackets(at_ + 1)).is("->") && token(skip_brackets(at_ + 1) + 1).is(peek().text);
-if (!is_guide && (!peek(word).is("template") || peek(word + 1).is("<"))) {
-return false;
-}
-while (!peek().is(";") && !peek().is("{") && peek().kind != Token::Kind::End) {
-at_++;
-}
-expect(";", "after this declaration");
-return true;
+    const size_t word = peek().is("extern") ? 1 : 0;
+    const bool is_guide = template_names_.contains(peek().text) && peek(1).is("(") && class_name_.empty() &&
+                          token(skip_brackets(at_ + 1)).is("->") && token(skip_brackets(at_ + 1) + 1).is(peek().text);
+    if (!is_guide && (!peek(word).is("template") || peek(word + 1).is("<"))) {
+        return false;
+    }
+    while (!peek().is(";") && !peek().is("{") && peek().kind != Token::Kind::End) {
+        at_++;
+    }
+    expect(";", "after this declaration");
+    return true;
 }
 
 /// Variables or a function.
@@ -236,8 +176,8 @@ const Statement* Parser::parse_variables(Span first, const Specifiers& specifier
     while (true) {
         Declarator& variable = variables.declarators.back();
         if (!class_name_.empty() && accept(":")) {
-variable.width = parse_binary(1);
-}
+            variable.width = parse_binary(1);
+        }
         const size_t open = at_;
         variable.initializer = parse_initializer();
         if (variable.initializer.form == Initializer::Form::Parentheses && !variable.name.parts.empty()) {
@@ -296,9 +236,9 @@ Initializer Parser::parse_initializer() {
 
 void Parser::parse_function_qualifiers(FunctionSyntax& function) {
     while (true) {
-skip_attributes();
-if (accept("const")) {
-function.is_const = true;
+        skip_attributes();
+        if (accept("const")) {
+            function.is_const = true;
         } else if (accept("mutable")) {
             function.is_mutable = true;
         } else if (accept("->")) {
@@ -321,7 +261,7 @@ const Statement* Parser::parse_function(Span first, Specifiers specifiers, const
     function.is_explicit = specifiers.is_explicit;
     function.is_virtual = specifiers.is_virtual;
     function.is_friend = specifiers.is_friend;
-function.is_inline = specifiers.is_inline || specifiers.is_constexpr;
+    function.is_inline = specifiers.is_inline || specifiers.is_constexpr;
     if (specifiers.templates.size() > (is_member_of_template ? 1 : 0)) {
         template_names_.insert(function.name.last().text);
         function.template_parameters = std::move(specifiers.templates.back());
@@ -351,92 +291,6 @@ function.is_inline = specifiers.is_inline || specifiers.is_constexpr;
                : statement;
 }
 
-void Parser::parse_type_definition_into(Statements& list, Span first, const Specifiers& specifiers) {
-    const bool is_typedef = accept("typedef");
-    const bool is_const = accept("const");
-    Statement::Node node = peek().is("enum") ? Statement::Node(parse_enum()) : Statement::Node(parse_class());
-    auto* as_class = std::get_if<Statement::Class>(&node);
-    NamePart& name = as_class ? as_class->name : std::get<Statement::Enum>(node).name;
-    const bool declares_more = (is_identifier(peek()) || peek().is("*")) && (!peek().starts_line || is_typedef);
-    if (name.text.empty() && as_class && !declares_more && !class_name_.empty()) {
-throw unsupported(name.span, "a member that is a struct or union without a name");
-}
-if (name.text.empty() && (declares_more || as_class)) {
-// It is the same in every unit that includes it.
-name.text = syntax_.spellings.emplace_back(fmt::format("(type of {})", peek(peek().is("*") ? 1 : 0).text));
-    }
-    const NamePart kept = name;
-    Specifiers outer = specifiers;
-    list.push_back(templated(outer, kept, add(first, std::move(node)), false));
-    if (!declares_more) {
-        end_statement(fmt::format("after the {}", as_class ? fmt::format("class '{}'", kept.text) : "enum"));
-        return;
-    }
-    const TypeSyntax* base =
-        add(TypeSyntax{.span = kept.span, .is_const = is_const, .name = {{kept}, false, kept.span}});
-    if (is_typedef) {
-parse_typedef_into(list, first, base);
-} else {
-list.push_back(parse_variables(first, specifiers, base, parse_declarator(base, true)));
-}
-}
-
-Statement::Class Parser::parse_class() {
-    const Token& word = take();
-Statement::Class node{.name = {.span = word.span}, .is_union = word.is("union")};
-skip_attributes();
-if (!peek().is("{")) {
-node.qualified = parse_name(true);
-node.name = node.qualified.last();
-    }
-    accept("final");
-    for (bool more = accept(":"); more; more = accept(",")) {
-        bool is_virtual = false;
-while (peek().is("public") || peek().is("protected") || peek().is("private") || peek().is("virtual")) {
-is_virtual = take().is("virtual") || is_virtual;
-}
-const size_t begin = at_;
-node.bases.push_back(parse_base_type());
-if (accept("...")) {
-node.expanded_bases.emplace_back(node.bases.back(), words_since(begin));
-}
-if (is_virtual) {
-node.virtual_bases.push_back(node.bases.back());
-}
-    }
-    node.is_defined = peek().is("{");
-    if (node.is_defined) {
-        const std::string_view outer =
-            std::exchange(class_name_, node.name.text.empty() ? "the class" : node.name.text);
-        node.members = parse_statements();
-        class_name_ = outer;
-skip_attributes();
-    }
-    return node;
-}
-
-Statement::Enum Parser::parse_enum() {
-    const Span first = take().span;
-    Statement::Enum node{.is_scoped = accept("class") || accept("struct")};
-    node.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = first};
-    node.underlying = accept(":") ? parse_base_type() : nullptr;
-    if (peek().is(";")) {
-        node.is_defined = false;
-return node;
-    }
-    const Token& open = peek();
-    expect("{");
-    while (!peek().is("}")) {
-        NamePart name = expect_identifier("the name of an enumerator");
-        node.enumerators.emplace_back(std::move(name), accept("=") ? parse_assignment() : nullptr);
-        if (!accept(",")) {
-            break;
-        }
-    }
-    close(open);
-    return node;
-}
-
 const Statement* Parser::parse_using(Specifiers specifiers) {
     const Span first = take().span;
     Statement::Node node;
@@ -458,19 +312,19 @@ const Statement* Parser::parse_using(Specifiers specifiers) {
 }
 
 void Parser::parse_typedef_into(Statements& list, Span first, const TypeSyntax* base) {
-std::vector<Declarator> aliases;
-do {
-Declarator& alias = aliases.emplace_back(parse_declarator(base, true));
-alias.type = peek().is("(") ? parse_function_type(alias.type) : alias.type;
-if (alias.name.parts.empty()) {
-throw Rejection(alias.span, "expected the name of the new type");
-}
-type_names_.insert(alias.name.last().text);
-} while (accept(","));
-end_statement("after this declaration");
-for (const Declarator& alias : aliases) {
-list.push_back(add(first, Statement::Alias{alias.name.last(), alias.type}));
-}
+    std::vector<Declarator> aliases;
+    do {
+        Declarator& alias = aliases.emplace_back(parse_declarator(base, true));
+        alias.type = peek().is("(") ? parse_function_type(alias.type) : alias.type;
+        if (alias.name.parts.empty()) {
+            throw Rejection(alias.span, "expected the name of the new type");
+        }
+        type_names_.insert(alias.name.last().text);
+    } while (accept(","));
+    end_statement("after this declaration");
+    for (const Declarator& alias : aliases) {
+        list.push_back(add(first, Statement::Alias{alias.name.last(), alias.type}));
+    }
 }
 
 /// Also the braces of `extern "C"`.

@@ -38,10 +38,10 @@ const Expression* Parser::parse_assignment() {
     }
     if (accept("throw")) {
         std::vector<const Expression*> thrown;
-if (!peek().is(";")) {
-thrown.push_back(parse_assignment());
-}
-return add(operation(Expression::Kind::Throw, "throw", since(first), std::move(thrown)));
+        if (!peek().is(";")) {
+            thrown.push_back(parse_assignment());
+        }
+        return add(operation(Expression::Kind::Throw, "throw", since(first), std::move(thrown)));
     }
     const Expression* left = parse_binary(1);
     if (accept("?")) {
@@ -65,19 +65,19 @@ Token Parser::peek_operator() const {
 }
 
 const Expression* Parser::parse_member_access() {
-const Span first = peek().span;
-const Expression* left = parse_prefix();
-while ((peek().is(".") || peek().is("->")) && peek(1).is("*")) {
-at_ += 2;
-const Expression* member = parse_prefix();
-left = add(operation(Expression::Kind::Binary, ".*", since(first), {left, member}));
-}
-return left;
+    const Span first = peek().span;
+    const Expression* left = parse_prefix();
+    while ((peek().is(".") || peek().is("->")) && peek(1).is("*")) {
+        at_ += 2;
+        const Expression* member = parse_prefix();
+        left = add(operation(Expression::Kind::Binary, ".*", since(first), {left, member}));
+    }
+    return left;
 }
 
 const Expression* Parser::parse_binary(int loosest) {
-const Span first = peek().span;
-const Expression* left = parse_member_access();
+    const Span first = peek().span;
+    const Expression* left = parse_member_access();
     while (!(in_template_arguments_ && peek().is(">"))) {
         const Token op = peek_operator();
         const size_t length = op.is(">>") ? 2 : 1;
@@ -114,7 +114,8 @@ const Expression* Parser::parse_prefix() {
         const Expression* primary = parse_primary();
         return parse_postfix(primary);
     }
-    Expression e{.kind = is_sizeof ? Expression::Kind::Sizeof : Expression::Kind::Cast, .text = is_sizeof ? first.text : ""};
+    Expression e{.kind = is_sizeof ? Expression::Kind::Sizeof : Expression::Kind::Cast,
+                 .text = is_sizeof ? first.text : ""};
     if (starts_cast()) {
         const Token& open = take();
         e.type = parse_type();
@@ -321,10 +322,10 @@ const Expression* Parser::parse_word() {
         e.type = parse_base_type();
         if (peek().is("{")) {
             return parse_braces(e.type);
-}
-if (first.is("decltype") && e.type->kind == TypeSyntax::Kind::Named) {
-return add({.kind = Expression::Kind::Name, .span = e.type->span, .name = e.type->name});
-}
+        }
+        if (first.is("decltype") && e.type->kind == TypeSyntax::Kind::Named) {
+            return add({.kind = Expression::Kind::Name, .span = e.type->span, .name = e.type->name});
+        }
     } else if (first.is("typeid") || first.is("asm") || first.is("concept")) {
         throw unsupported(first.span, fmt::format("'{}'", first.text));
     } else {

@@ -234,18 +234,18 @@ const Statement* Parser::parse_switch() {
 }
 
 const Statement* Parser::parse_try() {
-const Span first = take().span;
-Statement::Block node{{parse_block()}};
-do {
-expect("catch", "after the body of 'try'");
-const Span open = peek().span;
-const std::vector<Declarator> caught = parse_parameters();
-if (caught.size() != 1) {
-throw Rejection(since(open), "'catch' takes one parameter, or '...'");
-}
-node.handlers.push_back({caught[0].expanded.empty() ? caught[0] : Declarator{}, parse_block()});
-} while (peek().is("catch"));
-return add(first, std::move(node));
+    const Span first = take().span;
+    Statement::Block node{{parse_block()}};
+    do {
+        expect("catch", "after the body of 'try'");
+        const Span open = peek().span;
+        const std::vector<Declarator> caught = parse_parameters();
+        if (caught.size() != 1) {
+            throw Rejection(since(open), "'catch' takes one parameter, or '...'");
+        }
+        node.handlers.push_back({caught[0].expanded.empty() ? caught[0] : Declarator{}, parse_block()});
+    } while (peek().is("catch"));
+    return add(first, std::move(node));
 }
 
 const Statement* Parser::parse_jump() {

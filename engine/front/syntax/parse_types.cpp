@@ -11,7 +11,7 @@ Name Parser::parse_name(bool is_type) {
     do {
         const bool is_template = accept("template");
         if (peek().is("~")) {
-throw unsupported(peek().span, "calling a destructor by its name");
+            throw unsupported(peek().span, "calling a destructor by its name");
         }
         name.parts.push_back(peek().is("operator") ? parse_operator_name() : expect_identifier("a name"));
         if (peek().is("<") && (is_type || is_template || starts_template_arguments(name))) {
@@ -51,7 +51,7 @@ TemplateArgumentSyntax Parser::parse_template_argument() {
     if (end != 0 && known) {
         end = skip_pointers(end);
         end = std::max(end, skip_member_pointer(end));
-end = token(end).is("(") && token(end + 1).is("*") && token(end + 2).is(")") ? end + 3 : end;
+        end = token(end).is("(") && token(end + 1).is("*") && token(end + 2).is(")") ? end + 3 : end;
         end = token(end).is("[") || (token(end).is("(") && starts_parameters(end)) ? skip_brackets(end) : end;
     }
     TemplateArgumentSyntax argument;
@@ -73,7 +73,7 @@ std::string_view Parser::parse_type_keywords() {
         words.insert(take().text);
     }
     if (words.contains("double")) {
-words.erase("long");
+        words.erase("long");
     }
     const bool is_unsigned = words.contains("unsigned");
     for (const std::string_view alone : {"void", "bool", "float", "double"}) {
@@ -97,31 +97,32 @@ words.erase("long");
 }
 
 const TypeSyntax* Parser::built_in_type(std::string_view name, Span span) {
-return add(TypeSyntax{.span = span, .name = {{{name, span}}, true, span}});
+    return add(TypeSyntax{.span = span, .name = {{{name, span}}, true, span}});
 }
 
 TypeSyntax Parser::parse_decltype() {
-const Span first = take().span;
-expect("(");
-TypeSyntax type{.kind = TypeSyntax::Kind::Decltype};
-const bool outer = std::exchange(in_template_arguments_, false);
-type.operand = parse_expression();
-in_template_arguments_ = outer;
-expect(")");
-type.span = since(first);
-if (peek().follows_space || !accept("::")) {
-return type;
-}
-Name name = parse_name(false);
-name.parts.insert(name.parts.begin(), NamePart{.text = "decltype", .span = type.span, .computed = add(type)});
-name.span = since(first);
-return {.span = name.span, .name = name};
+    const Span first = take().span;
+    expect("(");
+    TypeSyntax type{.kind = TypeSyntax::Kind::Decltype};
+    const bool outer = std::exchange(in_template_arguments_, false);
+    type.operand = parse_expression();
+    in_template_arguments_ = outer;
+    expect(")");
+    type.span = since(first);
+    if (peek().follows_space || !accept("::")) {
+        return type;
+    }
+    Name name = parse_name(false);
+    name.parts.insert(name.parts.begin(), NamePart{.text = "decltype", .span = type.span, .computed = add(type)});
+    name.span = since(first);
+    return {.span = name.span, .name = name};
 }
 
 TypeSyntax* Parser::parse_base_type() {
     const Span first = peek().span;
     TypeSyntax type;
-    while (peek().is("const") || peek().is("typename") || peek().is("struct") || peek().is("volatile") || peek().is("union") || peek().is("enum") || peek().is("class")) {
+    while (peek().is("const") || peek().is("typename") || peek().is("struct") || peek().is("volatile") ||
+           peek().is("union") || peek().is("enum") || peek().is("class")) {
         type.is_const = take().is("const") || type.is_const;
     }
     if (accept("auto")) {
@@ -131,10 +132,10 @@ TypeSyntax* Parser::parse_base_type() {
         type.kind = TypeSyntax::Kind::Auto;
         type.is_reference = type.is_rvalue = true;
     } else if (peek().is("decltype")) {
-const bool is_const = type.is_const;
-type = parse_decltype();
-type.is_const = is_const;
-} else if (is_type_keyword(peek())) {
+        const bool is_const = type.is_const;
+        type = parse_decltype();
+        type.is_const = is_const;
+    } else if (is_type_keyword(peek())) {
         const std::string_view name = parse_type_keywords();
         type.name = {{{name, since(first)}}, true, since(first)};
     } else if (is_identifier(peek()) || peek().is("::")) {
@@ -143,8 +144,8 @@ type.is_const = is_const;
         throw expected("a type");
     }
     while (peek().is("const") || peek().is("volatile") || peek().is("constexpr")) {
-type.is_const = !take().is("volatile") || type.is_const;
-}
+        type.is_const = !take().is("volatile") || type.is_const;
+    }
     type.span = since(first);
     return add(std::move(type));
 }
@@ -152,13 +153,13 @@ type.is_const = !take().is("volatile") || type.is_const;
 const TypeSyntax* Parser::parse_pointers(const TypeSyntax* type) {
     const Nested nested(*this);
     // A pointer to a member is a function of its object.
-if (const size_t end = skip_member_pointer(at_)) {
-at_ = end;
-accept("const");
-return parse_pointers(built_in_type("__member_pointer", since(type->span)));
-}
-if (accept("*")) {
-const bool is_const = accept("const");
+    if (const size_t end = skip_member_pointer(at_)) {
+        at_ = end;
+        accept("const");
+        return parse_pointers(built_in_type("__member_pointer", since(type->span)));
+    }
+    if (accept("*")) {
+        const bool is_const = accept("const");
         return parse_pointers(
             add({.kind = TypeSyntax::Kind::Pointer, .span = since(type->span), .is_const = is_const, .element = type}));
     }
@@ -190,11 +191,11 @@ const TypeSyntax* Parser::parse_function_type(const TypeSyntax* result) {
     TypeSyntax type{.kind = TypeSyntax::Kind::Function, .element = result};
     for (const Declarator& parameter : parse_parameters()) {
         type.expanded = parameter.expanded;
-if (parameter.expanded == WordList{"..."}) {
-// Without a signature, a call takes whatever the function itself does.
-return built_in_type("__member_pointer", since(result->span));
-}
-type.parameters.push_back(parameter.type);
+        if (parameter.expanded == WordList{"..."}) {
+            // Without a signature, a call takes whatever the function itself does.
+            return built_in_type("__member_pointer", since(result->span));
+        }
+        type.parameters.push_back(parameter.type);
     }
     type.span = since(result->span);
     return add(std::move(type));
@@ -203,11 +204,11 @@ type.parameters.push_back(parameter.type);
 const TypeSyntax* Parser::parse_type() {
     const TypeSyntax* type = parse_pointers(parse_base_type());
     if (peek().is("(") && skip_member_pointer(at_ + 1) != 0) {
-return parse_declarator(type, false).type;
-}
-if (peek().is("(") && (peek(1).is("*") || peek(1).is("&")) && peek(2).is(")")) {
-return parse_declarator(type, false).type;
-}
+        return parse_declarator(type, false).type;
+    }
+    if (peek().is("(") && (peek(1).is("*") || peek(1).is("&")) && peek(2).is(")")) {
+        return parse_declarator(type, false).type;
+    }
     return peek().is("(") ? parse_function_type(type) : parse_array_lengths(type);
 }
 
@@ -216,14 +217,14 @@ Declarator Parser::parse_declarator(const TypeSyntax* base, bool needs_name) {
     Declarator declarator{.type = outside};
     const Span first = peek().span;
     if (const size_t end = peek().is("(") ? skip_member_pointer(at_ + 1) : 0) {
-at_ = end;
-declarator.name = peek().is(")") && !needs_name ? Name{} : parse_name(false);
-declarator.type = parse_array_lengths(built_in_type("__member_pointer", since(first)));
-expect(")");
-FunctionSyntax method{.parameters = parse_parameters()};
-parse_function_qualifiers(method);
-} else if (peek().is("(") && (peek(1).is("*") || peek(1).is("&"))) {
-take();
+        at_ = end;
+        declarator.name = peek().is(")") && !needs_name ? Name{} : parse_name(false);
+        declarator.type = parse_array_lengths(built_in_type("__member_pointer", since(first)));
+        expect(")");
+        FunctionSyntax method{.parameters = parse_parameters()};
+        parse_function_qualifiers(method);
+    } else if (peek().is("(") && (peek(1).is("*") || peek(1).is("&"))) {
+        take();
         const bool is_pointer = take().is("*");
         accept("const");
         declarator.name = peek().is(")") && !needs_name ? Name{} : parse_name(false);
@@ -250,7 +251,7 @@ take();
         declarator.type = parse_array_lengths(declarator.type);
     }
     declarator.span = declarator.name.parts.empty() ? since(first) : declarator.name.span;
-skip_attributes();
+    skip_attributes();
     return declarator;
 }
 
@@ -264,11 +265,14 @@ std::vector<Declarator> Parser::parse_parameters() {
     while (!peek().is(")") && (parameters.empty() || accept(","))) {
         skip_attributes();
         const size_t begin = at_;
-if (const Span dots = peek().span; accept("...")) {
-parameters.push_back({.type = add({.kind = TypeSyntax::Kind::Auto, .span = dots}), .name = {{{c_arguments_name, dots}}, false, dots}, .span = dots, .expanded = {"..."}});
-continue;
-}
-const TypeSyntax* base = parse_pointers(parse_base_type());
+        if (const Span dots = peek().span; accept("...")) {
+            parameters.push_back({.type = add({.kind = TypeSyntax::Kind::Auto, .span = dots}),
+                                  .name = {{{c_arguments_name, dots}}, false, dots},
+                                  .span = dots,
+                                  .expanded = {"..."}});
+            continue;
+        }
+        const TypeSyntax* base = parse_pointers(parse_base_type());
         WordList expanded = accept("...") ? words_since(begin) : WordList{};
         Declarator parameter = parse_declarator(base, false);
         parameter.expanded = std::move(expanded);

@@ -84,7 +84,8 @@ const Words& other_keywords() {
 }
 
 bool introduces_type(const Token& token) {
-return token.is("const") || token.is("typename") || token.is("struct") || token.is("volatile") || token.is("union") || token.is("enum") || token.is("class");
+    return token.is("const") || token.is("typename") || token.is("struct") || token.is("volatile") ||
+           token.is("union") || token.is("enum") || token.is("class");
 }
 
 bool opens(const Token& token) {
@@ -98,11 +99,11 @@ bool closes(const Token& token) {
 } // namespace
 
 void parse(const std::vector<Token>& tokens, IsLibraryType is_library_type, Syntax& syntax, Unit& unit) {
-Parser(tokens, is_library_type, syntax, unit).parse_document();
+    Parser(tokens, is_library_type, syntax, unit).parse_document();
 }
 
 Parser::Parser(const std::vector<Token>& tokens, IsLibraryType is_library_type, Syntax& syntax, Unit& unit)
-: is_library_type_(is_library_type), syntax_(syntax), unit_(unit) {
+    : is_library_type_(is_library_type), syntax_(syntax), unit_(unit) {
     tokens_.reserve(tokens.size() + 16);
     for (const Token& token : tokens) {
         tokens_.push_back(token);
@@ -246,11 +247,13 @@ size_t Parser::skip_template_arguments(size_t at, bool* has_comma) const {
     int brackets = 0;
     // As in `std::enable_if_t<a && b>`. Elsewhere such operators show that `<` compares.
     const std::string_view owner = token(at - 1).text;
-const bool may_hold_logic = (at >= 3 && token(at - 3).is("std")) || owner.starts_with("enable_if") || owner.starts_with("conditional") || template_names_.contains(owner);
+    const bool may_hold_logic = (at >= 3 && token(at - 3).is("std")) || owner.starts_with("enable_if") ||
+                                owner.starts_with("conditional") || template_names_.contains(owner);
     for (const size_t limit = at + longest_template_arguments; at < limit; at++) {
         const Token& t = token(at);
         brackets += opens(t) ? 1 : closes(t) ? -1 : 0;
-        if (brackets < 0 || t.is(";") || (t.is("{") && !(may_hold_logic && token(at + 1).is("}"))) || t.kind == Token::Kind::End) {
+        if (brackets < 0 || t.is(";") || (t.is("{") && !(may_hold_logic && token(at + 1).is("}"))) ||
+            t.kind == Token::Kind::End) {
             return 0;
         }
         if (brackets > 0 || t.kind != Token::Kind::Punctuation) {
@@ -282,10 +285,10 @@ size_t Parser::skip_type(size_t at, bool* known) const {
         at++;
     } else if (token(at).is("decltype")) {
         at = skip_brackets(at + 1);
-for (; at != 0 && token(at).is("::") && !token(at).follows_space && is_identifier(token(at + 1)); at += 2) {
-certain = token(start).is("typename") || token(at + 1).text.ends_with("type");
-}
-} else if (is_type_keyword(token(at))) {
+        for (; at != 0 && token(at).is("::") && !token(at).follows_space && is_identifier(token(at + 1)); at += 2) {
+            certain = token(start).is("typename") || token(at + 1).text.ends_with("type");
+        }
+    } else if (is_type_keyword(token(at))) {
         while (is_type_keyword(token(at)) || token(at).is("const")) {
             at++;
         }
@@ -319,8 +322,8 @@ size_t Parser::skip_pointers(size_t at) const {
 }
 
 size_t Parser::skip_member_pointer(size_t at) const {
-const size_t end = is_identifier(token(at)) ? skip_type(at) : 0;
-return end != 0 && token(end).is("::") && token(end + 1).is("*") ? end + 2 : 0;
+    const size_t end = is_identifier(token(at)) ? skip_type(at) : 0;
+    return end != 0 && token(end).is("::") && token(end + 1).is("*") ? end + 2 : 0;
 }
 
 void Parser::skip_attributes() {
@@ -346,10 +349,10 @@ bool Parser::starts_declaration() const {
         return known || !next.starts_line;
     }
     if (next.is("(") && skip_member_pointer(end + 1) != 0) {
-return true;
-}
-if (next.is("(")) {
-const size_t after = token(end + 3).is("[") ? skip_brackets(end + 3) : end + 3;
+        return true;
+    }
+    if (next.is("(")) {
+        const size_t after = token(end + 3).is("[") ? skip_brackets(end + 3) : end + 3;
         return known && (token(end + 1).is("*") || token(end + 1).is("&")) && is_identifier(token(end + 2)) &&
                token(after).is(")") && (token(after + 1).is("(") || token(after + 1).is("["));
     }
@@ -373,7 +376,8 @@ bool Parser::starts_parameters(size_t open) const {
     // `int (*f)(int)` or `int (&a)[3]`, as against the value `int(*p)`.
     const Token& after_group = token(token(end).is("(") ? skip_brackets(end) : end);
     const bool declares_indirectly =
-(token(end + 1).is("*") || token(end + 1).is("&") || skip_member_pointer(end + 1) != 0) && (after_group.is("(") || after_group.is("["));
+        (token(end + 1).is("*") || token(end + 1).is("&") || skip_member_pointer(end + 1) != 0) &&
+        (after_group.is("(") || after_group.is("["));
     if (end != 0 && known && !token(end).is("{") && (!token(end).is("(") || declares_indirectly)) {
         return true;
     }
@@ -385,14 +389,14 @@ bool Parser::starts_cast() const {
     bool known = false;
     const size_t end = peek().is("(") ? skip_type(at_ + 1, &known) : 0;
     size_t at = skip_pointers(end);
-// As in `(int (*)(int))` or `(float (*)[3])`.
-if (token(at).is("(") && token(at + 1).is("*") && token(at + 2).is(")")) {
-at = skip_brackets(at + 3);
-}
-while (at != 0 && token(at).is("[")) {
-at = skip_brackets(at);
-}
-return end != 0 && known && at != 0 && token(at).is(")");
+    // As in `(int (*)(int))` or `(float (*)[3])`.
+    if (token(at).is("(") && token(at + 1).is("*") && token(at + 2).is(")")) {
+        at = skip_brackets(at + 3);
+    }
+    while (at != 0 && token(at).is("[")) {
+        at = skip_brackets(at);
+    }
+    return end != 0 && known && at != 0 && token(at).is(")");
 }
 
 /// The name so far is followed by `<`, in an expression.

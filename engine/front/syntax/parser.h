@@ -58,8 +58,8 @@ private:
     /// `known` tells whether it is certainly a type, and not only a name that might be one.
     size_t skip_type(size_t at, bool* known = nullptr) const;
     size_t skip_pointers(size_t at) const;
-/// The `Class::*` of a pointer to a member.
-size_t skip_member_pointer(size_t at) const;
+    /// The `Class::*` of a pointer to a member.
+    size_t skip_member_pointer(size_t at) const;
     void skip_attributes();
     bool starts_declaration() const;
     bool starts_parameters(size_t open) const;
@@ -93,10 +93,10 @@ size_t skip_member_pointer(size_t at) const;
     TemplateArgumentSyntax parse_template_argument();
     std::string_view parse_type_keywords();
     TypeSyntax* parse_base_type();
-/// With the names that follow it after `::`.
-TypeSyntax parse_decltype();
-/// Of a name that has no place in the text, such as `void`.
-const TypeSyntax* built_in_type(std::string_view name, Span span);
+    /// With the names that follow it after `::`.
+    TypeSyntax parse_decltype();
+    /// Of a name that has no place in the text, such as `void`.
+    const TypeSyntax* built_in_type(std::string_view name, Span span);
     const TypeSyntax* parse_pointers(const TypeSyntax* type);
     const TypeSyntax* parse_array_lengths(const TypeSyntax* element);
     const TypeSyntax* parse_function_type(const TypeSyntax* result);
@@ -110,8 +110,8 @@ const TypeSyntax* built_in_type(std::string_view name, Span span);
     const Expression* parse_assignment();
     const Expression* parse_binary(int loosest);
     const Expression* parse_prefix();
-/// An operand, or operands joined by `.*` and `->*`.
-const Expression* parse_member_access();
+    /// An operand, or operands joined by `.*` and `->*`.
+    const Expression* parse_member_access();
     const Expression* parse_postfix(const Expression* e);
     const Expression* parse_primary();
     const Expression* parse_word();
@@ -154,8 +154,6 @@ const Expression* parse_member_access();
     bool parse_declaration_into(Statements& list);
     Specifiers parse_specifiers();
     std::vector<TemplateParameter> parse_template_parameters();
-    bool starts_class() const;
-    bool starts_constructor() const;
     const Statement* parse_typed(Span first, Specifiers specifiers);
     const Statement* parse_variables(Span first, const Specifiers& specifiers, const TypeSyntax* base, Declarator head);
     /// For a variable whose initialiser, in parentheses from `open` on, has just been taken.
@@ -163,29 +161,33 @@ const Expression* parse_member_access();
     Initializer parse_initializer();
     const Statement* parse_function(Span first, Specifiers specifiers, const TypeSyntax* result, Name name);
     void parse_function_qualifiers(FunctionSyntax& function);
-    /// A class or enum, and the variables or the typedef's name after it.
-    void parse_type_definition_into(Statements& list, Span first, const Specifiers& specifiers);
-    /// The position of the `~` or `operator` of a destructor or conversion operator that is declared here, or 0.
-size_t special_member_at() const;
-const Statement* parse_special_member(Span first, Specifiers specifiers);
-/// Passes over an explicit instantiation or a deduction guide, which add nothing here. Says whether it did.
-bool skip_instantiation();
+    /// Passes over an explicit instantiation or a deduction guide, which add nothing here. Says whether it did.
+    bool skip_instantiation();
     /// Wraps a declaration in the outermost of its templates, if it has one left.
     const Statement* templated(Specifiers& specifiers, const NamePart& name, const Statement* declaration,
                                bool is_member);
-    Statement::Class parse_class();
-    Statement::Enum parse_enum();
     const Statement* parse_using(Specifiers specifiers);
     void parse_typedef_into(Statements& list, Span first, const TypeSyntax* base);
     const Statement* parse_namespace();
     const Statement* parse_static_assert();
     const Statement* parse_registration();
 
+    // parse_classes.cpp
+    bool starts_class() const;
+    bool starts_constructor() const;
+    /// A class or enum, and the variables or the typedef's name after it.
+    void parse_type_definition_into(Statements& list, Span first, const Specifiers& specifiers);
+    /// The position of the `~` or `operator` of a destructor or conversion operator that is declared here, or 0.
+    size_t special_member_at() const;
+    const Statement* parse_special_member(Span first, Specifiers specifiers);
+    Statement::Class parse_class();
+    Statement::Enum parse_enum();
+
     /// With each `>>` as two tokens, since it may close two lists of template arguments.
     std::vector<Token> tokens_;
     IsLibraryType is_library_type_;
     Syntax& syntax_;
-Unit& unit_;
+    Unit& unit_;
     size_t at_ = 0;
     int depth_ = 0;
     /// There `>` ends an expression.

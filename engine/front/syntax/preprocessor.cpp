@@ -13,73 +13,79 @@ namespace {
 constexpr int deepest_include = 64;
 constexpr size_t most_bytes_read = 8'000'000;
 
-constexpr std::string_view predefined_macros[] = {
-"__cplusplus 201703L",
-"HALIDE_VERSION_MAJOR 21",
-"HALIDE_VERSION_MINOR 0",
-"HALIDE_VERSION_PATCH 0",
-"NULL nullptr",
-"__has_include",
-"__has_feature(name) 0",
-"__has_builtin(name) 0",
-"__has_attribute(name) 0",
-"__has_cpp_attribute(name) 0",
-"_Pragma(text)",
-"__GNUC__ 12",
-"__linux__ 1",
-"__unix__ 1",
-"__restrict",
-"__restrict__",
-"__inline inline",
-"__inline__ inline",
-"__builtin_expect(value, likely) (value)",
-"va_start(list, last) __va_start(list, __va_arguments...)",
-"va_arg(list, type) static_cast<type>(__va_next(list))",
-"va_copy(to, from) (to = from)",
-"va_end(list) (void)0",
-"PRId64 \"ld\"",
-"PRIu64 \"lu\"",
-"PRIx64 \"lx\"",
-"PRId32 \"d\"",
-"PRIu32 \"u\"",
-"INT64_C(value) int64_t(value)",
-"UINT64_C(value) uint64_t(value)",
-"HALIDE_ALWAYS_INLINE inline",
-"HALIDE_NEVER_INLINE",
-"HALIDE_MUST_USE_RESULT",
-"HALIDE_EXPORT",
-"HALIDE_EXPORT_SYMBOL",
-"HALIDE_FUNCTION_ATTRS",
-"HALIDE_NO_USER_CODE_INLINE",
-"HALIDE_ATTRIBUTE_ALIGN(bytes)",
-"HALIDE_ATTRIBUTE_DEPRECATED(text)",
-"HALIDE_GENERATOR_PYSTUB(name, module)",
-"_halide_user_warning std::cerr << \"Warning: \"",
-"_halide_user_error throw std::ostringstream()",
-"_halide_internal_error _halide_user_error",
-"_halide_user_assert(c) if (c) {} else _halide_user_error",
-"_halide_internal_assert(c) _halide_user_assert(c)"};
+constexpr std::string_view predefined_macros[] = {"__cplusplus 201703L",
+                                                  "HALIDE_VERSION_MAJOR 21",
+                                                  "HALIDE_VERSION_MINOR 0",
+                                                  "HALIDE_VERSION_PATCH 0",
+                                                  "NULL nullptr",
+                                                  "__has_include",
+                                                  "__has_feature(name) 0",
+                                                  "__has_builtin(name) 0",
+                                                  "__has_attribute(name) 0",
+                                                  "__has_cpp_attribute(name) 0",
+                                                  "_Pragma(text)",
+                                                  "__GNUC__ 12",
+                                                  "__linux__ 1",
+                                                  "__unix__ 1",
+                                                  "__restrict",
+                                                  "__restrict__",
+                                                  "__inline inline",
+                                                  "__inline__ inline",
+                                                  "__builtin_expect(value, likely) (value)",
+                                                  "va_start(list, last) __va_start(list, __va_arguments...)",
+                                                  "va_arg(list, type) static_cast<type>(__va_next(list))",
+                                                  "va_copy(to, from) (to = from)",
+                                                  "va_end(list) (void)0",
+                                                  "PRId64 \"ld\"",
+                                                  "PRIu64 \"lu\"",
+                                                  "PRIx64 \"lx\"",
+                                                  "PRId32 \"d\"",
+                                                  "PRIu32 \"u\"",
+                                                  "INT64_C(value) int64_t(value)",
+                                                  "UINT64_C(value) uint64_t(value)",
+                                                  "HALIDE_ALWAYS_INLINE inline",
+                                                  "HALIDE_NEVER_INLINE",
+                                                  "HALIDE_MUST_USE_RESULT",
+                                                  "HALIDE_EXPORT",
+                                                  "HALIDE_EXPORT_SYMBOL",
+                                                  "HALIDE_FUNCTION_ATTRS",
+                                                  "HALIDE_NO_USER_CODE_INLINE",
+                                                  "HALIDE_ATTRIBUTE_ALIGN(bytes)",
+                                                  "HALIDE_ATTRIBUTE_DEPRECATED(text)",
+                                                  "HALIDE_GENERATOR_PYSTUB(name, module)",
+                                                  "_halide_user_warning std::cerr << \"Warning: \"",
+                                                  "_halide_user_error throw std::ostringstream()",
+                                                  "_halide_internal_error _halide_user_error",
+                                                  "_halide_user_assert(c) if (c) {} else _halide_user_error",
+                                                  "_halide_internal_assert(c) _halide_user_assert(c)"};
 
 /// Halide.h keeps these defined only on request.
-constexpr std::string_view kept_macros[] = {"user_assert(c) _halide_user_assert(c)", "user_error _halide_user_error",
-"user_warning _halide_user_warning", "internal_assert(c) _halide_user_assert(c)", "internal_error _halide_user_error"};
+constexpr std::string_view kept_macros[] = {
+    "user_assert(c) _halide_user_assert(c)", "user_error _halide_user_error", "user_warning _halide_user_warning",
+    "internal_assert(c) _halide_user_assert(c)", "internal_error _halide_user_error"};
 
 /// People include these in quotes too.
-constexpr std::string_view c_headers[] = {"assert.h", "ctype.h", "float.h", "inttypes.h", "limits.h", "math.h", "stdarg.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h", "sys/time.h", "time.h", "unistd.h"};
+constexpr std::string_view c_headers[] = {"assert.h", "ctype.h",  "float.h",    "inttypes.h", "limits.h",
+                                          "math.h",   "stdarg.h", "stddef.h",   "stdint.h",   "stdio.h",
+                                          "stdlib.h", "string.h", "sys/time.h", "time.h",     "unistd.h"};
 
-constexpr std::string_view halide_headers[] = {"Halide.h", "HalideBuffer.h", "halide_benchmark.h", "halide_image.h", "halide_image_info.h", "halide_image_io.h", "halide_malloc_trace.h", "halide_thread_pool.h", "halide_trace_config.h"};
+constexpr std::string_view halide_headers[] = {
+    "Halide.h",          "HalideBuffer.h",        "halide_benchmark.h",   "halide_image.h",       "halide_image_info.h",
+    "halide_image_io.h", "halide_malloc_trace.h", "halide_thread_pool.h", "halide_trace_config.h"};
 
 constexpr std::string_view stub_ending = ".stub.h";
 
 /// Their contents are built in, as far as we have them, so the real ones are not read even where they can be found.
 bool is_built_in_header(const std::string& path) {
-const std::string name = std::filesystem::path(path).filename();
-return std::ranges::count(halide_headers, name) != 0 || name.starts_with("HalideRuntime") || name.ends_with(stub_ending);
+    const std::string name = std::filesystem::path(path).filename();
+    return std::ranges::count(halide_headers, name) != 0 || name.starts_with("HalideRuntime") ||
+           name.ends_with(stub_ending);
 }
 
 /// Whether a header that cannot be found can be done without. A name that is missing for it is reported later.
 bool is_dispensable_header(std::string_view name) {
-return std::ranges::count(c_headers, name) != 0 || name.find('.') == std::string_view::npos || name == "halide.h" || name.starts_with("Halide");
+    return std::ranges::count(c_headers, name) != 0 || name.find('.') == std::string_view::npos || name == "halide.h" ||
+           name.starts_with("Halide");
 }
 
 Rejection invalid_token(const Token& token) {
@@ -249,77 +255,77 @@ private:
     }
 
     struct Header {
-std::string name;
-bool is_quoted = false;
-Span span;
-};
+        std::string name;
+        bool is_quoted = false;
+        Span span;
+    };
 
-/// What follows the first token names a file, or is a macro that does.
-Header header_in(std::span<const Token> line) {
-std::vector<Token> tokens(line.begin() + 1, line.end());
-if (!tokens.empty() && tokens[0].kind == Token::Kind::Word) {
-tokens.clear();
-macros_.expand(line.subspan(1), tokens);
-}
-const bool is_quoted = tokens.size() == 1 && tokens[0].kind == Token::Kind::String;
-if (!is_quoted && (tokens.size() < 3 || !tokens[0].is("<") || !tokens.back().is(">"))) {
-throw Rejection(line[0].span, "expected \"file\" or <file> after '#include'");
-}
-std::string name;
-for (const Token& token : tokens) {
-name.append(token.follows_space && !name.empty() ? " " : "").append(token.text);
-}
-return {name.substr(1, name.size() - 2), is_quoted, join(line[1].span, line.back().span)};
-}
+    /// What follows the first token names a file, or is a macro that does.
+    Header header_in(std::span<const Token> line) {
+        std::vector<Token> tokens(line.begin() + 1, line.end());
+        if (!tokens.empty() && tokens[0].kind == Token::Kind::Word) {
+            tokens.clear();
+            macros_.expand(line.subspan(1), tokens);
+        }
+        const bool is_quoted = tokens.size() == 1 && tokens[0].kind == Token::Kind::String;
+        if (!is_quoted && (tokens.size() < 3 || !tokens[0].is("<") || !tokens.back().is(">"))) {
+            throw Rejection(line[0].span, "expected \"file\" or <file> after '#include'");
+        }
+        std::string name;
+        for (const Token& token : tokens) {
+            name.append(token.follows_space && !name.empty() ? " " : "").append(token.text);
+        }
+        return {name.substr(1, name.size() - 2), is_quoted, join(line[1].span, line.back().span)};
+    }
 
-/// Gives nothing if it is missing, and no file if it is built in.
-std::optional<FileId> find_include(const Header& header) {
-if (is_built_in_header(header.name)) {
-return FileId{};
-}
-std::vector<std::string> folders = request_.project.include_folders;
-if (header.is_quoted) {
-folders.insert(folders.begin(), std::filesystem::path(sources_[header.span.file].path()).parent_path());
-}
-for (const std::string& folder : folders) {
-if (const FileId file = open((std::filesystem::path(folder) / header.name).lexically_normal())) {
-return file;
-}
-}
-// What is not found in angle brackets is taken for a standard header.
-return header.is_quoted && !is_dispensable_header(header.name) ? std::nullopt : std::optional(FileId{});
-}
+    /// Gives nothing if it is missing, and no file if it is built in.
+    std::optional<FileId> find_include(const Header& header) {
+        if (is_built_in_header(header.name)) {
+            return FileId{};
+        }
+        std::vector<std::string> folders = request_.project.include_folders;
+        if (header.is_quoted) {
+            folders.insert(folders.begin(), std::filesystem::path(sources_[header.span.file].path()).parent_path());
+        }
+        for (const std::string& folder : folders) {
+            if (const FileId file = open((std::filesystem::path(folder) / header.name).lexically_normal())) {
+                return file;
+            }
+        }
+        // What is not found in angle brackets is taken for a standard header.
+        return header.is_quoted && !is_dispensable_header(header.name) ? std::nullopt : std::optional(FileId{});
+    }
 
-void include(std::span<const Token> line, int depth) {
-const Header header = header_in(line);
-const auto& [name, is_quoted, span] = header;
-const std::optional<FileId> file = find_include(header);
-if (!file) {
-throw Rejection(span, "cannot read the included file '{}'", name)
-.note({}, "it is sought beside this file, and in each folder that is named with -I");
-}
-includes_math_h_ = includes_math_h_ || name == "math.h";
-if (name.ends_with(stub_ending)) {
-stubs_.push_back({name.substr(0, name.size() - stub_ending.size()), span});
-}
-if (name == "Halide.h" && macros_.is_defined("HALIDE_KEEP_MACROS")) {
-for (const std::string_view definition : kept_macros) {
-macros_.define(lex(definition, {}));
-}
-}
-if ((name == "assert.h" || name == "cassert") && macros_.is_defined("NDEBUG")) {
-macros_.define(lex("assert(...) (void)0", {}));
-}
-if (*file && std::ranges::count(read_once_, *file) == 0) {
+    void include(std::span<const Token> line, int depth) {
+        const Header header = header_in(line);
+        const auto& [name, is_quoted, span] = header;
+        const std::optional<FileId> file = find_include(header);
+        if (!file) {
+            throw Rejection(span, "cannot read the included file '{}'", name)
+                .note({}, "it is sought beside this file, and in each folder that is named with -I");
+        }
+        includes_math_h_ = includes_math_h_ || name == "math.h";
+        if (name.ends_with(stub_ending)) {
+            stubs_.push_back({name.substr(0, name.size() - stub_ending.size()), span});
+        }
+        if (name == "Halide.h" && macros_.is_defined("HALIDE_KEEP_MACROS")) {
+            for (const std::string_view definition : kept_macros) {
+                macros_.define(lex(definition, {}));
+            }
+        }
+        if ((name == "assert.h" || name == "cassert") && macros_.is_defined("NDEBUG")) {
+            macros_.define(lex("assert(...) (void)0", {}));
+        }
+        if (*file && std::ranges::count(read_once_, *file) == 0) {
             read(*file, span, depth + 1);
         }
     }
 
     FileId open(const std::string& path) {
         if (const FileId known = find_source(sources_, path)) {
-return known;
-}
-std::optional<std::string> text = request_.read_file ? request_.read_file(path) : std::nullopt;
+            return known;
+        }
+        std::optional<std::string> text = request_.read_file ? request_.read_file(path) : std::nullopt;
         return text ? sources_.add(SourceFile(path, std::move(*text))) : FileId{};
     }
 
@@ -328,7 +334,7 @@ std::optional<std::string> text = request_.read_file ? request_.read_file(path) 
     Spellings& spellings_;
     Macros macros_;
     std::vector<FileId> read_once_;
-std::vector<StubInclude> stubs_;
+    std::vector<StubInclude> stubs_;
     size_t bytes_read_ = 0;
     bool includes_math_h_ = false;
     std::vector<Token> out_;
@@ -337,17 +343,17 @@ std::vector<StubInclude> stubs_;
 } // namespace
 
 FileId find_source(const Sources& sources, const std::string& path) {
-const std::filesystem::path wanted = std::filesystem::path(path).lexically_normal();
-for (FileId file{0}; file.index < sources.size(); file.index++) {
-if (std::filesystem::path(sources[file].path()).lexically_normal() == wanted) {
-return file;
-}
-}
-return {};
+    const std::filesystem::path wanted = std::filesystem::path(path).lexically_normal();
+    for (FileId file{0}; file.index < sources.size(); file.index++) {
+        if (std::filesystem::path(sources[file].path()).lexically_normal() == wanted) {
+            return file;
+        }
+    }
+    return {};
 }
 
 Preprocessed preprocess(const FrontRequest& request, FileId unit, Sources& sources, Spellings& spellings) {
-return Preprocessor(request, sources, spellings).run(unit);
+    return Preprocessor(request, sources, spellings).run(unit);
 }
 
 } // namespace lw::front

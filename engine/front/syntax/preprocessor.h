@@ -10,16 +10,16 @@ using Spellings = std::deque<std::string>;
 
 /// An `#include "NAME.stub.h"`.
 struct StubInclude {
-/// As written, less the ending.
-std::string path;
-Span span;
+    /// As written, less the ending.
+    std::string path;
+    Span span;
 };
 
 struct Preprocessed {
     /// After includes, conditionals and macros, with an End last.
     std::vector<Token> tokens;
     bool includes_math_h = false;
-std::vector<StubInclude> stubs;
+    std::vector<StubInclude> stubs;
 };
 
 /// One translation unit, with macros of its own. Adds each file read to `sources`.

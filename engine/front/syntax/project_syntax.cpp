@@ -136,7 +136,9 @@ private:
         }
         if (!unit && syntax_.errors.empty()) {
             throw Rejection(stub.span, "this stub needs the generator '{}', which no source registers", name)
-                .note({}, fmt::format("name its file as a further source, or keep it beside this one as {}_generator.cpp", name));
+                .note({},
+                      fmt::format("name its file as a further source, or keep it beside this one as {}_generator.cpp",
+                                  name));
         }
         return unit;
     }

@@ -35,8 +35,9 @@ std::vector<std::string> compiled_outputs(uint64_t first, uint64_t end) {
         calls += fmt::format("program{}::run(), putchar('#');\n", seed);
     }
     std::ofstream(stem.string() + ".cpp") << text << "int main() {\n" << calls << "}\n";
-    const std::string command = fmt::format("'{0}' -std=c++17 -w -fwrapv -ffp-contract=off '{1}.cpp' -o '{1}' && '{1}' > '{1}.txt'",
-                                            LOOPWRIGHT_COMPILER, stem.string());
+    const std::string command =
+        fmt::format("'{0}' -std=c++17 -w -fwrapv -ffp-contract=off '{1}.cpp' -o '{1}' && '{1}' > '{1}.txt'",
+                    LOOPWRIGHT_COMPILER, stem.string());
     if (std::system(command.c_str()) != 0) {
         throw std::runtime_error("this failed: " + command);
     }
@@ -53,12 +54,14 @@ std::vector<std::string> compiled_outputs(uint64_t first, uint64_t end) {
 
 /// With its errors and warnings, of which it should have none.
 std::string interpreted_output(const std::string& text) {
-    const FrontResult result = read_document({.path = "random.cpp", .text = text + "int main() { run(); Halide::Func f; f() = 0; f.realize(); }\n"});
+    const FrontResult result = read_document(
+        {.path = "random.cpp", .text = text + "int main() { run(); Halide::Func f; f() = 0; f.realize(); }\n"});
     std::string output;
     for (const Diagnostic& diagnostic : result.diagnostics.all()) {
         // Literals that divide to zero get a warning, and are meant here.
         if (diagnostic.message.find("so it gives 0") == std::string::npos) {
-            const Position at = diagnostic.span ? result.sources[diagnostic.span.file].position(diagnostic.span.begin) : Position{};
+            const Position at =
+                diagnostic.span ? result.sources[diagnostic.span.file].position(diagnostic.span.begin) : Position{};
             output += fmt::format("{}:{}: {}\n", at.line, at.column, diagnostic.message);
         }
     }
@@ -77,7 +80,8 @@ void compare(uint64_t seed, const std::string& expected) {
     const size_t same = std::ranges::mismatch(output, expected).in1 - output.begin();
     const size_t line = same == 0 ? 0 : output.rfind('\n', same - 1) + 1;
     const auto line_of = [&](const std::string& all) { return all.substr(line, all.find('\n', line) - line); };
-    ADD_FAILURE() << path << " prints '" << line_of(output) << "' where the compiler's program prints '" << line_of(expected) << "'";
+    ADD_FAILURE() << path << " prints '" << line_of(output) << "' where the compiler's program prints '"
+                  << line_of(expected) << "'";
 }
 
 TEST(RandomHostCode, PrintsWhatItDoesWithACompiler) {

@@ -59,7 +59,8 @@ std::string ProgramWriter::overloads() {
     for (const char* type : {"int", "unsigned", "long", "unsigned long", "double", "bool", "char", "signed char",
                              "unsigned char", "short", "unsigned short", "float", "Size"}) {
         if (++tag <= 5 || chance(40)) {
-            text += fmt::format("int chosen({}) {{ return {}; }}\n", chance(70) ? type : fmt::format("const {}&", type), tag);
+            text += fmt::format("int chosen({}) {{ return {}; }}\n", chance(70) ? type : fmt::format("const {}&", type),
+                                tag);
         }
     }
     return text + (chance(30) ? "template <class T> int chosen(T) { return 100 + sizeof(T); }\n" : "");
@@ -70,21 +71,26 @@ std::string ProgramWriter::function() {
     const bool is_template = chance(50);
     const std::string first = is_template ? "T" : number_type();
     const std::string second = number_type();
-    const std::string body = pure_body({{Kind::Constant, "a", first}, {Kind::Constant, "b", second}, {Kind::Constant, "c", "int"}});
+    const std::string body =
+        pure_body({{Kind::Constant, "a", first}, {Kind::Constant, "b", second}, {Kind::Constant, "c", "int"}});
     functions_.push_back(name);
     return fmt::format("{}{} {}({} a, const {}& b, int c = {}) {}", is_template ? "template <class T> " : "",
                        chance(40) ? "auto" : number_type(), name, first, second, below(9), body);
 }
 
 std::string ProgramWriter::templates() {
-    std::string text = "template <class T> struct Traits { static constexpr int value = sizeof(T); using wide = long; };\n";
+    std::string text =
+        "template <class T> struct Traits { static constexpr int value = sizeof(T); using wide = long; };\n";
     for (const char* type : {"int", "unsigned", "float", "uint8_t", "char"}) {
         if (chance(40)) {
             const std::string of_value = number_type();
-            text += fmt::format("template <> struct Traits<{}> {{ static constexpr {} value = {}; using wide = {}; }};\n", type, of_value, below(99), number_type());
+            text +=
+                fmt::format("template <> struct Traits<{}> {{ static constexpr {} value = {}; using wide = {}; }};\n",
+                            type, of_value, below(99), number_type());
         }
     }
-    const std::vector<Variable> members{{Kind::Constant, "held", "T"}, {Kind::Constant, "N", "int"}, {Kind::Constant, "other", "T"}};
+    const std::vector<Variable> members{
+        {Kind::Constant, "held", "T"}, {Kind::Constant, "N", "int"}, {Kind::Constant, "other", "T"}};
     text += fmt::format(R"(template <class T, int N = {}> struct Cell {{
 T held;
 explicit Cell(T value) : held(value) {{}}
@@ -92,10 +98,12 @@ T get() const {{ return held; }}
 template <class U> auto mixed(U other) const {}Cell operator+(const Cell& other) const {{ return Cell(fit(held + other.held + N)); }}
 friend double operator*(const Cell& cell, double factor) {{ return cell.held * factor; }}
 }};
-)", below(9), pure_body(members));
+)",
+                        below(9), pure_body(members));
     text += "template <class T, class U> typename Traits<T>::wide typename_of(U value) { return value; }\n";
     text += fmt::format("template <class... T> auto folded(T... all) {{ return {}; }}\n",
-                        any_of({"(all + ...)", "(... - all)", "(all - ...)", "(1 * ... * all)", "(all && ...)", "sizeof...(T) + (sizeof(T) + ...)"}));
+                        any_of({"(all + ...)", "(... - all)", "(all - ...)", "(1 * ... * all)", "(all && ...)",
+                                "sizeof...(T) + (sizeof(T) + ...)"}));
     text += "template <class T> int shape(T) { return 1; }\n";
     text += chance(70) ? "template <class A, class B> int shape(std::pair<A, B>) { return 2 + sizeof(B); }\n" : "";
     text += chance(70) ? "template <class A> int shape(const std::pair<A, A>&) { return 20; }\n" : "";
@@ -114,12 +122,16 @@ std::string ProgramWriter::class_definition() {
     visible.push_back({Kind::Constant, "n", "int"});
 
     const std::string base = fmt::format("C{}", made.base);
-    const auto with_base = [&](const char* argument) { return index == 0 ? "" : fmt::format("{}({}), ", base, argument); };
-    std::string text = fmt::format("struct C{}{} {{\n{} {} = {};\n", index, index == 0 ? "" : " : " + base, field.type, field.name, below(9));
+    const auto with_base = [&](const char* argument) {
+        return index == 0 ? "" : fmt::format("{}({}), ", base, argument);
+    };
+    std::string text = fmt::format("struct C{}{} {{\n{} {} = {};\n", index, index == 0 ? "" : " : " + base, field.type,
+                                   field.name, below(9));
     text += fmt::format("explicit C{}(int n) : {}{}(n * {}) {{}}\n", index, with_base("n + 1"), field.name, below(99));
     const bool copies = chance(50);
     if (copies) {
-        text += fmt::format("C{0}(const C{0}& o) : {1}{2}(o.{2} + 1) {{}}\nC{0}& operator=(const C{0}&) = default;\n", index, with_base("o"), field.name);
+        text += fmt::format("C{0}(const C{0}& o) : {1}{2}(o.{2} + 1) {{}}\nC{0}& operator=(const C{0}&) = default;\n",
+                            index, with_base("o"), field.name);
     }
     if (copies && chance(50)) {
         text += fmt::format("C{0}(C{0}&& o) : {1}{2}(o.{2} + 10) {{}}\n", index, with_base("std::move(o)"), field.name);
@@ -134,10 +146,12 @@ std::string ProgramWriter::class_definition() {
         text += fmt::format("auto hidden(int n) const {}", pure_body(visible));
     }
     if (index == 0 || chance(50)) {
-        text += fmt::format("virtual void change(int n) {{ {} += n; {} }}\n", field.name, index > 0 && chance(50) ? base + "::change(n * 2);" : "");
+        text += fmt::format("virtual void change(int n) {{ {} += n; {} }}\n", field.name,
+                            index > 0 && chance(50) ? base + "::change(n * 2);" : "");
     }
     text += index == 0 ? "double outer(int n) const { return dynamic(n) + hidden(n); }\n" : "";
-    text += fmt::format("virtual void print() const {{ show({}); {} }}\n}};\n", field.name, index == 0 ? "" : base + "::print();");
+    text += fmt::format("virtual void print() const {{ show({}); {} }}\n}};\n", field.name,
+                        index == 0 ? "" : base + "::print();");
     classes_.push_back(made);
     return text;
 }
@@ -148,12 +162,14 @@ std::string ProgramWriter::class_overloads() {
         text += i == 0 || chance(50) ? fmt::format("int nearest(const C{0}&) {{ return {0}; }}\n", i) : "";
     }
     text += fmt::format("int by_value(C0 o) {{ return fit(o.outer(1) + o.{0}); }}\n"
-                        "int by_reference(const C0& o) {{ return fit(o.outer(1) + o.{0}); }}\n", classes_[0].fields[0].name);
+                        "int by_reference(const C0& o) {{ return fit(o.outer(1) + o.{0}); }}\n",
+                        classes_[0].fields[0].name);
     text += "int category(const C0&) { return 1; }\n";
     text += chance(70) ? "int category(C0&) { return 2; }\n" : "";
     text += chance(70) ? "int category(C0&&) { return 3; }\n" : "";
     has_class_overloads_ = true;
-    return text + "template <class T> int forwarded(T&& o) { return category(std::forward<T>(o)) * 10 + category(o); }\n";
+    return text +
+           "template <class T> int forwarded(T&& o) { return category(std::forward<T>(o)) * 10 + category(o); }\n";
 }
 
 std::string ProgramWriter::program() {

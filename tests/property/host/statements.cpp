@@ -41,21 +41,25 @@ std::string ProgramWriter::declaration() {
     if (const Number target = choice == 0 ? place(0) : Number{}; !target.text.empty()) {
         a = target.text;
         variable.type = target.is_real ? "T" : "int";
-        form = any_of({"auto& {1} = {2};", "auto {1} = {2};", "auto* p{1} = &{2}; auto& {1} = *p{1};", "auto&& {1} = {2};"});
+        form = any_of(
+            {"auto& {1} = {2};", "auto {1} = {2};", "auto* p{1} = &{2}; auto& {1} = *p{1};", "auto&& {1} = {2};"});
     } else if (choice == 1 && other) {
         a = other->name;
         variable = {other->kind, variable.name, other->type};
         form = any_of({"auto& {1} = {2};", "auto {1} = {2};", "auto {1}({2});"});
     } else if (choice == 2) {
         variable.kind = Kind::Vector;
-        form = any_of({"std::vector<{0}> {1}(3, {0}({2}));", "std::vector<{0}> {1}{{{0}({2}), {0}({3})}};", "std::vector<{0}> {1}(2);"});
+        form = any_of({"std::vector<{0}> {1}(3, {0}({2}));", "std::vector<{0}> {1}{{{0}({2}), {0}({3})}};",
+                       "std::vector<{0}> {1}(2);"});
     } else if (choice == 3) {
         variable.kind = Kind::Sequence;
-        form = any_of({"{0} {1}[3] = {{{0}({2}), {0}({3})}};", "std::array<{0}, 2> {1}{{{0}({2})}};", "{0} {1}[] = {{{0}({2}), 1, 2}};"});
+        form = any_of({"{0} {1}[3] = {{{0}({2}), {0}({3})}};", "std::array<{0}, 2> {1}{{{0}({2})}};",
+                       "{0} {1}[] = {{{0}({2}), 1, 2}};"});
     } else if (choice == 4) {
         variable.kind = chance(60) ? Kind::Map : Kind::Text;
         variable.type = variable.kind == Kind::Map ? variable.type : "char";
-        form = variable.kind == Kind::Map ? "std::map<int, {0}> {1}{{{{2, {0}({2})}}, {{-1, {0}({3})}}}};" : "std::string {1} = \"a\" + std::to_string({2});";
+        form = variable.kind == Kind::Map ? "std::map<int, {0}> {1}{{{{2, {0}({2})}}, {{-1, {0}({3})}}}};"
+                                          : "std::string {1} = \"a\" + std::to_string({2});";
     } else if (choice == 5) {
         variable.kind = Kind::Function;
         const std::string parameter = fresh("a");
@@ -83,8 +87,10 @@ std::string ProgramWriter::object_declaration() {
     const int made = variable.of_class;
     variable.of_class = ancestor(other ? other->of_class : made);
     const std::string form =
-        other ? any_of({"C{0} {1} = {2};", "C{0}& {1} = {2};", "C{0} {1}({2});", "C{0} {1} = copied<C{0}>({2});", "C{0} {1} = std::move({2});"})
-              : any_of({"C{0} {1}(+{2});", "C{0} {1} = C{3}(+{2});", "C{0}&& {1} = C{3}(+{2});", "C{0} {1} = made<C{0}>({2});",
+        other ? any_of({"C{0} {1} = {2};", "C{0}& {1} = {2};", "C{0} {1}({2});", "C{0} {1} = copied<C{0}>({2});",
+                        "C{0} {1} = std::move({2});"})
+              : any_of({"C{0} {1}(+{2});", "C{0} {1} = C{3}(+{2});", "C{0}&& {1} = C{3}(+{2});",
+                        "C{0} {1} = made<C{0}>({2});",
                         "std::shared_ptr<C{0}> p{1} = std::make_shared<C{3}>(int({2})); C{0}& {1} = *p{1};",
                         "std::unique_ptr<C{0}> p{1}(new C{3}(+{2})); auto& {1} = *p{1};"});
     variables_.push_back(variable);
@@ -97,11 +103,13 @@ std::string ProgramWriter::assignment() {
         return declaration();
     }
     if (chance(30)) {
-        const std::string form = any_of({"show({0}++);", "show(--{0});", "reset({0}, {1});", "reset_through(&{0}, {1});", "reset_copy({0}, {1});"});
+        const std::string form = any_of(
+            {"show({0}++);", "show(--{0});", "reset({0}, {1});", "reset_through(&{0}, {1});", "reset_copy({0}, {1});"});
         return fmt::format(fmt::runtime(form), target.text, fitting(1)) + "\n";
     }
     // With a float on the right, the result might not fit an integer on the left.
-    const std::string op = target.is_real ? any_of({"=", "+=", "-=", "*="}) : any_of({"=", "+=", "-=", "*=", "&=", "|=", "^="});
+    const std::string op =
+        target.is_real ? any_of({"=", "+=", "-=", "*="}) : any_of({"=", "+=", "-=", "*=", "&=", "|=", "^="});
     return fmt::format("{} {} {};\n", target.text, op, op == "=" ? fitting(3) : integer(3));
 }
 
@@ -114,18 +122,21 @@ std::string ProgramWriter::container_change() {
     const Variable variable = *found;
     const std::string form =
         kind == Kind::Vector
-            ? any_of({"{0}.push_back({1});", "{0}.emplace_back({1});", "if ({0}.size() > 1) {0}.pop_back();", "{0}.insert({0}.begin(), {3}({1}));",
-                      "{0}.resize(size_t({2}) % 4 + 1);", "std::reverse({0}.begin(), {0}.end());", "if ({0}.size() > 1) {0}.erase({0}.begin());",
-                      "for (auto& each : {0}) each += 1;", "for (auto each : {0}) each += 1;", "{0}.assign(2, {3}({1}));",
-                      "std::rotate({0}.begin(), {0}.end() - 1, {0}.end());", "std::swap({0}.front(), {0}.back());",
+            ? any_of({"{0}.push_back({1});", "{0}.emplace_back({1});", "if ({0}.size() > 1) {0}.pop_back();",
+                      "{0}.insert({0}.begin(), {3}({1}));", "{0}.resize(size_t({2}) % 4 + 1);",
+                      "std::reverse({0}.begin(), {0}.end());", "if ({0}.size() > 1) {0}.erase({0}.begin());",
+                      "for (auto& each : {0}) each += 1;", "for (auto each : {0}) each += 1;",
+                      "{0}.assign(2, {3}({1}));", "std::rotate({0}.begin(), {0}.end() - 1, {0}.end());",
+                      "std::swap({0}.front(), {0}.back());",
                       "std::stable_sort({0}.begin(), {0}.end(), [](auto a, auto b) {{ return fit(a) > fit(b); }});",
                       "{0}.erase(std::unique({0}.begin(), {0}.end()), {0}.end());"})
         : kind == Kind::Map
-            ? any_of({"{{ int key = {2} % 5; {0}[key] += 2; }}", "{0}.insert({{int({2} % 5), {3}({1})}});", "{0}.emplace(int({2} % 5), {3}({1}));",
-                      "if ({0}.size() > 1) {0}.erase(int({2} % 5));", "for (auto& [key, value] : {0}) value += key;",
-                      "for (auto [key, value] : {0}) value += key;"})
-            : any_of({"{0} += std::to_string({2} % 100);", "{0} = char('a' + ({2} & 7)) + {0};", "std::reverse({0}.begin(), {0}.end());",
-                      "{0}[0] = 'q';", "{0} = {0}.substr({0}.size() / 2);", "for (char& each : {0}) each ^= 1;"});
+            ? any_of({"{{ int key = {2} % 5; {0}[key] += 2; }}", "{0}.insert({{int({2} % 5), {3}({1})}});",
+                      "{0}.emplace(int({2} % 5), {3}({1}));", "if ({0}.size() > 1) {0}.erase(int({2} % 5));",
+                      "for (auto& [key, value] : {0}) value += key;", "for (auto [key, value] : {0}) value += key;"})
+            : any_of({"{0} += std::to_string({2} % 100);", "{0} = char('a' + ({2} & 7)) + {0};",
+                      "std::reverse({0}.begin(), {0}.end());", "{0}[0] = 'q';", "{0} = {0}.substr({0}.size() / 2);",
+                      "for (char& each : {0}) each ^= 1;"});
     const std::string value = fitting(2);
     return fmt::format(fmt::runtime(form), variable.name, value, integer(1), variable.type) + "\n";
 }
@@ -137,9 +148,10 @@ std::string ProgramWriter::object_change() {
     }
     const Variable object = *first;
     const Variable other = *find(Kind::Object);
-    const std::string form = any_of({"{0}.change({2});", "static_cast<C0&>({0}).change({2});", "static_cast<C0&>({0}) = {1};", "{0} = C{3}(3);",
-                                     "show(dynamic_cast<C{4}*>(static_cast<C0*>(&{0})) != nullptr);", "change_copy({0});", "show(destroyed);",
-                                     "std::swap<C0>({0}, {1});"});
+    const std::string form =
+        any_of({"{0}.change({2});", "static_cast<C0&>({0}).change({2});", "static_cast<C0&>({0}) = {1};",
+                "{0} = C{3}(3);", "show(dynamic_cast<C{4}*>(static_cast<C0*>(&{0})) != nullptr);", "change_copy({0});",
+                "show(destroyed);", "std::swap<C0>({0}, {1});"});
     return fmt::format(fmt::runtime(form), object.name, other.name, integer(1), object.of_class, other.of_class) + "\n";
 }
 
@@ -154,17 +166,21 @@ std::string ProgramWriter::control(int depth) {
         const std::string value = integer(2);
         const std::string first = block(1, depth);
         const std::string second = block(1, depth);
-        return fmt::format("switch (int({}) & 3) {{\ncase 0: {}case 2: {}break;\ndefault: show(0);\n}}\n", value, first, second);
+        return fmt::format("switch (int({}) & 3) {{\ncase 0: {}case 2: {}break;\ndefault: show(0);\n}}\n", value, first,
+                           second);
     }
     if (choice == 2) {
-        return fmt::format("try {{\nC0 guard(1);\nif ({}) throw +{};\n{}}} catch (int n) {{ show(n); }} catch (...) {{ show('?'); }}\n", test, literal().text, block(1, depth));
+        return fmt::format("try {{\nC0 guard(1);\nif ({}) throw +{};\n{}}} catch (int n) {{ show(n); }} catch (...) {{ "
+                           "show('?'); }}\n",
+                           test, literal().text, block(1, depth));
     }
     const std::string counter = fresh("i");
     variables_.push_back({Kind::Constant, counter, "int"});
     const std::string skips = number(1).text;
     const std::string body = block(3, depth);
     variables_.pop_back();
-    return fmt::format("for (int {0} = 0; {0} < 3; {0}++) {{\nif ({0} == 1 && {1}) {2};\n{3}}}\n", counter, skips, any_of({"break", "continue"}), body);
+    return fmt::format("for (int {0} = 0; {0} < 3; {0}++) {{\nif ({0} == 1 && {1}) {2};\n{3}}}\n", counter, skips,
+                       any_of({"break", "continue"}), body);
 }
 
 std::string ProgramWriter::statement(int depth) {

@@ -193,6 +193,15 @@ TEST(Host, HalidesTypesMixWithThoseOfCpp) {
     });
 }
 
+TEST(Host, ATemporaryThatHoldsACallOfAFuncDefinesIt) {
+    expect_printed({
+        {"struct Ref { FuncRef call; }; Var x; Func f, g; f(x) = x; Ref{g(x)} = Ref{f(x)}; cout << g.defined();", "1"},
+        {R"(Var x; std::map<int, Func> all; all[0](x) = 0.5f; cout << Expr(all.begin()->second(x)).type();)",
+         "float32"},
+        {"Var x; Func f; f(x) = x; auto ask = &Func::dimensions; cout << (f.*ask)();", "1"},
+    });
+}
+
 TEST(Host, ComparisonsAreNotMistakenForTemplates) {
     expect_printed({
         {"int a = 1, b = 2; int f(int p, int q) { return p * 2 + q; } cout << f(a < b, b > (a));", "3"},
@@ -276,14 +285,14 @@ TEST(Host, MistakesAreErrorsAtTheirPlace) {
 }
 
 TEST(Host, WhatIsOutsideTheSubsetIsNamed) {
-    expect_refused("",
-                   {
-                       {"struct A { union { int a; }; };", "a struct or union without a name is not supported"},
-{"struct A {}; struct B : virtual A {}; struct C : virtual A {}; struct D : B, C {};", "reaching the virtual base 'A' in two ways is not supported"},
-{"int a; size_t n = (size_t)&a;", "turning a pointer into a number is not supported"},
-{"std::valarray<int> all;", "'std::valarray' is not supported"},
-{"std::forward_list<int> all;", "'std::forward_list' does not exist or is not supported"},
-                   });
+    expect_refused("", {
+                           {"struct A { union { int a; }; };", "a struct or union without a name is not supported"},
+                           {"struct A {}; struct B : virtual A {}; struct C : virtual A {}; struct D : B, C {};",
+                            "reaching the virtual base 'A' in two ways is not supported"},
+                           {"int a; size_t n = (size_t)&a;", "turning a pointer into a number is not supported"},
+                           {"std::valarray<int> all;", "'std::valarray' is not supported"},
+                           {"std::forward_list<int> all;", "'std::forward_list' does not exist or is not supported"},
+                       });
 }
 
 TEST(Host, BudgetsEndWhatWouldNot) {

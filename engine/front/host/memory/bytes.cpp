@@ -21,7 +21,8 @@ Scalar from_bits(const Object& number, uint64_t bits) {
         return Scalar::from_double(type, std::bit_cast<float>(static_cast<uint32_t>(bits)));
     }
     const int unused = 64 - (number.width != 0 ? number.width : type.bytes() * 8);
-    const int64_t value = type.is_int() ? static_cast<int64_t>(bits << unused) >> unused : static_cast<int64_t>(bits << unused >> unused);
+    const int64_t value =
+        type.is_int() ? static_cast<int64_t>(bits << unused) >> unused : static_cast<int64_t>(bits << unused >> unused);
     return {type, type.is_bool() ? value != 0 : value};
 }
 
@@ -36,7 +37,8 @@ public:
             visit_number(object, at);
         } else if (object.type->is_sequence()) {
             const int64_t step = layout_of(object.type->element(), span_).size * 8;
-            for (int64_t i = std::max<int64_t>(-at / std::max<int64_t>(step, 1), 0); i < std::ssize(object.parts) && at + i * step < end(); i++) {
+            for (int64_t i = std::max<int64_t>(-at / std::max<int64_t>(step, 1), 0);
+                 i < std::ssize(object.parts) && at + i * step < end(); i++) {
                 visit(*object.parts[i], at + i * step);
             }
         } else if (object.type->is_textual()) {
@@ -119,7 +121,8 @@ void check_extent(const Object& object, int64_t byte, int64_t count, Span span) 
         throw unsupported(span, "using memory from 'malloc' before it is cast to a type");
     }
     if (const int64_t extent = extent_of(object, span); byte < 0 || count < 0 || count > extent - byte) {
-        throw Rejection(span, "this reaches {} bytes from byte {} of a '{}' that has only {}", static_cast<uint64_t>(count), byte, object.type->name, extent);
+        throw Rejection(span, "this reaches {} bytes from byte {} of a '{}' that has only {}",
+                        static_cast<uint64_t>(count), byte, object.type->name, extent);
     }
 }
 
@@ -184,7 +187,8 @@ Value Interpreter::cast_pointer(const Value& pointer, const HostType* to, Span s
     if (target->type == element && byte == 0) {
         return make_pointer(target, -1, span);
     }
-    if (target->type->is_container() && target->type->element() == element && byte % size == 0 && !is_untyped(*target)) {
+    if (target->type->is_container() && target->type->element() == element && byte % size == 0 &&
+        !is_untyped(*target)) {
         return make_pointer(target, byte / size, span);
     }
     // Nothing else holds the characters of a literal.
@@ -223,7 +227,8 @@ void Interpreter::write_overlay(const Object& number, Span span) {
 
 void Interpreter::choose_field(Object& object, int field, Span span) {
     const int last = std::max(std::exchange(object.index, field), 0);
-    if (last == field || last >= std::ssize(object.parts) || !is_plain_data(object.parts[last]->type) || !is_plain_data(object.parts[field]->type)) {
+    if (last == field || last >= std::ssize(object.parts) || !is_plain_data(object.parts[last]->type) ||
+        !is_plain_data(object.parts[field]->type)) {
         return;
     }
     object.text.resize(layout_of(object.type, span).size);

@@ -26,12 +26,16 @@ Layout layout_of_class(const HostType* type, Span span) {
     Layout layout{.alignment = has_table ? pointer_bytes : 1};
     int64_t bits = has_table ? pointer_bytes * 8 : 0;
     for (const Class::Field& field : definition.fields) {
-        const Layout part = field.is_reference || field.type == type ? Layout{pointer_bytes, pointer_bytes} : layout_of(field.type, span);
-        const bool is_empty_base = !field.syntax && part.size == 1 && field.type->definition && field.type->definition->fields.empty();
+        const Layout part = field.is_reference || field.type == type ? Layout{pointer_bytes, pointer_bytes}
+                                                                     : layout_of(field.type, span);
+        const bool is_empty_base =
+            !field.syntax && part.size == 1 && field.type->definition && field.type->definition->fields.empty();
         const int64_t unit = part.alignment * 8;
         const bool shares_unit = field.width != 0 && bits % unit + field.width <= unit;
         layout.offsets.push_back(definition.is_union ? 0 : shares_unit ? bits : rounded_up(bits, unit));
-        bits = std::max(bits, layout.offsets.back() + (field.width != 0 ? field.width : is_empty_base ? 0 : part.size * 8));
+        bits = std::max(bits, layout.offsets.back() + (field.width != 0 ? field.width
+                                                       : is_empty_base  ? 0
+                                                                        : part.size * 8));
         layout.alignment = std::max(layout.alignment, part.alignment);
     }
     layout.size = std::max<int64_t>(rounded_up(bits, layout.alignment * 8) / 8, 1);
@@ -62,9 +66,10 @@ Layout layout_of(const HostType* type, Span span) {
 
 bool is_plain_data(const HostType* type) {
     if (type->is(Kind::Class)) {
-        return type->definition->is_complete && std::ranges::all_of(type->definition->fields, [&](const Class::Field& field) {
-            return !field.is_reference && field.type != type && is_plain_data(field.type);
-        });
+        return type->definition->is_complete &&
+               std::ranges::all_of(type->definition->fields, [&](const Class::Field& field) {
+                   return !field.is_reference && field.type != type && is_plain_data(field.type);
+               });
     }
     return type->is(Kind::Array) ? is_plain_data(type->element()) : type->is(Kind::Number) || type->is(Kind::Enum);
 }

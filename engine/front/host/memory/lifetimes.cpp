@@ -1,5 +1,5 @@
-// `new`, `delete` and destructors. A variable is destroyed at the end of its block, and anything else once the statement
-// has ended in which the last reference to it went.
+// `new`, `delete` and destructors. A variable is destroyed at the end of its block, and anything else once the
+// statement has ended in which the last reference to it went.
 
 #include "engine/front/host/interpreter.h"
 
@@ -46,10 +46,17 @@ Value Interpreter::evaluate_delete(const Expression& e) {
     return make(plain_type(Kind::Void), e.span);
 }
 
+Interpreter::Abandoned::~Abandoned() {
+    while (!empty()) {
+        const std::unique_ptr<Object> last = std::move(back());
+        pop_back();
+    }
+}
+
 Ref Interpreter::make_with_destructor(const HostType* type) {
     return {new Object(type, live_objects_), [this](Object* last) {
                 std::unique_ptr<Object> object(last);
-                if (object->awaits_destructor && !is_ending_) {
+                if (object->awaits_destructor) {
                     abandoned_.push_back(std::move(object));
                 }
             }};
@@ -62,22 +69,23 @@ void Interpreter::destroy(const Ref& object, Span span) {
     spend(span);
     const HostType* type = object->type;
     // From here on, virtual calls no longer reach the class that derives from it.
-if (type->is(Kind::Class)) {
-object->extra.reset();
-}
-if (std::exchange(object->awaits_destructor, false) && type->definition->destructor) {
+    if (type->is(Kind::Class)) {
+        object->extra.reset();
+    }
+    if (std::exchange(object->awaits_destructor, false) && type->definition->destructor) {
         const Function& destructor = *type->definition->destructor;
-        
+
         invoke_function({.function = &destructor}, object, {}, span);
     }
     if (type->is(Kind::Pointer)) {
         const size_t abandoned = abandoned_.size();
-object->parts.clear();
-destroy_abandoned(abandoned, span);
+        object->parts.clear();
+        destroy_abandoned(abandoned, span);
         return;
     }
     const bool is_tied = type->is(Kind::Pair) && type->owners[0] == "tie";
-    if (is_tied || (type->is_container() && type->element()->is(Kind::Number)) || (type->definition && type->definition->is_union)) {
+    if (is_tied || (type->is_container() && type->element()->is(Kind::Number)) ||
+        (type->definition && type->definition->is_union)) {
         return;
     }
     const std::vector<Ref> parts = object->parts;
@@ -90,12 +98,12 @@ destroy_abandoned(abandoned, span);
 }
 
 void Interpreter::destroy_abandoned(size_t first, Span span) {
-while (abandoned_.size() > first) {
-Ref object = std::move(abandoned_[first]);
-abandoned_.erase(abandoned_.begin() + static_cast<ptrdiff_t>(first));
-spend(span, std::ssize(abandoned_) / 64);
-destroy(object, span);
-}
+    while (abandoned_.size() > first) {
+        Ref object = std::move(abandoned_[first]);
+        abandoned_.erase(abandoned_.begin() + static_cast<ptrdiff_t>(first));
+        spend(span, std::ssize(abandoned_) / 64);
+        destroy(object, span);
+    }
 }
 
 void Interpreter::destroy_variables(Span span) {
@@ -111,7 +119,8 @@ Ref Interpreter::take_returned(const Expression& e) {
         return nullptr;
     }
     const Entity* variable = scope_->local_variable(e.name.last().text);
-    if (!variable || variable->object->is_poisoned || (frame_->result.type && frame_->result.type != variable->object->type)) {
+    if (!variable || variable->object->is_poisoned ||
+        (frame_->result.type && frame_->result.type != variable->object->type)) {
         return nullptr;
     }
     for (Scope* scope = scope_; scope->is_local; scope = scope->parent) {

@@ -28,13 +28,14 @@ Value Interpreter::move_pointer(const Value& pointer, int64_t distance, Span spa
     distance = std::clamp<int64_t>(distance, INT32_MIN, INT32_MAX);
     if (pointer.kind() == Kind::Text) {
         // The place after the closing zero is a valid end too.
-if (!truth(pointer) || distance > std::ssize(pointer->text) + 1) {
+        if (!truth(pointer) || distance > std::ssize(pointer->text) + 1) {
             throw Rejection(span, "this moves a pointer outside its text");
         }
         if (distance < 0) {
             throw unsupported(span, "moving a 'const char*' backwards");
         }
-        Value rest = make_text(Kind::Text, pointer->text.substr(std::min<size_t>(distance, pointer->text.size())), span);
+        Value rest =
+            make_text(Kind::Text, pointer->text.substr(std::min<size_t>(distance, pointer->text.size())), span);
         rest->index = pointer->index + static_cast<int32_t>(distance);
         return rest;
     }
@@ -48,7 +49,7 @@ if (!truth(pointer) || distance > std::ssize(pointer->text) + 1) {
         const int64_t byte = address_in(pointer).second + distance * layout_of(element, span).size;
         if (std::abs(byte) <= INT32_MAX) {
             const Value moved = make_byte_pointer(target, byte, element, span);
-moved->parts = target->type->is(Kind::Text) ? pointer->parts : moved->parts;
+            moved->parts = target->type->is(Kind::Text) ? pointer->parts : moved->parts;
             return element == char_type() ? moved : cast_pointer(moved, pointer->type, span);
         }
     }
@@ -82,7 +83,9 @@ std::optional<Value> Interpreter::on_pointers(std::string_view op, const Value& 
         return make_bool((truth(left) == truth(right)) == (op == "=="), span);
     }
     if (left->type->is_c_array() || right->type->is_c_array()) {
-        const auto decayed = [&](const Value& v) { return v->type->is_c_array() ? make_pointer(v.object, 0, v.span) : v; };
+        const auto decayed = [&](const Value& v) {
+            return v->type->is_c_array() ? make_pointer(v.object, 0, v.span) : v;
+        };
         return on_pointers(op, decayed(left), decayed(right), span);
     }
     if (op == "+" && left->type->is_arithmetic() && right.kind() == Kind::Pointer) {
@@ -95,11 +98,11 @@ std::optional<Value> Interpreter::on_pointers(std::string_view op, const Value& 
         return make_bool((functions(left) == functions(right)) == (op == "=="), span);
     }
     // Equal literals are one, as g++ makes them.
-if (left.kind() == Kind::Text && right.kind() == Kind::Text && equates) {
-return make_bool((left->index == right->index && left->text == right->text) == (op == "=="), span);
-}
-// Adding a number to a literal is nearly always meant to append it.
-    const bool moves_text = left.kind() == Kind::Text && left.is_lvalue;
+    if (left.kind() == Kind::Text && right.kind() == Kind::Text && equates) {
+        return make_bool((left->index == right->index && left->text == right->text) == (op == "=="), span);
+    }
+    // Adding a number to a literal is nearly always meant to append it.
+    const bool moves_text = left.kind() == Kind::Text && (left.is_lvalue || !left.is_const);
     if ((left.kind() == Kind::Pointer || moves_text) && (op == "+" || op == "-") && right->type->is_arithmetic()) {
         const int64_t distance = std::max(to_integer(right), -INT64_MAX);
         return move_pointer(left, op == "+" ? distance : -distance, span);
@@ -112,7 +115,8 @@ return make_bool((left->index == right->index && left->text == right->text) == (
         if (!to_left && rank(left, right->type) >= Rank::User) {
             return std::nullopt;
         }
-        return on_pointers(op, to_left ? left : convert(left, right->type), to_left ? convert(right, left->type) : right, span);
+        return on_pointers(op, to_left ? left : convert(left, right->type),
+                           to_left ? convert(right, left->type) : right, span);
     }
     if (op != "-") {
         const std::partial_ordering order = order_of_pointers(left, right);
@@ -126,8 +130,9 @@ return make_bool((left->index == right->index && left->text == right->text) == (
     }
     const Type type = Type::signed_int(64);
     const int64_t distance = counts_bytes(left) || counts_bytes(right)
-            ? (address_in(left).second - address_in(right).second) / std::max<int64_t>(layout_of(left->type->element(), span).size, 1)
-            : position(left) - position(right);
+                                 ? (address_in(left).second - address_in(right).second) /
+                                       std::max<int64_t>(layout_of(left->type->element(), span).size, 1)
+                                 : position(left) - position(right);
     return make_number(number_type(type), {type, distance}, span);
 }
 
@@ -168,11 +173,13 @@ Value Interpreter::address_of(const Expression& e) {
                             e.span);
     }
     const Entity entity = operand.kind == Expression::Kind::Name ? resolve(operand.name) : Entity{};
-const bool is_method = (!entity.functions.empty() && entity.functions[0]->is_method) || (entity.api && entity.type.type && !entity.api->overloads.empty() && entity.api->overloads[0]->needs_object);
-if (operand.name.parts.size() > 1 && (entity.is == Entity::Is::Field || is_method)) {
-return wrap_member(operand.name, entity, e.span);
-}
-if (entity.is == Entity::Is::Library && !entity.api->overloads.empty() && !operand.name.last().has_arguments) {
+    const bool is_method =
+        (!entity.functions.empty() && entity.functions[0]->is_method) ||
+        (entity.api && entity.type.type && !entity.api->overloads.empty() && entity.api->overloads[0]->needs_object);
+    if (operand.name.parts.size() > 1 && (entity.is == Entity::Is::Field || is_method)) {
+        return wrap_member(operand.name, entity, e.span);
+    }
+    if (entity.is == Entity::Is::Library && !entity.api->overloads.empty() && !operand.name.last().has_arguments) {
         return wrap_library_function(*entity.api, e.span);
     }
     Value value;
@@ -183,7 +190,8 @@ if (entity.is == Entity::Is::Library && !entity.api->overloads.empty() && !opera
             return binary("+", owner->type->is_sequence() ? make_pointer(owner.object, 0, e.span) : owner, index,
                           e.span);
         }
-        value = owner->type->is_textual() ? element(owner, to_integer(index), e.span) : call_method(owner, {"operator[]", e.span}, {index}, e.span);
+        value = owner->type->is_textual() ? element(owner, to_integer(index), e.span)
+                                          : call_method(owner, {"operator[]", e.span}, {index}, e.span);
     } else {
         value = evaluate(operand);
     }

@@ -222,9 +222,9 @@ void Damage::visit(const Statement* statement) {
     };
     if (const auto* block = statement->as<Statement::Block>()) {
         visit_all(block->body);
-for (const Statement::Handler& handler : block->handlers) {
-visit(handler.body);
-}
+        for (const Statement::Handler& handler : block->handlers) {
+            visit(handler.body);
+        }
     } else if (const auto* evaluate = statement->as<Statement::Evaluate>()) {
         visit(evaluate->expression);
         // A statement `f(x) == value` or `r(0, 3)` was meant to define it.

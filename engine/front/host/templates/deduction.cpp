@@ -94,10 +94,13 @@ bool Deduction::match(const TypeSyntax& pattern, const HostType* type) {
         }
         [[fallthrough]];
     case TypeSyntax::Kind::Pointer:
-        return type->is(Kind::Text) ? match(*pattern.element, char_type()) : type->arguments.empty() || match(*pattern.element, type->element());
+        return type->is(Kind::Text) ? match(*pattern.element, char_type())
+                                    : type->arguments.empty() || match(*pattern.element, type->element());
     case TypeSyntax::Kind::Function:
-        for (size_t i = 0; i < type->arguments.size() && (i <= pattern.parameters.size() || !pattern.expanded.empty()); i++) {
-if (!match(i == 0 ? *pattern.element : *pattern.parameters[std::min(i, pattern.parameters.size()) - 1], type->arguments[i])) {
+        for (size_t i = 0; i < type->arguments.size() && (i <= pattern.parameters.size() || !pattern.expanded.empty());
+             i++) {
+            if (!match(i == 0 ? *pattern.element : *pattern.parameters[std::min(i, pattern.parameters.size()) - 1],
+                       type->arguments[i])) {
                 return false;
             }
         }
@@ -119,9 +122,9 @@ bool Deduction::match(const TypeSyntax& pattern, const Value& argument, TypeTabl
     if (type->is(Kind::Braces)) {
         const auto& elements = argument->as<Values>();
         if (pattern.kind == TypeSyntax::Kind::Array && !elements.empty() && elements[0].kind() != Kind::Braces) {
-return match(pattern, types.array_of(elements[0]->type, std::ssize(elements), false));
-}
-const bool takes_list =
+            return match(pattern, types.array_of(elements[0]->type, std::ssize(elements), false));
+        }
+        const bool takes_list =
             pattern.kind == TypeSyntax::Kind::Named && pattern.name.last().text == "initializer_list";
         return !takes_list || elements.empty() || match(pattern, types.vector_of(elements[0]->type));
     }

@@ -32,36 +32,38 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Template& node, Spa
     if (!node.name.has_arguments) {
         const auto* earlier = pattern ? pattern->primary->declaration->as<Statement::Class>() : nullptr;
         const Entity* shared = pattern ? nullptr : shared_type(node.name, span);
-pattern = shared ? shared->pattern : pattern;
-earlier = pattern ? pattern->primary->declaration->as<Statement::Class>() : nullptr;
-if (earlier && !earlier->is_defined) {
-pattern->primary = &node;
-} else if (earlier && (pattern->scope->enclosing_unit() != unit_ || !node.declaration->as<Statement::Class>() || !node.declaration->as<Statement::Class>()->is_defined)) {
-// Another unit has defined it from the same header, or this only declares it once more.
-} else {
-shared = nullptr;
-pattern = &templates_.emplace_back(Template{&node, &node, lasting_scope()});
-scope_->declare(node.name, {.is = Entity::Is::Template, .is_internal = in_unnamed_namespace_, .pattern = pattern});
-}
-if (shared) {
-scope_->declare(node.name, *shared);
-}
-return Flow::Next;
+        pattern = shared ? shared->pattern : pattern;
+        earlier = pattern ? pattern->primary->declaration->as<Statement::Class>() : nullptr;
+        if (earlier && !earlier->is_defined) {
+            pattern->primary = &node;
+        } else if (earlier && (pattern->scope->enclosing_unit() != unit_ || !node.declaration->as<Statement::Class>() ||
+                               !node.declaration->as<Statement::Class>()->is_defined)) {
+            // Another unit has defined it from the same header, or this only declares it once more.
+        } else {
+            shared = nullptr;
+            pattern = &templates_.emplace_back(Template{&node, &node, lasting_scope()});
+            scope_->declare(node.name,
+                            {.is = Entity::Is::Template, .is_internal = in_unnamed_namespace_, .pattern = pattern});
+        }
+        if (shared) {
+            scope_->declare(node.name, *shared);
+        }
+        return Flow::Next;
     }
     const auto* of_class = node.declaration->as<Statement::Class>();
-pattern = resolve(of_class ? of_class->qualified : Name{{{node.name.text, node.name.span}}}).pattern;
+    pattern = resolve(of_class ? of_class->qualified : Name{{{node.name.text, node.name.span}}}).pattern;
     if (!pattern) {
         throw Rejection(node.name.span, "'{}' is not a template", node.name.text);
     }
     std::vector<const Statement::Template*>& list = node.is_member ? pattern->members : pattern->specialisations;
-const auto is_same_text = [&](const Statement::Template* other) {
-return other->name.span == node.name.span && pattern->places.at(other)->enclosing_unit() != unit_;
-};
-if (std::ranges::any_of(list, is_same_text)) {
-return Flow::Next;
-}
-list.push_back(&node);
-pattern->places[&node] = lasting_scope();
+    const auto is_same_text = [&](const Statement::Template* other) {
+        return other->name.span == node.name.span && pattern->places.at(other)->enclosing_unit() != unit_;
+    };
+    if (std::ranges::any_of(list, is_same_text)) {
+        return Flow::Next;
+    }
+    list.push_back(&node);
+    pattern->places[&node] = lasting_scope();
     for (size_t i = 0, count = pattern->instances.size(); node.is_member && i < count; i++) {
         define_outside(pattern->instances[i].second.type.type, node);
     }
@@ -69,34 +71,42 @@ pattern->places[&node] = lasting_scope();
 }
 
 const HostType* Interpreter::template_as_argument(const Entity& entity, const NamePart& name) {
-const bool is_library = entity.api && entity.api->type && entity.api->owner == "std" && !entity.api->type->parameters.empty();
-const bool is_function = entity.is == Entity::Is::Functions && !entity.functions.empty() && !entity.functions[0]->is_method;
-if (name.has_arguments || !(is_library || is_function || (entity.pattern && !entity.pattern->primary->declaration->as<Statement::Variables>()))) {
-return nullptr;
-}
-for (const auto& [type, known] : template_arguments_) {
-if (known.pattern == entity.pattern && known.api == entity.api && known.functions == entity.functions) {
-return type;
-}
-}
-return template_arguments_.emplace_back(types_.add({.kind = Kind::Void, .name = std::string(name.text)}), entity).first;
+    const bool is_library =
+        entity.api && entity.api->type && entity.api->owner == "std" && !entity.api->type->parameters.empty();
+    const bool is_function =
+        entity.is == Entity::Is::Functions && !entity.functions.empty() && !entity.functions[0]->is_method;
+    if (name.has_arguments ||
+        !(is_library || is_function ||
+          (entity.pattern && !entity.pattern->primary->declaration->as<Statement::Variables>()))) {
+        return nullptr;
+    }
+    for (const auto& [type, known] : template_arguments_) {
+        if (known.pattern == entity.pattern && known.api == entity.api && known.functions == entity.functions) {
+            return type;
+        }
+    }
+    return template_arguments_.emplace_back(types_.add({.kind = Kind::Void, .name = std::string(name.text)}), entity)
+        .first;
 }
 
 Scope* Interpreter::place_of(const Template& pattern, const Statement::Template& node) {
-const auto found = pattern.places.find(&node);
-return found == pattern.places.end() ? pattern.scope : found->second;
+    const auto found = pattern.places.find(&node);
+    return found == pattern.places.end() ? pattern.scope : found->second;
 }
 
 Entity Interpreter::template_parameter(const TemplateParameter& parameter, TemplateArgument argument) {
-const auto pattern = std::ranges::find(template_arguments_, argument.type, &std::pair<const HostType*, Entity>::first);
-const bool is_entity = pattern != template_arguments_.end();
-const bool is_function = is_entity && !pattern->second.functions.empty();
-if (parameter.is_template != (is_entity && !is_function) || (argument.type && is_function != (parameter.type != nullptr))) {
-throw Rejection(parameter.name.span, "'{}' cannot stand for '{}'", parameter.name.text, argument.type ? argument.type->name : "a number");
-}
-if (is_entity) {
-return pattern->second;
-}
+    const auto pattern =
+        std::ranges::find(template_arguments_, argument.type, &std::pair<const HostType*, Entity>::first);
+    const bool is_entity = pattern != template_arguments_.end();
+    const bool is_function = is_entity && !pattern->second.functions.empty();
+    if (parameter.is_template != (is_entity && !is_function) ||
+        (argument.type && is_function != (parameter.type != nullptr))) {
+        throw Rejection(parameter.name.span, "'{}' cannot stand for '{}'", parameter.name.text,
+                        argument.type ? argument.type->name : "a number");
+    }
+    if (is_entity) {
+        return pattern->second;
+    }
     if (!parameter.type) {
         return {.is = Entity::Is::Type, .type = {argument.type}};
     }
@@ -123,7 +133,9 @@ std::optional<TemplateArguments> Interpreter::declare_template_parameters(const 
         }
         Entity pack{.is = Entity::Is::Pack};
         for (const TemplateArgument& argument : arguments) {
-            if ((argument.type != nullptr) == (parameter.type != nullptr) && std::ranges::count(template_arguments_, argument.type, &std::pair<const HostType*, Entity>::first) == 0) {
+            if ((argument.type != nullptr) == (parameter.type != nullptr) &&
+                std::ranges::count(template_arguments_, argument.type, &std::pair<const HostType*, Entity>::first) ==
+                    0) {
                 return std::nullopt;
             }
             pack.elements.push_back(template_parameter(parameter, argument));
@@ -161,7 +173,7 @@ const Statement::Template& Interpreter::best_pattern(const Template& pattern, co
     const Statement::Template* best = nullptr;
     for (const Statement::Template* node : pattern.specialisations) {
         const Inner inner(*this, place_of(pattern, *node));
-try {
+        try {
             const bool fits = specialises(*node, arguments) &&
                               (!is_variadic || evaluate_template_arguments(node->name).size() == arguments.size());
             best = fits && (!best || merit(node) > merit(best)) ? node : best;
@@ -177,7 +189,8 @@ try {
 
 void Interpreter::define_outside(const HostType* instance, const Statement::Template& member) {
     const int unit = place_of(*instance->definition->origin, member)->enclosing_unit();
-const Temporarily in_member(scope_, &scopes_.emplace_back(Scope{seen_from(unit, &instance->definition->scope), false}));
+    const Temporarily in_member(scope_,
+                                &scopes_.emplace_back(Scope{seen_from(unit, &instance->definition->scope), false}));
     if (specialises(member, instance->definition->arguments)) {
         execute(*member.declaration);
     }
@@ -227,7 +240,7 @@ Entity Interpreter::instantiate(Template& pattern, const TemplateArguments& give
     Entity& instance = pattern.instances.emplace_back(arguments, Entity{.is = Entity::Is::Type, .type = {type}}).second;
     try {
         const Temporarily at_top(frame_, &top_frame_);
-define_class(type, *syntax);
+        define_class(type, *syntax);
     } catch (const FollowOn&) {
         instance.is = Entity::Is::Failed;
         throw;
@@ -278,20 +291,20 @@ const HostType* Interpreter::deduce_class(const Entity& entity, const NamePart& 
         }
     }
     // An aggregate takes the types of its fields' values, as the usual deduction guide would say.
-Deduction deduction(primary.parameters);
-size_t next = 0;
-for (const Statement* member : syntax ? syntax->members : Statements{}) {
-const auto* fields = member->as<Statement::Variables>();
-for (size_t i = 0; fields && !fields->is_static && i < fields->declarators.size() && next < args.size(); i++) {
-deduction.match(*fields->declarators[i].type, args[next++], types_);
-}
-}
-std::optional<TemplateArguments> arguments;
-{
-const Inner inner(*this, entity.pattern->scope);
-arguments = declare_template_parameters(deduction);
-}
-return instantiate(*entity.pattern, arguments.value_or(TemplateArguments{}), name.span).type.type;
+    Deduction deduction(primary.parameters);
+    size_t next = 0;
+    for (const Statement* member : syntax ? syntax->members : Statements{}) {
+        const auto* fields = member->as<Statement::Variables>();
+        for (size_t i = 0; fields && !fields->is_static && i < fields->declarators.size() && next < args.size(); i++) {
+            deduction.match(*fields->declarators[i].type, args[next++], types_);
+        }
+    }
+    std::optional<TemplateArguments> arguments;
+    {
+        const Inner inner(*this, entity.pattern->scope);
+        arguments = declare_template_parameters(deduction);
+    }
+    return instantiate(*entity.pattern, arguments.value_or(TemplateArguments{}), name.span).type.type;
 }
 
 const FunctionSyntax* Interpreter::specialisation_for(const Match& match) {
@@ -305,7 +318,7 @@ const FunctionSyntax* Interpreter::specialisation_for(const Match& match) {
                    resolve_type(*syntax->parameters[i].type).type == match.parameters[i].type;
         }
         if (fits) {
-return syntax;
+            return syntax;
         }
     }
     return nullptr;

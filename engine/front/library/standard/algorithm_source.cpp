@@ -94,11 +94,11 @@ constexpr SourceRow algorithm_texts[] = {
         while (first != last) *--out = *--last;
         return out;
      })"},
-{"swap_ranges", R"(template <class I, class J> J swap_ranges(I first, I last, J other) {
+    {"swap_ranges", R"(template <class I, class J> J swap_ranges(I first, I last, J other) {
         for (; first != last; ++first, ++other) std::swap(*first, *other);
         return other;
      })"},
-{"next_permutation", R"(template <class I> bool next_permutation(I first, I last) {
+    {"next_permutation", R"(template <class I> bool next_permutation(I first, I last) {
         I tail = last - first < 2 ? first : last - 1;
         while (tail != first && !(*(tail - 1) < *tail)) --tail;
         std::reverse(tail, last);
@@ -106,7 +106,7 @@ constexpr SourceRow algorithm_texts[] = {
         std::iter_swap(tail - 1, std::upper_bound(tail, last, *(tail - 1)));
         return true;
      })"},
-{"reverse_copy", R"(template <class I, class O> O reverse_copy(I first, I last, O out) {
+    {"reverse_copy", R"(template <class I, class O> O reverse_copy(I first, I last, O out) {
             for (; first != last; ++out) *out = *--last;
             return out;
         })"},
@@ -166,11 +166,12 @@ constexpr SourceRow algorithm_texts[] = {
         }
         return first;
      })"},
-{"mismatch", R"(template <class I, class J> pair<I, J> mismatch(I first, I last, J other) {
+    {"mismatch", R"(template <class I, class J> pair<I, J> mismatch(I first, I last, J other) {
         while (first != last && *first == *other) ++first, ++other;
         return {first, other};
      })"},
-{"__combine", R"(template <class I, class J, class O> O __combine(I a, I a_end, J b, J b_end, O out, bool only_a, bool both, bool only_b) {
+    {"__combine",
+     R"(template <class I, class J, class O> O __combine(I a, I a_end, J b, J b_end, O out, bool only_a, bool both, bool only_b) {
         while (a != a_end || b != b_end) {
             if (b == b_end || (a != a_end && *a < *b)) { if (only_a) *out = *a, ++out; ++a; }
             else if (a == a_end || *b < *a) { if (only_b) *out = *b, ++out; ++b; }
@@ -178,10 +179,12 @@ constexpr SourceRow algorithm_texts[] = {
         }
         return out;
      })"},
-{"set_union", "template <class... A> auto set_union(A... a) { return __combine(a..., true, true, true); }"},
-{"set_intersection", "template <class... A> auto set_intersection(A... a) { return __combine(a..., false, true, false); }"},
-{"set_difference", "template <class... A> auto set_difference(A... a) { return __combine(a..., true, false, false); }"},
-{"stable_sort", R"(template <class T> vector<T> __none_like(const T&) { return {}; }
+    {"set_union", "template <class... A> auto set_union(A... a) { return __combine(a..., true, true, true); }"},
+    {"set_intersection",
+     "template <class... A> auto set_intersection(A... a) { return __combine(a..., false, true, false); }"},
+    {"set_difference",
+     "template <class... A> auto set_difference(A... a) { return __combine(a..., true, false, false); }"},
+    {"stable_sort", R"(template <class T> vector<T> __none_like(const T&) { return {}; }
         template <class I, class F> void stable_sort(I first, I last, F less) {
             if (last - first < 2) return;
             I middle = first + (last - first) / 2;

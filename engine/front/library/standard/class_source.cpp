@@ -124,7 +124,7 @@ constexpr SourceRow class_texts[] = {
     {"divides", R"(template <class T = void> struct divides : __typed<T, divides<T>> {
         template <class A, class B> static auto of(const A& a, const B& b) { return a / b; }
      };)"},
-{"plus", R"(template <class T = void> struct plus : __typed<T, plus<T>> {
+    {"plus", R"(template <class T = void> struct plus : __typed<T, plus<T>> {
             template <class A, class B> static auto of(const A& a, const B& b) { return a + b; }
         };)"},
     {"minus", R"(template <class T = void> struct minus : __typed<T, minus<T>> {
@@ -136,12 +136,12 @@ constexpr SourceRow class_texts[] = {
 
     {"cout", "ostream cout = stdout;"},
     {"cerr", "ostream cerr = stderr;"},
-{"clog", "ostream clog = stderr;"},
-{"ios", R"(struct ios {
+    {"clog", "ostream clog = stderr;"},
+    {"ios", R"(struct ios {
         static constexpr int app = 1, ate = 2, binary = 4, in = 8, out = 16, trunc = 32, beg = 0, cur = 1, end = 2;
      };)"},
-{"ios_base", "using ios_base = ios;"},
-{"streamsize", "using streamsize = int64_t;"},
+    {"ios_base", "using ios_base = ios;"},
+    {"streamsize", "using streamsize = int64_t;"},
     {"__manipulator", R"(struct __manipulator {
             const char* name;
             int amount;
@@ -152,10 +152,10 @@ constexpr SourceRow class_texts[] = {
     {"defaultfloat", R"(const __manipulator defaultfloat{"defaultfloat"};)"},
     {"hex", R"(const __manipulator hex{"hex"};)"},
     {"oct", R"(const __manipulator oct{"oct"};)"},
-{"showpos", R"(const __manipulator showpos{"showpos"};)"},
-{"uppercase", R"(const __manipulator uppercase{"uppercase"};)"},
-{"noboolalpha", R"(const __manipulator noboolalpha{"noboolalpha"};)"},
-{"dec", R"(const __manipulator dec{"dec"};)"},
+    {"showpos", R"(const __manipulator showpos{"showpos"};)"},
+    {"uppercase", R"(const __manipulator uppercase{"uppercase"};)"},
+    {"noboolalpha", R"(const __manipulator noboolalpha{"noboolalpha"};)"},
+    {"dec", R"(const __manipulator dec{"dec"};)"},
     {"boolalpha", R"(const __manipulator boolalpha{"boolalpha"};)"},
     {"left", R"(const __manipulator left{"left"};)"},
     {"right", R"(const __manipulator right{"right"};)"},
@@ -167,8 +167,9 @@ constexpr SourceRow class_texts[] = {
 } // namespace
 
 SourceRows class_sources() {
-    static const std::vector<SourceRow> rows = joined_rows<SourceRow>({class_texts, clock_sources(), utility_sources()});
-return rows;
+    static const std::vector<SourceRow> rows =
+        joined_rows<SourceRow>({class_texts, clock_sources(), utility_sources()});
+    return rows;
 }
 
 } // namespace lw::front

@@ -20,17 +20,20 @@ constexpr SourceRow clock_texts[] = {
         int64_t now = __nanoseconds() / 1000000000;
         if (out) *out = now;
         return now;
-     })", "C"},
+     })",
+     "C"},
     {"gettimeofday", R"(int gettimeofday(timeval* out, void*) {
         int64_t now = __nanoseconds() / 1000;
         *out = {now / 1000000, now % 1000000};
         return 0;
-     })", "C"},
+     })",
+     "C"},
     {"clock_gettime", R"(int clock_gettime(int, timespec* out) {
         int64_t now = __nanoseconds();
         *out = {now / 1000000000, now % 1000000000};
         return 0;
-     })", "C"},
+     })",
+     "C"},
     {"ratio", "template <int64_t n, int64_t d = 1> struct ratio { static constexpr int64_t num = n, den = d; };"},
     {"nano", "using nano = ratio<1, 1000000000>;"},
     {"micro", "using micro = ratio<1, 1000000>;"},

@@ -160,7 +160,8 @@ Value make_tuple_of(Call& c) {
     std::vector<Ref> parts;
     std::vector<const HostType*> types;
     for (const Value& given : c.args) {
-        const Value arg = c.entry.name == "tie" ? given : c.interpreter.decay_array(Interpreter::decay(as_source(given)));
+        const Value arg =
+            c.entry.name == "tie" ? given : c.interpreter.decay_array(Interpreter::decay(as_source(given)));
         if (c.entry.name == "tie" && !arg.is_lvalue && arg.kind() != Kind::Null) {
             throw Rejection(arg.span, "'std::tie' takes variables");
         }
@@ -177,11 +178,13 @@ Value make_tuple_of(Call& c) {
 Value tuple_element(Call& c) {
     const auto [type, number] = c.template_arguments[0];
     if (const Class* variant = c.args[0]->type->definition; variant && c.interpreter.has_method(c.args[0], "__check")) {
-const int64_t index = type ? std::ranges::find(variant->arguments, type, &TemplateArgument::type) - variant->arguments.begin() : number;
-const Value all = c.interpreter.call_method(c.args[0], {"__check", c.span}, {c.give_int(index)}, c.span);
-return c.interpreter.element(c.interpreter.element(all, index, c.span), 0, c.span);
-}
-const Value tuple = as_library_base(c.args[0]);
+        const int64_t index =
+            type ? std::ranges::find(variant->arguments, type, &TemplateArgument::type) - variant->arguments.begin()
+                 : number;
+        const Value all = c.interpreter.call_method(c.args[0], {"__check", c.span}, {c.give_int(index)}, c.span);
+        return c.interpreter.element(c.interpreter.element(all, index, c.span), 0, c.span);
+    }
+    const Value tuple = as_library_base(c.args[0]);
     if (tuple.kind() != Kind::Pair && tuple.kind() != Kind::Array) {
         throw Rejection(tuple.span, "'std::get' takes a pair, a tuple or an array, but this is '{}'",
                         tuple->type->name);
@@ -192,9 +195,11 @@ const Value tuple = as_library_base(c.args[0]);
 
 Value swap_values(Call& c) {
     for (Value& arg : c.args) {
-arg = c.template_arguments.empty() ? arg : c.interpreter.convert(arg, c.template_arguments[0].type ? c.template_arguments[0].type : arg->type);
-}
-const Value a = c.has(1) ? c.args[0] : c.self;
+        arg = c.template_arguments.empty()
+                  ? arg
+                  : c.interpreter.convert(arg, c.template_arguments[0].type ? c.template_arguments[0].type : arg->type);
+    }
+    const Value a = c.has(1) ? c.args[0] : c.self;
     const Value& b = c.args.back();
     if (a->type != b->type) {
         throw Rejection(c.span, "'swap' needs values of one type, but is given '{}' and '{}'", a->type->name,
@@ -207,8 +212,8 @@ const Value a = c.has(1) ? c.args[0] : c.self;
     }
     const auto moved = [](const Value& value) { return Value{value.object, value.span, false, value.is_const, true}; };
 
-const Value first = moved({c.interpreter.own(moved(a)), a.span});
-c.interpreter.assign(a, moved(b), c.span);
+    const Value first = moved({c.interpreter.own(moved(a)), a.span});
+    c.interpreter.assign(a, moved(b), c.span);
     c.interpreter.assign(b, first, c.span);
     return c.give_nothing();
 }
@@ -221,14 +226,16 @@ Value move_value(Call& c) {
 }
 
 Value forward_value(Call& c) {
-return c.args[0].was_temporary ? move_value(c) : c.args[0];
+    return c.args[0].was_temporary ? move_value(c) : c.args[0];
 }
 
 Value checked_element(Call& c) {
-if (c.integer(0) < 0 || c.integer(0) >= std::ssize(c.self->parts)) {
-c.interpreter.throw_standard("out_of_range", Rejection(c.span, "index {} is out of range: this {} has {} elements", c.integer(0), c.type->name, c.self->parts.size()));
-}
-return c.interpreter.element(c.self, c.integer(0), c.span);
+    if (c.integer(0) < 0 || c.integer(0) >= std::ssize(c.self->parts)) {
+        c.interpreter.throw_standard("out_of_range",
+                                     Rejection(c.span, "index {} is out of range: this {} has {} elements",
+                                               c.integer(0), c.type->name, c.self->parts.size()));
+    }
+    return c.interpreter.element(c.self, c.integer(0), c.span);
 }
 
 Value size_of_sequence(Call& c) {
@@ -275,7 +282,7 @@ constexpr ApiEntry container_rows[] = {
     {"vector", "emplace", "(any position, any... arguments)", "", insert_elements},
     {"vector", "assign", "(any list_or_count_or_first, any value_or_last = none)", "", assign_elements},
     {"vector", "capacity", "()", "", [](Call& c) { return c.give_size(c.self->parts.size()); }},
-{"vector", "shrink_to_fit", "()", "", [](Call& c) { return c.give_nothing(); }},
+    {"vector", "shrink_to_fit", "()", "", [](Call& c) { return c.give_nothing(); }},
     {"vector", "reserve", "(size_t count)", "", [](Call& c) { return c.give_nothing(); }},
     {"vector", "resize", "(size_t count, T value = none)", "",
      [](Call& c) {
@@ -307,15 +314,15 @@ constexpr ApiEntry container_rows[] = {
 
     {"std", "make_pair", "(any first, any second)", "", make_tuple_of},
     {"std", "make_tuple", "(any... values)", "", make_tuple_of},
-{"std", "tie", "(any first, any... more)", "", make_tuple_of},
+    {"std", "tie", "(any first, any... more)", "", make_tuple_of},
     {"std", "ignore", "", "", [](Call& c) { return c.interpreter.make(plain_type(Kind::Null), c.span); }},
     {"std", "get", "<T>(any tuple)", "", tuple_element},
     {"std", "move", "(any value)", "", move_value},
     {"std", "forward", "<T>(any value)", "", forward_value},
     {"std", "nullptr_t", "", "", nullptr, type_of_that_name},
-    
+
     {"std", "swap", "<T?>(any a, any b)", "", swap_values},
-{"std", "forward_as_tuple", "(any... values)", "", make_tuple_of},
+    {"std", "forward_as_tuple", "(any... values)", "", make_tuple_of},
     {"std", "size", "(any container)", "", size_of_sequence},
 };
 
@@ -353,8 +360,8 @@ Slice own_slice(const Call& c, size_t first, size_t last) {
 std::vector<Ref> copies_between(const Call& c, size_t first, size_t last) {
     Slice slice;
     const auto* pointee = std::any_cast<Pointee>(&c.args[first]->extra);
-const auto* end = std::any_cast<Pointee>(&c.args[last]->extra);
-if (c.args[first].kind() == Kind::Class || (pointee && pointee->byte) || (end && end->byte)) {
+    const auto* end = std::any_cast<Pointee>(&c.args[last]->extra);
+    if (c.args[first].kind() == Kind::Class || (pointee && pointee->byte) || (end && end->byte)) {
         slice.container = c.interpreter.call_standard(
             "__collect",
             {c.args[first], c.args[last],
@@ -374,7 +381,7 @@ if (c.args[first].kind() == Kind::Class || (pointee && pointee->byte) || (end &&
 
 ApiRows container_api() {
     static const std::vector<ApiEntry> rows = joined_rows<ApiEntry>({container_rows, memory_api()});
-return rows;
+    return rows;
 }
 
 } // namespace lw::front

@@ -48,20 +48,20 @@ public:
     /// The size, if it is not there.
     int64_t find(const Value& key) const {
         if (is_unordered(key)) {
-int64_t at = 0;
-while (at < size() && !interpreter_.truth(interpreter_.binary("==", key, key_at(at), span_))) {
-at++;
-}
-return at;
-}
-const int64_t at = bound(key);
-return at < size() && !less(key, key_at(at)) ? at : size();
+            int64_t at = 0;
+            while (at < size() && !interpreter_.truth(interpreter_.binary("==", key, key_at(at), span_))) {
+                at++;
+            }
+            return at;
+        }
+        const int64_t at = bound(key);
+        return at < size() && !less(key, key_at(at)) ? at : size();
     }
     /// Gives its index, and whether it is new.
     std::pair<int64_t, bool> insert(const Ref& element) const {
         const Value key{is_map() ? element->parts[0] : element, span_, true, true};
         const int64_t at = is_unordered(key) ? find(key) : bound(key, is_multiple());
-if (!is_multiple() && at < size() && (is_unordered(key) || !less(key, key_at(at)))) {
+        if (!is_multiple() && at < size() && (is_unordered(key) || !less(key, key_at(at)))) {
             return {at, false};
         }
         interpreter_.spend(span_, size() / 16);
@@ -69,23 +69,23 @@ if (!is_multiple() && at < size() && (is_unordered(key) || !less(key, key_at(at)
         return {at, true};
     }
     /// How many elements have the key, from the first on.
-int64_t count(const Value& key) const {
-return is_multiple() ? bound(key, true) - bound(key) : find(key) < size() ? 1 : 0;
-}
+    int64_t count(const Value& key) const {
+        return is_multiple() ? bound(key, true) - bound(key) : find(key) < size() ? 1 : 0;
+    }
 
-bool is_multiple() const { return map_->type->name.starts_with("multi"); }
-int64_t size() const { return std::ssize(map_->parts); }
+    bool is_multiple() const { return map_->type->name.starts_with("multi"); }
+    int64_t size() const { return std::ssize(map_->parts); }
     Value iterator(int64_t index) const { return interpreter_.make_pointer(map_.object, index, span_); }
     Value mapped(int64_t index) const { return interpreter_.element(map_, index, span_).part(1, span_); }
 
 private:
     bool is_map() const { return map_->type->owners[0] == "map"; }
     /// Such keys need have no order, so they are kept as they come.
-bool is_unordered(const Value& key) const {
-return (key.kind() == Kind::Class || key.kind() == Kind::Pointer) && map_->type->name.starts_with("unordered");
-}
+    bool is_unordered(const Value& key) const {
+        return (key.kind() == Kind::Class || key.kind() == Kind::Pointer) && map_->type->name.starts_with("unordered");
+    }
 
-Value key_at(int64_t index) const {
+    Value key_at(int64_t index) const {
         const Value element = interpreter_.element(map_, index, span_);
         return is_map() ? element.part(0, span_) : element;
     }
@@ -127,7 +127,8 @@ Value mapped_value(Call& c) {
     }
     if (c.entry.name == "at") {
         const std::optional<std::string> text = streamed_text(key);
-        c.interpreter.throw_standard("out_of_range", Rejection(c.span, "this map has no {}", text ? fmt::format("key '{}'", *text) : "such key"));
+        c.interpreter.throw_standard("out_of_range", Rejection(c.span, "this map has no {}",
+                                                               text ? fmt::format("key '{}'", *text) : "such key"));
     }
     return map.mapped(map.insert(new_pair(c, key, {})).first);
 }
@@ -138,9 +139,9 @@ Value give_insertion(const Call& c, const Ref& element) {
         c.interpreter.assign(Keyed(c).mapped(at), {element->parts[1], c.span}, c.span);
     }
     const Values parts{Keyed(c).iterator(at), c.give_bool(is_new)};
-if (Keyed(c).is_multiple()) {
-return parts[0];
-}
+    if (Keyed(c).is_multiple()) {
+        return parts[0];
+    }
     return c.interpreter.construct(c.interpreter.types().tuple_of("pair", {parts[0]->type, parts[1]->type}), parts,
                                    c.span);
 }
@@ -178,11 +179,11 @@ Value erase_keyed(Call& c) {
         return map.iterator(slice.begin);
     }
     const Value key = map.as_key(c.args[0]);
-const int64_t count = map.count(key);
-const int64_t at = map.find(key);
-if (at + count > map.size()) {
-throw Rejection(c.span, "the comparison of these keys contradicts itself");
-}
+    const int64_t count = map.count(key);
+    const int64_t at = map.find(key);
+    if (at + count > map.size()) {
+        throw Rejection(c.span, "the comparison of these keys contradicts itself");
+    }
     parts.erase(parts.begin() + at, parts.begin() + at + count);
     return c.give_size(count);
 }
@@ -195,11 +196,12 @@ Value search_keyed(Call& c) {
         return map.iterator(map.bound(key, name == "upper_bound"));
     }
     if (name == "equal_range") {
-const Values ends{map.iterator(map.bound(key)), map.iterator(map.bound(key, true))};
-return c.interpreter.construct(c.interpreter.types().tuple_of("pair", {ends[0]->type, ends[1]->type}), ends, c.span);
-}
-const int64_t at = map.find(key);
-return name == "find"    ? map.iterator(at)
+        const Values ends{map.iterator(map.bound(key)), map.iterator(map.bound(key, true))};
+        return c.interpreter.construct(c.interpreter.types().tuple_of("pair", {ends[0]->type, ends[1]->type}), ends,
+                                       c.span);
+    }
+    const int64_t at = map.find(key);
+    return name == "find"    ? map.iterator(at)
            : name == "count" ? c.give_size(map.count(key))
                              : c.give_bool(at < map.size());
 }
@@ -210,9 +212,9 @@ constexpr ApiEntry map_rows[] = {
     {"std", "set", "<K>", "", nullptr, map_type_for},
     {"std", "unordered_set", "<K>", "", nullptr, map_type_for},
     {"std", "multimap", "<K, V>", "", nullptr, map_type_for},
-{"std", "multiset", "<K>", "", nullptr, map_type_for},
-{"keyed", "equal_range", "(any key)", "", search_keyed},
-{"map", "map", "()", "", make_map},
+    {"std", "multiset", "<K>", "", nullptr, map_type_for},
+    {"keyed", "equal_range", "(any key)", "", search_keyed},
+    {"map", "map", "()", "", make_map},
     {"map", "map", "(any first, any last)", "", make_map},
     {"set", "set", "()", "", make_map},
     {"set", "set", "(any first, any last)", "", make_map},

@@ -50,8 +50,12 @@ constexpr RealFunction real_functions[] = {{"sqrt", "sqrtf", ::sqrt},
                                            {"erfc", "erfcf", ::erfc},
                                            {"tgamma", "tgammaf", ::tgamma},
                                            {"rint", "rintf", ::rint},
-{"logb", "logbf", ::logb},
-{"lgamma", "lgammaf", [](double x) { int sign = 0; return ::lgamma_r(x, &sign); }},
+                                           {"logb", "logbf", ::logb},
+                                           {"lgamma", "lgammaf",
+                                            [](double x) {
+                                                int sign = 0;
+                                                return ::lgamma_r(x, &sign);
+                                            }},
                                            {"nearbyint", "nearbyintf", ::nearbyint},
                                            {"copysign", "copysignf", nullptr, ::copysign},
                                            {"remainder", "remainderf", nullptr, ::remainder},
@@ -90,8 +94,8 @@ constexpr NumericConstant numeric_constants[] = {
     {"CHAR_BIT", Type::index(), 8},
     {"UCHAR_MAX", Type::index(), UINT8_MAX},
     {"CHAR_MAX", Type::index(), INT8_MAX},
-{"CHAR_MIN", Type::index(), INT8_MIN},
-{"SHRT_MAX", Type::index(), INT16_MAX},
+    {"CHAR_MIN", Type::index(), INT8_MIN},
+    {"SHRT_MAX", Type::index(), INT16_MAX},
     {"SHRT_MIN", Type::index(), INT16_MIN},
     {"USHRT_MAX", Type::index(), UINT16_MAX},
     {"UINT_MAX", Type::unsigned_int(32), UINT32_MAX},
@@ -137,8 +141,8 @@ Value wide_limit(Call& c) {
 }
 
 Value rounded_to_integer(Call& c) {
-    return c.give(Scalar::from_double(Type::signed_int(64),
-                                      c.entry.name.starts_with("lrint") ? std::rint(c.real(0)) : std::round(c.real(0))));
+    return c.give(Scalar::from_double(Type::signed_int(64), c.entry.name.starts_with("lrint") ? std::rint(c.real(0))
+                                                                                              : std::round(c.real(0))));
 }
 
 Value scaled_by_two(Call& c) {
@@ -149,31 +153,34 @@ Value scaled_by_two(Call& c) {
 }
 
 Value fused_product(Call& c) {
-if (std::ranges::all_of(c.args, [](const Value& arg) { return arg->number.type == Type::floating(32); })) {
-const auto single = [&](size_t i) { return static_cast<float>(c.real(i)); };
-return c.give(Scalar::from_double(Type::floating(32), std::fma(single(0), single(1), single(2))));
-}
-return c.give(Scalar::from_double(Type::floating(64), std::fma(c.real(0), c.real(1), c.real(2))));
+    if (std::ranges::all_of(c.args, [](const Value& arg) { return arg->number.type == Type::floating(32); })) {
+        const auto single = [&](size_t i) { return static_cast<float>(c.real(i)); };
+        return c.give(Scalar::from_double(Type::floating(32), std::fma(single(0), single(1), single(2))));
+    }
+    return c.give(Scalar::from_double(Type::floating(64), std::fma(c.real(0), c.real(1), c.real(2))));
 }
 
 /// `frexp` and `modf`, which give one part through a pointer.
 Value split_real(Call& c) {
-if (c.args[1].kind() != Kind::Pointer) {
-throw Rejection(c.args[1].span, "'{}' takes a pointer here, but this is '{}'", c.entry.name, c.args[1]->type->name);
-}
-int power = 0;
-double whole = 0;
-const bool is_power = c.entry.name.starts_with("frexp");
-const double rest = is_power ? std::frexp(c.real(0), &power) : std::modf(c.real(0), &whole);
-c.interpreter.assign(c.interpreter.dereference(c.args[1], 0, c.span), c.give(Scalar::from_double(Type::floating(64), is_power ? power : whole)), c.span);
-return c.give(Scalar::from_double(Type::floating(c.args[0]->number.type == Type::floating(32) ? 32 : 64), rest));
+    if (c.args[1].kind() != Kind::Pointer) {
+        throw Rejection(c.args[1].span, "'{}' takes a pointer here, but this is '{}'", c.entry.name,
+                        c.args[1]->type->name);
+    }
+    int power = 0;
+    double whole = 0;
+    const bool is_power = c.entry.name.starts_with("frexp");
+    const double rest = is_power ? std::frexp(c.real(0), &power) : std::modf(c.real(0), &whole);
+    c.interpreter.assign(c.interpreter.dereference(c.args[1], 0, c.span),
+                         c.give(Scalar::from_double(Type::floating(64), is_power ? power : whole)), c.span);
+    return c.give(Scalar::from_double(Type::floating(c.args[0]->number.type == Type::floating(32) ? 32 : 64), rest));
 }
 
 Value count_bits(Call& c) {
     const auto bits = static_cast<uint64_t>(c.integer(0));
-return c.give_int(c.entry.name.starts_with("__builtin_clz") ? std::countl_zero(bits) - (64 - c.args[0]->number.type.bits)
-: c.entry.name.starts_with("__builtin_ctz") ? std::countr_zero(bits)
-                                                      : std::popcount(bits));
+    return c.give_int(c.entry.name.starts_with("__builtin_clz")
+                          ? std::countl_zero(bits) - (64 - c.args[0]->number.type.bits)
+                      : c.entry.name.starts_with("__builtin_ctz") ? std::countr_zero(bits)
+                                                                  : std::popcount(bits));
 }
 
 Value magnitude(Call& c) {
@@ -263,9 +270,9 @@ Value numeric_limit(Call& c) {
 Value limits_fact(Call& c) {
     const Type type = c.type->element()->number;
     if (c.entry.name == "max_digits10") {
-return c.give_int(!type.is_float() ? 0 : type.bits == 32 ? 9 : 17);
-}
-if (c.entry.name == "digits") {
+        return c.give_int(!type.is_float() ? 0 : type.bits == 32 ? 9 : 17);
+    }
+    if (c.entry.name == "digits") {
         return c.give_int(type.is_float() ? (type.bits == 32 ? 24 : 53) : type.bits - (type.is_int() ? 1 : 0));
     }
     return c.give_bool(c.entry.name == "is_signed" ? type.is_int() || type.is_float()
@@ -306,25 +313,25 @@ constexpr ApiEntry numeric_rows[] = {
     {"C", "__builtin_ctz", "(uint32_t bits)", "", count_bits},
     {"C", "__builtin_popcount", "(uint32_t bits)", "", count_bits},
     {"C", "__builtin_clzll", "(uint64_t bits)", "", count_bits},
-{"C", "__builtin_ctzll", "(uint64_t bits)", "", count_bits},
-{"C", "__builtin_popcountll", "(uint64_t bits)", "", count_bits},
-{"C", "labs", "(int64_t x)", "", magnitude},
-{"C", "llabs", "(int64_t x)", "", magnitude},
-{"C", "lrintf", "(float x)", "", rounded_to_integer},
-{"C", "uintptr_t", "", "", nullptr, [](const TypeRequest&) { return size_type(); }},
-{"C", "fma", "(double a, double b, double c)", "", fused_product},
-{"C", "fmaf", "(float a, float b, float c)", "", fused_product},
-{"std", "fma", "(number a, number b, number c)", "", fused_product},
-{"std", "frexp", "(number x, any power)", "", split_real},
-{"C", "frexp", "(double x, any power)", "", split_real},
-{"C", "frexpf", "(float x, any power)", "", split_real},
-{"std", "modf", "(number x, any whole)", "", split_real},
-{"C", "modf", "(double x, any whole)", "", split_real},
-{"C", "modff", "(float x, any whole)", "", split_real},
-{"C", "isnan", "(double x)", "", [](Call& c) { return c.give_bool(std::isnan(c.real(0))); }},
-{"C", "isinf", "(double x)", "", [](Call& c) { return c.give_bool(std::isinf(c.real(0))); }},
-{"limits", "max_digits10", "", "", limits_fact},
-{"C", "assert", "(any condition)", "", check_assertion},
+    {"C", "__builtin_ctzll", "(uint64_t bits)", "", count_bits},
+    {"C", "__builtin_popcountll", "(uint64_t bits)", "", count_bits},
+    {"C", "labs", "(int64_t x)", "", magnitude},
+    {"C", "llabs", "(int64_t x)", "", magnitude},
+    {"C", "lrintf", "(float x)", "", rounded_to_integer},
+    {"C", "uintptr_t", "", "", nullptr, [](const TypeRequest&) { return size_type(); }},
+    {"C", "fma", "(double a, double b, double c)", "", fused_product},
+    {"C", "fmaf", "(float a, float b, float c)", "", fused_product},
+    {"std", "fma", "(number a, number b, number c)", "", fused_product},
+    {"std", "frexp", "(number x, any power)", "", split_real},
+    {"C", "frexp", "(double x, any power)", "", split_real},
+    {"C", "frexpf", "(float x, any power)", "", split_real},
+    {"std", "modf", "(number x, any whole)", "", split_real},
+    {"C", "modf", "(double x, any whole)", "", split_real},
+    {"C", "modff", "(float x, any whole)", "", split_real},
+    {"C", "isnan", "(double x)", "", [](Call& c) { return c.give_bool(std::isnan(c.real(0))); }},
+    {"C", "isinf", "(double x)", "", [](Call& c) { return c.give_bool(std::isinf(c.real(0))); }},
+    {"limits", "max_digits10", "", "", limits_fact},
+    {"C", "assert", "(any condition)", "", check_assertion},
     {"std", "min", "<T?>(number a, number b)", "", least_or_greatest},
     {"std", "max", "<T?>(number a, number b)", "", least_or_greatest},
     {"std", "min", "<T?>(any list)", "", least_or_greatest},

@@ -49,11 +49,11 @@ SourceRows utility_sources();
 
 template <typename Row>
 std::vector<Row> joined_rows(std::initializer_list<std::span<const Row>> parts) {
-std::vector<Row> all;
-for (const std::span<const Row> part : parts) {
-all.insert(all.end(), part.begin(), part.end());
-}
-return all;
+    std::vector<Row> all;
+    for (const std::span<const Row> part : parts) {
+        all.insert(all.end(), part.begin(), part.end());
+    }
+    return all;
 }
 
 } // namespace lw::front

@@ -23,19 +23,19 @@ struct StreamState {
     int width = 0;
     char fill = ' ';
     size_t read = 0;
-bool has_ended = false;
+    bool has_ended = false;
     bool has_failed = false;
-/// It stands for a file, so what is written to it is dropped.
-bool is_file = false;
-/// As a file, it is meant for reading, and so cannot be opened.
-bool reads_file = false;
-bool is_open = false;
+    /// It stands for a file, so what is written to it is dropped.
+    bool is_file = false;
+    /// As a file, it is meant for reading, and so cannot be opened.
+    bool reads_file = false;
+    bool is_open = false;
 };
 
 StreamState& state_of(const Value& stream) {
-if (!stream->extra.has_value()) {
-throw Rejection(stream.span, "this file is not open: its pointer is null");
-}
+    if (!stream->extra.has_value()) {
+        throw Rejection(stream.span, "this file is not open: its pointer is null");
+    }
     return *std::any_cast<StreamState>(&stream->extra);
 }
 
@@ -49,33 +49,35 @@ Value make_stream(Call& c) {
 
 /// Host code must do the same wherever it is read, and is read again at each edit, so it gets no files.
 void open_file(const Call& c, const Value& stream) {
-StreamState& state = state_of(stream);
-state.is_open = !state.reads_file;
-state.has_failed = state.reads_file;
-c.builder.warn(c.span, state.reads_file ? fmt::format("host code cannot read files here, so '{}' counts as missing", c.text(0))
-: fmt::format("host code writes no files here, so what goes to '{}' is dropped", c.text(0)));
+    StreamState& state = state_of(stream);
+    state.is_open = !state.reads_file;
+    state.has_failed = state.reads_file;
+    c.builder.warn(c.span,
+                   state.reads_file
+                       ? fmt::format("host code cannot read files here, so '{}' counts as missing", c.text(0))
+                       : fmt::format("host code writes no files here, so what goes to '{}' is dropped", c.text(0)));
 }
 
 Value make_file(Call& c) {
-const bool is_c = c.entry.name == "fopen";
-Value stream = c.interpreter.make(plain_type(Kind::Stream), c.span);
-stream->extra = StreamState{.is_file = true, .reads_file = is_c ? c.text(1).starts_with("r") : c.integer(1) != 0};
-stream->index = 0;
-if (is_c || !c.text(0).empty()) {
-open_file(c, stream);
-}
-if (is_c && state_of(stream).has_failed) {
-stream->extra.reset();
-}
-return stream;
+    const bool is_c = c.entry.name == "fopen";
+    Value stream = c.interpreter.make(plain_type(Kind::Stream), c.span);
+    stream->extra = StreamState{.is_file = true, .reads_file = is_c ? c.text(1).starts_with("r") : c.integer(1) != 0};
+    stream->index = 0;
+    if (is_c || !c.text(0).empty()) {
+        open_file(c, stream);
+    }
+    if (is_c && state_of(stream).has_failed) {
+        stream->extra.reset();
+    }
+    return stream;
 }
 
 void write_to(Interpreter& interpreter, Builder& builder, const Value& stream, std::string_view text) {
-interpreter.spend(stream.span, std::ssize(text) / 8);
-if (state_of(stream).is_file) {
-return;
-}
-if (stream->index < 0) {
+    interpreter.spend(stream.span, std::ssize(text) / 8);
+    if (state_of(stream).is_file) {
+        return;
+    }
+    if (stream->index < 0) {
         builder.print(text);
     } else {
         stream->text += text;
@@ -109,8 +111,8 @@ std::optional<std::string> formatted(const Value& value, const StreamState& stat
     } else if (number.type.is_uint()) {
         out << static_cast<uint64_t>(number.payload);
     } else if (number.type.bits == 16) {
-out << static_cast<int16_t>(number.payload);
-} else if (number.type.bits == 64) {
+        out << static_cast<int16_t>(number.payload);
+    } else if (number.type.bits == 64) {
         out << number.payload;
     } else {
         out << static_cast<int32_t>(number.payload);
@@ -129,14 +131,14 @@ void read_from(Interpreter& interpreter, const Value& stream, const Read& read) 
     if (!state.has_failed) {
         read(in);
         state.has_failed = in.fail();
-state.has_ended = in.eof();
+        state.has_ended = in.eof();
         state.read = stream->text.size() - static_cast<size_t>(std::max<std::streamsize>(in.rdbuf()->in_avail(), 0));
     }
 }
 
 void read_value(std::istream& in, Object& target) {
     const Type type = target.type->number;
-target.is_unset = false;
+    target.is_unset = false;
     if (target.type->is(Kind::String)) {
         in >> target.text;
     } else if (char letter = 0; type.bits == 8 && !type.is_bool()) {
@@ -164,13 +166,19 @@ Value read_line(Call& c) {
 Value set_format(Call& c) {
     using Flags = std::ios;
     static constexpr std::tuple<std::string_view, Flags::fmtflags, Flags::fmtflags> switches[] = {
-        {"fixed", Flags::fixed, Flags::floatfield}, {"scientific", Flags::scientific, Flags::floatfield},
-        {"defaultfloat", {}, Flags::floatfield},    {"hex", Flags::hex, Flags::basefield},
-        {"dec", Flags::dec, Flags::basefield},      {"boolalpha", Flags::boolalpha, Flags::boolalpha},
-        {"oct", Flags::oct, Flags::basefield}, {"showpos", Flags::showpos, Flags::showpos},
-{"uppercase", Flags::uppercase, Flags::uppercase}, {"noboolalpha", {}, Flags::boolalpha},
-{"left", Flags::left, Flags::adjustfield},  {"right", Flags::right, Flags::adjustfield}};
-    
+        {"fixed", Flags::fixed, Flags::floatfield},
+        {"scientific", Flags::scientific, Flags::floatfield},
+        {"defaultfloat", {}, Flags::floatfield},
+        {"hex", Flags::hex, Flags::basefield},
+        {"dec", Flags::dec, Flags::basefield},
+        {"boolalpha", Flags::boolalpha, Flags::boolalpha},
+        {"oct", Flags::oct, Flags::basefield},
+        {"showpos", Flags::showpos, Flags::showpos},
+        {"uppercase", Flags::uppercase, Flags::uppercase},
+        {"noboolalpha", {}, Flags::boolalpha},
+        {"left", Flags::left, Flags::adjustfield},
+        {"right", Flags::right, Flags::adjustfield}};
+
     StreamState& state = state_of(c.self);
     const auto amount = static_cast<int>(std::clamp<int64_t>(c.integer(1), 0, widest_field));
     state.width = c.text(0) == "setw" ? amount : state.width;
@@ -207,19 +215,23 @@ std::string printed_text(const Call& c, size_t next) {
     std::string text;
     std::string_view rest = c.text(next++);
     while (!rest.empty()) {
-        const size_t end = rest[0] == '%' ? rest.find_first_not_of("0123456789.-+ #*lhzjtL", 1) : std::string_view::npos;
+        const size_t end =
+            rest[0] == '%' ? rest.find_first_not_of("0123456789.-+ #*lhzjtL", 1) : std::string_view::npos;
         std::string piece(rest.substr(0, end == std::string_view::npos ? rest.find('%', 1) : end + 1));
         rest.remove_prefix(piece.size());
-for (size_t star = 0; end != std::string_view::npos && c.has(next) && (star = piece.find('*')) != std::string::npos;) {
-piece.replace(star, 1, std::to_string(c.interpreter.to_integer(c.args[next++])));
-}
+        for (size_t star = 0;
+             end != std::string_view::npos && c.has(next) && (star = piece.find('*')) != std::string::npos;) {
+            piece.replace(star, 1, std::to_string(c.interpreter.to_integer(c.args[next++])));
+        }
         if (end != std::string_view::npos && piece != "%%" && !c.has(next)) {
             throw Rejection(c.span, "there is no value for '{}' to print", piece);
         }
         if (end != std::string_view::npos && piece != "%%") {
             const Value value = Interpreter::decay(c.args[next++]);
-            piece = printed_value(
-piece, piece.back() == 's' && (value->type->is_c_array() || value.kind() == Kind::Pointer) ? c.interpreter.convert(value, plain_type(Kind::Text)) : value);
+            piece =
+                printed_value(piece, piece.back() == 's' && (value->type->is_c_array() || value.kind() == Kind::Pointer)
+                                         ? c.interpreter.convert(value, plain_type(Kind::Text))
+                                         : value);
         } else if (piece == "%%") {
             piece = "%";
         }
@@ -231,64 +243,67 @@ piece, piece.back() == 's' && (value->type->is_c_array() || value.kind() == Kind
 
 /// For `vprintf` and its kin, the last argument gives way to those that it lists.
 void spread_arguments(Call& c) {
-if (c.entry.name.starts_with("v")) {
-const Value list = c.args.back();
-c.args.pop_back();
-for (size_t i = 0; i < list->parts.size(); i++) {
-c.args.push_back(list.part(i, list.span));
-}
-}
+    if (c.entry.name.starts_with("v")) {
+        const Value list = c.args.back();
+        c.args.pop_back();
+        for (size_t i = 0; i < list->parts.size(); i++) {
+            c.args.push_back(list.part(i, list.span));
+        }
+    }
 }
 
 Value print_formatted(Call& c) {
-spread_arguments(c);
-const bool has_stream = c.entry.name.ends_with("fprintf");
-const std::string text = c.entry.name == "puts" ? c.text(0) + "\n" : printed_text(c, has_stream ? 1 : 0);
-if (has_stream) {
-write_to(c.interpreter, c.builder, c.args[0], text);
-} else {
-c.builder.print(text);
-}
-return c.give_int(std::ssize(text));
+    spread_arguments(c);
+    const bool has_stream = c.entry.name.ends_with("fprintf");
+    const std::string text = c.entry.name == "puts" ? c.text(0) + "\n" : printed_text(c, has_stream ? 1 : 0);
+    if (has_stream) {
+        write_to(c.interpreter, c.builder, c.args[0], text);
+    } else {
+        c.builder.print(text);
+    }
+    return c.give_int(std::ssize(text));
 }
 
 Value put_text(Call& c) {
-const std::string text = c.args[0]->type->is_textual() ? c.text(0) : std::string(1, static_cast<char>(c.integer(0)));
-if (c.has(1) || c.self.object) {
-write_to(c.interpreter, c.builder, c.has(1) ? c.args[1] : c.self, text);
-} else {
-c.builder.print(text);
-}
-return c.self.object ? c.self : c.give_int(text.empty() ? 0 : text[0]);
+    const std::string text =
+        c.args[0]->type->is_textual() ? c.text(0) : std::string(1, static_cast<char>(c.integer(0)));
+    if (c.has(1) || c.self.object) {
+        write_to(c.interpreter, c.builder, c.has(1) ? c.args[1] : c.self, text);
+    } else {
+        c.builder.print(text);
+    }
+    return c.self.object ? c.self : c.give_int(text.empty() ? 0 : text[0]);
 }
 
 Value write_block(Call& c) {
-const Value& stream = c.self.object ? c.self : c.args[3];
-const auto count = static_cast<int64_t>(static_cast<uint64_t>(c.integer(1)) * (c.self.object ? 1 : c.integer(2)));
-if (!state_of(stream).is_file) {
-write_to(c.interpreter, c.builder, stream, c.interpreter.read_bytes(c.args[0], count, c.span));
-}
-return c.self.object ? c.self : c.give_size(c.integer(2));
+    const Value& stream = c.self.object ? c.self : c.args[3];
+    const auto count = static_cast<int64_t>(static_cast<uint64_t>(c.integer(1)) * (c.self.object ? 1 : c.integer(2)));
+    if (!state_of(stream).is_file) {
+        write_to(c.interpreter, c.builder, stream, c.interpreter.read_bytes(c.args[0], count, c.span));
+    }
+    return c.self.object ? c.self : c.give_size(c.integer(2));
 }
 
 Value print_into_array(Call& c) {
-spread_arguments(c);
-const bool is_limited = c.entry.name.ends_with("snprintf");
-const std::string text = printed_text(c, is_limited ? 2 : 1);
-if (!is_limited || c.integer(1) != 0) {
-c.interpreter.write_bytes(c.args[0], text.substr(0, is_limited ? c.integer(1) - 1 : text.size()) + '\0', c.args[0].span);
-}
-return c.give_int(std::ssize(text));
+    spread_arguments(c);
+    const bool is_limited = c.entry.name.ends_with("snprintf");
+    const std::string text = printed_text(c, is_limited ? 2 : 1);
+    if (!is_limited || c.integer(1) != 0) {
+        c.interpreter.write_bytes(c.args[0], text.substr(0, is_limited ? c.integer(1) - 1 : text.size()) + '\0',
+                                  c.args[0].span);
+    }
+    return c.give_int(std::ssize(text));
 }
 
 Value set_measure(Call& c) {
-int& measure = c.entry.name == "width" ? state_of(c.self).width : state_of(c.self).precision;
-return c.give_int(std::exchange(measure, c.has(0) ? static_cast<int>(std::clamp<int64_t>(c.integer(0), 0, widest_field)) : measure));
+    int& measure = c.entry.name == "width" ? state_of(c.self).width : state_of(c.self).precision;
+    return c.give_int(std::exchange(
+        measure, c.has(0) ? static_cast<int>(std::clamp<int64_t>(c.integer(0), 0, widest_field)) : measure));
 }
 
 Value close_file(Call& c) {
-state_of(c.self.object ? c.self : c.args[0]).is_open = false;
-return c.give_int(0);
+    state_of(c.self.object ? c.self : c.args[0]).is_open = false;
+    return c.give_int(0);
 }
 
 const HostType* stream_type(const TypeRequest&) {
@@ -312,35 +327,37 @@ constexpr ApiEntry stream_rows[] = {
     {"ostream", "clear", "()", "",
      [](Call& c) {
          state_of(c.self).has_failed = false;
-state_of(c.self).has_ended = false;
+         state_of(c.self).has_ended = false;
          return c.give_nothing();
      }},
     {"ostream", "fail", "()", "", [](Call& c) { return c.give_bool(state_of(c.self).has_failed); }},
     {"ostream", "bad", "()", "", [](Call& c) { return c.give_bool(false); }},
-{"ostream", "good", "()", "", [](Call& c) { return c.give_bool(!state_of(c.self).has_failed); }},
-{"ostream", "eof", "()", "", [](Call& c) { return c.give_bool(state_of(c.self).has_ended); }},
-{"ostream", "width", "(int width = none)", "", set_measure},
-{"ostream", "precision", "(int digits = none)", "", set_measure},
-{"ostream", "put", "(char character)", "", put_text},
-{"ostream", "write", "(any data, size_t count)", "", write_block},
-{"ostream", "is_open", "()", "", [](Call& c) { return c.give_bool(state_of(c.self).is_open); }},
-{"ostream", "close", "()", "", close_file},
-{"ostream", "open", "(string path, int mode = none)", "", [](Call& c) {
-open_file(c, c.self);
-return c.give_nothing();
-}},
-{"std", "__file", "(string path, bool reads)", "", make_file},
-{"C", "FILE", "", "", nullptr, [](const TypeRequest& r) { return r.types.intern({.kind = Kind::Void, .name = "FILE"}); }},
-{"C", "fopen", "(string path, string mode)", "", make_file},
-{"C", "fclose", "(ostream file)", "", close_file},
-{"C", "fwrite", "(any data, size_t size, size_t count, ostream file)", "", write_block},
-{"C", "fputs", "(string text, ostream file)", "", put_text},
-{"C", "fputc", "(int character, ostream file)", "", put_text},
-{"C", "putchar", "(int character)", "", put_text},
-{"C", "vprintf", "(string format, any list)", "", print_formatted},
-{"C", "vfprintf", "(ostream stream, string format, any list)", "", print_formatted},
-{"C", "vsnprintf", "(any array, size_t size, string format, any list)", "", print_into_array},
-{"ostream", "flush", "()", "", [](Call& c) { return c.self; }},
+    {"ostream", "good", "()", "", [](Call& c) { return c.give_bool(!state_of(c.self).has_failed); }},
+    {"ostream", "eof", "()", "", [](Call& c) { return c.give_bool(state_of(c.self).has_ended); }},
+    {"ostream", "width", "(int width = none)", "", set_measure},
+    {"ostream", "precision", "(int digits = none)", "", set_measure},
+    {"ostream", "put", "(char character)", "", put_text},
+    {"ostream", "write", "(any data, size_t count)", "", write_block},
+    {"ostream", "is_open", "()", "", [](Call& c) { return c.give_bool(state_of(c.self).is_open); }},
+    {"ostream", "close", "()", "", close_file},
+    {"ostream", "open", "(string path, int mode = none)", "",
+     [](Call& c) {
+         open_file(c, c.self);
+         return c.give_nothing();
+     }},
+    {"std", "__file", "(string path, bool reads)", "", make_file},
+    {"C", "FILE", "", "", nullptr,
+     [](const TypeRequest& r) { return r.types.intern({.kind = Kind::Void, .name = "FILE"}); }},
+    {"C", "fopen", "(string path, string mode)", "", make_file},
+    {"C", "fclose", "(ostream file)", "", close_file},
+    {"C", "fwrite", "(any data, size_t size, size_t count, ostream file)", "", write_block},
+    {"C", "fputs", "(string text, ostream file)", "", put_text},
+    {"C", "fputc", "(int character, ostream file)", "", put_text},
+    {"C", "putchar", "(int character)", "", put_text},
+    {"C", "vprintf", "(string format, any list)", "", print_formatted},
+    {"C", "vfprintf", "(ostream stream, string format, any list)", "", print_formatted},
+    {"C", "vsnprintf", "(any array, size_t size, string format, any list)", "", print_into_array},
+    {"ostream", "flush", "()", "", [](Call& c) { return c.self; }},
     {"ostream", "__set", "(string name, int amount)", "", set_format},
     {"std", "getline", "(ostream stream, string line, char end = newline)", "", read_line},
     {"std", "endl", "", "", [](Call& c) { return c.give(std::string("\n")); }},

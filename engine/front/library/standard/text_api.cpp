@@ -21,7 +21,9 @@ Value number_to_string(Call& c) {
 
 size_t position_in_text(const Call& c, bool may_be_end) {
     if (c.integer(0) < 0 || c.integer(0) >= std::ssize(c.self->text) + (may_be_end ? 1 : 0)) {
-        c.interpreter.throw_standard("out_of_range", Rejection(c.span, "position {} is out of range: this string has {} characters", c.integer(0), c.self->text.size()));
+        c.interpreter.throw_standard("out_of_range",
+                                     Rejection(c.span, "position {} is out of range: this string has {} characters",
+                                               c.integer(0), c.self->text.size()));
     }
     return c.integer(0);
 }
@@ -31,53 +33,56 @@ Value character_at(Call& c) {
 }
 
 Value text_iterator(Call& c) {
-const std::string_view name = c.entry.name;
-const bool is_reverse = name.starts_with("r") || name.starts_with("cr");
-const int64_t at = name.ends_with("end") != is_reverse ? std::ssize(c.self->text) : 0;
-const Value iterator = c.interpreter.make_byte_pointer(c.self.object, at, char_type(), c.span);
-return is_reverse ? c.interpreter.call_standard("make_reverse_iterator", {iterator}, c.span) : iterator;
+    const std::string_view name = c.entry.name;
+    const bool is_reverse = name.starts_with("r") || name.starts_with("cr");
+    const int64_t at = name.ends_with("end") != is_reverse ? std::ssize(c.self->text) : 0;
+    const Value iterator = c.interpreter.make_byte_pointer(c.self.object, at, char_type(), c.span);
+    return is_reverse ? c.interpreter.call_standard("make_reverse_iterator", {iterator}, c.span) : iterator;
 }
 
 /// From two iterators, or from text and a length.
 Value text_between(Call& c) {
-if (c.args[1]->type->is_arithmetic()) {
-return c.give(c.args[0].kind() == Kind::String ? c.text(0).substr(std::min<size_t>(c.integer(1), c.text(0).size())) : c.interpreter.read_bytes(c.args[0], c.integer(1), c.span));
-}
-const Value list = c.interpreter.make(c.interpreter.types().vector_of(char_type()), c.span);
-const Value characters = c.interpreter.call_standard("__collect", {c.args[0], c.args[1], list}, c.span);
-std::string text;
-for (const Ref& character : characters->parts) {
-text += static_cast<char>(character->number.payload);
-}
-return c.give(std::move(text));
+    if (c.args[1]->type->is_arithmetic()) {
+        return c.give(c.args[0].kind() == Kind::String
+                          ? c.text(0).substr(std::min<size_t>(c.integer(1), c.text(0).size()))
+                          : c.interpreter.read_bytes(c.args[0], c.integer(1), c.span));
+    }
+    const Value list = c.interpreter.make(c.interpreter.types().vector_of(char_type()), c.span);
+    const Value characters = c.interpreter.call_standard("__collect", {c.args[0], c.args[1], list}, c.span);
+    std::string text;
+    for (const Ref& character : characters->parts) {
+        text += static_cast<char>(character->number.payload);
+    }
+    return c.give(std::move(text));
 }
 
 size_t position_of_iterator(const Call& c, size_t index) {
-const auto [target, at] = c.interpreter.address_in(c.args[index]);
-if (target != c.self.object || at < 0 || at > std::ssize(c.self->text)) {
-throw Rejection(c.args[index].span, "this is no valid iterator of this string");
-}
-return at;
+    const auto [target, at] = c.interpreter.address_in(c.args[index]);
+    if (target != c.self.object || at < 0 || at > std::ssize(c.self->text)) {
+        throw Rejection(c.args[index].span, "this is no valid iterator of this string");
+    }
+    return at;
 }
 
 Value erase_text(Call& c) {
-const size_t first = position_of_iterator(c, 0);
-c.interpreter.spend(c.span, std::ssize(c.self->text) / 64);
-c.self->text.erase(first, c.has(1) ? position_of_iterator(c, 1) - first : 1);
-return c.args[0];
+    const size_t first = position_of_iterator(c, 0);
+    c.interpreter.spend(c.span, std::ssize(c.self->text) / 64);
+    c.self->text.erase(first, c.has(1) ? position_of_iterator(c, 1) - first : 1);
+    return c.args[0];
 }
 
 Value resize_text(Call& c) {
-c.interpreter.spend(c.span, static_cast<int64_t>(static_cast<uint64_t>(c.integer(0)) / 8));
-c.self->text.resize(c.integer(0), c.has(1) ? static_cast<char>(c.integer(1)) : '\0');
-return c.give_nothing();
+    c.interpreter.spend(c.span, static_cast<int64_t>(static_cast<uint64_t>(c.integer(0)) / 8));
+    c.self->text.resize(c.integer(0), c.has(1) ? static_cast<char>(c.integer(1)) : '\0');
+    return c.give_nothing();
 }
 
 Value find_in_c_text(Call& c) {
-const std::string& text = c.text(0);
-const std::string sought = c.entry.name == "strstr" ? c.text(1) : std::string(1, static_cast<char>(c.integer(1)));
-const size_t at = c.entry.name == "strrchr" ? text.rfind(sought) : text.find(sought);
-return at == std::string::npos ? c.interpreter.make(plain_type(Kind::Text), c.span) : c.interpreter.make_text(Kind::Text, text.substr(at), c.span);
+    const std::string& text = c.text(0);
+    const std::string sought = c.entry.name == "strstr" ? c.text(1) : std::string(1, static_cast<char>(c.integer(1)));
+    const size_t at = c.entry.name == "strrchr" ? text.rfind(sought) : text.find(sought);
+    return at == std::string::npos ? c.interpreter.make(plain_type(Kind::Text), c.span)
+                                   : c.interpreter.make_text(Kind::Text, text.substr(at), c.span);
 }
 
 Value substring(Call& c) {
@@ -130,16 +135,19 @@ Value last_character(Call& c) {
 }
 
 Value compare_texts(Call& c) {
-    const int order = c.has(2) ? c.text(0).compare(0, c.integer(2), c.text(1), 0, c.integer(2)) : c.has(1) ? c.text(0).compare(c.text(1)) : c.self->text.compare(c.text(0));
+    const int order = c.has(2)   ? c.text(0).compare(0, c.integer(2), c.text(1), 0, c.integer(2))
+                      : c.has(1) ? c.text(0).compare(c.text(1))
+                                 : c.self->text.compare(c.text(0));
     return c.give_int(order < 0 ? -1 : order > 0 ? 1 : 0);
 }
 
 /// `stoi`, `atof` and their kin. Those of C give zero for what is no number.
 Value number_from_text(Call& c) {
     const char letter = c.entry.name.back();
-    const Type type = letter == 'i'   ? Type::index()
-                      : c.entry.name == "stoul" ? Type::unsigned_int(64) : letter == 'l' ? Type::signed_int(64)
-                                      : Type::floating(c.entry.name == "stof" ? 32 : 64);
+    const Type type = letter == 'i'             ? Type::index()
+                      : c.entry.name == "stoul" ? Type::unsigned_int(64)
+                      : letter == 'l'           ? Type::signed_int(64)
+                                                : Type::floating(c.entry.name == "stof" ? 32 : 64);
     std::istringstream in(c.text(0));
     in.imbue(std::locale::classic());
     double real = 0;
@@ -147,7 +155,9 @@ Value number_from_text(Call& c) {
     const bool is_read = type.is_float() ? static_cast<bool>(in >> real)
                                          : in >> whole && represents(type, Scalar{Type::signed_int(64), whole});
     if (!is_read && c.entry.owner == "std") {
-        c.interpreter.throw_standard("invalid_argument", Rejection(c.args[0].span, "'std::{}' cannot read \"{}\" as a number", c.entry.name, c.text(0)));
+        c.interpreter.throw_standard(
+            "invalid_argument",
+            Rejection(c.args[0].span, "'std::{}' cannot read \"{}\" as a number", c.entry.name, c.text(0)));
     }
     return c.give(type.is_float() ? Scalar::from_double(type, real) : Scalar::from_int(type, whole));
 }
@@ -167,8 +177,10 @@ Value c_text(Call& c) {
 }
 
 Value leave_undone(Call& c) {
-c.builder.warn(c.span, fmt::format("host code cannot {} here, so '{}' does nothing", c.entry.name == "system" ? "start programs" : "change the environment", c.entry.name));
-return c.give_int(0);
+    c.builder.warn(c.span,
+                   fmt::format("host code cannot {} here, so '{}' does nothing",
+                               c.entry.name == "system" ? "start programs" : "change the environment", c.entry.name));
+    return c.give_int(0);
 }
 
 Value end_program(Call& c) {
@@ -180,15 +192,16 @@ constexpr ApiEntry text_rows[] = {
     {"std", "string_view", "", "", nullptr, [](const TypeRequest&) { return plain_type(Kind::String); }},
     {"string", "string", "()", "", [](Call& c) { return c.give(std::string()); }},
     {"string", "string", "(size_t count, char character)", "", repeated_character},
-    {"string", "string", "(any first, any last_or_count)", "", [](Call& c) { return c.args[0]->type->is_arithmetic() ? repeated_character(c) : text_between(c); }},
-{"string", "begin", "()", "", text_iterator},
-{"string", "cbegin", "()", "", text_iterator},
-{"string", "rbegin", "()", "", text_iterator},
-{"string", "end", "()", "", text_iterator},
-{"string", "cend", "()", "", text_iterator},
-{"string", "rend", "()", "", text_iterator},
-{"string", "resize", "(size_t count, char character = 0)", "", resize_text},
-{"string", "size", "()", "", text_length},
+    {"string", "string", "(any first, any last_or_count)", "",
+     [](Call& c) { return c.args[0]->type->is_arithmetic() ? repeated_character(c) : text_between(c); }},
+    {"string", "begin", "()", "", text_iterator},
+    {"string", "cbegin", "()", "", text_iterator},
+    {"string", "rbegin", "()", "", text_iterator},
+    {"string", "end", "()", "", text_iterator},
+    {"string", "cend", "()", "", text_iterator},
+    {"string", "rend", "()", "", text_iterator},
+    {"string", "resize", "(size_t count, char character = 0)", "", resize_text},
+    {"string", "size", "()", "", text_length},
     {"string", "length", "()", "", text_length},
     {"string", "empty", "()", "", [](Call& c) { return c.give_bool(c.self->text.empty()); }},
     {"string", "c_str", "()", "", c_text},
@@ -220,27 +233,32 @@ constexpr ApiEntry text_rows[] = {
     {"string", "insert", "(size_t position, string text)", "",
      [](Call& c) { return splice_text(c, position_in_text(c, true), 0, c.text(1)); }},
     {"string", "erase", "(any position_or_first, any count_or_last = npos)", "",
-[](Call& c) {
-if (c.args[0].kind() == Kind::Pointer) {
-return erase_text(c);
-}
-c.args[0] = c.interpreter.convert(c.args[0], size_type());
-return splice_text(c, position_in_text(c, true), c.has(1) ? c.interpreter.to_integer(c.args[1]) : std::string::npos, "");
-}},
-{"string", "insert", "(size_t position, size_t count, char character)", "",
-[](Call& c) {
-const size_t position = position_in_text(c, true);
-c.args.erase(c.args.begin());
-return splice_text(c, position, 0, repeated_character(c)->text);
-}},
-{"string", "compare", "(size_t position, size_t count, string other)", "",
-[](Call& c) { return c.give_int(std::clamp(c.self->text.compare(position_in_text(c, true), c.integer(1), c.text(2)), -1, 1)); }},
+     [](Call& c) {
+         if (c.args[0].kind() == Kind::Pointer) {
+             return erase_text(c);
+         }
+         c.args[0] = c.interpreter.convert(c.args[0], size_type());
+         return splice_text(c, position_in_text(c, true),
+                            c.has(1) ? c.interpreter.to_integer(c.args[1]) : std::string::npos, "");
+     }},
+    {"string", "insert", "(size_t position, size_t count, char character)", "",
+     [](Call& c) {
+         const size_t position = position_in_text(c, true);
+         c.args.erase(c.args.begin());
+         return splice_text(c, position, 0, repeated_character(c)->text);
+     }},
+    {"string", "compare", "(size_t position, size_t count, string other)", "",
+     [](Call& c) {
+         return c.give_int(std::clamp(c.self->text.compare(position_in_text(c, true), c.integer(1), c.text(2)), -1, 1));
+     }},
     {"string", "replace", "(size_t position, size_t count, string text)", "",
      [](Call& c) { return splice_text(c, position_in_text(c, true), c.integer(1), c.text(2)); }},
     {"string", "assign", "(string text)", "", [](Call& c) { return splice_text(c, 0, std::string::npos, c.text(0)); }},
-{"string", "remove_prefix", "(size_t count)", "", [](Call& c) { return splice_text(c, 0, position_in_text(c, true), ""); }},
-{"string", "remove_suffix", "(size_t count)", "", [](Call& c) { return splice_text(c, c.self->text.size() - position_in_text(c, true), std::string::npos, ""); }},
-{"string", "clear", "()", "", [](Call& c) { return splice_text(c, 0, std::string::npos, ""); }},
+    {"string", "remove_prefix", "(size_t count)", "",
+     [](Call& c) { return splice_text(c, 0, position_in_text(c, true), ""); }},
+    {"string", "remove_suffix", "(size_t count)", "",
+     [](Call& c) { return splice_text(c, c.self->text.size() - position_in_text(c, true), std::string::npos, ""); }},
+    {"string", "clear", "()", "", [](Call& c) { return splice_text(c, 0, std::string::npos, ""); }},
     {"string", "reserve", "(size_t count)", "", [](Call& c) { return c.give_nothing(); }},
     {"string", "npos", "", "", [](Call& c) { return c.give_size(std::string::npos); }},
     {"std", "to_string", "(number value)", "", number_to_string},
@@ -256,15 +274,15 @@ return splice_text(c, position, 0, repeated_character(c)->text);
     {"C", "strlen", "(string text)", "", [](Call& c) { return c.give_size(c.text(0).size()); }},
     {"C", "strcmp", "(string a, string b)", "", compare_texts},
     {"C", "strncmp", "(string a, string b, size_t count)", "", compare_texts},
-{"C", "strchr", "(string text, int character)", "", find_in_c_text},
-{"C", "strrchr", "(string text, int character)", "", find_in_c_text},
-{"C", "strstr", "(string text, string part)", "", find_in_c_text},
-{"std", "stoul", "(string text)", "", number_from_text},
-{"C", "isupper", "(int character)", "", on_character<::isupper>},
-{"C", "islower", "(int character)", "", on_character<::islower>},
-{"C", "ispunct", "(int character)", "", on_character<::ispunct>},
-{"C", "isxdigit", "(int character)", "", on_character<::isxdigit>},
-{"C", "toupper", "(int character)", "", on_character<::toupper>},
+    {"C", "strchr", "(string text, int character)", "", find_in_c_text},
+    {"C", "strrchr", "(string text, int character)", "", find_in_c_text},
+    {"C", "strstr", "(string text, string part)", "", find_in_c_text},
+    {"std", "stoul", "(string text)", "", number_from_text},
+    {"C", "isupper", "(int character)", "", on_character<::isupper>},
+    {"C", "islower", "(int character)", "", on_character<::islower>},
+    {"C", "ispunct", "(int character)", "", on_character<::ispunct>},
+    {"C", "isxdigit", "(int character)", "", on_character<::isxdigit>},
+    {"C", "toupper", "(int character)", "", on_character<::toupper>},
     {"C", "tolower", "(int character)", "", on_character<::tolower>},
     {"C", "isdigit", "(int character)", "", on_character<::isdigit>},
     {"C", "isalpha", "(int character)", "", on_character<::isalpha>},
@@ -277,9 +295,9 @@ return splice_text(c, position, 0, repeated_character(c)->text);
          return c.interpreter.make(plain_type(Kind::Text), c.span);
      }},
     {"C", "setenv", "(string name, string value, int replaces)", "", leave_undone},
-{"C", "putenv", "(string setting)", "", leave_undone},
-{"C", "system", "(string command)", "", leave_undone},
-{"C", "exit", "(int status)", "", end_program},
+    {"C", "putenv", "(string setting)", "", leave_undone},
+    {"C", "system", "(string command)", "", leave_undone},
+    {"C", "exit", "(int status)", "", end_program},
     {"C", "abort", "()", "", end_program},
 };
 

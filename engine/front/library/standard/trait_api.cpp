@@ -40,10 +40,16 @@ constexpr Trait traits[] = {
          return is_number_type(a) && !a->number.is_int() && !a->number.is_float();
      }},
     {"is_enum_v", 1, [](Interpreter&, const HostType* a, const HostType*) { return a->is(Kind::Enum); }},
-    {"is_class_v", 1, [](Interpreter&, const HostType* a, const HostType*) { return a->is(Kind::Class) || (!a->owners.empty() && !a->is(Kind::Enum)); }},
-{"is_array_v", 1, [](Interpreter&, const HostType* a, const HostType*) { return a->is_c_array(); }},
-{"is_scalar_v", 1, [](Interpreter&, const HostType* a, const HostType*) { return is_number_type(a) || a->is(Kind::Enum) || a->is(Kind::Pointer); }},
-{"is_void_v", 1, [](Interpreter&, const HostType* a, const HostType*) { return a->is(Kind::Void); }},
+    {"is_class_v", 1,
+     [](Interpreter&, const HostType* a, const HostType*) {
+         return a->is(Kind::Class) || (!a->owners.empty() && !a->is(Kind::Enum));
+     }},
+    {"is_array_v", 1, [](Interpreter&, const HostType* a, const HostType*) { return a->is_c_array(); }},
+    {"is_scalar_v", 1,
+     [](Interpreter&, const HostType* a, const HostType*) {
+         return is_number_type(a) || a->is(Kind::Enum) || a->is(Kind::Pointer);
+     }},
+    {"is_void_v", 1, [](Interpreter&, const HostType* a, const HostType*) { return a->is(Kind::Void); }},
     {"is_pointer_v", 1,
      [](Interpreter&, const HostType* a, const HostType*) { return a->is(Kind::Pointer) || a->is(Kind::Text); }},
 };
@@ -71,20 +77,20 @@ const HostType* same_type(const TypeRequest& r) {
 }
 
 const HostType* inner_type(const TypeRequest& r) {
-const HostType* type = r.type_at(0);
-if (r.entry.name == "remove_pointer_t") {
-return type->is(Kind::Text) ? char_type() : type->is(Kind::Pointer) ? type->element() : type;
-}
-return type->is_c_array() ? type->element() : type;
+    const HostType* type = r.type_at(0);
+    if (r.entry.name == "remove_pointer_t") {
+        return type->is(Kind::Text) ? char_type() : type->is(Kind::Pointer) ? type->element() : type;
+    }
+    return type->is_c_array() ? type->element() : type;
 }
 
 const HostType* tuple_element_type(const TypeRequest& r) {
-const HostType* tuple = r.type_at(1);
-const int64_t index = tuple->is(Kind::Array) ? 0 : r.arguments[0].number;
-if (index < 0 || index >= std::ssize(tuple->arguments)) {
-throw Rejection(r.span, "'{}' has no element {}", tuple->name, index);
-}
-return tuple->arguments[index];
+    const HostType* tuple = r.type_at(1);
+    const int64_t index = tuple->is(Kind::Array) ? 0 : r.arguments[0].number;
+    if (index < 0 || index >= std::ssize(tuple->arguments)) {
+        throw Rejection(r.span, "'{}' has no element {}", tuple->name, index);
+    }
+    return tuple->arguments[index];
 }
 
 const HostType* integer_type_for(const TypeRequest& r) {
@@ -116,8 +122,8 @@ constexpr ApiEntry trait_type_rows[] = {
     {"std", "remove_const_t", "<T>", "", nullptr, same_type},
     {"std", "remove_cv_t", "<T>", "", nullptr, same_type},
     {"std", "remove_pointer_t", "<T>", "", nullptr, inner_type},
-{"std", "remove_extent_t", "<T>", "", nullptr, inner_type},
-{"std", "make_signed_t", "<T>", "", nullptr, integer_type_for},
+    {"std", "remove_extent_t", "<T>", "", nullptr, inner_type},
+    {"std", "make_signed_t", "<T>", "", nullptr, integer_type_for},
     {"std", "make_unsigned_t", "<T>", "", nullptr, integer_type_for},
     {"std", "underlying_type_t", "<T>", "", nullptr, integer_type_for},
     {"std", "common_type_t", "<T...>", "", nullptr, common_type_for},
@@ -141,12 +147,13 @@ constexpr SourceRow trait_classes[] = {
         template <class T, class F> struct conditional<true, T, F> { using type = T; };)"},
     {"conditional_t", "template <bool b, class T, class F> using conditional_t = typename conditional<b, T, F>::type;"},
     {"tuple_element", "template <size_t n, class T> struct tuple_element { using type = tuple_element_t<n, T>; };"},
-{"invoke_result_t", "template <class F, class... A> using invoke_result_t = decltype(declval<F>()(declval<A>()...));"},
-{"conjunction", "template <class... T> struct conjunction : bool_constant<(T::value && ...)> {};"},
-{"disjunction", "template <class... T> struct disjunction : bool_constant<(T::value || ...)> {};"},
-{"conjunction_v", "template <class... T> constexpr bool conjunction_v = (T::value && ...);"},
-{"disjunction_v", "template <class... T> constexpr bool disjunction_v = (T::value || ...);"},
-{"void_t", "template <class... T> using void_t = void;"},
+    {"invoke_result_t",
+     "template <class F, class... A> using invoke_result_t = decltype(declval<F>()(declval<A>()...));"},
+    {"conjunction", "template <class... T> struct conjunction : bool_constant<(T::value && ...)> {};"},
+    {"disjunction", "template <class... T> struct disjunction : bool_constant<(T::value || ...)> {};"},
+    {"conjunction_v", "template <class... T> constexpr bool conjunction_v = (T::value && ...);"},
+    {"disjunction_v", "template <class... T> constexpr bool disjunction_v = (T::value || ...);"},
+    {"void_t", "template <class... T> using void_t = void;"},
     {"integer_sequence", R"(template <class T, T... i> struct integer_sequence {
         static size_t size() { return sizeof...(i); }
     };)"},
@@ -171,7 +178,7 @@ ApiRows trait_api() {
             all.push_back({"std", trait.name, "", "", test_trait});
         }
         all.push_back({"std", "tuple_size_v", "", "", length_of_tuple});
-all.push_back({"std", "tuple_element_t", "<N, T>", "", nullptr, tuple_element_type});
+        all.push_back({"std", "tuple_element_t", "<N, T>", "", nullptr, tuple_element_type});
         return all;
     }();
     return rows;

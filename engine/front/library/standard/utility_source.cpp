@@ -64,12 +64,14 @@ constexpr SourceRow utility_texts[] = {
         if constexpr (is_array_v<T>) return unique_ptr<T>(new remove_extent_t<T>[(a, ...)]());
         else return unique_ptr<T>(new T(std::forward<A>(a)...));
      })"},
-    {"dynamic_pointer_cast", R"(template <class T, class U> shared_ptr<T> dynamic_pointer_cast(const shared_ptr<U>& from) {
+    {"dynamic_pointer_cast",
+     R"(template <class T, class U> shared_ptr<T> dynamic_pointer_cast(const shared_ptr<U>& from) {
         shared_ptr<T> to;
         if (T* target = dynamic_cast<T*>(from.get())) to.__join(target, from.__held);
         return to;
      })"},
-    {"static_pointer_cast", R"(template <class T, class U> shared_ptr<T> static_pointer_cast(const shared_ptr<U>& from) {
+    {"static_pointer_cast",
+     R"(template <class T, class U> shared_ptr<T> static_pointer_cast(const shared_ptr<U>& from) {
         shared_ptr<T> to;
         to.__join(static_cast<T*>(from.get()), from.__held);
         return to;
@@ -117,7 +119,7 @@ constexpr SourceRow utility_texts[] = {
         return std::tuple_cat(std::apply(with_first, a), rest...);
      })"},
     {"monostate", "struct monostate {};"},
-{"__index_of", R"(template <class U, class... T> size_t __index_of() {
+    {"__index_of", R"(template <class U, class... T> size_t __index_of() {
         array<bool, sizeof...(T)> same{is_same_v<U, T>...}, suits{is_convertible_v<U, T>...};
         array<bool, sizeof...(T)> alike{(is_convertible_v<U, T> && is_arithmetic_v<U> == is_arithmetic_v<T> &&
                                          is_integral_v<U> == is_integral_v<T>)...};
@@ -125,7 +127,7 @@ constexpr SourceRow utility_texts[] = {
             for (size_t i = 0; i < all.size(); i++) if (all[i]) return i;
         return sizeof...(T);
      })"},
-{"variant", R"(template <class... T> struct variant {
+    {"variant", R"(template <class... T> struct variant {
         tuple<vector<T>...> __held;
         size_t __at = 0;
         variant() { std::get<0>(__held).emplace_back(); }
@@ -139,15 +141,15 @@ constexpr SourceRow utility_texts[] = {
             return __held;
         }
      };)"},
-{"holds_alternative", R"(template <class U, class... T> bool holds_alternative(const variant<T...>& v) {
+    {"holds_alternative", R"(template <class U, class... T> bool holds_alternative(const variant<T...>& v) {
         return v.index() == __index_of<U, T...>();
      })"},
-{"get_if", R"(template <class U, class V> U* get_if(V* v) {
+    {"get_if", R"(template <class U, class V> U* get_if(V* v) {
         if (std::holds_alternative<U>(*v)) return &std::get<U>(*v);
         return nullptr;
      })"},
-{"visit", "template <class F, class V> auto visit(F&& f, V&& v) { return f(std::get<(v.index())>(v)); }"},
-{"ostream_iterator", R"(template <class T> struct ostream_iterator {
+    {"visit", "template <class F, class V> auto visit(F&& f, V&& v) { return f(std::get<(v.index())>(v)); }"},
+    {"ostream_iterator", R"(template <class T> struct ostream_iterator {
         ostream* __out;
         string __after;
         ostream_iterator(ostream& out, string after = "") : __out(&out), __after(after) {}
@@ -155,7 +157,7 @@ constexpr SourceRow utility_texts[] = {
         ostream_iterator& operator*() { return *this; }
         ostream_iterator& operator++() { return *this; }
      };)"},
-{"inserter", R"(template <class C, class I> struct __inserter {
+    {"inserter", R"(template <class C, class I> struct __inserter {
         C* __all;
         I __at;
         void operator=(const typename C::value_type& value) { __at = std::next(__all->insert(__at, value)); }
@@ -163,7 +165,7 @@ constexpr SourceRow utility_texts[] = {
         __inserter& operator++() { return *this; }
      };
      template <class C, class I> __inserter<C, I> inserter(C& all, I at) { return {&all, at}; })"},
-{"hash", "template <class T> struct hash { size_t operator()(const T& value) const { return value; } };"},
+    {"hash", "template <class T> struct hash { size_t operator()(const T& value) const { return value; } };"},
     {"mutex", "struct mutex { void lock() {} void unlock() {} };"},
     {"lock_guard", "template <class M> struct lock_guard { lock_guard(M&) {} };"},
     {"list", R"(template <class T> struct list : deque<T> {
@@ -218,14 +220,14 @@ constexpr SourceRow utility_texts[] = {
     {"ofstream", R"(struct ofstream : ostream {
         ofstream(string path = "", int = 0) : ostream(__file(path, false)) {}
      };)"},
-{"ifstream", R"(struct ifstream : istream {
+    {"ifstream", R"(struct ifstream : istream {
         ifstream(string path = "", int = 0) : istream(__file(path, true)) {}
      };)"},
-{"fstream", R"(struct fstream : ostream {
+    {"fstream", R"(struct fstream : ostream {
         fstream(string path = "", int mode = 0) : ostream(__file(path, (mode & ios::in) != 0)) {}
      };)"},
 
-{"exception", R"(struct exception {
+    {"exception", R"(struct exception {
         string __what = "std::exception";
         exception() {}
         explicit exception(string what) : __what(what) {}
@@ -240,7 +242,7 @@ constexpr SourceRow utility_texts[] = {
     {"domain_error", "struct domain_error : logic_error { using logic_error::logic_error; };"},
     {"length_error", "struct length_error : logic_error { using logic_error::logic_error; };"},
     {"bad_variant_access", "struct bad_variant_access : exception { using exception::exception; };"},
-{"bad_optional_access", "struct bad_optional_access : exception { using exception::exception; };"},
+    {"bad_optional_access", "struct bad_optional_access : exception { using exception::exception; };"},
 };
 
 } // namespace
