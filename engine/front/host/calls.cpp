@@ -80,7 +80,7 @@ Value Interpreter::call_named(const Expression& e) {
         const Value function = value_of(*local, last, {});
         return call(function, evaluate_all(arguments), e.span);
     }
-    Entity entity = is_bare ? scope_->look_up(last.text) : Entity{};
+    Entity entity = is_bare ? scope_->look_up(last) : Entity{};
     if (is_bare && entity.is == Entity::Is::Nothing) {
         const auto is_named = [&](const Function& f) {
             return f.declaration->name.last().text == last.text && !f.is_method;
@@ -127,11 +127,19 @@ Value Interpreter::call_named(const Expression& e) {
         overloads.type = base;
     } else if (frame_->self && entity.scope && distance_to_base(frame_->self->type, entity.scope->owner) >= 0) {
         overloads.self = this_object(last);
+        overloads.self.is_const = frame_->match && frame_->match->function->declaration->is_const;
     }
     Values args = evaluate_all(arguments);
     // A member hides what lies outside its class, but other functions share their name with the library's.
     if (is_bare && !entity.scope && !overloads.self.object) {
         add_visible_overloads(overloads);
+        // Those that are declared after the call count only if nothing else fits.
+        const auto is_later = [&](const Function* f) { return f->declaration->name.last().order.follows(last.order); };
+        if (std::ranges::any_of(overloads.functions, is_later)) {
+            Overloads earlier = overloads;
+            std::erase_if(earlier.functions, is_later);
+            overloads = best_match(earlier, args) ? earlier : overloads;
+        }
     }
     // The functions for a class of the standard library are its friends, also where `std::` is written.
     if (!entity.scope && !overloads.self.object && (is_bare || (entity.api && entity.api->owner == "std"))) {
@@ -141,6 +149,13 @@ Value Interpreter::call_named(const Expression& e) {
         return invoke(*match, overloads, std::move(args), e.span);
     }
     const bool is_standard = entity.api && (entity.api->owner == "std" || entity.api->owner == "C");
+    // For anything but numbers these take the form with a list, which cannot get in the way of Halide's.
+    if (is_standard && (last.text == "min" || last.text == "max") && args.size() == 2 &&
+        args[0]->type == args[1]->type && !is_symbolic(args[0]->type)) {
+        const Value list = make(plain_type(Kind::Braces), e.span);
+        list->extra = std::move(args);
+        return call_best(overloads, {list}, e.span);
+    }
     if (const std::optional<Rejection> better = is_standard ? advice().host_function(name, args) : std::nullopt) {
         throw Rejection(*better);
     }
@@ -275,7 +290,9 @@ Value Interpreter::call(const Value& callee, Values args, Span span) {
                               .template_arguments = closure.template_arguments,
                               .self = {closure.self}},
                              std::move(args), span);
-    return signature.empty() ? result : convert_explicitly(std::move(result), signature[0], span);
+    return signature.empty() || result->type == signature[0]
+               ? result
+               : convert_explicitly(std::move(result), signature[0], span);
 }
 
 Value Interpreter::call_best(const Overloads& overloads, Values args, Span span) {

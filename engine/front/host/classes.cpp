@@ -242,6 +242,19 @@ std::pair<const Function*, Ref> Interpreter::final_overrider(const Function& fun
     while ((self = derived_part(*self))) {
         Scope& scope = self->type->definition->scope;
         const auto named = scope.names.find(function.declaration->name.last().text);
+        const auto converts_alike = [&](const Function* other) {
+            const auto result_of = [&](const Function& conversion) {
+                const Inner inner(*this, conversion.scope);
+                return resolve_type(*conversion.declaration->result).type;
+            };
+            return function.declaration->name.last().text == conversion_name &&
+                   other->declaration->template_parameters.empty() && result_of(*other) == result_of(function);
+        };
+        const std::vector<Function*>& conversions = self->type->definition->conversions;
+        if (const auto conversion = std::ranges::find_if(conversions, converts_alike);
+            conversion != conversions.end()) {
+            found = {*conversion, self};
+        }
         if (named == scope.names.end()) {
             continue;
         }

@@ -46,6 +46,7 @@ std::vector<Function*>& Interpreter::overloads_named(Scope& scope, const NamePar
 bool Interpreter::same_parameters(const Function& known, const FunctionSyntax& syntax, Scope& scope) {
     const FunctionSyntax& first = *known.declaration;
     if (first.parameters.size() != syntax.parameters.size() || first.is_const != syntax.is_const ||
+        first.needs_temporary != syntax.needs_temporary ||
         first.template_parameters.size() != syntax.template_parameters.size()) {
         return false;
     }
@@ -90,7 +91,10 @@ bool Interpreter::redeclare_function(const FunctionSyntax& syntax, Scope& scope,
                 known->scope->enclosing_unit() != unit_) {
                 return true;
             }
-            if (known->definition && syntax.body) {
+            if (known->definition && known->definition->replaces_member && !syntax.replaces_member) {
+                return true;
+            }
+            if (known->definition && syntax.body && (!syntax.replaces_member || known->definition->replaces_member)) {
                 throw Rejection(syntax.name.span, "'{}' is defined twice", syntax.name.last().text)
                     .note(known->definition->name.span, "it is first defined here");
             }

@@ -241,6 +241,7 @@ void Interpreter::define_global(const Statement::Variables& node, const Declarat
     const bool was_extern = is_declared && !known->second.object;
     const bool is_internal = node.is_static || in_unnamed_namespace_ ||
                              (declarator.type->is_const && !node.is_extern && !node.is_inline && !was_extern);
+    const Order order = was_extern ? known->second.order : name.order;
     if (was_extern) {
         scope_->names.erase(known);
     }
@@ -254,8 +255,10 @@ void Interpreter::define_global(const Statement::Variables& node, const Declarat
         }
     }
     define_variable(declarator);
-    scope_->names[name.text].is_internal = is_internal;
-    scope_->names[name.text].is_static = true;
+    Entity& defined = scope_->names[name.text];
+    defined.is_internal = is_internal;
+    defined.is_static = true;
+    defined.order = order;
 }
 
 } // namespace lw::front

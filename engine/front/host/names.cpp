@@ -226,7 +226,7 @@ Entity Interpreter::resolve_qualifier(const Name& name) {
 Entity Interpreter::resolve(const Name& name) {
     const NamePart& last = name.last();
     Entity entity = name.parts.size() > 1 ? find_member(resolve_qualifier(name), last)
-                                          : usable((name.global ? global_around(*scope_) : scope_)->look_up(last.text));
+                                          : usable((name.global ? global_around(*scope_) : scope_)->look_up(last));
     if (entity.is == Entity::Is::Nothing) {
         throw unknown_name(last);
     }
@@ -289,7 +289,9 @@ TemplateArgument Interpreter::evaluate_template_argument(const TemplateArgumentS
             return number(value);
         }
     }
-    return {concrete_type(*syntax.type)};
+    const DeclaredType type = resolve_type(*syntax.type);
+    return {type.type ? type.type : concrete_type(*syntax.type),
+            type.is_reference && !type.is_const && !type.is_rvalue ? 1 : 0};
 }
 
 TemplateArguments Interpreter::evaluate_template_arguments(const NamePart& name) {

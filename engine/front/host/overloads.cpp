@@ -82,7 +82,7 @@ bool Interpreter::match_function(Match& match, const Overloads& overloads, const
         }
         return true;
     }
-    Deduction deduction(syntax.template_parameters);
+    Deduction deduction(syntax.template_parameters, match.function->scope);
     bool agrees = deduction.give(overloads.template_arguments);
     for (size_t i = 0; agrees && i < args.size() && !syntax.template_parameters.empty(); i++) {
         agrees = deduction.match(*parameter(i).type, args[i], types_);
@@ -138,6 +138,9 @@ bool Interpreter::beats(const Match& a, const Match& b, const Overloads& overloa
         return forwards ? 0 : reference_misfit(match.parameters[i], args[i]);
     };
     int balance = first.is_const == second.is_const ? 0 : first.is_const == overloads.self.is_const ? -1 : 1;
+    if (first.needs_temporary != second.needs_temporary) {
+        balance = first.needs_temporary == overloads.self.is_lvalue ? 1 : -1;
+    }
     for (size_t i = 0; i < args.size(); i++) {
         const bool both = a.parameters[i].is_reference && b.parameters[i].is_reference &&
                           a.parameters[i].type == b.parameters[i].type;

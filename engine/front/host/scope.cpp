@@ -135,8 +135,27 @@ Entity Scope::look_up(std::string_view name) const {
     return {};
 }
 
+Entity Scope::look_up(const NamePart& use) const {
+    Entity nearest = look_up(use.text);
+    if (!nearest.order.follows(use.order)) {
+        return nearest;
+    }
+    for (const Scope* scope = this; scope; scope = scope->parent) {
+        std::vector<const Scope*> searched{scope};
+        searched.insert(searched.end(), scope->used.rbegin(), scope->used.rend());
+        for (const Scope* each : searched) {
+            if (Entity entity = find_directly(*each, use.text);
+                entity.is != Entity::Is::Nothing && !entity.order.follows(use.order)) {
+                return entity;
+            }
+        }
+    }
+    return nearest;
+}
+
 Entity& Scope::declare(const NamePart& name, Entity entity) {
     entity.span = name.span;
+    entity.order = is_local || path.empty() ? Order{} : name.order;
     if (const auto known = names.find(name.text); known != names.end() && known->second.is == Entity::Is::Failed) {
         names.erase(known);
     }

@@ -68,6 +68,8 @@ struct Entity {
     Template* pattern = nullptr;
     /// Of a Pack.
     std::vector<Entity> elements;
+    /// Of its first declaration, if that is in a namespace.
+    Order order;
 };
 
 struct Scope {
@@ -97,6 +99,8 @@ struct Scope {
     Entity find(std::string_view name) const;
     /// Here, or else in the nearest parent that has it.
     Entity look_up(std::string_view name) const;
+    /// The same, but what a namespace declares only after the use comes last.
+    Entity look_up(const NamePart& use) const;
     /// Throws if the name is taken.
     Entity& declare(const NamePart& name, Entity entity);
     /// For suggestions.

@@ -368,6 +368,11 @@ const HostType* Interpreter::static_type_of_call(const Expression& e) {
     for (const Expression* operand : std::span(e.operands).subspan(1)) {
         args.push_back(decayed(static_type(*operand)));
     }
+    const bool is_mixed = args.size() == 2 && args[0] && args[1] && args[0] != args[1] && args[0]->is_arithmetic() &&
+                          args[1]->is_arithmetic();
+    if (is_mixed && entity.api->owner == "std" && name != "ldexp") {
+        args[0] = number_type(Type::floating(64));
+    }
     return std::ranges::any_of(args, is_staged) ? plain_type(Kind::Expr)
                                                 : library_result_type(*entity.api, args.empty() ? nullptr : args[0]);
 }

@@ -93,7 +93,7 @@ struct Overlay {
     int64_t byte = 0;
 };
 
-/// A type, or else a number.
+/// A type, or else a number. With a type, the number is 1 for a reference that can be written through.
 struct TemplateArgument {
     const HostType* type = nullptr;
     int64_t number = 0;

@@ -26,6 +26,14 @@ struct TemplateArgumentSyntax {
     WordList expanded;
 };
 
+/// Where a token stands in its translation unit, once all includes are in place.
+struct Order {
+    FileId unit;
+    size_t token = 0;
+
+    bool follows(Order other) const { return unit && unit == other.unit && token > other.token; }
+};
+
 struct NamePart {
     /// An operator is spelt as one word: `operator+=`.
     std::string_view text;
@@ -34,6 +42,7 @@ struct NamePart {
     std::vector<TemplateArgumentSyntax> arguments;
     /// Of the first part in `decltype(a)::b`.
     const TypeSyntax* computed = nullptr;
+    Order order;
 };
 
 /// `x`, `std::vector<int>` or `::Halide::Func`.
@@ -185,7 +194,10 @@ struct FunctionSyntax {
     bool is_virtual = false;
     bool is_friend = false;
     bool is_inline = false;
-
+    /// As in `T take() &&`.
+    bool needs_temporary = false;
+    /// As in `template <> int Box<char>::size()`.
+    bool replaces_member = false;
     // Of a lambda.
     bool is_mutable = false;
     /// `&`, `=` or empty.

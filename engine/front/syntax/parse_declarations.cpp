@@ -239,13 +239,15 @@ void Parser::parse_function_qualifiers(FunctionSyntax& function) {
         skip_attributes();
         if (accept("const")) {
             function.is_const = true;
+        } else if (accept("&&")) {
+            function.needs_temporary = true;
         } else if (accept("mutable")) {
             function.is_mutable = true;
         } else if (accept("->")) {
             function.result = parse_pointers(parse_base_type());
         } else if (accept("noexcept") || accept("throw")) {
             at_ = peek().is("(") ? std::max(at_, skip_brackets(at_)) : at_;
-        } else if (!accept("override") && !accept("final") && !accept("constexpr") && !accept("&") && !accept("&&")) {
+        } else if (!accept("override") && !accept("final") && !accept("constexpr") && !accept("&")) {
             return;
         }
     }
@@ -268,6 +270,8 @@ const Statement* Parser::parse_function(Span first, Specifiers specifiers, const
         function.is_specialisation = function.template_parameters.empty();
         specifiers.templates.pop_back();
     }
+    function.replaces_member =
+        is_member_of_template && !specifiers.templates.empty() && specifiers.templates[0].empty();
     function.parameters = parse_parameters();
     parse_function_qualifiers(function);
     for (bool more = !result && accept(":"); more; more = accept(",")) {

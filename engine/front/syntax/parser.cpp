@@ -215,7 +215,7 @@ NamePart Parser::expect_identifier(std::string_view what) {
         throw expected(what);
     }
     const Token& word = take();
-    return {word.text, word.span};
+    return {.text = word.text, .span = word.span, .order = {unit_.file, at_}};
 }
 
 bool Parser::is_identifier(const Token& token) {

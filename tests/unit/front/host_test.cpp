@@ -43,7 +43,7 @@ TEST(Host, ProgramsPrintWhatTheyDoWithACompiler) {
             programs++;
         }
     }
-    EXPECT_GE(programs, 7);
+    EXPECT_GE(programs, 8);
 }
 
 TEST(Host, ArithmeticIsThatOfCpp) {

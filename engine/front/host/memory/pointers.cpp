@@ -22,6 +22,18 @@ bool points(const Value& value) {
     return value.kind() == Kind::Pointer || value.kind() == Kind::Text || value->type->is_c_array();
 }
 
+bool is_sequence(const HostType* type) {
+    return type && type->is_sequence();
+}
+
+/// The `v` of `v.front()` or `v.back()`.
+const Expression* owner_of_end(const Expression& e) {
+    const Expression* callee = e.kind == Expression::Kind::Call && e.operands.size() == 1 ? e.operands[0] : nullptr;
+    const bool is_end = callee && callee->kind == Expression::Kind::Member && callee->text == "." &&
+                        (callee->name.last().text == "front" || callee->name.last().text == "back");
+    return is_end ? callee->operands[0] : nullptr;
+}
+
 } // namespace
 
 Value Interpreter::move_pointer(const Value& pointer, int64_t distance, Span span) {
@@ -192,6 +204,17 @@ Value Interpreter::address_of(const Expression& e) {
         }
         value = owner->type->is_textual() ? element(owner, to_integer(index), e.span)
                                           : call_method(owner, {"operator[]", e.span}, {index}, e.span);
+    } else if (operand.kind == Expression::Kind::Prefix && operand.text == "*") {
+        const Value pointer = evaluate(*operand.operands[0]);
+        if (pointer.kind() == Kind::Pointer) {
+            return {copy(pointer.object, e.span), e.span};
+        }
+        value = unary("*", pointer, operand.span);
+    } else if (const Expression* owner = owner_of_end(operand); owner && is_sequence(static_type(*owner))) {
+        const Value sequence = evaluate(*owner);
+        const int64_t index = operand.operands[0]->name.last().text == "front" ? 0 : std::ssize(sequence->parts) - 1;
+        element(sequence, index, operand.span);
+        return make_pointer(sequence.object, index, e.span);
     } else {
         value = evaluate(operand);
     }

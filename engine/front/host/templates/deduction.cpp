@@ -79,11 +79,31 @@ bool Deduction::match(const std::vector<TemplateArgumentSyntax>& patterns, const
         if (!pattern || (i >= patterns.size() && patterns.back().expanded.empty())) {
             continue;
         }
-        if (!(arguments[i].type ? match(*pattern, arguments[i].type) : assign(pattern->name, arguments[i]))) {
+        const bool is_whole =
+            !arguments[i].type || (arguments[i].number != 0 && pattern->kind == TypeSyntax::Kind::Named &&
+                                   !pattern->name.last().has_arguments);
+        if (!(is_whole ? assign(pattern->name, arguments[i]) : match(*pattern, arguments[i].type))) {
             return false;
         }
     }
     return true;
+}
+
+std::optional<TemplateArguments> Deduction::arguments_of_alias(const Name& name, const HostType* type) const {
+    const Template* pattern = scope_ && name.parts.size() == 1 ? scope_->look_up(name.last().text).pattern : nullptr;
+    const auto* alias = pattern ? pattern->primary->declaration->as<Statement::Alias>() : nullptr;
+    if (!alias) {
+        return std::nullopt;
+    }
+    // An alias that is declared later cannot be meant, and so they form no ring.
+    const bool may_nest = alias->type->kind == TypeSyntax::Kind::Named && name.last().order.follows(alias->name.order);
+    Deduction inner(pattern->primary->parameters, may_nest ? pattern->scope : nullptr);
+    inner.match(*alias->type, type);
+    TemplateArguments arguments;
+    for (auto at = inner.found.begin(); at != inner.found.end() && *at; ++at) {
+        arguments.insert(arguments.end(), (*at)->begin(), (*at)->end());
+    }
+    return arguments;
 }
 
 bool Deduction::match(const TypeSyntax& pattern, const HostType* type) {
@@ -107,6 +127,9 @@ bool Deduction::match(const TypeSyntax& pattern, const HostType* type) {
         return true;
     case TypeSyntax::Kind::Named: {
         const NamePart& name = pattern.name.last();
+        if (const auto arguments = name.has_arguments ? arguments_of_alias(pattern.name, type) : std::nullopt) {
+            return match(name.arguments, *arguments);
+        }
         // These stand for what their arguments work out to, so they say nothing of them.
         const bool is_computed = name.text.ends_with("_t");
         return name.has_arguments ? is_computed || match(name.arguments, arguments_as(type, name.text))

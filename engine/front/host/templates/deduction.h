@@ -7,8 +7,9 @@ namespace lw::front {
 /// Finds the arguments of a template. It is lenient: whoever uses it substitutes them and checks the result.
 class Deduction {
 public:
-    explicit Deduction(const std::vector<TemplateParameter>& parameters)
-        : parameters(parameters), found(parameters.size()) {}
+    /// With a scope, it sees through the alias templates there.
+    explicit Deduction(const std::vector<TemplateParameter>& parameters, const Scope* scope = nullptr)
+        : parameters(parameters), found(parameters.size()), scope_(scope) {}
 
     /// Takes the arguments that were written out. Says whether there is room for them.
     bool give(const TemplateArguments& arguments);
@@ -25,6 +26,10 @@ public:
 private:
     bool assign(const Name& name, TemplateArgument argument);
 
+    /// What the arguments of an alias template must be for it to stand for this type, if the name is one.
+    std::optional<TemplateArguments> arguments_of_alias(const Name& name, const HostType* type) const;
+
+    const Scope* scope_;
     size_t given_ = 0;
 };
 

@@ -18,7 +18,8 @@ std::string instance_name(std::string_view name, const TemplateArguments& argume
     std::string list;
     for (const TemplateArgument& argument : arguments) {
         list.append(list.empty() ? "" : ", ")
-            .append(argument.type ? argument.type->name : std::to_string(argument.number));
+            .append(argument.type ? argument.type->name + (argument.number != 0 ? "&" : "")
+                                  : std::to_string(argument.number));
     }
     return fmt::format("{}<{}>", name, list.size() > longest_list ? "..." : list);
 }
@@ -108,7 +109,7 @@ Entity Interpreter::template_parameter(const TemplateParameter& parameter, Templ
         return pattern->second;
     }
     if (!parameter.type) {
-        return {.is = Entity::Is::Type, .type = {argument.type}};
+        return {.is = Entity::Is::Type, .type = {argument.type, argument.number != 0}};
     }
     const HostType* type = resolve_type(*parameter.type).type;
     type = type ? type : int_type();
@@ -149,7 +150,7 @@ std::optional<TemplateArguments> Interpreter::declare_template_parameters(const 
 }
 
 bool Interpreter::specialises(const Statement::Template& node, const TemplateArguments& arguments) {
-    // An argument is never const or a reference, since the types that we keep have neither.
+    // The types that we keep are never const, and references are not deduced.
     const auto is_qualified = [](const TemplateArgumentSyntax& p) {
         return p.type && (p.type->is_const || p.type->is_reference);
     };

@@ -37,6 +37,10 @@ const HostType* tuple_type_for(const TypeRequest& r) {
     std::vector<const HostType*> elements;
     for (size_t i = 0; i < (r.entry.name == "pair" ? 2 : r.arguments.size()); i++) {
         elements.push_back(storable_type(r, i));
+        // A copy of a Func is as good as a reference to it.
+        if (r.arguments[i].number != 0 && !elements.back()->is(Kind::Func)) {
+            throw unsupported(r.span, fmt::format("a reference in a '{}' that 'std::tie' has not made", r.entry.name));
+        }
     }
     return r.types.tuple_of(r.entry.name, std::move(elements));
 }

@@ -125,8 +125,14 @@ Value splice_text(const Call& c, size_t position, size_t count, const std::strin
 }
 
 Value repeated_character(Call& c) {
+    c.args[0] = c.interpreter.convert(c.args[0], size_type());
+    c.args[1] = c.interpreter.convert(c.args[1], char_type());
     c.interpreter.spend(c.span, static_cast<int64_t>(static_cast<uint64_t>(c.integer(0)) / 8));
     return c.give(std::string(c.integer(0), static_cast<char>(c.integer(1))));
+}
+
+Value text_from_two(Call& c) {
+    return Interpreter::decay(c.args[0])->type->is_arithmetic() ? repeated_character(c) : text_between(c);
 }
 
 Value last_character(Call& c) {
@@ -191,9 +197,8 @@ constexpr ApiEntry text_rows[] = {
     {"std", "string", "", "", nullptr, type_of_that_name},
     {"std", "string_view", "", "", nullptr, [](const TypeRequest&) { return plain_type(Kind::String); }},
     {"string", "string", "()", "", [](Call& c) { return c.give(std::string()); }},
-    {"string", "string", "(size_t count, char character)", "", repeated_character},
-    {"string", "string", "(any first, any last_or_count)", "",
-     [](Call& c) { return c.args[0]->type->is_arithmetic() ? repeated_character(c) : text_between(c); }},
+
+    {"string", "string", "(any first, any last_or_count)", "", [](Call& c) { return text_from_two(c); }},
     {"string", "begin", "()", "", text_iterator},
     {"string", "cbegin", "()", "", text_iterator},
     {"string", "rbegin", "()", "", text_iterator},
@@ -226,12 +231,23 @@ constexpr ApiEntry text_rows[] = {
     {"string", "find_last_not_of", "(any text, size_t from = npos)", "", find_text},
     {"string", "append", "(string text)", "",
      [](Call& c) { return splice_text(c, c.self->text.size(), 0, c.text(0)); }},
-    {"string", "append", "(size_t count, char character)", "",
-     [](Call& c) { return splice_text(c, c.self->text.size(), 0, repeated_character(c)->text); }},
+
+    {"string", "append", "(any first, any last_or_count)", "",
+     [](Call& c) {
+         const Value more = text_from_two(c);
+         return splice_text(c, c.self->text.size(), 0, more->text);
+     }},
     {"string", "push_back", "(char character)", "",
      [](Call& c) { return splice_text(c, c.self->text.size(), 0, piece_of_text(c, 0)); }},
-    {"string", "insert", "(size_t position, string text)", "",
-     [](Call& c) { return splice_text(c, position_in_text(c, true), 0, c.text(1)); }},
+    {"string", "insert", "(any position, any text)", "",
+     [](Call& c) {
+         if (c.args[0].kind() == Kind::Pointer) {
+             splice_text(c, position_of_iterator(c, 0), 0, piece_of_text(c, 1));
+             return c.args[0];
+         }
+         c.args[0] = c.interpreter.convert(c.args[0], size_type());
+         return splice_text(c, position_in_text(c, true), 0, piece_of_text(c, 1));
+     }},
     {"string", "erase", "(any position_or_first, any count_or_last = npos)", "",
      [](Call& c) {
          if (c.args[0].kind() == Kind::Pointer) {

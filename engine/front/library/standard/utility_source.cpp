@@ -57,6 +57,13 @@ constexpr SourceRow utility_texts[] = {
         bool expired() const { return !lock(); }
         void reset() { __seen = nullptr; }
      };)"},
+    {"enable_shared_from_this", R"(template <class T> struct enable_shared_from_this {
+        shared_ptr<T> shared_from_this() const {
+            shared_ptr<T> owner;
+            owner.__held = __lock(static_cast<T*>(this));
+            return owner;
+        }
+     };)"},
     {"make_shared", R"(template <class T, class... A> shared_ptr<T> make_shared(A&&... a) {
         return shared_ptr<T>(new T(std::forward<A>(a)...));
      })"},
