@@ -80,7 +80,8 @@ std::optional<Diagnostic> unclosed_brace(const std::vector<Token>& tokens, const
 }
 
 void Parser::record(const Rejection& rejection) {
-    if (syntax_.errors.empty() || syntax_.errors.back().span != rejection.diagnostic.span) {
+    // Each unit that includes a header meets its errors.
+    if (std::ranges::count(syntax_.errors, rejection.diagnostic.span, &Diagnostic::span) == 0) {
         syntax_.errors.push_back(rejection.diagnostic);
     }
 }
