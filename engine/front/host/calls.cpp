@@ -383,7 +383,7 @@ Value Interpreter::invoke_function(const Match& match, Ref self, Values args, Sp
     const FunctionSyntax* special = specialisation_for(match);
     const bool is_here = special ? special->body != nullptr
                                  : !declared.linked && (declared.definition || declared.declaration->is_defaulted);
-    const Function& function = is_here ? declared : link(declared, span);
+    const Function& function = is_here ? declared : link(&declared, span);
     if (&function != &declared) {
         Match linked = match;
         linked.function = &function;

@@ -194,9 +194,7 @@ Value Interpreter::evaluate_index(const Expression& e) {
     const bool is_plain = (owner.kind() == Kind::Vector || owner.kind() == Kind::Array) && index.kind() == Kind::Number;
     owner = is_plain || has_method(owner, "operator[]") ? owner : as_library_base(decay(owner));
     Value value;
-    if (is_plain) {
-        value = element(owner, to_integer(index), e.span);
-    } else if (has_method(owner, "operator[]")) {
+    if (!is_plain && has_method(owner, "operator[]")) {
         value = call_method(owner, {"operator[]", e.span}, {index}, e.span);
     } else if (converts_in_halide(owner->type, plain_type(Kind::Func)) || owner.kind() == Kind::Func ||
                owner.kind() == Kind::Buffer) {

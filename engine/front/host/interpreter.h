@@ -240,7 +240,7 @@ private:
     bool run_unit_for(const NamePart& name);
     const Function* defined_elsewhere(const Function& function);
     /// The function that has the body of one that is only declared here. Throws if there is none.
-    const Function& link(const Function& function, Span use);
+    const Function& link(const Function* declared, Span use);
     Ref link(const Entity& variable, const NamePart& name);
     Rejection undefined(const NamePart& declared, std::string_view what, Span use) const;
     /// A definition meets those of the other units.

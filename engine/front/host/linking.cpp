@@ -161,7 +161,8 @@ Rejection Interpreter::undefined(const NamePart& declared, std::string_view what
                         beside, std::filesystem::path(builder_.request.path).filename().string()));
 }
 
-const Function& Interpreter::link(const Function& function, Span use) {
+const Function& Interpreter::link(const Function* declared, Span use) {
+    const Function& function = *declared;
     NamePart name = function.declaration->name.last();
     if (function.declaration->is_deleted) {
         throw Rejection(use ? use : name.span, "'{}' is deleted", name.text).note(name.span, "it is declared here");

@@ -328,9 +328,10 @@ DeclaredType Interpreter::resolve_type(const TypeSyntax& syntax) {
         break;
     case TypeSyntax::Kind::Auto:
         break;
-    case TypeSyntax::Kind::Decltype:
-        if (const Temporarily so_far(is_ill_formed_, false);
-            (declared.type = static_type(*syntax.operand), is_ill_formed_) && failures_ == 0) {
+    case TypeSyntax::Kind::Decltype: {
+        const Temporarily so_far(is_ill_formed_, false);
+        declared.type = static_type(*syntax.operand);
+        if (is_ill_formed_ && failures_ == 0) {
             throw Rejection(syntax.span,
                             "the expression in this 'decltype' names a member or an overload that does not exist");
         }
@@ -341,6 +342,7 @@ DeclaredType Interpreter::resolve_type(const TypeSyntax& syntax) {
             throw unsupported(syntax.span, "'decltype' of such an expression");
         }
         break;
+    }
     case TypeSyntax::Kind::Pointer:
         if (const DeclaredType element = resolve_type(*syntax.element); element.type) {
             declared.type = element.type == char_type() && !element.is_const ? types_.iterator_of(element.type)

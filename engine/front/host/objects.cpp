@@ -188,7 +188,7 @@ Ref Interpreter::copy(const Ref& source, Span span, bool moves) {
     for (const Function* special : {definition ? definition->copy_constructor : nullptr,
                                     definition && moves ? definition->move_constructor : nullptr}) {
         if (special && !special->definition) {
-            link(*special, span);
+            link(special, span);
         }
     }
     moves = moves && !(definition && definition->never_moves);

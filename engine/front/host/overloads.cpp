@@ -36,6 +36,14 @@ bool takes_c_arguments(const FunctionSyntax& syntax, size_t argument) {
            argument + 1 >= syntax.parameters.size();
 }
 
+/// Ranks tell only the two nearest bases from the others.
+int steps_to_base(const Value& argument, const HostType* parameter) {
+    const bool points = parameter && parameter->is(Kind::Pointer) && argument.kind() == Kind::Pointer;
+    return std::max(points ? distance_to_base(argument->type->element(), parameter->element())
+                           : distance_to_base(argument->type, parameter),
+                    0);
+}
+
 bool are_in_two_units(const Function& a, const Function& b) {
     const int first = a.scope->enclosing_unit();
     const int second = b.scope->enclosing_unit();
@@ -145,6 +153,7 @@ bool Interpreter::beats(const Match& a, const Match& b, const Overloads& overloa
         const bool both = a.parameters[i].is_reference && b.parameters[i].is_reference &&
                           a.parameters[i].type == b.parameters[i].type;
         balance += both ? misfit(a, i) - misfit(b, i) : 0;
+        balance += steps_to_base(args[i], a.parameters[i].type) - steps_to_base(args[i], b.parameters[i].type);
     }
     return balance != 0 ? balance < 0 : generality(first) < generality(second);
 }

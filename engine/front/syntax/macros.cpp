@@ -11,6 +11,18 @@ constexpr int deepest_macro = 200;
 /// Counted in the bytes of tokens, since pasting can double their length at each level.
 constexpr size_t most_macro_work = 2'000'000;
 
+/// The position of the partner of the one at `open`, or else the end.
+size_t closing_parenthesis(const std::vector<Token>& tokens, size_t open) {
+    int depth = 0;
+    for (size_t at = open; at < tokens.size(); at++) {
+        depth += tokens[at].is("(") ? 1 : tokens[at].is(")") ? -1 : 0;
+        if (depth <= 0) {
+            return at;
+        }
+    }
+    return tokens.size();
+}
+
 } // namespace
 
 void Macros::define(std::span<const Token> line) {
@@ -131,15 +143,12 @@ std::vector<Token> Macros::substitute(const Macro& macro, const Arguments& argum
         at += pastes ? 1 : 0;
         std::vector<Token> piece;
         if (macro.variadic && body[at].is("__VA_OPT__")) {
-            Macro optional{true, true, macro.parameters};
-            for (int depth = 0; ++at < body.size() && (depth += body[at].is("(")   ? 1
-                                                                : body[at].is(")") ? -1
-                                                                                   : 0) > 0;) {
-                optional.body.push_back(body[at]);
+            Macro optional{.takes_arguments = true, .parameters = macro.parameters};
+            const size_t open = at + 1;
+            at = closing_parenthesis(body, open);
+            for (size_t inside = open + 1; inside < at; inside++) {
+                optional.body.push_back(body[inside]);
             }
-            // Its first token is the parenthesis.
-            optional.body.erase(optional.body.begin(), optional.body.begin() + (optional.body.empty() ? 0 : 1));
-            optional.variadic = false;
             piece = arguments.back().empty() ? piece : substitute(optional, arguments, use);
         } else if (body[at].is("#") && argument_at(at + 1)) {
             piece.push_back(quote(*argument_at(++at), use));

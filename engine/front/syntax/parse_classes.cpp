@@ -38,9 +38,10 @@ size_t Parser::special_member_at() const {
     size_t at = at_;
     while (is_identifier(token(at))) {
         at = token(at + 1).is("<") ? skip_template_arguments(at + 1) : at + 1;
-        if (at == 0 || !token(at++).is("::")) {
+        if (at == 0 || !token(at).is("::")) {
             return 0;
         }
+        at++;
     }
     const bool converts =
         token(at).is("operator") && (token(at + 1).kind == Token::Kind::Word || token(at + 1).is("::"));

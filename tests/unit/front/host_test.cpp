@@ -147,6 +147,10 @@ TEST(Host, OverloadsAndTemplatesResolve) {
          "std::vector<short> v; cout << f(v) << f<short, 3>(v);",
          "46"},
         {"template <typename T> int f(T) { return 1; } int f(int) { return 2; } cout << f(1) << f(1.0);", "21"},
+        {"struct A {}; struct B : A {}; struct C : B {}; struct D : C {}; int f(A*) { return 1; } int f(B*) { return "
+         "2; }"
+         "int g(const B&) { return 3; } int g(const A&) { return 4; } D d; cout << f(&d) << g(d);",
+         "23"},
         {"using namespace std; Var x; cout << max(1, 2) << max(x, 2).type() << abs(-1.5);", "2int321.5"},
         {"struct S { int size = 3; int f() { using namespace std; return size; } }; cout << S().f();", "3"},
     });
