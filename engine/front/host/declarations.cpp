@@ -6,30 +6,6 @@
 #include <algorithm>
 
 namespace lw::front {
-namespace {
-
-/// Enums and functions are kept to the end of the run, so declaring one costs as much as the memory that it takes.
-constexpr int64_t steps_per_declaration = 100;
-
-} // namespace
-
-std::vector<Function*>& Interpreter::overloads_named(Scope& scope, const NamePart& name) {
-    const auto found = scope.names.find(name.text);
-    if (found != scope.names.end() && found->second.is == Entity::Is::Failed) {
-        throw FollowOn();
-    }
-    if (found != scope.names.end() && found->second.is == Entity::Is::Functions) {
-        return found->second.functions;
-    }
-    // After `using std::abs`, a function of the user's joins the library's.
-    const ApiName* api =
-        found != scope.names.end() && found->second.is == Entity::Is::Library ? found->second.api : nullptr;
-    if (api) {
-        scope.names.erase(found);
-    }
-    return scope.declare(name, {.is = Entity::Is::Functions, .scope = scope.owner ? &scope : nullptr, .api = api})
-        .functions;
-}
 
 Value Interpreter::bind(DeclaredType type, Value value) {
     const Span span = value.span;
@@ -40,14 +16,27 @@ Value Interpreter::bind(DeclaredType type, Value value) {
     if (type.type) {
         value = convert(std::move(value), type.type);
     }
-    if (type.is_reference && (value.is_lvalue || value.is_expiring || value.kind() == Kind::Class)) {
+    if (type.is_reference && (value.is_lvalue || value.is_expiring || value.kind() == Kind::Class ||
+                              (value->type->is_container() && type.is_const))) {
+        value->is_unset = false;
         return {std::move(value.object), span, true, value.is_const || type.is_const};
     }
     return {own(std::move(value)), span, true, type.is_const};
 }
 
 Value Interpreter::initial_value(DeclaredType type, const Initializer& initializer, Span span, Span written) {
-    Values args = evaluate_all(initializer.arguments);
+    Values args;
+    if (initializer.form == Initializer::Form::Equals && type.type && type.type->is(Kind::Number) &&
+        !type.is_reference) {
+        const Expression& given = *initializer.arguments[0];
+        Term term = evaluate_term(given);
+        if (term.type) {
+            return {make_number(type.type, term.number, given.span).object, given.span, true, type.is_const};
+        }
+        args.push_back(std::move(term.value));
+    } else {
+        args = evaluate_all(initializer.arguments);
+    }
     const bool is_braced = initializer.form == Initializer::Form::Braces;
     Value value;
     if (initializer.form == Initializer::Form::Equals || !type.type || type.is_reference) {
@@ -84,14 +73,21 @@ Value Interpreter::initial_value(const Declarator& declarator) {
     if (!declarator.bindings.empty() && initializer.form == Initializer::Form::Equals) {
         return bind(resolve_type(syntax), evaluate(*initializer.arguments[0]));
     }
-    if (syntax.kind != TypeSyntax::Kind::Named || !lacks_arguments(resolve(syntax.name), syntax.name.last())) {
-        return initial_value(resolve_type(syntax), initializer, declarator.span,
-                             syntax.kind == TypeSyntax::Kind::Named ? syntax.span : Span{});
+    if (syntax.kind != TypeSyntax::Kind::Named) {
+        return initial_value(resolve_type(syntax), initializer, declarator.span);
+    }
+    const HostType* keyword = syntax.name.global ? keyword_type(syntax.name.parts[0].text) : nullptr;
+    const Entity entity = keyword ? Entity{} : resolve(syntax.name);
+    if (keyword || !lacks_arguments(entity, syntax.name.last())) {
+        const DeclaredType named = keyword ? DeclaredType{keyword} : as_type(entity, syntax.name.last());
+        return initial_value({named.type, named.is_reference || syntax.is_reference, named.is_const || syntax.is_const,
+                              named.is_rvalue || syntax.is_rvalue},
+                             initializer, declarator.span, syntax.span);
     }
     const Values args = evaluate_all(initializer.arguments);
     const bool is_list = args.size() == 1 && args[0].kind() == Kind::Braces;
     const bool is_counted = !is_list && args.size() == 2 && syntax.name.last().text == "vector";
-    const HostType* type = deduce_class(resolve(syntax.name), syntax.name.last(),
+    const HostType* type = deduce_class(entity, syntax.name.last(),
                                         is_list      ? args[0]->as<Values>()
                                         : is_counted ? Values{args[1]}
                                                      : args);
@@ -103,7 +99,7 @@ void Interpreter::declare_variable(const Declarator& declarator, const Value& va
     const auto declare = [&](const NamePart& name, const Ref& object) {
         scope_->declare(name,
                         {.is = Entity::Is::Variable, .object = object, .type = {object->type, false, value.is_const}});
-        if (name.span) {
+        if (name.span && !object->type->is(Kind::Number)) {
             builder_.name(*object, name.text, name.span);
         }
     };
@@ -127,7 +123,8 @@ void Interpreter::declare_variable(const Declarator& declarator, const Value& va
 
 void Interpreter::declare_static(const Declarator& declarator, bool is_defined) {
     if (!is_defined) {
-        scope_->declare(declarator.name.last(), {.is = Entity::Is::Variable, .type = resolve_type(*declarator.type)});
+        scope_->declare(declarator.name.last(),
+                        {.is = Entity::Is::Variable, .type = resolve_type(*declarator.type), .scope = scope_});
         return;
     }
     if (!scope_->is_local) {
@@ -161,13 +158,18 @@ void Interpreter::define_static(const Declarator& declarator) {
     const NamePart& name = declarator.name.last();
     Scope* scope = owner.type.type && owner.type.type->definition ? &owner.type.type->definition->scope : owner.scope;
     const Entity known = find_member(owner, name);
+    // Another unit has read the same header.
+    if (known.object && known.span == name.span) {
+        return;
+    }
     if (known.is != Entity::Is::Variable || !scope ||
         (known.object && declarator.initializer.form != Initializer::Form::None)) {
         throw Rejection(name.span, "'{}' is no static member that still lacks its definition", name.text);
     }
     if (!known.object) {
-        const DeclaredType type = resolve_type(*declarator.type);
-        const Temporarily in_class(scope_, scope_->parent == scope ? scope_ : scope);
+        DeclaredType type = resolve_type(*declarator.type);
+        type.type = type.type && type.type->is_c_array() && type.type->length < 0 ? known.type.type : type.type;
+        const Temporarily in_class(scope_, member_scope(*scope));
         const Value value = initial_value(type, declarator.initializer, declarator.span);
         scope->names[name.text] = {.is = Entity::Is::Variable,
                                    .span = name.span,
@@ -177,146 +179,54 @@ void Interpreter::define_static(const Declarator& declarator) {
     }
 }
 
+void Interpreter::define_variable(const Declarator& declarator) {
+    const TypeSyntax& syntax = *declarator.type;
+    const std::vector<const Expression*>& given = declarator.initializer.arguments;
+    if (!given.empty() && given[0]->lambda && syntax.kind != TypeSyntax::Kind::Auto && !syntax.is_reference &&
+        !declarator.name.parts.empty() && concrete_type(syntax)->is(Kind::Callable)) {
+        // It is declared first, so that a `std::function` can call itself.
+        const Value variable = bind(resolve_type(syntax), make(concrete_type(syntax), declarator.span));
+        declare_variable(declarator, variable);
+        overwrite(*variable.object, *initial_value(declarator).object);
+        return;
+    }
+    const Value value = initial_value(declarator);
+    declare_variable(declarator, value);
+    if (!scope_->is_local) {
+        return;
+    }
+    if (value.kind() == Kind::Number) {
+        value->is_unset = declarator.initializer.form == Initializer::Form::None && declarator.span;
+    } else if ((has_destructors_ || (value.kind() == Kind::Class && !syntax.is_reference)) &&
+               value.object.use_count() <= 2) {
+        // Only its name holds it, so it is no reference to another variable, though it may be one to part of a
+        // temporary.
+        Ref whole = value.object;
+        while (const Ref derived = derived_part(*whole)) {
+            whole = derived;
+        }
+        scope_->owned.push_back(whole);
+    }
+}
+
 Interpreter::Flow Interpreter::execute_node(const Statement::Variables& node, Span) {
     for (const Declarator& declarator : node.declarators) {
         const bool has_value = declarator.initializer.form != Initializer::Form::None;
-        const TypeSyntax& syntax = *declarator.type;
-        if (node.is_extern && !has_value) {
-            continue;
-        }
+        const bool is_named = !declarator.name.parts.empty();
+        const auto is_global = [&] {
+            const auto known = scope_->names.find(declarator.name.last().text);
+            return !scope_->is_local ||
+                   (known != scope_->names.end() && known->second.is == Entity::Is::Variable && !known->second.object);
+        };
         if (declarator.name.parts.size() > 1) {
             define_static(declarator);
-        } else if (node.is_static && !declarator.name.parts.empty()) {
+        } else if (is_named && ((!scope_->path.empty() && is_global()) || (node.is_extern && !has_value))) {
+            define_global(node, declarator);
+        } else if (is_named && node.is_static) {
             declare_static(declarator, has_value || node.is_inline || !scope_->owner);
-        } else if (const bool is_lambda = has_value && !declarator.initializer.arguments.empty() &&
-                                          declarator.initializer.arguments[0]->lambda;
-                   is_lambda && syntax.kind != TypeSyntax::Kind::Auto && !syntax.is_reference &&
-                   !declarator.name.parts.empty() && concrete_type(syntax)->is(Kind::Callable)) {
-            // It is declared first, so that a `std::function` can call itself.
-            const Value variable = bind(resolve_type(syntax), make(concrete_type(syntax), declarator.span));
-            declare_variable(declarator, variable);
-            overwrite(*variable.object, *initial_value(declarator).object);
         } else {
-            declare_variable(declarator, initial_value(declarator));
+            define_variable(declarator);
         }
-    }
-    return Flow::Next;
-}
-
-bool Interpreter::same_parameters(const Function& known, const FunctionSyntax& syntax, Scope& scope) {
-    const FunctionSyntax& first = *known.declaration;
-    if (first.parameters.size() != syntax.parameters.size() || first.is_const != syntax.is_const ||
-        first.template_parameters.size() != syntax.template_parameters.size()) {
-        return false;
-    }
-    if (!first.template_parameters.empty()) {
-        return !known.definition && syntax.body;
-    }
-    const auto type_in = [&](Scope* from, const Declarator& parameter) {
-        const Inner inner(*this, from);
-        try {
-            DeclaredType type = resolve_type(*parameter.type);
-            type.is_const = type.is_const && type.is_reference;
-            return std::pair(type, std::string());
-        } catch (const Rejection& rejection) {
-            if (!is_about_unsupported(rejection)) {
-                throw;
-            }
-            return std::pair(DeclaredType{}, rejection.diagnostic.message);
-        }
-    };
-    return std::ranges::equal(first.parameters, syntax.parameters, [&](const Declarator& a, const Declarator& b) {
-        return type_in(known.scope, a) == type_in(&scope, b);
-    });
-}
-
-bool Interpreter::redeclare_function(const FunctionSyntax& syntax, Scope& scope,
-                                     const std::vector<Function*>& overloads) {
-    bool is_known = false;
-    for (Function* known : overloads) {
-        if (syntax.is_specialisation && !known->declaration->template_parameters.empty() &&
-            known->declaration->parameters.size() == syntax.parameters.size()) {
-            known->specialisations.insert(known->specialisations.begin(), &syntax);
-            is_known = true;
-        } else if (!syntax.is_specialisation && same_parameters(*known, syntax, scope)) {
-            if (known->definition && syntax.body) {
-                throw Rejection(syntax.name.span, "'{}' is defined twice", syntax.name.last().text)
-                    .note(known->definition->name.span, "it is first defined here");
-            }
-            known->definition = syntax.body || syntax.is_defaulted ? &syntax : known->definition;
-            known->scope = &scope;
-            return true;
-        }
-    }
-    return is_known;
-}
-
-Interpreter::Flow Interpreter::execute_node(const Statement::Function& node, Span) {
-    const FunctionSyntax& syntax = *node.syntax;
-    const NamePart& name = syntax.name.last();
-    spend(name.span, steps_per_declaration);
-    if (scope_->is_local && scope_ != global_) {
-        throw Rejection(name.span, "the function '{}' is declared inside another; is a '}}' missing before it?",
-                        name.text)
-            .note({}, "a variable without arguments takes no parentheses");
-    }
-    if (syntax.name.parts.size() == 1 && !syntax.is_specialisation) {
-        std::vector<Function*>& overloads = overloads_named(*scope_, name);
-        if (!redeclare_function(syntax, *scope_, overloads)) {
-            overloads.push_back(&functions_.emplace_back(Function{&syntax, syntax.body ? &syntax : nullptr, scope_}));
-        }
-        return Flow::Next;
-    }
-    const Entity owner = syntax.name.parts.size() > 1 ? resolve_qualifier(syntax.name)
-                                                      : Entity{.is = Entity::Is::Namespace, .scope = scope_};
-    Class* definition = owner.type.type ? owner.type.type->definition : nullptr;
-    if (!definition && !owner.scope) {
-        throw Rejection(name.span, "a member cannot be added to '{}'", owner.type.type->name);
-    }
-    Scope* scope = definition ? &definition->scope : owner.scope;
-    // The member of a template has its own names for the template's parameters.
-    scope = definition && scope_->parent == scope ? scope_ : scope;
-    if (!redeclare_function(syntax, *scope,
-                            syntax.result || !definition ? find_member(owner, name).functions
-                                                         : definition->constructors)) {
-        throw Rejection(syntax.name.span, "no '{}' with these parameters was declared", name.text);
-    }
-    return Flow::Next;
-}
-
-Interpreter::Flow Interpreter::execute_node(const Statement::Enum& node, Span span) {
-    spend(span, steps_per_declaration);
-    const Type number_type_of_enum = node.underlying ? concrete_type(*node.underlying)->number : Type::index();
-    Class& definition = classes_.emplace_back();
-    definition.home = scope_->owner ? scope_->owner->definition->home : scope_->is_local ? global_ : scope_;
-    const HostType* type = types_.add({.kind = Kind::Enum,
-                                       .name = node.name.text.empty() ? "enum" : std::string(node.name.text),
-                                       .number = number_type_of_enum,
-                                       .definition = &definition,
-                                       .is_scoped = node.is_scoped});
-    if (!node.name.text.empty()) {
-        scope_->declare(node.name, {.is = Entity::Is::Type, .type = {type}});
-    }
-    Scope* outer = scope_;
-    const Inner inner(*this);
-    int64_t next = 0;
-    for (const auto& [name, initial] : node.enumerators) {
-        next = initial ? to_integer(evaluate(*initial)) : next;
-        if (!node.underlying && next != static_cast<int32_t>(next)) {
-            throw unsupported(name.span, "an enumerator that does not fit in 'int'");
-        }
-        const Scalar number = Scalar::from_int(type->number, next++);
-        const Entity entity{.is = Entity::Is::Variable,
-                            .object = make_number(type, number, name.span).object,
-                            .type = {type, false, true}};
-        definition.scope.declare(name, entity);
-        if (!node.is_scoped) {
-            outer->declare(name, entity);
-        }
-        // Inside the braces an enumerator is a plain number.
-        scope_->declare(name, {.is = Entity::Is::Variable,
-                               .object = make_number(number_type(number.type), number, name.span).object,
-                               .type = {number_type(number.type), false, true}});
     }
     return Flow::Next;
 }
@@ -328,7 +238,7 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Alias& node, Span) 
         known != scope_->names.end() && known->second.is == Entity::Is::Type && known->second.type.type == type) {
         return Flow::Next;
     }
-    scope_->declare(node.name, {.is = Entity::Is::Type, .type = resolve_type(*node.type)});
+    scope_->declare(node.name, {.is = Entity::Is::Type, .type = resolve_type(*node.type), .is_internal = true});
     return Flow::Next;
 }
 
@@ -341,6 +251,7 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Using& node, Span) 
         throw unknown_name(last);
     }
     if (!node.as.text.empty()) {
+        entity.is_internal = entity.is != Entity::Is::Functions;
         const auto [place, is_new] = scope_->names.try_emplace(node.as.text, entity);
         for (Function* function : entity.functions) {
             if (std::ranges::count(place->second.functions, function) == 0) {
@@ -367,13 +278,23 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Namespace& node, Sp
     }
     Scope* scope = scope_;
     for (const NamePart& name : node.path) {
-        Entity entity = scope == global_ ? scope->look_up(name.text) : scope->find(name.text);
-        if (entity.is != Entity::Is::Namespace) {
-            entity = scope->declare(name,
-                                    {.is = Entity::Is::Namespace, .scope = &scopes_.emplace_back(Scope{scope, false})});
+        // The namespaces that are built in lie just outside the global one.
+        const Scope* owner = scope->path == "::" && !scope->names.contains(name.text) ? scope->parent : scope;
+        const auto known = owner->names.find(name.text);
+        if (known != owner->names.end() && known->second.is == Entity::Is::Namespace) {
+            scope = known->second.scope;
+        } else if (owner != scope || known == owner->names.end()) {
+            Scope* outer = std::exchange(scope, add_namespace(*scope, name.text));
+            outer->names[name.text].span = name.span;
+        } else {
+            scope->declare(name, {});
         }
-        scope = entity.scope;
     }
+    // What the user adds to `std` may name the user's own types.
+    if (scope == standard_) {
+        scope = &scopes_.emplace_back(Scope{.parent = scope_, .is_local = false, .used = {standard_}});
+    }
+    const Temporarily unnamed(in_unnamed_namespace_, in_unnamed_namespace_ || node.is_unnamed);
     const Temporarily in_namespace(scope_, scope);
     return execute_all(node.body);
 }
@@ -382,6 +303,15 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Registration& node,
     const HostType* type = concrete_type(*node.type);
     if (!type->is(Kind::Class) || !type->definition->is_generator) {
         throw Rejection(node.type->span, "'{}' does not derive from 'Generator'", type->name);
+    }
+    const auto twin =
+        std::ranges::find(generators_, node.name.text, [](const Registered& other) { return other.name.text; });
+    if (units_[unit_].is_sought) {
+        return Flow::Next;
+    }
+    if (twin != generators_.end()) {
+        throw Rejection(node.name.span, "two generators are registered as '{}'", node.name.text)
+            .note(twin->name.span, "this is the other");
     }
     generators_.push_back({type, node.name});
     return Flow::Next;

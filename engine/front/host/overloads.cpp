@@ -26,7 +26,28 @@ auto generality(const FunctionSyntax& syntax) {
         demands += specificity(*parameter.type, syntax.template_parameters);
     }
     const bool is_template = !syntax.template_parameters.empty();
-    return std::tuple(is_template, syntax.is_variadic(), is_template ? -demands : 0, syntax.template_parameters.size());
+    // A friend without a body gives way to its definition, which stands outside the class.
+    return std::tuple(syntax.is_friend && !syntax.body, is_template, syntax.is_variadic(), is_template ? -demands : 0,
+                      syntax.template_parameters.size());
+}
+
+bool takes_c_arguments(const FunctionSyntax& syntax, size_t argument) {
+    return syntax.is_variadic() && syntax.parameters.back().expanded[0] == "..." &&
+           argument + 1 >= syntax.parameters.size();
+}
+
+/// Ranks tell only the two nearest bases from the others.
+int steps_to_base(const Value& argument, const HostType* parameter) {
+    const bool points = parameter && parameter->is(Kind::Pointer) && argument.kind() == Kind::Pointer;
+    return std::max(points ? distance_to_base(argument->type->element(), parameter->element())
+                           : distance_to_base(argument->type, parameter),
+                    0);
+}
+
+bool are_in_two_units(const Function& a, const Function& b) {
+    const int first = a.scope->enclosing_unit();
+    const int second = b.scope->enclosing_unit();
+    return !a.owner && !b.owner && first >= 0 && second >= 0 && first != second;
 }
 
 bool mentions_enable_if(const TypeSyntax* type) {
@@ -61,7 +82,15 @@ bool Interpreter::match_function(Match& match, const Overloads& overloads, const
         return false;
     }
     const auto parameter = [&](size_t i) -> const Declarator& { return syntax.parameters[std::min(i, fixed)]; };
-    Deduction deduction(syntax.template_parameters);
+    if (syntax.template_parameters.empty() && !syntax.is_variadic() && overloads.template_arguments.empty()) {
+        const Temporarily declared(scope_, match.function->scope);
+        match.parameters.reserve(args.size());
+        for (size_t i = 0; i < args.size(); i++) {
+            match.parameters.push_back(resolve_type(*parameter(i).type));
+        }
+        return true;
+    }
+    Deduction deduction(syntax.template_parameters, match.function->scope);
     bool agrees = deduction.give(overloads.template_arguments);
     for (size_t i = 0; agrees && i < args.size() && !syntax.template_parameters.empty(); i++) {
         agrees = deduction.match(*parameter(i).type, args[i], types_);
@@ -84,7 +113,7 @@ bool Interpreter::match_function(Match& match, const Overloads& overloads, const
     if (mentions_enable_if(syntax.result)) {
         resolve_type(*syntax.result);
     }
-    return true;
+    return !has_ill_formed_result(match, args);
 }
 
 bool Interpreter::try_match_function(Match& match, const Overloads& overloads, const Values& args) {
@@ -117,10 +146,14 @@ bool Interpreter::beats(const Match& a, const Match& b, const Overloads& overloa
         return forwards ? 0 : reference_misfit(match.parameters[i], args[i]);
     };
     int balance = first.is_const == second.is_const ? 0 : first.is_const == overloads.self.is_const ? -1 : 1;
+    if (first.needs_temporary != second.needs_temporary) {
+        balance = first.needs_temporary == overloads.self.is_lvalue ? 1 : -1;
+    }
     for (size_t i = 0; i < args.size(); i++) {
         const bool both = a.parameters[i].is_reference && b.parameters[i].is_reference &&
                           a.parameters[i].type == b.parameters[i].type;
         balance += both ? misfit(a, i) - misfit(b, i) : 0;
+        balance += steps_to_base(args[i], a.parameters[i].type) - steps_to_base(args[i], b.parameters[i].type);
     }
     return balance != 0 ? balance < 0 : generality(first) < generality(second);
 }
@@ -153,6 +186,9 @@ std::optional<Interpreter::Match> Interpreter::best_match(const Overloads& overl
             const HostType* type = match.parameters[i].type;
             match.ranks.push_back(type ? rank(args[i], type, allow_user) : Rank::Exact);
             const DeclaredType& parameter = match.parameters[i];
+            if (match.function && !type && takes_c_arguments(*match.function->declaration, i)) {
+                match.ranks.back() = Rank::User;
+            }
             // What the function wrote to a converted copy would be lost.
             const bool is_written = parameter.is_reference && !parameter.is_const && !parameter.is_rvalue;
             if (match.ranks.back() == Rank::None ||
@@ -175,7 +211,9 @@ std::optional<Interpreter::Match> Interpreter::best_match(const Overloads& overl
     // Among equals the first wins, which puts the user's functions before the library's.
     Match& best = *std::ranges::min_element(viable, is_better);
     for (const Match& other : viable) {
-        if (&other != &best && best.function && other.function && !is_better(best, other)) {
+        // A template that several units share sees the same function in more than one.
+        if (&other != &best && best.function && other.function && !is_better(best, other) &&
+            !are_in_two_units(*best.function, *other.function)) {
             throw Rejection(overloads.name.span, "the call to '{}' with ({}) is ambiguous", overloads.name.text,
                             list_of_types(args))
                 .note(best.function->declaration->name.span, "it could be this one")

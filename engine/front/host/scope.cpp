@@ -10,9 +10,20 @@ std::span<const Class::Field> bases_of(const HostType* type) {
     return type && type->definition ? type->definition->bases() : std::span<const Class::Field>();
 }
 
+const Entity* own_entity(const Scope& scope, std::string_view name) {
+    if (scope.names.empty()) {
+        return nullptr;
+    }
+    const auto found = scope.names.find(name);
+    return found == scope.names.end() ? nullptr : &found->second;
+}
+
 Entity find_directly(const Scope& scope, std::string_view name) {
-    if (const auto found = scope.names.find(name); found != scope.names.end()) {
-        return found->second;
+    if (scope.shown) {
+        return find_directly(*scope.shown, name);
+    }
+    if (const Entity* own = own_entity(scope, name)) {
+        return *own;
     }
     for (const Class::Field& base : bases_of(scope.owner)) {
         Entity entity = base.type->definition ? find_directly(base.type->definition->scope, name) : Entity{};
@@ -73,6 +84,23 @@ Ref derived_part(const Object& object) {
     return link ? link->derived.lock() : nullptr;
 }
 
+int Scope::enclosing_unit() const {
+    const Scope* scope = this;
+    while (scope->parent && scope->unit < 0) {
+        scope = scope->parent;
+    }
+    return scope->unit;
+}
+
+const Entity* Scope::local_variable(std::string_view name) const {
+    for (const Scope* scope = this; scope->is_local; scope = scope->parent) {
+        if (const Entity* own = own_entity(*scope, name)) {
+            return own->is == Entity::Is::Variable && own->object ? own : nullptr;
+        }
+    }
+    return nullptr;
+}
+
 Entity Scope::find(std::string_view name) const {
     Entity entity = find_directly(*this, name);
     // The latest first, so that the user's namespaces come before Halide's, which is always in use.
@@ -85,8 +113,14 @@ Entity Scope::find(std::string_view name) const {
 Entity Scope::look_up(std::string_view name) const {
     const Scope* library = this;
     for (; library->parent; library = library->parent) {
-        Entity entity = library->is_local ? find_directly(*library, name) : library->find(name);
-        if (entity.is != Entity::Is::Nothing) {
+        if (const Entity* own = own_entity(*library, name)) {
+            return *own;
+        }
+        const bool has_more = library->owner || library->shown || !library->libraries.empty() || !library->used.empty();
+        if (library->is_local || !has_more) {
+            continue;
+        }
+        if (Entity entity = library->find(name); entity.is != Entity::Is::Nothing) {
             return entity;
         }
     }
@@ -101,8 +135,27 @@ Entity Scope::look_up(std::string_view name) const {
     return {};
 }
 
+Entity Scope::look_up(const NamePart& use) const {
+    Entity nearest = look_up(use.text);
+    if (!nearest.order.follows(use.order)) {
+        return nearest;
+    }
+    for (const Scope* scope = this; scope; scope = scope->parent) {
+        std::vector<const Scope*> searched{scope};
+        searched.insert(searched.end(), scope->used.rbegin(), scope->used.rend());
+        for (const Scope* each : searched) {
+            if (Entity entity = find_directly(*each, use.text);
+                entity.is != Entity::Is::Nothing && !entity.order.follows(use.order)) {
+                return entity;
+            }
+        }
+    }
+    return nearest;
+}
+
 Entity& Scope::declare(const NamePart& name, Entity entity) {
     entity.span = name.span;
+    entity.order = is_local || path.empty() ? Order{} : name.order;
     if (const auto known = names.find(name.text); known != names.end() && known->second.is == Entity::Is::Failed) {
         names.erase(known);
     }
@@ -125,7 +178,7 @@ void Scope::list_names(std::vector<std::string>& out, bool with_parents) const {
         std::sort(out.begin() + first, out.end());
         list_api(scope.libraries, out);
     };
-    list(*this);
+    list(shown ? *shown : *this);
     for (const Class::Field& base : bases_of(owner)) {
         if (base.type->definition) {
             base.type->definition->scope.list_names(out, false);

@@ -17,13 +17,16 @@ bool Parser::parse_declaration_into(Statements& list) {
     if (first.kind != Token::Kind::Word && !first.is("::") && !(first.is("~") && !class_name_.empty())) {
         return false;
     }
+    if (skip_instantiation()) {
+        return true;
+    }
     const size_t start = at_;
     Specifiers specifiers = parse_specifiers();
-    if (peek().is("union")) {
-        throw unsupported(peek().span, "'union'");
+    if (skip_instantiation()) {
+        return true;
     }
-    if (peek().is("~") || (peek(1).is("::") && peek(2).is("~"))) {
-        parse_destructor();
+    if (special_member_at() != 0) {
+        list.push_back(parse_special_member(first.span, std::move(specifiers)));
         return true;
     }
     // Access is not enforced, so a class gains nothing by being a friend.
@@ -48,13 +51,9 @@ bool Parser::parse_declaration_into(Statements& list) {
     } else if (starts_class()) {
         parse_type_definition_into(list, first.span, specifiers);
     } else if (accept("typedef")) {
-        list.push_back(parse_typedef(first.span, parse_base_type()));
+        parse_typedef_into(list, first.span, parse_base_type());
     } else if (peek().is("static_assert")) {
         list.push_back(parse_static_assert());
-    } else if (!class_name_.empty() && accept("operator")) {
-        const TypeSyntax* result = parse_pointers(parse_base_type());
-        const Name name{{{conversion_name, since(first.span)}}, false, since(first.span)};
-        list.push_back(parse_function(first.span, std::move(specifiers), result, name));
     } else if (starts_constructor()) {
         list.push_back(parse_function(first.span, std::move(specifiers), nullptr, parse_name(true)));
     } else if (at_ != start || starts_declaration() || !class_name_.empty()) {
@@ -73,7 +72,7 @@ Parser::Specifiers Parser::parse_specifiers() {
             specifiers.templates.push_back(parse_template_parameters());
         } else if (accept("static")) {
             specifiers.is_static = true;
-        } else if (accept("constexpr")) {
+        } else if (accept("constexpr") || accept("consteval")) {
             specifiers.is_constexpr = true;
         } else if (accept("explicit")) {
             specifiers.is_explicit = true;
@@ -88,7 +87,7 @@ Parser::Specifiers Parser::parse_specifiers() {
             specifiers.is_virtual = true;
         } else if (accept("friend")) {
             specifiers.is_friend = true;
-        } else if (!accept("mutable") && !accept("thread_local")) {
+        } else if (!accept("mutable") && !accept("thread_local") && !accept("register")) {
             return specifiers;
         }
     }
@@ -101,15 +100,24 @@ std::vector<TemplateParameter> Parser::parse_template_parameters() {
     std::vector<TemplateParameter> parameters;
     while (!peek().is(">") && (parameters.empty() || accept(","))) {
         TemplateParameter& parameter = parameters.emplace_back();
-        if (peek().is("template")) {
-            throw unsupported(peek().span, "a template as a parameter of another");
+        if (accept("template")) {
+            const Nested nested(*this);
+            parse_template_parameters();
+            parameter.is_template = true;
         }
         const bool is_type = peek().is("class") || (peek().is("typename") && !peek(2).is("::") && !peek(2).is("<"));
         at_ += is_type ? 1 : 0;
         parameter.type = is_type ? nullptr : parse_pointers(parse_base_type());
         parameter.is_pack = accept("...");
         parameter.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = peek().span};
-        if (!parameter.type) {
+        if (parameter.type && parameter.name.text.empty() && peek().is("(")) {
+            const Declarator function = parse_declarator(parameter.type, true);
+            parameter.type = function.type;
+            parameter.name = function.name.last();
+        }
+        if (parameter.is_template) {
+            template_names_.insert(parameter.name.text);
+        } else if (!parameter.type) {
             type_names_.insert(parameter.name.text);
         }
         parameter.fallback = accept("=") ? parse_template_argument() : TemplateArgumentSyntax{};
@@ -117,25 +125,6 @@ std::vector<TemplateParameter> Parser::parse_template_parameters() {
     in_template_arguments_ = outer;
     close(open);
     return parameters;
-}
-
-/// The definition of a class or enum, as against `struct Point p;`.
-bool Parser::starts_class() const {
-    const size_t at = at_ + (peek().is("typedef") || peek().is("const") ? 1 : 0);
-    return token(at).is("class") || token(at).is("enum") ||
-           (token(at).is("struct") &&
-            (token(at + 1).is("{") || !is_identifier(token(skip_pointers(at + 2))) || token(at + 2).is("final")));
-}
-
-bool Parser::starts_constructor() const {
-    if (!class_name_.empty()) {
-        return peek().is(class_name_) && peek(1).is("(");
-    }
-    if (!type_names_.contains(peek().text)) {
-        return false;
-    }
-    const size_t at = peek(1).is("<") ? skip_template_arguments(at_ + 1) : at_ + 1;
-    return token(at).is("::") && token(at + 1).is(peek().text) && token(at + 2).is("(");
 }
 
 const Statement* Parser::templated(Specifiers& specifiers, const NamePart& name, const Statement* declaration,
@@ -148,22 +137,18 @@ const Statement* Parser::templated(Specifiers& specifiers, const NamePart& name,
                Statement::Template{name, std::move(specifiers.templates[0]), declaration, is_member});
 }
 
-/// One that does nothing needs no trace in the syntax.
-void Parser::parse_destructor() {
-    const Span first = peek().span;
-    at_ += peek().is("~") ? 1 : 3;
-    expect_identifier("the name of the class");
-    const Span name = since(first);
-    FunctionSyntax function{.parameters = parse_parameters()};
-    parse_function_qualifiers(function);
-    if (!peek().is("{")) {
-        at_ += peek().is("=") ? 2 : 0;
-        end_statement("after this declaration");
-    } else if (!peek(1).is("}")) {
-        throw unsupported(name, "a destructor that does something");
-    } else {
-        at_ += 2;
+bool Parser::skip_instantiation() {
+    const size_t word = peek().is("extern") ? 1 : 0;
+    const bool is_guide = template_names_.contains(peek().text) && peek(1).is("(") && class_name_.empty() &&
+                          token(skip_brackets(at_ + 1)).is("->") && token(skip_brackets(at_ + 1) + 1).is(peek().text);
+    if (!is_guide && (!peek(word).is("template") || peek(word + 1).is("<"))) {
+        return false;
     }
+    while (!peek().is(";") && !peek().is("{") && peek().kind != Token::Kind::End) {
+        at_++;
+    }
+    expect(";", "after this declaration");
+    return true;
 }
 
 /// Variables or a function.
@@ -190,8 +175,8 @@ const Statement* Parser::parse_variables(Span first, const Specifiers& specifier
     Statement::Variables variables{{std::move(head)}, specifiers.is_static, specifiers.is_extern, specifiers.is_inline};
     while (true) {
         Declarator& variable = variables.declarators.back();
-        if (!class_name_.empty() && peek().is(":") && peek(1).kind == Token::Kind::Number) {
-            throw unsupported(variable.span, "a bit-field");
+        if (!class_name_.empty() && accept(":")) {
+            variable.width = parse_binary(1);
         }
         const size_t open = at_;
         variable.initializer = parse_initializer();
@@ -251,13 +236,16 @@ Initializer Parser::parse_initializer() {
 
 void Parser::parse_function_qualifiers(FunctionSyntax& function) {
     while (true) {
+        skip_attributes();
         if (accept("const")) {
             function.is_const = true;
+        } else if (accept("&&")) {
+            function.needs_temporary = true;
         } else if (accept("mutable")) {
             function.is_mutable = true;
         } else if (accept("->")) {
             function.result = parse_pointers(parse_base_type());
-        } else if (accept("noexcept")) {
+        } else if (accept("noexcept") || accept("throw")) {
             at_ = peek().is("(") ? std::max(at_, skip_brackets(at_)) : at_;
         } else if (!accept("override") && !accept("final") && !accept("constexpr") && !accept("&")) {
             return;
@@ -275,12 +263,15 @@ const Statement* Parser::parse_function(Span first, Specifiers specifiers, const
     function.is_explicit = specifiers.is_explicit;
     function.is_virtual = specifiers.is_virtual;
     function.is_friend = specifiers.is_friend;
+    function.is_inline = specifiers.is_inline || specifiers.is_constexpr;
     if (specifiers.templates.size() > (is_member_of_template ? 1 : 0)) {
         template_names_.insert(function.name.last().text);
         function.template_parameters = std::move(specifiers.templates.back());
         function.is_specialisation = function.template_parameters.empty();
         specifiers.templates.pop_back();
     }
+    function.replaces_member =
+        is_member_of_template && !specifiers.templates.empty() && specifiers.templates[0].empty();
     function.parameters = parse_parameters();
     parse_function_qualifiers(function);
     for (bool more = !result && accept(":"); more; more = accept(",")) {
@@ -291,7 +282,7 @@ const Statement* Parser::parse_function(Span first, Specifiers specifiers, const
         function_name_ = function.name.last().text;
         function.body = parse_block();
         const bool is_main = class_name_.empty() && function.name.parts[0].text == "main";
-        syntax_.is_program = syntax_.is_program || is_main;
+        unit_.is_program = unit_.is_program || is_main;
     } else {
         const std::string_view instead = accept("=") ? take().text : "";
         function.is_defaulted = instead == "default";
@@ -302,79 +293,6 @@ const Statement* Parser::parse_function(Span first, Specifiers specifiers, const
     return is_member_of_template
                ? templated(specifiers, function.name.parts[function.name.parts.size() - 2], statement, true)
                : statement;
-}
-
-void Parser::parse_type_definition_into(Statements& list, Span first, const Specifiers& specifiers) {
-    const bool is_typedef = accept("typedef");
-    const bool is_const = accept("const");
-    Statement::Node node = peek().is("enum") ? Statement::Node(parse_enum()) : Statement::Node(parse_class());
-    auto* as_class = std::get_if<Statement::Class>(&node);
-    NamePart& name = as_class ? as_class->name : std::get<Statement::Enum>(node).name;
-    const bool declares_more = (is_identifier(peek()) || peek().is("*")) && (!peek().starts_line || is_typedef);
-    if (name.text.empty() && (declares_more || as_class)) {
-        name.text = syntax_.spellings.emplace_back(fmt::format("(unnamed type {})", at_));
-    }
-    const NamePart kept = name;
-    Specifiers outer = specifiers;
-    list.push_back(templated(outer, kept, add(first, std::move(node)), false));
-    if (!declares_more) {
-        end_statement(fmt::format("after the {}", as_class ? fmt::format("class '{}'", kept.text) : "enum"));
-        return;
-    }
-    const TypeSyntax* base =
-        add(TypeSyntax{.span = kept.span, .is_const = is_const, .name = {{kept}, false, kept.span}});
-    list.push_back(is_typedef ? parse_typedef(first, base)
-                              : parse_variables(first, specifiers, base, parse_declarator(base, true)));
-}
-
-Statement::Class Parser::parse_class() {
-    Statement::Class node{.name = {.span = take().span}};
-    skip_attributes();
-    if (!peek().is("{")) {
-        const Name name = parse_name(true);
-        if (name.parts.size() > 1) {
-            throw unsupported(name.span, "defining a class outside the class or namespace that declares it");
-        }
-        node.name = name.last();
-    }
-    accept("final");
-    for (bool more = accept(":"); more; more = accept(",")) {
-        while (accept("public") || accept("protected") || accept("private")) {
-        }
-        if (peek().is("virtual")) {
-            throw unsupported(peek().span, "a virtual base");
-        }
-        node.bases.push_back(parse_base_type());
-    }
-    node.is_defined = peek().is("{");
-    if (node.is_defined) {
-        const std::string_view outer =
-            std::exchange(class_name_, node.name.text.empty() ? "the class" : node.name.text);
-        node.members = parse_statements();
-        class_name_ = outer;
-    }
-    return node;
-}
-
-Statement::Enum Parser::parse_enum() {
-    const Span first = take().span;
-    Statement::Enum node{.is_scoped = accept("class") || accept("struct")};
-    node.name = is_identifier(peek()) ? expect_identifier("a name") : NamePart{.span = first};
-    node.underlying = accept(":") ? parse_base_type() : nullptr;
-    if (peek().is(";")) {
-        throw unsupported(node.name.span, "declaring an enum without its values");
-    }
-    const Token& open = peek();
-    expect("{");
-    while (!peek().is("}")) {
-        NamePart name = expect_identifier("the name of an enumerator");
-        node.enumerators.emplace_back(std::move(name), accept("=") ? parse_assignment() : nullptr);
-        if (!accept(",")) {
-            break;
-        }
-    }
-    close(open);
-    return node;
 }
 
 const Statement* Parser::parse_using(Specifiers specifiers) {
@@ -397,21 +315,26 @@ const Statement* Parser::parse_using(Specifiers specifiers) {
     return add(first, std::move(node));
 }
 
-const Statement* Parser::parse_typedef(Span first, const TypeSyntax* base) {
-    Declarator alias = parse_declarator(base, true);
-    alias.type = peek().is("(") ? parse_function_type(alias.type) : alias.type;
-    if (alias.name.parts.empty()) {
-        throw Rejection(alias.span, "expected the name of the new type");
-    }
-    type_names_.insert(alias.name.last().text);
+void Parser::parse_typedef_into(Statements& list, Span first, const TypeSyntax* base) {
+    std::vector<Declarator> aliases;
+    do {
+        Declarator& alias = aliases.emplace_back(parse_declarator(base, true));
+        alias.type = peek().is("(") ? parse_function_type(alias.type) : alias.type;
+        if (alias.name.parts.empty()) {
+            throw Rejection(alias.span, "expected the name of the new type");
+        }
+        type_names_.insert(alias.name.last().text);
+    } while (accept(","));
     end_statement("after this declaration");
-    return add(first, Statement::Alias{alias.name.last(), alias.type});
+    for (const Declarator& alias : aliases) {
+        list.push_back(add(first, Statement::Alias{alias.name.last(), alias.type}));
+    }
 }
 
 /// Also the braces of `extern "C"`.
 const Statement* Parser::parse_namespace() {
     const Span first = peek().span;
-    Statement::Namespace node;
+    Statement::Namespace node{.is_unnamed = peek().is("namespace") && peek(1).is("{")};
     if (accept("namespace") && !peek().is("{")) {
         node.path = parse_name(false).parts;
     }
@@ -449,12 +372,9 @@ const Statement* Parser::parse_registration() {
             .fix(name.span, std::string(name.text.substr(1, name.text.size() - 2)));
     }
     node.name = expect_identifier("the generator's name");
-    if (accept(",")) {
-        // The name of its stub.
-        parse_name(true);
-    }
+    node.stub = accept(",") ? parse_name(true) : Name{{node.name}};
     close(open);
-    syntax_.is_program = true;
+    unit_.is_program = true;
     return add(first, std::move(node));
 }
 

@@ -43,7 +43,7 @@ TEST(Host, ProgramsPrintWhatTheyDoWithACompiler) {
             programs++;
         }
     }
-    EXPECT_GE(programs, 4);
+    EXPECT_GE(programs, 8);
 }
 
 TEST(Host, ArithmeticIsThatOfCpp) {
@@ -147,6 +147,10 @@ TEST(Host, OverloadsAndTemplatesResolve) {
          "std::vector<short> v; cout << f(v) << f<short, 3>(v);",
          "46"},
         {"template <typename T> int f(T) { return 1; } int f(int) { return 2; } cout << f(1) << f(1.0);", "21"},
+        {"struct A {}; struct B : A {}; struct C : B {}; struct D : C {}; int f(A*) { return 1; } int f(B*) { return "
+         "2; }"
+         "int g(const B&) { return 3; } int g(const A&) { return 4; } D d; cout << f(&d) << g(d);",
+         "23"},
         {"using namespace std; Var x; cout << max(1, 2) << max(x, 2).type() << abs(-1.5);", "2int321.5"},
         {"struct S { int size = 3; int f() { using namespace std; return size; } }; cout << S().f();", "3"},
     });
@@ -187,9 +191,18 @@ TEST(Host, HalidesTypesMixWithThoseOfCpp) {
         {"struct C { Expr e; }; C select(Expr c, C a, C b) { return {select(c, a.e, b.e)}; } Var x; cout << select(x > "
          "0, C{1}, C{2}).e.type();",
          "int32"},
-        {"int f(const std::list<int>&) { return 1; } int f(int) { return 2; } cout << f(0);", "2"},
+        {"int f(const std::valarray<int>&) { return 1; } int f(int) { return 2; } cout << f(0);", "2"},
         {"Buffer<int> b(3); b.set_min(-1); for (int i : b.dim(0)) cout << i;", "-101"},
         {"float k[2][2] = {{1, 2}, {3, 4}}; Buffer<float> b(&k[0][0], 2, 2); cout << b(0, 1);", "3"},
+    });
+}
+
+TEST(Host, ATemporaryThatHoldsACallOfAFuncDefinesIt) {
+    expect_printed({
+        {"struct Ref { FuncRef call; }; Var x; Func f, g; f(x) = x; Ref{g(x)} = Ref{f(x)}; cout << g.defined();", "1"},
+        {R"(Var x; std::map<int, Func> all; all[0](x) = 0.5f; cout << Expr(all.begin()->second(x)).type();)",
+         "float32"},
+        {"Var x; Func f; f(x) = x; auto ask = &Func::dimensions; cout << (f.*ask)();", "1"},
     });
 }
 
@@ -276,16 +289,14 @@ TEST(Host, MistakesAreErrorsAtTheirPlace) {
 }
 
 TEST(Host, WhatIsOutsideTheSubsetIsNamed) {
-    expect_refused("",
-                   {
-                       {"union U { int a; };", "'union' is not supported"},
-                       {"void f(int a, ...) {}", "'...' in this place is not supported"},
-                       {"struct A {}; struct B : virtual A {};", "a virtual base is not supported"},
-                       {"struct A { int n; ~A() { n = 0; } };", "a destructor that does something is not supported"},
-                       {"int a; float* p = (float*)&a;", "casting 'int*' to 'float*' is not supported"},
-                       {"std::list<int> all;", "'std::list' is not supported"},
-                       {"std::forward_list<int> all;", "'std::forward_list' does not exist or is not supported"},
-                   });
+    expect_refused("", {
+                           {"struct A { union { int a; }; };", "a struct or union without a name is not supported"},
+                           {"struct A {}; struct B : virtual A {}; struct C : virtual A {}; struct D : B, C {};",
+                            "reaching the virtual base 'A' in two ways is not supported"},
+                           {"int a; size_t n = (size_t)&a;", "turning a pointer into a number is not supported"},
+                           {"std::valarray<int> all;", "'std::valarray' is not supported"},
+                           {"std::forward_list<int> all;", "'std::forward_list' does not exist or is not supported"},
+                       });
 }
 
 TEST(Host, BudgetsEndWhatWouldNot) {

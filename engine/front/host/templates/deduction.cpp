@@ -79,11 +79,31 @@ bool Deduction::match(const std::vector<TemplateArgumentSyntax>& patterns, const
         if (!pattern || (i >= patterns.size() && patterns.back().expanded.empty())) {
             continue;
         }
-        if (!(arguments[i].type ? match(*pattern, arguments[i].type) : assign(pattern->name, arguments[i]))) {
+        const bool is_whole =
+            !arguments[i].type || (arguments[i].number != 0 && pattern->kind == TypeSyntax::Kind::Named &&
+                                   !pattern->name.last().has_arguments);
+        if (!(is_whole ? assign(pattern->name, arguments[i]) : match(*pattern, arguments[i].type))) {
             return false;
         }
     }
     return true;
+}
+
+std::optional<TemplateArguments> Deduction::arguments_of_alias(const Name& name, const HostType* type) const {
+    const Template* pattern = scope_ && name.parts.size() == 1 ? scope_->look_up(name.last().text).pattern : nullptr;
+    const auto* alias = pattern ? pattern->primary->declaration->as<Statement::Alias>() : nullptr;
+    if (!alias) {
+        return std::nullopt;
+    }
+    // An alias that is declared later cannot be meant, and so they form no ring.
+    const bool may_nest = alias->type->kind == TypeSyntax::Kind::Named && name.last().order.follows(alias->name.order);
+    Deduction inner(pattern->primary->parameters, may_nest ? pattern->scope : nullptr);
+    inner.match(*alias->type, type);
+    TemplateArguments arguments;
+    for (auto at = inner.found.begin(); at != inner.found.end() && *at; ++at) {
+        arguments.insert(arguments.end(), (*at)->begin(), (*at)->end());
+    }
+    return arguments;
 }
 
 bool Deduction::match(const TypeSyntax& pattern, const HostType* type) {
@@ -94,16 +114,22 @@ bool Deduction::match(const TypeSyntax& pattern, const HostType* type) {
         }
         [[fallthrough]];
     case TypeSyntax::Kind::Pointer:
-        return type->arguments.empty() || match(*pattern.element, type->element());
+        return type->is(Kind::Text) ? match(*pattern.element, char_type())
+                                    : type->arguments.empty() || match(*pattern.element, type->element());
     case TypeSyntax::Kind::Function:
-        for (size_t i = 0; i < type->arguments.size() && i <= pattern.parameters.size(); i++) {
-            if (!match(i == 0 ? *pattern.element : *pattern.parameters[i - 1], type->arguments[i])) {
+        for (size_t i = 0; i < type->arguments.size() && (i <= pattern.parameters.size() || !pattern.expanded.empty());
+             i++) {
+            if (!match(i == 0 ? *pattern.element : *pattern.parameters[std::min(i, pattern.parameters.size()) - 1],
+                       type->arguments[i])) {
                 return false;
             }
         }
         return true;
     case TypeSyntax::Kind::Named: {
         const NamePart& name = pattern.name.last();
+        if (const auto arguments = name.has_arguments ? arguments_of_alias(pattern.name, type) : std::nullopt) {
+            return match(name.arguments, *arguments);
+        }
         // These stand for what their arguments work out to, so they say nothing of them.
         const bool is_computed = name.text.ends_with("_t");
         return name.has_arguments ? is_computed || match(name.arguments, arguments_as(type, name.text))
@@ -118,6 +144,9 @@ bool Deduction::match(const TypeSyntax& pattern, const Value& argument, TypeTabl
     const HostType* type = argument->type;
     if (type->is(Kind::Braces)) {
         const auto& elements = argument->as<Values>();
+        if (pattern.kind == TypeSyntax::Kind::Array && !elements.empty() && elements[0].kind() != Kind::Braces) {
+            return match(pattern, types.array_of(elements[0]->type, std::ssize(elements), false));
+        }
         const bool takes_list =
             pattern.kind == TypeSyntax::Kind::Named && pattern.name.last().text == "initializer_list";
         return !takes_list || elements.empty() || match(pattern, types.vector_of(elements[0]->type));

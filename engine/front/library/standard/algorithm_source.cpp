@@ -19,11 +19,11 @@ constexpr SourceRow algorithm_texts[] = {
     {"prev", "template <class I> I prev(I at, ptrdiff_t n = 1) { return at - n; }"},
     {"advance", "template <class I> void advance(I& at, ptrdiff_t n) { at = at + n; }"},
     {"exchange", R"(template <class T, class U = T> T exchange(T& variable, U value) {
-            T old = variable;
+            T old = std::move(variable);
             variable = value;
             return old;
         })"},
-    {"invoke", "template <class F, class... A> auto invoke(F&& f, A&&... a) { return f(a...); }"},
+    {"invoke", "template <class F, class... A> auto invoke(F&& f, A&&... a) { return f(std::forward<A>(a)...); }"},
     {"__as_function", R"(template <class F> auto __as_function(F f) {
             return [f](auto&&... a) mutable -> decltype(auto) { return f(a...); };
         })"},
@@ -90,6 +90,22 @@ constexpr SourceRow algorithm_texts[] = {
             for (; first != last; ++first) if (holds(*first)) *out = *first, ++out;
             return out;
         })"},
+    {"copy_backward", R"(template <class I, class O> O copy_backward(I first, I last, O out) {
+        while (first != last) *--out = *--last;
+        return out;
+     })"},
+    {"swap_ranges", R"(template <class I, class J> J swap_ranges(I first, I last, J other) {
+        for (; first != last; ++first, ++other) std::swap(*first, *other);
+        return other;
+     })"},
+    {"next_permutation", R"(template <class I> bool next_permutation(I first, I last) {
+        I tail = last - first < 2 ? first : last - 1;
+        while (tail != first && !(*(tail - 1) < *tail)) --tail;
+        std::reverse(tail, last);
+        if (tail == first) return false;
+        std::iter_swap(tail - 1, std::upper_bound(tail, last, *(tail - 1)));
+        return true;
+     })"},
     {"reverse_copy", R"(template <class I, class O> O reverse_copy(I first, I last, O out) {
             for (; first != last; ++out) *out = *--last;
             return out;
@@ -143,6 +159,31 @@ constexpr SourceRow algorithm_texts[] = {
             return first + (last - middle);
         })"},
 
+    {"partition", R"(template <class I, class F> I partition(I first, I last, F holds) {
+        while ((first = std::find_if_not(first, last, holds)) != last) {
+            do if (first == --last) return first; while (!holds(*last));
+            std::iter_swap(first++, last);
+        }
+        return first;
+     })"},
+    {"mismatch", R"(template <class I, class J> pair<I, J> mismatch(I first, I last, J other) {
+        while (first != last && *first == *other) ++first, ++other;
+        return {first, other};
+     })"},
+    {"__combine",
+     R"(template <class I, class J, class O> O __combine(I a, I a_end, J b, J b_end, O out, bool only_a, bool both, bool only_b) {
+        while (a != a_end || b != b_end) {
+            if (b == b_end || (a != a_end && *a < *b)) { if (only_a) *out = *a, ++out; ++a; }
+            else if (a == a_end || *b < *a) { if (only_b) *out = *b, ++out; ++b; }
+            else { if (both) *out = *a, ++out; ++a, ++b; }
+        }
+        return out;
+     })"},
+    {"set_union", "template <class... A> auto set_union(A... a) { return __combine(a..., true, true, true); }"},
+    {"set_intersection",
+     "template <class... A> auto set_intersection(A... a) { return __combine(a..., false, true, false); }"},
+    {"set_difference",
+     "template <class... A> auto set_difference(A... a) { return __combine(a..., true, false, false); }"},
     {"stable_sort", R"(template <class T> vector<T> __none_like(const T&) { return {}; }
         template <class I, class F> void stable_sort(I first, I last, F less) {
             if (last - first < 2) return;
