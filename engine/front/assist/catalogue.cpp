@@ -24,6 +24,8 @@ constexpr Result results[] = {
     {"Func", "args", "vector<Var>"},
     {"Func", "rvars", "vector<RVar>"},
     {"Func", "value", "Expr"},
+    {"Func FuncRef", "function", "Function"},
+    {"Generator", "context", "GeneratorContext"},
     {"RDom", "x y z w", "RVar"},
     {"Halide", "lambda", "Func"},
     {"Halide", "Int UInt Float Bool type_of", "Type"},

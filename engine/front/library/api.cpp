@@ -2,6 +2,7 @@
 
 #include "engine/front/front.h"
 #include "engine/front/host/interpreter.h"
+#include "engine/front/library/halide_sources.h"
 #include "engine/front/library/halide_values.h"
 #include "engine/front/library/standard/standard.h"
 
@@ -59,7 +60,12 @@ public:
                 add(entry);
             }
         }
-        for (const SourceRows part : {algorithm_sources(), class_sources(), random_sources(), trait_sources()}) {
+        for (const ApiRows part : {inner_generator_api(), registration_api(), stub_api(), introspection_api(), older_api()}) {
+            for (const ApiEntry& entry : part) {
+                add(entry);
+            }
+        }
+        for (const SourceRows part : {algorithm_sources(), class_sources(), random_sources(), trait_sources(), halide_sources()}) {
             for (const SourceRow& row : part) {
                 place(row.owner, row.name).source = row.source;
                 sources.push_back(&row);
@@ -67,7 +73,7 @@ public:
         }
         for (const MissingNames& missing : missing_api()) {
             for (const std::string_view name : split_at(missing.names, " ")) {
-                place(missing.owner, name);
+                place(missing.owner, name).reason = missing.reason;
             }
         }
     }
@@ -112,14 +118,16 @@ const ApiName* find_api(std::span<const std::string_view> owners, std::string_vi
     if (found == names.end()) {
         return nullptr;
     }
+    const ApiName* refused = nullptr;
     for (const std::string_view owner : owners) {
         for (const ApiName& api : found->second) {
-            if (api.owner == owner) {
+            if (api.owner == owner && api.is_supported()) {
                 return &api;
             }
+            refused = !refused && api.owner == owner ? &api : refused;
         }
     }
-    return nullptr;
+    return refused;
 }
 
 void list_api(std::span<const std::string_view> owners, std::vector<std::string>& out) {
@@ -147,8 +155,12 @@ void require_supported(const ApiName& api, Span span) {
         throw unsupported(span, fmt::format("making a '{}' in host code", api.name));
     }
     const bool is_qualified = api.owner == "std" || api.owner == "MemoryType" || api.owner == "DeviceAPI";
-    throw unsupported(span,
-                      is_qualified ? fmt::format("'{}::{}'", api.owner, api.name) : fmt::format("'{}'", api.name));
+    Rejection rejection =
+        unsupported(span, is_qualified ? fmt::format("'{}::{}'", api.owner, api.name) : fmt::format("'{}'", api.name));
+    if (!api.reason.empty()) {
+        rejection.diagnostic.note({}, "{}", api.reason);
+    }
+    throw std::move(rejection);
 }
 
 bool is_library_type(std::string_view name) {
@@ -216,6 +228,10 @@ const HostType* TypeRequest::type_at(size_t index) const {
 
 Expr Call::expr(size_t index) const {
     return defined_expr(interpreter.convert(args[index], plain_type(Kind::Expr)));
+}
+
+Type Call::type_at(size_t index) const {
+    return usable_type(args[index]);
 }
 
 Type Call::template_type() const {

@@ -31,8 +31,8 @@ struct Call {
     const std::string& text(size_t index) const { return args[index]->text; }
     /// Throws if it is undefined.
     Expr expr(size_t index) const;
-    /// An argument that is a Halide `Type`.
-    Type type_at(size_t index) const { return args[index]->number.type; }
+    /// An argument that is a Halide `Type`. Throws if no Expr can have it.
+    Type type_at(size_t index) const;
     /// The `T` of `cast<T>`.
     Type template_type() const;
 
@@ -94,11 +94,13 @@ struct ApiName {
     const ApiEntry* type = nullptr;
     /// Of a name of the standard library that is written in C++: its declaration, which is run when it is first used.
     std::string_view source;
+    /// Why it is not supported, if it is not and there is more to say.
+    std::string_view reason;
 
     bool is_supported() const { return !overloads.empty() || constant || type || !source.empty(); }
 };
 
-/// That of the first owner that has the name.
+/// That of the first owner that supports the name, or else of the first that has it.
 const ApiName* find_api(std::span<const std::string_view> owners, std::string_view name);
 void list_api(std::span<const std::string_view> owners, std::vector<std::string>& out);
 /// Every row, in the table's order.
@@ -136,6 +138,11 @@ ApiRows buffer_shape_api();
 ApiRows buffer_element_api();
 ApiRows generator_param_api();
 ApiRows generator_api();
+ApiRows inner_generator_api();
+ApiRows registration_api();
+ApiRows stub_api();
+ApiRows introspection_api();
+ApiRows older_api();
 ApiRows target_api();
 ApiRows container_api();
 ApiRows map_api();
@@ -144,10 +151,11 @@ ApiRows text_api();
 ApiRows stream_api();
 ApiRows trait_api();
 
-/// Names that exist and that we do not have, separated by spaces.
+/// Names that exist and that are refused, separated by spaces. A row of the same owner and name overrides that.
 struct MissingNames {
     std::string_view owner;
     std::string_view names;
+    std::string_view reason;
 };
 
 std::span<const MissingNames> missing_api();

@@ -1,7 +1,9 @@
 #include "engine/front/library/halide_values.h"
 
 #include "engine/front/host/interpreter.h"
+#include "engine/front/library/generators/inner_ports.h"
 #include "engine/front/library/interface/interface.h"
+#include "engine/front/library/older_spellings.h"
 #include "engine/target/registry.h"
 
 #include <algorithm>
@@ -130,6 +132,9 @@ bool is_symbolic(const HostType* type) {
 }
 
 bool converts_in_halide(const HostType* from, const HostType* to) {
+    if (is_inner_port(from) && from->element() == to) {
+        return true;
+    }
     switch (to->kind) {
     case Kind::Expr:
     case Kind::Operand:
@@ -142,16 +147,17 @@ bool converts_in_halide(const HostType* from, const HostType* to) {
     case Kind::RVar:
         return from->is(Kind::RDom);
     case Kind::Func:
-        return from->is(Kind::ImageParam) || from->is(Kind::Output);
+        return from->is(Kind::ImageParam) || from->is(Kind::Output) || (from->is(Kind::Func) && from != to);
     case Kind::Stage:
         return from->is(Kind::Func) || from->is(Kind::Output);
     case Kind::OutputImageParam:
-        return from->is(Kind::ImageParam) || from->is(Kind::Output);
+        return from->is(Kind::ImageParam) || from->is(Kind::Output) || (from->is(Kind::Func) && is_inner_port(from));
     case Kind::Pipeline:
         return from->is(Kind::Func);
     case Kind::Param:
         return from->is(Kind::Param) && (from->element() == to->element() || to->element()->is(Kind::Void));
     case Kind::ImageParam:
+        return from->is(Kind::ImageParam) || (from->is(Kind::Buffer) && is_stub_buffer(to));
     case Kind::Buffer:
         return from->kind == to->kind;
     case Kind::Vector:
@@ -163,6 +169,15 @@ bool converts_in_halide(const HostType* from, const HostType* to) {
 }
 
 Value convert_in_halide(Interpreter& interpreter, Builder& builder, const Value& value, const HostType* to) {
+    if (is_inner_port(value->type) && value->type->element() == to) {
+        return value;
+    }
+    if (value.kind() == Kind::Buffer && to->is(Kind::ImageParam)) {
+        return interpreter.convert(image_holding(interpreter, builder, value), to);
+    }
+    if (const HostType* today = buffer_for_image(interpreter, builder, to, value.span)) {
+        return interpreter.convert(value, today);
+    }
     Value result = interpreter.make(to, value.span);
     switch (to->kind) {
     case Kind::Expr:
@@ -379,7 +394,7 @@ Value halide_assign(Interpreter& interpreter, Builder& builder, std::string_view
 
 std::optional<bool> halide_equal(const Value& left, const Value& right) {
     if (left->type == right->type && left.kind() == Kind::Type) {
-        return left->number.type == right->number.type;
+        return spell_type(*left.object) == spell_type(*right.object);
     }
     if (left->type == right->type && left.kind() == Kind::Target) {
         return halide_string(left->as<Target>()) == halide_string(right->as<Target>());

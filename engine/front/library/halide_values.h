@@ -46,6 +46,10 @@ Value halide_unary(Interpreter& interpreter, Builder& builder, std::string_view 
 /// `target op= value` for a FuncRef or an Expr, or with an empty `op`, `target = value` for a FuncRef or an Output.
 Value halide_assign(Interpreter& interpreter, Builder& builder, std::string_view op, const Value& target, Value value,
                     Span span);
+/// Of a Type. Throws for one that host code can hold and ask about, but no Expr can have, such as `Float(16)`.
+Type usable_type(const Value& value);
+/// Of any Type, as Halide prints it.
+std::string spell_type(const Object& value);
 /// Of two Types or two Targets. Nothing for other values.
 std::optional<bool> halide_equal(const Value& left, const Value& right);
 

@@ -94,6 +94,16 @@ VarId Algorithm::fresh_var(std::string name, VarRole role, OriginId origin) {
     return ir().add(Variable{.name = std::move(name), .type = Type::index(), .role = role, .origin = origin});
 }
 
+std::string Algorithm::claim_name(VarId var) {
+    std::unordered_map<std::string, VarId>& named = ir()[var].role == VarRole::Pure ? vars_ : rvars_;
+    std::string name = ir()[var].name;
+    if (named.try_emplace(name, var).first->second != var) {
+        name += fmt::format("${}", var.index);
+        named.emplace(name, var);
+    }
+    return name;
+}
+
 VarId Algorithm::implicit_var(int index) {
     return named_var(fmt::format("_{}", index), VarRole::Pure, {});
 }

@@ -39,6 +39,8 @@ public:
     VarId named_var(const std::string& name, VarRole role, OriginId origin);
     /// A variable that is unlike every other, whatever its name.
     VarId fresh_var(std::string name, VarRole role, OriginId origin);
+    /// A name by which `named_var` finds this variable from now on: its own, unless another has that.
+    std::string claim_name(VarId var);
     /// `_0`, `_1` and so on.
     VarId implicit_var(int index);
     /// Stands for as many implicit Vars as a call or definition lacks.

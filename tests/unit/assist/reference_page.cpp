@@ -38,6 +38,7 @@ constexpr Section sections[] = {
     {"Directives for a whole Func", "Func", "", true},
     {"Levels and strategies", "LoopLevel TailStrategy MemoryType Partition LoopAlignStrategy PrefetchBoundStrategy "
                               "EvictionKey DeviceAPI"},
+    {"Looking inside Funcs and Exprs", "Internal Function"},
     {"Funcs", "Func Stage FuncRef FuncTupleElementRef Pipeline"},
     {"Variables and domains", "Var RVar VarOrRVar RDom Range Region"},
     {"Variables and domains", "Halide", "_ _0 _1 _2 _3 _4 _5 _6 _7 _8 _9"},
@@ -45,7 +46,7 @@ constexpr Section sections[] = {
     {"Reductions", "Halide", "sum saturating_sum product minimum maximum argmin argmax"},
     {"Boundary conditions", "BoundaryConditions"},
     {"Types and casts", "Type ConciseCasts"},
-    {"Types and casts", "Halide", "Int UInt Float Bool type_of cast saturating_cast reinterpret"},
+    {"Types and casts", "Halide", "Int UInt Float Bool BFloat Handle type_of halide_type_of cast saturating_cast reinterpret"},
     {"Mathematics", "Halide",
      "abs absd floor ceil round trunc fract sqrt hypot exp log pow erf sin cos tan asin acos atan atan2 sinh cosh tanh "
      "asinh acosh atanh fast_exp fast_log fast_pow fast_sin fast_cos fast_inverse fast_inverse_sqrt is_nan is_inf "
@@ -61,8 +62,8 @@ constexpr Section sections[] = {
      "get_host_target get_target_from_environment get_jit_target_from_environment target_arch_is target_os_is "
      "target_has_feature target_bits target_natural_vector_size target_feature_for_device_api "
      "get_default_device_api_for_target host_supports_target_device"},
-    {"Types and casts", "Halide", "halide_type_int halide_type_uint halide_type_float"},
-    {"Choosing, checking and the other functions", "Halide Internal"},
+    {"Types and casts", "Halide", "halide_type_int halide_type_uint halide_type_float halide_type_bfloat halide_type_handle"},
+    {"Choosing, checking and the other functions", "Halide"},
     {"Generators", "Generator GeneratorContext GeneratorParam Input GeneratorInput Output GeneratorOutput InputBuffer "
                    "InputScalar Port PortArray"},
     {"Buffers in host code", "Buffer Buffer::Dimension Realization"},
@@ -91,7 +92,12 @@ std::string_view subject_of(const ApiEntry* row) {
     return row->make_type && row->owner.empty() ? row->name : owner_word(row->owner);
 }
 
+constexpr std::string_view older_section = "Older spellings";
+
 std::string_view section_of(const ApiEntry& row) {
+    if (row.help.find("older ") != std::string_view::npos) {
+        return older_section;
+    }
     const std::string_view owner = subject_of(&row);
     for (const Section& section : sections) {
         if ((section.owners.empty() || is_listed(owner, section.owners)) &&
@@ -185,22 +191,50 @@ private:
     std::vector<List> lists_;
 };
 
-std::string unsupported_part(const Rows& refusals) {
-    NameLists missing;
-    for (const front::MissingNames& row : front::missing_api()) {
-        for (const std::string_view name : pieces_of(row.names, " ")) {
-            missing.add(row.owner, name);
+NameLists written_in_cpp() {
+    NameLists lists;
+    for (const std::string_view owner : {"", "Internal", "Tools"}) {
+        for (const std::string& name : names_in(owner)) {
+            if (!front::find_api({&owner, 1}, name)->source.empty()) {
+                lists.add(owner, name);
+            }
         }
     }
-    return "Each of these gives an error that names it, but only where it is executed: a branch that is not taken may "
-           "use them.\n\n" +
-           (refusals.empty() ? "" : table_of(refusals) + "\n") + missing.table();
+    return lists;
+}
+
+/// Not if a row overrides its refusal, nor if its whole class is refused.
+bool is_refused_itself(std::string_view owner, std::string_view name) {
+    const Owners owners = owner == "Func" ? Owners{"Func", "Stage"} : Owners{owner};
+    const front::ApiName* whole = front::find_api(Owners{""}, owner);
+    return !front::find_api(owners, name)->is_supported() &&
+           (!whole || (whole->is_supported() && whole->source.find(fmt::format(" {}", name)) == std::string_view::npos));
+}
+
+std::string unsupported_part(const Rows& refusals) {
+    std::vector<std::pair<std::string_view, NameLists>> by_reason(1);
+    for (const front::MissingNames& row : front::missing_api()) {
+        auto group = std::ranges::find(by_reason, row.reason, &decltype(by_reason)::value_type::first);
+        group = group != by_reason.end() ? group : by_reason.insert(group, {row.reason, {}});
+        for (const std::string_view name : pieces_of(row.names, " ")) {
+            if (is_refused_itself(row.owner, name)) {
+                group->second.add(row.owner, name);
+            }
+        }
+    }
+    std::string text = "Each of these gives an error that names it, but only where it is executed: a branch that is not "
+                       "taken may use them. The members of a class go with it.\n\n" +
+                       (refusals.empty() ? "" : table_of(refusals) + "\n");
+    for (const auto& [reason, lists] : by_reason) {
+        text += (reason.empty() ? "" : fmt::format("\nThe error adds: \"{}\".\n\n", reason)) + lists.table();
+    }
+    return text;
 }
 
 std::string link_to(std::string_view title) {
     std::string anchor;
     for (const char c : title) {
-        anchor += c == ' ' ? "-" : c == ',' ? "" : std::string(1, static_cast<char>(std::tolower(c)));
+        anchor += c == ' ' ? "-" : c == ',' || c == '+' || c == '\'' ? "" : std::string(1, static_cast<char>(std::tolower(c)));
     }
     return fmt::format("- [{}](#{})\n", title, anchor);
 }
@@ -237,6 +271,8 @@ std::string reference_page() {
             add(section.title, table_of(by_subject(rows.mapped())));
         }
     }
+    add(older_section, "Each gets a notice that gives today's form.\n\n" + table_of(by_subject(by_section[older_section])));
+    add("Plain C++ of Halide's", "These are classes and functions as in Halide.\n\n" + written_in_cpp().table());
     add("The standard library", "These mean what they mean in C++.\n\n" + standard.table());
     add("Not supported", unsupported_part(refusals));
     return fmt::format("{}\n{}{}", preface, contents, body);

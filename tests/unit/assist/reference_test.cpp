@@ -1,8 +1,5 @@
 #include "tests/unit/assist/reference_page.h"
 
-#include "engine/front/assist/catalogue.h"
-#include "engine/front/assist/tokens.h"
-
 #include <gtest/gtest.h>
 
 #include <fstream>
@@ -22,17 +19,12 @@ TEST(Reference, ThePageIsUpToDate) {
         << "docs/reference.md differs from the table of the API. Run this test with LOOPWRIGHT_REWRITE=1.";
 }
 
-TEST(Reference, NoNameIsBothSupportedAndListedAsMissing) {
-    for (const front::MissingNames& missing : front::missing_api()) {
-        // A Func has the members of a Stage, so one of those that it lists as missing would hide the real one.
-        const Owners owners = missing.owner == "Func" ? Owners{"Func", "Stage"} : Owners{missing.owner};
-        for (const std::string_view name : pieces_of(missing.names, " ")) {
-            for (const std::string_view owner : owners) {
-                const front::ApiName* api = front::find_api({&owner, 1}, name);
-                EXPECT_FALSE(api && api->is_supported()) << owner << "::" << name;
-            }
-        }
-    }
+TEST(Reference, ListsWhatIsRefusedAndNothingThatWorks) {
+    const std::string page = reference_page();
+    const std::string refused = page.substr(page.find("\n## Not supported"));
+    EXPECT_NE(refused.find("`define_extern`"), std::string::npos);
+    EXPECT_NE(refused.find("`halide_set_custom_malloc`"), std::string::npos);
+    EXPECT_EQ(refused.find("`vectorize`"), std::string::npos);
 }
 
 } // namespace

@@ -12,7 +12,7 @@ Value make_func(Call& c) {
             signature.types = {c.type_at(0)};
         }
         for (const Ref& type : c.args[0]->parts) {
-            signature.types.push_back(type->number.type);
+            signature.types.push_back(usable_type({type, c.args[0].span}));
         }
         // As in Halide, -1 leaves the number open.
         signature.dimensions = c.integer(1) < 0 ? std::nullopt : std::optional(static_cast<int>(c.integer(1)));
@@ -173,8 +173,6 @@ constexpr ApiEntry func_rows[] = {
     {"Func", "type", "()", "The type of its values.", func_type},
     {"Func", "args", "()", "The Vars of its pure definition.", func_args},
     {"Func", "types", "()", "The types of the values of its Tuple.", func_types},
-    {"Func", "output_type", "()", "The older spelling of `type`.", func_type},
-    {"Func", "output_types", "()", "The older spelling of `types`.", func_types},
     {"Func", "outputs", "()", "How many values it has at each point.",
      [](Call& c) { return c.give_int(std::ssize(own_types(c))); }},
     {"Func", "value", "()", "The right side of its pure definition.", right_side},

@@ -1,6 +1,7 @@
 // The helpers that define a Func of their own: inline reductions and boundary conditions.
 
 #include "engine/front/library/algorithm/rows.h"
+#include "engine/front/library/older_spellings.h"
 #include "engine/pipeline/algorithm/derived_funcs.h"
 
 namespace lw::front {
@@ -43,6 +44,10 @@ std::vector<Range> region_given(const Call& c, size_t first) {
     std::vector<Range> region;
     for (size_t i = first; c.has(i); i += 2) {
         region.push_back({c.args[i]->expr, c.args[i + 1]->expr});
+    }
+    // Halide 21 still has this form of `constant_exterior`.
+    if (c.entry.name != "constant_exterior") {
+        notice_flat_region(c, first);
     }
     return region;
 }
@@ -108,6 +113,10 @@ ApiRows helper_api() {
             }
         }
         all.insert(all.end(), std::begin(boundary_rows), std::end(boundary_rows));
+        for (const ApiEntry& boundary : std::span(boundary_rows).subspan(2)) {
+            all.push_back({boundary.owner, boundary.name, "(any source, Expr min, Expr extent, Expr... more)",
+                           "The older spelling of a region, without its braces.", boundary.run});
+        }
         return all;
     }();
     return rows;

@@ -3,6 +3,8 @@
 #include "engine/front/library/algorithm/rows.h"
 #include "engine/pipeline/algorithm/integers.h"
 
+#include <algorithm>
+
 namespace lw::front {
 namespace {
 
@@ -119,7 +121,16 @@ constexpr ApiEntry integer_rows[] = {
 } // namespace
 
 ApiRows integer_api() {
-    return integer_rows;
+    static const std::vector<ApiEntry> rows = [] {
+        std::vector<ApiEntry> all(std::begin(integer_rows), std::end(integer_rows));
+        // The fixed-point functions began in `Internal`, and sources still take them from there.
+        const auto first = std::ranges::find(integer_rows, "widening_add", &ApiEntry::name);
+        for (const ApiEntry& row : std::span(first, std::end(integer_rows))) {
+            all.push_back({"Internal", row.name, row.parameters, "", row.run});
+        }
+        return all;
+    }();
+    return rows;
 }
 
 } // namespace lw::front

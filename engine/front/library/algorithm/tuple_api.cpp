@@ -1,6 +1,7 @@
 // Tuple, a call to a Func that may hold one, and choosing between Exprs or Tuples.
 
 #include "engine/front/library/algorithm/rows.h"
+#include "engine/front/library/older_spellings.h"
 #include "engine/pipeline/algorithm/math.h"
 
 #include <algorithm>
@@ -112,12 +113,6 @@ constexpr ApiEntry tuple_rows[] = {
      refer_to_element},
     {"FuncRef", "size", "()", "How many values the Func has at each point.",
      [](Call& c) { return c.give_size(called_func(c).types.size()); }},
-    {"FuncRef", "function", "()", "The Func that it calls, as Halide holds it inside.",
-     [](Call& c) { return c.give_handle(type_named("Function"), c.self->index); }},
-    {"Function", "has_pure_definition", "()", "Whether it is defined.",
-     [](Call& c) { return c.give_bool(!c.builder.pipeline.funcs[FuncId{c.self->index}].stages.empty()); }},
-    {"Function", "name", "()", "Its name.",
-     [](Call& c) { return c.give(c.builder.pipeline.funcs[FuncId{c.self->index}].name); }},
     {"", "FuncTupleElementRef", "", "f(x, y)[i], which can be updated or read.", nullptr, type_of_that_name},
     {"FuncTupleElementRef", "index", "()", "Which of the Func's values it stands for.",
      [](Call& c) { return c.give_int(*c.self->as<CallSite>().element); }},
@@ -131,7 +126,11 @@ constexpr ApiEntry tuple_rows[] = {
     {"", "select", "(Tuple conditions, Tuple values, Tuple otherwise, any... more)",
      "Chooses each value of a Tuple by a condition of its own.", select_values},
     {"", "tuple_select", "(any condition, Tuple value, any otherwise, any... more)",
-     "The older spelling of `select` for Tuples.", select_values},
+     "The older spelling of `select` for Tuples.",
+     [](Call& c) {
+         notice_renamed(c, "select");
+         return select_values(c);
+     }},
     {"", "mux", "(Expr index, vector<Expr> values)", "The value with that index, else the last.",
      [](Call& c) { return c.give(math::mux(writer_for(c), c.expr(0), defined_exprs(c.args[1]))); }},
     {"", "mux", "(Expr index, Tuple values)", "The value of the Tuple with that index, else its last.",

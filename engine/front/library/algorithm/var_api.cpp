@@ -33,7 +33,13 @@ const std::string& own_var_name(const Call& c) {
 }
 
 Value var_name(Call& c) {
-    return c.give(own_var_name(c));
+    return c.give(c.builder.algorithm.claim_name({c.self->index}));
+}
+
+/// `VarOrRVar(name, is_rvar)`.
+Value make_either_var(Call& c) {
+    const VarRole role = c.integer(1) != 0 ? VarRole::Reduction : VarRole::Pure;
+    return c.give_handle(c.type, c.builder.algorithm.named_var(c.text(0), role, c.builder.origin(c.span)).index);
 }
 
 Value is_implicit(Call& c) {
@@ -140,6 +146,11 @@ constexpr ApiEntry var_rows[] = {
     {"RVar", "min", "()", "Its first value.", rvar_range},
     {"RVar", "extent", "()", "How many values it takes.", rvar_range},
     {"", "VarOrRVar", "", "Holds either kind of variable, for a schedule.", nullptr, type_of_that_name},
+    {"VarOrRVar", "VarOrRVar", "(string name, bool is_rvar)", "The Var or RVar of that name.", make_either_var},
+    {"VarOrRVar", "var", "field", "The Var that it holds.",
+     [](Call& c) { return c.give_handle(plain_type(Kind::Var), c.self->index); }},
+    {"VarOrRVar", "rvar", "field", "The RVar that it holds.",
+     [](Call& c) { return c.give_handle(plain_type(Kind::RVar), c.self->index); }},
     {"VarOrRVar", "name", "()", "Its name.", var_name},
     {"VarOrRVar", "is_rvar", "field", "Whether it holds an RVar.",
      [](Call& c) { return c.give_bool(c.builder.ir()[VarId{c.self->index}].role == VarRole::Reduction); }},
@@ -151,7 +162,7 @@ constexpr ApiEntry var_rows[] = {
      "A min and an extent for each dimension, innermost first, and perhaps a name.", domain_from_pairs},
     {"RDom", "RDom", "(Region region, string name = its variable's)", "Over a list of {min, extent}.",
      [](Call& c) { return give_domain(c, ranges_of(c.args[0])); }},
-    {"RDom", "RDom", "(ImageParam input)", "Over the whole of an input.",
+    {"RDom", "RDom", "(OutputImageParam buffer)", "Over the whole of an input or output.",
      [](Call& c) { return give_domain(c, whole_region(c, c.args[0])); }},
     {"RDom", "where", "(Expr condition)", "Skips the points at which the condition fails. Several calls add up.",
      restrict_domain},

@@ -1,8 +1,11 @@
 // Generator and Pipeline: what holds the outputs together.
 
 #include "engine/front/library/algorithm/rows.h"
+#include "engine/front/library/generators/inner_ports.h"
+#include "engine/front/library/generators/registration.h"
 #include "engine/front/library/interface/generator.h"
 #include "engine/front/library/interface/interface.h"
+#include "engine/front/library/older_spellings.h"
 
 #include <algorithm>
 
@@ -10,6 +13,9 @@ namespace lw::front {
 namespace {
 
 Value not_autoscheduled(Call& c) {
+    if (c.entry.name == "get_auto_schedule") {
+        notice_renamed(c, "using_autoscheduler");
+    }
     return c.give_bool(false);
 }
 
@@ -61,10 +67,16 @@ void check_method_names(Builder& builder, const Class& generator) {
 }
 
 Value add_requirement(Call& c) {
+    // As in Halide, they belong to a generator's own Pipeline, and do not follow its Funcs into another.
+    if (c.entry.owner == "Generator" && generator_called(c).is_inner) {
+        return c.give_nothing();
+    }
     Message message;
     for (size_t i = 1; i < c.args.size(); i++) {
         if (const Value arg = Interpreter::decay(c.args[i]); arg->type->is_textual()) {
             message.add(arg->text);
+        } else if (arg.kind() == Kind::Vector) {
+            std::ranges::for_each(defined_exprs(arg), [&](Expr e) { message.add(e); });
         } else {
             message.add(c.expr(i));
         }
@@ -78,15 +90,6 @@ Value add_requirement(Call& c) {
     return c.give_nothing();
 }
 
-/// Its parts are its outputs.
-Value give_pipeline(const Call& c, const std::vector<FuncId>& outputs) {
-    Value pipeline = c.interpreter.make(plain_type(Kind::Pipeline), c.span);
-    for (const FuncId func : outputs) {
-        pipeline->parts.push_back(c.give_handle(plain_type(Kind::Func), func.index).object);
-    }
-    return pipeline;
-}
-
 Value make_pipeline(Call& c) {
     std::vector<FuncId> outputs;
     for (const Value& arg : c.args) {
@@ -96,6 +99,9 @@ Value make_pipeline(Call& c) {
 }
 
 Value pipeline_of_generator(Call& c) {
+    if (const GeneratorState& generator = generator_called(c); generator.is_inner) {
+        return give_pipeline(c, inner_outputs(c.builder.interface(), generator));
+    }
     std::vector<FuncId> outputs;
     std::ranges::transform(c.builder.outputs, std::back_inserter(outputs), &Builder::DeclaredOutput::func);
     return give_pipeline(c, outputs);
@@ -168,10 +174,9 @@ constexpr ApiEntry generator_rows[] = {
     {"Generator", "get_auto_schedule", "()", "The older spelling of using_autoscheduler().", not_autoscheduled},
     {"Generator", "add_requirement", "(Expr condition, any... message)", requirement_help, add_requirement},
     {"Generator", "get_pipeline", "()", "The Pipeline of all its outputs.", pipeline_of_generator},
-    {"Generator", "context", "()", "What it is built for.",
-     [](Call& c) { return c.interpreter.make(plain_type(Kind::GeneratorContext), c.span); }},
-    {"", "GeneratorContext", "", "What a generator is built for.", nullptr, type_of_that_name},
-    {"GeneratorContext", "get_auto_schedule", "()", "Whether an autoscheduler will write the schedule. It is false.",
+    {"Generator", "name", "()", "The name under which it is registered.",
+     [](Call& c) { return c.give(generator_called(c).name); }},
+    {"GeneratorContext", "get_auto_schedule", "()", "The older spelling of a generator's using_autoscheduler().",
      not_autoscheduled},
 
     {"", "Pipeline", "", "Several Funcs that are computed together, as outputs.", nullptr, type_of_that_name},
@@ -214,31 +219,67 @@ std::vector<FuncId> outputs_given(Interpreter& interpreter, const Value& value) 
     return outputs;
 }
 
+/// Its parts are its outputs.
+Value give_pipeline(const Call& c, const std::vector<FuncId>& outputs) {
+    Value pipeline = c.interpreter.make(plain_type(Kind::Pipeline), c.span);
+    for (const FuncId func : outputs) {
+        pipeline->parts.push_back(c.give_handle(plain_type(Kind::Func), func.index).object);
+    }
+    return pipeline;
+}
+
+Value call_generator_method(Interpreter& interpreter, const GeneratorState& generator, std::string_view method, Span span) {
+    const Value object{generator.object, span, true};
+    const NamePart named{method, object->type->definition->scope.find(method).span};
+    return interpreter.has_method(object, method) ? interpreter.call_method(object, named, {}, span) : Value{};
+}
+
+GeneratorState& generator_called(const Call& c) {
+    Interface& interface = c.builder.interface();
+    if (!c.self.object || c.self.kind() != Kind::Class) {
+        return *interface.running;
+    }
+    for (Ref whole = c.self.object; whole; whole = derived_part(*whole)) {
+        const auto found = std::ranges::find(interface.generators, whole, &GeneratorState::object);
+        if (found != interface.generators.end()) {
+            return *found;
+        }
+    }
+    if (!interface.running->name.empty() && interface.running->phase == GeneratorState::Phase::Constructor) {
+        return *interface.running;
+    }
+    throw Rejection(c.self.span, "this generator has no target")
+        .note({}, "make it with create<T>(), or outside a generator with T::create(context)");
+}
+
 void build_generator(Interpreter& interpreter, Builder& builder, const HostType* type, std::string name, Span span) {
+    Interface& interface = builder.interface();
+    GeneratorState& state = interface.generators.front();
+    state.name = name;
+    state.presets = presets_of(interface, name);
     const Value generator = interpreter.construct(type, {}, span);
-    const auto call = [&](std::string_view method) {
-        const NamePart named{method, type->definition->scope.find(method).span};
-        return interpreter.has_method(generator, method) ? interpreter.call_method(generator, named, {}, {}) : Value{};
-    };
+    state.object = generator.object;
+    const auto call = [&](std::string_view method) { return call_generator_method(interpreter, state, method, {}); };
     check_method_names(builder, *type->definition);
     const bool generates = interpreter.has_method(generator, "generate");
     if (!generates && !interpreter.has_method(generator, "build")) {
         throw Rejection(span, "the generator '{}' has no method 'generate'", type->name);
     }
     check_autoscheduler_bindings(builder, span);
-    Interface& interface = builder.interface();
-    interface.phase = Interface::Phase::Configure;
+    state.phase = GeneratorState::Phase::Configure;
     call("configure");
+    require_presets_used(builder, span);
     interface.require_complete_inputs();
-    interface.phase = Interface::Phase::Generate;
+    state.phase = GeneratorState::Phase::Generate;
     if (generates) {
         call("generate");
     } else {
-        // Until Halide 15, `build` could return the outputs instead.
+        notice_older(builder, type->definition->scope.find("build").span, "a 'build()' that returns the outputs",
+                     "void generate(), with Input<...> and Output<...> members");
         builder.declare_outputs(outputs_given(interpreter, call("build")));
     }
     for (const Port& port : interface.ports) {
-        if (!port.has_size) {
+        if (!port.has_size && !port.is_inner) {
             throw interface.incomplete(port).note({}, "or call its resize() in generate()");
         }
     }

@@ -2,7 +2,10 @@
 
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/api.h"
+#include "engine/front/library/halide_values.h"
+#include "engine/front/library/interface/generator.h"
 #include "engine/front/library/interface/interface.h"
+#include "engine/front/library/older_spellings.h"
 #include "engine/target/registry.h"
 
 #include <algorithm>
@@ -13,6 +16,16 @@ namespace {
 
 /// The values that a GeneratorParam can be given by name.
 using Choices = std::vector<std::pair<std::string, Scalar>>;
+
+/// The extra of a GeneratorParam.
+struct ParamRules {
+    GeneratorParamInfo info;
+    Choices choices;
+    /// For messages: "one of a, b".
+    std::string takes;
+    /// Absent if it can never be set.
+    const GeneratorState* generator = nullptr;
+};
 
 const HostType* param_holding(TypeTable& types, const HostType* held) {
     return types.intern({.kind = Kind::GeneratorParam,
@@ -96,6 +109,8 @@ std::string spell_param(const Object& value, const Choices& choices) {
         return halide_string(value.as<Target>());
     case Kind::LoopLevel:
         return spell_level(value);
+    case Kind::Type:
+        return spell_type(value);
     default:
         const auto found = std::ranges::find(choices, value.number, &Choices::value_type::second);
         return found != choices.end() ? found->first : spell_number(value.number);
@@ -184,6 +199,7 @@ bool take_binding(Object& value, const std::string& text, const Choices& choices
         *value.as<SharedLevel>() = LoopLevel{text == "root" ? LoopLevel::Kind::Root : LoopLevel::Kind::Inline};
     } else {
         value.number = number.value_or(value.number);
+        value.extra.reset();
     }
     return number.has_value();
 }
@@ -192,54 +208,52 @@ bool is_in_range(const GeneratorParamInfo& info, Scalar number) {
     return !info.min || (number.to_double() >= *info.min && number.to_double() <= *info.max);
 }
 
-/// Its text is its name, its index that of its GeneratorParamInfo, and its one part its value.
+/// Gives a GeneratorParam of the pipeline's own generator what an alias or a binding says, and lists it.
+void bind_param(const Call& c, Object& value, const ParamRules& rules) {
+    const Interface& interface = c.builder.interface();
+    GeneratorParamInfo& info = c.builder.result.generator_params.emplace_back(rules.info);
+    const Settings& presets = interface.generators.front().presets;
+    if (const auto preset = presets.find(info.name); preset != presets.end()) {
+        info.initial = preset->second;
+    }
+    if (const std::string* text = interface.setting(info.name)) {
+        info.value = *text;
+        if (!take_binding(value, *text, rules.choices) || !is_in_range(info, value.number)) {
+            throw Rejection(c.span, "'{}' takes {}, not '{}'", info.name, rules.takes, *text);
+        }
+    }
+}
+
+/// Its text is its name, and its one part its value.
 Value make_generator_param(Call& c) {
     c.interpreter.spend(c.span, 1000);
     const Choices choices = choices_for(c);
-    std::vector<GeneratorParamInfo>& params = c.builder.result.generator_params;
-    GeneratorParamInfo& info = params.emplace_back(describe_param(c, choices));
+    const ParamRules rules{describe_param(c, choices), choices, what_param_takes(c, choices),
+                           c.builder.interface().running};
     const Ref value = c.interpreter.own(c.args[1]);
-    bool is_valid = true;
-    if (const auto bound = c.builder.request.bindings.find(info.name); bound != c.builder.request.bindings.end()) {
-        info.value = bound->second;
-        is_valid = take_binding(*value, info.value, choices);
+    if (!rules.generator->is_inner) {
+        bind_param(c, *value, rules);
     }
-    if (!is_valid || !is_in_range(info, value->number)) {
-        throw Rejection(c.span, "'{}' takes {}, not '{}'", info.name, what_param_takes(c, choices), info.value);
+    if (!is_in_range(rules.info, value->number)) {
+        throw Rejection(c.span, "'{}' takes {}, not '{}'", rules.info.name, rules.takes, rules.info.initial);
     }
-    Value param = c.give_handle(c.type, static_cast<int32_t>(params.size() - 1));
-    param->text = info.name;
-    param->extra = choices;
+    Value param = c.interpreter.make(c.type, c.span);
+    param->text = rules.info.name;
+    param->extra = rules;
     param->parts = {value};
     return param;
 }
 
-Value set_generator_param(Call& c) {
-    Object& value = *c.self->parts[0];
-    const Value given = Interpreter::decay(c.args[0]);
-    const bool is_level = value.type->is(Kind::LoopLevel);
-    if (c.self->index < 0 || (!is_level && c.builder.interface().phase == Interface::Phase::Generate)) {
-        throw Rejection(c.name_span, "'{}' cannot be set once generate() has begun", c.self->text)
-            .note({}, "set it in configure(), or bind it from outside");
-    }
-    if (given->type->is_textual()) {
-        if (!take_binding(value, given->text, c.self->as<Choices>())) {
-            throw Rejection(given.span, "'{}' is no value of '{}'", given->text, c.self->text);
-        }
-    } else if (is_level) {
-        *value.as<SharedLevel>() = *c.interpreter.convert(given, value.type)->as<SharedLevel>();
-    } else {
-        c.interpreter.overwrite(value, *c.interpreter.own(c.interpreter.convert(given, value.type)));
-    }
-    if (!is_in_range(c.builder.result.generator_params[c.self->index], value.number)) {
-        throw Rejection(given.span, "{} is outside the range of '{}'", spell_number(value.number), c.self->text);
-    }
+Value set_own_param(Call& c) {
+    set_generator_param(c, *c.self.object, c.args[0]);
     return c.give_nothing();
 }
 
 Value autoscheduler_flag(Call& c) {
+    notice_older(c.builder, c.span, "'auto_schedule'", "using_autoscheduler()");
     Value flag = c.interpreter.make(param_holding(c.interpreter.types(), number_type(Type::boolean())), c.span);
     flag->text = c.entry.name;
+    flag->extra = ParamRules{};
     flag->parts = {c.give_bool(false).object};
     return flag;
 }
@@ -257,10 +271,45 @@ constexpr ApiEntry generator_param_rows[] = {
     {"GeneratorParam", "name", "()", "The name by which it is bound.", [](Call& c) { return c.give(c.self->text); }},
     {"GeneratorParam", "set", "(any value)",
      "Changes it, before generate(). A LoopLevel can be set at any time, and changes the directives that have it.",
-     set_generator_param},
+     set_own_param},
+    {"GeneratorParam", "set_from_string", "(string text)", "The same, from the text that a binding would give.",
+     set_own_param},
 };
 
 } // namespace
+
+void set_generator_param(const Call& c, const Object& param, const Value& to) {
+    const auto& rules = param.as<ParamRules>();
+    Object& value = *param.parts[0];
+    const Value given = Interpreter::decay(to);
+    const bool is_level = value.type->is(Kind::LoopLevel);
+    if (!rules.generator || (!is_level && rules.generator->phase >= GeneratorState::Phase::Generate)) {
+        throw Rejection(c.name_span, "'{}' cannot be set once generate() has begun", param.text)
+            .note({}, rules.generator && rules.generator->is_inner ? "make its generator with create<T>(), and set it "
+                                                                     "before apply(...)"
+                                                                   : "set it in configure(), or bind it from outside");
+    }
+    if (given->type->is_textual()) {
+        if (!take_binding(value, given->text, rules.choices)) {
+            throw Rejection(given.span, "'{}' is no value of '{}'", given->text, param.text)
+                .note({}, fmt::format("it takes {}", rules.takes));
+        }
+    } else if (is_level) {
+        // Directives that have the old level follow, and those to come share the new one with whoever gave it.
+        const Value level = c.interpreter.convert(given, value.type);
+        set_level(c.builder, value.as<SharedLevel>(), *level->as<SharedLevel>());
+        value.extra = level->extra;
+    } else {
+        c.interpreter.overwrite(value, *c.interpreter.own(c.interpreter.convert(given, value.type)));
+    }
+    if (!is_in_range(rules.info, value.number)) {
+        throw Rejection(given.span, "{} is outside the range of '{}'", spell_number(value.number), param.text);
+    }
+}
+
+GeneratorParamInfo info_of_param(const Object& param) {
+    return param.as<ParamRules>().info;
+}
 
 ApiRows generator_param_api() {
     return generator_param_rows;

@@ -20,28 +20,65 @@ struct Port {
     ScalarInput scalar;
     /// Indices into the pipeline's buffer inputs or scalar inputs, or into the builder's outputs.
     std::vector<int32_t> members;
+    /// It belongs to a generator that another uses, so it is no part of the pipeline's interface and has no members.
+    bool is_inner = false;
+};
+
+/// GeneratorParams and settings such as `input.type`, by name and spelt as in a binding.
+using Settings = std::map<std::string, std::string>;
+
+/// What Halide's base class holds for one object of a generator's class.
+struct GeneratorState {
+    enum class Phase : uint8_t { Constructor, Created, Configure, Configured, Generate, Done };
+
+    Target target;
+    /// Host code has made it, and will give it its inputs.
+    bool is_inner = false;
+    Phase phase = Phase::Constructor;
+    std::string name;
+    Ref object;
+    /// What `add_input` and `add_output` made, to which the source holds mere pointers.
+    std::vector<Ref> added;
+    /// From the alias under which it is built. A binding overrides them.
+    Settings presets;
+};
+
+/// One that host code makes by a call, as against a `HALIDE_REGISTER_GENERATOR`.
+struct LateRegistration {
+    std::string name;
+    Span span;
+    /// Absent for an alias.
+    const HostType* type = nullptr;
+    std::string original;
+    Settings presets;
 };
 
 /// What passes between a pipeline and its caller: inputs, outputs and the conditions on them, and also the Buffers
 /// that the source fills.
 class Interface {
 public:
-    /// Which of a generator's functions is running.
-    enum class Phase : uint8_t { Constructor, Configure, Generate };
+    explicit Interface(Builder& builder)
+        : generators{{builder.request.target}}, running(&generators.front()), builder_(builder) {}
 
-    explicit Interface(Builder& builder) : builder_(builder) {}
-
-    Phase phase = Phase::Constructor;
+    /// The first is the pipeline's own, which also serves a document without one.
+    std::deque<GeneratorState> generators;
+    /// The one whose constructor or method was called last.
+    GeneratorState* running;
+    std::deque<LateRegistration> registrations;
     std::deque<Port> ports;
     /// A Buffer value holds an index into these.
     std::deque<HostBuffer> host_buffers;
     /// How many elements all Buffers have that were ever made.
     int64_t host_elements = 0;
-    /// What `add_input` and `add_output` made, to which the source holds mere pointers.
-    std::vector<Ref> added;
     std::unordered_map<BufferId, int64_t> host_alignments;
+    /// How often `unique_name` has been asked for each prefix.
+    std::unordered_map<std::string, int> unique_names;
 
     // ports.cpp
+    /// What a binding, or else the alias, says for this name.
+    const std::string* setting(const std::string& name) const;
+    /// Takes the text as `NAME.type` or `NAME.dim`.
+    void refine(Port& port, std::string_view field, const std::string& text);
     /// Takes what the bindings `NAME.type` and `NAME.dim` say.
     Port& declare(Port port);
     /// What `NAME.size` says, if it is bound.
@@ -100,7 +137,10 @@ public:
     HostLifetime& operator=(const HostLifetime&) = delete;
     ~HostLifetime() {
         interface_.host_buffers.clear();
-        interface_.added.clear();
+        for (GeneratorState& generator : interface_.generators) {
+            generator.object = nullptr;
+            generator.added.clear();
+        }
     }
 
 private:
@@ -111,6 +151,8 @@ private:
 const std::string& checked_port_name(const Value& name);
 /// Throws unless an input or output can have this many.
 void check_dimension_count(int dimensions, Span span);
+/// Of the text as `NAME.size`.
+int64_t read_array_size(const Port& port, const std::string& text);
 /// `int32`, or `{int32, float32}` for several.
 std::string spell_types(const std::vector<Type>& types);
 /// The types that a binding can name.

@@ -1,6 +1,8 @@
 // A generator's Input<...> and Output<...>, and arrays of them.
 
 #include "engine/front/library/algorithm/rows.h"
+#include "engine/front/library/generators/inner_ports.h"
+#include "engine/front/library/interface/generator.h"
 #include "engine/front/library/interface/interface.h"
 
 #include <algorithm>
@@ -57,11 +59,11 @@ const HostType* port_type(const TypeRequest& r) {
 std::vector<Type> types_given(const Call& c, const Value& value) {
     const HostType* one = plain_type(Kind::Type);
     if (value.kind() != Kind::Braces && value.kind() != Kind::Vector) {
-        return {c.interpreter.convert(value, one)->number.type};
+        return {usable_type(c.interpreter.convert(value, one))};
     }
     const Value list = c.interpreter.convert(value, c.interpreter.types().vector_of(one));
     std::vector<Type> types;
-    std::ranges::transform(list->parts, std::back_inserter(types), [](const Ref& part) { return part->number.type; });
+    std::ranges::transform(list->parts, std::back_inserter(types), [&](const Ref& part) { return usable_type({part, value.span}); });
     return types;
 }
 
@@ -84,6 +86,13 @@ ScalarInput scalar_given(const Call& c, const HostType* held, std::span<const Va
 Port& declare_port(const Call& c, const HostType* member, size_t name_at) {
     c.interpreter.spend(c.span, 1000);
     Port port{.name = checked_port_name(c.args[name_at]), .span = c.span, .is_array = c.type->is(Kind::PortArray)};
+    Interface& interface = c.builder.interface();
+    if (interface.running->phase >= GeneratorState::Phase::Generate) {
+        throw Rejection(c.span, "'{}' is declared once generate() has begun", port.name)
+            .note({}, "an Input or Output is a member of a generator, and a generator inside another comes from "
+                      "create<T>() or apply<T>(...)");
+    }
+    port.is_inner = interface.running->is_inner;
     port.role = member->is(Kind::Output)  ? Port::Role::Output
                 : member->is(Kind::Param) ? Port::Role::ScalarInput
                                           : Port::Role::BufferInput;
@@ -94,7 +103,6 @@ Port& declare_port(const Call& c, const HostType* member, size_t name_at) {
         port.signature.dimensions = static_cast<int>(member->length);
     }
     const std::span<const Value> rest = std::span(c.args).subspan(name_at + 1);
-    Interface& interface = c.builder.interface();
     if (port.role == Port::Role::ScalarInput && member->element()->is(Kind::Number)) {
         port.scalar = scalar_given(c, member->element(), rest);
         return interface.declare(std::move(port));
@@ -108,24 +116,17 @@ Port& declare_port(const Call& c, const HostType* member, size_t name_at) {
     return declared;
 }
 
-Value make_port(Call& c) {
-    return c.give_handle(c.type, c.builder.interface().add_member(declare_port(c, c.type, 0)));
+/// The one object of a port, or that at a position of an array.
+Value new_member(const Call& c, const HostType* declared, size_t port_index, size_t position) {
+    Interface& interface = c.builder.interface();
+    Port& port = interface.ports[port_index];
+    return port.is_inner ? inner_member(c, declared, port_index, position)
+                         : c.give_handle(declared, interface.add_member(port));
 }
 
-void size_port_array(const Call& c, const Value& array, int64_t size, Span span) {
-    Port& port = c.builder.interface().port_of(array);
-    if (size < 0) {
-        throw Rejection(span, "'{}' cannot have {} members", port.name, size);
-    }
-    if (port.has_size && size != std::ssize(port.members)) {
-        throw Rejection(span, "'{}' has {} members already, so it cannot be given {}", port.name, port.members.size(),
-                        size);
-    }
-    port.has_size = true;
-    while (std::ssize(port.members) < size) {
-        c.interpreter.spend(span, 1000);
-        array->parts.push_back(c.give_handle(array->type->element(), c.builder.interface().add_member(port)).object);
-    }
+Value make_port(Call& c) {
+    declare_port(c, c.type, 0);
+    return new_member(c, c.type, c.builder.interface().ports.size() - 1, 0);
 }
 
 Value make_port_array(Call& c) {
@@ -145,8 +146,15 @@ Value make_port_array(Call& c) {
     return array;
 }
 
+Port& own_port(const Call& c) {
+    return c.builder.interface().port_of(c.self);
+}
+
 void require_configuring(const Call& c) {
-    if (c.builder.interface().phase != Interface::Phase::Configure) {
+    const GeneratorState& running = *c.builder.interface().running;
+    // Whoever makes a generator may complete its ports before applying it.
+    const bool is_from_outside = c.self.object && c.self.kind() != Kind::Class && own_port(c).is_inner;
+    if (running.phase != GeneratorState::Phase::Configure && !is_from_outside) {
         throw Rejection(c.name_span, "'{}' can be called only in a generator's configure()", c.entry.name);
     }
 }
@@ -154,12 +162,8 @@ void require_configuring(const Call& c) {
 Value add_port(Call& c) {
     require_configuring(c);
     const HostType* type = port_type({c.entry, c.interpreter.types(), c.template_arguments, c.span});
-    const Ref& port = c.builder.interface().added.emplace_back(c.interpreter.construct(type, c.args, c.span).object);
+    const Ref& port = c.builder.interface().running->added.emplace_back(c.interpreter.construct(type, c.args, c.span).object);
     return c.interpreter.make_pointer(port, -1, c.span);
-}
-
-Port& own_port(const Call& c) {
-    return c.builder.interface().port_of(c.self);
 }
 
 Value set_port_form(Call& c) {
@@ -215,8 +219,8 @@ Value estimate_members(Call& c) {
 
 /// What it is defined as, or else what is known from its declaration.
 Signature port_signature(const Call& c, bool needs_types) {
-    const bool is_defined =
-        c.self.kind() == Kind::Output && !c.builder.pipeline.funcs[c.builder.func_of(c.self)].stages.empty();
+    const bool is_func = c.self.kind() == Kind::Output || c.self.kind() == Kind::Func;
+    const bool is_defined = is_func && !c.builder.pipeline.funcs[c.builder.func_of(c.self)].stages.empty();
     Signature signature = is_defined ? c.builder.algorithm.signature(c.builder.func_of(c.self)) : own_port(c).signature;
     if (needs_types ? signature.types.empty() : !signature.dimensions) {
         throw c.builder.interface().incomplete(own_port(c)).note(c.span, "it is needed here");
@@ -242,6 +246,9 @@ Value port_name(Call& c) {
     if (!port.is_array || c.self.kind() == Kind::PortArray) {
         return c.give(port.name);
     }
+    if (port.is_inner) {
+        return c.give(c.self.kind() == Kind::Func ? c.builder.pipeline.funcs[c.builder.func_of(c.self)].name : port.name);
+    }
     return c.give(
         fmt::format("{}_{}", port.name, std::ranges::find(port.members, c.self->index) - port.members.begin()));
 }
@@ -262,6 +269,7 @@ constexpr ApiEntry port_rows[] = {
     {"InputScalar", "InputScalar", "(string name, any... value_min_max)",
      "With its name, and perhaps a default value, a min and a max.", make_port},
     {"Output", "Output", "(string name, any... types_and_dimensions)", form_help, make_port},
+    {"InnerScalar", "set_estimate", "(any value)", "", [](Call& c) { return c.give_nothing(); }},
     {"Generator", "add_input", "<T>(string name, any... type_and_dimensions)",
      "In configure(), adds an Input<T> and gives a pointer to it.", add_port},
     {"Generator", "add_output", "<T>(string name, any... types_and_dimensions)",
@@ -296,6 +304,22 @@ constexpr ApiEntry port_rows[] = {
 };
 
 } // namespace
+
+void size_port_array(const Call& c, const Value& array, int64_t size, Span span) {
+    Port& port = c.builder.interface().port_of(array);
+    if (size < 0) {
+        throw Rejection(span, "'{}' cannot have {} members", port.name, size);
+    }
+    if (port.has_size && size != std::ssize(array->parts)) {
+        throw Rejection(span, "'{}' has {} members already, so it cannot be given {}", port.name, array->parts.size(),
+                        size);
+    }
+    port.has_size = true;
+    while (std::ssize(array->parts) < size) {
+        c.interpreter.spend(span, 1000);
+        array->parts.push_back(new_member(c, array->type->element(), array->index, array->parts.size()).object);
+    }
+}
 
 ApiRows port_api() {
     return port_rows;

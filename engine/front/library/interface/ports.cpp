@@ -1,5 +1,6 @@
 // The inputs and outputs that a generator declares, and the bindings that complete them.
 
+#include "engine/front/library/generators/inner_ports.h"
 #include "engine/front/library/interface/interface.h"
 
 #include <fmt/ranges.h>
@@ -77,11 +78,26 @@ std::string spell_types(const std::vector<Type>& types) {
     return types.size() == 1 ? to_string(types[0]) : fmt::format("{{{}}}", fmt::join(names_of_types(types), ", "));
 }
 
+int64_t read_array_size(const Port& port, const std::string& text) {
+    return read_count(port, "size", text, most_port_members);
+}
+
+const std::string* Interface::setting(const std::string& name) const {
+    for (const Settings* settings : {&builder_.request.bindings, &generators.front().presets}) {
+        if (const auto found = settings->find(name); found != settings->end()) {
+            return &found->second;
+        }
+    }
+    return nullptr;
+}
+
 /// Lists `NAME.field` among the GeneratorParams, and gives what it is bound to, if anything.
 const std::string* Interface::offer_setting(const Port& port, std::string_view field, bool even_if_unbound) {
+    if (port.is_inner) {
+        return nullptr;
+    }
     GeneratorParamInfo info{.name = fmt::format("{}.{}", port.name, field), .span = port.span};
-    const auto bound = builder_.request.bindings.find(info.name);
-    const std::string* value = bound == builder_.request.bindings.end() ? nullptr : &bound->second;
+    const std::string* value = setting(info.name);
     std::vector<GeneratorParamInfo>& params = builder_.result.generator_params;
     if ((value || even_if_unbound) && std::ranges::count(params, info.name, &GeneratorParamInfo::name) == 0) {
         info.kind = GeneratorParamInfo::Kind::Choice;
@@ -102,20 +118,23 @@ Port& Interface::declare(Port port) {
     const Signature stated = std::exchange(port.signature, {});
     Port& declared = ports.emplace_back(std::move(port));
     refine(declared, stated, declared.span);
-    Signature bound;
-    if (const std::string* text = offer_setting(declared, "type", false)) {
-        bound.types = read_types(declared, *text);
+    for (const std::string_view field : {"type", "dim"}) {
+        if (const std::string* text = offer_setting(declared, field, false)) {
+            refine(declared, field, *text);
+        }
     }
-    if (const std::string* text = offer_setting(declared, "dim", false)) {
-        bound.dimensions = read_count(declared, "dim", *text, most_port_dimensions);
-    }
-    refine(declared, bound, declared.span);
     return declared;
+}
+
+void Interface::refine(Port& port, std::string_view field, const std::string& text) {
+    const Signature more = field == "type" ? Signature{read_types(port, text)}
+                                           : Signature{{}, read_count(port, field, text, most_port_dimensions)};
+    refine(port, more, port.span);
 }
 
 std::optional<int64_t> Interface::bound_size(const Port& port) {
     const std::string* text = offer_setting(port, "size", false);
-    return text ? std::optional(read_count(port, "size", *text, most_port_members)) : std::nullopt;
+    return text ? std::optional(read_array_size(port, *text)) : std::nullopt;
 }
 
 int32_t Interface::add_member(Port& port) {
@@ -171,6 +190,9 @@ Port& Interface::port_of(const Value& value) {
     if (value.kind() == Kind::PortArray) {
         return ports[value->index];
     }
+    if (is_inner_port(value->type)) {
+        return ports[value->type->length];
+    }
     const Port::Role role = value.kind() == Kind::Output  ? Port::Role::Output
                             : value.kind() == Kind::Param ? Port::Role::ScalarInput
                                                           : Port::Role::BufferInput;
@@ -192,7 +214,7 @@ void Interface::refine(Port& port, const Signature& more, Span span) {
         throw Rejection(span, "'{}' has {} dimensions already, so it cannot be given {}", port.name, *known.dimensions,
                         *more.dimensions);
     }
-    if (more.types.size() > 1 && port.role != Port::Role::Output) {
+    if (more.types.size() > 1 && port.role != Port::Role::Output && !port.is_inner) {
         throw Rejection(span, "the input '{}' has one type: only an output can be a Tuple", port.name);
     }
     check_dimension_count(more.dimensions.value_or(0), span);
@@ -225,16 +247,17 @@ Rejection Interface::incomplete(const Port& port) {
             lacks.emplace_back(what);
         }
     }
+    const std::string_view remedy = port.is_inner ? "give it with set_generatorparam_value" : "bind it";
     return Rejection(port.span, "the {} '{}' has no {}", port.role == Port::Role::Output ? "output" : "input",
                      port.name, fmt::join(lacks, " and no "))
-        .note({}, fmt::format("state that in its declaration, or bind it, as in {}",
+        .note({}, fmt::format("state that in its declaration, or {}, as in {}", remedy,
                               fmt::join(offer_missing_settings(port), " ")));
 }
 
 void Interface::require_complete_inputs() {
     std::optional<Rejection> first;
     for (const Port& port : ports) {
-        if (port.role == Port::Role::Output || offer_missing_settings(port).empty()) {
+        if (port.role == Port::Role::Output || port.is_inner || offer_missing_settings(port).empty()) {
             continue;
         }
         if (first) {

@@ -3,6 +3,8 @@
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
+#include "engine/front/library/interface/interface.h"
+#include "engine/front/library/older_spellings.h"
 #include "engine/target/registry.h"
 
 #include <algorithm>
@@ -55,7 +57,17 @@ Value target_from_text(Call& c) {
 
 /// That of the call's object, or else the generator's.
 const Target& own_target(const Call& c) {
-    return c.self.object && c.self.kind() == Kind::Target ? c.self->as<Target>() : c.builder.request.target;
+    if (c.self.object && (c.self.kind() == Kind::Target || c.self.kind() == Kind::GeneratorContext)) {
+        return c.self->as<Target>();
+    }
+    return c.entry.owner == "Generator" ? c.builder.interface().running->target : c.builder.request.target;
+}
+
+Value target_built_for(Call& c) {
+    if (c.entry.owner == "GeneratorContext" && c.entry.name == "get_target") {
+        notice_renamed(c, "target");
+    }
+    return give_target(c, own_target(c));
 }
 
 std::string feature_numbered(int64_t number, Span span) {
@@ -271,8 +283,8 @@ constexpr ApiEntry target_rows[] = {
     {"Target", "FeatureEnd", "", "No feature.", feature_value},
     {"", "target_feature_for_device_api", "(DeviceAPI api)", "The feature that enables the API, or else FeatureEnd.",
      [](Call& c) { return give_feature(c, feature_of_api(api_at(c, 0))); }},
-    {"GeneratorContext", "target", "()", "The target that is chosen.", current_target},
-    {"GeneratorContext", "get_target", "()", "The older spelling of target().", current_target},
+    {"GeneratorContext", "target", "()", "Its target.", target_built_for},
+    {"GeneratorContext", "get_target", "()", "The older spelling of target().", target_built_for},
     {"", "get_host_target", "()", "This machine.", [](Call& c) { return give_target(c, host_target()); }},
     {"", "get_target_from_environment", "()", "The target that is chosen.", current_target},
     {"", "get_jit_target_from_environment", "()", "The target that is chosen.", current_target},
@@ -283,8 +295,8 @@ constexpr ApiEntry target_rows[] = {
     {"", "target_bits", "()", "The target's 32 or 64, as an Expr.", target_property},
     {"", "target_natural_vector_size", "<T>()", lanes_help, target_property},
     {"", "target_natural_vector_size", "(Type type)", lanes_help, target_property},
-    {"Generator", "get_target", "()", "The target that is chosen.", current_target},
-    {"Generator", "target", "", "The target that is chosen.", current_target},
+    {"Generator", "get_target", "()", "The target that it is built for.", target_built_for},
+    {"Generator", "target", "", "The target that it is built for.", target_built_for},
     {"Generator", "natural_vector_size", "<T>()", lanes_help, vector_size},
     {"Generator", "natural_vector_size", "(Type type)", lanes_help, vector_size},
     {"Target", "natural_vector_size", "<T>()", lanes_help, vector_size},
