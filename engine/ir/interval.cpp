@@ -3,6 +3,7 @@
 #include "engine/ir/facts.h"
 #include "engine/ir/linear.h"
 #include "engine/ir/operators.h"
+#include "engine/ir/prove.h"
 #include "engine/ir/rewrite.h"
 
 #include <algorithm>
@@ -21,9 +22,22 @@ Interval reversed(const Interval& interval) {
     return {interval.max, interval.min};
 }
 
+/// The values of a wide type are taken not to overflow, but their ends may: three products of int16 can pass 2^31.
+bool ends_overflow(Op op, Expr a, Expr b) {
+    if (a->op != Op::Constant || b->op != Op::Constant || !a->type.is_int() || a->type.wraps()) {
+        return false;
+    }
+    int64_t exact = 0;
+    const bool passes_64_bits = op == Op::Add ? __builtin_add_overflow(a->payload, b->payload, &exact)
+                                : op == Op::Sub
+                                    ? __builtin_sub_overflow(a->payload, b->payload, &exact)
+                                    : op == Op::Mul && __builtin_mul_overflow(a->payload, b->payload, &exact);
+    return passes_64_bits || Scalar::from_int(a->type, exact).payload != exact;
+}
+
 /// Unbounded if either operand is.
 Expr strictly(Op op, Expr a, Expr b) {
-    return a && b ? binary(op, a, b) : Expr();
+    return a && b && !ends_overflow(op, a, b) ? binary(op, a, b) : Expr();
 }
 
 /// For the end at which one bounded operand is enough.
@@ -32,6 +46,10 @@ Expr leniently(Op op, Expr a, Expr b) {
         return binary(op, a, b);
     }
     return a ? a : b;
+}
+
+Expr negated(Expr end) {
+    return strictly(Op::Mul, end, end->ir->constant(end->type, -1));
 }
 
 Facts facts_of_interval(const Interval& interval) {
@@ -92,7 +110,10 @@ Interval over_corners(Op op, const Interval& a, const Interval& b) {
     Interval result;
     for (const Expr x : {a.min, a.max}) {
         for (const Expr y : {b.min, b.max}) {
-            const Expr corner = binary(op, x, y);
+            const Expr corner = strictly(op, x, y);
+            if (!corner) {
+                return {};
+            }
             result = result.min ? unite(result, {corner, corner}) : Interval{corner, corner};
         }
     }
@@ -117,8 +138,9 @@ Interval arithmetic_interval(Expr e, const Interval& a, const Interval& b) {
         return {strictly(e->op, a.min, second.min), strictly(e->op, a.max, second.max)};
     }
     if (e->args[0] == e->args[1] && a.bounded() && !e->type.wraps()) {
-        const Expr nearest = max(max(a.min, a.max * -1), e->ir->constant(e->type, 0));
-        return {nearest * nearest, max(a.min * a.min, a.max * a.max)};
+        const Expr nearest = max(leniently(Op::Max, a.min, negated(a.max)), e->ir->constant(e->type, 0));
+        return {strictly(Op::Mul, nearest, nearest),
+                strictly(Op::Max, strictly(Op::Mul, a.min, a.min), strictly(Op::Mul, a.max, a.max))};
     }
     if (is_point(a) || is_point(b)) {
         return is_point(b) ? scaled_by(Op::Mul, a, b.min) : scaled_by(Op::Mul, b, a.min);
@@ -130,7 +152,7 @@ Expr largest_size(const Interval& interval) {
     if (is_at_least(interval.min, 0) || !interval.bounded()) {
         return is_at_least(interval.min, 0) ? interval.max : Expr();
     }
-    return interval.min->type.wraps() ? Expr() : max(interval.max, interval.min * -1);
+    return interval.min->type.wraps() ? Expr() : strictly(Op::Max, interval.max, negated(interval.min));
 }
 
 Interval quotient_interval(Expr e, const Interval& a, const Interval& b) {
@@ -236,7 +258,8 @@ Interval sum_interval(Expr e, std::span<const Interval> operands) {
             }
             sum.add(end, e->coefficients[i]);
         }
-        return sum.to_expr(*e->ir);
+        const bool overflows = sum.terms.empty() && sum.constant != static_cast<int32_t>(sum.constant);
+        return overflows ? Expr() : sum.to_expr(*e->ir);
     };
     return {end_of_sum(false), end_of_sum(true)};
 }
@@ -406,6 +429,18 @@ Interval narrowed_by_rounding(Interval ends, Expr e, std::span<const Interval> o
     return ends;
 }
 
+/// The two ends of a tile that is shifted inwards, as in `min(x + 24, last) - min(x, last)`, move together.
+Interval narrowed_by_common_limit(Interval ends, Expr e, std::span<const Interval> operands) {
+    const auto is_moving_limit = [&](size_t i) { return e->args[i]->op == Op::Min && !is_point(operands[i]); };
+    if (operands.size() != 2 || e->coefficients[0] != -e->coefficients[1] || !is_moving_limit(0) ||
+        !is_moving_limit(1)) {
+        return ends;
+    }
+    const std::optional<int64_t> high = constant_high(e);
+    const bool helps = high && *high == static_cast<int32_t>(*high) && (!ends.max || ends.max->facts.high > *high);
+    return {ends.min, helps ? leniently(Op::Min, ends.max, e->ir->index(*high)) : ends.max};
+}
+
 /// Takes the ends that are missing from what the node's facts say.
 Interval completed(Interval interval, Expr e) {
     const auto end = [&](int64_t value) {
@@ -465,7 +500,11 @@ Interval IntervalFinder::of_operation(Expr e) {
             return operation_interval(e, operands);
         }
         const Expr simpler = with_terms_cancelled(e);
-        return simpler ? (*this)(simpler) : narrowed_by_rounding(sum_interval(e, operands), e, operands, *this);
+        if (simpler) {
+            return (*this)(simpler);
+        }
+        return narrowed_by_rounding(narrowed_by_common_limit(sum_interval(e, operands), e, operands), e, operands,
+                                    *this);
     }
     const Expr point = std::ranges::equal(points, e->args) ? e : rebuild(e, points);
     return {point, point};

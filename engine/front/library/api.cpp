@@ -60,12 +60,14 @@ public:
                 add(entry);
             }
         }
-        for (const ApiRows part : {inner_generator_api(), registration_api(), stub_api(), introspection_api(), older_api()}) {
+        for (const ApiRows part :
+             {inner_generator_api(), registration_api(), stub_api(), introspection_api(), older_api()}) {
             for (const ApiEntry& entry : part) {
                 add(entry);
             }
         }
-        for (const SourceRows part : {algorithm_sources(), class_sources(), random_sources(), trait_sources(), halide_sources()}) {
+        for (const SourceRows part :
+             {algorithm_sources(), class_sources(), random_sources(), trait_sources(), halide_sources()}) {
             for (const SourceRow& row : part) {
                 place(row.owner, row.name).source = row.source;
                 sources.push_back(&row);

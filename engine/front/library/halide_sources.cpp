@@ -47,6 +47,13 @@ constexpr SourceRow halide_texts[] = {
             return result;
         })"},
 
+    {"IntImm", "struct IntImm { Halide::Type type; int64_t value; };", "Internal"},
+    {"UIntImm", "struct UIntImm { Halide::Type type; uint64_t value; };", "Internal"},
+    {"FloatImm", "struct FloatImm { Halide::Type type; double value; };", "Internal"},
+    {"Variable", "struct Variable { Halide::Type type; string name; };", "Internal"},
+    {"__node_like",
+     "template <class N, class V> N* __node_like(N*, Halide::Type type, V v) { return new N{type, v}; }"},
+
     // Funcs of one name are told apart only when the pipeline is finished.
     {"__by_name", R"(template <class F> map<string, F> __by_name(const vector<F>& funcs) {
             map<string, F> all;

@@ -152,6 +152,8 @@ bool converts_in_halide(const HostType* from, const HostType* to) {
         return from->is(Kind::Func) || from->is(Kind::Output);
     case Kind::OutputImageParam:
         return from->is(Kind::ImageParam) || from->is(Kind::Output) || (from->is(Kind::Func) && is_inner_port(from));
+    case Kind::Pointer:
+        return from->is(Kind::Pointer) && is_inner_port(from->element()) && from->element()->element() == to->element();
     case Kind::Pipeline:
         return from->is(Kind::Func);
     case Kind::Param:
@@ -162,7 +164,8 @@ bool converts_in_halide(const HostType* from, const HostType* to) {
         return from->kind == to->kind;
     case Kind::Vector:
         // Halide has overloads for vectors of Vars wherever it takes one of Exprs.
-        return from->is(Kind::Vector) && from->element()->is(Kind::Var) && to->element()->is(Kind::Expr);
+        return (from->is(Kind::Vector) && from->element()->is(Kind::Var) && to->element()->is(Kind::Expr)) ||
+               is_older_region(from, to);
     default:
         return false;
     }
@@ -195,6 +198,10 @@ Value convert_in_halide(Interpreter& interpreter, Builder& builder, const Value&
     case Kind::OutputImageParam:
         result->index = builder.buffer_of(value).index;
         break;
+    case Kind::Pointer:
+        result->index = value->index;
+        result->extra = value->extra;
+        break;
     case Kind::Pipeline:
         result->parts = {interpreter.own(value)};
         break;
@@ -202,6 +209,9 @@ Value convert_in_halide(Interpreter& interpreter, Builder& builder, const Value&
         result->index = pure_stage(builder, value).index;
         break;
     case Kind::Vector:
+        if (is_older_region(value->type, to)) {
+            return region_from_pairs(interpreter, builder, value, to);
+        }
         for (size_t i = 0; i < value->parts.size(); i++) {
             result->parts.push_back(interpreter.convert(value.part(i, value.span), to->element()).object);
         }
@@ -395,6 +405,14 @@ Value halide_assign(Interpreter& interpreter, Builder& builder, std::string_view
 std::optional<bool> halide_equal(const Value& left, const Value& right) {
     if (left->type == right->type && left.kind() == Kind::Type) {
         return spell_type(*left.object) == spell_type(*right.object);
+    }
+    if (left->type == right->type && left.kind() == Kind::LoopLevel) {
+        const auto identity = [](const Value& value) {
+            const std::optional<LoopLevel>& level = *value->as<SharedLevel>();
+            return level ? std::optional(std::tuple(level->kind, level->func, level->var.var, level->stage))
+                         : std::nullopt;
+        };
+        return identity(left) == identity(right);
     }
     if (left->type == right->type && left.kind() == Kind::Target) {
         return halide_string(left->as<Target>()) == halide_string(right->as<Target>());

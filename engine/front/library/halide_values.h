@@ -50,7 +50,7 @@ Value halide_assign(Interpreter& interpreter, Builder& builder, std::string_view
 Type usable_type(const Value& value);
 /// Of any Type, as Halide prints it.
 std::string spell_type(const Object& value);
-/// Of two Types or two Targets. Nothing for other values.
+/// Of two Types, Targets or LoopLevels. Nothing for other values.
 std::optional<bool> halide_equal(const Value& left, const Value& right);
 
 } // namespace lw::front

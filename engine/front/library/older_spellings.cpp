@@ -46,8 +46,9 @@ Value call_today(const Call& c, const Value& object, std::string_view method, Va
 }
 
 constexpr std::pair<std::string_view, std::string_view> renamed_methods[] = {
-    {"estimate", "set_estimate"}, {"set_bounds_estimate", "set_estimate"}, {"output_type", "type"},
-    {"output_types", "types"},    {"dims", "dimensions"},                  {"cuda_blocks", "gpu_blocks"},
+    {"estimate", "set_estimate"},   {"set_bounds_estimate", "set_estimate"},
+    {"output_type", "type"},        {"output_types", "types"},
+    {"dims", "dimensions"},         {"cuda_blocks", "gpu_blocks"},
     {"cuda_threads", "gpu_threads"}};
 
 Value call_renamed(Call& c) {
@@ -59,8 +60,8 @@ Value call_renamed(Call& c) {
 
 /// `input.set_stride(0, 3)`, `input.extent(1)` and their kin, which now belong to a dimension.
 Value call_on_dimension(Call& c) {
-    notice_rewritten(c, fmt::format("dim({}).{}({})", arguments_from(c, 0, 1), c.entry.name,
-                                    arguments_from(c, 1, c.args.size())));
+    notice_rewritten(
+        c, fmt::format("dim({}).{}({})", arguments_from(c, 0, 1), c.entry.name, arguments_from(c, 1, c.args.size())));
     const Value dimension = call_today(c, c.self, "dim", {c.args[0]});
     const Value result = call_today(c, dimension, c.entry.name, Values(c.args.begin() + 1, c.args.end()));
     return c.has(1) ? c.self : result;
@@ -97,8 +98,9 @@ Value fixed_gpu_loop(const Call& c, std::string_view kind, size_t axis) {
 
 Value fixed_gpu_level(Call& c) {
     const bool is_block = c.entry.name == "gpu_blocks";
-    notice_older(c.builder, c.span, fmt::format("'Var::{}()'", c.entry.name),
-                 fmt::format("the Var that gpu_tile is given for its innermost {} loop", is_block ? "block" : "thread"));
+    notice_older(
+        c.builder, c.span, fmt::format("'Var::{}()'", c.entry.name),
+        fmt::format("the Var that gpu_tile is given for its innermost {} loop", is_block ? "block" : "thread"));
     return fixed_gpu_loop(c, is_block ? "block" : "thread", 0);
 }
 
@@ -118,7 +120,8 @@ Value tile_without_names(Call& c) {
 
 constexpr std::string_view image_owner = "Image";
 
-const HostType* library_type_named(TypeTable& types, std::string_view name, const TemplateArguments& arguments, Span span) {
+const HostType* library_type_named(TypeTable& types, std::string_view name, const TemplateArguments& arguments,
+                                   Span span) {
     const std::string_view halide;
     return make_library_type(*find_api({&halide, 1}, name)->type, types, arguments, span);
 }
@@ -135,6 +138,24 @@ Value make_image(Call& c) {
     return c.interpreter.construct(buffer_for_image(c.interpreter, c.builder, c.type, c.span), c.args, c.span);
 }
 
+/// A type of its own for the same reason. What is made is a GeneratorParam.
+const HostType* schedule_param_type(const TypeRequest& r) {
+    HostType type = *library_type_named(r.types, "GeneratorParam", r.arguments, r.span);
+    type.name = fmt::format("ScheduleParam<{}>", type.element()->name);
+    type.owners.insert(type.owners.begin(), "ScheduleParam");
+    return r.types.intern(std::move(type));
+}
+
+Value make_schedule_param(Call& c) {
+    const HostType* today = library_type_named(c.interpreter.types(), "GeneratorParam", {{c.type->element()}}, c.span);
+    notice_older(c.builder, c.span, fmt::format("'{}'", c.type->name), fmt::format("'{}'", today->name));
+    Values args = c.args;
+    if (!c.has(1)) {
+        args.push_back(c.interpreter.construct(c.type->element(), {}, c.span));
+    }
+    return c.interpreter.construct(today, std::move(args), c.span);
+}
+
 constexpr std::string_view on_dimension_help = "The older spelling of the same method of dim(index).";
 constexpr std::string_view flat_sizes_help = "The older spelling of its sizes, without braces.";
 constexpr std::string_view unnamed_tile_help = "The older spelling of gpu_tile, without names for the new loops.";
@@ -143,9 +164,15 @@ constexpr std::string_view fixed_level_help = "The innermost block or thread loo
 constexpr ApiEntry older_rows[] = {
     {"", "Image", "<T>", "The older spelling of Buffer<T>.", nullptr, image_type},
     {"Image", "Image", "(any... as_for_a_Buffer)", "The older spelling of Buffer<T>.", make_image},
+    {"", "ScheduleParam", "<T>", "The older spelling of a GeneratorParam<T> for a schedule.", nullptr,
+     schedule_param_type},
+    {"ScheduleParam", "ScheduleParam", "(string name, any... as_for_a_GeneratorParam)",
+     "The older spelling of a GeneratorParam<T> for a schedule.", make_schedule_param},
     {"Func", "estimate", "(Var var, Expr min, Expr extent)", "The older spelling of `set_estimate`.", call_renamed},
-    {"InputBuffer", "estimate", "(Var var, Expr min, Expr extent)", "The older spelling of `set_estimate`.", call_renamed},
-    {"Dimension", "set_bounds_estimate", "(Expr min, Expr extent)", "The older spelling of `set_estimate`.", call_renamed},
+    {"InputBuffer", "estimate", "(Var var, Expr min, Expr extent)", "The older spelling of `set_estimate`.",
+     call_renamed},
+    {"Dimension", "set_bounds_estimate", "(Expr min, Expr extent)", "The older spelling of `set_estimate`.",
+     call_renamed},
     {"Func", "output_type", "()", "The older spelling of `type`.", call_renamed},
     {"Func", "output_types", "()", "The older spelling of `types`.", call_renamed},
     {"Port", "dims", "()", "The older spelling of `dimensions`.", call_renamed},
@@ -158,8 +185,10 @@ constexpr ApiEntry older_rows[] = {
     {"OutputImageParam", "set_bounds", "(int index, Expr min, Expr extent)", on_dimension_help, call_on_dimension},
     {"Stage", "prefetch", "(Func source, VarOrRVar at, Expr offset = 1, PrefetchBoundStrategy bounds = GuardWithIf)",
      "The older spelling of `prefetch`, in which `from` is `at`.", prefetch_in_one_loop},
-    {"Stage", "cuda_blocks", "(VarOrRVar loop, VarOrRVar... more)", "The older spelling of `gpu_blocks`.", call_renamed},
-    {"Stage", "cuda_threads", "(VarOrRVar loop, VarOrRVar... more)", "The older spelling of `gpu_threads`.", call_renamed},
+    {"Stage", "cuda_blocks", "(VarOrRVar loop, VarOrRVar... more)", "The older spelling of `gpu_blocks`.",
+     call_renamed},
+    {"Stage", "cuda_threads", "(VarOrRVar loop, VarOrRVar... more)", "The older spelling of `gpu_threads`.",
+     call_renamed},
     {"Var", "gpu_blocks", "static ()", fixed_level_help, fixed_gpu_level},
     {"Var", "gpu_threads", "static ()", fixed_level_help, fixed_gpu_level},
 };
@@ -180,7 +209,8 @@ constexpr std::string_view flat_size_forms[] = {
 
 void notice_older(Builder& builder, Span span, std::string_view old, std::string_view today,
                   std::optional<std::string> replacement) {
-    Diagnostic notice{Severity::Notice, span, fmt::format("{} is from an older Halide; today's form is {}", old, today)};
+    Diagnostic notice{Severity::Notice, span,
+                      fmt::format("{} is from an older Halide; today's form is {}", old, today)};
     if (replacement && span) {
         notice.fix(span, std::move(*replacement));
     }
@@ -200,6 +230,22 @@ void notice_flat_region(const Call& c, size_t first) {
     }
     notice_older(c.builder, span, "a region without braces", "{{min, extent}, ...}",
                  is_written_out(c) ? std::optional("{" + region + "}") : std::nullopt);
+}
+
+bool is_older_region(const HostType* from, const HostType* to) {
+    const HostType* expr = plain_type(Kind::Expr);
+    return from->is(Kind::Vector) && to->element()->is(Kind::Range) && from->element()->is(Kind::Pair) &&
+           from->element()->arguments == std::vector{expr, expr};
+}
+
+Value region_from_pairs(Interpreter& interpreter, Builder& builder, const Value& pairs, const HostType* region) {
+    notice_older(builder, pairs.span, "a vector of pairs as a region", "'Region', a vector of 'Range'");
+    Value result = interpreter.make(region, pairs.span);
+    for (const Ref& pair : pairs->parts) {
+        const Values ends{{pair->parts[0], pairs.span, true}, {pair->parts[1], pairs.span, true}};
+        result->parts.push_back(interpreter.construct(region->element(), ends, pairs.span).object);
+    }
+    return result;
 }
 
 const HostType* buffer_for_image(Interpreter& interpreter, Builder& builder, const HostType* type, Span span) {

@@ -17,6 +17,9 @@ void notice_older(Builder& builder, Span span, std::string_view old, std::string
 void notice_renamed(const Call& c, std::string_view today);
 /// For mins and extents that stand without braces, from argument `first` on.
 void notice_flat_region(const Call& c, size_t first);
+/// Whether a vector of pairs of Exprs stands where a Region is wanted.
+bool is_older_region(const HostType* from, const HostType* to);
+Value region_from_pairs(Interpreter& interpreter, Builder& builder, const Value& pairs, const HostType* region);
 /// The `Buffer<T>` that an `Image<T>` is today, with the notice. Nothing for another type.
 const HostType* buffer_for_image(Interpreter& interpreter, Builder& builder, const HostType* type, Span span);
 

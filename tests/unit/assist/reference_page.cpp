@@ -20,7 +20,8 @@ Every name that a document can use without declaring it, and those that it canno
 A parameter with `=` may be left out, `...` stands for any number of arguments, and `T` is the template's argument.
 
 This page is made from the table of the API in `engine/front/library`, and a test fails when the two differ. To write
-it again, run `LOOPWRIGHT_REWRITE=1 build/tests/assist_tests`.
+it again, run `LOOPWRIGHT_REWRITE=1 build/tests/assist_tests`. Another test holds the table against all public names of
+Halide 21's `Halide.h`, which `tests/halide/list_names.py` lists.
 )";
 
 /// A row goes to the first section that takes it.
@@ -46,7 +47,8 @@ constexpr Section sections[] = {
     {"Reductions", "Halide", "sum saturating_sum product minimum maximum argmin argmax"},
     {"Boundary conditions", "BoundaryConditions"},
     {"Types and casts", "Type ConciseCasts"},
-    {"Types and casts", "Halide", "Int UInt Float Bool BFloat Handle type_of halide_type_of cast saturating_cast reinterpret"},
+    {"Types and casts", "Halide",
+     "Int UInt Float Bool BFloat Handle type_of halide_type_of cast saturating_cast reinterpret"},
     {"Mathematics", "Halide",
      "abs absd floor ceil round trunc fract sqrt hypot exp log pow erf sin cos tan asin acos atan atan2 sinh cosh tanh "
      "asinh acosh atanh fast_exp fast_log fast_pow fast_sin fast_cos fast_inverse fast_inverse_sqrt is_nan is_inf "
@@ -62,7 +64,8 @@ constexpr Section sections[] = {
      "get_host_target get_target_from_environment get_jit_target_from_environment target_arch_is target_os_is "
      "target_has_feature target_bits target_natural_vector_size target_feature_for_device_api "
      "get_default_device_api_for_target host_supports_target_device"},
-    {"Types and casts", "Halide", "halide_type_int halide_type_uint halide_type_float halide_type_bfloat halide_type_handle"},
+    {"Types and casts", "Halide",
+     "halide_type_int halide_type_uint halide_type_float halide_type_bfloat halide_type_handle"},
     {"Choosing, checking and the other functions", "Halide"},
     {"Generators", "Generator GeneratorContext GeneratorParam Input GeneratorInput Output GeneratorOutput InputBuffer "
                    "InputScalar Port PortArray"},
@@ -208,7 +211,8 @@ bool is_refused_itself(std::string_view owner, std::string_view name) {
     const Owners owners = owner == "Func" ? Owners{"Func", "Stage"} : Owners{owner};
     const front::ApiName* whole = front::find_api(Owners{""}, owner);
     return !front::find_api(owners, name)->is_supported() &&
-           (!whole || (whole->is_supported() && whole->source.find(fmt::format(" {}", name)) == std::string_view::npos));
+           (!whole ||
+            (whole->is_supported() && whole->source.find(fmt::format(" {}", name)) == std::string_view::npos));
 }
 
 std::string unsupported_part(const Rows& refusals) {
@@ -222,9 +226,10 @@ std::string unsupported_part(const Rows& refusals) {
             }
         }
     }
-    std::string text = "Each of these gives an error that names it, but only where it is executed: a branch that is not "
-                       "taken may use them. The members of a class go with it.\n\n" +
-                       (refusals.empty() ? "" : table_of(refusals) + "\n");
+    std::string text =
+        "Each of these gives an error that names it, but only where it is executed: a branch that is not "
+        "taken may use them. The members of a class go with it.\n\n" +
+        (refusals.empty() ? "" : table_of(refusals) + "\n");
     for (const auto& [reason, lists] : by_reason) {
         text += (reason.empty() ? "" : fmt::format("\nThe error adds: \"{}\".\n\n", reason)) + lists.table();
     }
@@ -234,7 +239,9 @@ std::string unsupported_part(const Rows& refusals) {
 std::string link_to(std::string_view title) {
     std::string anchor;
     for (const char c : title) {
-        anchor += c == ' ' ? "-" : c == ',' || c == '+' || c == '\'' ? "" : std::string(1, static_cast<char>(std::tolower(c)));
+        anchor += c == ' '                            ? "-"
+                  : c == ',' || c == '+' || c == '\'' ? ""
+                                                      : std::string(1, static_cast<char>(std::tolower(c)));
     }
     return fmt::format("- [{}](#{})\n", title, anchor);
 }
@@ -271,7 +278,8 @@ std::string reference_page() {
             add(section.title, table_of(by_subject(rows.mapped())));
         }
     }
-    add(older_section, "Each gets a notice that gives today's form.\n\n" + table_of(by_subject(by_section[older_section])));
+    add(older_section,
+        "Each gets a notice that gives today's form.\n\n" + table_of(by_subject(by_section[older_section])));
     add("Plain C++ of Halide's", "These are classes and functions as in Halide.\n\n" + written_in_cpp().table());
     add("The standard library", "These mean what they mean in C++.\n\n" + standard.table());
     add("Not supported", unsupported_part(refusals));

@@ -290,7 +290,7 @@ TEST(Algorithm, WhatHalideRefusesOfOperandsIsRefused) {
                                      {"Tuple(x, y)[2];", "out of range"},
                                      {"f16(x);", "'f16', a 16-bit float, is not supported"},
                                      {"cast<bfloat16_t>(x);", "'bfloat16_t', a 16-bit float"},
-                                     {"Float(16);", "'Float(16)', a 16-bit float"},
+                                     {"cast(Float(16), 1);", "'Float(16)', a 16-bit float"},
                                      {"f.define_extern(\"e\", {}, Int(32), 1);", "'define_extern' is not supported"},
                                      {"f(x) = 0; f.hexagon();", "'hexagon' is not supported"},
                                      {"min(1, 2);", "std::min"},

@@ -5,6 +5,8 @@
 #include "engine/pipeline/algorithm/approximations.h"
 #include "engine/pipeline/algorithm/math.h"
 
+#include <algorithm>
+
 namespace lw::front {
 namespace {
 
@@ -41,12 +43,22 @@ Value make_expr(Call& c) {
     return c.give(writer_for(c).constant(keeps_type ? value->number : value->number.cast_to(Type::index())));
 }
 
+/// A GeneratorParam has become its value by now, which is constant and yet no variable.
+bool is_of_generator_param(const Value& value) {
+    return value.is_const && !value.is_lvalue;
+}
+
 template <Op op>
 Value min_or_max(Call& c) {
     Value result = c.args.back();
     const Writer writer = writer_for(c);
     for (size_t i = c.args.size() - 1; i-- > 0;) {
         if (c.args[i]->type->is_arithmetic() && result->type->is_arithmetic()) {
+            if (c.args.size() == 2 && std::ranges::any_of(c.args, is_of_generator_param)) {
+                const bool takes_first =
+                    c.interpreter.truth(c.interpreter.binary(op == Op::Min ? "<" : ">", c.args[0], result, c.span));
+                return c.interpreter.convert(c.args[takes_first ? 0 : 1], common_type(c.args[0]->type, result->type));
+            }
             throw Rejection(c.span, "Halide's '{0}' needs an Expr; for two C++ numbers write 'std::{0}'", c.entry.name)
                 .fix(c.name_span, fmt::format("std::{}", c.entry.name));
         }
@@ -136,6 +148,7 @@ constexpr ApiEntry expr_rows[] = {
     {"", "Expr", "", "A value that the pipeline computes.", nullptr, type_of_that_name},
     {"Expr", "Expr", "()", "An undefined Expr, to be given a value later.", make_expr},
     {"Expr", "Expr", "(number value)", "A constant of the number's own type.", make_expr},
+    {"Expr", "Expr", "(string text)", "A text, for `print` and `require`.", [](Call& c) { return c.give(c.text(0)); }},
     {"Expr", "type", "()", "The type of its value.", [](Call& c) { return c.give(defined_expr(c.self)->type); }},
     {"Expr", "defined", "()", "Whether it has been given a value.",
      [](Call& c) { return c.give_bool(static_cast<bool>(c.self->expr)); }},

@@ -128,6 +128,8 @@ ApiRows integer_api() {
         for (const ApiEntry& row : std::span(first, std::end(integer_rows))) {
             all.push_back({"Internal", row.name, row.parameters, "", row.run});
         }
+        all.push_back({"Internal", "rounding_halving_sub", "(Expr a, Expr b)", "(a - b + 1) / 2 without overflow.",
+                       halving<Op::Sub, 1>});
         return all;
     }();
     return rows;

@@ -41,15 +41,42 @@ Value raise_to_integer_power(Call& c) {
     return c.give(math::pow(writer, c.expr(0), writer.number(Type::signed_int(64), c.integer(1))));
 }
 
+std::string name_of_var(const Call& c, Expr e) {
+    const Variable& var = c.builder.ir()[e->var()];
+    const bool is_loop = var.role == VarRole::Pure || var.role == VarRole::Reduction;
+    return is_loop ? c.builder.algorithm.claim_name(e->var()) : var.name;
+}
+
 /// `as_const_int`, `as_const_uint` or `as_const_float`.
 Value constant_as_number(Call& c) {
     const Type type = c.entry.name.ends_with("float")  ? Type::floating(64)
                       : c.entry.name.ends_with("uint") ? Type::unsigned_int(64)
                                                        : Type::signed_int(64);
     const Expr e = c.args[0]->expr;
-    const bool is_there = e && e->op == Op::Constant && (e->type.is_bool() ? type.is_uint() : e->type.code == type.code);
+    const bool is_there =
+        e && e->op == Op::Constant && (e->type.is_bool() ? type.is_uint() : e->type.code == type.code);
     const Scalar value = is_there ? e->scalar().cast_to(type) : Scalar{type};
     return c.interpreter.call_standard("__constant_if", {c.give_bool(is_there), c.give(value)}, c.span);
+}
+
+/// `e.as<IntImm>()` and its kin.
+Value as_node(Call& c) {
+    const HostType* node = c.template_arguments[0].type;
+    const std::string_view wanted = node ? std::string_view(node->name) : "a number";
+    if (wanted != "IntImm" && wanted != "UIntImm" && wanted != "FloatImm" && wanted != "Variable") {
+        throw Rejection(c.name_span, "'as' takes IntImm, UIntImm, FloatImm or Variable, not '{}'", wanted);
+    }
+    const Expr e = c.self->expr;
+    Value none = c.interpreter.make(c.interpreter.types().pointer_to(node), c.span);
+    if (!e || (e->op != Op::Var && e->op != Op::Constant) ||
+        wanted != (e->op == Op::Var     ? "Variable"
+                   : e->type.is_float() ? "FloatImm"
+                   : e->type.is_int()   ? "IntImm"
+                                        : "UIntImm")) {
+        return none;
+    }
+    const Value value = e->op == Op::Var ? c.give(name_of_var(c, e)) : c.give(e->scalar());
+    return c.interpreter.call_standard("__node_like", {none, c.give(e->type), value}, c.span);
 }
 
 Value exponent_of_constant(Call& c) {
@@ -91,12 +118,7 @@ Value are_alike(Call& c) {
 }
 
 bool is_var_named(const Call& c, Expr e, const std::string& name) {
-    if (e->op != Op::Var) {
-        return false;
-    }
-    const Variable& var = c.builder.ir()[e->var()];
-    const bool is_loop = var.role == VarRole::Pure || var.role == VarRole::Reduction;
-    return (is_loop ? c.builder.algorithm.claim_name(e->var()) : var.name) == name;
+    return e->op == Op::Var && name_of_var(c, e) == name;
 }
 
 Expr replacing(Expr old, const Value& replacement) {
@@ -112,7 +134,8 @@ Expr replacing(Expr old, const Value& replacement) {
 Value with_vars_replaced(const Call& c, const std::vector<std::pair<std::string, Value>>& replacements) {
     Expr e = c.expr(c.args.size() - 1);
     c.builder.algorithm.replace_nodes({&e, 1}, [&](Expr node) {
-        const auto found = std::ranges::find_if(replacements, [&](const auto& r) { return is_var_named(c, node, r.first); });
+        const auto found =
+            std::ranges::find_if(replacements, [&](const auto& r) { return is_var_named(c, node, r.first); });
         return found == replacements.end() ? node : replacing(node, found->second);
     });
     return c.give(e);
@@ -121,7 +144,8 @@ Value with_vars_replaced(const Call& c, const std::vector<std::pair<std::string,
 Value substitute_from_map(Call& c) {
     TypeTable& types = c.interpreter.types();
     const HostType* pair = types.tuple_of("pair", {plain_type(Kind::String), plain_type(Kind::Expr)});
-    const Value list = c.args[0].kind() == Kind::Map ? c.args[0] : c.interpreter.convert(c.args[0], types.vector_of(pair));
+    const Value list =
+        c.args[0].kind() == Kind::Map ? c.args[0] : c.interpreter.convert(c.args[0], types.vector_of(pair));
     std::vector<std::pair<std::string, Value>> replacements;
     for (size_t i = 0; i < list->parts.size(); i++) {
         const Value entry = c.interpreter.convert(list.part(i, list.span), pair);
@@ -142,7 +166,8 @@ Value substitute_expr(Call& c) {
 
 Value uses_var(Call& c) {
     const Expr e = c.expr(0);
-    return c.give_bool(std::ranges::any_of(nodes_under({&e, 1}), [&](Expr node) { return is_var_named(c, node, c.text(1)); }));
+    return c.give_bool(
+        std::ranges::any_of(nodes_under({&e, 1}), [&](Expr node) { return is_var_named(c, node, c.text(1)); }));
 }
 
 Value without_likelies(Call& c) {
@@ -168,23 +193,27 @@ constexpr std::string_view alike_help = "Whether they are written alike.";
 
 constexpr ApiEntry internal_rows[] = {
     {"Internal", "Dimension", "", "What dim(index) of an input or output gives.", nullptr, type_of_that_name},
+    {"Expr", "as", "<T>()",
+     "A pointer to its node if that is a T: an IntImm, UIntImm, FloatImm or Variable. Else null.", as_node},
     {"Internal", "simplify", "(Expr e)", "A constant if it folds to one, and else the Expr itself.", simplified},
     {"Internal", "can_prove", "(Expr condition)", "Whether it can be shown to hold always.", is_provable},
-    {"Internal", "common_subexpression_elimination", "(Expr e)", "The Expr itself, since lowering shares its parts anyway.",
-     [](Call& c) { return c.give(c.expr(0)); }},
+    {"Internal", "common_subexpression_elimination", "(Expr e)",
+     "The Expr itself, since lowering shares its parts anyway.", [](Call& c) { return c.give(c.expr(0)); }},
     {"Internal", "remove_likelies", "(Expr e)", "The Expr without its marks of `likely`.", without_likelies},
     {"Internal", "as_const_int", "(Expr e)", number_help, constant_as_number},
     {"Internal", "as_const_uint", "(Expr e)", number_help, constant_as_number},
     {"Internal", "as_const_float", "(Expr e)", number_help, constant_as_number},
-    {"Internal", "is_const_power_of_two_integer", "(Expr|int e)", "Its exponent, likewise, if it is a constant power of two.",
-     exponent_of_constant},
+    {"Internal", "is_const_power_of_two_integer", "(Expr|int e)",
+     "Its exponent, likewise, if it is a constant power of two.", exponent_of_constant},
     {"Internal", "equal", "(Expr a, Expr b)", alike_help, are_alike},
     {"Internal", "graph_equal", "(Expr a, Expr b)", alike_help, are_alike},
-    {"Internal", "substitute", "(string name, Expr replacement, Expr e)", "The Expr with another in place of a variable.",
+    {"Internal", "substitute", "(string name, Expr replacement, Expr e)",
+     "The Expr with another in place of a variable.",
      [](Call& c) { return with_vars_replaced(c, {{c.text(0), c.args[1]}}); }},
-    {"Internal", "substitute", "(any replacements, Expr e)", "The same for a map from names to Exprs.", substitute_from_map},
-    {"Internal", "substitute", "(Expr find, Expr replacement, Expr e)", "The same for all parts that are written as `find` is.",
-     substitute_expr},
+    {"Internal", "substitute", "(any replacements, Expr e)", "The same for a map from names to Exprs.",
+     substitute_from_map},
+    {"Internal", "substitute", "(Expr find, Expr replacement, Expr e)",
+     "The same for all parts that are written as `find` is.", substitute_expr},
     {"Internal", "expr_uses_var", "(Expr e, string name)", "Whether the variable of that name stands in it.", uses_var},
     {"Internal", "promise_clamped", "(Expr value, Expr low, Expr high)",
      "The value, promised to lie between two limits. Here it is `clamp`.",

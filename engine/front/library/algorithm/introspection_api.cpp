@@ -1,7 +1,10 @@
 // Looking inside Funcs and their schedules, as generic helpers and the output of autoschedulers do.
 
 #include "engine/front/library/algorithm/rows.h"
+#include "engine/front/library/interface/generator.h"
+#include "engine/front/library/interface/interface.h"
 #include "engine/front/library/schedule/arguments.h"
+#include "engine/pipeline/algorithm/derived_funcs.h"
 
 #include <algorithm>
 
@@ -69,6 +72,40 @@ Value loops_in_words(Call& c) {
     return c.give(text + " __outermost\n");
 }
 
+/// A Func with the same loops that nothing reads, so that a schedule can name it.
+FuncId idle_twin(const Call& c, FuncId func) {
+    const Writer w = writer_for(c);
+    Algorithm& algorithm = c.builder.algorithm;
+    const FuncId twin = algorithm.add_func(c.builder.pipeline.funcs[func].name + "_inside", w.origin());
+    std::vector<Expr> args;
+    for (const VarId var : c.builder.pipeline.funcs[func].args) {
+        args.push_back(algorithm.use(w.origin(), var));
+    }
+    algorithm.define(w.origin(), twin, args, {w.number(Type::index(), 0)});
+    algorithm.count_hidden_definitions(-1);
+    return twin;
+}
+
+FuncId func_of_input(const Call& c, BufferId buffer) {
+    const std::vector<BufferInput>& inputs = c.builder.pipeline.buffer_inputs;
+    const auto index = std::ranges::find(inputs, buffer, &BufferInput::buffer) - inputs.begin();
+    return c.builder.func_of(c.give_handle(plain_type(Kind::ImageParam), static_cast<int32_t>(index)));
+}
+
+Value numbered_func(Call& c) {
+    const std::vector<CountedFunc> order =
+        halide_order(c.builder.pipeline, outputs_given(c.interpreter, c.self), c.builder.interface().halide_names);
+    c.interpreter.spend(c.span, 10 * std::ssize(order));
+    if (c.integer(0) < 0 || c.integer(0) >= std::ssize(order)) {
+        throw Rejection(c.args[0].span, "this Pipeline has {} Funcs, so it has no Func {}", order.size(), c.integer(0));
+    }
+    const CountedFunc& found = order[c.integer(0)];
+    const FuncId func = found.input       ? func_of_input(c, found.input)
+                        : found.is_inside ? idle_twin(c, found.func)
+                                          : found.func;
+    return c.give_handle(plain_type(Kind::Func), func.index);
+}
+
 constexpr std::string_view function_help = "The Function that Halide holds inside it.";
 
 constexpr ApiEntry introspection_rows[] = {
@@ -93,10 +130,13 @@ constexpr ApiEntry introspection_rows[] = {
      [](Call& c) { return c.give_int(std::ssize(own_function(c).args)); }},
     {"Function", "outputs", "()", "How many values it has at each point.",
      [](Call& c) { return c.give_int(std::ssize(own_function(c).types)); }},
-    {"Function", "args", "()", "The names of its Vars.", [](Call& c) { return give_var_names(c, own_function(c).args); }},
+    {"Function", "args", "()", "The names of its Vars.",
+     [](Call& c) { return give_var_names(c, own_function(c).args); }},
     {"Function", "values", "()", "The right side of its pure definition, in a vector.", function_values},
     {"Function", "output_types", "()", "The types of its values.",
-     [](Call& c) { return give_vector(c, Kind::Type, own_function(c).types, [&](Type type) { return c.give(type); }); }},
+     [](Call& c) {
+         return give_vector(c, Kind::Type, own_function(c).types, [&](Type type) { return c.give(type); });
+     }},
     {"Internal", "find_direct_calls", "(Function function)", "A map from names to the Functions that it calls.",
      called_functions},
     {"Internal", "find_transitive_calls", "(Function function)",
@@ -109,6 +149,8 @@ constexpr ApiEntry introspection_rows[] = {
     {"Stage", "dump_argument_list", "()", "The names of its loops so far, as text.", loops_in_words},
     {"Func", "no_profiling", "()", "Has no effect: the profile is sampled, and adds no code.",
      [](Call& c) { return c.self; }},
+    {"Pipeline", "get_func", "(int index)", "One of all its Funcs, counted as Halide does, with producers first.",
+     numbered_func},
     {"Pipeline", "invalidate_cache", "()", "Has no effect, since every edit is compiled anyway.",
      [](Call& c) { return c.give_nothing(); }},
 };

@@ -1,5 +1,7 @@
 #include "engine/front/library/algorithm/rows.h"
 
+#include "engine/front/library/interface/interface.h"
+
 namespace lw::front {
 
 std::optional<std::string> given_name(const Call& c) {
@@ -17,6 +19,9 @@ Value new_handle(const Call& c, Kind kind, int32_t index, bool is_named) {
     Value handle = c.give_handle(plain_type(kind), index);
     if (!is_named) {
         c.builder.await_name(*handle.object);
+    }
+    if (!is_named && kind == Kind::Func) {
+        c.builder.interface().halide_names[{index}] = c.builder.pipeline.funcs[FuncId{index}].name;
     }
     return handle;
 }

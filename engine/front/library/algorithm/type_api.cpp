@@ -113,9 +113,11 @@ constexpr std::string_view handle_code_help = "The code of pointers, which no Ex
 constexpr ApiEntry type_rows[] = {
     {"", "Type", "", "The type of an Expr, as a value.", nullptr, type_of_that_name},
     {"Type", "Type", "()", "A Type to be assigned later.", [](Call& c) { return c.give(Type::index()); }},
-    {"Type", "Type", "(halide_type_code_t code, int bits, int lanes)",
+    {"Type", "Type", "(halide_type_code_t code, int bits, int lanes = 1)",
      "From a code such as Type::Int, a width and one lane.",
-     [](Call& c) { return give_type(c, {static_cast<TypeCode>(c.integer(0)), c.integer(1), c.integer(2)}); }},
+     [](Call& c) {
+         return give_type(c, {static_cast<TypeCode>(c.integer(0)), c.integer(1), c.has(2) ? c.integer(2) : 1});
+     }},
     {"", "Int", "(int bits, int lanes = 1)", "A signed integer type.", type_with_bits<TypeCode::Int>},
     {"", "UInt", "(int bits, int lanes = 1)", "An unsigned integer type.", type_with_bits<TypeCode::UInt>},
     {"", "Float", "(int bits, int lanes = 1)", "A float type. No Expr can have that of 16 bits.",
@@ -132,6 +134,8 @@ constexpr ApiEntry type_rows[] = {
     {"Type", "Float", "", "The code of floats.", code_constant<TypeCode::Float>},
     {"Type", "BFloat", "", bfloat_code_help, code_constant<TypeCode::BFloat>},
     {"Type", "Handle", "", handle_code_help, code_constant<TypeCode::Handle>},
+    {"", "halide_type_t", "", "The runtime's form of a Type. Here it is Type itself.", nullptr,
+     [](const TypeRequest&) { return plain_type(Kind::Type); }},
     {"", "halide_type_code_t", "", "What kind of number a Type is.", nullptr, type_of_that_name},
     {"", "halide_type_int", "", "The code of signed integers.", code_constant<TypeCode::Int>},
     {"", "halide_type_uint", "", "The code of unsigned integers.", code_constant<TypeCode::UInt>},
@@ -147,7 +151,8 @@ constexpr ApiEntry type_rows[] = {
     {"Type", "element_of", "()", "The type of one lane.", own_type_in_lanes},
     {"Type", "with_lanes", "(int lanes)", "A vector type. No Expr can have one, since schedules make the vectors.",
      own_type_in_lanes},
-    {"Type", "is_scalar", "()", "Whether it has one lane.", [](Call& c) { return c.give_bool(own_parts(c).lanes == 1); }},
+    {"Type", "is_scalar", "()", "Whether it has one lane.",
+     [](Call& c) { return c.give_bool(own_parts(c).lanes == 1); }},
     {"Type", "is_vector", "()", "Whether it has several lanes.",
      [](Call& c) { return c.give_bool(own_parts(c).lanes != 1); }},
     {"Type", "is_handle", "()", "Whether it is that of pointers.", has_code<TypeCode::Handle>},
@@ -176,7 +181,9 @@ constexpr ApiEntry type_rows[] = {
      [](Call& c) { return c.give(c.builder.writer(c.span).constant(Scalar::highest(own_type(c)))); }},
     {"Type", "with_bits", "(int bits)", "The same kind of type at another width.", resized_type},
     {"Type", "with_code", "(halide_type_code_t code)", "Another kind of type at the same width.",
-     [](Call& c) { return give_type(c, {static_cast<TypeCode>(c.integer(0)), own_parts(c).bits, own_parts(c).lanes}); }},
+     [](Call& c) {
+         return give_type(c, {static_cast<TypeCode>(c.integer(0)), own_parts(c).bits, own_parts(c).lanes});
+     }},
     {"Type", "widen", "()", "The type of twice the width.", resized_type},
     {"Type", "narrow", "()", "The type of half the width.", resized_type},
 };
@@ -189,12 +196,12 @@ Type usable_type(const Value& value) {
         return value->number.type;
     }
     const bool is_float = parts.code == TypeCode::Float;
-    throw unsupported(value.span,
-                      parts.lanes != 1                 ? "a vector type"
-                      : parts.code == TypeCode::Handle ? "'Handle', the type of pointers,"
-                      : parts.code == TypeCode::BFloat ? "'BFloat', a 16-bit float,"
-                      : is_float && parts.bits == 16   ? "'Float(16)', a 16-bit float,"
-                                                     : fmt::format("{} of {} bits", is_float ? "a float" : "an integer", parts.bits));
+    throw unsupported(value.span, parts.lanes != 1                 ? "a vector type"
+                                  : parts.code == TypeCode::Handle ? "'Handle', the type of pointers,"
+                                  : parts.code == TypeCode::BFloat ? "'BFloat', a 16-bit float,"
+                                  : is_float && parts.bits == 16
+                                      ? "'Float(16)', a 16-bit float,"
+                                      : fmt::format("{} of {} bits", is_float ? "a float" : "an integer", parts.bits));
 }
 
 std::string spell_type(const Object& value) {

@@ -95,8 +95,8 @@ void check_inner_outputs(const Call& c, const GeneratorState& generator) {
         for (const Value& member : declared.role == Port::Role::Output ? members_of(port) : Values{}) {
             const Func& func = c.builder.pipeline.funcs[FuncId{member->index}];
             const auto& [types, dimensions] = declared.signature;
-            if (!func.stages.empty() && ((!types.empty() && types != func.types) ||
-                                         (dimensions && *dimensions != std::ssize(func.args)))) {
+            if (!func.stages.empty() &&
+                ((!types.empty() && types != func.types) || (dimensions && *dimensions != std::ssize(func.args)))) {
                 throw Rejection(declared.span,
                                 "the output '{}' is not declared as '{}' is defined: with {} dimensions of {}",
                                 declared.name, func.name, func.args.size(), spell_types(func.types));
@@ -252,18 +252,20 @@ constexpr ApiEntry inner_generator_rows[] = {
 
 } // namespace
 
-Value create_generator(Interpreter& interpreter, Builder& builder, const HostType* type, const Target& target, Span span) {
+Value create_generator(Interpreter& interpreter, Builder& builder, const HostType* type, const Target& target,
+                       Span span) {
     if (!type || !type->is(Kind::Class) || !type->definition->is_generator) {
         throw Rejection(span, "'{}' does not derive from 'Generator'", type ? type->name : "a number");
     }
     interpreter.spend(span, 1000);
     Interface& interface = builder.interface();
-    GeneratorState& generator = interface.generators.emplace_back(
-        GeneratorState{.target = target, .is_inner = true, .name = type->name});
+    GeneratorState& generator =
+        interface.generators.emplace_back(GeneratorState{.target = target, .is_inner = true, .name = type->name});
     const Temporarily running(interface.running, &generator);
     const Value none = interpreter.make(interpreter.types().pointer_to(type), span);
     Value pointer = interpreter.call_standard("__new_generator", {none}, span);
-    generator.object = interpreter.dereference(interpreter.call_method(pointer, {"get", span}, {}, span), 0, span).object;
+    generator.object =
+        interpreter.dereference(interpreter.call_method(pointer, {"get", span}, {}, span), 0, span).object;
     generator.phase = Phase::Created;
     // A member that could not be made has been reported.
     if (std::ranges::any_of(generator.object->parts, [](const Ref& part) { return part->is_poisoned; })) {

@@ -74,6 +74,7 @@ Value func_given(const Call& c, Port& port, const Value& given) {
         throw wrong_input(port, "a Func", given);
     }
     const FuncId func = c.builder.func_of(given.kind() == Kind::Buffer ? given : c.interpreter.convert(given, type));
+    c.builder.algorithm.count_hidden_definitions(given.kind() == Kind::Buffer ? 1 : 0);
     if (c.builder.pipeline.funcs[func].stages.empty()) {
         throw c.builder.algorithm.with_namesake(
             Rejection(given.span, "the input '{}' is given a Func that is not defined yet", port.name), func);
@@ -140,9 +141,9 @@ Value image_holding(Interpreter& interpreter, Builder& builder, const Value& buf
     const Span span = buffer.span;
     const auto ask = [&](std::string_view what) { return interpreter.call_method(buffer, {what, span}, {}, span); };
     const std::string name = fmt::format("{}_{}", ask("name")->text, builder.pipeline.buffer_inputs.size());
-    Value image = interpreter.construct(
-        plain_type(Kind::ImageParam), {ask("type"), ask("dimensions"), interpreter.make_text(Kind::String, name, span)},
-        span);
+    Value image =
+        interpreter.construct(plain_type(Kind::ImageParam),
+                              {ask("type"), ask("dimensions"), interpreter.make_text(Kind::String, name, span)}, span);
     interpreter.call_method(image, {"set", span}, {buffer}, span);
     return image;
 }

@@ -64,7 +64,8 @@ struct StubText {
 /// Each name becomes one of C++.
 const std::string& stub_word(const std::string& name, Span span) {
     const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-    if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0 || !std::ranges::all_of(name, is_letter)) {
+    if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0 ||
+        !std::ranges::all_of(name, is_letter)) {
         throw Rejection(span, "'{}' is no name in C++, so this generator can have no stub", name);
     }
     return name;
@@ -76,8 +77,8 @@ void add_stub_param(StubText& text, const Object& param, size_t sample, size_t p
     const HostType* held = param.type->element();
     if (!held->is(Kind::Enum)) {
         const std::string_view space = held->is(Kind::Number) ? "" : held->is(Kind::String) ? "std::" : "Halide::";
-        text.params += fmt::format("{}{} {} = Halide::Internal::__default_of({}, {}); ", space, held->name, name, sample,
-                                   position);
+        text.params += fmt::format("{}{} {} = Halide::Internal::__default_of({}, {}); ", space, held->name, name,
+                                   sample, position);
         text.settings += fmt::format("made->set_generatorparam_value(\"{0}\", params.{0}); ", name);
         return;
     }
@@ -85,8 +86,8 @@ void add_stub_param(StubText& text, const Object& param, size_t sample, size_t p
     text.enums += fmt::format("enum class Enum_{} {{ {} }}; ", name, fmt::join(info.choices, ", "));
     text.params += fmt::format("Enum_{0} {0} = Enum_{0}::{1}; ", name, stub_word(info.initial, info.span));
     for (const std::string& choice : info.choices) {
-        text.settings += fmt::format("if (params.{0} == Enum_{0}::{1}) made->set_generatorparam_value(\"{0}\", \"{1}\"); ",
-                                     name, choice);
+        text.settings += fmt::format(
+            "if (params.{0} == Enum_{0}::{1}) made->set_generatorparam_value(\"{0}\", \"{1}\"); ", name, choice);
     }
 }
 
@@ -97,7 +98,8 @@ void add_stub_port(StubText& text, const Port& port, const HostType* type) {
                                  : port.role == Port::Role::Output || declared->element()->is(Kind::Func)
                                      ? "Halide::Func"
                                      : "Halide::Internal::StubInputBuffer<>";
-    const std::string field = port.is_array ? fmt::format("std::vector<{} > {}; ", one, name) : fmt::format("{} {}; ", one, name);
+    const std::string field =
+        port.is_array ? fmt::format("std::vector<{} > {}; ", one, name) : fmt::format("{} {}; ", one, name);
     if (port.role != Port::Role::Output) {
         text.inputs += field;
         text.arguments.push_back("inputs." + name);
@@ -114,7 +116,8 @@ std::string stub_shortcuts(const StubText& text) {
     std::string shortcuts = fmt::format(pipeline_shortcuts, text.gathering);
     if (text.output_ports.size() == 1) {
         const Port& port = *text.output_ports[0];
-        shortcuts += port.is_array ? fmt::format(one_array_shortcuts, port.name) : fmt::format(one_func_shortcuts, port.name);
+        shortcuts +=
+            port.is_array ? fmt::format(one_array_shortcuts, port.name) : fmt::format(one_func_shortcuts, port.name);
     }
     return shortcuts;
 }
@@ -190,11 +193,11 @@ std::string stub_source(Interpreter& interpreter, Builder& builder, const Interp
         add_stub_port(text, interface.port_of(port), port->type);
     }
     using fmt::arg;
-    std::string source = fmt::format(
-        stub_pattern, arg("name", stub.last().text), arg("enums", text.enums), arg("inputs", text.inputs),
-        arg("params", text.params), arg("outputs", text.outputs), arg("shortcuts", stub_shortcuts(text)),
-        arg("sample", index), arg("settings", text.settings),
-        arg("arguments", fmt::format("{}", fmt::join(text.arguments, ", "))), arg("results", text.results));
+    std::string source =
+        fmt::format(stub_pattern, arg("name", stub.last().text), arg("enums", text.enums), arg("inputs", text.inputs),
+                    arg("params", text.params), arg("outputs", text.outputs), arg("shortcuts", stub_shortcuts(text)),
+                    arg("sample", index), arg("settings", text.settings),
+                    arg("arguments", fmt::format("{}", fmt::join(text.arguments, ", "))), arg("results", text.results));
     for (size_t i = stub.parts.size() - 1; i-- > 0;) {
         source = fmt::format("namespace {} {{ {} }}", stub.parts[i].text, source);
     }

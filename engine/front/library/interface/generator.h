@@ -18,7 +18,8 @@ struct GeneratorState;
 /// finishes the pipeline. `span` is that of the name under which it is registered.
 void build_generator(Interpreter& interpreter, Builder& builder, const HostType* type, std::string name, Span span);
 /// Calls a method of a generator, if its class has it. `span` is that of the call that asks for it, if any does.
-Value call_generator_method(Interpreter& interpreter, const GeneratorState& generator, std::string_view method, Span span);
+Value call_generator_method(Interpreter& interpreter, const GeneratorState& generator, std::string_view method,
+                            Span span);
 /// The one that a call is made on, or else the one that is running.
 GeneratorState& generator_called(const Call& c);
 /// The Funcs of a Pipeline, or the one Func that the value converts to.

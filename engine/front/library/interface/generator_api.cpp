@@ -120,22 +120,6 @@ Value pipeline_outputs(Call& c) {
     return list;
 }
 
-Value pipeline_func(Call& c) {
-    std::vector<FuncId> order;
-    const std::function<void(FuncId)> visit = [&](FuncId func) {
-        c.interpreter.spend(c.span, std::ssize(order));
-        if (std::ranges::count(order, func) == 0) {
-            std::ranges::for_each(producers_of(c.builder.pipeline, func), visit);
-            order.push_back(func);
-        }
-    };
-    std::ranges::for_each(own_outputs(c), visit);
-    if (c.integer(0) < 0 || c.integer(0) >= std::ssize(order)) {
-        throw Rejection(c.args[0].span, "this Pipeline has {} Funcs, so it has no Func {}", order.size(), c.integer(0));
-    }
-    return c.give_handle(plain_type(Kind::Func), order[c.integer(0)].index);
-}
-
 Value realize_pipeline(Call& c) {
     std::vector<int64_t> extents;
     for (size_t d = 0; c.has(0) && d < c.args[0]->parts.size(); d++) {
@@ -187,7 +171,6 @@ constexpr ApiEntry generator_rows[] = {
     {"Pipeline", "defined", "()", "Whether it has an output.",
      [](Call& c) { return c.give_bool(!c.self->parts.empty()); }},
     {"Pipeline", "outputs", "()", "Its outputs, as a vector of Funcs.", pipeline_outputs},
-    {"Pipeline", "get_func", "(int index)", "One of all its Funcs, counted with producers first.", pipeline_func},
     {"Pipeline", "add_requirement", "(Expr condition, any... message)", requirement_help, add_requirement},
     {"Pipeline", "realize", "(vector<int> extents = none, Target target = current)",
      "Ends the host code here, and runs all its outputs at that size.", realize_pipeline},
@@ -228,7 +211,8 @@ Value give_pipeline(const Call& c, const std::vector<FuncId>& outputs) {
     return pipeline;
 }
 
-Value call_generator_method(Interpreter& interpreter, const GeneratorState& generator, std::string_view method, Span span) {
+Value call_generator_method(Interpreter& interpreter, const GeneratorState& generator, std::string_view method,
+                            Span span) {
     const Value object{generator.object, span, true};
     const NamePart named{method, object->type->definition->scope.find(method).span};
     return interpreter.has_method(object, method) ? interpreter.call_method(object, named, {}, span) : Value{};

@@ -297,7 +297,7 @@ void set_generator_param(const Call& c, const Object& param, const Value& to) {
     } else if (is_level) {
         // Directives that have the old level follow, and those to come share the new one with whoever gave it.
         const Value level = c.interpreter.convert(given, value.type);
-        set_level(c.builder, value.as<SharedLevel>(), *level->as<SharedLevel>());
+        *value.as<SharedLevel>() = *level->as<SharedLevel>();
         value.extra = level->extra;
     } else {
         c.interpreter.overwrite(value, *c.interpreter.own(c.interpreter.convert(given, value.type)));

@@ -2,6 +2,7 @@
 
 #include "engine/front/library/builder.h"
 #include "engine/front/library/interface/host_buffer.h"
+#include "engine/pipeline/algorithm/func_order.h"
 
 namespace lw::front {
 
@@ -71,6 +72,7 @@ public:
     /// How many elements all Buffers have that were ever made.
     int64_t host_elements = 0;
     std::unordered_map<BufferId, int64_t> host_alignments;
+    HalideNames halide_names;
     /// How often `unique_name` has been asked for each prefix.
     std::unordered_map<std::string, int> unique_names;
 

@@ -63,7 +63,8 @@ std::vector<Type> types_given(const Call& c, const Value& value) {
     }
     const Value list = c.interpreter.convert(value, c.interpreter.types().vector_of(one));
     std::vector<Type> types;
-    std::ranges::transform(list->parts, std::back_inserter(types), [&](const Ref& part) { return usable_type({part, value.span}); });
+    std::ranges::transform(list->parts, std::back_inserter(types),
+                           [&](const Ref& part) { return usable_type({part, value.span}); });
     return types;
 }
 
@@ -162,7 +163,8 @@ void require_configuring(const Call& c) {
 Value add_port(Call& c) {
     require_configuring(c);
     const HostType* type = port_type({c.entry, c.interpreter.types(), c.template_arguments, c.span});
-    const Ref& port = c.builder.interface().running->added.emplace_back(c.interpreter.construct(type, c.args, c.span).object);
+    const Ref& port =
+        c.builder.interface().running->added.emplace_back(c.interpreter.construct(type, c.args, c.span).object);
     return c.interpreter.make_pointer(port, -1, c.span);
 }
 
@@ -247,7 +249,8 @@ Value port_name(Call& c) {
         return c.give(port.name);
     }
     if (port.is_inner) {
-        return c.give(c.self.kind() == Kind::Func ? c.builder.pipeline.funcs[c.builder.func_of(c.self)].name : port.name);
+        return c.give(c.self.kind() == Kind::Func ? c.builder.pipeline.funcs[c.builder.func_of(c.self)].name
+                                                  : port.name);
     }
     return c.give(
         fmt::format("{}_{}", port.name, std::ranges::find(port.members, c.self->index) - port.members.begin()));

@@ -29,6 +29,10 @@ constexpr std::string_view processor_enumerators[] = {"ProcessorGeneric", "K8", 
                                                       "BdVer1",           "BdVer2", "BdVer3",  "BdVer4",   "BtVer2",
                                                       "ZnVer1",           "ZnVer2", "ZnVer3",  "ZnVer4",   "ZnVer5"};
 
+/// Features that Halide has dropped. They are numbered after FeatureEnd, and no target has them.
+constexpr std::string_view dropped_features[] = {"OpenGL", "OpenGLCompute",     "HVX_64", "HVX_shared_object", "Matlab",
+                                                 "MinGW",  "DisableLLVMLoopOpt"};
+
 constexpr std::pair<DeviceApi, std::string_view> api_features[] = {
     {DeviceApi::Cuda, "cuda"},     {DeviceApi::D3D12, "d3d12compute"}, {DeviceApi::Metal, "metal"},
     {DeviceApi::OpenCl, "opencl"}, {DeviceApi::Vulkan, "vulkan"},      {DeviceApi::WebGpu, "webgpu"}};
@@ -71,6 +75,10 @@ Value target_built_for(Call& c) {
 }
 
 std::string feature_numbered(int64_t number, Span span) {
+    if (const int64_t dropped = number - std::ssize(target_features()) - 1;
+        dropped >= 0 && dropped < std::ssize(dropped_features)) {
+        return std::string(dropped_features[dropped]);
+    }
     if (number < 0 || number >= std::ssize(target_features())) {
         throw Rejection(span, "this is no feature of a target");
     }
@@ -248,6 +256,13 @@ Value feature_value(Call& c) {
     return give_enum(c, "Feature", std::ranges::find(all, c.entry.name, &TargetFeature::enumerator) - all.begin());
 }
 
+Value dropped_feature_value(Call& c) {
+    c.builder.warn({Severity::Notice, c.name_span,
+                    fmt::format("'{}' is from an older Halide; today no target has this feature", c.entry.name)});
+    const auto position = std::ranges::find(dropped_features, c.entry.name) - std::begin(dropped_features);
+    return give_enum(c, "Feature", std::ssize(target_features()) + 1 + position);
+}
+
 /// `target_bits` and its kin: Exprs, but constant ones, since each revision is read for one target.
 Value target_property(Call& c) {
     const Writer writer = c.builder.writer(c.span);
@@ -357,6 +372,9 @@ ApiRows target_api() {
         std::vector<ApiEntry> all(std::begin(target_rows), std::end(target_rows));
         for (const TargetFeature& feature : target_features()) {
             all.push_back({"Target", feature.enumerator, "", "A feature that a target may have.", feature_value});
+        }
+        for (const std::string_view feature : dropped_features) {
+            all.push_back({"Target", feature, "", "An older feature, which no target has.", dropped_feature_value});
         }
         for (const Enumerator& arch : arch_enumerators) {
             all.push_back({"Target", arch.first, "", "An architecture.", arch_value});

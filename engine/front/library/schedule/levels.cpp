@@ -41,8 +41,8 @@ Value make_level(Call& c) {
     return level_value(c.interpreter, level_given(c), c.span);
 }
 
-Value set_own_level(Call& c) {
-    set_level(c.builder, c.self->as<SharedLevel>(), shared_level(c.args[0]));
+Value set_level(Call& c) {
+    shared_level(c.self) = shared_level(c.args[0]);
     return c.give_nothing();
 }
 
@@ -64,19 +64,6 @@ Value spell_own_level(Call& c) {
                               c.builder.ir()[level.var.var].name));
 }
 
-bool is_loop(const std::optional<LoopLevel>& level) {
-    return level && level->kind == LoopLevel::Kind::Loop;
-}
-
-/// The alignment that was given for no loop in particular is that of the level's own.
-void share_at(ComputeWith& with, const LoopLevel& level) {
-    with.level = level;
-    with.level.stage = std::max(level.stage, 0);
-    for (auto& [loop, alignment] : with.alignments) {
-        loop = loop.var ? loop : level.var;
-    }
-}
-
 template <typename Placement>
 Value place_func(Call& c) {
     const OriginId origin = directive_origin(c);
@@ -89,8 +76,16 @@ Value place_func(Call& c) {
 
 Value share_loops(Call& c) {
     ComputeWith with;
+    const bool has_level = c.args[0].kind() == Kind::LoopLevel;
+    if (has_level) {
+        with.level = defined_level(c.args[0]);
+        with.level.stage = std::max(with.level.stage, 0);
+    } else {
+        const Stage& host = c.builder.pipeline.stages[StageId{c.args[0]->index}];
+        with.level = {LoopLevel::Kind::Loop, host.func, var_ref(c.args[1]), host.number};
+    }
     if (const Value& last = c.args.back(); last.kind() == Kind::Enum) {
-        with.alignments.emplace_back(VarRef{}, enumerator<LoopAlignment>(last));
+        with.alignments.emplace_back(with.level.var, enumerator<LoopAlignment>(last));
     } else if (last.kind() == Kind::Vector) {
         for (const Value& pair : elements_given(last)) {
             with.alignments.emplace_back(var_ref(pair.part(0, pair.span)),
@@ -98,15 +93,6 @@ Value share_loops(Call& c) {
         }
     }
     std::erase_if(with.alignments, [](const auto& entry) { return entry.second == LoopAlignment::Auto; });
-    if (c.args[0].kind() != Kind::LoopLevel) {
-        const Stage& host = c.builder.pipeline.stages[StageId{c.args[0]->index}];
-        share_at(with, {LoopLevel::Kind::Loop, host.func, var_ref(c.args[1]), host.number});
-    } else if (const std::optional<LoopLevel>& level = shared_level(c.args[0]); level && level->kind != LoopLevel::Kind::Inline) {
-        share_at(with, *level);
-    } else {
-        c.builder.late_levels.postpone({directive_origin(c), stage_called(c), with}, c.args[0]->as<SharedLevel>());
-        return c.self;
-    }
     return direct_stage(c, with);
 }
 
@@ -153,7 +139,7 @@ constexpr ApiEntry level_rows[] = {
     {"LoopLevel", "root", "static ()", "Outside all loops.", make_level},
     {"LoopLevel", "inlined", "static ()", "Wherever a value is used.", make_level},
     {"LoopLevel", "set", "(LoopLevel other)", "Changes it, its copies, and the directives that were given any of them.",
-     set_own_level},
+     set_level},
     {"LoopLevel", "lock", "()", "Has no effect, since a level can be inspected at any time.",
      [](Call& c) { return c.self; }},
     {"LoopLevel", "defined", "()", "Whether it has been set.",
@@ -187,35 +173,7 @@ Value level_value(Interpreter& interpreter, std::optional<LoopLevel> level, Span
     return value;
 }
 
-void set_level(Builder& builder, const SharedLevel& level, std::optional<LoopLevel> to) {
-    *level = to;
-    if (!is_loop(to)) {
-        return;
-    }
-    for (Directive& directive : builder.late_levels.take_postponed(level)) {
-        share_at(std::get<ComputeWith>(directive.action), *to);
-        builder.direct(directive);
-    }
-}
-
-std::vector<Directive> LateLevels::take_postponed(const SharedLevel& level) {
-    std::vector<Directive> ready;
-    for (const auto& [directive, awaited] : postponed_) {
-        if (awaited == level) {
-            ready.push_back(directive);
-        }
-    }
-    std::erase_if(postponed_, [&](const auto& entry) { return entry.second == level; });
-    return ready;
-}
-
 void LateLevels::settle(Pipeline& pipeline) const {
-    for (const auto& [directive, level] : postponed_) {
-        if (!*level || (*level)->kind != LoopLevel::Kind::Inline) {
-            throw Rejection(pipeline.ir->span(directive.origin),
-                            "the LoopLevel of this 'compute_with' is never set to a loop");
-        }
-    }
     for (FuncId id{0}; id.index < pipeline.funcs.size(); id.index++) {
         Func& func = pipeline.funcs[id];
         for (Func::Placement* placement : {&func.compute, &func.store, &func.hoist}) {

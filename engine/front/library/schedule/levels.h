@@ -17,23 +17,15 @@ using SharedLevel = std::shared_ptr<std::optional<LoopLevel>>;
 /// A LoopLevel that shares nothing with another.
 Value level_value(Interpreter& interpreter, std::optional<LoopLevel> level, Span span);
 
-/// `LoopLevel::set`.
-void set_level(Builder& builder, const SharedLevel& level, std::optional<LoopLevel> to);
-
 /// The directives that were given a LoopLevel object, whose value counts only when the pipeline is finished.
 class LateLevels {
 public:
     void add(OriginId directive, SharedLevel level) { levels_[directive] = std::move(level); }
-    /// A `compute_with` is checked against its loops at once, so it waits until its level is one.
-    void postpone(Directive sharing, SharedLevel level) { postponed_.emplace_back(std::move(sharing), std::move(level)); }
-    /// The directives that waited for this level, which has become a loop.
-    std::vector<Directive> take_postponed(const SharedLevel& level);
     /// Gives each directive, and each Func that it placed, the level's last value. Throws if that is undefined.
     void settle(Pipeline& pipeline) const;
 
 private:
     std::unordered_map<OriginId, SharedLevel> levels_;
-    std::vector<std::pair<Directive, SharedLevel>> postponed_;
 };
 
 /// Settles the levels and calls `finish_schedule`, once the outputs are known. Throws if the schedule is illegal.

@@ -2,6 +2,8 @@
 
 #include "engine/front/host/scope.h"
 #include "engine/front/library/builder.h"
+#include "engine/front/library/generators/inner_ports.h"
+#include "engine/front/library/interface/interface.h"
 #include "engine/pipeline/schedule/spelling.h"
 
 #include <algorithm>
@@ -41,6 +43,16 @@ std::string literal_of(const Object& object) {
     }
     const int64_t value = object.number.payload;
     return object.type->number.is_bool() ? fmt::format("{}", value != 0) : std::to_string(value);
+}
+
+/// The generator that a pointer or a smart pointer leads to, if it does.
+Ref generator_behind(const Object& object) {
+    if (const auto* pointee = std::any_cast<Pointee>(&object.extra)) {
+        Ref target = pointee->target.lock();
+        return target && target->type->is(Kind::Class) && target->type->definition->is_generator ? target : nullptr;
+    }
+    const bool is_smart = object.type->name.starts_with("unique_ptr<") || object.type->name.starts_with("shared_ptr<");
+    return is_smart && !object.parts.empty() ? generator_behind(*object.parts[0]) : nullptr;
 }
 
 class NameFinder {
@@ -131,7 +143,7 @@ private:
         const Pipeline& pipeline = builder_.pipeline;
         switch (object.type->kind) {
         case Kind::Func:
-            name_func({object.index}, text, false);
+            name_func({object.index}, text, is_inner_port(object.type));
             break;
         case Kind::Output:
             name_func(builder_.outputs[object.index].func, text, true);
@@ -161,7 +173,14 @@ private:
         const Object* object = reachable.object;
         const std::string& text = reachable.text;
         const HostType* type = object->type;
-        if (type->is(Kind::Class)) {
+        if (const Ref generator = generator_behind(*object)) {
+            // Its outputs are what is surely public.
+            for_each_field(*generator, [&](const NamePart& name, const Object& field) {
+                if (is_inner_port(field.type) && field.type->element()->is(Kind::Output)) {
+                    queue_.push_back({&field, fmt::format("{}->{}", reachable.text, name.text)});
+                }
+            });
+        } else if (type->is(Kind::Class)) {
             for_each_field(*object, [&](const NamePart& name, const Object& field) {
                 queue_.push_back({&field, fmt::format("{}.{}", reachable.text, name.text)});
             });
@@ -185,8 +204,9 @@ private:
 } // namespace
 
 std::shared_ptr<const SourceNames> visible_names(const Builder& builder, const Scope& scope, const Ref& self) {
-    return std::make_shared<const SourceNames>(
-        NameFinder(builder, end_of_algorithm(builder.pipeline)).find(scope, self));
+    SourceNames names = NameFinder(builder, end_of_algorithm(builder.pipeline)).find(scope, self);
+    names.halide_names = builder.interface().halide_names;
+    return std::make_shared<const SourceNames>(std::move(names));
 }
 
 const Sight::Variable* Sight::find(std::string_view name) const {

@@ -51,9 +51,11 @@ bool is_infix(Op op) {
 
 BlockSpelling::BlockSpelling(const Pipeline& pipeline)
     : pipeline_(pipeline), ir_(*pipeline.ir), names_(pipeline.source_names ? *pipeline.source_names : SourceNames{}) {
+    std::vector<FuncId> outputs;
     for (const Output& output : pipeline.outputs) {
-        find_algorithm(output.func);
+        find_algorithm(outputs.emplace_back(output.func));
     }
+    counted_ = halide_order(pipeline, outputs, names_.halide_names);
     // What only the schedule uses may go with the schedule, so the block declares its own.
     std::erase_if(names_.funcs, [&](const auto& entry) { return bool(pipeline.funcs[entry.first].made_by); });
     std::erase_if(names_.vars, [&](const auto& entry) {
@@ -188,7 +190,7 @@ std::string BlockSpelling::func(FuncId id) {
     std::string identifier = new_identifier(func.name);
     if (!func.made_by) {
         declarations_.push_back(fmt::format("Func {} = {}.get_func({});", identifier, pipeline_source(),
-                                            std::ranges::find(algorithm_, id) - algorithm_.begin()));
+                                            std::ranges::find(counted_, CountedFunc{id}) - counted_.begin()));
     }
     return names_.funcs[id] = std::move(identifier);
 }

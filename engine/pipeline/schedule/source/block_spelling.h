@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/pipeline/algorithm/func_order.h"
 #include "engine/pipeline/pipeline.h"
 #include "engine/pipeline/schedule/source/source_names.h"
 #include "engine/pipeline/schedule/spelling.h"
@@ -44,8 +45,9 @@ private:
     const Pipeline& pipeline_;
     const Ir& ir_;
     SourceNames names_;
-    /// The Funcs of the unscheduled pipeline, as `Pipeline::get_func` counts them.
+    /// The Funcs of the unscheduled pipeline.
     std::vector<FuncId> algorithm_;
+    std::vector<CountedFunc> counted_;
     std::unordered_map<VarId, Home> homes_;
     std::unordered_set<std::string> identifiers_;
     /// Vars of one name are one Var, so a new one must not be given any of these.

@@ -20,6 +20,8 @@ struct SourceNames {
     std::unordered_map<FuncId, std::string> output_buffers;
     /// The Funcs whose name is that of an Input or Output, which has only some of a Func's methods.
     std::unordered_set<FuncId> ports;
+    /// What Halide calls the Funcs that here take the name of a variable, which decides how `get_func` counts.
+    std::unordered_map<FuncId, std::string> halide_names;
     bool is_generator = false;
 };
 
