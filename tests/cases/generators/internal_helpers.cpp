@@ -43,8 +43,8 @@ public:
             }
         }
         Var innermost(b.get_schedule().dims()[0].var);
-        RVar taps(b.update(0).get_schedule().rvars()[0].var);
-        b.compute_root().unroll(innermost, 2).update().unroll(taps);
+        RVar r$x(b.update(0).get_schedule().rvars()[0].var);
+        b.compute_root().unroll(innermost, 2).update().unroll(r$x);
 
         std::optional<double> half = Internal::as_const_float(Expr(0.5f));
         const Type others[] = {Handle(), Float(16), BFloat(16), Int(16, 8), Bool(4)};

@@ -1,5 +1,5 @@
 // args: --generator a_stub_user --extents estimate
-// Stub classes. For the stored result, Halide's own .stub.h files stood where the comment says.
+// Stub classes. The stored result is that with the .stub.h files that Halide writes.
 #include "Halide.h"
 
 namespace {
@@ -56,7 +56,8 @@ public:
 HALIDE_REGISTER_GENERATOR(Shade, shade, paint::tools::ShadeStub)
 HALIDE_REGISTER_GENERATOR(Negate, negated)
 
-// The stubs stand here.
+#include "negated.stub.h"
+#include "shade.stub.h"
 
 using paint::tools::ShadeStub;
 

@@ -138,7 +138,7 @@ TEST(Aliases, MistakesAreNamed) {
 TEST(Stubs, AMistakeLandsOnTheCall) {
     const auto errors = [](const std::string& body) {
         return errors_in(std::string(inner_class) + "HALIDE_REGISTER_GENERATOR(Inner, inner) " +
-                             generator_with("", body),
+                             generator_with("", body) + "#include \"inner.stub.h\"\n",
                          {.generator = "g"});
     };
     EXPECT_EQ(errors("output = inner::generate(this, {input, 1.0f});"), "");

@@ -19,8 +19,8 @@ void require_presets_used(const Builder& builder, Span span);
 /// Of a map or a braced list of names and texts.
 std::map<std::string, std::string> settings_given(const Call& c, const Value& value);
 
-/// The C++ of the class that Halide would write into the generator's `.stub.h`. It is empty unless the document uses
-/// it.
+/// The C++ of the class that Halide would write into the generator's `.stub.h`. It is empty unless the document
+/// includes it.
 std::string stub_source(Interpreter& interpreter, Builder& builder, const Interpreter::Registered& generator,
                         const Name& stub);
 

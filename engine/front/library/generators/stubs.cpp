@@ -122,18 +122,17 @@ std::string stub_shortcuts(const StubText& text) {
     return shortcuts;
 }
 
-/// A sample costs time and may fail, so one is made only for a document that can be seen to want the stub.
+/// A sample costs time and may fail, so one is made only if a file names the stub's header.
 bool wants_stub(const Builder& builder, std::string_view registered, const Name& stub) {
-    if (stub.parts.size() == 1 && (*builder.scope)->look_up(stub.last().text).is != Entity::Is::Nothing) {
+    if (stub.parts.size() == 1 && (*builder.scope)->names.contains(stub.last().text)) {
         return false;
     }
-    const std::string as_qualifier = fmt::format("{}::", stub.last().text);
-    const std::string as_header = fmt::format("{}.stub.h", registered);
     const Sources& sources = builder.result.sources;
     for (FileId file{0}; file.index < sources.size(); file.index++) {
-        const std::string& text = sources[file].text();
-        if (text.find(as_qualifier) != std::string::npos || text.find(as_header) != std::string::npos) {
-            return true;
+        for (const char before : {'"', '<', '/'}) {
+            if (sources[file].text().find(fmt::format("{}{}.stub.h", before, registered)) != std::string::npos) {
+                return true;
+            }
         }
     }
     return false;
