@@ -21,6 +21,16 @@ constexpr SourceRow halide_texts[] = {
             }
         };)",
      ""},
+    // Its names are known everywhere anyway.
+    {"NamesInterface", "struct NamesInterface {};", ""},
+
+    // A handler may name these. None is thrown: a mistake in a pipeline is an error at its line.
+    {"Error", R"(struct Error { const char* what() const { return ""; } };)", ""},
+    {"CompileError", "struct CompileError : Halide::Error {};", ""},
+    {"RuntimeError", "struct RuntimeError : Halide::Error {};", ""},
+    {"InternalError", "struct InternalError : Halide::Error {};", ""},
+    {"exceptions_enabled", "bool exceptions_enabled() { return false; }", ""},
+
     {"__no_autoscheduler", "Halide::AutoschedulerParams __no_autoscheduler() { return {}; }"},
 
     // Halide has given these as a pointer, and now gives an optional.

@@ -43,7 +43,7 @@ constexpr MissingNames missing_names[] = {
     {"MemoryType", "LockedCache VTCM", no_hexagon},
     {"DeviceAPI", "Hexagon HexagonDma", no_hexagon},
     {"",
-     "Parameter BufferConstraint ExprCompare FuseLoopLevel ImplicitVar NamesInterface ScheduleHandle "
+     "Parameter BufferConstraint ExprCompare FuseLoopLevel ImplicitVar ScheduleHandle "
      "PipelineContents CallableContents PythonBindings",
      inside},
     {"Expr", "get accept node_type is_sole_reference", inside},
@@ -65,8 +65,10 @@ constexpr MissingNames missing_names[] = {
      "build_environment is_pure lossless_negate unreachable debug",
      inside},
     {"", "Callable Argument ArgumentEstimates Realization StmtOutputFormat Text HTML OutputFileType Runtime Trace "
-         "ParamMap create_callable_from_generator Error RuntimeError CompileError InternalError exceptions_enabled "
-         "Derivative propagate_adjoints AnyDims all_device_apis user_warning"},
+         "ParamMap create_callable_from_generator Derivative propagate_adjoints all_device_apis user_warning"},
+    {"CompileError", "error_name"},
+    {"RuntimeError", "error_name"},
+    {"InternalError", "error_name"},
     {"Tools", "load_image save_image load_and_convert_image convert_and_save_image benchmark"},
     {"Stage", "stream_loads stream_stores"},
     {"Func", "eager_inline change_type debug_to_file infer_input_bounds infer_arguments compile_to compile_to_callable "

@@ -62,7 +62,7 @@ struct StubText {
 };
 
 /// Each name becomes one of C++.
-const std::string& stub_word(const std::string& name, Span span) {
+std::string stub_word(const std::string& name, Span span) {
     const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
     if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0 ||
         !std::ranges::all_of(name, is_letter)) {
@@ -73,7 +73,7 @@ const std::string& stub_word(const std::string& name, Span span) {
 
 void add_stub_param(StubText& text, const Object& param, size_t sample, size_t position) {
     const GeneratorParamInfo info = info_of_param(param);
-    const std::string& name = stub_word(info.name, info.span);
+    const std::string name = stub_word(info.name, info.span);
     const HostType* held = param.type->element();
     if (!held->is(Kind::Enum)) {
         const std::string_view space = held->is(Kind::Number) ? "" : held->is(Kind::String) ? "std::" : "Halide::";
@@ -92,7 +92,7 @@ void add_stub_param(StubText& text, const Object& param, size_t sample, size_t p
 }
 
 void add_stub_port(StubText& text, const Port& port, const HostType* type) {
-    const std::string& name = stub_word(port.name, port.span);
+    const std::string name = stub_word(port.name, port.span);
     const HostType* declared = type->element();
     const std::string_view one = port.role == Port::Role::ScalarInput ? "Halide::Expr"
                                  : port.role == Port::Role::Output || declared->element()->is(Kind::Func)
