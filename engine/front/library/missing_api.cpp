@@ -90,7 +90,7 @@ constexpr MissingNames missing_names[] = {
                "device_wrap_native device_detach_native is_bounds_query msan_check_mem_is_initialized "
                "set_default_allocate_fn set_default_deallocate_fn"},
     {"Buffer::Dimension", "begin end iterator"},
-    {"Runtime", "AllInts AllocationHeader BufferDeviceOwnership DeviceRefCount AnyDims"},
+    {"", "AllInts AllocationHeader BufferDeviceOwnership DeviceRefCount"},
     {"Argument", "InputBuffer InputScalar Kind OutputBuffer argument_estimates dimensions is_buffer is_input is_output "
                  "is_scalar kind name type"},
     {"Callable", "call_argv_fast defined make_std_function"},
