@@ -3,6 +3,8 @@
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
+#include "engine/front/library/interface/interface.h"
+#include "engine/front/library/older_spellings.h"
 #include "engine/target/registry.h"
 
 #include <algorithm>
@@ -26,6 +28,10 @@ constexpr Enumerator os_enumerators[] = {
 constexpr std::string_view processor_enumerators[] = {"ProcessorGeneric", "K8",     "K8_SSE3", "AMDFam10", "BtVer1",
                                                       "BdVer1",           "BdVer2", "BdVer3",  "BdVer4",   "BtVer2",
                                                       "ZnVer1",           "ZnVer2", "ZnVer3",  "ZnVer4",   "ZnVer5"};
+
+/// Features that Halide has dropped. They are numbered after FeatureEnd, and no target has them.
+constexpr std::string_view dropped_features[] = {"OpenGL", "OpenGLCompute",     "HVX_64", "HVX_shared_object", "Matlab",
+                                                 "MinGW",  "DisableLLVMLoopOpt"};
 
 constexpr std::pair<DeviceApi, std::string_view> api_features[] = {
     {DeviceApi::Cuda, "cuda"},     {DeviceApi::D3D12, "d3d12compute"}, {DeviceApi::Metal, "metal"},
@@ -55,10 +61,24 @@ Value target_from_text(Call& c) {
 
 /// That of the call's object, or else the generator's.
 const Target& own_target(const Call& c) {
-    return c.self.object && c.self.kind() == Kind::Target ? c.self->as<Target>() : c.builder.request.target;
+    if (c.self.object && (c.self.kind() == Kind::Target || c.self.kind() == Kind::GeneratorContext)) {
+        return c.self->as<Target>();
+    }
+    return c.entry.owner == "Generator" ? c.builder.interface().running->target : c.builder.request.target;
+}
+
+Value target_built_for(Call& c) {
+    if (c.entry.owner == "GeneratorContext" && c.entry.name == "get_target") {
+        notice_renamed(c, "target");
+    }
+    return give_target(c, own_target(c));
 }
 
 std::string feature_numbered(int64_t number, Span span) {
+    if (const int64_t dropped = number - std::ssize(target_features()) - 1;
+        dropped >= 0 && dropped < std::ssize(dropped_features)) {
+        return std::string(dropped_features[dropped]);
+    }
     if (number < 0 || number >= std::ssize(target_features())) {
         throw Rejection(span, "this is no feature of a target");
     }
@@ -236,6 +256,13 @@ Value feature_value(Call& c) {
     return give_enum(c, "Feature", std::ranges::find(all, c.entry.name, &TargetFeature::enumerator) - all.begin());
 }
 
+Value dropped_feature_value(Call& c) {
+    c.builder.warn({Severity::Notice, c.name_span,
+                    fmt::format("'{}' is from an older Halide; today no target has this feature", c.entry.name)});
+    const auto position = std::ranges::find(dropped_features, c.entry.name) - std::begin(dropped_features);
+    return give_enum(c, "Feature", std::ssize(target_features()) + 1 + position);
+}
+
 /// `target_bits` and its kin: Exprs, but constant ones, since each revision is read for one target.
 Value target_property(Call& c) {
     const Writer writer = c.builder.writer(c.span);
@@ -271,8 +298,8 @@ constexpr ApiEntry target_rows[] = {
     {"Target", "FeatureEnd", "", "No feature.", feature_value},
     {"", "target_feature_for_device_api", "(DeviceAPI api)", "The feature that enables the API, or else FeatureEnd.",
      [](Call& c) { return give_feature(c, feature_of_api(api_at(c, 0))); }},
-    {"GeneratorContext", "target", "()", "The target that is chosen.", current_target},
-    {"GeneratorContext", "get_target", "()", "The older spelling of target().", current_target},
+    {"GeneratorContext", "target", "()", "Its target.", target_built_for},
+    {"GeneratorContext", "get_target", "()", "The older spelling of target().", target_built_for},
     {"", "get_host_target", "()", "This machine.", [](Call& c) { return give_target(c, host_target()); }},
     {"", "get_target_from_environment", "()", "The target that is chosen.", current_target},
     {"", "get_jit_target_from_environment", "()", "The target that is chosen.", current_target},
@@ -283,8 +310,8 @@ constexpr ApiEntry target_rows[] = {
     {"", "target_bits", "()", "The target's 32 or 64, as an Expr.", target_property},
     {"", "target_natural_vector_size", "<T>()", lanes_help, target_property},
     {"", "target_natural_vector_size", "(Type type)", lanes_help, target_property},
-    {"Generator", "get_target", "()", "The target that is chosen.", current_target},
-    {"Generator", "target", "", "The target that is chosen.", current_target},
+    {"Generator", "get_target", "()", "The target that it is built for.", target_built_for},
+    {"Generator", "target", "", "The target that it is built for.", target_built_for},
     {"Generator", "natural_vector_size", "<T>()", lanes_help, vector_size},
     {"Generator", "natural_vector_size", "(Type type)", lanes_help, vector_size},
     {"Target", "natural_vector_size", "<T>()", lanes_help, vector_size},
@@ -345,6 +372,9 @@ ApiRows target_api() {
         std::vector<ApiEntry> all(std::begin(target_rows), std::end(target_rows));
         for (const TargetFeature& feature : target_features()) {
             all.push_back({"Target", feature.enumerator, "", "A feature that a target may have.", feature_value});
+        }
+        for (const std::string_view feature : dropped_features) {
+            all.push_back({"Target", feature, "", "An older feature, which no target has.", dropped_feature_value});
         }
         for (const Enumerator& arch : arch_enumerators) {
             all.push_back({"Target", arch.first, "", "An architecture.", arch_value});

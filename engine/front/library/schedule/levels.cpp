@@ -46,6 +46,24 @@ Value set_level(Call& c) {
     return c.give_nothing();
 }
 
+Value level_func_name(Call& c) {
+    return c.give(c.builder.pipeline.funcs[loop_level(c).func].name);
+}
+
+Value level_stage(Call& c) {
+    return c.give_int(loop_level(c).stage);
+}
+
+Value spell_own_level(Call& c) {
+    const LoopLevel& level = defined_level(c.self);
+    if (level.kind != LoopLevel::Kind::Loop) {
+        return c.give(std::string(level.kind == LoopLevel::Kind::Root ? ".__root" : "."));
+    }
+    return c.give(fmt::format("{}{}.{}", c.builder.pipeline.funcs[level.func].name,
+                              level.stage < 0 ? "" : fmt::format(".s{}", level.stage),
+                              c.builder.ir()[level.var.var].name));
+}
+
 template <typename Placement>
 Value place_func(Call& c) {
     const OriginId origin = directive_origin(c);
@@ -130,12 +148,17 @@ constexpr ApiEntry level_rows[] = {
      [](Call& c) { return c.give_bool(defined_level(c.self).kind == LoopLevel::Kind::Root); }},
     {"LoopLevel", "is_inlined", "()", "Whether it stands for inlining.",
      [](Call& c) { return c.give_bool(defined_level(c.self).kind == LoopLevel::Kind::Inline); }},
-    {"LoopLevel", "func", "()", "The name of the Func whose loop it is.",
-     [](Call& c) { return c.give(c.builder.pipeline.funcs[loop_level(c).func].name); }},
+    {"LoopLevel", "func", "()", "The name of the Func whose loop it is.", level_func_name},
+    {"LoopLevel", "func_name", "()", "The name of the Func whose loop it is.", level_func_name},
+    {"LoopLevel", "var_name", "()", "The name of its loop.",
+     [](Call& c) { return c.give(c.builder.algorithm.claim_name(loop_level(c).var.var)); }},
+    {"LoopLevel", "is_rvar", "()", "Whether its loop is an RVar.",
+     [](Call& c) { return c.give_bool(c.builder.ir()[loop_level(c).var.var].role == VarRole::Reduction); }},
+    {"LoopLevel", "to_string", "()", "Its Func and its loop, as in f.x.", spell_own_level},
     {"LoopLevel", "var", "()", "Its loop.",
      [](Call& c) { return c.give_handle(plain_type(Kind::VarOrRVar), loop_level(c).var.var.index); }},
-    {"LoopLevel", "stage_index", "()", "The stage whose loop it is, or -1 for any.",
-     [](Call& c) { return c.give_int(loop_level(c).stage); }},
+    {"LoopLevel", "stage_index", "()", "The stage whose loop it is, or -1 for any.", level_stage},
+    {"LoopLevel", "get_stage_index", "()", "The stage whose loop it is, or -1 for any.", level_stage},
 };
 
 } // namespace
