@@ -4,6 +4,7 @@
 #include "engine/front/host/interpreter.h"
 #include "engine/front/host/untaken.h"
 #include "engine/front/library/api.h"
+#include "engine/front/library/generators/registration.h"
 #include "engine/front/library/interface/generator.h"
 #include "engine/front/library/interface/interface.h"
 #include "engine/front/syntax/project_syntax.h"
@@ -25,13 +26,13 @@ Rejection no_such_pipeline(int wanted, size_t count) {
     return {{}, "there is no pipeline {}: the document has {}", wanted, count};
 }
 
-const Interpreter::Registered& chosen_generator(const Interpreter& interpreter, const Builder& builder) {
+Interpreter::Registered chosen_generator(const Interpreter& interpreter, const Builder& builder) {
     const FrontRequest& request = builder.request;
     const std::vector<std::string>& names = builder.result.generators;
     const size_t index = request.generator.empty() ? std::max(request.pipeline, 1) - 1
                                                    : std::ranges::find(names, request.generator) - names.begin();
     if (index < names.size()) {
-        return interpreter.generators()[index];
+        return front::registered_generators(interpreter, builder)[index];
     }
     std::string list;
     for (const std::string& name : names) {
@@ -96,7 +97,7 @@ void interpret(const front::Syntax& syntax, Builder& builder) {
     const front::HostLifetime lifetime(builder.interface());
     try {
         interpreter.run(syntax);
-        for (const Interpreter::Registered& generator : interpreter.generators()) {
+        for (const Interpreter::Registered& generator : front::registered_generators(interpreter, builder)) {
             builder.result.generators.emplace_back(generator.name.text);
         }
         if (std::max(builder.request.pipeline, 1) <= std::ssize(builder.result.generators) ||

@@ -2,6 +2,7 @@
 #include "engine/front/host/recovery/advice.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/builder.h"
+#include "engine/front/library/generators/registration.h"
 
 #include <algorithm>
 
@@ -314,6 +315,9 @@ Interpreter::Flow Interpreter::execute_node(const Statement::Registration& node,
             .note(twin->name.span, "this is the other");
     }
     generators_.push_back({type, node.name});
+    if (std::string stub = stub_source(*this, builder_, generators_.back(), node.stub); !stub.empty()) {
+        execute_all(parse_library(std::move(stub)).top);
+    }
     return Flow::Next;
 }
 

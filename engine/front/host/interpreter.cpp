@@ -86,8 +86,12 @@ void Interpreter::run_declarations(const Statements& list) {
 void Interpreter::run_needed(const Unit& unit, Scope& global) {
     for (const Unit* needed : unit.needs) {
         run_unit(*needed);
+        if (needed == &unit) {
+            continue;
+        }
+        // The names of the namespaces that are opened here are views of these paths.
         const RunningUnit& other = *std::ranges::find(units_, needed, &RunningUnit::syntax);
-        for (const auto& [path, scope] : needed == &unit ? decltype(other.namespaces){} : other.namespaces) {
+        for (const auto& [path, scope] : other.namespaces) {
             for (const auto& [name, entity] : scope->names) {
                 // A stub is the only type in the user's namespaces that has no place in the text.
                 if (entity.is == Entity::Is::Type && !entity.span) {

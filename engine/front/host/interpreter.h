@@ -85,6 +85,7 @@ public:
     void add_to_heap(Ref object) { heap_.insert(std::move(object)); }
 
     // exceptions.cpp
+    bool is_in_try() const { return open_tries_ > 0; }
     /// Throws that exception of the standard library if a `try` is running, and else the error itself.
     [[noreturn]] void throw_standard(std::string_view name, Rejection error);
 

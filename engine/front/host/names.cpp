@@ -184,6 +184,10 @@ Entity Interpreter::find_member(const Entity& owner, const NamePart& name) {
             entity.is == Entity::Is::Nothing && is_generator ? find_api(of_generators, name.text) : nullptr) {
         entity = {.is = Entity::Is::Library, .api = api};
     }
+    if (is_generator && entity.is == Entity::Is::Library) {
+        // `T::create` must know its T.
+        entity.type = {type};
+    }
     if (entity.is == Entity::Is::Nothing && type->is_container() && name.text.ends_with("iterator") &&
         name.text.find("reverse") == std::string_view::npos) {
         entity = {.is = Entity::Is::Type, .type = {types_.iterator_of(type->element())}};

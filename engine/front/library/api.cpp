@@ -46,52 +46,29 @@ ApiOverload parse_row(const ApiEntry& entry) {
     return overload;
 }
 
+/// In the order of the reference page.
+constexpr ApiRows (*api_parts[])() = {
+    expr_api, integer_api, internal_api, type_api, var_api, func_api, tuple_api, helper_api, effect_api,
+    // Schedules.
+    loops_api, gpu_api, levels_api, storage_api, stages_api,
+    // Inputs and outputs.
+    port_api, image_api, scalar_api, buffer_shape_api, buffer_element_api, generator_param_api, generator_api,
+    target_api,
+    // The standard library.
+    container_api, map_api, numeric_api, text_api, stream_api, trait_api,
+    // Programs, and generators inside generators.
+    run_api, report_api, tools_api, inner_generator_api, registration_api, stub_api, introspection_api, older_api};
+
 class ApiIndex {
 public:
     ApiIndex() {
-        for (const ApiRows part : {expr_api(),
-                                   integer_api(),
-                                   internal_api(),
-                                   type_api(),
-                                   var_api(),
-                                   func_api(),
-                                   tuple_api(),
-                                   helper_api(),
-                                   effect_api(),
-                                   loops_api(),
-                                   gpu_api(),
-                                   levels_api(),
-                                   storage_api(),
-                                   stages_api(),
-                                   port_api(),
-                                   image_api(),
-                                   scalar_api(),
-                                   buffer_shape_api(),
-                                   buffer_element_api(),
-                                   generator_param_api(),
-                                   generator_api(),
-                                   target_api(),
-                                   container_api(),
-                                   numeric_api(),
-                                   text_api(),
-                                   map_api(),
-                                   stream_api(),
-                                   trait_api(),
-                                   run_api(),
-                                   report_api(),
-                                   tools_api()}) {
-            for (const ApiEntry& entry : part) {
+        for (const auto part : api_parts) {
+            for (const ApiEntry& entry : part()) {
                 add(entry);
             }
         }
-        for (const ApiRows part :
-             {inner_generator_api(), registration_api(), stub_api(), introspection_api(), older_api()}) {
-            for (const ApiEntry& entry : part) {
-                add(entry);
-            }
-        }
-        for (const SourceRows part :
-             {algorithm_sources(), class_sources(), random_sources(), trait_sources(), halide_sources(), program_sources()}) {
+        for (const SourceRows part : {algorithm_sources(), class_sources(), random_sources(), trait_sources(),
+                                      halide_sources(), program_sources()}) {
             for (const SourceRow& row : part) {
                 place(row.owner, row.name).source = row.source;
                 sources.push_back(&row);

@@ -25,9 +25,10 @@ constexpr SourceRow halide_texts[] = {
     {"NamesInterface", "struct NamesInterface {};", ""},
 
     // A handler may name these. None is thrown: a mistake in a pipeline is an error at its line.
-    {"Error", R"(struct Error { const char* what() const { return ""; } };)", ""},
+    {"Error", R"(struct Error { string __what; const char* what() const { return __what.c_str(); } };)", ""},
     {"CompileError", "struct CompileError : Halide::Error {};", ""},
-    {"RuntimeError", "struct RuntimeError : Halide::Error {};", ""},
+    {"RuntimeError", "struct RuntimeError : Halide::Error { RuntimeError(string what) { __what = what; } };", ""},
+    {"__RuntimeError", "using __RuntimeError = Halide::RuntimeError;"},
     {"InternalError", "struct InternalError : Halide::Error {};", ""},
     {"exceptions_enabled", "bool exceptions_enabled() { return false; }", ""},
 

@@ -38,8 +38,6 @@ bool Parser::parse_declaration_into(Statements& list) {
     }
     if (first.is("HALIDE_REGISTER_GENERATOR")) {
         list.push_back(parse_registration());
-    } else if (first.is("HALIDE_REGISTER_GENERATOR_ALIAS")) {
-        throw unsupported(first.span, "'HALIDE_REGISTER_GENERATOR_ALIAS'");
     } else if (peek().is("namespace") && specifiers.is_inline && is_identifier(peek(1))) {
         const Name name{{{peek(1).text, peek(1).span}}, false, peek(1).span};
         list.push_back(parse_namespace());

@@ -1,6 +1,7 @@
 #include "engine/front/syntax/preprocessor.h"
 
 #include "engine/base/cancel.h"
+#include "engine/front/syntax/halide_macros.h"
 #include "engine/front/syntax/macros.h"
 #include "engine/pipeline/algorithm/rejection.h"
 
@@ -110,6 +111,9 @@ public:
 
     Preprocessed run(FileId main) {
         for (const std::string_view definition : predefined_macros) {
+            macros_.define(lex(definition, {}));
+        }
+        for (const std::string_view definition : halide_macros) {
             macros_.define(lex(definition, {}));
         }
         for (const std::string& definition : request_.project.defines) {

@@ -23,6 +23,13 @@ public:
                 bound(dimension);
             }
         }
+        // An update may write where only a run can tell that the bound holds it.
+        for (const Func::FixedBound& fixed : func_.bounds) {
+            if (func_.memory == MemoryType::Register && !fixed.modulus &&
+                !constant_high(shape_[fixed.dimension].extent)) {
+                bound({.dimension = fixed.dimension, .bound = {fixed.range.extent, fixed.directive}});
+            }
+        }
         prefer_constant_extents();
         for (const Func::StorageDimension& dimension : func_.storage) {
             if (dimension.alignment.directive) {

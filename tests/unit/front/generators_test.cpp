@@ -106,7 +106,7 @@ TEST(InnerGenerators, AProgramCanApplyOneToItsBuffers) {
             g->realize({6});
         })");
     ASSERT_TRUE(result.pipeline);
-    EXPECT_THAT(result.pipeline->outputs.at(0).realized, ElementsAre(6));
+    EXPECT_THAT(result.pipeline->outputs.at(0).realized, ElementsAre(testing::FieldsAre(0, 6)));
     EXPECT_TRUE(result.pipeline->buffer_inputs.at(0).preset);
 }
 

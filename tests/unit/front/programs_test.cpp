@@ -51,6 +51,11 @@ TEST(Programs, ReadTheResultsOfEarlierPipelines) {
     for (const auto& [code, expected] : std::vector<Example>{
              {"f(x, y) = x + 10 * y; Buffer<int> b = f.realize({3, 2}); printf(\"%d %d\", b(2, 1), b.height());",
               "12 2"},
+             {"f(x, y) = x + 10 * y; Buffer<int> b = f.realize({3, 2}); int* row = &b(0, 1); printf(\"%d\", row[2]);",
+              "12"},
+             {"Buffer<int> a(3); f(x) = a(x + 1); try { f.realize({3}); } catch (RuntimeError& e) { "
+              "printf(\"caught\"); }",
+              "caught"},
              {"f() = 2.5f; Buffer<float> b = f.realize(); printf(\"%g\", b());", "2.5"},
              {"f(x) = {x, x / 2.f}; Realization r = f.realize({4}); Buffer<float> b = r[1];"
               "printf(\"%zu %g\", r.size(), b(3));",

@@ -210,6 +210,12 @@ Value Interpreter::address_of(const Expression& e) {
             return {copy(pointer.object, e.span), e.span};
         }
         value = unary("*", pointer, operand.span);
+    } else if (const HostType* callee =
+                   operand.kind == Expression::Kind::Call ? static_type(*operand.operands[0]) : nullptr;
+               callee && callee->is(Kind::Buffer)) {
+        const Value buffer = evaluate(*operand.operands[0]);
+        return call_method(buffer, {"__address", operand.span}, evaluate_all(std::span(operand.operands).subspan(1)),
+                           e.span);
     } else if (const Expression* owner = owner_of_end(operand); owner && is_sequence(static_type(*owner))) {
         const Value sequence = evaluate(*owner);
         const int64_t index = operand.operands[0]->name.last().text == "front" ? 0 : std::ssize(sequence->parts) - 1;

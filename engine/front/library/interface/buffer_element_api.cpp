@@ -194,6 +194,13 @@ Value point_at_elements(Call& c) {
     return c.interpreter.make_pointer(buffer.elements->cells(c.interpreter, c.span), offset, c.span);
 }
 
+Value point_at_element(Call& c) {
+    const HostBuffer& buffer = own_host_buffer(c);
+    const HostPoint point = integers_given(c, 0, c.args.size());
+    element_at(c, buffer, point);
+    return c.interpreter.make_pointer(buffer.elements->cells(c.interpreter, c.span), buffer.offset_of(point), c.span);
+}
+
 Value domain_over_buffer(Call& c) {
     const DomainId domain = c.builder.algorithm.add_domain("r", whole_region(c, c.args[0]), c.builder.origin(c.span));
     return new_handle(c, Kind::RDom, domain.index, false);
@@ -229,6 +236,7 @@ constexpr ApiEntry buffer_element_rows[] = {
     {"Buffer", "copy_from", "(Buffer source)", "Copies the elements at the coordinates that both have.",
      copy_into_buffer},
     {"Buffer", "data", "()", "A pointer to the element at its mins.", point_at_elements},
+    {"Buffer", "__address", "(any... coordinates)", "", point_at_element},
     {"Buffer", "begin", "()", "A pointer to its first element in memory.", point_at_elements},
     {"Buffer", "end", "()", "A pointer past its last element in memory.", point_at_elements},
     {"Buffer", "size_in_bytes", "()", "How much memory it spans.",

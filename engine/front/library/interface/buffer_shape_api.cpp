@@ -1,6 +1,7 @@
 // Making a Buffer in host code, and reading and changing its shape.
 
 #include "engine/front/host/interpreter.h"
+#include "engine/front/library/halide_values.h"
 #include "engine/front/library/interface/buffer_api.h"
 
 #include <algorithm>
@@ -92,7 +93,7 @@ BufferRecipe recipe_given(const Call& c) {
         recipe.name = c.text(--end);
     }
     if (at < end && Interpreter::decay(c.args[at]).kind() == Kind::Type) {
-        recipe.type = Interpreter::decay(c.args[at++])->number.type;
+        recipe.type = usable_type(Interpreter::decay(c.args[at++]));
     }
     if (at < end && (c.args[at].kind() == Kind::Array || c.args[at].kind() == Kind::Pointer)) {
         recipe.cells = cells_behind(c, c.args[at++]);

@@ -107,13 +107,6 @@ Value pipeline_of_generator(Call& c) {
     return give_pipeline(c, outputs);
 }
 
-std::vector<FuncId> own_outputs(const Call& c) {
-    if (c.self->parts.empty()) {
-        throw Rejection(c.self.span, "this Pipeline is undefined: it was never given an output");
-    }
-    return outputs_given(c.interpreter, c.self);
-}
-
 Value pipeline_outputs(Call& c) {
     Value list = give_pipeline(c, outputs_given(c.interpreter, c.self));
     list->type = c.interpreter.types().vector_of(plain_type(Kind::Func));

@@ -19,6 +19,9 @@ constexpr int most_stretches = 12;
 /// A longer chain of results that wait for each other is worked out at once, to bound the stack.
 constexpr int longest_wait = 32;
 
+/// Inside a `try`, a run that is no larger than this is made at once, so that a handler sees it fail.
+constexpr int64_t most_elements_to_try = 65'536;
+
 using Bytes = std::vector<std::byte>;
 
 /// One run, with copies of all that host code could change before it is made.
@@ -110,10 +113,17 @@ private:
 
     const std::string& name() const { return builder_.pipeline.funcs[outputs_.front()].name; }
 
+    /// Halide would throw a RuntimeError.
+    [[noreturn]] void fail(const Rejection& error) const {
+        if (interpreter_.is_in_try()) {
+            interpreter_.throw_standard("__RuntimeError", error);
+        }
+        throw Fatal(error.diagnostic);
+    }
+
     void run() {
         if (!unset_input_.empty()) {
-            throw Fatal(span_, "'{}' cannot be realized, since its input '{}' is not set to a Buffer", name(),
-                        unset_input_);
+            fail({span_, "'{}' cannot be realized, since its input '{}' is not set to a Buffer", name(), unset_input_});
         }
         for (const auto& [id, input] : inputs_) {
             input.elements->settle();
@@ -131,7 +141,7 @@ private:
                 }
             }
         } catch (const RequirementFailed& failure) {
-            throw Fatal(span_, "realizing '{}' fails: {}", name(), failure.what());
+            fail({span_, "realizing '{}' fails: {}", name(), failure.what()});
         }
         has_run_ = true;
         reference_.reset();
@@ -144,8 +154,8 @@ private:
         filled.for_each_point(filled.dimensions.size(), [&](const HostBuffer::Point& point) {
             const Meaning meaning = meaning_at(func, point, element);
             if (meaning.state == Meaning::State::OutsideInput) {
-                throw Fatal(span_, "'{}' cannot be realized at this size: its point ({}) reads outside {}", name(),
-                            fmt::join(point, ", "), missed_);
+                fail({span_, "'{}' cannot be realized at this size: its point ({}) reads outside {}", name(),
+                      fmt::join(point, ", "), missed_});
             }
             filled.elements->set(filled.offset_of(point), meaning.value);
         });
@@ -221,6 +231,9 @@ void run_when_read(const Call& call, const std::vector<FuncId>& outputs, const s
     call.builder.program.freeze(outputs, call.span);
     const auto run = std::make_shared<HostRun>(call, outputs, results);
     const int depth = run->depth();
+    if (call.interpreter.is_in_try() && results.front()->count() <= most_elements_to_try) {
+        run->take(0);
+    }
     for (size_t result = 0; result < results.size(); result++) {
         HostElements& elements = *results[result]->elements;
         elements.replace_when_read([run, result] { return run->take(result); }, depth);

@@ -6,8 +6,6 @@
 #include "engine/front/library/programs/host_run.h"
 #include "engine/front/library/programs/program_rows.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 namespace lw::front {
@@ -131,14 +129,11 @@ void realize_into(const Call& c, const std::vector<FuncId>& outputs, const Value
 }
 
 std::vector<HostBuffer::Dimension> shape_given(const Call& c) {
-    const size_t count =
-        std::ranges::find_if(c.args, [](const Value& arg) { return arg.kind() == Kind::Target; }) - c.args.begin();
-    const std::vector<int64_t> extents = integers_given(c, 0, count);
-    if (count > 0 && c.args[0].kind() != Kind::Braces && c.args[0].kind() != Kind::Vector) {
-        c.builder.warn({Severity::Notice, join(c.args[0].span, c.args[count - 1].span),
-                        fmt::format("this is an older spelling: today's Halide takes a list, as in realize({{{}}})",
-                                    fmt::join(extents, ", "))});
+    const bool has_list = c.has(0) && (c.args[0].kind() == Kind::Braces || c.args[0].kind() == Kind::Vector);
+    if (c.has(0) && !has_list) {
+        throw Rejection(c.args[0].span, "'realize' needs a list of extents, such as {{640, 480}}, or a Buffer");
     }
+    const std::vector<int64_t> extents = integers_given(c, 0, has_list ? 1 : 0);
     std::vector<HostBuffer::Dimension> shape;
     std::ranges::transform(extents, std::back_inserter(shape), [](int64_t n) { return HostBuffer::Dimension{0, n}; });
     return shape;
@@ -332,7 +327,7 @@ constexpr std::string_view evaluate_help = "The value of an Expr that has no Var
 constexpr std::string_view evaluate_tuple_help = "Stores each value of a Tuple that has no Var through a pointer.";
 
 constexpr ApiEntry run_rows[] = {
-    {"Func", "realize", "(any extents_or_buffers = none, any... target)",
+    {"Func", "realize", "(any extents_or_buffers = none, Target target = current)",
      "Makes it a pipeline of the document, at a size such as {640, 480} or that of the Buffers given.", realize},
     {"Func", "compile_jit", "(Target target = current)", "Has no effect, since every edit is compiled anyway.",
      compile_now},

@@ -95,7 +95,7 @@ std::optional<std::string> formatted(const Value& value, const StreamState& stat
     if (value->type->is_textual()) {
         out << value->text;
     } else if (value.kind() == Kind::Type) {
-        out << to_string(number.type);
+        out << spell_type(*value.object);
     } else if (value.kind() == Kind::Target) {
         out << halide_string(value->as<Target>());
     } else if (value.kind() == Kind::Expr) {
