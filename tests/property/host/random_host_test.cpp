@@ -19,7 +19,7 @@ constexpr uint64_t seeds_per_file = 50;
 
 std::pair<uint64_t, uint64_t> chosen_seeds() {
     const char* given = std::getenv("LOOPWRIGHT_HOST_SEEDS");
-    const std::string text = given ? given : "0:50";
+    const std::string text = given ? given : "0:100";
     return {std::stoull(text), std::stoull(text.substr(text.find(':') + 1))};
 }
 
