@@ -2,15 +2,20 @@
 
 #include "app/commands/comparison_report.h"
 #include "app/commands/terminal.h"
+#include "engine/live/project/request_files.h"
 
 namespace lw {
 
 int compare_command(const Invocation& invocation) {
-    const Request before = request_for(invocation, Goal::Measure);
-    Invocation second = invocation;
-    second.request.path = invocation.second_path;
-    const ComparedResult compared =
-        compare_versions(options_for(invocation), before, request_for(second, Goal::Measure));
+    const auto version_at = [&](const std::string& path, const std::string& sibling) {
+        Invocation own = invocation;
+        own.request.path = path;
+        own.request.project = project_beside(invocation.request.project, path, sibling);
+        return request_for(own, Goal::Measure);
+    };
+    const Request before = version_at(invocation.request.path, invocation.second_path);
+    const Request after = version_at(invocation.second_path, invocation.request.path);
+    const ComparedResult compared = compare_versions(options_for(invocation), before, after);
     if (compared.failure) {
         end_with_failure(*compared.failure);
     }

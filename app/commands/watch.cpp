@@ -1,14 +1,36 @@
 #include "app/commands/reports.h"
 #include "app/commands/save_watcher.h"
 #include "app/commands/terminal.h"
+#include "engine/live/project/request_files.h"
+#include "engine/live/system/files.h"
+
+#include <algorithm>
 
 namespace lw {
 namespace {
 
+std::vector<std::string> paths_of(const Sources& sources) {
+    std::vector<std::string> paths;
+    std::ranges::transform(sources, std::back_inserter(paths), &SourceFile::path);
+    return paths;
+}
+
+/// Whether the disk has another text than was read, or one where none was found.
+bool has_changed_since(const std::string& path, const Sources& sources) {
+    const auto read = std::ranges::find(sources, path, &SourceFile::path);
+    try {
+        const std::string now = read_file(path);
+        return read == sources.end() || read->text() != now;
+    } catch (const DataError&) {
+        return false;
+    }
+}
+
 /// Prints the results of a session as they come, on its thread.
 class WatchPrinter {
 public:
-    WatchPrinter(bool json, SaveWatcher& watcher) : json_(json), watcher_(watcher) {}
+    WatchPrinter(const Invocation& invocation, SaveWatcher& watcher)
+        : request_(invocation.request), json_(invocation.json), watcher_(watcher) {}
 
     void operator()(const Result& result) {
         const int status = exit_status_of([&] {
@@ -31,6 +53,7 @@ private:
         }
         take_messages(result.printed, result.diagnostics, *result.sources);
         warn_of_unwritten_outputs(result);
+        catch_up(watcher_.watch_only(paths_of(*result.sources)), *result.sources);
     }
 
     void take(const MeasuredResult& result) {
@@ -49,6 +72,19 @@ private:
             print_result(fmt::format("\n── revision {} ──\n", result.revision));
         }
         take_messages(result.printed, result.diagnostics, *result.sources);
+        // Reading may have stopped short of some files, so those of the last revision stay.
+        std::vector<std::string> paths = paths_of(*result.sources);
+        if (result.phase == FailedResult::Phase::Text && !result.internal && !result.timed_out && !paths.empty()) {
+            request_.text = (*result.sources)[FileId{0}].text();
+            std::ranges::copy(missing_files(request_), std::back_inserter(paths));
+        }
+        catch_up(watcher_.watch(paths), *result.sources);
+    }
+
+    void catch_up(const std::vector<std::string>& newly_watched, const Sources& sources) {
+        if (std::ranges::any_of(newly_watched, [&](const std::string& path) { return has_changed_since(path, sources); })) {
+            watcher_.report_save();
+        }
     }
 
     void take(const CompiledResult&) {}
@@ -60,11 +96,9 @@ private:
 
     void take_messages(const std::string& printed, const std::vector<Diagnostic>& diagnostics, const Sources& sources) {
         print_messages(printed, json_ ? std::vector<Diagnostic>() : diagnostics, sources);
-        for (const SourceFile& included : sources) {
-            watcher_.watch(included.path());
-        }
     }
 
+    Request request_;
     bool json_;
     SaveWatcher& watcher_;
     double previous_ms_ = 0;
@@ -73,10 +107,9 @@ private:
 } // namespace
 
 int watch_command(const Invocation& invocation) {
-    SaveWatcher watcher;
     // Before the first reading, so that no save falls between the two.
-    watcher.watch(invocation.request.path);
-    Session session(options_for(invocation), WatchPrinter(invocation.json, watcher));
+    SaveWatcher watcher(invocation.request.path);
+    Session session(options_for(invocation), WatchPrinter(invocation, watcher));
     session.submit(request_for(invocation, Goal::Measure));
     while (true) {
         watcher.wait();

@@ -36,15 +36,15 @@ void find_hosts_of_inlined(const LoweredResult& result, Roster& roster) {
 
 /// The expressions that a stage uses but that stand outside its definition, as in `Expr dx = ...`: the widest of each
 /// line.
-std::vector<Span> outlying_parts(const Stage& stage, const Ir& ir, const SourceFile& file) {
+std::vector<Span> outlying_parts(const Stage& stage, const Ir& ir, const Sources& sources) {
     const Span definition = ir.span(stage.origin);
-    std::map<int, Span> by_line;
+    std::map<std::pair<FileId, int>, Span> by_line;
     for_each_node(stage.values, [&](Expr node) {
         const Span span = ir.span(node->origin);
         const bool is_inside =
             span.file == definition.file && span.begin >= definition.begin && span.end <= definition.end;
-        if (span.file == FileId{0} && !node->args.empty() && !is_inside) {
-            Span& widest = by_line[file.position(span.begin).line];
+        if (span && !node->args.empty() && !is_inside) {
+            Span& widest = by_line[{span.file, sources[span.file].position(span.begin).line}];
             widest = span.end - span.begin > widest.end - widest.begin ? span : widest;
         }
     });
@@ -99,7 +99,7 @@ SourceLinks source_links_of(const LoweredResult& result) {
             continue;
         }
         links.statements.push_back({.func = stage.func, .stage = id, .span = pipeline.ir->span(stage.origin)});
-        for (const Span span : outlying_parts(stage, *pipeline.ir, (*result.sources)[FileId{0}])) {
+        for (const Span span : outlying_parts(stage, *pipeline.ir, *result.sources)) {
             links.statements.push_back({.func = stage.func, .stage = id, .span = span});
         }
     }
@@ -112,12 +112,28 @@ SourceLinks source_links_of(const LoweredResult& result) {
     return links;
 }
 
+assist::Facts facts_for(assist::Facts own, const LoweredResult& result, const std::vector<FileId>& files) {
+    std::map<std::string, std::vector<std::string>> spellings;
+    for (const Func& func : result.pipeline->funcs) {
+        for (const Span mention : func.mentions) {
+            if (std::ranges::count(files, mention.file) > 0) {
+                const std::string words =
+                    (*result.sources)[mention.file].text().substr(mention.begin, mention.end - mention.begin);
+                spellings[func.name].push_back(words.substr(0, words.find('[')));
+            }
+        }
+    }
+    for (assist::FuncFacts& func : own) {
+        func.spellings = spellings[func.name];
+    }
+    return own;
+}
+
 std::vector<LineHeat> line_heat_of(const Profile& profile) {
     std::vector<LineHeat> heat;
+    heat.reserve(profile.lines.size());
     for (const Profile::SourceLine& line : profile.lines) {
-        if (line.file == FileId{0}) {
-            heat.push_back({line.line, profile.share(line.time.ms), line.time.ms});
-        }
+        heat.push_back({line.line, profile.share(line.time.ms), line.time.ms, line.file});
     }
     return heat;
 }

@@ -11,8 +11,11 @@
 #include "app/window/playback/player.h"
 #include "app/window/playback/stand_in.h"
 #include "app/window/programs/programs.h"
+#include "app/window/project/choice_keeper.h"
 #include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
+#include "engine/live/project/remembered.h"
+#include "engine/live/project/request_files.h"
 #include "engine/target/registry.h"
 #include "views/editor/code_edit.h"
 
@@ -48,7 +51,7 @@ MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
     top_bar_ = new TopBar(link_, devices_);
     workbench_ = new Workbench(link_, selection_);
     status_bar_ = new StatusBar(link_);
-    document_ = std::make_unique<Document>(workbench_->code());
+    document_ = std::make_unique<Document>(workbench_->sources());
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -63,6 +66,7 @@ MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
     add_menus(*this);
     add_cost(*this, options);
     add_advice(*this);
+    keep_choices(*this);
     add_program_support(*this);
     add_confirmation(*this);
     top_bar_->add_offer(offer_);
@@ -85,11 +89,17 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::connect_parts() {
-    CodeEdit& code = workbench_->code();
+    SourceTabs& sources = workbench_->sources();
     typing_pause_.setSingleShot(true);
     connect(&typing_pause_, &QTimer::timeout, this, &MainWindow::submit);
-    connect(&code, &CodeEdit::edited, this, [this] { typing_pause_.start(typing_pause); });
-    connect(&code, &QPlainTextEdit::cursorPositionChanged, this, &MainWindow::show_cursor);
+    connect(&sources, &SourceTabs::edited, this, [this] { typing_pause_.start(typing_pause); });
+    connect(&sources, &SourceTabs::front_changed, this, &MainWindow::show_cursor);
+    sources.for_all(this, [this](CodeEdit& code) {
+        connect(&code, &QPlainTextEdit::cursorPositionChanged, this, &MainWindow::show_cursor);
+    });
+    connect(workbench_, &Workbench::files_read, document_.get(), &Document::show_files);
+    // Not at once, since others may have yet to hear of the result that led to it.
+    connect(document_.get(), &Document::outdated, this, [this] { typing_pause_.start(0); });
     connect(&top_bar_->target_box(), &TargetBox::chosen, this, &MainWindow::submit);
     connect(offer_, &TargetOffer::taken, &top_bar_->target_box(), &TargetBox::choose);
     connect(&top_bar_->size_box(), &SizeBox::chosen, this, &MainWindow::submit);
@@ -121,7 +131,8 @@ void MainWindow::start(const Request& request, const TextFile& file) {
 }
 
 void MainWindow::begin_document() {
-    choices_ = std::exchange(first_choices_, std::nullopt).value_or(Request());
+    const Request remembered = document_->path().isEmpty() ? Request() : recall_choices(document_->path().toStdString());
+    choices_ = with_remembered(std::exchange(first_choices_, std::nullopt).value_or(Request()), remembered);
     first_input_.clear();
     top_bar_->size_box().set_choice(choices_.size);
     top_bar_->forget_results();
@@ -135,6 +146,7 @@ Request MainWindow::request() const {
     Request request = choices_;
     request.path = (document_->path().isEmpty() ? document_->name() : document_->path()).toStdString();
     request.text = workbench_->code().text().toStdString();
+    request.files = document_->other_texts();
     request.target = top_bar_->target_box().target();
     request.size = top_bar_->size_box().choice();
     request.goal = Goal::Measure;
@@ -158,8 +170,23 @@ bool MainWindow::set_choices(const Request& wanted) {
     choices_.bindings = wanted.bindings;
     choices_.generator = wanted.generator;
     choices_.pipeline = wanted.pipeline;
-    return has_other_target || wanted.size != now.size || wanted.bindings != now.bindings ||
-           wanted.generator != now.generator || wanted.pipeline != now.pipeline;
+    choices_.project = wanted.project;
+    return has_other_target || wanted.size != now.size || !has_same_choices(wanted, now);
+}
+
+bool MainWindow::is_at(const Request& version) const {
+    return version.project == choices_.project && workbench_->sources().hold(version);
+}
+
+bool MainWindow::take_source(const Request& version) {
+    const Request before = request();
+    choices_.project = version.project;
+    document_->take_texts(version);
+    const bool is_new = !has_same_source(before, request());
+    if (is_new) {
+        submit();
+    }
+    return is_new;
 }
 
 void MainWindow::submit() {
@@ -198,8 +225,10 @@ void MainWindow::set_settings(const Settings& settings) {
 }
 
 void MainWindow::apply_editor_settings() {
-    workbench_->code().set_font_size(settings_.font_size);
-    workbench_->code().set_wrapping(settings_.wrap_lines);
+    workbench_->sources().change_look([this](SourceTabs::Look& look) {
+        look.font_size = settings_.font_size;
+        look.wraps = settings_.wrap_lines;
+    });
 }
 
 void MainWindow::show_document_status() {
@@ -210,7 +239,6 @@ void MainWindow::show_document_status() {
         whereabouts.replace(0, QDir::homePath().size(), "~");
     }
     setWindowTitle(document_->name() + mark + " – Loopwright");
-    workbench_->set_source_title(document_->name() + mark);
     top_bar_->set_title(document_->whereabouts().isEmpty() ? whereabouts : document_->whereabouts());
 }
 
@@ -227,7 +255,7 @@ void MainWindow::show_selection() {
 }
 
 void MainWindow::show_cursor() {
-    const QTextCursor cursor = workbench_->code().textCursor();
+    const QTextCursor cursor = workbench_->sources().front().code().textCursor();
     status_bar_->set_cursor(cursor.blockNumber() + 1, cursor.positionInBlock() + 1);
 }
 

@@ -15,7 +15,9 @@
 #include "app/window/pictures/pictures.h"
 #include "app/window/playback/playback_menu.h"
 #include "app/window/presentation/presentation.h"
+#include "app/window/project/project_items.h"
 #include "app/window/side_by_side.h"
+#include "app/window/sources/file_switching.h"
 #include "app/window/steps/steps.h"
 #include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
@@ -70,8 +72,14 @@ void add_file_menu(QMenu& menu, MainWindow& window) {
     }
     menu.addSeparator();
     QAction* save = add_item(menu, "&Save", "Ctrl+S", [&] { document.save(); });
+    QAction* save_all = add_item(menu, "Save A&ll", "Ctrl+Alt+S", [&] { document.save_all(); });
+    QObject::connect(&document, &Document::status_changed, save_all,
+                     [save_all, &document] { save_all->setEnabled(document.is_modified()); });
     add_item(menu, "Save &As…", "Ctrl+Shift+S", [&] { document.save_as(); });
     add_export(menu, window);
+    menu.addSeparator();
+    add_project_items(menu, window);
+    add_file_switching(menu, window);
     menu.addSeparator();
     add_item(menu, "&Quit", "Ctrl+Q", [&] { window.close(); });
     window.top_bar().add_button(with_icon(open, "folder2-open"));
@@ -79,7 +87,7 @@ void add_file_menu(QMenu& menu, MainWindow& window) {
 }
 
 void ask_for_line(Workbench& bench) {
-    CodeEdit& code = bench.code();
+    CodeEdit& code = bench.sources().front().code();
     const QString hint = QString("A line from 1 to %1.").arg(code.blockCount());
     const auto fault_of = [&](const QString& text) {
         return text.toInt() >= 1 && text.toInt() <= code.blockCount() ? QString() : hint;
@@ -87,48 +95,59 @@ void ask_for_line(Workbench& bench) {
     const QString current = QString::number(code.textCursor().blockNumber() + 1);
     if (const std::optional<QString> answer = ask(bench.window(), {"Go to Line", hint, current, fault_of})) {
         const int position = code.document()->findBlockByNumber(answer->toInt() - 1).position();
-        bench.focus(&bench.pane(PaneKind::Source));
+        bench.sources().bring_forward(code);
+        bench.focus_source();
         code.go_to({position, position});
     }
 }
 
+/// Keeps an action enabled while something holds for the editors.
+QAction* while_in_source(QAction* action, SourceTabs& sources, const std::function<bool()>& holds) {
+    const auto enable = [action, holds] { action->setEnabled(holds()); };
+    sources.for_all(action, [action, enable](CodeEdit& code) {
+        for (const auto signal : {&CodeEdit::undoAvailable, &CodeEdit::redoAvailable, &CodeEdit::copyAvailable}) {
+            QObject::connect(&code, signal, action, enable);
+        }
+        for (const auto signal : {&CodeEdit::problems_changed, &CodeEdit::edited}) {
+            QObject::connect(&code, signal, action, enable);
+        }
+    });
+    QObject::connect(&sources, &SourceTabs::front_changed, action, enable);
+    enable();
+    return action;
+}
+
 void add_text_items(QMenu& menu, MainWindow& window) {
-    CodeEdit& code = window.workbench().code();
-    const auto while_available = [&](QAction* action, void (QPlainTextEdit::*signal)(bool)) {
-        action->setEnabled(false);
-        QObject::connect(&code, signal, action, &QAction::setEnabled);
-        return action;
-    };
-    QAction* undo = while_available(add_item(menu, "&Undo", "Ctrl+Z", [&] { code.undo(); }), &CodeEdit::undoAvailable);
-    QAction* redo = while_available(add_item(menu, "&Redo", "Ctrl+Shift+Z; Ctrl+Y", [&] { code.redo(); }),
-                                    &CodeEdit::redoAvailable);
+    SourceTabs& sources = window.workbench().sources();
+    const auto code = [&sources]() -> CodeEdit& { return sources.front().code(); };
+    QAction* undo = while_in_source(add_item(menu, "&Undo", "Ctrl+Z", [code] { code().undo(); }), sources,
+                                    [code] { return code().document()->isUndoAvailable(); });
+    QAction* redo = while_in_source(add_item(menu, "&Redo", "Ctrl+Shift+Z; Ctrl+Y", [code] { code().redo(); }), sources,
+                                    [code] { return code().document()->isRedoAvailable(); });
     window.top_bar().add_button(with_icon(undo, "arrow-counterclockwise"));
     window.top_bar().add_button(with_icon(redo, "arrow-clockwise"));
     menu.addSeparator();
     // Each view has these keys for itself, so the menu only names them.
-    while_available(add_item(menu, "Cu&t\tCtrl+X", {}, [&] { code.cut(); }), &CodeEdit::copyAvailable);
-    while_available(add_item(menu, "&Copy\tCtrl+C", {}, [&] { code.copy(); }), &CodeEdit::copyAvailable);
-    add_item(menu, "&Paste\tCtrl+V", {}, [&] { code.paste(); });
-    add_item(menu, "Select &All\tCtrl+A", {}, [&] { code.selectAll(); });
-    add_item(menu, "Toggle Co&mment", "Ctrl+/", [&] { code.toggle_comment(); });
+    const auto has_selection = [code] { return code().textCursor().hasSelection(); };
+    while_in_source(add_item(menu, "Cu&t\tCtrl+X", {}, [code] { code().cut(); }), sources, has_selection);
+    while_in_source(add_item(menu, "&Copy\tCtrl+C", {}, [code] { code().copy(); }), sources, has_selection);
+    add_item(menu, "&Paste\tCtrl+V", {}, [code] { code().paste(); });
+    add_item(menu, "Select &All\tCtrl+A", {}, [code] { code().selectAll(); });
+    add_item(menu, "Toggle Co&mment", "Ctrl+/", [code] { code().toggle_comment(); });
 }
 
 void add_assisting_items(QMenu& menu, Workbench& bench) {
-    CodeEdit& code = bench.code();
-    const auto in_source = [&bench, &code](void (Assistant::*act)()) {
-        return [&bench, &code, act] {
-            bench.focus(&bench.pane(PaneKind::Source));
-            (code.assistant().*act)();
+    const auto in_source = [&bench](void (Assistant::*act)()) {
+        return [&bench, act] {
+            bench.focus_source();
+            (bench.sources().front().code().assistant().*act)();
         };
     };
     add_item(menu, "Complete the &Word", "Ctrl+Space", in_source(&Assistant::complete));
     add_item(menu, "&Show Parameters", "Ctrl+Shift+Space", in_source(&Assistant::show_parameters));
     add_item(menu, "Show &Help for the Name", "F1", in_source(&Assistant::show_help));
     QAction* fix = add_item(menu, "Apply Fi&x", QString(fix_keys) + "; Alt+Return", [&] { bench.apply_current_fix(); });
-    fix->setEnabled(false);
-    for (const auto signal : {&CodeEdit::problems_changed, &CodeEdit::edited}) {
-        QObject::connect(&code, signal, fix, [fix, &code] { fix->setEnabled(code.problem_to_fix() != nullptr); });
-    }
+    while_in_source(fix, bench.sources(), [&bench] { return bench.sources().problem_to_fix() != nullptr; });
 }
 
 void add_edit_menu(QMenu& menu, MainWindow& window) {
@@ -141,12 +160,12 @@ void add_edit_menu(QMenu& menu, MainWindow& window) {
     add_item(menu, "Find &Next", "F3", [&] { bench.find_next(true); });
     add_item(menu, "Find Pre&vious", "Shift+F3", [&] { bench.find_next(false); });
     add_item(menu, "R&eplace…", "Ctrl+H", [&] {
-        bench.focus(&bench.pane(PaneKind::Source));
-        bench.editor().show_replace();
+        bench.focus_source();
+        bench.sources().front().editor->show_replace();
     });
     menu.addSeparator();
     add_item(menu, "Go to &Line…", "Ctrl+G", [&] { ask_for_line(bench); });
-    add_item(menu, "Go to Matching &Bracket", "Ctrl+]", [&] { bench.code().go_to_matching_bracket(); });
+    add_item(menu, "Go to Matching &Bracket", "Ctrl+]", [&] { bench.sources().front().code().go_to_matching_bracket(); });
     add_item(menu, "Go to Next Pr&oblem", "F8", [&] { bench.go_to_next_problem(); });
 }
 
@@ -190,7 +209,7 @@ constexpr PaneKind learning_panes[] = {PaneKind::Lesson, PaneKind::Playback, Pan
                                        PaneKind::Cell};
 
 QAction* add_pane_item(QMenu& menu, Workbench& bench, const PaneInfo& info) {
-    return add_item(menu, info.title, info.keys, [&bench, kind = info.kind] { bench.focus(&bench.pane(kind)); });
+    return add_item(menu, info.title, info.keys, [&bench, kind = info.kind] { kind == PaneKind::Source ? bench.focus_source() : bench.focus(&bench.pane(kind)); });
 }
 
 void add_learn_menu(QMenu& menu, MainWindow& window) {

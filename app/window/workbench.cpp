@@ -24,10 +24,6 @@ const PaneInfo& info_of(PaneKind kind) {
     return pane_infos()[static_cast<size_t>(kind)];
 }
 
-std::string main_text_of(const Sources& sources) {
-    return sources.empty() ? std::string() : sources[FileId{0}].text();
-}
-
 QString heading_for(FailedResult::Phase phase) {
     if (phase == FailedResult::Phase::Text) {
         return "The source has an error";
@@ -39,6 +35,7 @@ QString heading_for(FailedResult::Phase phase) {
 
 Workbench::Workbench(LiveLink& link, Selection& selection) : link_(link), selection_(selection) {
     add_panes();
+    sources_ = new SourceTabs((*this)[Group::Source], {{}, &pane(PaneKind::Source), &editor()}, selection);
     keep_arranged(*this);
     patience_.setSingleShot(true);
     connect(&patience_, &QTimer::timeout, this, &Workbench::dim_what_is_behind);
@@ -78,10 +75,6 @@ CodeEdit& Workbench::code() const {
     return editor().code();
 }
 
-void Workbench::set_source_title(const QString& title) {
-    (*this)[Group::Source].set_title(&pane(PaneKind::Source), title);
-}
-
 void Workbench::forget_results() {
     shown_.clear();
     excused_.clear();
@@ -95,11 +88,25 @@ void Workbench::forget_results() {
     emit results_forgotten();
 }
 
+void Workbench::show_links(const LoweredResult& result) {
+    const SourceLinks links = source_links_of(result);
+    const assist::Facts facts = assist::facts_of(*result.pipeline, (*result.sources)[FileId{0}]);
+    sources_->annotate(*result.sources, [&](CodeEdit& each, const ReadText& read) {
+        each.set_links(read, links);
+        each.set_untaken(read, result.pipeline->untaken_branches);
+        each.assistant().set_facts(&each == &code() ? facts : facts_for(facts, result, read.ids));
+    });
+}
+
+void Workbench::show_heat(const Sources& sources, const std::vector<LineHeat>& heat) {
+    sources_->annotate(sources, [&](CodeEdit& each, const ReadText& read) { each.set_heat(read, heat); });
+}
+
 void Workbench::show_lowered(const std::shared_ptr<const LoweredResult>& result) {
     lowered_ = result;
+    emit files_read(*result->sources, true);
     selection_.set_roster(roster_of(*result));
-    code().set_links(main_text_of(*result->sources), source_links_of(*result));
-    code().assistant().set_facts(assist::facts_of(*result->pipeline, (*result->sources)[FileId{0}]));
+    show_links(*result);
     view<LoopsView>(PaneKind::Loops).set_nest({result, &result->nest});
     refresh(PaneKind::Loops);
     show_parameters(result->parameters);
@@ -118,7 +125,7 @@ void Workbench::take_times_away() {
     view<LoopsView>(PaneKind::Loops).set_profile(nullptr);
     view<LoopsView>(PaneKind::Loops).set_stand_in({});
     view<ImageView>(PaneKind::Image).tools()->setEnabled(false);
-    code().set_heat(main_text_of(*lowered_->sources), {});
+    show_heat(*lowered_->sources, {});
 }
 
 void Workbench::show_measured(const std::shared_ptr<const MeasuredResult>& result) {
@@ -138,8 +145,8 @@ void Workbench::show_measured(const std::shared_ptr<const MeasuredResult>& resul
     view<ProfileView>(PaneKind::Profile).set_written_for(target.has_stand_in() ? target.api : "");
     view<LoopsView>(PaneKind::Loops).set_profile(profile);
     view<ProfileView>(PaneKind::Profile).set_profile(profile);
-    code().set_heat(main_text_of(*result->lowered->sources), line_heat_of(*profile));
-    code().set_heat_stale(false);
+    show_heat(*result->lowered->sources, line_heat_of(*profile));
+    sources_->change_look([](SourceTabs::Look& look) { look.is_heat_stale = false; });
     refresh(PaneKind::Profile);
 }
 
@@ -173,6 +180,7 @@ void Workbench::show_listing(const std::shared_ptr<const ListingResult>& result)
 }
 
 void Workbench::show_failure(const std::shared_ptr<const FailedResult>& result) {
+    emit files_read(*result->sources, false);
     std::vector<Diagnostic> problems = result->diagnostics;
     if (is_fresh(PaneKind::Loops)) {
         problems.insert(problems.end(), lowered_->diagnostics.begin(), lowered_->diagnostics.end());
@@ -205,9 +213,21 @@ void Workbench::show_parameters(const Parameters& parameters) {
     }
 }
 
+void Workbench::mark_problems(const std::vector<Diagnostic>& problems, const Sources& sources) {
+    for (const SourceTabs::Tab& tab : sources_->tabs()) {
+        const ReadText read = SourceTabs::as_read(tab, sources);
+        const auto is_its_error = [&](const Diagnostic& problem) {
+            return problem.severity == Severity::Error && std::ranges::count(read.ids, problem.span.file) > 0;
+        };
+        tab.code().set_problems(read, problems);
+        const bool has_company = sources_->tabs().size() > 1;
+        sources_->set_badge(tab, has_company ? static_cast<int>(std::ranges::count_if(problems, is_its_error)) : 0);
+    }
+}
+
 void Workbench::show_problems(const std::vector<Diagnostic>& problems, const Sources& sources,
                               const std::string& printed) {
-    code().set_problems(main_text_of(sources), problems);
+    mark_problems(problems, sources);
     view<ProblemsView>(PaneKind::Problems).set_problems(problems, sources, printed);
     Pane& problems_pane = pane(PaneKind::Problems);
     if (view<ProblemsView>(PaneKind::Problems).count() == 0) {
@@ -259,7 +279,7 @@ void Workbench::dim_what_is_behind() {
             pane(info.kind).set_stale(!is_fresh(info.kind));
         }
     }
-    code().set_heat_stale(!is_fresh(PaneKind::Profile));
+    sources_->change_look([this](SourceTabs::Look& look) { look.is_heat_stale = !is_fresh(PaneKind::Profile); });
 }
 
 void Workbench::excuse(PaneKind kind, const Excuse& excuse) {
@@ -303,8 +323,8 @@ void Workbench::show_find() {
     if (ListingView* listing = listing_with_focus()) {
         listing->show_search();
     } else {
-        focus(&pane(PaneKind::Source));
-        editor().show_find();
+        focus_source();
+        sources_->front().editor->show_find();
     }
 }
 
@@ -312,26 +332,33 @@ void Workbench::find_next(bool forward) {
     if (ListingView* listing = listing_with_focus()) {
         listing->find_next(!forward);
     } else {
-        editor().step(forward);
+        sources_->front().editor->step(forward);
     }
 }
 
 void Workbench::go_to_problem(Span span) {
-    if (const std::optional<CodeRange> range = code().annotations().find_problem(span)) {
-        focus(&pane(PaneKind::Source));
-        code().go_to({range->begin, range->begin});
+    for (const SourceTabs::Tab& tab : sources_->tabs()) {
+        if (const std::optional<CodeRange> range = tab.code().annotations().find_problem(span)) {
+            focus(tab.page);
+            tab.code().go_to({range->begin, range->begin});
+            return;
+        }
     }
 }
 
 void Workbench::go_to_next_problem() {
-    auto problems = code().annotations().problems({0, static_cast<int>(code().text().size())});
-    const int cursor = code().textCursor().position();
-    const auto next = std::ranges::min_element(problems, {}, [cursor](const auto& problem) {
-        return std::pair(problem.range.begin <= cursor, problem.range.begin);
-    });
+    // In the order of the tabs, and then of their texts.
+    using Place = std::pair<const SourceTabs::Tab*, int>;
+    std::map<Place, Span> problems;
+    for (const SourceTabs::Tab& tab : sources_->tabs()) {
+        for (const auto& problem : tab.code().annotations().problems({0, static_cast<int>(tab.code().text().size())})) {
+            problems.emplace(Place(&tab, problem.range.begin), problem.what->span);
+        }
+    }
+    const auto next = problems.upper_bound({&sources_->front(), sources_->front().code().textCursor().position()});
     bring_forward(PaneKind::Problems);
-    if (next != problems.end()) {
-        go_to_problem(next->what->span);
+    if (!problems.empty()) {
+        go_to_problem((next == problems.end() ? problems.begin() : next)->second);
     }
 }
 
@@ -340,14 +367,18 @@ void Workbench::apply_current_fix() {
                                                        ? view<ProblemsView>(PaneKind::Problems).current_fix()
                                                        : std::nullopt) {
         apply_fix(*fix);
-    } else if (const Diagnostic* problem = code().problem_to_fix()) {
+    } else if (const Diagnostic* problem = sources_->problem_to_fix()) {
         apply_fix(*problem->repair);
     }
 }
 
 void Workbench::apply_fix(const Diagnostic::Fix& fix) {
-    if (code().apply_fix(fix)) {
-        focus(&pane(PaneKind::Source));
+    for (const SourceTabs::Tab& tab : sources_->tabs()) {
+        if (tab.code().annotations().find_fix(fix)) {
+            focus(tab.page);
+            tab.code().apply_fix(fix);
+            return;
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/window/excuses.h"
 #include "app/window/live_link.h"
+#include "app/window/sources/source_tabs.h"
 #include "views/common/panes/pane.h"
 #include "views/common/selection/selection.h"
 
@@ -9,8 +10,6 @@
 
 namespace lw {
 
-class CodeEdit;
-class Editor;
 class ListingView;
 struct Theme;
 
@@ -26,8 +25,12 @@ public:
     View& view(PaneKind kind) const {
         return static_cast<View&>(*pane(kind).view());
     }
+    /// These two are of the document's own file.
     Editor& editor() const;
     CodeEdit& code() const;
+    SourceTabs& sources() const { return *sources_; }
+    /// Gives the keyboard to the file that is in front.
+    void focus_source() { focus(sources_->front().page); }
 
     // A feature fills its own pane and then calls one of these. The rest follows from the pane's row in `pane_infos`:
     // it says why it is empty while the text is broken or the target cannot run, and is dimmed once it is behind.
@@ -56,7 +59,6 @@ public:
     void add_offer(QAction* action);
     /// For another document.
     void forget_results();
-    void set_source_title(const QString& title);
     /// These act on the listing that has the keyboard, else on the source.
     void show_find();
     void find_next(bool forward);
@@ -67,10 +69,14 @@ public:
 signals:
     /// Another document is open: drop whatever was kept of the last one.
     void results_forgotten();
+    /// Comes before the editors hear what a result says of the files. `is_whole` is false if reading ended early.
+    void files_read(const lw::Sources& sources, bool is_whole);
     void binding_changed(const QString& name, const QString& value);
 
 private:
     void add_panes();
+    void show_links(const LoweredResult& result);
+    void show_heat(const Sources& sources, const std::vector<LineHeat>& heat);
     void show_lowered(const std::shared_ptr<const LoweredResult>& result);
     void take_times_away();
     void show_measured(const std::shared_ptr<const MeasuredResult>& result);
@@ -86,11 +92,13 @@ private:
     void explain_empty_panes(const QString& heading, const QString& detail);
     ListingView* listing_with_focus() const;
     void go_to_problem(Span span);
+    void mark_problems(const std::vector<Diagnostic>& problems, const Sources& sources);
     void apply_fix(const Diagnostic::Fix& fix);
 
     LiveLink& link_;
     Selection& selection_;
     std::vector<Pane*> panes_;
+    SourceTabs* sources_ = nullptr;
 
     /// The revision that each pane shows, and for which each listing was asked for.
     std::map<PaneKind, Revision> shown_;

@@ -87,6 +87,25 @@ std::string hunk_text(const Diff& diff, size_t begin, size_t end) {
     return text;
 }
 
+std::string hunks_text(const Diff& diff, size_t reach) {
+    std::vector<std::pair<size_t, size_t>> hunks;
+    for (size_t index = 0; index < diff.size(); index++) {
+        if (!is_change(diff[index])) {
+            continue;
+        }
+        const size_t begin = index - std::min(index, reach);
+        if (hunks.empty() || hunks.back().second < begin) {
+            hunks.emplace_back(begin, 0);
+        }
+        hunks.back().second = std::min(index + reach + 1, diff.size());
+    }
+    std::string text;
+    for (const auto& [begin, end] : hunks) {
+        text += hunk_text(diff, begin, end);
+    }
+    return text;
+}
+
 } // namespace
 
 Diff diff_lines(std::span<const std::string> before, std::span<const std::string> after) {
@@ -131,21 +150,14 @@ bool has_changes(const Diff& diff) {
 }
 
 std::string unified_text(const Diff& diff, int context) {
-    const auto reach = static_cast<size_t>(context);
-    std::vector<std::pair<size_t, size_t>> hunks;
-    for (size_t index = 0; index < diff.size(); index++) {
-        if (!is_change(diff[index])) {
-            continue;
-        }
-        const size_t begin = index - std::min(index, reach);
-        if (hunks.empty() || hunks.back().second < begin) {
-            hunks.emplace_back(begin, 0);
-        }
-        hunks.back().second = std::min(index + reach + 1, diff.size());
-    }
     std::string text;
-    for (const auto& [begin, end] : hunks) {
-        text += hunk_text(diff, begin, end);
+    for (auto line = diff.begin(); line != diff.end();) {
+        if (line->kind == DiffLine::Kind::Heading) {
+            text += fmt::format("=== {}\n", (line++)->text);
+        }
+        const auto end = std::ranges::find(line, diff.end(), DiffLine::Kind::Heading, &DiffLine::kind);
+        text += hunks_text(Diff(line, end), static_cast<size_t>(context));
+        line = end;
     }
     return text;
 }

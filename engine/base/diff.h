@@ -10,7 +10,8 @@ namespace lw {
 
 /// One line of the shortest way from one text to another.
 struct DiffLine {
-    enum class Kind : uint8_t { Same, Removed, Added };
+    /// In a diff of several files, a Heading names the one whose lines follow, and is on neither side.
+    enum class Kind : uint8_t { Same, Removed, Added, Heading };
 
     Kind kind = Kind::Same;
     /// The line's index on each side, from 0, or -1 on the side that lacks it.
@@ -31,7 +32,7 @@ Diff diff_texts(std::string_view before, std::string_view after);
 Diff diff_columns(std::string_view before, std::string_view after);
 
 bool has_changes(const Diff& diff);
-/// The changed lines with `context` lines round them, in hunks as `diff -u` prints them, without the files' names.
+/// The changed lines with `context` lines round them, in hunks as `diff -u` prints them. Only a Heading names a file.
 std::string unified_text(const Diff& diff, int context = 2);
 
 } // namespace lw

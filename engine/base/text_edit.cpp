@@ -52,7 +52,7 @@ std::string edited(std::string_view text, const TextEdit& edit) {
 }
 
 TextEdit inverse(std::string_view text, const TextEdit& edit) {
-    TextEdit result;
+    TextEdit result{.file = edit.file};
     int64_t shift = 0;
     for (const auto& [begin, end, added] : edit.replacements) {
         const auto moved = static_cast<uint32_t>(begin + shift);
@@ -73,7 +73,7 @@ TextEdit composed(std::string_view text, const TextEdit& first, const TextEdit& 
     bytes = trace_edit(trace_edit(bytes, first), second);
     bytes.push_back({.from = size});
 
-    TextEdit result;
+    TextEdit result{.file = first.file};
     uint32_t next = 0;
     std::string added;
     for (const TracedByte& byte : bytes) {

@@ -109,9 +109,9 @@ AdviceCard::AdviceCard(const Advice& advice, const Sources& sources, int width, 
     add_paragraph(prose(cause, theme().muted), text_left, right);
     height_ += 6;
     if (advice.fix) {
-        add_fix(*advice.fix, sources[FileId{0}].text(), button);
+        add_fix(*advice.fix, sources[advice.fix->edit.file].text(), button);
     } else {
-        add_paragraph(prose("No small edit of this file was found to help.", theme().faint), text_left, right);
+        add_paragraph(prose("No small edit was found to help.", theme().faint), text_left, right);
     }
     height_ = std::max(height_, rounds_.bottom()) + metrics::gap;
 }

@@ -77,6 +77,10 @@ void pair_run(std::span<const PairedHalf> removed, std::span<const PairedHalf> a
     }
 }
 
+bool is_same_row(const PairedRow& row) {
+    return row.kind == PairedRow::Kind::Same;
+}
+
 bool is_changed_row(const PairedRow& row) {
     return row.kind == PairedRow::Kind::Changed;
 }
@@ -98,6 +102,11 @@ std::vector<PairedRow> pair_rows(const Diff& diff) {
             pair_run(removed, added, rows);
             removed.clear();
             added.clear();
+            if (line.kind == DiffLine::Kind::Heading) {
+                rows.push_back({PairedRow::Kind::Heading, {}, {.text = QString::fromStdString(line.text)}});
+                comment_before = comment_after = false;
+                continue;
+            }
             rows.push_back({PairedRow::Kind::Same, half_of(line, line.before, comment_before),
                             half_of(line, line.after, comment_after)});
         }
@@ -111,17 +120,23 @@ std::vector<PairedRow> fold_rows(const std::vector<PairedRow>& rows, const std::
         return rows;
     }
     std::vector<PairedRow> shown;
+    // Lines are numbered anew in each file, so a key counts on from the file's heading.
+    int heading = 0;
     for (auto run = rows.begin(); run != rows.end();) {
-        const auto change = std::find_if(run, rows.end(), is_changed_row);
-        const auto next = std::find_if_not(change, rows.end(), is_changed_row);
-        const int lead = run == rows.begin() ? 0 : context_rows;
-        const int hidden = static_cast<int>(change - run) - lead - (change == rows.end() ? 0 : context_rows);
-        if (hidden > context_rows && !opened.contains(run[lead].before.line)) {
+        const auto change = std::ranges::find_if_not(run, rows.end(), is_same_row);
+        const auto next = std::find_if(change, rows.end(), is_same_row);
+        const int lead = run != rows.begin() && is_changed_row(run[-1]) ? context_rows : 0;
+        const int tail = change != rows.end() && is_changed_row(*change) ? context_rows : 0;
+        const int hidden = static_cast<int>(change - run) - lead - tail;
+        if (hidden > context_rows && !opened.contains(heading + run[lead].before.line)) {
             shown.insert(shown.end(), run, run + lead);
-            shown.push_back({PairedRow::Kind::Fold, run[lead].before, run[lead].after, hidden});
+            shown.push_back({PairedRow::Kind::Fold, run[lead].before, run[lead].after, hidden, heading + run[lead].before.line});
             run += lead + hidden;
         }
         shown.insert(shown.end(), run, next);
+        for (auto row = change; row != next; ++row) {
+            heading = row->kind == PairedRow::Kind::Heading ? static_cast<int>(row - rows.begin()) : heading;
+        }
         run = next;
     }
     return shown;

@@ -10,7 +10,8 @@ namespace lw {
 
 /// A row of a diff that is shown side by side.
 struct PairedRow {
-    enum class Kind : uint8_t { Same, Changed, Fold };
+    /// A Heading has the name of the file that follows as the text of `after`.
+    enum class Kind : uint8_t { Same, Changed, Fold, Heading };
 
     struct Half {
         /// Counts from 1. It is 0 where this side has no line.
@@ -28,11 +29,13 @@ struct PairedRow {
     Half after;
     /// Of a Fold: how many rows it stands for. Its halves are those of the first.
     int hidden = 0;
+    /// Of a Fold: what tells it from the others.
+    int key = 0;
 };
 
 /// Puts each removed line beside the added line that is most like it.
 std::vector<PairedRow> pair_rows(const Diff& diff);
-/// Folds the unchanged rows that are far from a change, but not the runs whose first line before is in `opened`.
+/// Folds the unchanged rows that are far from a change, but not the runs whose key is in `opened`.
 std::vector<PairedRow> fold_rows(const std::vector<PairedRow>& rows, const std::set<int>& opened);
 /// The first row of each run of changes.
 std::vector<int> change_starts(const std::vector<PairedRow>& rows);

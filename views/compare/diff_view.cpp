@@ -116,6 +116,12 @@ void DiffView::paint_row(QPainter& painter, int index) const {
                     format_count(row.hidden, "unchanged line"), ui_font(11), theme().faint);
         return;
     }
+    if (row.kind == PairedRow::Kind::Heading) {
+        painter.fillRect(box, theme().selection);
+        paint_words(painter, box.adjusted(metrics::padding, 0, 0, 0), Qt::AlignLeft, row.after.text,
+                    ui_font(12, QFont::DemiBold), theme().text);
+        return;
+    }
     const int half = box.width() / 2;
     paint_half(painter, {0, box.top(), half, box.height()}, row, false);
     paint_half(painter, {half + 1, box.top(), box.width() - half - 1, box.height()}, row, true);
@@ -157,7 +163,7 @@ void DiffView::mouseMoveEvent(QMouseEvent* event) {
 
 void DiffView::mousePressEvent(QMouseEvent* event) {
     if (const PairedRow* fold = fold_at(event->pos()); fold && event->button() == Qt::LeftButton) {
-        opened_.insert(fold->before.line);
+        opened_.insert(fold->key);
         arrange();
     }
 }
@@ -166,7 +172,7 @@ void DiffView::toggle_folds() {
     const size_t open_before = opened_.size();
     for (const PairedRow& row : rows_) {
         if (row.kind == PairedRow::Kind::Fold) {
-            opened_.insert(row.before.line);
+            opened_.insert(row.key);
         }
     }
     if (opened_.size() == open_before) {

@@ -52,34 +52,34 @@ void Annotations::clear() {
     set_step_call({}, {});
 }
 
-void Annotations::set_links(const std::string& read, SourceLinks links) {
+void Annotations::set_links(const ReadText& read, SourceLinks links) {
     links_text_ = TrackedText(read, text_);
     links_ = std::move(links);
     place_links();
 }
 
-void Annotations::set_heat(const std::string& read, std::vector<LineHeat> heat) {
+void Annotations::set_heat(const ReadText& read, std::vector<LineHeat> heat) {
     heat_text_ = TrackedText(read, text_);
     heat_ = std::move(heat);
     place_heat();
 }
 
-void Annotations::set_problems(const std::string& read, std::vector<Diagnostic> problems) {
+void Annotations::set_problems(const ReadText& read, std::vector<Diagnostic> problems) {
     problems_text_ = TrackedText(read, text_);
     problems_ = std::move(problems);
 }
 
-void Annotations::set_advice(const std::string& read, std::vector<SourceAdvice> advice) {
+void Annotations::set_advice(const ReadText& read, std::vector<SourceAdvice> advice) {
     advice_text_ = TrackedText(read, text_);
     advice_ = std::move(advice);
 }
 
-void Annotations::set_untaken(const std::string& read, std::vector<Span> branches) {
+void Annotations::set_untaken(const ReadText& read, std::vector<Span> branches) {
     untaken_text_ = TrackedText(read, text_);
     untaken_ = std::move(branches);
 }
 
-void Annotations::set_step_call(const std::string& read, Span call) {
+void Annotations::set_step_call(const ReadText& read, Span call) {
     step_text_ = call ? TrackedText(read, text_) : TrackedText();
     step_call_ = call;
 }
@@ -92,7 +92,7 @@ void Annotations::place_links() {
 void Annotations::place_heat() {
     heated_lines_.clear();
     for (const LineHeat& heat : heat_) {
-        if (const auto range = heat_text_.find(heat_text_.line(heat.line))) {
+        if (const auto range = heat_text_.find(heat_text_.is_of(heat.file) ? heat_text_.line(heat.line) : Span())) {
             heated_lines_.push_back({*range, heat});
         }
     }

@@ -19,6 +19,7 @@ struct LineHeat {
     int line = 0;
     double share = 0;
     double ms = 0;
+    FileId file{0};
 };
 
 /// Advice, as far as the source shows it.
@@ -42,12 +43,12 @@ public:
     void clear();
 
     /// Each comes with the text that its spans and line numbers refer to.
-    void set_links(const std::string& read, SourceLinks links);
-    void set_heat(const std::string& read, std::vector<LineHeat> heat);
-    void set_problems(const std::string& read, std::vector<Diagnostic> problems);
-    void set_advice(const std::string& read, std::vector<SourceAdvice> advice);
-    void set_untaken(const std::string& read, std::vector<Span> branches);
-    void set_step_call(const std::string& read, Span call);
+    void set_links(const ReadText& read, SourceLinks links);
+    void set_heat(const ReadText& read, std::vector<LineHeat> heat);
+    void set_problems(const ReadText& read, std::vector<Diagnostic> problems);
+    void set_advice(const ReadText& read, std::vector<SourceAdvice> advice);
+    void set_untaken(const ReadText& read, std::vector<Span> branches);
+    void set_step_call(const ReadText& read, Span call);
 
     /// Those that touch a range of the text.
     std::vector<Placed<Selected>> mentions(CodeRange within) const;
@@ -67,6 +68,8 @@ public:
     Selected meaning_at(int position, CodeRange line, FuncId preferred) const;
     /// Where a selection is: at its span, else where its place was made, else at its definition.
     std::optional<CodeRange> find(const Selected& selected) const;
+    /// Whether the words of a selection are in this file.
+    bool has_words_of(const Selected& selected) const { return links_text_.find(selected.span).has_value(); }
     /// Where a span of one of the problems is.
     std::optional<CodeRange> find_problem(Span span) const { return problems_text_.find(span); }
     /// What a fix of one of the problems would replace, unless that has been edited since.

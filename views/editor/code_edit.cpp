@@ -79,7 +79,7 @@ void CodeEdit::set_wrapping(bool wrap) {
     setLineWrapMode(wrap ? WidgetWidth : NoWrap);
 }
 
-void CodeEdit::set_links(const std::string& read, SourceLinks links) {
+void CodeEdit::set_links(const ReadText& read, SourceLinks links) {
     annotations_.set_links(read, std::move(links));
     QSet<QString> names;
     for (const auto& [range, mention] : annotations_.mentions({0, static_cast<int>(text().size())})) {
@@ -89,7 +89,7 @@ void CodeEdit::set_links(const std::string& read, SourceLinks links) {
     repaint_all();
 }
 
-void CodeEdit::set_heat(const std::string& read, std::vector<LineHeat> heat) {
+void CodeEdit::set_heat(const ReadText& read, std::vector<LineHeat> heat) {
     annotations_.set_heat(read, std::move(heat));
     gutter_->update();
 }
@@ -98,18 +98,18 @@ void CodeEdit::set_heat_stale(bool stale) {
     gutter_->set_heat_stale(stale);
 }
 
-void CodeEdit::set_problems(const std::string& read, std::vector<Diagnostic> problems) {
+void CodeEdit::set_problems(const ReadText& read, std::vector<Diagnostic> problems) {
     annotations_.set_problems(read, std::move(problems));
     repaint_all();
     emit problems_changed();
 }
 
-void CodeEdit::set_advice(const std::string& read, std::vector<SourceAdvice> advice) {
+void CodeEdit::set_advice(const ReadText& read, std::vector<SourceAdvice> advice) {
     annotations_.set_advice(read, std::move(advice));
     repaint_all();
 }
 
-void CodeEdit::set_untaken(const std::string& read, std::vector<Span> branches) {
+void CodeEdit::set_untaken(const ReadText& read, std::vector<Span> branches) {
     annotations_.set_untaken(read, std::move(branches));
     viewport()->update();
 }
@@ -131,7 +131,7 @@ void CodeEdit::set_heat_hidden(bool hidden) {
     gutter_->set_heat_hidden(hidden);
 }
 
-void CodeEdit::set_step_call(const std::string& read, Span call) {
+void CodeEdit::set_step_call(const ReadText& read, Span call) {
     annotations_.set_step_call(read, call);
     if (const std::optional<CodeRange> range = annotations_.step_call(); range && !hasFocus()) {
         reveal(range->begin);

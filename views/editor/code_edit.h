@@ -19,7 +19,7 @@ class NumberScrubber;
 /// Without its line break.
 CodeRange range_of(const QTextBlock& block);
 
-/// The text of the document, with what the engine has said about it drawn in and beside it.
+/// The text of one file, with what the engine has said about it drawn in and beside it.
 class CodeEdit : public QPlainTextEdit {
     Q_OBJECT
 
@@ -42,17 +42,17 @@ public:
     void set_wrapping(bool wrap);
 
     const Annotations& annotations() const { return annotations_; }
-    void set_links(const std::string& read, SourceLinks links);
-    void set_heat(const std::string& read, std::vector<LineHeat> heat);
+    void set_links(const ReadText& read, SourceLinks links);
+    void set_heat(const ReadText& read, std::vector<LineHeat> heat);
     void set_heat_stale(bool stale);
     void set_heat_hidden(bool hidden);
-    void set_problems(const std::string& read, std::vector<Diagnostic> problems);
-    void set_advice(const std::string& read, std::vector<SourceAdvice> advice);
+    void set_problems(const ReadText& read, std::vector<Diagnostic> problems);
+    void set_advice(const ReadText& read, std::vector<SourceAdvice> advice);
     /// The host code's branches that were not taken, which are dimmed.
-    void set_untaken(const std::string& read, std::vector<Span> branches);
+    void set_untaken(const ReadText& read, std::vector<Span> branches);
     void set_matches(std::vector<CodeRange> matches);
     /// Boxes the directive that the Steps pane is at, or none, and scrolls to it unless the editor has the keyboard.
-    void set_step_call(const std::string& read, Span call);
+    void set_step_call(const ReadText& read, Span call);
     /// Marks the definition that a run is storing, or none. It never scrolls under the keyboard or the pointer.
     void set_running(StageId stage, bool scrolls);
     /// Where that is.
@@ -60,13 +60,15 @@ public:
 
     /// Selects a range, and scrolls to it if it is out of sight.
     void go_to(CodeRange range);
+    /// Scrolls to a position if it is out of sight.
+    void reveal(int position);
     void go_to_matching_bracket();
     void toggle_comment();
     /// As an undo step of its own. It leaves the cursor after the new text.
     void replace(CodeRange range, const QString& text);
     /// Makes several replacements as one undo step, and shows the main one. Their spans refer to `read` and do not
     /// overlap. Does nothing, and says so, if the words that any would replace have been edited since.
-    bool apply_changes(const std::string& read, std::vector<Diagnostic::Fix> changes);
+    bool apply_changes(const ReadText& read, std::vector<Diagnostic::Fix> changes);
     /// Becomes `wanted` in one undo step, which touches only the part that differs.
     void apply_text(const QString& wanted);
     /// The same, but in place of the draft before it, so that all of a drag is one undo step.
@@ -118,7 +120,6 @@ private:
     bool undo_draft();
     void follow_edit(int position);
     bool edit_with_key(const QKeyEvent& event);
-    void reveal(int position);
     void place_gutter();
     void repaint_all();
     QColor background_of(const Line& line) const;

@@ -65,7 +65,7 @@ void CodeEdit::replace_all(const std::vector<Replacement>& replacements) {
     emit rewritten();
 }
 
-bool CodeEdit::apply_changes(const std::string& read, std::vector<Diagnostic::Fix> changes) {
+bool CodeEdit::apply_changes(const ReadText& read, std::vector<Diagnostic::Fix> changes) {
     std::ranges::stable_sort(changes, {}, [](const Diagnostic::Fix& change) { return change.span.begin; });
     const TrackedText tracked(read, text());
     std::vector<Replacement> replacements;

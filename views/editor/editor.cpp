@@ -2,6 +2,7 @@
 
 #include "views/common/panes/find_bar.h"
 #include "views/common/panes/pane_tabs.h"
+#include "views/editor/change_bar.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -31,7 +32,7 @@ QToolButton* make_option(const QString& text, const QString& label, const QKeySe
 } // namespace
 
 Editor::Editor(Selection& selection)
-    : selection_(selection), code_(new CodeEdit(selection)), bar_(new FindBar),
+    : selection_(selection), code_(new CodeEdit(selection)), change_bar_(new ChangeBar), bar_(new FindBar),
       match_case_(make_option("Aa", "Match case", QKeySequence("Alt+C"))),
       whole_words_(make_option("Word", "Whole words only", QKeySequence("Alt+W"))), replacement_(new QLineEdit),
       replace_row_(make_replace_row()) {
@@ -41,6 +42,7 @@ Editor::Editor(Selection& selection)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
+    layout->addWidget(change_bar_);
     layout->addWidget(bar_);
     layout->addWidget(code_, 1);
     setFocusProxy(code_);

@@ -7,14 +7,16 @@ class QToolButton;
 
 namespace lw {
 
+class ChangeBar;
 class FindBar;
 
-/// The source, under a bar for finding and replacing.
+/// One file, under bars for finding and replacing, and for a change on disk.
 class Editor : public QWidget {
 public:
     explicit Editor(Selection& selection);
 
     CodeEdit& code() const { return *code_; }
+    ChangeBar& change_bar() const { return *change_bar_; }
 
     void show_find();
     void show_replace();
@@ -36,6 +38,7 @@ private:
 
     Selection& selection_;
     CodeEdit* code_;
+    ChangeBar* change_bar_;
     FindBar* bar_;
     QToolButton* match_case_;
     QToolButton* whole_words_;

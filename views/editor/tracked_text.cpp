@@ -15,11 +15,11 @@ TextDifference difference_of(const QString& before, const QString& after, int la
             static_cast<int>(after.size()) - start - same_end};
 }
 
-TrackedText::TrackedText(const std::string& read, const QString& now)
-    : read_(SourceFile({}, read)), now_(QString::fromStdString(read)) {
+TrackedText::TrackedText(const ReadText& read, const QString& now)
+    : read_(SourceFile({}, read.text)), ids_(read.ids), now_(QString::fromStdString(read.text)) {
     int position = 0;
-    positions_.reserve(read.size() + 1);
-    for (const unsigned char byte : read) {
+    positions_.reserve(read.text.size() + 1);
+    for (const unsigned char byte : read.text) {
         positions_.push_back(position);
         const bool continues = (byte & 0xC0) == 0x80;
         const int units = byte >= 0xF0 ? 2 : 1;
@@ -41,8 +41,12 @@ int TrackedText::position_of(uint32_t offset) const {
     return positions_[std::min<size_t>(offset, positions_.size() - 1)];
 }
 
+bool TrackedText::is_of(FileId file) const {
+    return std::ranges::count(ids_, file) > 0;
+}
+
 std::optional<CodeRange> TrackedText::find(Span span) const {
-    if (!read_ || span.file != FileId{0}) {
+    if (!is_of(span.file)) {
         return std::nullopt;
     }
     CodeRange range{position_of(span.begin), position_of(span.end)};
@@ -63,7 +67,7 @@ std::optional<CodeRange> TrackedText::find(Span span) const {
 }
 
 std::optional<CodeRange> TrackedText::find_untouched(Span span) const {
-    if (!read_ || span.file != FileId{0}) {
+    if (!is_of(span.file)) {
         return std::nullopt;
     }
     CodeRange range{position_of(span.begin), position_of(span.end)};
@@ -84,7 +88,7 @@ Span TrackedText::line(int number) const {
         return {};
     }
     const auto begin = static_cast<uint32_t>(text.data() - read_->text().data());
-    return {FileId{0}, begin + static_cast<uint32_t>(indent), begin + static_cast<uint32_t>(text.size())};
+    return {ids_.front(), begin + static_cast<uint32_t>(indent), begin + static_cast<uint32_t>(text.size())};
 }
 
 } // namespace lw

@@ -1,5 +1,6 @@
 #include "views/history/entries.h"
 
+#include "engine/live/project/request_files.h"
 #include "views/common/style/theme.h"
 #include "views/common/text/format.h"
 
@@ -13,7 +14,7 @@ namespace lw {
 namespace {
 
 Diff changed_lines(const Version& before, const Version& after) {
-    Diff lines = diff_texts(before.request.text, after.request.text);
+    Diff lines = diff_sources(before.request, after.request);
     for (DiffLine& line : lines) {
         line.text.erase(0, line.text.find_first_not_of(" \t"));
     }
@@ -46,6 +47,10 @@ QString changes_as_html(const VersionEntry& entry) {
     constexpr size_t most = 12;
     QString html;
     for (size_t index = 0; index < std::min(entry.changes.size(), most); index++) {
+        if (entry.changes[index].kind == DiffLine::Kind::Heading) {
+            html += coloured_line(QString::fromStdString(entry.changes[index].text), theme().muted);
+            continue;
+        }
         const bool added = entry.changes[index].kind == DiffLine::Kind::Added;
         html += coloured_line((added ? "+ " : "− ") + QString::fromStdString(entry.changes[index].text),
                               added ? theme().good : theme().bad);

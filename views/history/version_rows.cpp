@@ -186,8 +186,12 @@ void VersionRows::paint_changes(QPainter& painter, const VersionEntry& entry, QR
     const int count = static_cast<int>(entry.changes.size());
     for (int index = 0; index < std::min(count, most_change_lines); index++) {
         const DiffLine& change = entry.changes[index];
-        paint_signed_code(painter, line,
-                          (change.kind == DiffLine::Kind::Added ? "+ " : "− ") + QString::fromStdString(change.text));
+        const QString text = QString::fromStdString(change.text);
+        if (change.kind == DiffLine::Kind::Heading) {
+            paint_words(painter, line, Qt::AlignLeft, text, ui_font(11, QFont::DemiBold), theme().muted);
+        } else {
+            paint_signed_code(painter, line, (change.kind == DiffLine::Kind::Added ? "+ " : "− ") + text);
+        }
         line.translate(0, change_line_height);
     }
     if (count > most_change_lines) {

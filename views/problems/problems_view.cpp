@@ -14,7 +14,7 @@
 namespace lw {
 namespace {
 
-enum class RowKind { Error, Warning, Notice, Note, Fix, Why, Printed };
+enum class RowKind { Error, Warning, Notice, Note, Fix, Why, Project, Printed };
 
 constexpr int kind_role = Qt::UserRole;
 constexpr int where_role = Qt::UserRole + 1;
@@ -28,13 +28,14 @@ struct RowLook {
 };
 
 RowLook look_of(const QModelIndex& index) {
-    constexpr std::array<RowLook, 7> looks{{
+    constexpr std::array<RowLook, 8> looks{{
         {"x-circle-fill", &Theme::bad, &Theme::text, 0},
         {"exclamation-triangle-fill", &Theme::warn, &Theme::text, 0},
         {"info-circle", &Theme::accent, &Theme::muted, 0},
         {"arrow-return-right", &Theme::edge, &Theme::muted, 22},
         {"wrench-adjustable", &Theme::accent, &Theme::accent, 22},
         {"eye", &Theme::accent, &Theme::accent, 22},
+        {"gear", &Theme::accent, &Theme::accent, 22},
         {"terminal", &Theme::muted, &Theme::muted, 0},
     }};
     return looks.at(index.data(kind_role).toInt());
@@ -122,7 +123,7 @@ void ProblemsView::set_problems(const std::vector<Diagnostic>& problems, const S
         return std::tuple(problem.severity, problem.span.file, problem.span.begin);
     });
     for (const Diagnostic& problem : worst_first) {
-        const auto fix = problem.repair && problem.repair->span.file == FileId{0} ? problem.repair : std::nullopt;
+        const auto fix = problem.repair && problem.repair->span ? problem.repair : std::nullopt;
         add(kind_of(problem.severity), problem.message, {problem.span, fix});
         for (const Diagnostic::Note& note : problem.notes) {
             add(RowKind::Note, note.message, {note.span, fix});
@@ -132,6 +133,9 @@ void ProblemsView::set_problems(const std::vector<Diagnostic>& problems, const S
         }
         if (problem.severity == Severity::Error && can_show_why && can_show_why(problem)) {
             add(RowKind::Why, "Show why, on the grid", {.fix = fix, .shows_why = true});
+        }
+        if (is_about_project && is_about_project(problem)) {
+            add(RowKind::Project, "Open the project settings", {.fix = fix, .opens_project = true});
         }
     }
     if (!printed.empty()) {
@@ -149,6 +153,8 @@ void ProblemsView::choose(const QModelIndex& index) {
         emit fix_chosen(*target.fix);
     } else if (target.shows_why) {
         emit why_chosen();
+    } else if (target.opens_project) {
+        emit project_chosen();
     } else if (target.span) {
         emit span_chosen(target.span);
     }

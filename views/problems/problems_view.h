@@ -16,6 +16,9 @@ public:
     /// An error for which this holds gets a row "Show why".
     std::function<bool(const Diagnostic&)> can_show_why;
 
+    /// A problem for which this holds gets a row that leads to the project's settings.
+    std::function<bool(const Diagnostic&)> is_about_project;
+
     /// `printed` is what the document's host code wrote.
     void set_problems(const std::vector<Diagnostic>& problems, const Sources& sources, const std::string& printed);
     /// That of the problem to which the current row belongs.
@@ -25,6 +28,7 @@ signals:
     void span_chosen(lw::Span span);
     void fix_chosen(const lw::Diagnostic::Fix& fix);
     void why_chosen();
+    void project_chosen();
 
 private:
     void choose(const QModelIndex& index);
@@ -36,6 +40,7 @@ private:
         std::optional<Diagnostic::Fix> fix;
         bool applies_fix = false;
         bool shows_why = false;
+        bool opens_project = false;
     };
     std::vector<Target> targets_;
 };

@@ -94,9 +94,9 @@ private:
             view_.set_current(index);
             enable_actions();
         };
-        connect(&bench_.code(), &CodeEdit::advice_clicked, this, reveal);
+        bench_.sources().for_all(this, [this, reveal](CodeEdit& code) { connect(&code, &CodeEdit::advice_clicked, this, reveal); });
         connect(&bench_.view<LoopsView>(PaneKind::Loops), &LoopsView::advice_clicked, this, reveal);
-        connect(&bench_.code(), &CodeEdit::edited, this, [this] {
+        connect(&bench_.sources(), &SourceTabs::edited, this, [this] {
             is_applicable_ = false;
             enable_actions();
         });
@@ -141,7 +141,7 @@ private:
     }
 
     void show(const std::shared_ptr<const AdviceList>& list, const QString& fault) {
-        is_applicable_ = bench_.code().text().toStdString() == (*list->sources)[FileId{0}].text();
+        is_applicable_ = lowered_ && bench_.sources().hold(lowered_->request);
         set_list(list);
         bench_.refresh(PaneKind::Advice);
         if (!fault.isEmpty()) {
@@ -173,8 +173,9 @@ private:
             in_source.push_back({advice.span, title + ". " + advice_tooltip(advice)});
             in_nest.push_back({advice.place, advice.stage, title, advice_tooltip(advice)});
         }
-        bench_.code().set_advice(list->sources ? (*list->sources)[FileId{0}].text() : std::string(),
-                                 std::move(in_source));
+        const Sources none;
+        bench_.sources().annotate(list->sources ? *list->sources : none,
+                                  [&](CodeEdit& code, const ReadText& read) { code.set_advice(read, in_source); });
         bench_.view<LoopsView>(PaneKind::Loops).set_advice(std::move(in_nest));
         bench_.set_badge(PaneKind::Advice, static_cast<int>(list->advice.size()), &Theme::warn);
         order_->setText(list->advice.size() < 2   ? ""
@@ -195,10 +196,13 @@ private:
 
     void point_at(int index) {
         const Advice& advice = view_.list().advice[index];
-        CodeEdit& code = bench_.code();
-        for (const auto& placed : code.annotations().advice({0, static_cast<int>(code.text().size())})) {
-            if (placed.what == index) {
-                code.go_to({placed.range.begin, placed.range.begin});
+        for (const SourceTabs::Tab& tab : bench_.sources().tabs()) {
+            CodeEdit& code = tab.code();
+            for (const auto& placed : code.annotations().advice({0, static_cast<int>(code.text().size())})) {
+                if (placed.what == index) {
+                    bench_.sources().bring_forward(code);
+                    code.go_to({placed.range.begin, placed.range.begin});
+                }
             }
         }
         // Its ids are those of the nest on show only while the pane is fresh.
@@ -219,15 +223,9 @@ private:
     }
 
     void apply() {
-        if (!apply_->isEnabled()) {
-            return;
+        if (apply_->isEnabled()) {
+            bench_.sources().apply(*view_.list().sources, current()->fix->edit);
         }
-        std::vector<Diagnostic::Fix> changes;
-        for (const TextEdit::Replacement& replacement : current()->fix->edit.replacements) {
-            changes.push_back({{FileId{0}, replacement.begin, replacement.end}, replacement.text});
-        }
-        const std::string read = (*view_.list().sources)[FileId{0}].text();
-        bench_.code().apply_changes(read, std::move(changes));
     }
 
     LiveLink& link_;

@@ -1,9 +1,12 @@
 #include "app/window/documents/document.h"
 
 #include "app/window/dialogs.h"
-#include "views/editor/code_edit.h"
+#include "app/window/sources/source_tabs.h"
 
 #include <QFileDialog>
+#include <QLocale>
+
+#include <algorithm>
 
 namespace lw {
 namespace {
@@ -12,22 +15,34 @@ constexpr const char* source_filter = "C++ (*.cpp *.cc *.cxx *.h *.hpp);;All fil
 
 } // namespace
 
-Document::Document(CodeEdit& edit) : edit_(edit), folder_(QDir::currentPath()) {
-    connect(&edit_, &QPlainTextEdit::modificationChanged, this, &Document::status_changed);
+Document::Document(SourceTabs& tabs)
+    : tabs_(tabs), edit_(tabs.tabs().front().code()), own_(tie(*tabs.tabs().front().editor, {}, {})), joint_steps_(tabs),
+      folder_(QDir::currentPath()) {
+    tabs.for_all(this, [this](CodeEdit& code) {
+        connect(&code, &QPlainTextEdit::modificationChanged, this, &Document::show_status);
+    });
+    connect(&watch_, &DiskWatch::stirred, this, &Document::follow_disk);
+}
+
+bool Document::is_own_modified() const {
+    return own_->is_modified() && !(keeping_ && path().isEmpty());
 }
 
 bool Document::is_modified() const {
-    return edit_.document()->isModified() && !(keeping_ && path_.isEmpty());
+    return is_own_modified() || std::ranges::any_of(others_, [](const auto& other) { return other.second->is_modified(); });
 }
 
 void Document::replace(const QString& path, const QString& name, const TextFile& file, std::optional<Keeping> keeping) {
     emit about_to_replace();
+    while (!others_.empty()) {
+        close_other(std::string(others_.begin()->first));
+    }
+    awaited_.clear();
     keeping_ = std::move(keeping);
-    path_ = path;
     name_ = name;
-    form_ = file.form;
+    own_ = tie(own_->editor(), path, file);
     edit_.load(file.text);
-    emit status_changed();
+    show_status();
     emit replaced();
 }
 
@@ -35,7 +50,7 @@ void Document::load(const QString& path, const TextFile& file) {
     const QFileInfo info(path);
     folder_ = info.absolutePath();
     replace(info.absoluteFilePath(), info.fileName(), file);
-    emit file_used(path_);
+    emit file_used(own_->path());
 }
 
 void Document::load_unsaved(const QString& name, const QString& text) {
@@ -74,7 +89,28 @@ void Document::choose_and_open() {
 }
 
 bool Document::save() {
-    return path_.isEmpty() ? save_as() : write_to(path_);
+    const std::string& front = tabs_.front().path;
+    return save(front.empty() ? *own_ : *others_.at(front));
+}
+
+bool Document::save(DiskFile& file) {
+    if (&file != own_.get()) {
+        return file.write_to(file.path());
+    }
+    return path().isEmpty() ? save_as() : write_to(path());
+}
+
+bool Document::save_all() {
+    // A question lets results come in, which open and close files. So none is held on to.
+    while (true) {
+        const auto next = std::ranges::find_if(others_, [](const auto& other) { return other.second->is_modified(); });
+        if (next == others_.end()) {
+            return !is_own_modified() || save(*own_);
+        }
+        if (!save(*next->second)) {
+            return false;
+        }
+    }
 }
 
 bool Document::save_as() {
@@ -86,33 +122,39 @@ bool Document::save_as() {
 }
 
 bool Document::write_to(const QString& path) {
-    if (form_.has_stray_bytes && path == path_ && !confirm_replacing_bytes(edit_.window(), name_)) {
-        return false;
-    }
-    try {
-        write_text_file(path, {edit_.text(), form_});
-    } catch (const FileError& error) {
-        report_failure(edit_.window(), "The file was not saved",
-                       QString(error.what()) + " Your text is still in the editor.");
+    const QString before = own_->path();
+    if (!own_->write_to(path)) {
         return false;
     }
     const QFileInfo info(path);
-    path_ = info.absoluteFilePath();
     name_ = info.fileName();
     folder_ = info.absolutePath();
-    form_.has_stray_bytes = false;
-    edit_.document()->setModified(false);
-    emit status_changed();
-    emit file_used(path_);
+    show_status();
+    emit file_used(own_->path());
+    // Its includes are sought beside it.
+    if (!others_.empty() && before != own_->path()) {
+        emit outdated();
+    }
     return true;
 }
 
 bool Document::may_discard() {
-    if ((keeping_ && keeping_->keep()) || !edit_.document()->isModified()) {
+    QStringList names;
+    const bool loses_own = !(keeping_ && keeping_->keep()) && own_->is_modified();
+    if (loses_own) {
+        names << name_;
+    }
+    for (const auto& [path, file] : others_) {
+        if (file->is_modified()) {
+            names << way_to(path);
+        }
+    }
+    if (names.isEmpty()) {
         return true;
     }
-    const SaveAnswer answer = ask_to_save(edit_.window(), name_);
-    return answer == SaveAnswer::Discard || (answer == SaveAnswer::Save && save());
+    const SaveAnswer answer =
+        ask_to_save(edit_.window(), QLocale(QLocale::English, QLocale::UnitedKingdom).createSeparatedList(names));
+    return answer == SaveAnswer::Discard || (answer == SaveAnswer::Save && (!loses_own || save(*own_)) && save_all());
 }
 
 } // namespace lw

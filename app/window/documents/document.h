@@ -1,17 +1,21 @@
 #pragma once
 
-#include "app/window/documents/text_file.h"
-
-#include <QObject>
+#include "app/window/documents/disk_file.h"
+#include "app/window/documents/disk_watch.h"
+#include "app/window/sources/joint_steps.h"
+#include "engine/base/source.h"
 
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 
 namespace lw {
 
-class CodeEdit;
+struct Request;
 
-/// Ties the editor's text to a file, and asks the user before any of it would be lost.
+/// The file that was opened and those that its pipeline reads, each in an editor. It asks the user before any of their
+/// text would be lost.
 class Document : public QObject {
     Q_OBJECT
 
@@ -26,15 +30,29 @@ public:
         std::optional<std::string> baseline;
     };
 
-    explicit Document(CodeEdit& edit);
+    explicit Document(SourceTabs& tabs);
 
-    /// Absolute. Empty for a new document or an example, until it is saved.
-    const QString& path() const { return path_; }
+    /// Of its own file. Absolute. Empty for a new document or an example, until it is saved.
+    const QString& path() const { return own_->path(); }
     const QString& name() const { return name_; }
+    /// In any of its files.
     bool is_modified() const;
     const std::optional<Keeping>& keeping() const { return keeping_; }
     /// Empty unless the text is kept.
     QString whereabouts() const { return keeping_ ? keeping_->whereabouts : QString(); }
+
+    /// From the document's folder to the file of a tab.
+    QString way_to(const std::string& path) const;
+
+    /// Gives each of these files a tab. If they are all that the pipeline needs, the others lose theirs, unless they
+    /// are in front or have unsaved text.
+    void show_files(const Sources& sources, bool is_whole);
+    /// Files that are missing, and whose coming is to be noticed.
+    void await_files(const std::vector<std::string>& paths);
+    /// Of all files but its own, as `Request::files` takes them.
+    std::map<std::string, std::string> other_texts() const;
+    /// Puts the texts of a version in the editors, as one undo step.
+    void take_texts(const Request& version);
 
     /// These replace the text without asking.
     void load(const QString& path, const TextFile& file);
@@ -47,7 +65,10 @@ public:
     void start_from(const QString& name, const QString& text);
     bool open(const QString& path);
     void choose_and_open();
+    /// The file in front.
     bool save();
+    bool save_all();
+    /// Its own file.
     bool save_as();
     /// Offers to save changes, unless they are kept.
     bool may_discard();
@@ -57,21 +78,35 @@ signals:
     void about_to_replace();
     /// Another text is in the editor.
     void replaced();
-    /// The name, the path or whether it is modified is another.
+    /// The name, the path, the files or whether one is modified is another.
     void status_changed();
+    /// The pipeline would now be read otherwise, though no text was edited.
+    void outdated();
     /// It was opened from a file or saved to one.
     void file_used(const QString& path);
 
 private:
+    std::unique_ptr<DiskFile> tie(Editor& editor, const QString& path, const TextFile& file);
+    /// Null if it cannot be read, unless it is to be made.
+    DiskFile* open_other(const std::string& path, bool may_be_missing);
+    void close_other(const std::string& path);
+    void follow_disk();
+    void show_status();
+    bool is_own_modified() const;
+    bool save(DiskFile& file);
     bool write_to(const QString& path);
     void replace(const QString& path, const QString& name, const TextFile& file, std::optional<Keeping> keeping = {});
 
+    SourceTabs& tabs_;
     CodeEdit& edit_;
-    QString path_;
+    std::unique_ptr<DiskFile> own_;
+    std::map<std::string, std::unique_ptr<DiskFile>> others_;
+    QStringList awaited_;
+    DiskWatch watch_;
+    JointSteps joint_steps_;
     QString name_;
     /// Where the file dialogs start.
     QString folder_;
-    TextForm form_;
     std::optional<Keeping> keeping_;
 };
 

@@ -1,7 +1,7 @@
 #include "app/window/gestures/factor_scrubs.h"
 
 #include "app/window/main_window.h"
-#include "views/editor/code_edit.h"
+#include "app/window/sources/source_tabs.h"
 #include "views/loops/loops_view.h"
 #include "views/loops/nest_hand.h"
 
@@ -101,7 +101,11 @@ void FactorScrubs::move(Travel travel) {
 void FactorScrubs::show(const Proposal& proposal, bool is_back) {
     if (proposal || is_back) {
         drafted_ = proposal;
-        mover_.code().draft(QString::fromStdString(is_back ? text_of(*from_) : proposal.offer.attempt.text));
+        const FileId file = scale_at(*from_, *loop_)->span.file;
+        if (CodeEdit* code = mover_.sources().code_of(*from_->sources, file)) {
+            mover_.sources().bring_forward(*code);
+            code->draft(QString::fromStdString(is_back ? text_of(*from_, file) : proposal.offer.attempt.text));
+        }
     }
     GestureNote::Words words = note_of(proposal);
     if (is_back) {
@@ -121,7 +125,7 @@ void FactorScrubs::end(bool kept) {
     if (const Proposal last = std::exchange(drafted_, {}); kept && last) {
         mover_.take(last, mover_.loops().viewport()->mapToGlobal(mover_.loops().hand().pointer()));
     } else {
-        mover_.code().end_draft(false);
+        mover_.sources().end_draft(false);
     }
 }
 

@@ -3,7 +3,11 @@
 #include <QTimer>
 #include <QWidget>
 
+#include <memory>
+
 namespace lw {
+
+struct Request;
 
 /// Floats over the window and says what a gesture would do, has done, or why it cannot. It takes no input.
 class GestureNote : public QWidget {
@@ -15,7 +19,7 @@ public:
         QString title;
         QString detail;
         /// What a refused move would have made of the source, if the Steps pane can show a dependence in it.
-        std::string refused_text;
+        std::shared_ptr<const Request> refused;
     };
 
     explicit GestureNote(QWidget& parent);

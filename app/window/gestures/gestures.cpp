@@ -6,8 +6,7 @@
 #include "app/window/gestures/source_moves.h"
 #include "app/window/main_window.h"
 #include "app/window/menus.h"
-#include "engine/pipeline/pipeline.h"
-#include "views/editor/code_edit.h"
+#include "app/window/sources/source_tabs.h"
 #include "views/loops/loops_view.h"
 
 #include <QClipboard>
@@ -101,10 +100,7 @@ void add_gestures(QMenu& menu, MainWindow& window) {
         QObject::connect(nest, &LoopsView::menu_asked, mover,
                          [mover, nest_menu](QPoint on_screen) { open_nest_menu(*mover, *nest_menu, on_screen); });
     }
-    QObject::connect(&mover->code(), &CodeEdit::rewritten, mover, [&window] { window.submit(); });
-    QObject::connect(&window.link(), &LiveLink::lowered, mover, [mover](const Mover::Version& version) {
-        mover->code().set_untaken(text_of(*version), version->pipeline->untaken_branches);
-    });
+    QObject::connect(&mover->sources(), &SourceTabs::rewritten, mover, [&window] { window.submit(); });
 }
 
 } // namespace lw

@@ -43,8 +43,12 @@ Mover::Mover(MainWindow& window)
     });
 }
 
+SourceTabs& Mover::sources() const {
+    return window_.workbench().sources();
+}
+
 CodeEdit& Mover::code() const {
-    return window_.workbench().code();
+    return sources().front().code();
 }
 
 LoopsView& Mover::loops() const {
@@ -90,7 +94,7 @@ bool Mover::declines_factors() {
 
 Mover::Version Mover::current() const {
     const bool is_current = version_ && version_->revision == window_.link().revision() &&
-                            text_of(*version_) == code().text().toStdString();
+                            window_.is_at(version_->request);
     return is_current ? version_ : nullptr;
 }
 
@@ -125,8 +129,8 @@ void Mover::advance() {
 }
 
 void Mover::tell(GestureNote::Words words) {
-    if (!words.refused_text.empty()) {
-        offer_why(window_, words.refused_text);
+    if (words.refused) {
+        offer_why(window_, words.refused);
         words.detail += " Ctrl+Shift+Y shows why.";
     }
     Workbench& bench = window_.workbench();
@@ -188,7 +192,7 @@ void Mover::ask_for_reach(const Proposal& all, const Proposal& only, QPoint on_s
     connect(question, &Picker::dismissed, this, [this] {
         is_asking_ = false;
         waiting_.clear();
-        code().end_draft(false);
+        sources().end_draft(false);
     });
     is_asking_ = true;
     note_->hide();
@@ -198,24 +202,17 @@ void Mover::ask_for_reach(const Proposal& all, const Proposal& only, QPoint on_s
 void Mover::write(const Proposal& proposal) {
     const Attempt& attempt = proposal.offer.attempt;
     factor_for_all_ = attempt.shared ? factor_changed_by(proposal.offer.move) : std::nullopt;
+    const CodeEdit* edited = sources().code_of(*proposal.from->sources, attempt.edit.file);
     // A scrub has its edit in place already.
-    const bool is_written = code().text().toStdString() == attempt.text;
-    code().end_draft(is_written);
+    const bool is_written = edited && edited->text().toStdString() == attempt.text;
+    sources().end_draft(is_written);
     if (is_written) {
         return;
     }
-    const std::string& read = text_of(*proposal.from);
-    if (code().text().toStdString() != read) {
+    if (!window_.is_at(proposal.from->request) || !sources().apply(*proposal.from->sources, attempt.edit)) {
         tell({GestureNote::Mood::Refused, QString::fromStdString(proposal.offer.label),
-              "The source has changed since."});
-        return;
+              edited ? "The source has changed since." : "Its file cannot be opened in the editor."});
     }
-    std::vector<Diagnostic::Fix> changes;
-    changes.reserve(attempt.edit.replacements.size());
-    for (const TextEdit::Replacement& change : attempt.edit.replacements) {
-        changes.push_back({{FileId{0}, change.begin, change.end}, change.text});
-    }
-    code().apply_changes(read, std::move(changes));
 }
 
 } // namespace lw

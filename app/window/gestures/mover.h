@@ -12,6 +12,7 @@ namespace lw {
 class CodeEdit;
 class LoopsView;
 class MainWindow;
+class SourceTabs;
 
 /// What all gestures share: the version that they start from, and the way from a move to an edit of the source.
 class Mover : public QObject {
@@ -23,6 +24,8 @@ public:
     explicit Mover(MainWindow& window);
 
     MainWindow& window() const { return window_; }
+    SourceTabs& sources() const;
+    /// The editor in front.
     CodeEdit& code() const;
     /// The nest that the Loops pane shows: the document's own, or a stand-in.
     LoopsView& loops() const;

@@ -104,7 +104,7 @@ private:
     /// A comment is no part of the pipeline, so it is known by the name that it is written on.
     void offer_switching_on(const OfferSink& sink, const std::stop_token& stop) const {
         const std::string& name = from_->pipeline->funcs[subject_.func].name;
-        for (const SwitchedOff& off : switched_off(text_of(*from_))) {
+        for (const SwitchedOff& off : switched_off(*from_->sources)) {
             if (off.subject != name && !off.subject.starts_with(name + ".")) {
                 continue;
             }

@@ -101,7 +101,7 @@ void NestDrags::follow() {
         stop();
         mover_.take(proposal, viewport.mapToGlobal(pointer));
     } else if (!search_.is_running()) {
-        if (GestureNote::Words words = words_for_illegal_place(); !words.refused_text.empty()) {
+        if (GestureNote::Words words = words_for_illegal_place(); words.refused) {
             mover_.tell(std::move(words));
         }
         stop();

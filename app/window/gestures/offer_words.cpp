@@ -8,6 +8,7 @@
 #include "views/common/edit_preview.h"
 #include "views/common/text/format.h"
 
+#include <QFileInfo>
 #include <QLocale>
 
 namespace lw {
@@ -34,14 +35,21 @@ PickFigure memory_figure(double before, double after) {
     return {format_bytes(static_cast<int64_t>(after)), trend_of(before, after)};
 }
 
+/// Empty if the pipeline has only one.
+QString file_edited_by(const Proposal& proposal) {
+    const Sources& sources = *proposal.from->sources;
+    const QString path = QString::fromStdString(sources[proposal.offer.attempt.edit.file].path());
+    return sources.size() > 1 ? QFileInfo(path).fileName() : QString();
+}
+
 /// `describe` knows no text, so it cannot name the directive that is switched.
-std::string label_in(const std::string& text, const Move& move) {
+std::string label_in(const LoweredResult& from, const Move& move) {
     if (const auto* off = std::get_if<Move::SwitchOff>(&move.action)) {
-        const std::string call = text.substr(off->call.begin, off->call.end - off->call.begin);
+        const std::string call = text_of(from, off->call.file).substr(off->call.begin, off->call.end - off->call.begin);
         return QString::fromStdString("Switch off " + call).simplified().toStdString();
     }
     if (const auto* on = std::get_if<Move::SwitchOn>(&move.action)) {
-        for (const SwitchedOff& off : switched_off(text)) {
+        for (const SwitchedOff& off : switched_off(text_of(from, on->comment.file), on->comment.file)) {
             if (off.comment == on->comment) {
                 return "Switch on " + off.call;
             }
@@ -55,7 +63,7 @@ std::string label_in(const std::string& text, const Move& move) {
 Proposal propose(const std::shared_ptr<const LoweredResult>& from, const Move& move, const std::stop_token& stop) {
     Proposal proposal{from,
                       predict(*from),
-                      {.move = move, .label = label_in(text_of(*from), move), .attempt = attempt(*from, move, stop)}};
+                      {.move = move, .label = label_in(*from, move), .attempt = attempt(*from, move, stop)}};
     if (proposal) {
         proposal.offer.prediction = predict(*proposal.offer.attempt.lowered);
     }
@@ -87,9 +95,12 @@ PickRow row_of(const Proposal& proposal) {
     row.figures = {ratio_figure(proposal.before.work, offer.prediction.work),
                    ratio_figure(proposal.before.steps, offer.prediction.steps),
                    memory_figure(proposal.before.memory, offer.prediction.memory)};
-    row.preview = preview_of(text_of(*proposal.from), offer.attempt.edit);
+    row.preview = preview_of(text_of(*proposal.from, offer.attempt.edit.file), offer.attempt.edit);
     if (const QString others = others_touched(proposal); offer.attempt.shared && !others.isEmpty()) {
         row.remark = "Also changes " + others;
+    }
+    if (const QString file = file_edited_by(proposal); !file.isEmpty()) {
+        row.remark = "In " + file + (row.remark.isEmpty() ? "" : ". " + row.remark);
     }
     return row;
 }
@@ -98,9 +109,10 @@ GestureNote::Words note_of(const Proposal& proposal) {
     const Offer& offer = proposal.offer;
     const QString label = QString::fromStdString(offer.label);
     if (!proposal) {
-        const bool is_idle = proposal.from && offer.attempt.text == text_of(*proposal.from);
+        const bool is_idle = proposal.from && offer.attempt.text == text_of(*proposal.from, offer.attempt.edit.file);
+        const bool has_why = !offer.attempt.text.empty() && explains_refusal(offer.attempt.refusal);
         return {is_idle ? GestureNote::Mood::Plain : GestureNote::Mood::Refused, label,
-                as_sentence(offer.attempt.refusal), explains_refusal(offer.attempt.refusal) ? offer.attempt.text : ""};
+                as_sentence(offer.attempt.refusal), has_why ? std::make_shared<Request>(request_after(*proposal.from, offer.attempt.edit)) : nullptr};
     }
     QString detail = QString::fromStdString(prediction_text(proposal.before, offer.prediction));
     if (const QString others = others_touched(proposal); offer.attempt.shared && !others.isEmpty()) {

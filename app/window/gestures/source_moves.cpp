@@ -1,9 +1,9 @@
 #include "app/window/gestures/source_moves.h"
 
 #include "app/window/main_window.h"
+#include "app/window/sources/source_tabs.h"
 #include "engine/front/edit/switched_off.h"
 #include "engine/pipeline/pipeline.h"
-#include "views/editor/code_edit.h"
 #include "views/loops/loops_view.h"
 
 #include <QMenu>
@@ -19,16 +19,16 @@ struct Switchable {
 };
 
 /// In a host loop one call is several stages', and then those of `preferred` come first.
-std::vector<Switchable> switchables_of(const LoweredResult& version, FuncId preferred) {
+std::vector<Switchable> switchables_of(const LoweredResult& version, FileId file, FuncId preferred) {
     const Pipeline& pipeline = *version.pipeline;
     std::vector<Switchable> all;
     for (const Directive& directive : pipeline.directives) {
-        if (const Span call = pipeline.ir->span(directive.origin); call.file == FileId{0}) {
+        if (const Span call = pipeline.ir->span(directive.origin); call.file == file) {
             all.insert(pipeline.stages[directive.stage].func == preferred ? all.begin() : all.end(),
                        {call, {stage_name(pipeline, directive.stage), Move::SwitchOff{call}}});
         }
     }
-    for (const SwitchedOff& off : switched_off(text_of(version))) {
+    for (const SwitchedOff& off : switched_off(text_of(version, file), file)) {
         all.push_back({off.comment, {{}, Move::SwitchOn{off.comment}}});
     }
     return all;
@@ -42,7 +42,11 @@ std::optional<Move> switch_at_cursor(Mover& mover, const LoweredResult& version)
     const qsizetype begin = offset_of(line.begin);
     const qsizetype end = offset_of(line.end);
 
-    std::vector<Switchable> near = switchables_of(version, mover.window().selection().current().func);
+    std::vector<Switchable> near;
+    for (const FileId file : SourceTabs::as_read(mover.sources().front(), *version.sources).ids) {
+        std::ranges::move(switchables_of(version, file, mover.window().selection().current().func),
+                          std::back_inserter(near));
+    }
     std::erase_if(near, [&](const Switchable& any) { return any.span.end < begin || any.span.begin > end; });
     const auto nearest = std::ranges::min_element(near, {}, [&](const Switchable& any) {
         return std::pair(std::max<qsizetype>({any.span.begin - cursor, cursor - any.span.end, 0}),
@@ -87,9 +91,11 @@ void switch_directive_at_cursor(Mover& mover) {
 }
 
 void add_source_menu(Mover& mover, KeyMoves& keys) {
-    mover.code().setContextMenuPolicy(Qt::CustomContextMenu);
-    QObject::connect(&mover.code(), &QWidget::customContextMenuRequested, &keys,
-                     [&mover, &keys](QPoint point) { open_source_menu(mover, keys, point); });
+    mover.sources().for_all(&keys, [&mover, &keys](CodeEdit& code) {
+        code.setContextMenuPolicy(Qt::CustomContextMenu);
+        QObject::connect(&code, &QWidget::customContextMenuRequested, &keys,
+                         [&mover, &keys](QPoint point) { open_source_menu(mover, keys, point); });
+    });
 }
 
 } // namespace lw

@@ -10,6 +10,8 @@
 #include <QStylePainter>
 #include <QToolButton>
 
+#include <algorithm>
+
 namespace lw {
 namespace {
 
@@ -43,6 +45,15 @@ protected:
     }
 };
 
+/// A baseline that is read again may read other files than it has kept, but none of those otherwise.
+bool is_of(const Request& read, const Request& baseline) {
+    return read.text == baseline.text && read.project == baseline.project &&
+           std::ranges::all_of(read.files, [&](const auto& file) {
+               const auto kept = baseline.files.find(file.first);
+               return kept == baseline.files.end() || kept->second == file.second;
+           });
+}
+
 } // namespace
 
 BaselineBar::BaselineBar(TopBar& bar, LiveLink& link, QAction* pin, QAction* compare, QMenu* menu)
@@ -66,7 +77,7 @@ BaselineBar::BaselineBar(TopBar& bar, LiveLink& link, QAction* pin, QAction* com
     });
     connect(&link, &LiveLink::compared, this, [this](const auto& result) {
         // One for the baseline before may have been on its way.
-        if (result->failure || result->before.lowered->request.text == baseline_text_) {
+        if (result->failure || is_of(result->before.lowered->request, baseline_source_)) {
             result_ = result;
             baseline_ms_ = result->failure ? 0 : result->total.before_ms;
             label_button();
@@ -88,7 +99,7 @@ void BaselineBar::show_versions(const VersionList& list) {
     if (const int number = baseline ? list.baseline : 0; number != baseline_) {
         baseline_ = number;
         baseline_ms_ = baseline ? baseline->version->run_ms : 0;
-        baseline_text_ = baseline ? baseline->version->request.text : std::string();
+        baseline_source_ = baseline ? baseline->version->request : Request();
         result_.reset();
     }
     is_at_baseline_ = baseline && list.current == list.baseline;

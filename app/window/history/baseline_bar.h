@@ -32,7 +32,7 @@ private:
     VerdictChip* chip_;
     QToolButton* button_;
     int baseline_ = 0;
-    std::string baseline_text_;
+    Request baseline_source_;
     /// From its latest turns, since the time in the history may be of another size. Zero if it does not run.
     double baseline_ms_ = 0;
     bool is_at_baseline_ = false;

@@ -3,6 +3,7 @@
 #include "app/window/bars/verdict_chip.h"
 #include "app/window/links.h"
 #include "engine/live/compare/compare.h"
+#include "engine/live/project/request_files.h"
 #include "views/common/panes/pane.h"
 #include "views/common/text/format.h"
 #include "views/compare/comparison_view.h"
@@ -148,7 +149,7 @@ void ComparisonWindow::begin() {
     const std::shared_ptr<const Version> after = version_in(after_);
     setWindowTitle(QString("From %1 to %2").arg(version_name(before->number), version_name(after->number)));
     view_->begin(version_name(before->number), version_name(after->number));
-    view_->set_text(diff_texts(before->request.text, after->request.text));
+    view_->set_text(diff_sources(before->request, after->request));
 }
 
 void ComparisonWindow::stop() {

@@ -11,7 +11,6 @@
 #include "app/window/menus.h"
 #include "app/window/workbench.h"
 #include "views/common/text/format.h"
-#include "views/editor/code_edit.h"
 #include "views/history/history_view.h"
 
 #include <QMenu>
@@ -131,11 +130,7 @@ private:
         }
         const std::shared_ptr<const Version> version = entry->version;
         const bool has_other_choices = with_conditions && window_.set_choices(version->request);
-        if (const QString text = QString::fromStdString(version->request.text);
-            text != window_.workbench().code().text()) {
-            window_.workbench().code().apply_text(text);
-            window_.submit();
-        } else if (has_other_choices) {
+        if (!window_.take_source(version->request) && has_other_choices) {
             window_.submit();
         }
         if (with_conditions) {

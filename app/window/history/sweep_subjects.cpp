@@ -13,7 +13,9 @@ using SubjectKind = SweepSubject::Kind;
 
 constexpr int most_sweep_points = 64;
 
-std::optional<SweepFactor> number_to_sweep(const SourceFile& file, uint32_t cursor) {
+std::optional<SweepFactor> number_to_sweep(const Sources& sources, Span place) {
+    const SourceFile& file = sources[place.file];
+    const uint32_t cursor = place.begin;
     const int number = file.position(std::min<size_t>(cursor, file.text().size())).line;
     const std::string_view bytes = file.line(number);
     const auto line_start = static_cast<uint32_t>(bytes.data() - file.text().data());
@@ -21,7 +23,7 @@ std::optional<SweepFactor> number_to_sweep(const SourceFile& file, uint32_t curs
     const QString line = QString::fromLatin1(bytes);
     bool in_comment = false;
     for (const CodeToken& token : scan_line(line, in_comment)) {
-        const Span span{FileId{0}, line_start + token.begin, line_start + token.begin + token.length};
+        const Span span{place.file, line_start + token.begin, line_start + token.begin + token.length};
         const int64_t value = line.sliced(token.begin, token.length).toInt();
         if (token.kind == CodeToken::Kind::Literal && value > 0 && span.begin <= cursor && cursor <= span.end) {
             const QString context = QString::fromUtf8(bytes).simplified();
@@ -58,15 +60,16 @@ QString size_range_fault(const SweepSubject& subject, const SweepRange& range) {
 
 bool SweepSubject::is_same(const SweepSubject& other) const {
     return kind == other.kind && factor.stage == other.factor.stage && factor.loop == other.factor.loop &&
-           (kind != Kind::Number || factor.span.begin == other.factor.span.begin);
+           (kind != Kind::Number || (factor.span.file == other.factor.span.file && factor.span.begin == other.factor.span.begin));
 }
 
-std::vector<SweepSubject> sweep_subjects(const LoweredResult& version, uint32_t cursor) {
+std::vector<SweepSubject> sweep_subjects(const LoweredResult& version, Span cursor) {
     std::vector<SweepSubject> subjects;
     for (const SweepFactor& factor : sweep_factors(version)) {
         subjects.push_back({SubjectKind::Factor, factor});
     }
-    const std::optional<SweepFactor> number = number_to_sweep((*version.sources)[FileId{0}], cursor);
+    const std::optional<SweepFactor> number =
+ cursor && cursor.file.index < version.sources->size() ? number_to_sweep(*version.sources, cursor) : std::nullopt;
     const auto span_of = [](const SweepSubject& subject) { return subject.factor.span; };
     if (number && std::ranges::count(subjects, number->span, span_of) == 0) {
         subjects.push_back({SubjectKind::Number, *number});
@@ -121,7 +124,7 @@ Sweep plan_sweep(const LoweredResult& version, const SweepSubject& subject, cons
     if (factor.value >= range.from.toInt() && factor.value <= range.to.toInt()) {
         values.push_back(factor.value);
     }
-    return subject.kind == SubjectKind::Number ? plan_factor_sweep(version.request, factor.span, values)
+    return subject.kind == SubjectKind::Number ? plan_factor_sweep(version.request, (*version.sources)[factor.span.file], factor.span, values)
                                                : plan_factor_sweep(version, factor, values, stop);
 }
 

@@ -28,8 +28,8 @@ struct SweepRange {
     QString step;
 };
 
-/// The factor of each split, the whole number at byte `cursor` of the text if that is none of them, and the size.
-std::vector<SweepSubject> sweep_subjects(const LoweredResult& version, uint32_t cursor);
+/// The factor of each split, the whole number at the cursor if that is none of them, and the size.
+std::vector<SweepSubject> sweep_subjects(const LoweredResult& version, Span cursor);
 SweepRange usual_range(const SweepSubject& subject);
 /// What is wrong with a range, or an empty string.
 QString range_fault(const SweepSubject& subject, const SweepRange& range);

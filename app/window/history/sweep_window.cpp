@@ -65,7 +65,7 @@ SweepWindow::SweepWindow(MainWindow& window, SideWork& side_work)
         pointed_ = index;
         show_state();
     });
-    connect(&window.workbench().code(), &CodeEdit::edited, this, &SweepWindow::show_state);
+    connect(&window.workbench().sources(), &SourceTabs::edited, this, &SweepWindow::show_state);
     connect(this, &QDialog::finished, this, &SweepWindow::stop);
 }
 
@@ -101,14 +101,16 @@ QLayout* SweepWindow::make_foot() {
     return row;
 }
 
-uint32_t SweepWindow::cursor_byte() const {
-    const CodeEdit& code = window_.workbench().code();
-    return code.text().left(code.textCursor().position()).toUtf8().size();
+Span SweepWindow::cursor_place() const {
+    const SourceTabs::Tab& tab = window_.workbench().sources().front();
+    const auto byte = static_cast<uint32_t>(tab.code().text().left(tab.code().textCursor().position()).toUtf8().size());
+    const std::vector<FileId> ids = SourceTabs::as_read(tab, *version_->sources).ids;
+    return ids.empty() ? Span() : Span{ids.front(), byte, byte};
 }
 
 void SweepWindow::open_on(const std::shared_ptr<const LoweredResult>& version) {
     version_ = version;
-    list_subjects(cursor_byte());
+    list_subjects(cursor_place());
     choose_subject(likeliest_subject());
     show();
     raise();
@@ -122,13 +124,13 @@ void SweepWindow::set_version(const std::shared_ptr<const LoweredResult>& versio
     const int index = subject_box_->currentIndex();
     const SweepSubject chosen = index < 0 ? SweepSubject() : subjects_[index];
     version_ = version;
-    list_subjects(chosen.kind == SweepSubject::Kind::Number ? chosen.factor.span.begin : cursor_byte());
+    list_subjects(chosen.kind == SweepSubject::Kind::Number ? chosen.factor.span : cursor_place());
     const auto same = std::ranges::find_if(subjects_, [&](const SweepSubject& any) { return any.is_same(chosen); });
     subject_box_->setCurrentIndex(same == subjects_.end() ? -1 : static_cast<int>(same - subjects_.begin()));
     show_state();
 }
 
-void SweepWindow::list_subjects(uint32_t cursor) {
+void SweepWindow::list_subjects(Span cursor) {
     subjects_ = sweep_subjects(*version_, cursor);
     subject_box_->clear();
     for (const SweepSubject& subject : subjects_) {
@@ -138,11 +140,11 @@ void SweepWindow::list_subjects(uint32_t cursor) {
 
 int SweepWindow::likeliest_subject() const {
     const Selected& selected = window_.selection().current();
-    const uint32_t cursor = cursor_byte();
-    const bool cursor_counts = window_.focusWidget() == &window_.workbench().code();
+    const Span cursor = cursor_place();
+    const bool cursor_counts = window_.focusWidget() == &window_.workbench().sources().front().code();
     const auto claim = [&](const SweepSubject& subject) {
         const Span span = subject.factor.span;
-        const bool is_at_cursor = span.file == FileId{0} && span.begin <= cursor && cursor <= span.end;
+        const bool is_at_cursor = span && span.file == cursor.file && span.begin <= cursor.begin && cursor.begin <= span.end;
         const bool is_in_selection = span && span.file == selected.span.file && selected.span.begin <= span.begin &&
                                      span.end <= selected.span.end;
         return std::tuple(cursor_counts && is_at_cursor, is_in_selection,
@@ -227,16 +229,14 @@ void SweepWindow::show_sweep(const std::shared_ptr<const Sweep>& sweep) {
 }
 
 bool SweepWindow::is_of_document() const {
-    const Request now = window_.request();
-    const auto is_now = [&](const SweepPoint& point) { return point.request.text == now.text; };
-    return now.text == origin_.text || std::ranges::any_of(plot_->sweep().points, is_now);
+    const auto is_now = [&](const SweepPoint& point) { return window_.is_at(point.request); };
+    return window_.is_at(origin_) || std::ranges::any_of(plot_->sweep().points, is_now);
 }
 
 int SweepWindow::present_point() const {
     const Sweep& sweep = plot_->sweep();
-    const std::string text = window_.request().text;
     const auto found = std::ranges::find_if(sweep.points, [&](const SweepPoint& point) {
-        return point.request.text == text &&
+        return window_.is_at(point.request) &&
                (sweep.kind == Sweep::Kind::Factor || version_->parameters.outputs.empty() ||
                 point.request.size.shape == version_->parameters.outputs.front().shape);
     });
@@ -296,7 +296,7 @@ void SweepWindow::take(int index) {
         window_.top_bar().size_box().set_choice(request.size);
         window_.submit();
     } else {
-        window_.workbench().code().apply_text(QString::fromStdString(request.text));
+        window_.take_source(request);
     }
 }
 

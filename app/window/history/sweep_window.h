@@ -33,8 +33,8 @@ protected:
 private:
     QLayout* make_form();
     QLayout* make_foot();
-    uint32_t cursor_byte() const;
-    void list_subjects(uint32_t cursor);
+    Span cursor_place() const;
+    void list_subjects(Span cursor);
     int likeliest_subject() const;
     void choose_subject(int index);
     void start();

@@ -8,6 +8,7 @@
 #include "engine/analysis/playback/stories/stepping.h"
 #include "engine/lower/lower.h"
 #include "engine/pipeline/pipeline.h"
+#include "views/common/panes/pane_tabs.h"
 #include "views/common/selection/by_name.h"
 #include "views/editor/code_edit.h"
 
@@ -59,7 +60,7 @@ public:
         connect(&playhead_, &Playhead::playing_changed, this, &PlaybackFollower::follow_anew);
         connect(&bench_, &Workbench::sight_changed, this, &PlaybackFollower::follow_anew);
         connect(&window.link(), &LiveLink::lowered, this, &PlaybackFollower::follow_anew);
-        bench_.code().installEventFilter(this);
+        bench_.sources().for_all(this, [this](CodeEdit& code) { code.installEventFilter(this); });
         since_scrolling_.start();
     }
 
@@ -94,7 +95,17 @@ private:
         const Playback* playback = event ? playhead_.state().runners.front().playback.get() : nullptr;
         const RunPoint point = playback ? run_point_of(*playback, event) : RunPoint();
         window_.stand_in().set_run_point(PaneKind::Playback, point, scrolls);
-        bench_.code().set_running(playback ? own_stage(*playback, point.stage) : StageId(), scrolls);
+        mark_source(playback ? own_stage(*playback, point.stage) : StageId(), scrolls);
+    }
+
+    void mark_source(StageId stage, bool scrolls) {
+        SourceTabs& sources = bench_.sources();
+        for (const SourceTabs::Tab& tab : sources.tabs()) {
+            tab.code().set_running(stage, scrolls);
+        }
+        if (scrolls && !sources.has_keyboard() && !bench_[PaneLayout::Group::Source].underMouse()) {
+            sources.reveal(&CodeEdit::running_range);
+        }
     }
 
     /// The source's links may be of a newer text than the playback.
@@ -106,7 +117,7 @@ private:
         static const QStringList in_source{"F9 plays", "Alt+, and Alt+. step", "Alt+1 leaves the source"};
         static const QStringList elsewhere{"Space plays", "← → step", "with Shift, by loop", "+ − speed", "O overlay"};
         window_.status_bar().set_playback(is_following() ? playhead_.status() : QString(),
-                                          bench_.code().hasFocus() ? in_source : elsewhere);
+                                          bench_.sources().has_keyboard() ? in_source : elsewhere);
     }
 
     MainWindow& window_;

@@ -5,9 +5,9 @@
 #include "app/window/main_window.h"
 #include "app/window/playback/player.h"
 #include "app/window/workbench.h"
+#include "engine/live/project/request_files.h"
 #include "engine/lower/lower.h"
 #include "views/common/text/format.h"
-#include "views/editor/code_edit.h"
 #include "views/history/history_view.h"
 
 #include <QFileDialog>
@@ -134,8 +134,10 @@ void RaceBox::fill_menu() {
     add("Against &No Schedule", "No schedule", rival_with(Schedule::None));
     add("Against All at the &Root", "All at the root", rival_with(Schedule::AllAtRoot));
     add("Against This &Text, While You Edit On", "Before your edits",
-        [text = window_.workbench().code().text().toStdString()](Request& request, PlaybackOptions&) {
-            request.text = text;
+        [now = window_.request()](Request& request, PlaybackOptions&) {
+            request.text = now.text;
+            request.files = now.files;
+            request.project = now.project;
         });
     add_versions();
     menu()->addAction("Against Another &File…", this, &RaceBox::choose_file);
@@ -177,6 +179,7 @@ void RaceBox::choose_file() {
     try {
         const Request other{.path = path.toStdString(), .text = read_text_file(path).text.toStdString()};
         player_.race(QFileInfo(path).fileName(), [other](Request& request, PlaybackOptions&) {
+            request.project = project_beside(request.project, other.path, request.path);
             request.path = other.path;
             request.text = other.text;
         });

@@ -4,7 +4,8 @@
 #include "app/window/documents/document.h"
 #include "app/window/main_window.h"
 #include "app/window/workbench.h"
-#include "views/editor/code_edit.h"
+#include "engine/live/project/remembered.h"
+#include "engine/live/project/request_files.h"
 
 #include <algorithm>
 
@@ -12,8 +13,7 @@ namespace lw {
 namespace {
 
 bool plays_alike(const Request& a, const Request& b) {
-    return std::tie(a.path, a.text, a.bindings, a.target, a.generator, a.pipeline) ==
-           std::tie(b.path, b.text, b.bindings, b.target, b.generator, b.pipeline);
+    return a.path == b.path && a.target == b.target && has_same_source(a, b) && has_same_choices(a, b);
 }
 
 } // namespace
@@ -168,7 +168,7 @@ void Player::take(Lineup lineup) {
 
 void Player::play_if_wanted() {
     const bool is_ready =
-        is_current() && lineup_.own && request_.text == window_.workbench().code().text().toStdString();
+        is_current() && lineup_.own && window_.is_at(request_);
     if (is_ready && std::exchange(wants_to_play_, false) && lineup_.own->replay &&
         window_.workbench().is_in_sight(PaneKind::Playback)) {
         playhead_.seek(0);

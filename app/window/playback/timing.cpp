@@ -4,7 +4,6 @@
 #include "app/window/main_window.h"
 #include "app/window/playback/player.h"
 #include "app/window/workbench.h"
-#include "views/editor/code_edit.h"
 
 #include <algorithm>
 
@@ -49,7 +48,7 @@ private:
                                       : bench_.is_in_front(PaneKind::Steps)  ? Purpose::Stepping
                                                                              : Purpose::Timing);
         link_.set_timing(wants_times());
-        bench_.code().set_heat_hidden(!wants_times());
+        bench_.sources().change_look([this](SourceTabs::Look& look) { look.is_heat_hidden = !wants_times(); });
         explain();
         // Later, since panes come and go several times as the arrangement changes.
         QTimer::singleShot(0, this, &TimingSwitch::catch_up);

@@ -4,6 +4,7 @@
 #include "app/window/playback/player.h"
 #include "app/window/playback/stand_in.h"
 #include "app/window/workbench.h"
+#include "engine/live/project/request_files.h"
 #include "engine/live/steps/walkthrough.h"
 #include "views/common/panes/actions.h"
 #include "views/editor/code_edit.h"
@@ -43,15 +44,15 @@ public:
         connect(&problems, &ProblemsView::why_chosen, this, [this] { show_why({}); });
     }
 
-    void offer_why(std::string text) {
-        offered_ = std::move(text);
+    void offer_why(std::shared_ptr<const Request> refused) {
+        offered_ = std::move(refused);
         why_->setEnabled(true);
     }
 
 private:
     /// Goes to the illegal step of the document's schedule or, if one is given, of another text of the document.
-    void show_why(std::string text) {
-        trial_ = std::move(text);
+    void show_why(std::shared_ptr<const Request> trial) {
+        trial_ = std::move(trial);
         goes_to_end_ = true;
         bench_.bring_forward(PaneKind::Steps);
         bench_.pane(PaneKind::Steps).setFocus();
@@ -72,7 +73,7 @@ private:
         why_->setEnabled(false);
 
         back_ = add_view_action(view_, "Back to the source's steps", {Qt::Key_Escape}, [this] {
-            trial_.clear();
+            trial_.reset();
             outdate();
         });
         connect(rescale_, &QAction::triggered, this,
@@ -101,7 +102,7 @@ private:
         planning_.cancel();
         staging_.cancel();
         walkthrough_.reset();
-        trial_.clear();
+        trial_.reset();
         own_steps_.clear();
         view_.clear();
         window_.stand_in().set(PaneKind::Steps, {});
@@ -109,10 +110,10 @@ private:
     }
 
     void follow_request() {
-        const std::string text = window_.request().text;
-        if (std::exchange(submitted_, text) != text) {
-            trial_.clear();
-            offered_.clear();
+        const Request before = std::exchange(submitted_, window_.request());
+        if (!has_same_source(before, submitted_)) {
+            trial_.reset();
+            offered_.reset();
             why_->setEnabled(false);
         }
         // The Player says if anything has changed that the steps depend on.
@@ -141,24 +142,27 @@ private:
         }
         is_due_ = false;
         Request request = window_.request();
-        const bool is_trial = !trial_.empty();
-        request.text = is_trial ? trial_ : request.text;
+        const bool is_trial = trial_ != nullptr;
+        if (is_trial) {
+            request.text = trial_->text;
+            request.files = trial_->files;
+        }
         bench_.announce(PaneKind::Steps, "Working out the steps…");
         const auto made = std::make_shared<std::shared_ptr<const Walkthrough>>();
         planning_.start(
             [made, request, options = window_.player().options()](const std::stop_token& stop, const auto&) {
                 *made = std::make_shared<const Walkthrough>(request, options, stop);
             },
-            [this, made, text = request.text, is_trial](const QString& fault) {
+            [this, made, is_trial](const QString& fault) {
                 if (fault.isEmpty()) {
-                    take(*made, text, is_trial);
+                    take(*made, is_trial);
                 } else {
                     bench_.excuse(PaneKind::Steps, {"The steps cannot be worked out", fault});
                 }
             });
     }
 
-    void take(std::shared_ptr<const Walkthrough> made, const std::string& text, bool is_trial) {
+    void take(std::shared_ptr<const Walkthrough> made, bool is_trial) {
         // While the text is broken the last good steps stay, dimmed.
         is_behind_ = made->is_broken() && walkthrough_ && walkthrough_->problem().empty();
         if (is_behind_) {
@@ -171,7 +175,6 @@ private:
             own_step_ = view_.step();
         }
         walkthrough_ = std::move(made);
-        text_ = text;
         is_trial_ = is_trial;
         show_tools();
         const std::vector<ScheduleStep>& steps = walkthrough_->steps();
@@ -256,7 +259,15 @@ private:
 
     void mark_source() {
         const bool has_call = !is_trial_ && !view_.steps().empty() && bench_.is_in_sight(PaneKind::Steps);
-        bench_.code().set_step_call(text_, has_call ? view_.steps()[view_.step()].span : Span());
+        const Span call = has_call ? view_.steps()[view_.step()].span : Span();
+        const Sources none;
+        SourceTabs& sources = bench_.sources();
+        sources.annotate(call ? walkthrough_->sources() : none,
+                         [&](CodeEdit& code, const ReadText& read) { code.set_step_call(read, call); });
+        // Only on a new step, so that the user can look at another file meanwhile.
+        if (std::exchange(marked_, call) != call && !sources.has_keyboard()) {
+            sources.reveal([](const CodeEdit& code) { return code.annotations().step_call(); });
+        }
     }
 
     MainWindow& window_;
@@ -268,15 +279,15 @@ private:
     QLabel* notice_ = nullptr;
 
     /// The document's latest text, a refused one that is to be shown in its place, and one that may be asked for.
-    std::string submitted_;
-    std::string trial_;
-    std::string offered_;
+    Request submitted_;
+    std::shared_ptr<const Request> trial_;
+    std::shared_ptr<const Request> offered_;
     bool is_due_ = true;
     bool goes_to_end_ = false;
 
-    /// What is on show, and the text that it is of.
+    /// What is on show, and the call that is marked in the source.
     std::shared_ptr<const Walkthrough> walkthrough_;
-    std::string text_;
+    Span marked_;
     bool is_trial_ = false;
     bool is_behind_ = false;
     /// Where the slider last stood among the document's own steps.
@@ -297,8 +308,8 @@ void add_steps(QMenu& menu, MainWindow& window) {
     new StepsFeed(menu, window);
 }
 
-void offer_why(MainWindow& window, const std::string& text) {
-    steps_feed_of(window).offer_why(text);
+void offer_why(MainWindow& window, std::shared_ptr<const Request> refused) {
+    steps_feed_of(window).offer_why(std::move(refused));
 }
 
 } // namespace lw

@@ -114,7 +114,7 @@ std::string figures_table(const CostSheet::Row& row) {
 }
 
 std::string fix_html(const Page& page, const Advice::Fix& fix) {
-    const std::string& source = (*page.result().sources)[FileId{0}].text();
+    const std::string& source = (*page.result().sources)[fix.edit.file].text();
     const std::string fixed = edited(source, fix.edit);
     std::string lines;
     for (const DiffLine& line : diff_texts(source, fixed)) {

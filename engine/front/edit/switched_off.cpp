@@ -94,8 +94,8 @@ size_t paragraph_length(const Text& text, std::span<const Span> comments) {
 
 } // namespace
 
-std::vector<SwitchedOff> switched_off(const std::string& source) {
-    const Text text(source);
+std::vector<SwitchedOff> switched_off(std::string_view source, FileId file) {
+    const Text text(source, file);
     const std::vector<Span> comments = text.comments(0, static_cast<uint32_t>(source.size()));
     std::vector<SwitchedOff> found;
     for (std::span<const Span> rest = comments; !rest.empty();) {
@@ -113,12 +113,20 @@ std::vector<SwitchedOff> switched_off(const std::string& source) {
     return found;
 }
 
-TextEdit switch_on(const std::string& source, Span comment) {
-    const std::vector<SwitchedOff> all = switched_off(source);
+std::vector<SwitchedOff> switched_off(const Sources& sources) {
+    std::vector<SwitchedOff> found;
+    for (FileId file{0}; file.index < sources.size(); file.index++) {
+        std::ranges::move(switched_off(sources[file].text(), file), std::back_inserter(found));
+    }
+    return found;
+}
+
+TextEdit switch_on(std::string_view source, Span comment) {
+    const std::vector<SwitchedOff> all = switched_off(source, comment.file);
     if (std::ranges::count(all, comment, &SwitchedOff::comment) == 0) {
         return {};
     }
-    const Text text(source);
+    const Text text(source, comment.file);
     return unmarked(text, text.comments(comment.begin, comment.end));
 }
 

@@ -15,8 +15,10 @@ struct SwitchedOff {
 };
 
 /// Those of the document's own text, which need not be a legal one. It only reads tokens, so it suits any thread.
-std::vector<SwitchedOff> switched_off(const std::string& text);
+std::vector<SwitchedOff> switched_off(std::string_view text, FileId file = FileId{0});
+/// Those of all files.
+std::vector<SwitchedOff> switched_off(const Sources& sources);
 /// Makes code of one of them again. It is empty for any other span.
-TextEdit switch_on(const std::string& text, Span comment);
+TextEdit switch_on(std::string_view text, Span comment);
 
 } // namespace lw

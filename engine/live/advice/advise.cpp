@@ -36,6 +36,7 @@ bool stands_without_fix(const Finding& finding) {
     const AdviceKind kind = finding.advice.kind;
     const bool is_surprise = kind == AdviceKind::Gather || kind == AdviceKind::Spills ||
                              kind == AdviceKind::Uncoalesced || kind == AdviceKind::Bouncing;
+    // Its fix may need edits in two files, which no single move makes.
     const bool is_out_of_reach = finding.advice.span && finding.advice.span.file != FileId{0};
     return finding.standing == Finding::Standing::Certain ||
            ((is_surprise || is_out_of_reach) && finding.advice.share >= share_without_fix);

@@ -8,6 +8,7 @@
 #include "engine/live/deadline.h"
 #include "engine/live/moves/attempt.h"
 #include "engine/live/preparation.h"
+#include "engine/live/project/request_files.h"
 
 #include <algorithm>
 #include <map>
@@ -89,8 +90,8 @@ std::string multiplying_text(const std::vector<std::string>& names) {
 }
 
 /// A Func that the schedule has no way to name is left as it is.
-TextEdit computing_at_root(const Request& request, const std::vector<std::string>& names, const std::stop_token& stop) {
-    edit::Rewrite rewrite(std::make_shared<edit::Script>(front_request_of(request, stop)));
+TextEdit computing_at_root(std::shared_ptr<edit::Script> script, const std::vector<std::string>& names) {
+    edit::Rewrite rewrite(std::move(script));
     for (const std::string& name : names) {
         edit::Rewrite further = rewrite;
         try {
@@ -104,8 +105,23 @@ TextEdit computing_at_root(const Request& request, const std::vector<std::string
     return rewrite.edit();
 }
 
-bool lowers_after(Request request, const TextEdit& edit, const std::stop_token& stop) {
-    request.text = edited(request.text, edit);
+/// In the first file that has a place for any of them.
+TextEdit computing_at_root(const Request& request, const std::vector<std::string>& names, const std::stop_token& stop) {
+    const auto own = std::make_shared<edit::Script>(front_request_of(request, stop));
+    if (names.empty() || own->error()) {
+        return {};
+    }
+    for (const FileId file : edit::files_for(*own, {Move{{names.front()}, Move::Compute{}}})) {
+        const auto script = file == FileId{0} ? own : std::make_shared<edit::Script>(own->request(), file);
+        if (TextEdit edit = computing_at_root(script, names); !edit.empty()) {
+            return edit;
+        }
+    }
+    return {};
+}
+
+bool lowers_after(Request request, const SourceFile& file, const TextEdit& edit, const std::stop_token& stop) {
+    set_text(request, file.path(), edited(file.text(), edit));
     Recipe recipe;
     const std::shared_ptr<Program> program = read_request(request, recipe, stop);
     return program->front.pipeline && lower_program(*program, stop);
@@ -116,7 +132,7 @@ Diagnostic::Fix as_one_replacement(const std::string& text, const TextEdit& edit
     const uint32_t begin = edit.replacements.front().begin;
     const uint32_t end = edit.replacements.back().end;
     const std::string after = edited(text, edit);
-    return {{FileId{0}, begin, end}, after.substr(begin, after.size() - begin - (text.size() - end))};
+    return {{edit.file, begin, end}, after.substr(begin, after.size() - begin - (text.size() - end))};
 }
 
 std::optional<Advice::Fix> storing_fix(const LoweredResult& lowered, const std::vector<std::string>& names,
@@ -129,7 +145,7 @@ std::optional<Advice::Fix> storing_fix(const LoweredResult& lowered, const std::
     const advising::Version version(*stored.lowered, nullptr, options);
     const Attempt dressed = attempt(*stored.lowered, advising::dressing(names)(version.situation()), options.stop);
     return Advice::Fix{fmt::format("Compute {} once, at the root", advising::names_text(names)),
-                       dressed ? composed(text_of(lowered), edit, dressed.edit) : edit};
+                       dressed && dressed.edit.file == edit.file ? composed(text_of(lowered, edit.file), edit, dressed.edit) : edit};
 }
 
 } // namespace
@@ -168,9 +184,10 @@ void explain_overgrowth(Diagnostic& error, const Program& program, Request reque
     const Deadline deadline(stop, longest_search);
     try {
         const TextEdit edit = computing_at_root(request, names, deadline.token());
-        if (!edit.empty() && lowers_after(request, edit, deadline.token())) {
+        const SourceFile& file = program.front.sources[edit.file];
+        if (!edit.empty() && lowers_after(request, file, edit, deadline.token())) {
             error.notes = {{{}, fmt::format("{}. The fix computes them at the root", multiplying_text(names))}};
-            error.repair = as_one_replacement(request.text, edit);
+            error.repair = as_one_replacement(file.text(), edit);
         }
     } catch (const Cancelled&) {
         // The error stands as it is.

@@ -5,11 +5,13 @@
 #include "engine/base/cancel.h"
 #include "engine/live/advice/advise.h"
 #include "engine/live/compare/directive_changes.h"
+#include "engine/live/project/request_files.h"
 #include "engine/live/readings/counts_of.h"
 #include "engine/pipeline/pipeline.h"
 #include "engine/target/registry.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <future>
 #include <set>
 
@@ -96,10 +98,10 @@ std::vector<Explanation::Count> changed_facts(const Facts& before, const Facts& 
 
 std::vector<Explanation::Count> changed_settings(const LoweredResult& before, const LoweredResult& after) {
     std::vector<Explanation::Count> changed = changed_facts(settings_of(before), settings_of(after));
-    for (const auto& [path, text] : after.request.files) {
-        const auto earlier = before.request.files.find(path);
-        if (earlier != before.request.files.end() && has_changes(diff_texts(earlier->second, text))) {
-            changed.push_back({path, "as it was", "edited"});
+    const std::string own = std::filesystem::path(after.request.path).filename();
+    for (const DiffLine& line : diff_sources(before.request, after.request)) {
+        if (line.kind == DiffLine::Kind::Heading && line.text != own) {
+            changed.push_back({line.text, "as it was", "edited"});
         }
     }
     return changed;
@@ -213,7 +215,7 @@ Explanation explain_comparison(const ComparedResult& compared, const std::stop_t
         throw_if_stopped(stop);
         explanation.stages.push_back(explain_stage(stage, before, after));
     }
-    explanation.text = diff_texts(before.version.request.text, after.version.request.text);
+    explanation.text = diff_sources(before.version.request, after.version.request);
     explanation.nest = diff_columns(to_text(before.version.nest), to_text(after.version.nest));
     throw_if_stopped(stop);
     explanation.lowered = diff_columns(lowered_text_of(before.version), lowered_text_of(after.version));

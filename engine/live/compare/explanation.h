@@ -38,9 +38,9 @@ struct Explanation {
 
     /// In the order of ComparedResult::stages.
     std::vector<Stage> stages;
-    /// Target, GeneratorParams and included files, where they differ.
+    /// Target, GeneratorParams, further files and the project, where they differ.
     std::vector<Count> settings;
-    /// Of the document's own file.
+    /// Of all files, and of the project.
     Diff text;
     /// Of `to_text(nest)`.
     Diff nest;

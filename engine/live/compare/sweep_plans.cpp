@@ -1,5 +1,6 @@
 #include "engine/live/compare/sweep.h"
 #include "engine/live/moves/offers.h"
+#include "engine/live/project/request_files.h"
 #include "engine/pipeline/pipeline.h"
 
 #include <algorithm>
@@ -97,7 +98,7 @@ Sweep plan_factor_sweep(const LoweredResult& version, const SweepFactor& factor,
             continue;
         }
         if (const Attempt written = write_move(version, {factor.stage, Move::SetFactor{factor.loop, value}}, stop)) {
-            point.request.text = written.text;
+            point.request = request_after(version, written.edit);
         } else {
             point.state = SweepPoint::State::Illegal;
             point.problem = written.refusal;
@@ -120,15 +121,15 @@ std::vector<int64_t> sweep_values(int64_t first, int64_t last, int64_t step) {
     return values;
 }
 
-Sweep plan_factor_sweep(const Request& request, Span number, std::span<const int64_t> values) {
-    if (number.file != FileId{0} || number.begin >= number.end || number.end > request.text.size()) {
-        throw DataError("only a number in the document's own file can be swept");
+Sweep plan_factor_sweep(const Request& request, const SourceFile& file, Span number, std::span<const int64_t> values) {
+    if (number.begin >= number.end || number.end > file.text().size()) {
+        throw DataError("only a number in the source can be swept");
     }
     Sweep sweep;
     for (const int64_t value : values) {
         SweepPoint& point = sweep.points.emplace_back(
             SweepPoint{.value = static_cast<double>(value), .label = std::to_string(value), .request = request});
-        point.request.text.replace(number.begin, number.end - number.begin, point.label);
+        set_text(point.request, file.path(), edited(file.text(), {{{number.begin, number.end, point.label}}}));
     }
     order_points(sweep);
     return sweep;

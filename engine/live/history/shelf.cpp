@@ -56,6 +56,9 @@ Json version_json(const Version& version) {
              {{"path", request.path},
               {"text", request.text},
               {"files", request.files},
+              {"sources", request.project.sources},
+              {"include_folders", request.project.include_folders},
+              {"defines", request.project.defines},
               {"bindings", request.bindings},
               {"target", request.target},
               {"extents", size_word(request.size)},
@@ -68,6 +71,9 @@ Request request_from(const Json& json) {
     json.at("path").get_to(request.path);
     json.at("text").get_to(request.text);
     json.at("files").get_to(request.files);
+    // Older versions lack these.
+    const auto list = [&](const char* name) { return json.value(name, std::vector<std::string>()); };
+    request.project = {list("sources"), list("include_folders"), list("defines")};
     json.at("bindings").get_to(request.bindings);
     json.at("target").get_to(request.target);
     json.at("generator").get_to(request.generator);

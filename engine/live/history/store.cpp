@@ -1,6 +1,7 @@
 #include "engine/live/history/history.h"
 #include "engine/live/history/shelf.h"
 #include "engine/live/history/summary.h"
+#include "engine/live/project/request_files.h"
 #include "engine/live/results.h"
 #include "engine/live/system/files.h"
 
@@ -10,7 +11,7 @@ namespace lw {
 namespace {
 
 bool is_same_version(const Version& a, const Version& b) {
-    return a.conditions == b.conditions && a.request.text == b.request.text && a.request.files == b.request.files;
+    return a.conditions == b.conditions && has_same_source(a.request, b.request);
 }
 
 Version version_of(const MeasuredResult& measured) {

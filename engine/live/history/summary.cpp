@@ -1,6 +1,7 @@
 #include "engine/live/history/summary.h"
 
 #include "engine/base/diff.h"
+#include "engine/live/project/request_files.h"
 
 #include <fmt/format.h>
 
@@ -73,8 +74,7 @@ std::vector<std::string_view> lines_of_kind(const Diff& diff, DiffLine::Kind kin
     return lines;
 }
 
-std::string summarise_texts(std::string_view before, std::string_view after) {
-    const Diff diff = diff_texts(before, after);
+std::string summarise_diff(const Diff& diff) {
     const std::vector<std::string_view> added = lines_of_kind(diff, DiffLine::Kind::Added);
     const std::vector<std::string_view> removed = lines_of_kind(diff, DiffLine::Kind::Removed);
     std::vector<std::pair<int, std::string>> candidates;
@@ -96,13 +96,13 @@ std::string summarise_texts(std::string_view before, std::string_view after) {
 } // namespace
 
 std::string summarise_edit(const Request& before, const Request& after) {
-    std::string summary = summarise_texts(before.text, after.text);
-    for (const auto& [path, text] : after.files) {
-        if (const auto earlier = before.files.find(path); summary.empty() && earlier != before.files.end()) {
-            summary = summarise_texts(earlier->second, text);
-        }
-    }
-    return summary;
+    // A file that comes or goes says less than the line that brings it.
+    Request earlier = before;
+    Request later = after;
+    std::erase_if(earlier.files, [&](const auto& file) { return !after.files.contains(file.first); });
+    std::erase_if(later.files, [&](const auto& file) { return !before.files.contains(file.first); });
+    const std::string summary = summarise_diff(diff_sources(earlier, later));
+    return summary.empty() ? summarise_diff(diff_sources(before, after)) : summary;
 }
 
 } // namespace lw

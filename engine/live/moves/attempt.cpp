@@ -5,6 +5,7 @@
 #include "engine/live/deadline.h"
 #include "engine/live/moves/judgement.h"
 #include "engine/live/preparation.h"
+#include "engine/live/project/request_files.h"
 
 #include <fmt/ranges.h>
 
@@ -19,12 +20,16 @@ constexpr std::chrono::seconds longest_trial{20};
 enum class Depth : uint8_t { Text, Lowered };
 
 /// A menu tries dozens of moves on one version, so each thread keeps the last that it has run.
-std::shared_ptr<edit::Script> script_of(const LoweredResult& version, const std::stop_token& stop) {
+std::shared_ptr<edit::Script> script_of(const LoweredResult& version, FileId file, const std::stop_token& stop) {
     thread_local std::weak_ptr<const Pipeline> known;
-    thread_local std::shared_ptr<edit::Script> script;
+    thread_local std::map<FileId, std::shared_ptr<edit::Script>> scripts;
     if (known.lock() != version.pipeline) {
-        script = std::make_shared<edit::Script>(front_request_of(version.request, stop));
+        scripts.clear();
         known = version.pipeline;
+    }
+    std::shared_ptr<edit::Script>& script = scripts[file];
+    if (!script) {
+        script = std::make_shared<edit::Script>(front_request_of(version.request, stop), file);
     }
     script->set_stop(stop);
     return script;
@@ -37,13 +42,12 @@ std::string first_error_of(const Program& program) {
 
 /// Fills in the rest of an attempt that has its edit.
 void try_edit(const LoweredResult& from, Attempt& tried, Depth depth, const std::stop_token& stop) {
-    tried.text = edited(text_of(from), tried.edit);
-    if (tried.text == text_of(from)) {
+    tried.text = edited(text_of(from, tried.edit.file), tried.edit);
+    if (tried.text == text_of(from, tried.edit.file)) {
         tried.refusal = "that is how it is already";
         return;
     }
-    Request request = from.request;
-    request.text = tried.text;
+    const Request request = request_after(from, tried.edit);
     Recipe recipe;
     const std::shared_ptr<Program> program = read_request(request, recipe, stop);
     if (program->front.pipeline) {
@@ -84,20 +88,41 @@ bool touches_others(const Attempt& tried, const std::vector<Move>& moves) {
     return tried.touched.size() > 1 && std::ranges::any_of(tried.touched, is_other);
 }
 
+/// In the first file that can take them. Else it throws the Rejection of the likeliest.
+edit::Rewrite write_moves(const LoweredResult& from, const std::vector<Move>& moves, const std::stop_token& stop,
+                          bool& may_be_shared) {
+    std::vector<FileId> files{FileId{0}};
+    if (from.sources->size() > 1) {
+        files = edit::files_for(*script_of(from, FileId{0}, stop), moves);
+    }
+    std::optional<Diagnostic> refusal;
+    for (const FileId file : files) {
+        edit::Rewrite rewrite(script_of(from, file, stop));
+        try {
+            edit::write(rewrite, moves);
+            may_be_shared = rewrite.may_be_shared;
+            return rewrite;
+        } catch (const Rejection& rejection) {
+            may_be_shared |= rewrite.may_be_shared;
+            refusal = refusal.value_or(rejection.diagnostic);
+        }
+    }
+    throw Rejection(*refusal);
+}
+
 /// Sets `may_be_shared` even where the moves could not be written.
 Attempt try_moves(const LoweredResult& from, const std::vector<Move>& moves, Depth depth, const std::stop_token& outer,
                   bool& may_be_shared) {
     return within_time(outer, [&](Attempt& tried, const std::stop_token& stop) {
-        edit::Rewrite rewrite(script_of(from, stop));
+        may_be_shared = false;
         try {
-            edit::write(rewrite, moves);
+            const edit::Rewrite rewrite = write_moves(from, moves, stop, may_be_shared);
+            tried.edit = rewrite.edit();
+            tried.written = fmt::format("{}", fmt::join(rewrite.written(), "; "));
         } catch (const Rejection& rejection) {
             tried.refusal = rejection.diagnostic.message;
         }
-        may_be_shared = rewrite.may_be_shared;
         if (tried) {
-            tried.edit = rewrite.edit();
-            tried.written = fmt::format("{}", fmt::join(rewrite.written(), "; "));
             try_edit(from, tried, depth, stop);
             tried.shared = may_be_shared && touches_others(tried, moves);
         }
@@ -130,7 +155,7 @@ std::optional<Move> mended(const LoweredResult& from, Move move) {
 Attempt try_with_mends(const LoweredResult& from, Move move, Depth depth, const std::stop_token& stop) {
     bool may_be_shared = false;
     Attempt tried = try_moves(from, {move}, depth, stop, may_be_shared);
-    const bool is_idle = !tried.text.empty() && tried.text == text_of(from);
+    const bool is_idle = !tried.text.empty() && tried.text == text_of(from, tried.edit.file);
     if (const std::optional<Move> other = tried || is_idle ? std::nullopt : mended(from, move)) {
         if (Attempt again = try_moves(from, {*other}, depth, stop, may_be_shared)) {
             return again;
@@ -147,8 +172,14 @@ Attempt try_with_mends(const LoweredResult& from, Move move, Depth depth, const 
 
 } // namespace
 
-const std::string& text_of(const LoweredResult& version) {
-    return version.request.text;
+const std::string& text_of(const LoweredResult& version, FileId file) {
+    return (*version.sources)[file].text();
+}
+
+Request request_after(const LoweredResult& version, const TextEdit& edit) {
+    Request request = version.request;
+    set_text(request, (*version.sources)[edit.file].path(), edited(text_of(version, edit.file), edit));
+    return request;
 }
 
 Attempt attempt(const LoweredResult& from, const Move& move, const std::stop_token& stop) {

@@ -15,7 +15,7 @@ namespace lw {
 struct Attempt {
     /// Why it is not legal, in the user's names. Empty if it is.
     std::string refusal;
-    /// Of the document's own text, `text_of(from)`. A move that was written but proved illegal has both too.
+    /// Of one file, and the text that it leaves there. A move that was written but proved illegal has both too.
     TextEdit edit;
     std::string text;
     /// The calls that it adds or changes, such as `blur_x.compute_at(blur_y, yi)`. Empty if it only takes some away.
@@ -30,16 +30,18 @@ struct Attempt {
     explicit operator bool() const { return refusal.empty(); }
 };
 
-const std::string& text_of(const LoweredResult& version);
+const std::string& text_of(const LoweredResult& version, FileId file = FileId{0});
+/// The version's request, with an edit made.
+Request request_after(const LoweredResult& version, const TextEdit& edit);
 
 /// Where the move is illegal as it is, the obvious mends are tried: for this stage alone, with a guarded tail, or
 /// without the old store level.
 Attempt attempt(const LoweredResult& from, const Move& move, const std::stop_token& stop = {});
-/// One after the other, as one edit. Only the last version has to lower, and spans are those of `from`.
+/// One after the other, as one edit of one file. Only the last version has to lower, and spans are those of `from`.
 Attempt attempt(const LoweredResult& from, const std::vector<Move>& moves, const std::stop_token& stop = {});
 /// As `attempt`, but nothing is lowered, so the move may yet prove illegal. For the steps of a scrub.
 Attempt write_move(const LoweredResult& from, const Move& move, const std::stop_token& stop = {});
-/// Any other change of the text.
+/// Any other change of a file.
 Attempt attempt(const LoweredResult& from, const TextEdit& edit, const std::stop_token& stop = {});
 
 } // namespace lw

@@ -20,7 +20,7 @@ std::string label_of(const LoweredResult& from, const Move& move) {
         return describe(move);
     }
     const assist::Tokens tokens(
-        std::string_view(text_of(from)).substr(off->call.begin, off->call.end - off->call.begin));
+        std::string_view(text_of(from, off->call.file)).substr(off->call.begin, off->call.end - off->call.begin));
     return fmt::format("Switch off {}", tokens.text_of({0, tokens.size() - 1}));
 }
 
@@ -111,8 +111,9 @@ void store_drops(const LoweredResult& from, FuncId func, const DropSink& sink, c
 std::optional<FactorScale> factor_scale(const LoweredResult& from, const StageName& stage, const std::string& loop) {
     const StageId id = find_stage(*from.pipeline, stage);
     const DirectiveId split = id ? edit::split_behind(*from.pipeline, id, loop) : DirectiveId{};
+    const FileId file = split ? from.pipeline->span_of(split).file : FileId{};
     const std::optional<edit::WrittenFactor> factor =
-        split ? edit::written_factor(edit::Text(text_of(from)), *from.pipeline, split) : std::nullopt;
+        file ? edit::written_factor(edit::Text(text_of(from, file), file), *from.pipeline, split) : std::nullopt;
     if (!factor) {
         return std::nullopt;
     }

@@ -382,6 +382,10 @@ const std::vector<ScheduleStep>& Walkthrough::steps() const {
     return maker_->steps;
 }
 
+const Sources& Walkthrough::sources() const {
+    return maker_->survey.bare->front.sources;
+}
+
 Walkthrough::Scaling Walkthrough::scaling() const {
     return maker_->scaling;
 }

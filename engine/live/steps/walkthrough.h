@@ -37,6 +37,8 @@ public:
     /// It is the text that is broken, and not just its schedule.
     bool is_broken() const;
     const std::vector<ScheduleStep>& steps() const;
+    /// What their spans point into.
+    const Sources& sources() const;
     Scaling scaling() const;
 
     /// That of an illegal step is the one before.

@@ -236,7 +236,7 @@ TEST_F(HistoryTest, ASweepTakesTheNumberAtTheCursorOrTheSize) {
     start("tiled.cpp", QByteArray(tiled_sketch).replace("y + 1);", "/* é */ y + 12);"));
     settle_on_version();
     const auto cursor = static_cast<uint32_t>(measured->lowered->request.text.find("12);") + 1);
-    const std::vector<SweepSubject> subjects = sweep_subjects(*measured->lowered, cursor);
+    const std::vector<SweepSubject> subjects = sweep_subjects(*measured->lowered, {FileId{0}, cursor, cursor});
     ASSERT_EQ(subjects.size(), 3);
 
     const Sweep numbers = plan_sweep(*measured->lowered, subjects[1], {"10", "20", "5"});

@@ -163,6 +163,16 @@ void PaneTabs::add(const QString& title, QWidget* page) {
     fit_strip();
 }
 
+void PaneTabs::remove(QWidget* page) {
+    {
+        const QSignalBlocker quiet(bar_);
+        bar_->extras.removeAt(index_of(page));
+        bar_->removeTab(index_of(page));
+        pages_->removeWidget(page);
+    }
+    show_front();
+}
+
 void PaneTabs::move_page(QWidget* page, PaneTabs& to, int index) {
     const int from = index_of(page);
     const QString title = bar_->tabText(from);
@@ -236,6 +246,10 @@ void PaneTabs::set_corner(QWidget* widget) {
 void PaneTabs::set_title(QWidget* page, const QString& title) {
     bar_->setTabText(index_of(page), title);
     fit_strip();
+}
+
+void PaneTabs::set_tooltip(QWidget* page, const QString& tooltip) {
+    bar_->setTabToolTip(index_of(page), tooltip);
 }
 
 void PaneTabs::set_badge(QWidget* page, int count, QColor Theme::* color) {

@@ -21,10 +21,13 @@ public:
     PaneTabs();
 
     void add(const QString& title, QWidget* page);
+    /// The page is then the caller's to delete.
+    void remove(QWidget* page);
     /// At the right end of the strip: tools while their page is in front, and beyond them one widget for all pages.
     void set_tools(QWidget* page, QWidget* tools);
     void set_corner(QWidget* widget);
     void set_title(QWidget* page, const QString& title);
+    void set_tooltip(QWidget* page, const QString& tooltip);
     /// A count after the title, in a pill of that colour. Zero shows none.
     void set_badge(QWidget* page, int count, QColor Theme::* color);
     void set_presence(QWidget* page, Presence presence);

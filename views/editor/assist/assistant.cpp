@@ -115,7 +115,8 @@ void Assistant::complete() {
 
 void Assistant::offer(assist::Asked asked) {
     const int cursor = edit_.textCursor().position();
-    assist::Completions found = assist::complete(edit_.text().toStdString(), offset_of(cursor), facts_, asked);
+    const std::string all = text_with_headers();
+    assist::Completions found = assist::complete(all, offset_of(cursor), facts_, asked);
     asked_ = asked;
     list_has_attention_ = asked == assist::Asked::Expressly;
     if (found.items.empty()) {
@@ -145,7 +146,8 @@ void Assistant::accept() {
 
 void Assistant::show_parameters() {
     const int cursor = edit_.textCursor().position();
-    const std::optional<assist::Help> help = assist::help_with_call(edit_.text().toStdString(), offset_of(cursor));
+    const std::string all = text_with_headers();
+    const std::optional<assist::Help> help = assist::help_with_call(all, offset_of(cursor));
     card_follows_call_ = help.has_value();
     hovered_ = {};
     if (!help) {
@@ -198,7 +200,8 @@ void Assistant::describe(int position) {
     if (number_at(edit_.document()->findBlock(position), position)) {
         text.add_sentence("Drag it sideways with Ctrl held to try other values.");
     }
-    if (const auto help = assist::help_with_name(edit_.text().toStdString(), offset_of(position), facts_)) {
+    const std::string all = text_with_headers();
+    if (const auto help = assist::help_with_name(all, offset_of(position), facts_)) {
         text.add_usages(help->usages, text.is_empty() ? 4 : 1);
         words = range_between(help->begin, help->end);
     }
@@ -218,14 +221,22 @@ QRect Assistant::box_of(CodeRange range) const {
     return last.top() == first.top() ? first.united(last) : first;
 }
 
+std::string Assistant::text_with_headers() {
+    const std::string headers = headers_ ? headers_() : std::string();
+    header_bytes_ = static_cast<uint32_t>(headers.size());
+    return headers + edit_.text().toStdString();
+}
+
 uint32_t Assistant::offset_of(int position) const {
-    return static_cast<uint32_t>(QStringView(edit_.text()).first(position).toUtf8().size());
+    return header_bytes_ + static_cast<uint32_t>(QStringView(edit_.text()).first(position).toUtf8().size());
 }
 
 CodeRange Assistant::range_between(uint32_t begin, uint32_t end) const {
     const QByteArray bytes = edit_.text().toUtf8();
-    return {static_cast<int>(QString::fromUtf8(bytes.first(begin)).size()),
-            static_cast<int>(QString::fromUtf8(bytes.first(end)).size())};
+    const auto position_of = [&](uint32_t offset) {
+        return static_cast<int>(QString::fromUtf8(bytes.first(offset - std::min(offset, header_bytes_))).size());
+    };
+    return {position_of(begin), position_of(end)};
 }
 
 } // namespace lw

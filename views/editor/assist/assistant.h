@@ -6,6 +6,8 @@
 #include <QObject>
 #include <QRect>
 
+#include <functional>
+
 class QKeyEvent;
 
 namespace lw {
@@ -21,6 +23,8 @@ public:
     explicit Assistant(CodeEdit& edit);
 
     void set_facts(assist::Facts facts) { facts_ = std::move(facts); }
+    /// Gives the text of the headers that the file includes, whose names are then known too.
+    void set_headers(std::function<std::string()> headers) { headers_ = std::move(headers); }
 
     void complete();
     /// For the call round the cursor.
@@ -48,6 +52,8 @@ private:
 
     /// In the editor's coordinates: the range's part of the row on which it begins.
     QRect box_of(CodeRange range) const;
+    /// The file's text with its headers before it. The two below count bytes of this.
+    std::string text_with_headers();
     uint32_t offset_of(int position) const;
     CodeRange range_between(uint32_t begin, uint32_t end) const;
 
@@ -55,6 +61,8 @@ private:
     CompletionList* list_;
     HelpCard* card_;
     assist::Facts facts_;
+    std::function<std::string()> headers_;
+    uint32_t header_bytes_ = 0;
     assist::Asked asked_ = assist::Asked::ByTyping;
     /// What a choice replaces.
     CodeRange word_;

@@ -55,9 +55,8 @@ void SymbolCard::show_by(const QRect& words, SymbolNote note) {
 const SymbolNote::Quote* SymbolCard::quote_at(QPoint position) const {
     for (size_t step = 0; step < layout_.steps.size(); step++) {
         for (size_t quote = 0; quote < layout_.steps[step].quotes.size(); quote++) {
-            // The editor holds only the document's own file.
             const SymbolNote::Quote& found = note_.steps[step].quotes[quote];
-            if (layout_.steps[step].quotes[quote].contains(position) && found.span.file == FileId{0}) {
+            if (layout_.steps[step].quotes[quote].contains(position) && found.span) {
                 return &found;
             }
         }
@@ -156,7 +155,7 @@ void SymbolCard::paint_quote(QPainter& painter, const SymbolNote::Quote& quote, 
                          code.sliced(token.begin, token.length));
     }
     painter.setFont(link);
-    painter.setPen(quote.span.file == FileId{0} ? theme().accent : theme().faint);
+    painter.setPen(quote.span ? theme().accent : theme().faint);
     painter.drawText(QPointF(box.left() + measure.horizontalAdvance(code) + metrics::gap, box.top() + 13),
                      QString::fromStdString(quote.where));
 }

@@ -21,7 +21,7 @@ const Link& splitting(Rewrite& rewrite, const StageName& stage, const std::strin
         throw Rejection({}, "no split made the loop '{}' of '{}'", loop, to_string(stage));
     }
     if (!link->is_editable) {
-        throw Rejection({}, "the '{}' that made '{}' is written by a macro or in another file", link->name, loop);
+        throw Rejection({}, "the '{}' that made '{}' is written by a macro, or in another file than the rest of this move", link->name, loop);
     }
     return *own_links(rewrite, stage_name(rewrite.pipeline(), link->stage),
                       [&](const Script& script, const Link& other) { return &other == script.link_of(behind(script)); })
@@ -80,7 +80,7 @@ Links links_at(Rewrite& rewrite, const StageName& stage, Span call) {
     }
     if (!found || !found->is_editable) {
         throw Rejection({}, "{}",
-                        found ? "this directive is written by a macro or in another file"
+                        found ? "this directive is written by a macro, or in another file than the rest of this move"
                               : "there is no directive there");
     }
     Links gone = with_dependants(script, *found);
@@ -194,7 +194,7 @@ void write(Rewrite& rewrite, const StageName& stage, const Move::SwitchOff& move
 
 void write(Rewrite& rewrite, const StageName&, const Move::SwitchOn& move) {
     const uint32_t begin = offset_after(rewrite.edit(), move.comment.begin);
-    const TextEdit edit = switch_on(rewrite.script().request().text,
+    const TextEdit edit = switch_on(rewrite.script().text().all(),
                                     {move.comment.file, begin, begin + move.comment.end - move.comment.begin});
     if (edit.empty()) {
         throw Rejection({}, "no directive is switched off there");

@@ -1,7 +1,6 @@
 #include "engine/front/edit/moves/moves.h"
 
 namespace lw::edit {
-namespace {
 
 bool maps_to_gpu(const Move& move) {
     const auto* mark = std::get_if<Move::Mark>(&move.action);
@@ -9,8 +8,6 @@ bool maps_to_gpu(const Move& move) {
     return std::holds_alternative<Move::GpuTile>(move.action) || (mark && is_gpu(mark->kind)) ||
            (call && call->name.starts_with("gpu"));
 }
-
-} // namespace
 
 void write(Rewrite& rewrite, const std::vector<Move>& moves) {
     // The moves that prepare one for a GPU belong in its branch.

@@ -6,6 +6,10 @@
 
 namespace lw::edit {
 
+/// The files in which the moves might be written, the best first. All of one attempt go into one.
+std::vector<FileId> files_for(const Script& script, const std::vector<Move>& moves);
+bool maps_to_gpu(const Move& move);
+
 /// Throws a Rejection if one cannot be written. Whether the schedule is then legal is for lowering to say.
 void write(Rewrite& rewrite, const std::vector<Move>& moves);
 

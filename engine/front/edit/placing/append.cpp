@@ -64,7 +64,7 @@ public:
             return false;
         }
         if (!at_home) {
-            throw Rejection({}, "this file has no place for a directive of '{}'", to_string(addition_.stage));
+            throw Rejection({}, "the source has no place for a directive of '{}'", to_string(addition_.stage));
         }
         throw Rejection({}, "'{}' has no name where '{}' can be scheduled", at_home->name, to_string(addition_.stage));
     }

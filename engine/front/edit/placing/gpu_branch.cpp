@@ -14,11 +14,6 @@ struct Run {
     int last = 0;
 };
 
-bool has_gpu_schedule(const Script& script) {
-    return has_target_branch(script) ||
-           std::ranges::any_of(script.links(), [](const Link& link) { return link.name.starts_with("gpu"); });
-}
-
 bool is_schedule(const Script& script, int step) {
     return tunes(script, step) && !script.defines(step) && slot_after(script, step);
 }
@@ -26,7 +21,7 @@ bool is_schedule(const Script& script, int step) {
 /// Whether a statement between two of a schedule serves the schedule alone, as `const int lanes = 8;` does.
 bool serves_schedule(const Script& script, int step, const std::vector<int>& siblings) {
     const auto* variables = script.as<Statement::Variables>(step);
-    if (!variables || script.defines(step) || !Text::owns(script.span(step))) {
+    if (!variables || script.defines(step) || !script.owns(script.span(step))) {
         return false;
     }
     const auto is_used_apart = [&](const front::Declarator& declarator) {
@@ -173,6 +168,11 @@ void write_beginnings(Rewrite& rewrite, std::vector<Addition> additions) {
 }
 
 } // namespace
+
+bool has_gpu_schedule(const Script& script) {
+    return has_target_branch(script) ||
+           std::ranges::any_of(script.links(), [](const Link& link) { return link.name.starts_with("gpu"); });
+}
 
 void open_gpu_branch(Rewrite& rewrite, const StageName& stage, bool keeps_loops) {
     const Script& script = rewrite.script();

@@ -84,7 +84,7 @@ Lines body_for(const Text& text, const Statement::RangeLoop& loop, std::string_v
             }
         }
         const std::string changed = edited(text.all(), edit);
-        std::ranges::copy(Text(changed).lines_of({span.file, span.begin, offset_after(edit, span.end)}),
+        std::ranges::copy(Text(changed, span.file).lines_of({span.file, span.begin, offset_after(edit, span.end)}),
                           std::back_inserter(lines));
     }
     return lines;
@@ -96,7 +96,7 @@ bool peel(Rewrite& rewrite, const Link& link) {
     const int step = script.step(script.step(link.step).parent).parent;
     const auto* loop = script.as<Statement::RangeLoop>(step);
     if (!loop || script.is_repeated(step) || script.defines(step) || !script.step(step).is_finished() ||
-        !Text::owns(script.span(step)) || !script.is_block(script.step(step).parent) ||
+        !script.owns(script.span(step)) || !script.is_block(script.step(step).parent) ||
         loop->range->kind != Expression::Kind::Braces || loop->variable.name.parts.empty()) {
         return false;
     }
@@ -186,14 +186,14 @@ bool add_flag(Rewrite& rewrite, int step, const std::string& name) {
     const Script& script = rewrite.script();
     const Text& text = script.text();
     const auto [body, function] = function_of(script, step);
-    if (!function || function->parameters.empty() || !Text::owns(script.span(body)) ||
+    if (!function || function->parameters.empty() || !script.owns(script.span(body)) ||
         script.is_repeated(script.step(body).parent)) {
         return false;
     }
     // The last origin that the call made leads back to it.
     const Span caller = script.span(script.step(body).parent);
     const Origin* call = context_of(script, {script.step(body).end_origin - 1}, [&](const Origin& origin) {
-        return origin.iteration < 0 && Text::owns(origin.span) && caller.begin <= origin.span.begin &&
+        return origin.iteration < 0 && script.owns(origin.span) && caller.begin <= origin.span.begin &&
                origin.span.end <= caller.end;
     });
     const int open = text.tokens().open_after(text.token_starting(function->parameters[0].span.begin));

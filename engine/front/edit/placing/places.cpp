@@ -9,12 +9,12 @@ namespace {
 
 bool condition_has(const Script& script, int step, std::initializer_list<std::string_view> parts) {
     const auto* choice = script.as<Statement::If>(step);
-    if (!choice || !Text::owns(script.span(step)) || !Text::owns(choice->then->span) ||
-        choice->then->span == script.span(step)) {
+    const Span whole = script.span(step);
+    if (!choice || !whole || choice->then->span.file != whole.file || choice->then->span == whole) {
         return false;
     }
-    std::string condition(
-        script.text().slice(script.span(step).begin, script.text().code_before(choice->then->span.begin)));
+    const Text& text = script.text_at(whole);
+    std::string condition(text.slice(whole.begin, text.code_before(choice->then->span.begin)));
     std::ranges::transform(condition, condition.begin(), [](unsigned char c) { return std::tolower(c); });
     return std::ranges::any_of(parts, [&](std::string_view part) { return condition.find(part) != std::string::npos; });
 }
@@ -27,7 +27,7 @@ bool chooses_target(const Script& script, int step) {
     if (script.schedules(step) || first.as<Statement::Block>()->body.empty()) {
         return true;
     }
-    const Text& text = script.text();
+    const Text& text = script.text_at(first.span);
     for (int token = text.token_starting(first.span.begin); token <= text.token_ending(script.span(step).end);
          token++) {
         const std::string_view word = text.tokens()[token].text;
@@ -72,13 +72,13 @@ TargetBranch taken_branch(const Script& script, int choice) {
 int inner_home(const Script& script, int block) {
     std::vector<int> tuning = script.children(block);
     for (const int child : tuning) {
-        if (condition_has(script, child, {"autosched", "auto_sched"}) && !script.defines(child)) {
+        if (script.owns(script.span(child)) && condition_has(script, child, {"autosched", "auto_sched"}) && !script.defines(child)) {
             const std::optional<int> taken = taken_branch(script, child).block;
             return taken && *taken > child ? inner_home(script, *taken) : block;
         }
     }
     std::erase_if(tuning, [&](int child) { return !tunes(script, child); });
-    if (tuning.size() != 1 || script.defines(tuning[0]) || !Text::owns(script.span(tuning[0]))) {
+    if (tuning.size() != 1 || script.defines(tuning[0]) || !script.owns(script.span(tuning[0]))) {
         return block;
     }
     const std::vector<int> inner = script.children(tuning[0]);
@@ -104,7 +104,7 @@ bool tunes(const Script& script, int step) {
 std::optional<TargetBranch> last_target_branch(const Script& script) {
     std::optional<TargetBranch> last;
     for (int step = 1; step < script.step_count(); step++) {
-        if (chooses_target(script, step) && !script.is_repeated(step) && !in_target_branch(script, step)) {
+        if (script.owns(script.span(step)) && chooses_target(script, step) && !script.is_repeated(step) && !in_target_branch(script, step)) {
             last = taken_branch(script, step);
         }
     }
@@ -132,7 +132,7 @@ bool precedes_target_branch(const Script& script, int step) {
 
 std::optional<Slot> slot_after(const Script& script, int step) {
     const Step& run = script.step(step);
-    if (step == 0 || !run.is_finished() || !script.is_block(run.parent) || !Text::owns(script.span(step)) ||
+    if (step == 0 || !run.is_finished() || !script.is_block(run.parent) || !script.owns(script.span(step)) ||
         ends_by_jump(script, step)) {
         return std::nullopt;
     }

@@ -13,7 +13,7 @@ struct TargetBranch {
     std::optional<int> block;
 };
 
-/// The last one that is run once.
+/// The last one of the file that is run once.
 std::optional<TargetBranch> last_target_branch(const Script& script);
 bool has_target_branch(const Script& script);
 bool in_target_branch(const Script& script, int step);

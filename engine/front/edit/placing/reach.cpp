@@ -36,7 +36,7 @@ std::optional<int> declaring_step(const Script& script, const Declaration& decla
 const Statement* class_around(const Script& script, Span span) {
     const auto& all = script.syntax().statements;
     const auto found = std::ranges::find_if(all, [&](const Statement& statement) {
-        return statement.as<Statement::Class>() && Text::owns(statement.span) && statement.span.begin < span.begin &&
+        return statement.as<Statement::Class>() && script.owns(statement.span) && statement.span.begin < span.begin &&
                span.end < statement.span.end;
     });
     return found == all.end() ? nullptr : &*found;
@@ -48,7 +48,7 @@ void add_member(const Text& text, const Statement& owner, std::string_view type,
     const front::Statements& members = owner.as<Statement::Class>()->members;
     const std::string line = fmt::format("{} {};", type, declarator);
     const auto is_alike = [&](const Statement* member) {
-        return member->as<Statement::Variables>() && Text::owns(member->span) &&
+        return member->as<Statement::Variables>() && text.owns(member->span) &&
                text[member->span].starts_with(fmt::format("{} ", type));
     };
     if (const auto alike = std::find_if(members.rbegin(), members.rend(), is_alike); alike != members.rend()) {
@@ -149,7 +149,7 @@ const Expression* making_call(const Script& script, FuncId func) {
     const Span made = script.pipeline().ir->span(script.pipeline().funcs[func].origin);
     const auto& all = script.syntax().expressions;
     const auto call = std::ranges::find_if(all, [&](const Expression& e) {
-        return e.kind == Expression::Kind::Call && Text::owns(made) && e.span.file == made.file &&
+        return e.kind == Expression::Kind::Call && script.owns(made) && e.span.file == made.file &&
                e.span.end == made.end;
     });
     return call == all.end() ? nullptr : &*call;

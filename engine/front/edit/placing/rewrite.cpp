@@ -2,15 +2,9 @@
 
 namespace lw::edit {
 
-std::shared_ptr<Script> Rewrite::read(std::string text) const {
-    FrontRequest request = scripts_.front()->request();
-    request.text = std::move(text);
-    return std::make_shared<Script>(std::move(request));
-}
-
 const Script& Rewrite::script() {
-    if (scripts_.back()->request().text != text_) {
-        scripts_.push_back(read(text_));
+    if (scripts_.back()->text().all() != text_) {
+        scripts_.push_back(scripts_.front()->with_text(text_));
     }
     if (const Diagnostic* error = scripts_.back()->error()) {
         throw Rejection(*error);
@@ -22,12 +16,12 @@ const Script& Rewrite::script() {
 }
 
 void Rewrite::commit(const TextEdit& edit) {
-    edit_ = edit_.empty() ? edit : composed(scripts_.front()->request().text, edit_, edit);
+    edit_.replacements = (edit_.empty() ? edit : composed(scripts_.front()->text().all(), edit_, edit)).replacements;
     text_ = edited(text_, edit);
 }
 
 bool Rewrite::try_commit(const TextEdit& edit, const std::function<bool(const Script&)>& accepts) {
-    std::shared_ptr<Script> tried = read(edited(text_, edit));
+    std::shared_ptr<Script> tried = scripts_.front()->with_text(edited(text_, edit));
     tried->renamed = renamed_;
     if (tried->error() || (accepts && !accepts(*tried))) {
         return false;

@@ -5,12 +5,12 @@
 
 namespace lw::edit {
 
-/// A text on its way through the edits of a move. After each it is run again, so an edit never has to foresee what an
+/// One file on its way through the edits of a move. After each it is run again, so an edit never has to foresee what an
 /// earlier one did. Ids, steps and links are those of one Script; names hold for all. A Rejection ends the move.
 class Rewrite {
 public:
     explicit Rewrite(std::shared_ptr<Script> script)
-        : scripts_{std::move(script)}, text_(scripts_[0]->request().text) {}
+        : scripts_{std::move(script)}, text_(scripts_[0]->text().all()), edit_{.file = scripts_[0]->text().file()} {}
 
     /// Of the text as it is now. Earlier ones stay valid.
     const Script& script();
@@ -31,8 +31,6 @@ public:
     bool may_be_shared = false;
 
 private:
-    std::shared_ptr<Script> read(std::string text) const;
-
     std::vector<std::shared_ptr<Script>> scripts_;
     std::string text_;
     TextEdit edit_;
@@ -80,6 +78,7 @@ std::string_view maker_of(const Script& script, FuncId func);
 bool is_boundary_condition(std::string_view name);
 
 // gpu_branch.cpp
+bool has_gpu_schedule(const Script& script);
 /// Unless the document has a schedule for GPUs, opens a branch for one, in which each stage that has loops is computed
 /// at the root. With `keeps_loops`, the stage takes its splits along.
 void open_gpu_branch(Rewrite& rewrite, const StageName& stage, bool keeps_loops);

@@ -15,8 +15,9 @@ FrontResult read_into(FrontRequest request, front::Transcript& transcript) {
 
 } // namespace
 
-Script::Script(FrontRequest request)
-    : request_(std::move(request)), result_(read_into(request_, transcript_)), text_(request_.text) {
+Script::Script(FrontRequest request, FileId file)
+    : request_(std::move(request)), result_(read_into(request_, transcript_)),
+      text_(file.index < result_.sources.size() ? std::string_view(result_.sources[file].text()) : "", file) {
     if (!result_.pipeline) {
         return;
     }
@@ -30,6 +31,26 @@ Script::Script(FrontRequest request)
     }
     std::ranges::sort(definition_origins_);
     find_links();
+}
+
+const Text& Script::text_at(Span span) const {
+    if (!span || owns(span)) {
+        return text_;
+    }
+    return other_texts_.try_emplace(span.file, result_.sources[span.file].text(), span.file).first->second;
+}
+
+std::shared_ptr<Script> Script::with_text(std::string text) const {
+    FrontRequest request = request_;
+    if (text_.file() == FileId{0}) {
+        request.text = std::move(text);
+    } else {
+        request.read_file = [read = request_.read_file, edited = result_.sources[text_.file()].path(),
+                             text = std::move(text)](const std::string& path) {
+            return path == edited ? std::optional(text) : read(path);
+        };
+    }
+    return std::make_shared<Script>(std::move(request), text_.file());
 }
 
 void Script::find_links() {
@@ -55,7 +76,7 @@ Link Script::make_link(const front::Transcript::Method& method, DirectiveId firs
               .stage = pipeline().directives[first].stage,
               .is_on_func = method.subject != front::Kind::Stage};
     std::vector<Span> spans;
-    if (Text::owns(link.span) && Text::owns(span(link.step))) {
+    if (owns(link.span) && owns(span(link.step))) {
         const int name = text_.token_starting(link.span.begin);
         spans = text_.arguments(link.span);
         link.is_editable = text_.tokens()[name].is(link.name) && text_.tokens().is_among(name - 1, ". ->") &&
@@ -73,11 +94,11 @@ const Diagnostic* Script::error() const {
 }
 
 bool Script::is_block(int index) const {
-    return index == 0 ? !syntax().is_program : as<Statement::Block>(index) && Text::owns(span(index));
+    return index == 0 ? !syntax().is_program : as<Statement::Block>(index) && owns(span(index));
 }
 
 bool Script::is_braced(int block) const {
-    return block == 0 || text_[span(block)].starts_with('{');
+    return block == 0 || text_at(span(block))[span(block)].starts_with('{');
 }
 
 std::vector<int> Script::children(int index) const {

@@ -27,7 +27,7 @@ struct Link {
     StageId stage;
     /// It was called on a Func, so that what follows it may say where that is computed.
     bool is_on_func = false;
-    /// It is written out in the document's own file, and not by a macro.
+    /// It is written out in the file that is edited, and not by a macro.
     bool is_editable = false;
     std::vector<Argument> arguments;
     std::vector<DirectiveId> directives;
@@ -39,8 +39,8 @@ using Links = std::vector<const Link*>;
 /// Steps are numbered in the order in which they began.
 class Script {
 public:
-    /// Throws Cancelled.
-    explicit Script(FrontRequest request);
+    /// `file` is the one that is to be edited. Throws Cancelled.
+    explicit Script(FrontRequest request, FileId file = FileId{0});
     Script(const Script&) = delete;
     Script& operator=(const Script&) = delete;
 
@@ -50,7 +50,13 @@ public:
     /// The first error, if it has no pipeline. Then nothing else may be asked.
     const Diagnostic* error() const;
     const Pipeline& pipeline() const { return *result_.pipeline; }
+    /// Of the file that is edited.
     const Text& text() const { return text_; }
+    bool owns(Span span) const { return text_.owns(span); }
+    /// Of whichever file a span is in.
+    const Text& text_at(Span span) const;
+    /// The same document with another text in the file that is edited.
+    std::shared_ptr<Script> with_text(std::string text) const;
     const front::Syntax& syntax() const { return transcript_.syntax; }
     bool is_generator() const { return !result_.generators.empty(); }
 
@@ -110,6 +116,7 @@ private:
     front::Transcript transcript_;
     FrontResult result_;
     Text text_;
+    mutable std::map<FileId, Text> other_texts_;
     std::unordered_map<const Statement*, int> runs_;
     std::vector<Link> links_;
     /// Sorted.

@@ -13,8 +13,8 @@ constexpr size_t most_width = 120;
 
 } // namespace
 
-Text::Text(std::string_view all)
-    : all_(all), tokens_(all), newline_(all.find("\r\n") == std::string_view::npos ? "\n" : "\r\n"),
+Text::Text(std::string_view all, FileId file)
+    : all_(all), file_(file), tokens_(all), newline_(all.find("\r\n") == std::string_view::npos ? "\n" : "\r\n"),
       indent_(usual_indent()), width_(least_width) {
     for (const std::string_view line : assist::pieces_of(all, "\n")) {
         width_ = std::clamp(line.size(), width_, most_width);
@@ -45,12 +45,12 @@ uint32_t Text::code_after(uint32_t offset) const {
 std::vector<Span> Text::arguments(Span call) const {
     const int close = token_ending(call.end);
     std::vector<Span> found;
-    if (!tokens_.is_among(close, ") }") || tokens_.start_of(close) < 0) {
+    if (!owns(call) || !tokens_.is_among(close, ") }") || tokens_.start_of(close) < 0) {
         return found;
     }
     for (const assist::Stretch argument : tokens_.arguments(tokens_.start_of(close), close)) {
         if (argument.first <= argument.last) {
-            found.push_back(front::join(tokens_[argument.first].span, tokens_[argument.last].span));
+            found.push_back(span_of(argument.first, argument.last));
         }
     }
     return found;
@@ -85,7 +85,7 @@ std::vector<Span> Text::comments(uint32_t begin, uint32_t end) const {
             at = code_end;
         } else if (opener == "//" || opener == "/*") {
             at = opener == "//" ? line_end(offset) : std::min(all_.find("*/", at + 2), all_.size() - 2) + 2;
-            found.push_back({FileId{0}, offset, static_cast<uint32_t>(at)});
+            found.push_back({file_, offset, static_cast<uint32_t>(at)});
         } else {
             at++;
         }

@@ -4,17 +4,22 @@
 
 namespace lw::edit {
 
-/// A document's own text, with its tokens and its habits of layout. Offsets are bytes.
+/// The text of one file, with its tokens and its habits of layout. Offsets are bytes.
 class Text {
 public:
     /// The text must outlive it.
-    explicit Text(std::string_view all);
+    explicit Text(std::string_view all, FileId file = FileId{0});
 
     std::string_view all() const { return all_; }
     const assist::Tokens& tokens() const { return tokens_; }
     std::string_view slice(uint32_t begin, uint32_t end) const { return all_.substr(begin, end - begin); }
-    std::string_view operator[](Span span) const { return slice(span.begin, span.end); }
-    static bool owns(Span span) { return span.file == FileId{0}; }
+    /// Empty for a span of another file.
+    std::string_view operator[](Span span) const { return owns(span) ? slice(span.begin, span.end) : ""; }
+    FileId file() const { return file_; }
+    bool owns(Span span) const { return span.file == file_; }
+    /// A token's own span does not say which file it is in.
+    Span span_of(int first, int last) const { return {file_, tokens_[first].span.begin, tokens_[last].span.end}; }
+    Span span_of(int token) const { return span_of(token, token); }
 
     int token_starting(uint32_t offset) const { return tokens_.before(offset + 1); }
     int token_ending(uint32_t offset) const { return tokens_.before(offset); }
@@ -25,7 +30,7 @@ public:
     std::vector<Span> arguments(Span call) const;
     /// The tokens that are this word.
     std::vector<int> uses(std::string_view word, uint32_t begin = 0, uint32_t end = UINT32_MAX) const;
-    bool mentions(std::string_view word, Span span) const { return !uses(word, span.begin, span.end).empty(); }
+    bool mentions(std::string_view word, Span span) const { return owns(span) && !uses(word, span.begin, span.end).empty(); }
     /// The words of a span, but for those that follow a dot.
     std::vector<std::string_view> names_in(Span span) const;
     /// A `//` comment is given without its line's end.
@@ -55,6 +60,7 @@ private:
     std::string usual_indent() const;
 
     std::string_view all_;
+    FileId file_;
     assist::Tokens tokens_;
     std::string newline_;
     std::string indent_;

@@ -64,7 +64,7 @@ bool is_one_to_a_line(const Text& text, const Declaration& declaration) {
 
 Declaration find_declaration(const Script& script, Span name) {
     for (const Statement& statement : script.syntax().statements) {
-        const auto* variables = Text::owns(statement.span) ? statement.as<Statement::Variables>() : nullptr;
+        const auto* variables = script.owns(statement.span) ? statement.as<Statement::Variables>() : nullptr;
         for (size_t i = 0; variables && i < variables->declarators.size(); i++) {
             const Declarator& declarator = variables->declarators[i];
             if (declarator.span == name && !declarator.name.parts.empty() &&
@@ -85,7 +85,7 @@ Span declarator_span(const Text& text, const Declarator& declarator) {
     while (tokens[end].is("[")) {
         end = tokens.skip(end);
     }
-    return front::join(declarator.span, tokens[end - 1].span);
+    return front::join(declarator.span, text.span_of(end - 1));
 }
 
 bool holds_vector_size(const Script& script, const Sight::Variable& variable) {

@@ -25,8 +25,8 @@ std::optional<int64_t> whole_number(const front::Token& token) {
 }
 
 bool is_number(const Text& text, Span span) {
-    const front::Token& token = text.tokens()[text.token_starting(span.begin)];
-    return token.span == span && token.kind == front::Token::Kind::Number;
+    const int token = text.token_starting(span.begin);
+    return text.span_of(token) == span && text.tokens()[token].kind == front::Token::Kind::Number;
 }
 
 /// In every call that splits, the factors follow the inner loops in their order, one by one or as a list.
@@ -39,7 +39,7 @@ Span factor_argument(const Text& text, const Pipeline& pipeline, DirectiveId id)
         splits += other.origin == directive.origin && is_one_of<Split>(other) ? 1 : 0;
     }
     const Span call = pipeline.span_of(id);
-    const std::vector<Span> arguments = Text::owns(call) ? text.arguments(call) : std::vector<Span>{};
+    const std::vector<Span> arguments = text.owns(call) ? text.arguments(call) : std::vector<Span>{};
     const Span inner = std::get<Split>(directive.action).inner.span;
     const auto at = static_cast<size_t>(
         std::ranges::find_if(arguments, [&](Span argument) { return lies_in(inner, argument); }) - arguments.begin());
@@ -53,7 +53,7 @@ Span factor_argument(const Text& text, const Pipeline& pipeline, DirectiveId id)
 
 bool only_splits_read(const Text& text, const Pipeline& pipeline, const std::vector<int>& uses) {
     return std::ranges::all_of(uses, [&](int use) {
-        const Span span = text.tokens()[use].span;
+        const Span span = text.span_of(use);
         return std::ranges::any_of(pipeline.directives, [&](const Directive& directive) {
             return is_one_of<Split>(directive) && lies_in(span, pipeline.ir->span(directive.origin));
         });
@@ -70,7 +70,7 @@ Span argument_for(const Text& text, const Pipeline& pipeline, DirectiveId split,
     const Tokens& tokens = text.tokens();
     const size_t position = tokens.arguments(tokens.open_after(parameter), parameter).size() - 1;
     const std::vector<Span> given =
-        caller && Text::owns(origins[caller].span) ? text.arguments(origins[caller].span) : std::vector<Span>{};
+        caller && text.owns(origins[caller].span) ? text.arguments(origins[caller].span) : std::vector<Span>{};
     return position < given.size() ? given[position] : Span{};
 }
 
@@ -100,12 +100,12 @@ Span value_behind(const Text& text, const Pipeline& pipeline, DirectiveId split,
         return argument_for(text, pipeline, split, *declared);
     }
     if (tokens[*declared - 1].is("define")) {
-        return tokens[*declared + 2].starts_line ? tokens[*declared + 1].span : Span{};
+        return tokens[*declared + 2].starts_line ? text.span_of(*declared + 1) : Span{};
     }
     // A member may be read above its declaration too.
     const bool is_first = std::ranges::none_of(earlier, [&](int use) { return use < *declared && use > open; });
     return is_first && tokens[*declared + 1].is("=") && tokens.is_among(*declared + 3, "; ,")
-               ? tokens[*declared + 2].span
+               ? text.span_of(*declared + 2)
                : Span{};
 }
 
@@ -142,7 +142,7 @@ void find_symbol(const Text& text, WrittenFactor& factor) {
         factor.symbol_comes_first = true;
     }
     const bool is_product = is_term(tokens, rest) && factor.value * divisor % multiple == 0;
-    factor.symbol = is_product ? front::join(tokens[rest.first].span, tokens[rest.last].span) : factor.span;
+    factor.symbol = is_product ? text.span_of(rest.first, rest.last) : factor.span;
     factor.symbol_value = is_product ? factor.value * divisor / multiple : factor.value;
 }
 

@@ -22,7 +22,7 @@ struct WrittenFactor {
     bool symbol_comes_first = false;
 };
 
-/// Nothing if it is not known before the run, or not written in the document's own file.
+/// Nothing if it is not known before the run, or not written in this text.
 std::optional<WrittenFactor> written_factor(const Text& text, const Pipeline& pipeline, DirectiveId split);
 /// The argument for another value, in terms of the same symbol.
 std::string scaled(const Text& text, const WrittenFactor& factor, int64_t value);

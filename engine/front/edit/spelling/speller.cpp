@@ -209,7 +209,7 @@ std::string Speller::loop_anyhow(StageId id, VarId var) {
                    : "";
     }
     // Vars of one name are one Var.
-    if (Text::owns(made) && script_.text()[made].find(quoted) != std::string_view::npos) {
+    if (script_.text_at(made)[made].find(quoted) != std::string_view::npos) {
         return fmt::format("{}({})", sight_.library_name(variable.role == VarRole::Pure ? "Var" : "RVar"), quoted);
     }
     const std::vector<VarId>& args = pipeline_.funcs[stage.func].args;
@@ -228,7 +228,7 @@ std::string Speller::new_var(const Word& word, StageId stage) {
     }
     const Kind kind = word.is == Word::Is::NewVar ? Kind::Var : Kind::RVar;
     const int block = script_.as<Statement::Block>(step_) ? step_ : script_.step(step_).parent;
-    const Span scope = block > 0 ? script_.span(block) : Span{FileId{0}, 0, UINT32_MAX};
+    const Span scope = block > 0 ? script_.span(block) : Span{script_.text().file(), 0, UINT32_MAX};
     for (int number = 1;; number++) {
         const std::string identifier = numbered(word.text, number);
         const Sight::Variable* variable = sight_.find(identifier);

@@ -21,7 +21,7 @@ protected:
     static Sweep of_rounds(const std::vector<int64_t>& values) {
         const Request request = mixer(777);
         const auto at = static_cast<uint32_t>(request.text.find("777"));
-        return plan_factor_sweep(request, {FileId{0}, at, at + 3}, values);
+        return plan_factor_sweep(request, SourceFile(request.path, request.text), {FileId{0}, at, at + 3}, values);
     }
 
     Scratch scratch_;

@@ -1,0 +1,32 @@
+#pragma once
+
+// A request as the texts of several files.
+
+#include "engine/base/diff.h"
+#include "engine/live/request.h"
+
+#include <stop_token>
+
+namespace lw {
+
+/// Of the document's own file, or of another.
+void set_text(Request& request, const std::string& path, std::string text);
+/// Whether both have the same texts and project, and so the same code under the same bindings.
+bool has_same_source(const Request& a, const Request& b);
+
+/// As it is named from the document's folder, unless that is a long way round.
+std::string path_from_document(const std::string& path, const std::string& document);
+
+/// Files are paired by their paths from each document's folder, so the two may be copies of a project. If only the
+/// document's own text differs, this is its diff. Otherwise each file that differs has a Heading, as has the project.
+Diff diff_sources(const Request& before, const Request& after);
+
+/// The paths at which reading the document looks for a file and finds none. Files are read before host code
+/// runs for long, so it gives up on that after a moment, or when it is stopped.
+std::vector<std::string> missing_files(const Request& request, const std::stop_token& stop = {});
+
+/// The project for `document`, given one that may name files of its `sibling`, a version in another folder. Each of
+/// those gives way to its counterpart, if there is one.
+Project project_beside(const Project& project, const std::string& document, const std::string& sibling);
+
+} // namespace lw
