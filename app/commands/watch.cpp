@@ -15,12 +15,9 @@ std::vector<std::string> paths_of(const Sources& sources) {
     return paths;
 }
 
-/// Whether the disk has another text than was read, or one where none was found.
-bool has_changed_since(const std::string& path, const Sources& sources) {
-    const auto read = std::ranges::find(sources, path, &SourceFile::path);
+bool has_changed_on_disk(const SourceFile& file) {
     try {
-        const std::string now = read_file(path);
-        return read == sources.end() || read->text() != now;
+        return read_file(file.path()) != file.text();
     } catch (const DataError&) {
         return false;
     }
@@ -73,16 +70,27 @@ private:
         }
         take_messages(result.printed, result.diagnostics, *result.sources);
         // Reading may have stopped short of some files, so those of the last revision stay.
-        std::vector<std::string> paths = paths_of(*result.sources);
-        if (result.phase == FailedResult::Phase::Text && !result.internal && !result.timed_out && !paths.empty()) {
-            request_.text = (*result.sources)[FileId{0}].text();
-            std::ranges::copy(missing_files(request_), std::back_inserter(paths));
+        catch_up(watcher_.watch(paths_of(*result.sources)), *result.sources);
+        if (result.phase == FailedResult::Phase::Text && !result.internal && !result.timed_out &&
+            !result.sources->empty()) {
+            await_missing_files(*result.sources);
         }
-        catch_up(watcher_.watch(paths), *result.sources);
     }
 
+    /// A file is watched only once it has been read, and may have been saved in between.
     void catch_up(const std::vector<std::string>& newly_watched, const Sources& sources) {
-        if (std::ranges::any_of(newly_watched, [&](const std::string& path) { return has_changed_since(path, sources); })) {
+        for (const SourceFile& file : sources) {
+            if (std::ranges::count(newly_watched, file.path()) > 0 && has_changed_on_disk(file)) {
+                watcher_.report_save();
+            }
+        }
+    }
+
+    void await_missing_files(const Sources& sources) {
+        bool watches_more = false;
+        request_.text = sources[FileId{0}].text();
+        const auto watch = [&](const std::string& path) { watches_more |= !watcher_.watch({path}).empty(); };
+        if (retrace_reading(request_, sources, watch) && watches_more) {
             watcher_.report_save();
         }
     }

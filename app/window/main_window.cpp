@@ -131,7 +131,8 @@ void MainWindow::start(const Request& request, const TextFile& file) {
 }
 
 void MainWindow::begin_document() {
-    const Request remembered = document_->path().isEmpty() ? Request() : recall_choices(document_->path().toStdString());
+    const Request remembered =
+        document_->path().isEmpty() ? Request() : recall_choices(document_->path().toStdString());
     choices_ = with_remembered(std::exchange(first_choices_, std::nullopt).value_or(Request()), remembered);
     first_input_.clear();
     top_bar_->size_box().set_choice(choices_.size);

@@ -38,7 +38,8 @@ public:
     /// Takes the texts of a version as one undo step, and its project. If any is new, it sends them and says so.
     bool take_source(const Request& version);
 
-    /// Takes the size, bindings, project, pipeline and target of a request, without sending them. Gives whether any is new.
+    /// Takes the size, bindings, project, pipeline and target of a request, without sending them. Gives whether any is
+    /// new.
     bool set_choices(const Request& wanted);
     const SessionOptions& options() const { return options_; }
 
@@ -84,7 +85,8 @@ private:
     std::unique_ptr<StandIn> stand_in_;
     std::unique_ptr<Player> player_;
     QTimer typing_pause_;
-    /// The bindings, the project and the choice of pipeline. The rest of a request comes from the editors and the toolbar.
+    /// The bindings, the project and the choice of pipeline. The rest of a request comes from the editors and the
+    /// toolbar.
     Request choices_;
     /// The choices that the command line made for the first document.
     std::optional<Request> first_choices_;

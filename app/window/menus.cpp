@@ -165,7 +165,8 @@ void add_edit_menu(QMenu& menu, MainWindow& window) {
     });
     menu.addSeparator();
     add_item(menu, "Go to &Line…", "Ctrl+G", [&] { ask_for_line(bench); });
-    add_item(menu, "Go to Matching &Bracket", "Ctrl+]", [&] { bench.sources().front().code().go_to_matching_bracket(); });
+    add_item(menu, "Go to Matching &Bracket", "Ctrl+]",
+             [&] { bench.sources().front().code().go_to_matching_bracket(); });
     add_item(menu, "Go to Next Pr&oblem", "F8", [&] { bench.go_to_next_problem(); });
 }
 
@@ -209,7 +210,9 @@ constexpr PaneKind learning_panes[] = {PaneKind::Lesson, PaneKind::Playback, Pan
                                        PaneKind::Cell};
 
 QAction* add_pane_item(QMenu& menu, Workbench& bench, const PaneInfo& info) {
-    return add_item(menu, info.title, info.keys, [&bench, kind = info.kind] { kind == PaneKind::Source ? bench.focus_source() : bench.focus(&bench.pane(kind)); });
+    return add_item(menu, info.title, info.keys, [&bench, kind = info.kind] {
+        kind == PaneKind::Source ? bench.focus_source() : bench.focus(&bench.pane(kind));
+    });
 }
 
 void add_learn_menu(QMenu& menu, MainWindow& window) {

@@ -130,7 +130,8 @@ std::vector<PairedRow> fold_rows(const std::vector<PairedRow>& rows, const std::
         const int hidden = static_cast<int>(change - run) - lead - tail;
         if (hidden > context_rows && !opened.contains(heading + run[lead].before.line)) {
             shown.insert(shown.end(), run, run + lead);
-            shown.push_back({PairedRow::Kind::Fold, run[lead].before, run[lead].after, hidden, heading + run[lead].before.line});
+            shown.push_back(
+                {PairedRow::Kind::Fold, run[lead].before, run[lead].after, hidden, heading + run[lead].before.line});
             run += lead + hidden;
         }
         shown.insert(shown.end(), run, next);

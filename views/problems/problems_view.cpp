@@ -135,7 +135,7 @@ void ProblemsView::set_problems(const std::vector<Diagnostic>& problems, const S
             add(RowKind::Why, "Show why, on the grid", {.fix = fix, .shows_why = true});
         }
         if (is_about_project && is_about_project(problem)) {
-            add(RowKind::Project, "Open the project settings", {.fix = fix, .opens_project = true});
+            add(RowKind::Project, "Open the project settings", {.fix = fix, .to_mend = problem});
         }
     }
     if (!printed.empty()) {
@@ -153,8 +153,8 @@ void ProblemsView::choose(const QModelIndex& index) {
         emit fix_chosen(*target.fix);
     } else if (target.shows_why) {
         emit why_chosen();
-    } else if (target.opens_project) {
-        emit project_chosen();
+    } else if (target.to_mend) {
+        emit project_chosen(*target.to_mend);
     } else if (target.span) {
         emit span_chosen(target.span);
     }

@@ -28,7 +28,7 @@ signals:
     void span_chosen(lw::Span span);
     void fix_chosen(const lw::Diagnostic::Fix& fix);
     void why_chosen();
-    void project_chosen();
+    void project_chosen(const lw::Diagnostic& problem);
 
 private:
     void choose(const QModelIndex& index);
@@ -40,7 +40,8 @@ private:
         std::optional<Diagnostic::Fix> fix;
         bool applies_fix = false;
         bool shows_why = false;
-        bool opens_project = false;
+        /// Of the row that leads to the project's settings.
+        std::optional<Diagnostic> to_mend;
     };
     std::vector<Target> targets_;
 };

@@ -94,7 +94,8 @@ private:
             view_.set_current(index);
             enable_actions();
         };
-        bench_.sources().for_all(this, [this, reveal](CodeEdit& code) { connect(&code, &CodeEdit::advice_clicked, this, reveal); });
+        bench_.sources().for_all(
+            this, [this, reveal](CodeEdit& code) { connect(&code, &CodeEdit::advice_clicked, this, reveal); });
         connect(&bench_.view<LoopsView>(PaneKind::Loops), &LoopsView::advice_clicked, this, reveal);
         connect(&bench_.sources(), &SourceTabs::edited, this, [this] {
             is_applicable_ = false;

@@ -16,8 +16,8 @@ constexpr const char* source_filter = "C++ (*.cpp *.cc *.cxx *.h *.hpp);;All fil
 } // namespace
 
 Document::Document(SourceTabs& tabs)
-    : tabs_(tabs), edit_(tabs.tabs().front().code()), own_(tie(*tabs.tabs().front().editor, {}, {})), joint_steps_(tabs),
-      folder_(QDir::currentPath()) {
+    : tabs_(tabs), edit_(tabs.tabs().front().code()), own_(tie(*tabs.tabs().front().editor, {}, {})),
+      joint_steps_(tabs), folder_(QDir::currentPath()) {
     tabs.for_all(this, [this](CodeEdit& code) {
         connect(&code, &QPlainTextEdit::modificationChanged, this, &Document::show_status);
     });
@@ -29,7 +29,8 @@ bool Document::is_own_modified() const {
 }
 
 bool Document::is_modified() const {
-    return is_own_modified() || std::ranges::any_of(others_, [](const auto& other) { return other.second->is_modified(); });
+    return is_own_modified() ||
+           std::ranges::any_of(others_, [](const auto& other) { return other.second->is_modified(); });
 }
 
 void Document::replace(const QString& path, const QString& name, const TextFile& file, std::optional<Keeping> keeping) {

@@ -47,8 +47,8 @@ public:
     /// Gives each of these files a tab. If they are all that the pipeline needs, the others lose theirs, unless they
     /// are in front or have unsaved text.
     void show_files(const Sources& sources, bool is_whole);
-    /// Files that are missing, and whose coming is to be noticed.
-    void await_files(const std::vector<std::string>& paths);
+    /// Files that were sought in vain, each with its `version_of_file` then. A change to one outdates the document.
+    void await_files(std::map<std::string, std::string> versions);
     /// Of all files but its own, as `Request::files` takes them.
     std::map<std::string, std::string> other_texts() const;
     /// Puts the texts of a version in the editors, as one undo step.
@@ -101,7 +101,7 @@ private:
     CodeEdit& edit_;
     std::unique_ptr<DiskFile> own_;
     std::map<std::string, std::unique_ptr<DiskFile>> others_;
-    QStringList awaited_;
+    std::map<std::string, std::string> awaited_;
     DiskWatch watch_;
     JointSteps joint_steps_;
     QString name_;

@@ -3,6 +3,7 @@
 #include "app/window/documents/document.h"
 #include "app/window/sources/source_tabs.h"
 #include "engine/live/project/request_files.h"
+#include "engine/live/system/files.h"
 #include "views/editor/editor.h"
 
 #include <QFileInfo>
@@ -70,9 +71,11 @@ void Document::show_files(const Sources& sources, bool is_whole) {
             idle.push_back(path);
         }
     }
-    const bool has_changed = others_.size() != tabs_before || !idle.empty() || (is_whole && !awaited_.isEmpty());
+    const bool has_changed = others_.size() != tabs_before || !idle.empty() || (is_whole && !awaited_.empty());
     std::ranges::for_each(idle, [this](const std::string& path) { close_other(path); });
-    awaited_ = is_whole ? QStringList() : awaited_;
+    if (is_whole) {
+        awaited_.clear();
+    }
     if (has_changed) {
         show_status();
     }
@@ -81,9 +84,9 @@ void Document::show_files(const Sources& sources, bool is_whole) {
     }
 }
 
-void Document::await_files(const std::vector<std::string>& paths) {
-    awaited_.clear();
-    std::ranges::transform(paths, std::back_inserter(awaited_), QString::fromStdString);
+void Document::await_files(std::map<std::string, std::string> versions) {
+    awaited_ = std::move(versions);
+    std::erase_if(awaited_, [this](const auto& file) { return others_.contains(file.first); });
     show_status();
 }
 
@@ -114,14 +117,17 @@ void Document::follow_disk() {
     for (const auto& [path, file] : others_) {
         file->follow_disk();
     }
-    if (awaited_.removeIf([](const QString& path) { return QFileInfo(path).isFile(); }) > 0) {
+    if (std::erase_if(awaited_, [](const auto& file) { return version_of_file(file.first) != file.second; }) > 0) {
         emit outdated();
     }
 }
 
 void Document::show_status() {
     const auto name_of = [this](const SourceTabs::Tab& tab) { return QFileInfo(way_to(tab.path)).fileName(); };
-    QStringList watched = awaited_;
+    QStringList watched;
+    for (const auto& [path, version] : awaited_) {
+        watched << QString::fromStdString(path);
+    }
     for (const SourceTabs::Tab& tab : tabs_.tabs()) {
         const QString whole = tab.path.empty() ? path() : QString::fromStdString(tab.path);
         const bool has_namesake = std::ranges::count(tabs_.tabs(), name_of(tab), name_of) > 1;

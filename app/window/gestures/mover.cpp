@@ -93,8 +93,8 @@ bool Mover::declines_factors() {
 }
 
 Mover::Version Mover::current() const {
-    const bool is_current = version_ && version_->revision == window_.link().revision() &&
-                            window_.is_at(version_->request);
+    const bool is_current =
+        version_ && version_->revision == window_.link().revision() && window_.is_at(version_->request);
     return is_current ? version_ : nullptr;
 }
 

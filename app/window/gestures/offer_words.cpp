@@ -61,9 +61,8 @@ std::string label_in(const LoweredResult& from, const Move& move) {
 } // namespace
 
 Proposal propose(const std::shared_ptr<const LoweredResult>& from, const Move& move, const std::stop_token& stop) {
-    Proposal proposal{from,
-                      predict(*from),
-                      {.move = move, .label = label_in(*from, move), .attempt = attempt(*from, move, stop)}};
+    Proposal proposal{
+        from, predict(*from), {.move = move, .label = label_in(*from, move), .attempt = attempt(*from, move, stop)}};
     if (proposal) {
         proposal.offer.prediction = predict(*proposal.offer.attempt.lowered);
     }
@@ -112,7 +111,8 @@ GestureNote::Words note_of(const Proposal& proposal) {
         const bool is_idle = proposal.from && offer.attempt.text == text_of(*proposal.from, offer.attempt.edit.file);
         const bool has_why = !offer.attempt.text.empty() && explains_refusal(offer.attempt.refusal);
         return {is_idle ? GestureNote::Mood::Plain : GestureNote::Mood::Refused, label,
-                as_sentence(offer.attempt.refusal), has_why ? std::make_shared<Request>(request_after(*proposal.from, offer.attempt.edit)) : nullptr};
+                as_sentence(offer.attempt.refusal),
+                has_why ? std::make_shared<Request>(request_after(*proposal.from, offer.attempt.edit)) : nullptr};
     }
     QString detail = QString::fromStdString(prediction_text(proposal.before, offer.prediction));
     if (const QString others = others_touched(proposal); offer.attempt.shared && !others.isEmpty()) {

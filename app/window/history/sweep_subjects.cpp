@@ -60,7 +60,8 @@ QString size_range_fault(const SweepSubject& subject, const SweepRange& range) {
 
 bool SweepSubject::is_same(const SweepSubject& other) const {
     return kind == other.kind && factor.stage == other.factor.stage && factor.loop == other.factor.loop &&
-           (kind != Kind::Number || (factor.span.file == other.factor.span.file && factor.span.begin == other.factor.span.begin));
+           (kind != Kind::Number ||
+            (factor.span.file == other.factor.span.file && factor.span.begin == other.factor.span.begin));
 }
 
 std::vector<SweepSubject> sweep_subjects(const LoweredResult& version, Span cursor) {
@@ -68,8 +69,9 @@ std::vector<SweepSubject> sweep_subjects(const LoweredResult& version, Span curs
     for (const SweepFactor& factor : sweep_factors(version)) {
         subjects.push_back({SubjectKind::Factor, factor});
     }
-    const std::optional<SweepFactor> number =
- cursor && cursor.file.index < version.sources->size() ? number_to_sweep(*version.sources, cursor) : std::nullopt;
+    const std::optional<SweepFactor> number = cursor && cursor.file.index < version.sources->size()
+                                                  ? number_to_sweep(*version.sources, cursor)
+                                                  : std::nullopt;
     const auto span_of = [](const SweepSubject& subject) { return subject.factor.span; };
     if (number && std::ranges::count(subjects, number->span, span_of) == 0) {
         subjects.push_back({SubjectKind::Number, *number});
@@ -124,8 +126,9 @@ Sweep plan_sweep(const LoweredResult& version, const SweepSubject& subject, cons
     if (factor.value >= range.from.toInt() && factor.value <= range.to.toInt()) {
         values.push_back(factor.value);
     }
-    return subject.kind == SubjectKind::Number ? plan_factor_sweep(version.request, (*version.sources)[factor.span.file], factor.span, values)
-                                               : plan_factor_sweep(version, factor, values, stop);
+    return subject.kind == SubjectKind::Number
+               ? plan_factor_sweep(version.request, (*version.sources)[factor.span.file], factor.span, values)
+               : plan_factor_sweep(version, factor, values, stop);
 }
 
 } // namespace lw

@@ -144,7 +144,8 @@ int SweepWindow::likeliest_subject() const {
     const bool cursor_counts = window_.focusWidget() == &window_.workbench().sources().front().code();
     const auto claim = [&](const SweepSubject& subject) {
         const Span span = subject.factor.span;
-        const bool is_at_cursor = span && span.file == cursor.file && span.begin <= cursor.begin && cursor.begin <= span.end;
+        const bool is_at_cursor =
+            span && span.file == cursor.file && span.begin <= cursor.begin && cursor.begin <= span.end;
         const bool is_in_selection = span && span.file == selected.span.file && selected.span.begin <= span.begin &&
                                      span.end <= selected.span.end;
         return std::tuple(cursor_counts && is_at_cursor, is_in_selection,

@@ -167,8 +167,7 @@ void Player::take(Lineup lineup) {
 }
 
 void Player::play_if_wanted() {
-    const bool is_ready =
-        is_current() && lineup_.own && window_.is_at(request_);
+    const bool is_ready = is_current() && lineup_.own && window_.is_at(request_);
     if (is_ready && std::exchange(wants_to_play_, false) && lineup_.own->replay &&
         window_.workbench().is_in_sight(PaneKind::Playback)) {
         playhead_.seek(0);

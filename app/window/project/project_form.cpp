@@ -37,8 +37,7 @@ void add_if_new(std::vector<std::string>& list, const std::string& entry) {
 
 class FormReader {
 public:
-    explicit FormReader(Request& request)
-        : request_(request), document_(QString::fromStdString(request.path)) {}
+    explicit FormReader(Request& request) : request_(request), document_(QString::fromStdString(request.path)) {}
 
     void read_source(const QString& entry) {
         const QFileInfo file = file_at(bare_entry(entry, {}));
@@ -72,7 +71,8 @@ public:
         const QRegularExpressionMatch match = form.match(entry);
         if (!match.hasMatch()) {
             blame(FormField::Bindings, QString("“%1” is no binding: write NAME=VALUE.").arg(entry));
-        } else if (!request_.bindings.emplace(match.captured(1).toStdString(), match.captured(2).toStdString()).second) {
+        } else if (!request_.bindings.emplace(match.captured(1).toStdString(), match.captured(2).toStdString())
+                        .second) {
             blame(FormField::Bindings, QString("“%1” is bound twice.").arg(match.captured(1)));
         }
     }

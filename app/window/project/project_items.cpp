@@ -4,9 +4,11 @@
 #include "app/window/legwork.h"
 #include "app/window/main_window.h"
 #include "app/window/menus.h"
+#include "app/window/project/clues.h"
 #include "app/window/project/project_sheet.h"
 #include "app/window/workbench.h"
 #include "engine/live/project/request_files.h"
+#include "engine/live/system/files.h"
 #include "views/common/style/icons.h"
 #include "views/problems/problems_view.h"
 
@@ -22,24 +24,6 @@ namespace {
 
 using Field = ProjectSheet::Field;
 
-/// The setting that most likely mends it, if any does.
-std::optional<Field> field_for(const Diagnostic& problem) {
-    constexpr std::pair<std::string_view, Field> clues[] = {
-        {"cannot read the included file", Field::IncludeFolders},
-        {"cannot read the source", Field::Sources},
-        {"is declared, but", Field::Sources},
-        {".stub.h", Field::Sources},
-        {"#error", Field::Defines},
-        {"names no macro", Field::Defines},
-        {"no generator is registered as", Field::Pipeline},
-        {"the document has", Field::Pipeline},
-        {".type=", Field::Pasted},
-    };
-    const auto* clue = std::ranges::find_if(
-        clues, [&](const auto& any) { return problem.message.find(any.first) != std::string::npos; });
-    return clue == std::end(clues) || problem.severity != Severity::Error ? std::nullopt : std::optional(clue->second);
-}
-
 class ProjectItems : public QObject {
 public:
     ProjectItems(QMenu& menu, MainWindow& window) : QObject(&window.workbench()), window_(window) {
@@ -47,8 +31,8 @@ public:
         QAction* paste = add_item(menu, "Paste a &Build Command…", "Ctrl+Shift+V", [this] { open_with_clipboard(); });
         add_paste_button(paste);
         auto& problems = window.workbench().view<ProblemsView>(PaneKind::Problems);
-        problems.is_about_project = [](const Diagnostic& problem) { return field_for(problem).has_value(); };
-        connect(&problems, &ProblemsView::project_chosen, this, [this] { open(wanted_); });
+        problems.is_about_project = [](const Diagnostic& problem) { return field_to_mend(problem).has_value(); };
+        connect(&problems, &ProblemsView::project_chosen, this, &ProjectItems::open_to_mend);
         connect(&window.link(), &LiveLink::submitted, this, [this] { search_.cancel(); });
         connect(&window.link(), &LiveLink::failed, this, &ProjectItems::follow_failure);
     }
@@ -82,21 +66,33 @@ private:
 
     void open_with_clipboard() { open(Field::Pasted)->offer(QGuiApplication::clipboard()->text()); }
 
+    void open_to_mend(const Diagnostic& problem) {
+        ProjectSheet* sheet = open(field_to_mend(problem).value());
+        if (const QString folder = folder_to_mend(problem, window_.document().path()); !folder.isEmpty()) {
+            sheet->suggest_folder(folder);
+        }
+    }
+
     /// A file that is missing may yet be made.
     void follow_failure(const std::shared_ptr<const FailedResult>& result) {
-        const auto problem = std::ranges::find_if(result->diagnostics, [](const auto& any) { return field_for(any).has_value(); });
-        if (problem == result->diagnostics.end()) {
+        const auto may_lack_file = [](const Diagnostic& problem) {
+            return field_to_mend(problem) == Field::Sources || field_to_mend(problem) == Field::IncludeFolders;
+        };
+        if (std::ranges::none_of(result->diagnostics, may_lack_file)) {
             return;
         }
-        wanted_ = *field_for(*problem);
-        search_.start([this, request = window_.request()](const std::stop_token& stop, const Legwork::Post& post) {
-            post([this, paths = missing_files(request, stop)] { window_.document().await_files(paths); });
+        search_.start([this, result, request = window_.request()](const auto& stop, const Legwork::Post& post) {
+            std::map<std::string, std::string> versions;
+            const auto note = [&](const std::string& path) { versions.emplace(path, version_of_file(path)); };
+            const bool is_outdated = retrace_reading(request, *result->sources, note, stop);
+            post([this, versions, is_outdated] {
+                is_outdated ? window_.submit() : window_.document().await_files(versions);
+            });
         });
     }
 
     MainWindow& window_;
     QPointer<ProjectSheet> sheet_;
-    Field wanted_ = Field::Sources;
     Legwork search_;
 };
 

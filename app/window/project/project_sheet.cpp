@@ -35,7 +35,7 @@ QPlainTextEdit* make_code_box(const QString& name, const QString& example) {
     box->setAccessibleName(name);
     box->setObjectName(name);
     box->setFont(code_font());
-    box->setPlaceholderText(example);
+    box->setPlaceholderText("such as " + example);
     box->setTabChangesFocus(true);
     return box;
 }
@@ -52,16 +52,18 @@ QString report_heading(const QString& words, const QColor& color) {
 QString report_on(const BuildCommand& command, const std::string& document) {
     const ProjectForm taken = ProjectForm::of(with_command({.path = document}, command));
     constexpr std::array<const char*, ProjectForm::field_count> names{"Sources",  "Folders",   "Macros",
-                                                                     "Bindings", "Generator", "Target"};
+                                                                      "Bindings", "Generator", "Target"};
     QString rows;
     for (size_t index = 0; index < names.size(); index++) {
         if (const QString& text = taken.texts.at(index); !text.isEmpty()) {
             rows += QString("<tr><td width='72' style='color:%1'>%2</td><td valign='middle'>%3</td></tr>")
-                        .arg(theme().muted.name(), names.at(index), as_code(QString(text).replace('\n', ' '), theme().text));
+                        .arg(theme().muted.name(), names.at(index),
+                             as_code(QString(text).replace('\n', ' '), theme().text));
         }
     }
-    QString html = rows.isEmpty() ? report_heading("Nothing here is a source, a parameter or a target", theme().warn)
-                                  : report_heading("Taken", theme().good) + "<table>" + rows + "</table>";
+    QString html = rows.isEmpty()
+                       ? report_heading("Nothing here is a source, a parameter or a target", theme().warn)
+                       : report_heading("Taken", theme().good) + "<table cellspacing='0'>" + rows + "</table>";
     html += command.left_out.empty() ? "" : report_heading("Left out", theme().warn);
     for (const auto& [words, reason] : command.left_out) {
         html += QString("<p style='margin:0 0 5px 0'>%1<br><span style='color:%2'>%3</span></p>")
@@ -156,9 +158,10 @@ QLayout* ProjectSheet::make_field_column() {
 }
 
 QLayout* ProjectSheet::make_paste_column() {
-    QLabel* hint = make_sheet_label("&Paste the command that runs the generator, the one that compiles it, a piece of a "
-                                    "Makefile, or CMake's add_halide_library. It is only read, never run.",
-                                    "muted");
+    QLabel* hint =
+        make_sheet_label("&Paste a generator's or a compiler's command line, a piece of a Makefile, or CMake's "
+                         "add_halide_library. It is read, never run.",
+                         "muted");
     hint->setBuddy(pasted_);
     hint->setWordWrap(true);
     pasted_->setFixedHeight(150);
@@ -219,14 +222,29 @@ void ProjectSheet::offer(const QString& text) {
 
 void ProjectSheet::browse(Field field) {
     const QString folder = QFileInfo(QString::fromStdString(request_.path)).absolutePath();
-    QStringList paths = field == Field::Sources
-                            ? QFileDialog::getOpenFileNames(this, "Add Sources", folder,
-                                                            "C++ (*.cpp *.cc *.cxx);;All files (*)")
-                            : QStringList{QFileDialog::getExistingDirectory(this, "Add an Include Folder", folder)};
+    QStringList paths =
+        field == Field::Sources
+            ? QFileDialog::getOpenFileNames(this, "Add Sources", folder, "C++ (*.cpp *.cc *.cxx);;All files (*)")
+            : QStringList{QFileDialog::getExistingDirectory(this, "Add an Include Folder", folder)};
     paths.removeAll(QString());
     for (const QString& path : paths) {
-        lists_.at(static_cast<size_t>(field))
-            ->appendPlainText(QString::fromStdString(path_from_document(path.toStdString(), request_.path)));
+        add_path(field, path);
+    }
+}
+
+void ProjectSheet::add_path(Field field, const QString& path) {
+    QPlainTextEdit* list = lists_.at(static_cast<size_t>(field));
+    list->appendPlainText(QString::fromStdString(path_from_document(path.toStdString(), request_.path)));
+    list->moveCursor(QTextCursor::End);
+}
+
+void ProjectSheet::suggest_folder(const QString& folder) {
+    add_path(Field::IncludeFolders, folder);
+    if (apply_->isEnabled()) {
+        foot_->setText(QString("The missing file is in “%1”, so that has been added to the include folders.")
+                           .arg(QString::fromStdString(path_from_document(folder.toStdString(), request_.path))));
+        foot_->setStyleSheet("color: " + theme().good.name());
+        apply_->setFocus();
     }
 }
 
@@ -278,9 +296,10 @@ void ProjectSheet::check() {
         widget->style()->polish(widget);
     }
     const bool has_file = QFileInfo(QString::fromStdString(request_.path)).isAbsolute();
-    foot_->setText(fault      ? fault->words
-                   : has_file ? "All but the target is remembered with the document. Nothing is written beside your files."
-                              : "Once the document is saved, all but the target is remembered with it.");
+    foot_->setText(fault ? fault->words
+                   : has_file
+                       ? "All but the target is remembered with the document. Nothing is written beside your files."
+                       : "Once the document is saved, all but the target is remembered with it.");
     foot_->setStyleSheet("color: " + (fault ? theme().bad : theme().faint).name());
     apply_->setEnabled(!fault);
 }

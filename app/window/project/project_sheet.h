@@ -23,6 +23,8 @@ public:
     void open_at(Field field);
     /// Takes it as pasted if it is a build's command.
     void offer(const QString& text);
+    /// Adds a folder that has a missing include, and says so.
+    void suggest_folder(const QString& folder);
     /// The request that it was made with, changed as the fields say.
     Request choices() const;
 
@@ -30,8 +32,10 @@ private:
     QLayout* make_paste_column();
     QLayout* make_field_column();
     QLayout* make_foot();
-    QPlainTextEdit* add_list(QBoxLayout& column, Field field, const QString& caption, const QString& example, int lines);
+    QPlainTextEdit* add_list(QBoxLayout& column, Field field, const QString& caption, const QString& example,
+                             int lines);
     void browse(Field field);
+    void add_path(Field field, const QString& path);
     QWidget* widget_of(Field field) const;
 
     ProjectForm form() const;

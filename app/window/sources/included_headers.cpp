@@ -14,7 +14,8 @@ QString take_headers(const QString& text, std::map<std::string, QString>& files)
     QString all;
     for (const QRegularExpressionMatch& match : include.globalMatch(text)) {
         const std::string ending = '/' + match.captured(1).toStdString();
-        const auto file = std::ranges::find_if(files, [&](const auto& any) { return ('/' + any.first).ends_with(ending); });
+        const auto file =
+            std::ranges::find_if(files, [&](const auto& any) { return ('/' + any.first).ends_with(ending); });
         if (file != files.end()) {
             const QString header = files.extract(file).mapped();
             all += take_headers(header, files);

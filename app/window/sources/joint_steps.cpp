@@ -14,9 +14,8 @@ constexpr size_t most_joint_steps = 50;
 } // namespace
 
 JointSteps::JointSteps(SourceTabs& tabs) : tabs_(tabs) {
-    tabs.for_all(this, [this](CodeEdit& code) {
-        connect(&code, &CodeEdit::edited, this, [this, &code] { follow(code); });
-    });
+    tabs.for_all(this,
+                 [this](CodeEdit& code) { connect(&code, &CodeEdit::edited, this, [this, &code] { follow(code); }); });
 }
 
 void JointSteps::apply(const std::vector<std::pair<CodeEdit*, QString>>& texts) {
@@ -54,7 +53,8 @@ void JointSteps::follow(const CodeEdit& code) {
     };
     for (Step& step : steps_) {
         const bool undone = !step.is_undone;
-        if (std::ranges::none_of(step.parts, [&](const Part& part) { return part.code == &code && stands(part, undone); })) {
+        if (std::ranges::none_of(step.parts,
+                                 [&](const Part& part) { return part.code == &code && stands(part, undone); })) {
             continue;
         }
         // A file that has been edited since is left as it is.

@@ -144,8 +144,9 @@ std::optional<Advice::Fix> storing_fix(const LoweredResult& lowered, const std::
     }
     const advising::Version version(*stored.lowered, nullptr, options);
     const Attempt dressed = attempt(*stored.lowered, advising::dressing(names)(version.situation()), options.stop);
-    return Advice::Fix{fmt::format("Compute {} once, at the root", advising::names_text(names)),
-                       dressed && dressed.edit.file == edit.file ? composed(text_of(lowered, edit.file), edit, dressed.edit) : edit};
+    return Advice::Fix{
+        fmt::format("Compute {} once, at the root", advising::names_text(names)),
+        dressed && dressed.edit.file == edit.file ? composed(text_of(lowered, edit.file), edit, dressed.edit) : edit};
 }
 
 } // namespace

@@ -100,7 +100,8 @@ std::optional<Trials::Outcome> Trials::written(const Remedy& remedy, Move::Reach
     }
     Outcome outcome{{summary_of(remedy, made), made.edit}, made.lowered};
     const Moves rest = remedy.finish ? remedy.finish(Version(*made.lowered, nullptr, options_).situation()) : Moves();
-    if (const Attempt finished = rest.empty() ? Attempt() : take(*made.lowered, rest); finished.lowered && finished.edit.file == made.edit.file) {
+    if (const Attempt finished = rest.empty() ? Attempt() : take(*made.lowered, rest);
+        finished.lowered && finished.edit.file == made.edit.file) {
         outcome.fix.edit = composed(text_of(version_.lowered(), made.edit.file), made.edit, finished.edit);
         outcome.lowered = finished.lowered;
     }
@@ -129,7 +130,8 @@ void Trials::mend_gather(const Finding& finding, const Version& after, Outcome& 
     const auto gather = std::ranges::find_if(further.findings_, [&](const Finding& other) {
         return other.advice.kind == AdviceKind::Gather && other.advice.subject == finding.advice.subject;
     });
-    const std::optional<Outcome> mended = gather == further.findings_.end() ? std::nullopt : further.best_outcome(*gather);
+    const std::optional<Outcome> mended =
+        gather == further.findings_.end() ? std::nullopt : further.best_outcome(*gather);
     if (const FileId file = outcome.fix.edit.file; mended && mended->fix.edit.file == file) {
         outcome = {{fmt::format("{}. {}", outcome.fix.summary, mended->fix.summary),
                     composed(text_of(version_.lowered(), file), outcome.fix.edit, mended->fix.edit)},

@@ -69,8 +69,8 @@ Sweep plan_factor_sweep(const LoweredResult& version, const SweepFactor& factor,
 /// From `first` to `last`: doubling if `step` is 0, else by adding it. It has at most 64 values.
 std::vector<int64_t> sweep_values(int64_t first, int64_t last, int64_t step = 0);
 
-/// Each value takes the place of the bytes `number` of one of the request's files. With the span of the 2 in `2 * lanes`, the
-/// factor stays symbolic. Throws DataError if the span is not in the text.
+/// Each value takes the place of the bytes `number` of one of the request's files. With the span of the 2 in `2 *
+/// lanes`, the factor stays symbolic. Throws DataError if the span is not in the text.
 Sweep plan_factor_sweep(const Request& request, const SourceFile& file, Span number, std::span<const int64_t> values);
 Sweep plan_size_sweep(const Request& request, std::span<const Shape> sizes);
 /// `count` sizes from `smallest` to `largest`, evenly spaced on a logarithmic scale. Both have the same dimensions.

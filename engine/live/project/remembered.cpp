@@ -23,7 +23,8 @@ std::filesystem::path choices_file(const std::string& document) {
     std::error_code ignored;
     const std::string key = std::filesystem::weakly_canonical(document, ignored);
     const std::filesystem::path state = own_folder("XDG_STATE_HOME", ".local/state");
-    return state.empty() ? state : state / "projects" / fmt::format("{:016x}.json", XXH3_64bits(key.data(), key.size()));
+    return state.empty() ? state
+                         : state / "projects" / fmt::format("{:016x}.json", XXH3_64bits(key.data(), key.size()));
 }
 
 /// An empty object if the file cannot be used at all.
@@ -83,14 +84,11 @@ void remember_choices(const Request& request) {
         std::filesystem::remove(file, ignored);
         return;
     }
-    const nlohmann::json json{{"format", choices_format},
-                              {"document", request.path},
-                              {"sources", request.project.sources},
-                              {"include_folders", request.project.include_folders},
-                              {"defines", request.project.defines},
-                              {"bindings", with_absolute_files(request.bindings)},
-                              {"generator", request.generator},
-                              {"pipeline", request.pipeline}};
+    const nlohmann::json json{
+        {"format", choices_format},           {"document", request.path},
+        {"sources", request.project.sources}, {"include_folders", request.project.include_folders},
+        {"defines", request.project.defines}, {"bindings", with_absolute_files(request.bindings)},
+        {"generator", request.generator},     {"pipeline", request.pipeline}};
     std::filesystem::create_directories(file.parent_path(), ignored);
     write_atomically(file, {json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace), "\n"});
 }

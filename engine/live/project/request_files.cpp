@@ -71,9 +71,8 @@ std::vector<std::string> paths_beside(const std::vector<std::string>& paths, con
     for (const std::string& path : paths) {
         const fs::path whole = in_full(path);
         // Where one folder holds the other, a path belongs to the inner.
-        const bool is_others =
-            lies_under(whole, in_full(other)) &&
-            (!lies_under(whole, in_full(own)) || !lies_under(in_full(own), in_full(other)));
+        const bool is_others = lies_under(whole, in_full(other)) &&
+                               (!lies_under(whole, in_full(own)) || !lies_under(in_full(own), in_full(other)));
         const fs::path counterpart = (own / whole.lexically_relative(in_full(other))).lexically_normal();
         std::error_code ignored;
         const std::string taken = is_others && fs::exists(counterpart, ignored) ? counterpart.string() : path;
@@ -125,31 +124,33 @@ Diff diff_sources(const Request& before, const Request& after) {
     return all;
 }
 
-std::vector<std::string> missing_files(const Request& request, const std::stop_token& stop) {
-    std::set<std::string> missing;
-    const FileReader noting_reader = [&](const std::string& path) -> std::optional<std::string> {
+bool retrace_reading(const Request& request, const Sources& known,
+                     const std::function<void(const std::string& path)>& on_seeking, const std::stop_token& stop) {
+    const FileReader telling_reader = [&](const std::string& path) -> std::optional<std::string> {
+        on_seeking(path);
         try {
-            const auto given = request.files.find(path);
-            return given != request.files.end() ? given->second : read_file(path);
+            return request.files.contains(path) ? request.files.at(path) : read_file(path);
         } catch (const DataError&) {
-            missing.insert(path);
             return std::nullopt;
         }
     };
-    const Deadline deadline(stop, longest_reading);
+    const auto is_known = [&](const SourceFile& file) {
+        const auto same = std::ranges::find(known, file.path(), &SourceFile::path);
+        return same != known.end() && same->text() == file.text();
+    };
+    const Recipe recipe{.path = request.path,
+                        .text = request.text,
+                        .bindings = request.bindings,
+                        .target = target_or_default(request.target),
+                        .generator = request.generator,
+                        .pipeline = request.pipeline,
+                        .project = request.project};
     try {
-    read_program({.path = request.path,
-                  .text = request.text,
-                  .bindings = request.bindings,
-                  .target = target_or_default(request.target),
-                  .generator = request.generator,
-                  .pipeline = request.pipeline,
-                  .project = request.project},
-                 noting_reader, deadline.token());
+        const Deadline deadline(stop, longest_reading);
+        return !std::ranges::all_of(read_program(recipe, telling_reader, deadline.token())->front.sources, is_known);
     } catch (const Cancelled&) {
-        return {missing.begin(), missing.end()};
+        return false;
     }
-    return {missing.begin(), missing.end()};
 }
 
 Project project_beside(const Project& project, const std::string& document, const std::string& sibling) {

@@ -3,8 +3,10 @@
 // A request as the texts of several files.
 
 #include "engine/base/diff.h"
+#include "engine/base/source.h"
 #include "engine/live/request.h"
 
+#include <functional>
 #include <stop_token>
 
 namespace lw {
@@ -21,9 +23,10 @@ std::string path_from_document(const std::string& path, const std::string& docum
 /// document's own text differs, this is its diff. Otherwise each file that differs has a Heading, as has the project.
 Diff diff_sources(const Request& before, const Request& after);
 
-/// The paths at which reading the document looks for a file and finds none. Files are read before host code
-/// runs for long, so it gives up on that after a moment, or when it is stopped.
-std::vector<std::string> missing_files(const Request& request, const std::stop_token& stop = {});
+/// Reads a document again that has failed, and names each path at which a file is sought, just before it is. Gives
+/// whether it now reads any text that `known` lacks. It gives up on slow host code, and when it is stopped.
+bool retrace_reading(const Request& request, const Sources& known,
+                     const std::function<void(const std::string& path)>& on_seeking, const std::stop_token& stop = {});
 
 /// The project for `document`, given one that may name files of its `sibling`, a version in another folder. Each of
 /// those gives way to its counterpart, if there is one.

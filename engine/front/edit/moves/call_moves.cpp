@@ -21,7 +21,9 @@ const Link& splitting(Rewrite& rewrite, const StageName& stage, const std::strin
         throw Rejection({}, "no split made the loop '{}' of '{}'", loop, to_string(stage));
     }
     if (!link->is_editable) {
-        throw Rejection({}, "the '{}' that made '{}' is written by a macro, or in another file than the rest of this move", link->name, loop);
+        throw Rejection({},
+                        "the '{}' that made '{}' is written by a macro, or in another file than the rest of this move",
+                        link->name, loop);
     }
     return *own_links(rewrite, stage_name(rewrite.pipeline(), link->stage),
                       [&](const Script& script, const Link& other) { return &other == script.link_of(behind(script)); })

@@ -72,7 +72,8 @@ TargetBranch taken_branch(const Script& script, int choice) {
 int inner_home(const Script& script, int block) {
     std::vector<int> tuning = script.children(block);
     for (const int child : tuning) {
-        if (script.owns(script.span(child)) && condition_has(script, child, {"autosched", "auto_sched"}) && !script.defines(child)) {
+        if (script.owns(script.span(child)) && condition_has(script, child, {"autosched", "auto_sched"}) &&
+            !script.defines(child)) {
             const std::optional<int> taken = taken_branch(script, child).block;
             return taken && *taken > child ? inner_home(script, *taken) : block;
         }
@@ -104,7 +105,8 @@ bool tunes(const Script& script, int step) {
 std::optional<TargetBranch> last_target_branch(const Script& script) {
     std::optional<TargetBranch> last;
     for (int step = 1; step < script.step_count(); step++) {
-        if (script.owns(script.span(step)) && chooses_target(script, step) && !script.is_repeated(step) && !in_target_branch(script, step)) {
+        if (script.owns(script.span(step)) && chooses_target(script, step) && !script.is_repeated(step) &&
+            !in_target_branch(script, step)) {
             last = taken_branch(script, step);
         }
     }

@@ -1,5 +1,6 @@
 #include "engine/front/edit/script/script.h"
 
+#include "engine/front/edit/script/file_sight.h"
 #include "engine/pipeline/algorithm/rejection.h"
 #include "engine/pipeline/schedule/subject.h"
 
@@ -38,6 +39,15 @@ const Text& Script::text_at(Span span) const {
         return text_;
     }
     return other_texts_.try_emplace(span.file, result_.sources[span.file].text(), span.file).first->second;
+}
+
+bool Script::mentions(std::string_view word) const {
+    for (FileId file{0}; file.index < sources().size(); file.index++) {
+        if (!text_at({file}).uses(word).empty()) {
+            return true;
+        }
+    }
+    return false;
 }
 
 std::shared_ptr<Script> Script::with_text(std::string text) const {
@@ -140,6 +150,9 @@ const std::map<int, Sight>& Script::sights(int index) const {
         again.watched = statement->span;
         read_into(request_, again);
         std::erase_if(again.sights, [&](const auto& entry) { return step(entry.first).statement != statement; });
+        for (auto& [run, sight] : again.sights) {
+            confine_to_file(*this, sight);
+        }
         sights_.emplace(statement, std::move(again.sights));
     }
     return sights_.at(statement);

@@ -50,11 +50,14 @@ public:
     /// The first error, if it has no pipeline. Then nothing else may be asked.
     const Diagnostic* error() const;
     const Pipeline& pipeline() const { return *result_.pipeline; }
+    const Sources& sources() const { return result_.sources; }
     /// Of the file that is edited.
     const Text& text() const { return text_; }
     bool owns(Span span) const { return text_.owns(span); }
     /// Of whichever file a span is in.
     const Text& text_at(Span span) const;
+    /// Whether any of its files has this word.
+    bool mentions(std::string_view word) const;
     /// The same document with another text in the file that is edited.
     std::shared_ptr<Script> with_text(std::string text) const;
     const front::Syntax& syntax() const { return transcript_.syntax; }

@@ -30,7 +30,9 @@ public:
     std::vector<Span> arguments(Span call) const;
     /// The tokens that are this word.
     std::vector<int> uses(std::string_view word, uint32_t begin = 0, uint32_t end = UINT32_MAX) const;
-    bool mentions(std::string_view word, Span span) const { return owns(span) && !uses(word, span.begin, span.end).empty(); }
+    bool mentions(std::string_view word, Span span) const {
+        return owns(span) && !uses(word, span.begin, span.end).empty();
+    }
     /// The words of a span, but for those that follow a dot.
     std::vector<std::string_view> names_in(Span span) const;
     /// A `//` comment is given without its line's end.

@@ -97,8 +97,15 @@ bool extend_declaration(const Script& script, const Sight& sight, Kind kind,
                         const std::vector<std::string>& identifiers, TextEdit& edit) {
     const Text& text = script.text();
     const Declaration nearest = nearest_declaration(script, sight, kind);
-    // A name that another branch declares for itself stays as local as it is there.
-    if (!nearest || std::ranges::any_of(identifiers, [&](const auto& name) { return !text.uses(name).empty(); })) {
+    if (!nearest) {
+        return false;
+    }
+    // A name that another branch declares for itself stays as local as it is there. A global meets those of all files.
+    const bool is_global = text.tokens().open_after(text.token_starting(nearest.statement->span.begin)) < 0;
+    const auto is_taken = [&](const auto& name) {
+        return is_global ? script.mentions(name) : !text.uses(name).empty();
+    };
+    if (std::ranges::any_of(identifiers, is_taken)) {
         return false;
     }
     const Span whole = nearest.statement->span;

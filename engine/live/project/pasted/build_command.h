@@ -23,7 +23,9 @@ struct BuildCommand {
     Project project;
     std::vector<Omission> left_out;
 
-    bool says_nothing() const { return bindings.empty() && generator.empty() && target.empty() && project == Project(); }
+    bool says_nothing() const {
+        return bindings.empty() && generator.empty() && target.empty() && project == Project();
+    }
 };
 
 /// Reads commands of a shell or a Makefile that compile and run a generator, calls of CMake such as

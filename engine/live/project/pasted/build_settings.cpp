@@ -111,7 +111,8 @@ void Settings::take_targets(const Words& targets) {
             leave_out(text, parsed.error);
         }
     }
-    std::ranges::stable_partition(known, [](const std::string& text) { return !why_cannot_run(*parse_target(text).target); });
+    std::ranges::stable_partition(known,
+                                  [](const std::string& text) { return !why_cannot_run(*parse_target(text).target); });
     for (const std::string& text : known) {
         if (&text == &known.front()) {
             result_.target = text;
@@ -166,7 +167,9 @@ void Settings::take_compiler_words(const Words& words) {
     for (size_t index = 0; index < words.size(); index++) {
         const std::string& word = words[index];
         const auto value_after = [&](std::string_view flag) {
-            return word.size() > flag.size() ? word.substr(flag.size()) : index + 1 < words.size() ? words[++index] : "";
+            return word.size() > flag.size()  ? word.substr(flag.size())
+                   : index + 1 < words.size() ? words[++index]
+                                              : "";
         };
         const std::string flag = word.starts_with("-isystem")  ? "-isystem"
                                  : word.starts_with("-iquote") ? "-iquote"
@@ -185,6 +188,8 @@ void Settings::take_compiler_words(const Words& words) {
             value_after(word);
         } else if (is_source_name(word)) {
             take_source(word);
+        } else if (is_parameter(word)) {
+            leave_out(word, "this stands in a compiler's command, not a generator's");
         } else if (!word.starts_with('-')) {
             is_spelt_out(word);
         }

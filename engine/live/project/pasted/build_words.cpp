@@ -25,7 +25,8 @@ std::string in_plain_characters(std::string_view text) {
         {{"“", '"'}, {"”", '"'}, {"‘", '\''}, {"’", '\''}, {"–", '-'}, {"\u00A0", ' '}, {"\uFEFF", ' '}}};
     std::string plain;
     while (!text.empty()) {
-        const auto* found = std::ranges::find_if(stand_ins, [&](const auto& any) { return text.starts_with(any.first); });
+        const auto* found =
+            std::ranges::find_if(stand_ins, [&](const auto& any) { return text.starts_with(any.first); });
         plain += found == stand_ins.end() ? text.front() : found->second;
         text.remove_prefix(found == stand_ins.end() ? 1 : found->first.size());
     }
@@ -41,7 +42,8 @@ size_t variable_length(std::string_view text) {
         return 0;
     }
     if (text[1] != '(' && text[1] != '{' && !(text[1] == '<' && text.find('>') < text.find_first_of(white_space))) {
-        const auto name = static_cast<size_t>(std::ranges::find_if_not(text.substr(1), is_name_character) - text.begin());
+        const auto name =
+            static_cast<size_t>(std::ranges::find_if_not(text.substr(1), is_name_character) - text.begin());
         return name > 1 ? name : std::string_view("@*<^?").find(text[1]) != std::string_view::npos ? 2 : 0;
     }
     const char closer = text[1] == '(' ? ')' : text[1] == '{' ? '}' : '>';
@@ -149,7 +151,8 @@ Words cmake_arguments(Scanner& scanner) {
 
 std::optional<Words> value_of(std::string_view variable, const Variables& variables) {
     const bool is_bracketed = variable.size() > 2 && (variable.ends_with(')') || variable.ends_with('}'));
-    const auto found = variables.find(std::string(is_bracketed ? variable.substr(2, variable.size() - 3) : variable.substr(1)));
+    const auto found =
+        variables.find(std::string(is_bracketed ? variable.substr(2, variable.size() - 3) : variable.substr(1)));
     return found == variables.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -75,14 +75,16 @@ private:
         return is_listed(call[0], "add_halide_generator add_executable halide_generator");
     }
     bool is_ours(const Words& call) const {
-        return programs_.empty() || std::ranges::any_of(after(call, 1), [&](const auto& word) { return programs_.contains(word); });
+        return programs_.empty() ||
+               std::ranges::any_of(after(call, 1), [&](const auto& word) { return programs_.contains(word); });
     }
 
     void read_call(const Words& call) {
         const std::string& name = call[0];
         const bool is_for_target = name.starts_with("target_");
         Words values = after(call, is_for_target ? 2 : 1);
-        std::erase_if(values, [](const auto& word) { return is_listed(word, "PRIVATE PUBLIC INTERFACE SYSTEM BEFORE AFTER"); });
+        std::erase_if(values,
+                      [](const auto& word) { return is_listed(word, "PRIVATE PUBLIC INTERFACE SYSTEM BEFORE AFTER"); });
         if (is_library(call) && std::exchange(has_library_, true)) {
             settings_.leave_out(fmt::format("{}({})", name, call[1]), second_generator);
         } else if (is_library(call)) {
@@ -98,7 +100,8 @@ private:
         } else if (name.ends_with("include_directories")) {
             std::ranges::for_each(values, [&](const auto& path) { settings_.take_include_folder(path); });
         } else if (name.ends_with("compile_definitions")) {
-            std::ranges::for_each(values, [&](const auto& word) { settings_.take_define(word.substr(word.starts_with("-D") ? 2 : 0)); });
+            std::ranges::for_each(
+                values, [&](const auto& word) { settings_.take_define(word.substr(word.starts_with("-D") ? 2 : 0)); });
         }
     }
 

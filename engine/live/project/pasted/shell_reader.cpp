@@ -54,7 +54,8 @@ private:
             std::ranges::copy(after(command, 2), std::back_inserter(value));
             return true;
         }
-        const std::string name = command.size() == 1 && is_parameter(command[0]) ? command[0].substr(0, command[0].find('=')) : "";
+        const std::string name =
+            command.size() == 1 && is_parameter(command[0]) ? command[0].substr(0, command[0].find('=')) : "";
         if (name.empty() || (!is_used(name, all) && name != "HL_TARGET")) {
             return false;
         }
@@ -74,7 +75,6 @@ private:
             settings_.leave_out(name, "nothing here uses this variable");
         }
     }
-
 
     static bool compiles(const Words& command) {
         const std::string program = std::filesystem::path(command.front()).filename();
@@ -119,7 +119,8 @@ private:
 
     void read_compilation(const Words& command, bool has_program) {
         const bool has_sources = std::ranges::any_of(command, is_source_name);
-        if (compiles_document_ && has_sources && !settings_.names_document(command) && std::ranges::count(command, "-c") == 0) {
+        if (compiles_document_ && has_sources && !settings_.names_document(command) &&
+            std::ranges::count(command, "-c") == 0) {
             settings_.leave_out(in_short(command), "this is for another program");
         } else {
             settings_.take_compiler_words(after(command, has_program ? 1 : 0));
@@ -140,7 +141,7 @@ private:
                 settings_.take_generator(value);
             } else {
                 settings_.leave_out(has_value ? fmt::format("{} {}", word, value) : word,
-                                    is_listed(word, "-p -s")                 ? no_autoscheduler
+                                    is_listed(word, "-p -s")                     ? no_autoscheduler
                                     : is_listed(word, "-o -e -f -n -r -d -t -v") ? only_output
                                                                                  : "a generator has no such option");
             }
