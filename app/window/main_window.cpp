@@ -182,7 +182,12 @@ bool MainWindow::is_at(const Request& version) const {
 bool MainWindow::take_source(const Request& version) {
     const Request before = request();
     choices_.project = version.project;
-    document_->take_texts(version);
+    const auto follow_undo = [this, was = before.project, now = version.project](bool is_undone) {
+        if (choices_.project == (is_undone ? now : was)) {
+            choices_.project = is_undone ? was : now;
+        }
+    };
+    document_->take_texts(version, follow_undo);
     const bool is_new = !has_same_source(before, request());
     if (is_new) {
         submit();

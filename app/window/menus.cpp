@@ -18,6 +18,7 @@
 #include "app/window/project/project_items.h"
 #include "app/window/side_by_side.h"
 #include "app/window/sources/file_switching.h"
+#include "app/window/sources/undo_order.h"
 #include "app/window/steps/steps.h"
 #include "app/window/target/target_offer.h"
 #include "app/window/workbench.h"
@@ -120,10 +121,11 @@ QAction* while_in_source(QAction* action, SourceTabs& sources, const std::functi
 void add_text_items(QMenu& menu, MainWindow& window) {
     SourceTabs& sources = window.workbench().sources();
     const auto code = [&sources]() -> CodeEdit& { return sources.front().code(); };
-    QAction* undo = while_in_source(add_item(menu, "&Undo", "Ctrl+Z", [code] { code().undo(); }), sources,
-                                    [code] { return code().document()->isUndoAvailable(); });
-    QAction* redo = while_in_source(add_item(menu, "&Redo", "Ctrl+Shift+Z; Ctrl+Y", [code] { code().redo(); }), sources,
-                                    [code] { return code().document()->isRedoAvailable(); });
+    auto* order = new UndoOrder(sources);
+    QAction* undo = while_in_source(add_item(menu, "&Undo", "Ctrl+Z", [order] { order->undo(); }), sources,
+                                    [order] { return order->can_undo(); });
+    QAction* redo = while_in_source(add_item(menu, "&Redo", "Ctrl+Shift+Z; Ctrl+Y", [order] { order->redo(); }),
+                                    sources, [order] { return order->can_redo(); });
     window.top_bar().add_button(with_icon(undo, "arrow-counterclockwise"));
     window.top_bar().add_button(with_icon(redo, "arrow-clockwise"));
     menu.addSeparator();

@@ -39,6 +39,7 @@ void Document::replace(const QString& path, const QString& name, const TextFile&
         close_other(std::string(others_.begin()->first));
     }
     awaited_.clear();
+    joint_steps_.clear();
     keeping_ = std::move(keeping);
     name_ = name;
     own_ = tie(own_->editor(), path, file);

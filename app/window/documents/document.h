@@ -52,7 +52,7 @@ public:
     /// Of all files but its own, as `Request::files` takes them.
     std::map<std::string, std::string> other_texts() const;
     /// Puts the texts of a version in the editors, as one undo step.
-    void take_texts(const Request& version);
+    void take_texts(const Request& version, JointSteps::Companion companion);
 
     /// These replace the text without asking.
     void load(const QString& path, const TextFile& file);

@@ -100,7 +100,7 @@ std::map<std::string, std::string> Document::other_texts() const {
     return texts;
 }
 
-void Document::take_texts(const Request& version) {
+void Document::take_texts(const Request& version, JointSteps::Companion companion) {
     std::vector<std::pair<CodeEdit*, QString>> texts{{&edit_, QString::fromStdString(version.text)}};
     for (const auto& [path, text] : version.files) {
         if (const DiskFile* file = path == own_->path().toStdString() ? nullptr : open_other(path, true)) {
@@ -108,7 +108,7 @@ void Document::take_texts(const Request& version) {
             file->editor().code().document()->setModified(file->is_modified() || file->is_gone());
         }
     }
-    joint_steps_.apply(texts);
+    joint_steps_.apply(texts, std::move(companion));
     show_status();
 }
 

@@ -18,9 +18,9 @@ JointSteps::JointSteps(SourceTabs& tabs) : tabs_(tabs) {
                  [this](CodeEdit& code) { connect(&code, &CodeEdit::edited, this, [this, &code] { follow(code); }); });
 }
 
-void JointSteps::apply(const std::vector<std::pair<CodeEdit*, QString>>& texts) {
+void JointSteps::apply(const std::vector<std::pair<CodeEdit*, QString>>& texts, Companion companion) {
     const QScopedValueRollback busy(is_busy_, true);
-    Step step;
+    Step step{.companion = std::move(companion)};
     for (const auto& [code, text] : texts) {
         if (code->text() != text) {
             step.parts.push_back({code, code->text(), text, code->document()->availableUndoSteps()});
@@ -36,10 +36,8 @@ void JointSteps::apply(const std::vector<std::pair<CodeEdit*, QString>>& texts) 
         part.code->apply_text(part.after);
         part.depth_after = part.code->document()->availableUndoSteps();
     }
-    if (step.parts.size() > 1) {
-        steps_.push_front(std::move(step));
-        steps_.resize(std::min(steps_.size(), most_joint_steps));
-    }
+    steps_.push_front(std::move(step));
+    steps_.resize(std::min(steps_.size(), most_joint_steps));
 }
 
 void JointSteps::follow(const CodeEdit& code) {
@@ -64,6 +62,7 @@ void JointSteps::follow(const CodeEdit& code) {
             }
         }
         step.is_undone = undone;
+        step.companion(undone);
         return;
     }
 }

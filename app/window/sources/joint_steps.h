@@ -3,6 +3,7 @@
 #include <QPointer>
 
 #include <deque>
+#include <functional>
 #include <vector>
 
 namespace lw {
@@ -13,10 +14,15 @@ class SourceTabs;
 /// Changes to several files that are undone and redone together, from whichever of their editors.
 class JointSteps : public QObject {
 public:
+    /// Does what else belongs to a step, when that is undone or redone.
+    using Companion = std::function<void(bool is_undone)>;
+
     explicit JointSteps(SourceTabs& tabs);
 
+    /// For another document.
+    void clear() { steps_.clear(); }
     /// Gives each editor its text, and leaves one of those that changed in front.
-    void apply(const std::vector<std::pair<CodeEdit*, QString>>& texts);
+    void apply(const std::vector<std::pair<CodeEdit*, QString>>& texts, Companion companion);
 
 private:
     struct Part {
@@ -29,6 +35,7 @@ private:
     };
     struct Step {
         std::vector<Part> parts;
+        Companion companion;
         bool is_undone = false;
     };
 

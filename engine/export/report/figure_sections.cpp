@@ -5,6 +5,7 @@
 #include "engine/export/report/sections.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace lw::report {
 namespace {
@@ -164,8 +165,11 @@ std::string advice_html(const Page& page, std::span<const Advice> advice) {
         html += fmt::format(R"(<div class="advice"{}><h3>{}{})", page.links({one.func, one.place, one.span}),
                             escaped(title_of(one.kind)), in_span("stake", stake_text(one)));
         if (one.span) {
-            html += fmt::format(R"(<a href="#{}">line {}</a>)", page.line_id(one.span),
-                                (*page.result().sources)[one.span.file].position(one.span.begin).line);
+            const SourceFile& file = (*page.result().sources)[one.span.file];
+            const std::string name = std::filesystem::path(file.path()).filename();
+            html += fmt::format(R"(<a href="#{}">{}{}</a>)", page.line_id(one.span),
+                                one.span.file == FileId{0} ? "line " : escaped(name) + ':',
+                                file.position(one.span.begin).line);
         }
         html += fmt::format("</h3><p>{}</p>", escaped(one.message));
         for (const Diagnostic::Note& note : one.notes) {

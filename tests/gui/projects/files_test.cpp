@@ -184,6 +184,26 @@ TEST_F(FilesTest, AGestureEditsTheHeaderInOneUndoStep) {
     EXPECT_EQ(header().text(), rows_header);
 }
 
+TEST_F(FilesTest, FromAnotherPaneUndoGoesThroughAllFilesInOrder) {
+    open();
+    QStringList states;
+    const auto state = [this] { return code().text() + header().text(); };
+    for (const auto& [edit, words] : {std::pair(&header(), "x, 8"), {&code(), "x, 4"}, {&header(), "* 2"}}) {
+        states << state();
+        change(*edit, words, QString(words) + " * 2");
+    }
+    states << state();
+    window->workbench().focus(&pane(PaneKind::Loops));
+    for (const int index : {2, 1, 0}) {
+        press("Ctrl+Z");
+        EXPECT_EQ(state(), states[index]);
+    }
+    for (const int index : {1, 2, 3}) {
+        press("Ctrl+Shift+Z");
+        EXPECT_EQ(state(), states[index]);
+    }
+}
+
 TEST_F(FilesTest, StepsGoToTheFileOfEachDirective) {
     open();
     window->workbench().focus(&pane(PaneKind::Steps));
@@ -231,19 +251,24 @@ TEST_F(FilesTest, AVersionComesBackInAllFilesAndGoesInOneUndoStep) {
     open();
     await_version(1);
     change(header(), "x, 8", "x, 2");
-    change(code(), "x, 4", "x, 16");
+    Request defining = window->request();
+    defining.project.defines = {"LANES=16"};
+    window->set_choices(defining);
+    change(code(), "x, 4", "x, LANES");
     await_version(2);
     QStringList changes;
     for (const DiffLine& line : versions().entries.at(1).changes) {
         changes << QString::fromStdString(line.text).left(8);
     }
-    EXPECT_EQ(changes, (QStringList{"blur.cpp", "out.vect", "out.vect", "rows.h", "rows.com", "rows.com"}));
+    EXPECT_EQ(changes, (QStringList{"blur.cpp", "out.vect", "out.vect", "rows.h", "rows.com", "rows.com", "project ",
+                                    "-D LANES"}));
 
     emit view<HistoryView>(PaneKind::History).restore_wanted(1, true);
     EXPECT_EQ(code().text() + header().text(), QString(rows_user) + rows_header);
+    EXPECT_EQ(window->request().project, Project());
     await_version(1);
     press("Ctrl+Z");
-    EXPECT_TRUE(code().text().contains("x, 16") && header().text().contains("x, 2"));
+    EXPECT_TRUE(code().text().contains("x, LANES") && header().text().contains("x, 2"));
     await_version(2);
     press("Ctrl+Tab");
     press("Ctrl+Shift+Z");

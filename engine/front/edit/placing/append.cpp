@@ -63,10 +63,11 @@ public:
             (unflagged_ && add_flag(rewrite_, *unflagged_, addition_.stage.func))) {
             return false;
         }
-        if (!at_home) {
+        const std::optional<Unnamed> lacking = at_home ? at_home : unnamed_;
+        if (!lacking) {
             throw Rejection({}, "the source has no place for a directive of '{}'", to_string(addition_.stage));
         }
-        throw Rejection({}, "'{}' has no name where '{}' can be scheduled", at_home->name, to_string(addition_.stage));
+        throw Rejection({}, "'{}' has no name where '{}' can be scheduled", lacking->name, to_string(addition_.stage));
     }
 
 private:
