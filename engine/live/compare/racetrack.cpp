@@ -38,22 +38,22 @@ TurnReply Racetrack::take_turn(const Entrant& entrant, TurnLength length) {
     }
 }
 
-void Racetrack::take_turn(Runner& runner, TurnLength length) {
+void Racetrack::take_turn(Racer& racer, TurnLength length) {
     try {
-        if (!runner.failure) {
-            runner.ms.push_back(take_turn(runner.entrant, length).ms);
+        if (!racer.failure) {
+            racer.ms.push_back(take_turn(racer.entrant, length).ms);
         }
     } catch (const VersionFailed& failed) {
-        runner.failure = failed.failure;
+        racer.failure = failed.failure;
     }
 }
 
-void Racetrack::run_round(std::span<Runner> runners, TurnLength length) {
-    std::vector<size_t> order(runners.size());
+void Racetrack::run_round(std::span<Racer> racers, TurnLength length) {
+    std::vector<size_t> order(racers.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::shuffle(order, random_);
     for (const size_t index : order) {
-        take_turn(runners[index], length);
+        take_turn(racers[index], length);
     }
 }
 

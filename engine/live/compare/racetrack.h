@@ -7,7 +7,7 @@
 namespace lw {
 
 /// An entrant, and how it has done so far.
-struct Runner {
+struct Racer {
     Entrant entrant;
     /// One for each round that it has finished.
     std::vector<double> ms;
@@ -28,9 +28,9 @@ public:
     /// Throws VersionFailed.
     TurnReply take_turn(const Entrant& entrant, TurnLength length);
     /// Notes the time or the failure.
-    void take_turn(Runner& runner, TurnLength length);
+    void take_turn(Racer& racer, TurnLength length);
     /// One turn for each, in an order of chance. `judge_totals` takes the times of any two that ran the same rounds.
-    void run_round(std::span<Runner> runners, TurnLength length);
+    void run_round(std::span<Racer> racers, TurnLength length);
 
 private:
     SessionOptions options_;

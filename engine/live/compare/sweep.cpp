@@ -32,7 +32,7 @@ public:
         }
         const Stopwatch watch;
         for (int rounds = 2; !sweep_.settled; rounds++) {
-            track_.run_round(runners_, sweep_turn);
+            track_.run_round(racers_, sweep_turn);
             const double round_ms = watch.ms() / (rounds - 1);
             const double affordable =
                 std::clamp<double>(sweep_patience_ms / std::max(round_ms, 1.0), least_sweep_rounds, most_sweep_rounds);
@@ -47,23 +47,23 @@ private:
         if (point.state == SweepPoint::State::Illegal) {
             return;
         }
-        points_of_runners_.push_back(index);
-        Runner& runner = runners_.emplace_back();
+        points_of_racers_.push_back(index);
+        Racer& racer = racers_.emplace_back();
         try {
-            runner.entrant = track_.enter(point.request);
-            point.output_points = element_count(runner.entrant.lowered->parameters.outputs.front().shape);
+            racer.entrant = track_.enter(point.request);
+            point.output_points = element_count(racer.entrant.lowered->parameters.outputs.front().shape);
         } catch (const VersionFailed& failed) {
-            runner.failure = failed.failure;
+            racer.failure = failed.failure;
         }
-        track_.take_turn(runner, sweep_turn);
+        track_.take_turn(racer, sweep_turn);
     }
 
     void report(double progress) {
         sweep_.progress = std::clamp(progress, sweep_.progress, 1.0);
-        const Runner* best = take_times();
-        for (size_t runner = 0; runner < runners_.size(); runner++) {
-            if (sweep_.settled && sweep_.kind == Sweep::Kind::Factor && !runners_[runner].failure) {
-                sweep_.points[points_of_runners_[runner]].against_best = judge_totals(best->ms, runners_[runner].ms);
+        const Racer* best = take_times();
+        for (size_t racer = 0; racer < racers_.size(); racer++) {
+            if (sweep_.settled && sweep_.kind == Sweep::Kind::Factor && !racers_[racer].failure) {
+                sweep_.points[points_of_racers_[racer]].against_best = judge_totals(best->ms, racers_[racer].ms);
             }
         }
         if (progress_) {
@@ -72,28 +72,28 @@ private:
     }
 
     /// Gives the best.
-    const Runner* take_times() {
-        const Runner* best = nullptr;
+    const Racer* take_times() {
+        const Racer* best = nullptr;
         sweep_.best.reset();
-        for (size_t index = 0; index < runners_.size(); index++) {
-            const Runner& runner = runners_[index];
-            SweepPoint& point = sweep_.points[points_of_runners_[index]];
-            describe_runner(runner, point);
-            if (!runner.failure && (best == nullptr || cost_of(point) < cost_of(sweep_.points[*sweep_.best]))) {
-                best = &runner;
-                sweep_.best = points_of_runners_[index];
+        for (size_t index = 0; index < racers_.size(); index++) {
+            const Racer& racer = racers_[index];
+            SweepPoint& point = sweep_.points[points_of_racers_[index]];
+            describe_racer(racer, point);
+            if (!racer.failure && (best == nullptr || cost_of(point) < cost_of(sweep_.points[*sweep_.best]))) {
+                best = &racer;
+                sweep_.best = points_of_racers_[index];
             }
         }
         return best;
     }
 
-    static void describe_runner(const Runner& runner, SweepPoint& point) {
-        if (runner.failure) {
+    static void describe_racer(const Racer& racer, SweepPoint& point) {
+        if (racer.failure) {
             point.state = SweepPoint::State::Illegal;
-            point.problem = first_error(*runner.failure);
+            point.problem = first_error(*racer.failure);
             return;
         }
-        std::vector<double> sorted = runner.ms;
+        std::vector<double> sorted = racer.ms;
         std::ranges::sort(sorted);
         point.state = SweepPoint::State::Measured;
         point.low_ms = quantile_of(sorted, 0.25);
@@ -109,8 +109,8 @@ private:
     Sweep sweep_;
     std::function<void(const Sweep&)> progress_;
     Racetrack track_;
-    std::vector<Runner> runners_;
-    std::vector<size_t> points_of_runners_;
+    std::vector<Racer> racers_;
+    std::vector<size_t> points_of_racers_;
 };
 
 } // namespace

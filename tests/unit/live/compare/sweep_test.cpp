@@ -95,12 +95,12 @@ TEST_F(Sweeps, KeepWhatTheyHaveWhenStopped) {
 
 TEST_F(Sweeps, ARunnerThatNeverEndsDropsOut) {
     InputStore inputs({}, {});
-    std::vector<Runner> runners{{prepare_entrant({}, {.text = std::string(endless_sketch)}, inputs, {})}};
+    std::vector<Racer> racers{{prepare_entrant({}, {.text = std::string(endless_sketch)}, inputs, {})}};
     Racetrack track(with_real_worker(std::chrono::milliseconds(200)), {});
-    track.run_round(runners, {.timed_ms = 1});
-    ASSERT_TRUE(runners[0].failure);
-    EXPECT_TRUE(runners[0].failure->timed_out);
-    EXPECT_THAT(runners[0].ms, ElementsAre());
+    track.run_round(racers, {.timed_ms = 1});
+    ASSERT_TRUE(racers[0].failure);
+    EXPECT_TRUE(racers[0].failure->timed_out);
+    EXPECT_THAT(racers[0].ms, ElementsAre());
 }
 
 } // namespace
