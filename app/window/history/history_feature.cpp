@@ -129,7 +129,10 @@ private:
             return;
         }
         const std::shared_ptr<const Version> version = entry->version;
-        const bool has_other_choices = with_conditions && window_.set_choices(version->request);
+        // The project comes with the texts, so that undo takes it back too.
+        Request conditions = version->request;
+        conditions.project = window_.request().project;
+        const bool has_other_choices = with_conditions && window_.set_choices(conditions);
         if (!window_.take_source(version->request) && has_other_choices) {
             window_.submit();
         }
