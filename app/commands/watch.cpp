@@ -1,14 +1,33 @@
 #include "app/commands/reports.h"
 #include "app/commands/save_watcher.h"
 #include "app/commands/terminal.h"
+#include "engine/live/project/request_files.h"
+#include "engine/live/system/files.h"
+
+#include <algorithm>
 
 namespace lw {
 namespace {
 
+std::vector<std::string> paths_of(const Sources& sources) {
+    std::vector<std::string> paths;
+    std::ranges::transform(sources, std::back_inserter(paths), &SourceFile::path);
+    return paths;
+}
+
+bool has_changed_on_disk(const SourceFile& file) {
+    try {
+        return read_file(file.path()) != file.text();
+    } catch (const DataError&) {
+        return false;
+    }
+}
+
 /// Prints the results of a session as they come, on its thread.
 class WatchPrinter {
 public:
-    WatchPrinter(bool json, SaveWatcher& watcher) : json_(json), watcher_(watcher) {}
+    WatchPrinter(const Invocation& invocation, SaveWatcher& watcher)
+        : request_(invocation.request), json_(invocation.json), watcher_(watcher) {}
 
     void operator()(const Result& result) {
         const int status = exit_status_of([&] {
@@ -31,6 +50,7 @@ private:
         }
         take_messages(result.printed, result.diagnostics, *result.sources);
         warn_of_unwritten_outputs(result);
+        catch_up(watcher_.watch_only(paths_of(*result.sources)), *result.sources);
     }
 
     void take(const MeasuredResult& result) {
@@ -49,6 +69,30 @@ private:
             print_result(fmt::format("\n── revision {} ──\n", result.revision));
         }
         take_messages(result.printed, result.diagnostics, *result.sources);
+        // Reading may have stopped short of some files, so those of the last revision stay.
+        catch_up(watcher_.watch(paths_of(*result.sources)), *result.sources);
+        if (result.phase == FailedResult::Phase::Text && !result.internal && !result.timed_out &&
+            !result.sources->empty()) {
+            await_missing_files(*result.sources);
+        }
+    }
+
+    /// A file is watched only once it has been read, and may have been saved in between.
+    void catch_up(const std::vector<std::string>& newly_watched, const Sources& sources) {
+        for (const SourceFile& file : sources) {
+            if (std::ranges::count(newly_watched, file.path()) > 0 && has_changed_on_disk(file)) {
+                watcher_.report_save();
+            }
+        }
+    }
+
+    void await_missing_files(const Sources& sources) {
+        bool watches_more = false;
+        request_.text = sources[FileId{0}].text();
+        const auto watch = [&](const std::string& path) { watches_more |= !watcher_.watch({path}).empty(); };
+        if (retrace_reading(request_, sources, watch) && watches_more) {
+            watcher_.report_save();
+        }
     }
 
     void take(const CompiledResult&) {}
@@ -60,11 +104,9 @@ private:
 
     void take_messages(const std::string& printed, const std::vector<Diagnostic>& diagnostics, const Sources& sources) {
         print_messages(printed, json_ ? std::vector<Diagnostic>() : diagnostics, sources);
-        for (const SourceFile& included : sources) {
-            watcher_.watch(included.path());
-        }
     }
 
+    Request request_;
     bool json_;
     SaveWatcher& watcher_;
     double previous_ms_ = 0;
@@ -73,10 +115,9 @@ private:
 } // namespace
 
 int watch_command(const Invocation& invocation) {
-    SaveWatcher watcher;
     // Before the first reading, so that no save falls between the two.
-    watcher.watch(invocation.request.path);
-    Session session(options_for(invocation), WatchPrinter(invocation.json, watcher));
+    SaveWatcher watcher(invocation.request.path);
+    Session session(options_for(invocation), WatchPrinter(invocation, watcher));
     session.submit(request_for(invocation, Goal::Measure));
     while (true) {
         watcher.wait();

@@ -64,7 +64,7 @@ bool is_one_to_a_line(const Text& text, const Declaration& declaration) {
 
 Declaration find_declaration(const Script& script, Span name) {
     for (const Statement& statement : script.syntax().statements) {
-        const auto* variables = Text::owns(statement.span) ? statement.as<Statement::Variables>() : nullptr;
+        const auto* variables = script.owns(statement.span) ? statement.as<Statement::Variables>() : nullptr;
         for (size_t i = 0; variables && i < variables->declarators.size(); i++) {
             const Declarator& declarator = variables->declarators[i];
             if (declarator.span == name && !declarator.name.parts.empty() &&
@@ -85,7 +85,7 @@ Span declarator_span(const Text& text, const Declarator& declarator) {
     while (tokens[end].is("[")) {
         end = tokens.skip(end);
     }
-    return front::join(declarator.span, tokens[end - 1].span);
+    return front::join(declarator.span, text.span_of(end - 1));
 }
 
 bool holds_vector_size(const Script& script, const Sight::Variable& variable) {
@@ -97,8 +97,15 @@ bool extend_declaration(const Script& script, const Sight& sight, Kind kind,
                         const std::vector<std::string>& identifiers, TextEdit& edit) {
     const Text& text = script.text();
     const Declaration nearest = nearest_declaration(script, sight, kind);
-    // A name that another branch declares for itself stays as local as it is there.
-    if (!nearest || std::ranges::any_of(identifiers, [&](const auto& name) { return !text.uses(name).empty(); })) {
+    if (!nearest) {
+        return false;
+    }
+    // A name that another branch declares for itself stays as local as it is there. A global meets those of all files.
+    const bool is_global = text.tokens().open_after(text.token_starting(nearest.statement->span.begin)) < 0;
+    const auto is_taken = [&](const auto& name) {
+        return is_global ? script.mentions(name) : !text.uses(name).empty();
+    };
+    if (std::ranges::any_of(identifiers, is_taken)) {
         return false;
     }
     const Span whole = nearest.statement->span;
