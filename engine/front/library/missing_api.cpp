@@ -105,9 +105,7 @@ constexpr MissingNames missing_names[] = {
          "HALIDE_DEBUG_UNMATCHED_RULES HALIDE_FUZZ_TEST_RULES HALIDE_RUNTIME_BUFFER_ALLOCATION_ALIGNMENT "
          "HALIDE_RUNTIME_BUFFER_CHECK_INDICES HALIDE_RUNTIME_BUFFER_USE_ALIGNED_ALLOC"},
     {"", runtime_names, own_engine},
-    {"C", "malloc calloc free fopen"},
-    {"std", "list multimap multiset variant any bitset valarray span thread mutex ifstream ofstream fstream bind "
-            "chrono random_device shuffle priority_queue"},
+    {"std", "any valarray span thread"},
 };
 
 } // namespace
