@@ -1,6 +1,7 @@
 #include "app/commands/command_line.h"
 
 #include "app/commands/comparison_report.h"
+#include "app/confirm/confirm.h"
 #include "engine/target/registry.h"
 
 #include <CLI/App.hpp>
@@ -15,6 +16,8 @@ namespace {
 constexpr std::string_view bindings_help = R"(Bindings:
   input=photo.png             An input from a .npy, PNG or JPEG file
   input=noise:640,480:0..99   Seeded noise of this size, and if given in this range
+  input=picture:640,480,3     The test picture; as a size, fit stands for what is read
+  input.layout=interleaved    Or planar, for a buffer whose strides are free
   taps=values:1,0,-1/2,0,-2   These values; a slash ends a row
   radius=3                    A scalar input or a GeneratorParam
   output=result.npy           The file that run writes an output to
@@ -28,6 +31,7 @@ constexpr std::string_view window_examples = R"(  loopwright blur.cpp input=phot
   loopwright bench blur.cpp --target host-vulkan
   loopwright compare old.cpp new.cpp
   loopwright verify blur.cpp
+  loopwright confirm blur.cpp
   loopwright grade sliding homework/
 
 Exit status: 0 done, 1 the pipeline or its data is at fault, 2 wrong usage, 3 a fault of Loopwright.
@@ -45,7 +49,7 @@ struct CommandInfo {
     const char* examples;
 };
 
-constexpr std::array<CommandInfo, 9> command_table{{
+constexpr std::array<CommandInfo, 10> command_table{{
     {"run", run_command, "Run the pipeline once, and write the outputs that are named",
      "  loopwright run blur.cpp input=photo.png output=blurred.png\n"
      "  loopwright run blur.cpp input=noise:642,482 radius=1 output=out.npy --extents 640,480"},
@@ -66,6 +70,9 @@ constexpr std::array<CommandInfo, 9> command_table{{
     {"verify", verify_command, "Compare the schedule's result with the unscheduled pipeline's, at awkward sizes too",
      "  loopwright verify blur.cpp\n"
      "  loopwright verify blur.cpp input=photo.png --extents -5:97,61"},
+    {"confirm", confirm_command, "Build the file with your own Halide, run it as native code, and compare with that",
+     "  loopwright confirm blur.cpp input=photo.png\n"
+     "  loopwright confirm blur.cpp --baseline old.cpp --halide ~/Halide-21 --json"},
     {"export", export_command, "Write a linked report, the playback as a GIF, or drawings as SVG",
      "  loopwright export blur.cpp --to html --output reports\n"
      "  loopwright export blur.cpp --to gif --output slides --extents 8,8\n"
@@ -162,7 +169,20 @@ void add_pipeline_options(CLI::App& app, Invocation& invocation, RawWords& words
         ->excludes(generator);
 }
 
+void add_confirm_options(CLI::App& app, Invocation& invocation) {
+    invocation.time_limit = default_native_limit;
+    app.add_option("--baseline", invocation.second_path, "An earlier version of FILE, to build and time as well")
+        ->type_name("FILE");
+    app.add_option("--halide", invocation.halide_folder,
+                   "Where Halide is; by default HALIDE_ROOT, the folder chosen in the IDE, the system's or pip's")
+        ->type_name("FOLDER");
+    app.add_flag("--json", invocation.json, "Print one JSON object");
+}
+
 void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words) {
+    if (invocation.command == confirm_command) {
+        add_confirm_options(app, invocation);
+    }
     app.add_option("--time-limit", words.time_limit,
                    fmt::format("The most that lowering, compiling or one run may take; by default {}",
                                invocation.time_limit.count() / 1000))

@@ -32,6 +32,8 @@ struct Invocation {
     /// For `compare`: the file B, and the diffs to print. The request has A.
     std::string second_path;
     std::vector<std::string> diffs;
+    /// For `confirm`, whose baseline is the second path.
+    std::string halide_folder;
     /// For `export`: the folder.
     std::string output;
     ExportOptions exported;
@@ -49,6 +51,7 @@ int bench_command(const Invocation& invocation);
 int watch_command(const Invocation& invocation);
 int compare_command(const Invocation& invocation);
 int verify_command(const Invocation& invocation);
+int confirm_command(const Invocation& invocation);
 int export_command(const Invocation& invocation);
 int grade_command(const Invocation& invocation);
 int targets_command(const Invocation& invocation);

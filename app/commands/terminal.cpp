@@ -1,6 +1,7 @@
 #include "app/commands/terminal.h"
 
 #include "app/files/data_files.h"
+#include "engine/live/bindings/open_ports.h"
 #include "engine/live/system/files.h"
 
 #include <cstdio>
@@ -42,6 +43,12 @@ Request request_for(const Invocation& invocation, Goal goal) {
     Request request = invocation.request;
     request.text = read_file(request.path);
     request.goal = goal;
+    // These two read the text outside a Session, which would do this by itself.
+    if (invocation.command == compare_command || invocation.command == export_command) {
+        InputStore store(read_data_file, {});
+        Recipe recipe;
+        read_with_bound_data(request, recipe, store, {});
+    }
     return request;
 }
 

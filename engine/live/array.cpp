@@ -42,8 +42,12 @@ int64_t element_count(const Shape& shape) {
     return count;
 }
 
+bool fits_in_array(Type type, const Shape& shape) {
+    return element_count(shape) <= most_array_bytes / type.bytes();
+}
+
 void check_array_size(Type type, const Shape& shape) {
-    if (element_count(shape) > most_array_bytes / type.bytes()) {
+    if (!fits_in_array(type, shape)) {
         throw DataError(
             fmt::format("{} of {} is more than the 2 GiB that one buffer may hold", to_string(shape), to_string(type)));
     }

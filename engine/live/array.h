@@ -32,6 +32,7 @@ struct DataError : std::runtime_error {
 
 /// Throws DataError if no buffer can be this large.
 void check_array_size(Type type, const Shape& shape);
+bool fits_in_array(Type type, const Shape& shape);
 
 /// Calls `visit` with a zero of the C++ type that holds one element.
 template <typename Visit>

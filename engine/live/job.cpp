@@ -3,6 +3,7 @@
 #include "engine/analysis/listing/line_index.h"
 #include "engine/base/cancel.h"
 #include "engine/live/advice/overgrowth.h"
+#include "engine/live/bindings/open_ports.h"
 #include "engine/live/deadline.h"
 #include "engine/live/preparation.h"
 #include "engine/live/probes/probe_results.h"
@@ -109,7 +110,7 @@ void Job::read_and_lower() {
     warm_up_lowering();
     const Deadline deadline(stop_, workshop_.options.time_limit);
     const Stopwatch watch;
-    program_ = read_request(request_, recipe_, deadline.token());
+    program_ = read_with_bound_data(request_, recipe_, workshop_.inputs, deadline.token());
     if (program_->front.pipeline && makes_code()) {
         assign_compiling();
     }

@@ -30,7 +30,7 @@ struct Parameters {
         int dimensions = 0;
         /// Empty if no size could be found.
         Shape shape;
-        /// The file, `noise:` or `values:` that it is bound to. Empty for an input that is generated.
+        /// The file, `noise:`, `picture:` or `values:` that it is bound to. Empty for an input that is generated.
         std::string binding;
         Span span;
         /// The Buffer of the source's that an input without a binding holds, if any.
@@ -46,8 +46,12 @@ struct Parameters {
         std::optional<Scalar> min;
         std::optional<Scalar> max;
         Span span;
+        /// The source gives it neither an estimate nor a default, so `unbound` is made up.
+        bool lacks_default = false;
+        bool is_bound = false;
     };
 
+    /// Also a setting of an input or output, such as `input.type` or `input.layout`.
     struct GeneratorParam {
         enum class Kind : uint8_t { Bool, Integer, Float, Choice, Text };
 

@@ -1,7 +1,8 @@
 #include "engine/live/bindings/bind.h"
 
+#include "engine/live/bindings/layout_choices.h"
 #include "engine/live/bindings/numbers.h"
-#include "engine/live/bindings/sizes.h"
+#include "engine/live/bindings/open_values.h"
 
 #include <fmt/format.h>
 
@@ -71,19 +72,25 @@ public:
         for (const ScalarInput& scalar : pipeline_.scalar_inputs) {
             bind_scalar(scalar);
         }
+        open_.layouts = bind_layouts(pipeline_, request_.bindings, setup_.scalars, diagnostics_);
         SizeProblem problem{pipeline_, *program_.lowered, setup_.scalars};
         for (const BufferInput& input : pipeline_.buffer_inputs) {
             problem.inputs.push_back(bind_input(input));
         }
         store_.keep_only(argument_names(pipeline_));
         if (with_sizes && !diagnostics_.has_errors()) {
-            setup_.sizes = choose_sizes(problem, request_.size, diagnostics_);
+            setup_.sizes = choose_sizes_and_values(problem, open_, request_.size, diagnostics_);
+            setup_.scalars = problem.scalars;
         }
-        for (size_t input = 0; setup_.sizes && input < setup_.inputs.size(); input++) {
-            if (SharedArray& array = setup_.inputs[input]; array && array->shape() != setup_.sizes->inputs[input]) {
-                array = array->placed_at(setup_.sizes->inputs[input]);
-            }
+        report_open_scalars(problem);
+        if (setup_.sizes) {
+            check_layouts(pipeline_, request_.bindings, setup_.scalars, *setup_.sizes, diagnostics_);
+            place_inputs();
         }
+        if (diagnostics_.has_errors()) {
+            setup_.sizes.reset();
+        }
+        describe_layouts(pipeline_, request_.bindings, setup_.scalars, setup_.parameters);
         describe_buffers();
         return std::move(setup_);
     }
@@ -93,6 +100,38 @@ private:
         const auto other = other_names_.find(name);
         const auto found = request_.bindings.find(other == other_names_.end() ? name : other->second);
         return found == request_.bindings.end() ? nullptr : &found->second;
+    }
+
+    void place_inputs() {
+        for (size_t input = 0; input < setup_.inputs.size(); input++) {
+            const BufferInfo& buffer = ir_.buffers[pipeline_.buffer_inputs[input].buffer];
+            const Shape& shape = setup_.sizes->inputs[input];
+            SharedArray& array = setup_.inputs[input];
+            try {
+                if (const std::string* binding = binding_of(buffer.name); binding != nullptr && !array) {
+                    array = store_.fitted(buffer.name, *binding, buffer.type, shape);
+                } else if (array && array->shape() != shape) {
+                    array = array->placed_at(shape);
+                }
+            } catch (const DataError& error) {
+                diagnostics_.error(ir_.span(buffer.origin), "cannot bind '{}': {}", buffer.name, error.what());
+            }
+        }
+    }
+
+    void report_open_scalars(const SizeProblem& problem) {
+        for (const size_t index : open_.scalars) {
+            Parameters::ScalarParam& scalar = setup_.parameters.scalars[index];
+            scalar.value = scalar.unbound = setup_.scalars[index];
+            const std::string value = scalar.value.to_double() == 0
+                                          ? "zero"
+                                          : fmt::format("{}, since zero cannot run", to_binding(scalar.value));
+            Diagnostic& warning = diagnostics_.warning(
+                scalar.span, "'{}' has no value, estimate or default, so it is {}", scalar.name, value);
+            if (decides_sizes(problem, index)) {
+                warning.note({}, "it decides how much is read or computed, so bind it before you trust a time");
+            }
+        }
     }
 
     /// After `output = f`, Halide calls that argument of the pipeline `f`. Says whether `name` is such a one.
@@ -117,7 +156,8 @@ private:
             names.push_back(param.name);
         }
         for (const auto& [name, value] : request_.bindings) {
-            if (std::ranges::find(names, name) != names.end() || take_as_name_of_output(name)) {
+            if (std::ranges::find(names, name) != names.end() || names_a_layout(pipeline_, name) ||
+                take_as_name_of_output(name)) {
                 continue;
             }
             std::string message = fmt::format("'{}' is not an input, output or parameter of this pipeline", name);
@@ -135,9 +175,11 @@ private:
     void bind_scalar(const ScalarInput& input) {
         const Variable& var = ir_[input.var];
         const Span span = ir_.span(var.origin);
-        const Scalar unbound = input.estimate.value_or(input.initial.value_or(Scalar{})).cast_to(var.type);
+        const std::optional<Scalar> stated = input.estimate ? input.estimate : input.initial;
+        const Scalar unbound = within_range(input, stated.value_or(Scalar{}).cast_to(var.type));
         Scalar value = unbound;
-        if (const std::string* binding = binding_of(var.name)) {
+        const std::string* binding = binding_of(var.name);
+        if (binding != nullptr) {
             try {
                 value = parse_scalar(var.type, *binding);
                 require_in_range(input, value);
@@ -145,18 +187,15 @@ private:
                 diagnostics_.error(span, "cannot bind '{}': {}", var.name, error.what());
                 value = unbound;
             }
-        } else {
-            if (!input.estimate && !input.initial) {
-                diagnostics_.warning(span, "'{}' has no value, estimate or default, so it is zero", var.name);
-            }
-            try {
-                require_in_range(input, value);
-            } catch (const DataError& error) {
-                diagnostics_.error(span, "'{}' needs a value: {}", var.name, error.what());
-            }
+        } else if (!stated) {
+            open_.scalars.push_back(setup_.scalars.size());
+        } else if (unbound != stated->cast_to(var.type) && (input.min || input.max)) {
+            diagnostics_.warning(span, "'{}' is {}, since its {}, {}, lies outside its range", var.name,
+                                 to_binding(unbound), input.estimate ? "estimate" : "default", to_binding(*stated));
         }
         setup_.scalars.push_back(value);
-        setup_.parameters.scalars.push_back({var.name, value, unbound, input.min, input.max, span});
+        setup_.parameters.scalars.push_back(
+            {var.name, value, unbound, input.min, input.max, span, !stated, binding != nullptr});
     }
 
     static void require_in_range(const ScalarInput& input, Scalar value) {
@@ -188,7 +227,7 @@ private:
             array = array_of_constant(ir_.buffers[input.preset]);
             return GivenInput{array->shape()};
         }
-        if (binding == nullptr) {
+        if (binding == nullptr || is_made_to_fit(*binding)) {
             return std::nullopt;
         }
         const InputForm form{buffer.type, static_cast<int>(buffer.dimensions.size()),
@@ -241,6 +280,7 @@ private:
     Diagnostics& diagnostics_;
     /// For an output that is bound by the name of its Func.
     std::map<std::string, std::string> other_names_;
+    OpenValues open_;
     Setup setup_;
 };
 
@@ -262,6 +302,13 @@ std::optional<Parameters> parameters_to_blame(const FrontResult& front) {
         }
     }
     return std::nullopt;
+}
+
+std::vector<Scalar> scalars_of(const Parameters& parameters) {
+    std::vector<Scalar> scalars;
+    std::ranges::transform(parameters.scalars, std::back_inserter(scalars), &Parameters::ScalarParam::value);
+    add_interleavings(parameters, scalars);
+    return scalars;
 }
 
 std::vector<std::string> argument_names(const Pipeline& pipeline) {

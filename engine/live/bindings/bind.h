@@ -11,8 +11,9 @@ namespace lw {
 struct Setup {
     /// Filled in as far as possible after an error too.
     Parameters parameters;
-    /// In the order of the pipeline's. An input that is to be generated has no array.
+    /// As `evaluator_for` takes them.
     std::vector<Scalar> scalars;
+    /// In the order of the pipeline's. An input that is to be generated has no array.
     std::vector<SharedArray> inputs;
     /// Absent after an error.
     std::optional<Sizes> sizes;
@@ -26,6 +27,9 @@ Setup bind_values(Program& program, const Request& request, InputStore& store, S
 
 /// The GeneratorParams, if reading stopped at one: its binding is wrong, or as with `input.type`, it needs one.
 std::optional<Parameters> parameters_to_blame(const FrontResult& front);
+
+/// The `scalars` of the Setup that these parameters describe.
+std::vector<Scalar> scalars_of(const Parameters& parameters);
 
 /// The names of the inputs, scalars and outputs.
 std::vector<std::string> argument_names(const Pipeline& pipeline);

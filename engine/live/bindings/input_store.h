@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 
 namespace lw {
 
@@ -15,6 +16,16 @@ struct BoundInput {
     /// Typed values, such as a kernel's weights, say nothing about the size of an output.
     bool suggests_size = true;
 };
+
+/// What data tells of itself.
+struct DataForm {
+    std::optional<Type> type;
+    std::optional<int> dimensions;
+};
+
+/// Whether a binding is `noise:fit` or `picture:fit`, which get the size that an input without a binding would.
+bool is_made_to_fit(std::string_view binding);
+bool names_a_data_file(std::string_view binding);
 
 /// Keeps each input's data from one revision to the next, so that an edit reads and generates nothing.
 class InputStore {
@@ -28,6 +39,10 @@ public:
     /// Throws DataError. A file is read again when it has changed.
     BoundInput bound(const std::string& name, const std::string& binding, const InputForm& form);
     SharedArray generated(const std::string& name, Type type, const Shape& shape);
+    /// For a binding that is made to fit. Throws DataError.
+    SharedArray fitted(const std::string& name, const std::string& binding, Type type, const Shape& shape);
+    /// Throws DataError.
+    DataForm form_of(const std::string& name, const std::string& binding);
     /// Frees the inputs that are not named.
     void keep_only(const std::vector<std::string>& names);
 
@@ -45,6 +60,8 @@ private:
     Reader read_;
     Generator generate_;
     std::map<std::string, Entry> entries_;
+    /// With the source that each is of.
+    std::map<std::string, std::pair<std::string, DataForm>> forms_;
 };
 
 } // namespace lw

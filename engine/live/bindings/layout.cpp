@@ -44,7 +44,8 @@ int64_t least_free_stride(Layout placed, int64_t extent) {
 /// Gives the strides their values: first all that the constraints fix, then one that is free, and so on in turns.
 class StrideChooser {
 public:
-    StrideChooser(const Pipeline& pipeline, Evaluator& values) : ir_(*pipeline.ir), values_(values) {
+    StrideChooser(const Pipeline& pipeline, std::span<const Scalar> interleavings, Evaluator& values)
+        : ir_(*pipeline.ir), values_(values) {
         for (const BufferInfo& buffer : ir_.buffers) {
             if (buffer.kind == BufferKind::Input || buffer.kind == BufferKind::Output) {
                 for (const BufferInfo::Dimension& dimension : buffer.dimensions) {
@@ -56,6 +57,10 @@ public:
             if (const auto found = open_.find(constraint.var); found != open_.end()) {
                 found->second.required = constraint.value;
             }
+        }
+        for (const Scalar& interleaving : interleavings) {
+            const BufferInfo& buffer = ir_.buffers[argument_buffers(pipeline).at(interleaving.payload)];
+            open_.at(buffer.dimensions.at(2).stride->var()).is_innermost = true;
         }
     }
 
@@ -76,13 +81,14 @@ private:
         const BufferInfo* buffer = nullptr;
         Expr extent;
         Expr required;
+        bool is_innermost = false;
     };
     /// What a stride's value waits for, in the order in which they are taken.
-    enum class Wait : uint8_t { Nothing, Choice, OtherStride };
+    enum class Wait : uint8_t { Nothing, FirstChoice, Choice, OtherStride };
 
     Wait wait_of(const std::pair<const VarId, Stride>& entry) const {
         if (!entry.second.required) {
-            return Wait::Choice;
+            return entry.second.is_innermost ? Wait::FirstChoice : Wait::Choice;
         }
         Wait wait = Wait::Nothing;
         for_each_node(entry.second.required, [&](Expr e) {
@@ -147,6 +153,28 @@ Buffer dense_view(const Array& array) {
     return {array.type(), dense_layout(array.shape()), const_cast<std::byte*>(array.data())};
 }
 
+std::vector<BufferId> argument_buffers(const Pipeline& pipeline) {
+    std::vector<BufferId> buffers;
+    std::ranges::transform(pipeline.buffer_inputs, std::back_inserter(buffers), &BufferInput::buffer);
+    for (const Output& output : pipeline.outputs) {
+        buffers.insert(buffers.end(), output.buffers.begin(), output.buffers.end());
+    }
+    return buffers;
+}
+
+bool has_open_layout(const Pipeline& pipeline, BufferId buffer) {
+    const std::vector<BufferInfo::Dimension>& dimensions = pipeline.ir->buffers[buffer].dimensions;
+    const auto decides_it = [&](const Constraint& constraint) {
+        return is_bare(dimensions[0].stride, constraint.var) || is_bare(dimensions[2].stride, constraint.var);
+    };
+    return dimensions.size() >= 3 && !pipeline.constraints.empty() &&
+           std::ranges::none_of(constraints_of(pipeline), decides_it);
+}
+
+Scalar interleaving_of(size_t argument) {
+    return Scalar::from_int(Type::index(), static_cast<int64_t>(argument));
+}
+
 Evaluator evaluator_for(const Pipeline& pipeline, std::span<const Scalar> scalars, const Sizes& sizes) {
     Evaluator values(*pipeline.ir);
     const auto set_dense = [&](BufferId buffer, const Shape& shape) {
@@ -154,7 +182,8 @@ Evaluator evaluator_for(const Pipeline& pipeline, std::span<const Scalar> scalar
             values.set_shape(buffer, d++, dimension.min, dimension.extent, dimension.stride);
         }
     };
-    for (size_t scalar = 0; scalar < scalars.size(); scalar++) {
+    const size_t scalar_count = std::min(scalars.size(), pipeline.scalar_inputs.size());
+    for (size_t scalar = 0; scalar < scalar_count; scalar++) {
         values.set(pipeline.scalar_inputs[scalar].var, scalars[scalar]);
     }
     for (size_t input = 0; input < sizes.inputs.size(); input++) {
@@ -166,7 +195,7 @@ Evaluator evaluator_for(const Pipeline& pipeline, std::span<const Scalar> scalar
         }
     }
     if (!pipeline.constraints.empty()) {
-        StrideChooser(pipeline, values).choose();
+        StrideChooser(pipeline, scalars.subspan(scalar_count), values).choose();
     }
     return values;
 }
@@ -216,7 +245,7 @@ LaidOut::LaidOut(const Pipeline& pipeline, std::span<const Scalar> scalars, std:
             copy_between(dense_view(array), buffer);
         }
     };
-    for (size_t scalar = 0; scalar < scalars.size(); scalar++) {
+    for (size_t scalar = 0; scalar < std::min(scalars.size(), pipeline.scalar_inputs.size()); scalar++) {
         arguments_.scalars[pipeline.scalar_inputs[scalar].var] = scalars[scalar];
     }
     for (size_t input = 0; input < inputs.size(); input++) {

@@ -20,6 +20,14 @@ struct Sizes {
 /// The array's own memory.
 Buffer dense_view(const Array& array);
 
+/// The inputs, and then each value of each output.
+std::vector<BufferId> argument_buffers(const Pipeline& pipeline);
+/// Whether the constraints leave it open if dimension 0 or dimension 2 lies innermost.
+bool has_open_layout(const Pipeline& pipeline, BufferId buffer);
+/// Strides are arguments of a run, as scalars are, so they travel together: after the values of the scalar inputs comes
+/// one of these for each buffer that is to be interleaved, made from its place in `argument_buffers`.
+Scalar interleaving_of(size_t argument);
+
 /// Knows the scalars and the shapes of all inputs and outputs. A stride that no constraint fixes is the least that
 /// keeps the elements apart, so without constraints all is dense.
 Evaluator evaluator_for(const Pipeline& pipeline, std::span<const Scalar> scalars, const Sizes& sizes);

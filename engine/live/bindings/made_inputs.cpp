@@ -37,7 +37,9 @@ NoiseRange full_range(Type type) {
                            : NoiseRange{Scalar::lowest(type), Scalar::highest(type)};
 }
 
-NoiseRange parse_range(Type type, std::string_view text) {
+} // namespace
+
+NoiseRange parse_noise_range(Type type, std::string_view text) {
     const std::vector<std::string_view> ends = split_at(text, "..");
     if (ends.size() != 2) {
         throw DataError(fmt::format("'{}' is not a range: write LOW..HIGH, as in noise:640,480:0..255", text));
@@ -52,7 +54,14 @@ NoiseRange parse_range(Type type, std::string_view text) {
     return range;
 }
 
-} // namespace
+Shape parse_made_size(std::string_view kind, std::string_view text) {
+    const std::optional<SizeChoice> size = parse_size(text);
+    if (!size || size->kind != SizeChoice::Kind::Given) {
+        throw DataError(
+            fmt::format("'{}' is not a size: write extents of 1 or more, as in {}:640,480, or fit", text, kind));
+    }
+    return size->shape;
+}
 
 void fill_noise(Array& array, std::string_view name, const std::optional<NoiseRange>& range) {
     NoiseEngine engine(XXH3_64bits(name.data(), name.size()));
@@ -67,18 +76,15 @@ void fill_noise(Array& array, std::string_view name, const std::optional<NoiseRa
     });
 }
 
-SharedArray make_noise(Type type, std::string_view name, std::string_view description) {
+SharedArray make_noise(Type type, std::string_view name, std::string_view description,
+                       const std::optional<Shape>& fitted) {
     const size_t colon = description.find(':');
-    const std::string_view extents = description.substr(0, colon);
-    const std::optional<SizeChoice> size = parse_size(extents);
-    if (!size || size->kind != SizeChoice::Kind::Given) {
-        throw DataError(fmt::format("'{}' is not a size: write extents of 1 or more, as in noise:640,480", extents));
-    }
+    const Shape shape = fitted ? *fitted : parse_made_size("noise", description.substr(0, colon));
     std::optional<NoiseRange> range;
     if (colon != std::string_view::npos) {
-        range = parse_range(type, description.substr(colon + 1));
+        range = parse_noise_range(type, description.substr(colon + 1));
     }
-    auto array = std::make_shared<Array>(type, size->shape);
+    auto array = std::make_shared<Array>(type, shape);
     fill_noise(*array, name, range);
     return array;
 }

@@ -15,11 +15,29 @@ constexpr int most_rule_rounds = 8;
 constexpr int64_t farthest_fixed_point = 4096;
 constexpr int64_t farthest_operand = 1 << 24;
 
+/// A `bound` on an output fixes its shape as a constraint does.
+std::vector<Constraint> shape_constraints(const Pipeline& pipeline) {
+    std::vector<Constraint> all = pipeline.constraints.empty() ? std::vector<Constraint>() : constraints_of(pipeline);
+    for (const Output& output : pipeline.outputs) {
+        for (const Func::FixedBound& bound : pipeline.funcs[output.func].bounds) {
+            const BufferInfo::Dimension& shape = pipeline.ir->buffers[output.buffers[0]].dimensions[bound.dimension];
+            for (const auto& [own, value] :
+                 {std::pair(shape.min, bound.range.min), {shape.extent, bound.range.extent}}) {
+                if (value) {
+                    all.push_back({own->var(), value});
+                }
+            }
+        }
+    }
+    return all;
+}
+
 } // namespace
 
 ShapeRules::ShapeRules(const SizeProblem& problem) : problem_(problem) {
     const Pipeline& pipeline = problem.pipeline;
-    if (pipeline.constraints.empty()) {
+    const std::vector<Constraint> constraints = shape_constraints(pipeline);
+    if (constraints.empty()) {
         return;
     }
     std::unordered_map<VarId, Slot> slots;
@@ -37,7 +55,7 @@ ShapeRules::ShapeRules(const SizeProblem& problem) : problem_(problem) {
             add_slots(buffer, false, output);
         }
     }
-    for (const Constraint& constraint : constraints_of(pipeline)) {
+    for (const Constraint& constraint : constraints) {
         if (!slots.contains(constraint.var)) {
             continue;
         }
@@ -171,8 +189,8 @@ void ShapeRules::apply(const Rule& rule) {
         move_to_fixed_point(rule);
     } else {
         const auto is_guessed = [&](Slot other) {
-            return is_generated(other) &&
-                   !estimate_of(problem_.pipeline.buffer_inputs[other.index].estimates, other.dimension);
+            return is_generated(other) && !estimate_of(problem_.pipeline, {other.index, other.dimension}) &&
+                   !problem_.demanded.contains({other.index, other.dimension});
         };
         if (!slot.is_input) {
             move_operand(rule, is_guessed, true);

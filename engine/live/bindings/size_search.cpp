@@ -13,6 +13,8 @@ namespace {
 constexpr int search_rounds = 2;
 /// Extents this near are all tried. Further away, only round numbers and the pipeline's own are.
 constexpr int64_t near_extents = 32;
+constexpr int64_t near_mins = 8;
+constexpr int64_t largest_factor = 1 << 16;
 
 /// One end of one dimension of all movable outputs. They move together, since any one alone may need the whole input.
 class Edge {
@@ -81,13 +83,16 @@ std::set<int64_t> numbers_in_checks(const Ir& ir, SizeTrial& trial) {
         for (const Expr value : check.values) {
             numbers.insert(trial.values().integer(value).value_or(0));
         }
-        for_each_node(check.condition, [&](Expr node) { numbers.insert(std::abs(as_int(node).value_or(0))); });
+        for_each_node(check.condition, [&](Expr node) {
+            if (node->op == Op::Constant || node->op == Op::Var) {
+                numbers.insert(std::abs(trial.values().integer(node).value_or(0)));
+            }
+        });
     }
     return numbers;
 }
 
 std::vector<int64_t> extents_near(int64_t extent, std::set<int64_t> factors, bool prefer_smaller) {
-    constexpr int64_t largest_factor = 1 << 16;
     for (int64_t power = 2; power <= largest_factor; power *= 2) {
         factors.insert(power);
     }
@@ -107,30 +112,86 @@ std::vector<int64_t> extents_near(int64_t extent, std::set<int64_t> factors, boo
     return extents;
 }
 
-/// Gives whether the outputs now pass every check.
-bool move_axis(const SizeProblem& problem, OutputAxis place, std::vector<Shape>& outputs, bool prefer_smaller) {
-    const auto failures_at = [&](int64_t extent) {
-        std::vector<Shape> tried = outputs;
-        tried[place.output][place.dimension].extent = extent;
-        return SizeTrial(problem, std::move(tried)).fault_count();
-    };
-    SizeTrial start(problem, outputs);
+/// The extent with the fewest faults that is nearest to the one at `start`, and how many faults it has.
+std::pair<int64_t, size_t> best_extent(const Ir& ir, SizeTrial& start, int64_t extent, bool prefer_smaller,
+                                       const std::function<size_t(int64_t)>& faults_at) {
     size_t fewest = start.fault_count();
-    int64_t worse = outputs[place.output][place.dimension].extent;
-    int64_t best = worse;
-    for (const int64_t extent : extents_near(best, numbers_in_checks(*problem.pipeline.ir, start), prefer_smaller)) {
-        if (const size_t failures = fewest > 0 ? failures_at(extent) : 0; failures < fewest) {
-            fewest = failures;
-            best = extent;
+    int64_t worse = extent;
+    int64_t best = extent;
+    for (const int64_t other : extents_near(extent, numbers_in_checks(ir, start), prefer_smaller)) {
+        if (const size_t faults = fewest > 0 ? faults_at(other) : 0; faults < fewest) {
+            fewest = faults;
+            best = other;
         }
     }
     // A round number may lie well beyond the least or greatest extent that is allowed.
     while (std::abs(best - worse) > 1) {
         const int64_t middle = std::midpoint(best, worse);
-        (failures_at(middle) <= fewest ? best : worse) = middle;
+        (faults_at(middle) <= fewest ? best : worse) = middle;
     }
-    outputs[place.output][place.dimension].extent = best;
+    return {best, fewest};
+}
+
+size_t faults_with(const SizeProblem& problem, std::vector<Shape> outputs, OutputAxis place, Axis axis) {
+    outputs[place.output][place.dimension] = axis;
+    return SizeTrial(problem, std::move(outputs)).fault_count();
+}
+
+/// Gives whether the outputs now pass every check.
+bool move_extent(const SizeProblem& problem, OutputAxis place, std::vector<Shape>& outputs, bool prefer_smaller) {
+    Axis& axis = outputs[place.output][place.dimension];
+    SizeTrial start(problem, outputs);
+    const auto [extent, faults] =
+        best_extent(*problem.pipeline.ir, start, axis.extent, prefer_smaller,
+                    [&](int64_t tried) { return faults_with(problem, outputs, place, {axis.min, tried}); });
+    axis.extent = extent;
+    return faults == 0;
+}
+
+/// The same for where the axis starts, with its end or else its extent kept.
+bool move_min(const SizeProblem& problem, OutputAxis place, std::vector<Shape>& outputs) {
+    SizeTrial start(problem, outputs);
+    size_t fewest = start.fault_count();
+    const Axis old = outputs[place.output][place.dimension];
+    std::set<int64_t> distances;
+    for (const int64_t number : numbers_in_checks(*problem.pipeline.ir, start)) {
+        distances.insert({std::abs(number - old.min), std::abs(number + old.min), std::abs(number - old.min) + 1});
+    }
+    for (int64_t distance = 1; distance <= near_mins; distance++) {
+        distances.insert(distance);
+    }
+    for (const int64_t distance : distances) {
+        for (const Axis axis : {Axis{old.min + distance, old.extent - distance}, Axis{old.min + distance, old.extent},
+                                Axis{old.min - distance, old.extent}}) {
+            const bool is_worth_trying = fewest > 0 && axis.extent > 0 && distance <= largest_factor;
+            if (const size_t faults = is_worth_trying ? faults_with(problem, outputs, place, axis) : fewest;
+                faults < fewest) {
+                fewest = faults;
+                outputs[place.output][place.dimension] = axis;
+            }
+        }
+    }
     return fewest == 0;
+}
+
+/// The extents of generated inputs on which some failed check depends.
+std::vector<InputAxis> suspect_extents(const SizeProblem& problem, SizeTrial& trial) {
+    const Ir& ir = *problem.pipeline.ir;
+    std::vector<Expr> conditions;
+    for (const StmtId stmt : trial.failed_checks()) {
+        conditions.push_back(ir[stmt].as<Check>()->condition);
+    }
+    const std::vector<Expr> nodes = nodes_behind(ir, std::move(conditions));
+    std::vector<InputAxis> suspects;
+    for (size_t input = 0; input < problem.inputs.size(); input++) {
+        const BufferInfo& buffer = ir.buffers[problem.pipeline.buffer_inputs[input].buffer];
+        for (size_t d = 0; !problem.inputs[input] && d < buffer.dimensions.size(); d++) {
+            if (std::ranges::any_of(nodes, [&](Expr e) { return is_bare(e, buffer.dimensions[d].extent->var()); })) {
+                suspects.push_back({input, d});
+            }
+        }
+    }
+    return suspects;
 }
 
 } // namespace
@@ -152,11 +213,30 @@ void shrink_to_inputs(const SizeProblem& problem, std::span<const OutputAxis> mo
 
 void move_to_runnable(const SizeProblem& problem, std::span<const OutputAxis> movable, std::vector<Shape>& outputs,
                       bool prefer_smaller) {
+    const auto by_extent = [&](OutputAxis axis) { return move_extent(problem, axis, outputs, prefer_smaller); };
+    const auto by_min = [&](OutputAxis axis) { return move_min(problem, axis, outputs); };
     for (int round = 0; round < search_rounds; round++) {
-        for (const OutputAxis& axis : movable) {
-            if (move_axis(problem, axis, outputs, prefer_smaller)) {
-                return;
-            }
+        const std::vector<Shape> before = outputs;
+        if (std::ranges::any_of(movable, by_extent) || std::ranges::any_of(movable, by_min) || outputs == before) {
+            return;
+        }
+    }
+}
+
+void demand_runnable_inputs(SizeProblem& problem, const std::vector<Shape>& outputs) {
+    SizeTrial first(problem, outputs);
+    for (const InputAxis axis : suspect_extents(problem, first)) {
+        SizeTrial start(problem, outputs);
+        const size_t before = start.fault_count();
+        SizeProblem tried = problem;
+        const auto [extent, faults] =
+            best_extent(*problem.pipeline.ir, start, start.sizes().inputs[axis.input][axis.dimension].extent, false,
+                        [&](int64_t other) {
+                            tried.demanded[axis] = other;
+                            return SizeTrial(tried, outputs).fault_count();
+                        });
+        if (faults < before) {
+            problem.demanded[axis] = extent;
         }
     }
 }

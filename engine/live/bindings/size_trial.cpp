@@ -1,7 +1,9 @@
 #include "engine/live/bindings/size_trial.h"
 
+#include "engine/live/bindings/couplings.h"
+
 #include <algorithm>
-#include <array>
+#include <unordered_set>
 
 namespace lw {
 namespace {
@@ -20,22 +22,11 @@ Axis hull_of(Axis a, Axis b) {
 
 } // namespace
 
-int64_t default_extent(size_t dimension) {
-    constexpr std::array<int64_t, 3> picture{1024, 768, 3};
-    return dimension < picture.size() ? picture[dimension] : 1;
-}
-
-std::optional<Axis> estimate_of(const Estimates& estimates, size_t dimension) {
-    if (dimension >= estimates.size() || !estimates[dimension] || estimates[dimension]->extent < 1) {
-        return std::nullopt;
-    }
-    return Axis{estimates[dimension]->min, estimates[dimension]->extent};
-}
-
 SizeTrial::SizeTrial(const SizeProblem& problem, std::vector<Shape> outputs)
     : problem_(problem), rules_(problem), sizes_{.outputs = std::move(outputs)} {
     for (size_t input = 0; input < problem.inputs.size(); input++) {
-        sizes_.inputs.push_back(problem.inputs[input] ? problem.inputs[input]->shape : first_guess(input));
+        sizes_.inputs.push_back(problem.inputs[input] ? problem.inputs[input]->shape
+                                                      : guessed_shape(problem, input, sizes_.outputs));
     }
     values_.emplace(evaluator_for(problem.pipeline, problem.scalars, sizes_));
     for (int round = 0; round < most_fitting_rounds; round++) {
@@ -49,49 +40,20 @@ SizeTrial::SizeTrial(const SizeProblem& problem, std::vector<Shape> outputs)
     }
 }
 
-Shape SizeTrial::first_guess(size_t input) const {
-    const BufferInput& declared = problem_.pipeline.buffer_inputs[input];
-    const Shape& output = sizes_.outputs.front();
-    Shape shape;
-    for (size_t dimension = 0; dimension < problem_.pipeline.ir->buffers[declared.buffer].dimensions.size();
-         dimension++) {
-        const Axis guess{0, dimension < output.size() ? output[dimension].extent : default_extent(dimension)};
-        shape.push_back(estimate_of(declared.estimates, dimension).value_or(guess));
-    }
-    return shape;
-}
-
 void SizeTrial::fit_generated_inputs(bool may_shrink) {
     for (size_t input = 0; input < sizes_.inputs.size(); input++) {
         const std::optional<Shape> region = problem_.inputs[input] ? std::nullopt : needed(input);
         for (size_t dimension = 0; region && dimension < region->size(); dimension++) {
             Axis& axis = sizes_.inputs[input][dimension];
-            const bool guessed = !estimate_of(problem_.pipeline.buffer_inputs[input].estimates, dimension);
+            const bool guessed =
+                !estimate_of(problem_.pipeline, {input, dimension}) && !problem_.demanded.contains({input, dimension});
             axis = hull_of(guessed && may_shrink ? Axis{0, 1} : axis, (*region)[dimension]);
         }
     }
 }
 
 std::optional<Shape> SizeTrial::needed(size_t input) {
-    const std::vector<Requirement>& requirements = problem_.lowered.requirements;
-    const auto found =
-        std::ranges::find(requirements, problem_.pipeline.buffer_inputs[input].buffer, &Requirement::buffer);
-    if (found == requirements.end()) {
-        return std::nullopt;
-    }
-    Shape region;
-    for (const Interval& interval : found->region) {
-        if (!interval.bounded()) {
-            return std::nullopt;
-        }
-        const std::optional<int64_t> min = values_->integer(interval.min);
-        const std::optional<int64_t> max = values_->integer(interval.max);
-        if (!min || !max || *max < *min) {
-            return std::nullopt;
-        }
-        region.push_back({*min, *max - *min + 1});
-    }
-    return region;
+    return region_read(problem_, input, *values_);
 }
 
 int64_t SizeTrial::shortfall() {
@@ -128,6 +90,45 @@ std::vector<BufferId> SizeTrial::overlapping() {
         }
     }
     return found;
+}
+
+size_t SizeTrial::unmet_conditions(Expr condition) {
+    if (values_->integer(condition) != 0) {
+        return 0;
+    }
+    if (condition->op != Op::And && condition->op != Op::Or) {
+        return 1;
+    }
+    const size_t first = unmet_conditions(condition->args[0]);
+    const size_t second = unmet_conditions(condition->args[1]);
+    return condition->op == Op::And ? first + second : std::min(first, second);
+}
+
+size_t SizeTrial::fault_count() {
+    size_t count = overlapping().size();
+    for (const StmtId stmt : problem_.lowered.prologue) {
+        count += unmet_conditions((*problem_.pipeline.ir)[stmt].as<Check>()->condition);
+    }
+    return count;
+}
+
+std::vector<Expr> nodes_behind(const Ir& ir, std::vector<Expr> roots) {
+    std::vector<Expr> nodes;
+    std::unordered_set<Expr> seen;
+    while (!roots.empty()) {
+        const Expr e = roots.back();
+        roots.pop_back();
+        if (!e || !seen.insert(e).second) {
+            continue;
+        }
+        nodes.push_back(e);
+        roots.insert(roots.end(), e->args.begin(), e->args.end());
+        if (e->op == Op::Var) {
+            const Variable& variable = ir[e->var()];
+            roots.insert(roots.end(), {variable.definition, variable.range.min, variable.range.max});
+        }
+    }
+    return nodes;
 }
 
 } // namespace lw

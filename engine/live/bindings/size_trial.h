@@ -1,28 +1,9 @@
 #pragma once
 
+#include "engine/live/bindings/default_sizes.h"
 #include "engine/live/bindings/shape_rules.h"
-#include "engine/lower/lower.h"
 
 namespace lw {
-
-/// An input's data, where the user gave some.
-struct GivenInput {
-    Shape shape;
-    bool suggests_size = true;
-    /// A file has no mins, so a constraint can give it some.
-    bool may_shift = false;
-};
-
-/// What stays as it is while sizes are tried.
-struct SizeProblem {
-    const Pipeline& pipeline;
-    const Lowered& lowered;
-    /// In the order of the pipeline's.
-    std::vector<Scalar> scalars;
-    std::vector<std::optional<GivenInput>> inputs;
-    /// For each output, whether its size is ours to change. Empty if none is.
-    std::vector<bool> chosen_outputs;
-};
 
 /// What would happen with outputs of some sizes. Inputs that the user did not give are sized to suit them, and
 /// all that is ours to choose is then made to obey the constraints.
@@ -39,11 +20,11 @@ public:
     std::vector<StmtId> failed_checks();
     /// The buffers whose strides are too small for their extents.
     std::vector<BufferId> overlapping();
-    /// Of both kinds.
-    size_t fault_count() { return failed_checks().size() + overlapping().size(); }
+    /// Of both kinds. A check counts once for each of its conditions that fails, so that mending one is progress.
+    size_t fault_count();
 
 private:
-    Shape first_guess(size_t input) const;
+    size_t unmet_conditions(Expr condition);
     void fit_generated_inputs(bool may_shrink);
 
     const SizeProblem& problem_;
@@ -52,8 +33,7 @@ private:
     std::optional<Evaluator> values_;
 };
 
-/// The extent of a dimension about which nothing is known.
-int64_t default_extent(size_t dimension);
-std::optional<Axis> estimate_of(const Estimates& estimates, size_t dimension);
+/// The nodes of some expressions, and those of the definitions and ranges of their variables.
+std::vector<Expr> nodes_behind(const Ir& ir, std::vector<Expr> roots);
 
 } // namespace lw

@@ -1,7 +1,10 @@
 #include "engine/live/bindings/sizes.h"
 
 #include "engine/analysis/short_input.h"
+#include "engine/live/bindings/couplings.h"
+#include "engine/live/bindings/output_proposals.h"
 #include "engine/live/bindings/size_search.h"
+#include "engine/live/bindings/workload.h"
 
 #include <fmt/ranges.h>
 
@@ -9,6 +12,11 @@
 
 namespace lw {
 namespace {
+
+/// A default extent is not halved to less than this, since tiles are about as large.
+constexpr int64_t least_default_extent = 16;
+/// What is left of an output whose estimates no buffer can hold.
+constexpr int64_t most_shrunk_elements = 1 << 24;
 
 class SizeChooser {
 public:
@@ -20,42 +28,93 @@ public:
         if (!given_size_has_a_use()) {
             return std::nullopt;
         }
-        for (size_t output = 0; output < pipeline_.outputs.size(); output++) {
-            propose(output);
+        for (Proposal& proposal : propose_outputs(problem_, choice_)) {
+            add_output(std::move(proposal));
         }
-        prefer_inputs_that_outputs_follow();
-        prefer_estimates_to_unrelated_inputs();
+        lighten_defaults();
         return settle();
     }
 
     std::optional<Sizes> choose_near(std::vector<Shape> wanted) {
-        outputs_ = std::move(wanted);
-        bases_.assign(outputs_.size(), Basis::Estimates);
-        for (size_t output = 0; output < outputs_.size(); output++) {
-            for (size_t dimension = 0; dimension < outputs_[output].size(); dimension++) {
-                movable_.push_back({output, dimension});
-            }
+        for (Shape& shape : wanted) {
+            add_output({std::move(shape), Basis::Estimates});
         }
         return settle();
     }
 
 private:
-    /// Where an output's size comes from.
-    enum class Basis : uint8_t { Stated, Data, Estimates, Default };
+    using Basis = Proposal::Basis;
+
+    void add_output(Proposal proposal) {
+        for (size_t d = 0; proposal.basis != Basis::Stated && d < proposal.shape.size(); d++) {
+            movable_.push_back({outputs_.size(), d});
+        }
+        for (const size_t d : proposal.defaults) {
+            defaults_.push_back({outputs_.size(), d});
+        }
+        outputs_.push_back(std::move(proposal.shape));
+        bases_.push_back(proposal.basis);
+        problem_.chosen_outputs.push_back(proposal.basis != Basis::Stated);
+    }
+
+    /// Halves the default extents while a run would be heavy, as long as that makes it lighter.
+    void lighten_defaults() {
+        const auto burden_at = [&](const std::vector<Shape>& outputs) {
+            SizeTrial trial(problem_, outputs);
+            return workload_of(problem_, trial).burden();
+        };
+        for (double burden = defaults_.empty() ? 0 : burden_at(outputs_); burden > 1;) {
+            std::vector<Shape> halved = outputs_;
+            for (const OutputAxis& place : defaults_) {
+                int64_t& extent = halved[place.output][place.dimension].extent;
+                extent /= extent >= 2 * least_default_extent ? 2 : 1;
+            }
+            const double before = std::exchange(burden, burden_at(halved));
+            if (burden > 0.75 * before) {
+                return;
+            }
+            outputs_ = std::move(halved);
+            is_lightened_ = true;
+        }
+    }
+
+    /// Estimates can be larger than any buffer.
+    void shrink_to_buffers() {
+        for (size_t output = 0; output < outputs_.size(); output++) {
+            const auto fits = [&](BufferId buffer) {
+                return fits_in_array(ir_.buffers[buffer].type, outputs_[output]);
+            };
+            if (bases_[output] != Basis::Estimates || std::ranges::all_of(pipeline_.outputs[output].buffers, fits)) {
+                continue;
+            }
+            while (element_count(outputs_[output]) > most_shrunk_elements) {
+                std::ranges::max_element(outputs_[output], {}, &Axis::extent)->extent /= 2;
+            }
+        }
+    }
+
+    bool search() {
+        shrink_to_inputs(problem_, movable_, outputs_);
+        move_to_runnable(problem_, movable_, outputs_, std::ranges::count(bases_, Basis::Data) > 0);
+        if (SizeTrial(problem_, outputs_).fault_count() == 0) {
+            return true;
+        }
+        demand_runnable_inputs(problem_, outputs_);
+        if (!problem_.demanded.empty()) {
+            move_to_runnable(problem_, movable_, outputs_, false);
+        }
+        return SizeTrial(problem_, outputs_).fault_count() == 0;
+    }
 
     /// Moves the proposed sizes to the nearest that can run.
     std::optional<Sizes> settle() {
-        problem_.chosen_outputs.clear();
-        for (const Basis basis : bases_) {
-            problem_.chosen_outputs.push_back(basis != Basis::Stated);
-        }
         obey_bounds();
         const std::vector<Shape> proposed = outputs_;
-        shrink_to_inputs(problem_, movable_, outputs_);
-        move_to_runnable(problem_, movable_, outputs_, std::ranges::count(bases_, Basis::Data) > 0);
-        if (SizeTrial(problem_, outputs_).fault_count() > 0) {
+        shrink_to_buffers();
+        if (!search()) {
             // What the search left behind would only confuse the message.
             outputs_ = proposed;
+            problem_.demanded.clear();
         }
         SizeTrial trial(problem_, outputs_);
         outputs_ = trial.sizes().outputs;
@@ -81,147 +140,16 @@ private:
         return false;
     }
 
-    std::optional<Shape> stated_shape(size_t index) const {
-        const Output& output = pipeline_.outputs[index];
-        const size_t dimensions = func_of(index).args.size();
-        if (choice_.kind == SizeChoice::Kind::Given && choice_.shape.size() == dimensions) {
-            return choice_.shape;
-        }
-        Shape estimated;
-        while (const std::optional<Axis> axis = estimate_of(output.estimates, estimated.size())) {
-            estimated.push_back(*axis);
-        }
-        if (choice_.kind == SizeChoice::Kind::Estimates && estimated.size() == dimensions) {
-            return estimated;
-        }
-        Shape realized;
-        for (const int64_t extent : output.realized) {
-            realized.push_back({0, extent});
-        }
-        return realized.size() == dimensions ? std::optional(realized) : std::nullopt;
-    }
-
-    /// The given inputs that could size a dimension of an output. A table with one dimension does not size a picture.
-    std::vector<size_t> inputs_along(OutputAxis place) const {
-        const size_t least = std::max(std::min<size_t>(func_of(place.output).args.size(), 2), place.dimension + 1);
-        std::vector<size_t> found;
-        for (size_t input = 0; input < problem_.inputs.size(); input++) {
-            const std::optional<GivenInput>& given = problem_.inputs[input];
-            if (given && given->suggests_size && given->shape.size() >= least) {
-                found.push_back(input);
-            }
-        }
-        return found;
-    }
-
-    /// The longest of them, or nothing if there is none.
-    std::optional<Axis> longest_axis(const std::vector<size_t>& inputs, size_t dimension) const {
-        std::optional<Axis> longest;
-        for (const size_t input : inputs) {
-            const Axis axis = problem_.inputs[input]->shape[dimension];
-            longest = longest && longest->extent >= axis.extent ? longest : axis;
-        }
-        return longest;
-    }
-
-    void propose(size_t output) {
-        if (std::optional<Shape> stated = stated_shape(output)) {
-            outputs_.push_back(std::move(*stated));
-            bases_.push_back(Basis::Stated);
-            return;
-        }
-        const size_t dimensions = func_of(output).args.size();
-        Shape& shape = outputs_.emplace_back();
-        Basis& basis = bases_.emplace_back(Basis::Estimates);
-        for (size_t dimension = 0; dimension < dimensions; dimension++) {
-            const std::optional<Axis> data = longest_axis(inputs_along({output, dimension}), dimension);
-            const std::optional<Axis> estimate = estimate_of(pipeline_.outputs[output].estimates, dimension);
-            shape.push_back(data.value_or(estimate.value_or(Axis{0, default_extent(dimension)})));
-            if (data) {
-                basis = Basis::Data;
-            } else if (!estimate && basis != Basis::Data && !bound_of({output, dimension})) {
-                basis = Basis::Default;
-            }
-            movable_.push_back({output, dimension});
-        }
-    }
-
-    /// A layer's weights do not size its result, however many they are. The input that does is known by having the
-    /// output's estimate, or else by being read further as the output grows.
-    void prefer_inputs_that_outputs_follow() {
-        for (const OutputAxis& place : movable_) {
-            const std::vector<size_t> all = inputs_along(place);
-            if (all.size() < 2) {
-                continue;
-            }
-            const std::optional<Axis> estimate =
-                estimate_of(pipeline_.outputs[place.output].estimates, place.dimension);
-            std::vector<size_t> followed;
-            std::ranges::copy_if(all, std::back_inserter(followed), [&](size_t input) {
-                return estimate && estimate == estimate_of(pipeline_.buffer_inputs[input].estimates, place.dimension);
-            });
-            if (followed.empty()) {
-                std::ranges::copy_if(all, std::back_inserter(followed),
-                                     [&](size_t input) { return decides_what_is_read(place, input); });
-            }
-            outputs_[place.output][place.dimension] =
-                longest_axis(followed, place.dimension).value_or(problem_.inputs[all[0]]->shape[place.dimension]);
-        }
-    }
-
-    /// The bins of a histogram have nothing to do with the width of its picture.
-    void prefer_estimates_to_unrelated_inputs() {
-        for (const OutputAxis& place : movable_) {
-            const std::optional<Axis> estimate =
-                estimate_of(pipeline_.outputs[place.output].estimates, place.dimension);
-            const auto has_like_dimensions = [&](const std::optional<GivenInput>& input) {
-                return input && input->suggests_size && input->shape.size() == outputs_[place.output].size();
-            };
-            if (estimate && bases_[place.output] == Basis::Data &&
-                std::ranges::none_of(problem_.inputs, has_like_dimensions) && !decides_what_is_read(place)) {
-                outputs_[place.output][place.dimension] = *estimate;
-            }
-        }
-    }
-
-    /// Of any given input, or of the same dimension of this one.
-    bool decides_what_is_read(OutputAxis place, std::optional<size_t> only = std::nullopt) const {
-        std::vector<Shape> narrow = outputs_;
-        narrow[place.output][place.dimension].extent = 1;
-        SizeTrial before(problem_, outputs_);
-        SizeTrial after(problem_, narrow);
-        if (only) {
-            const std::optional<Shape> wide_read = before.needed(*only);
-            const std::optional<Shape> narrow_read = after.needed(*only);
-            return wide_read && narrow_read && (*wide_read)[place.dimension] != (*narrow_read)[place.dimension];
-        }
-        for (size_t input = 0; input < problem_.inputs.size(); input++) {
-            if (problem_.inputs[input] && before.needed(input) != after.needed(input)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    const Range* bound_of(OutputAxis place) const {
-        const std::vector<Func::FixedBound>& bounds = func_of(place.output).bounds;
-        const auto found = std::ranges::find_if(bounds, [&](const Func::FixedBound& bound) {
-            return bound.dimension == static_cast<int>(place.dimension) && bound.range.extent;
-        });
-        return found == bounds.end() ? nullptr : &found->range;
-    }
-
+    /// A size that a `bound` gives needs no notice. It stays movable only if the bound depends on some shape.
     void obey_bounds() {
         SizeTrial trial(problem_, outputs_);
         std::erase_if(movable_, [&](OutputAxis place) {
-            const Range* bound = bound_of(place);
+            const Range* bound = bound_of(pipeline_, place);
             if (bound == nullptr) {
                 return false;
             }
-            Axis& axis = outputs_[place.output][place.dimension];
-            axis.min = (bound->min ? trial.values().integer(bound->min) : std::nullopt).value_or(axis.min);
-            axis.extent = std::max<int64_t>(trial.values().integer(bound->extent).value_or(axis.extent), 1);
-            return true;
+            outputs_[place.output][place.dimension] = trial.sizes().outputs[place.output][place.dimension];
+            return bound->min && Evaluator(ir_).integer(bound->extent);
         });
     }
 
@@ -318,7 +246,9 @@ private:
             if (outgrown && !problem_.inputs[input]) {
                 diagnostics_.notice(ir_.span(buffer.origin), "'{}' is generated at {}, since {}", buffer.name,
                                     to_string(shape),
-                                    ShapeRules(problem_).restricts_input(input)
+                                    !estimate_of(pipeline_, {input, 0}) && estimate_of(declared.estimates, 0)
+                                        ? "no buffer can hold its estimates"
+                                    : ShapeRules(problem_).restricts_input(input) || !problem_.demanded.empty()
                                         ? "its estimates do not suit its constraints and what is read"
                                         : "more is read than its estimates hold");
             } else if (problem_.inputs[input] && problem_.inputs[input]->shape != shape) {
@@ -334,7 +264,13 @@ private:
         const bool moved = outputs_[output] != proposed;
         if (bases_[output] == Basis::Default) {
             diagnostics_.notice(span_of(output), "'{}' has no estimates, so it is computed at {}, {}", name, size,
-                                moved ? "the nearest to the default size that can run" : "the default size");
+                                is_lightened_ ? "since the default size would take too much time or memory"
+                                : moved       ? "the nearest to the default size that can run"
+                                              : "the default size");
+        } else if (bases_[output] == Basis::InputEstimates) {
+            diagnostics_.notice(span_of(output),
+                                "'{}' has no estimates, so it is computed at {}, to suit those of its input", name,
+                                size);
         } else if (moved) {
             diagnostics_.notice(span_of(output), "'{}' is computed at {}, the nearest size to {} ({}) that can run",
                                 name, size, bases_[output] == Basis::Data ? "the input's" : "its estimates",
@@ -353,6 +289,8 @@ private:
     std::vector<Shape> outputs_;
     std::vector<Basis> bases_;
     std::vector<OutputAxis> movable_;
+    std::vector<OutputAxis> defaults_;
+    bool is_lightened_ = false;
 };
 
 } // namespace
@@ -363,6 +301,8 @@ std::optional<Sizes> choose_sizes(const SizeProblem& problem, const SizeChoice& 
 
 std::optional<Sizes> nearest_sizes(const SizeProblem& problem, std::vector<Shape> wanted) {
     Diagnostics unheard;
+    // Before the problem is copied, so that the caller's next size finds them too.
+    couplings_of(problem);
     return SizeChooser(problem, {}, unheard).choose_near(std::move(wanted));
 }
 

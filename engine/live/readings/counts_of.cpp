@@ -1,6 +1,6 @@
 #include "engine/live/readings/counts_of.h"
 
-#include "engine/live/bindings/layout.h"
+#include "engine/live/bindings/bind.h"
 #include "engine/runtime/pool.h"
 
 #include <mutex>
@@ -10,11 +10,6 @@ namespace lw {
 Evaluator values_of(const LoweredResult& result) {
     const Pipeline& pipeline = *result.pipeline;
     const Parameters& parameters = result.parameters;
-    std::vector<Scalar> scalars;
-    scalars.reserve(parameters.scalars.size());
-    for (const Parameters::ScalarParam& scalar : parameters.scalars) {
-        scalars.push_back(scalar.value);
-    }
     Sizes sizes;
     for (const Parameters::Buffer& input : parameters.inputs) {
         sizes.inputs.push_back(input.shape);
@@ -27,7 +22,7 @@ Evaluator values_of(const LoweredResult& result) {
         }
         first += output.buffers.size();
     }
-    return evaluator_for(pipeline, scalars, sizes);
+    return evaluator_for(pipeline, scalars_of(parameters), sizes);
 }
 
 std::shared_ptr<const Counts> counts_of(const LoweredResult& result) {
