@@ -65,6 +65,8 @@ struct Parameters {
         Span span;
         /// Of a Choice. Its `unbound` is empty if the source's value is none of them.
         std::vector<std::string> choices;
+
+        bool needs_a_choice() const { return kind == Kind::Choice && value.empty(); }
     };
 
     std::vector<Buffer> inputs;

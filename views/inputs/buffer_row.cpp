@@ -1,9 +1,11 @@
 #include "views/inputs/buffer_row.h"
 
+#include "engine/live/bindings/input_store.h"
 #include "views/common/style/fonts.h"
 #include "views/common/style/icons.h"
 #include "views/common/style/paint.h"
 #include "views/common/text/format.h"
+#include "views/inputs/data_maker.h"
 #include "views/inputs/thumbnail.h"
 
 #include <QBoxLayout>
@@ -68,22 +70,40 @@ QString dropped_data_file(const QMimeData& data) {
 }
 
 bool names_a_file(const QString& binding) {
-    return !binding.isEmpty() && !binding.startsWith("noise:") && !binding.startsWith("values:");
+    return names_a_data_file(binding.toStdString());
+}
+
+QString title_of_binding(const QString& binding) {
+    const QStringList parts = binding.split(':');
+    if (names_a_file(binding)) {
+        return QFileInfo(binding).fileName();
+    }
+    if (parts[0] == "values") {
+        return parts[1].split('/').join("  /  ").replace(',', ' ');
+    }
+    return parts[0] == "picture" ? "Test picture" : ("Noise " + parts.value(2).replace("..", " to ")).trimmed();
 }
 
 } // namespace
 
 BufferRow::BufferRow(const QString& name) : Row(name, "Back to the default data"), card_(new SourceCard) {
     setAcceptDrops(true);
-    auto* pick = new QPushButton("Choose file…");
+    auto* pick = new QPushButton("Choose file…", this);
     pick->setAccessibleName("Choose a file for " + name);
     pick->setFixedWidth(104);
     connect(pick, &QPushButton::clicked, this, &BufferRow::pick_file);
+    auto* make = new QPushButton("Make…");
+    make->setObjectName("make");
+    make->setAccessibleName("Make data for " + name);
+    make->setToolTip("Noise in a range, typed values, or the test picture at a size");
+    connect(make, &QPushButton::clicked, this, &BufferRow::make_data);
     controls().addWidget(card_, 1);
+    controls().addWidget(make);
     controls().addWidget(pick);
 }
 
 void BufferRow::set(const Parameters::Buffer& buffer) {
+    buffer_ = buffer;
     set_type(QString::fromStdString(short_name(buffer.type)));
     card_->size = buffer.shape.empty() ? QString() : QString::fromStdString(to_string(buffer.shape));
     unbound_title_ = !buffer.preset.empty()   ? QString("The Buffer ‘%1’").arg(QString::fromStdString(buffer.preset))
@@ -107,7 +127,7 @@ void BufferRow::show_value(const QString& value) {
         card_->thumbnail = QImage();
         thumbnail_of_.reset();
     }
-    card_->title = value.isEmpty() ? unbound_title_ : names_a_file(value) ? QFileInfo(value).fileName() : value;
+    card_->title = value.isEmpty() ? unbound_title_ : title_of_binding(value);
     card_->setAccessibleName(card_->title);
     card_->setToolTip(value.isEmpty() ? QString() : plain_tooltip(value));
     card_->update();
@@ -120,6 +140,14 @@ void BufferRow::pick_file() {
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this, &BufferRow::choose);
     dialog->open();
+}
+
+void BufferRow::make_data() {
+    buffer_.binding = binding_.toStdString();
+    auto* maker = new DataMaker(buffer_, this);
+    maker->setAttribute(Qt::WA_DeleteOnClose);
+    connect(maker, &QDialog::accepted, this, [this, maker] { choose(maker->binding()); });
+    maker->open();
 }
 
 void BufferRow::dragEnterEvent(QDragEnterEvent* event) {

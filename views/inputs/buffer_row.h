@@ -7,7 +7,7 @@ namespace lw::inputs {
 
 class SourceCard;
 
-/// Where an input buffer's values come from: the test picture, or a file that is chosen or dropped here.
+/// Where an input buffer's values come from: the test picture, a file that is chosen or dropped here, or made data.
 class BufferRow : public Row {
 public:
     explicit BufferRow(const QString& name);
@@ -23,7 +23,9 @@ protected:
 
 private:
     void pick_file();
+    void make_data();
 
+    Parameters::Buffer buffer_;
     QString binding_;
     /// What it holds without a binding.
     QString unbound_title_;

@@ -32,6 +32,10 @@ std::optional<NumberSetting> as_number(const Parameters::GeneratorParam& param) 
     }
 }
 
+bool is_port_setting(const Parameters::GeneratorParam& param) {
+    return param.name.ends_with(".type") || param.name.ends_with(".dim") || param.name.ends_with(".size");
+}
+
 } // namespace
 
 InputsView::InputsView(QWidget* parent) : QScrollArea(parent) {
@@ -67,19 +71,29 @@ Kind& InputsView::next_row(const std::string& name, QList<Row*>& earlier) {
 void InputsView::set_parameters(const Parameters& parameters) {
     const QList<Row*> before = std::exchange(rows_, {});
     QList<Row*> earlier = before;
+    // What must be answered before anything runs comes first, where it is in sight.
+    std::vector<Parameters::GeneratorParam> params = parameters.generator_params;
+    const auto others = std::ranges::stable_partition(params, is_port_setting);
+    for (const Parameters::GeneratorParam& param : std::ranges::subrange(params.begin(), others.begin())) {
+        add_generator_param(param, earlier);
+    }
     for (const Parameters::Buffer& buffer : parameters.inputs) {
         next_row<BufferRow>(buffer.name, earlier).set(buffer);
     }
     for (const Parameters::ScalarParam& scalar : parameters.scalars) {
+        const Source source = !scalar.lacks_default ? Source::Default
+                              : scalar.is_bound     ? Source::BindingAlone
+                                                    : Source::Nowhere;
         if (scalar.value.type.is_bool()) {
-            next_row<SwitchRow>(scalar.name, earlier).set(scalar.value.payload != 0, scalar.unbound.payload != 0);
+            next_row<SwitchRow>(scalar.name, earlier)
+                .set(scalar.value.payload != 0, scalar.unbound.payload != 0, source);
         } else {
             next_row<NumberRow>(scalar.name, earlier)
                 .set({scalar.value, scalar.unbound, scalar.min, scalar.max},
-                     QString::fromStdString(short_name(scalar.value.type)));
+                     QString::fromStdString(short_name(scalar.value.type)), source);
         }
     }
-    for (const Parameters::GeneratorParam& param : parameters.generator_params) {
+    for (const Parameters::GeneratorParam& param : others) {
         add_generator_param(param, earlier);
     }
     for (Row* gone : earlier) {
@@ -108,7 +122,8 @@ void InputsView::add_generator_param(const Parameters::GeneratorParam& param, QL
         QStringList choices;
         std::ranges::transform(param.choices, std::back_inserter(choices), QString::fromStdString);
         next_row<ChoiceRow>(param.name, earlier)
-            .set(QString::fromStdString(param.value), QString::fromStdString(param.unbound), choices);
+            .set(QString::fromStdString(param.value), QString::fromStdString(param.unbound), choices,
+                 param.name.find('.') == std::string::npos ? "param" : "");
     } else if (const std::optional<NumberSetting> number = as_number(param)) {
         next_row<NumberRow>(param.name, earlier).set(*number, "param");
     } else {

@@ -2,6 +2,8 @@
 
 #include "views/common/panes/pane_tabs.h"
 #include "views/common/style/fonts.h"
+#include "views/common/style/icons.h"
+#include "views/common/text/format.h"
 
 #include <QBoxLayout>
 #include <QPainter>
@@ -39,7 +41,7 @@ Row::Row(const QString& name, const QString& reset_label)
 
 int Row::caption_width() const {
     return QFontMetrics(name_font()).horizontalAdvance(name_) + QFontMetrics(code_font(11)).horizontalAdvance(type_) +
-           3 * metrics::gap;
+           4 * metrics::gap;
 }
 
 void Row::set_caption_width(int width) {
@@ -91,9 +93,19 @@ void Row::show_problem(const QString& problem) {
     update();
 }
 
+void Row::set_flag(const QString& reason) {
+    flag_ = reason;
+    setToolTip(reason.isEmpty() ? QString() : plain_tooltip(reason));
+    update();
+}
+
 void Row::paintEvent(QPaintEvent*) {
     QPainter painter(this);
-    const QRect caption(0, row_margin, caption_width_ - 2 * metrics::gap, metrics::control);
+    const QRect caption(0, row_margin, caption_width_ - 3 * metrics::gap, metrics::control);
+    if (!flag_.isEmpty()) {
+        const QPoint corner(caption.right() + 5, caption.center().y() - metrics::icon / 2 + 1);
+        paint_icon(painter, QRect(corner, QSize(metrics::icon, metrics::icon)), "exclamation-triangle", theme().warn);
+    }
     painter.setFont(code_font(11));
     painter.setPen(theme().faint);
     painter.drawText(caption, Qt::AlignVCenter | Qt::AlignRight, type_);

@@ -20,6 +20,7 @@ public:
     /// So that the controls of all rows start at one place.
     int caption_width() const;
     void set_caption_width(int width);
+    const QString& flag() const { return flag_; }
     /// From left to right.
     QList<QWidget*> focus_order() const;
 
@@ -39,6 +40,8 @@ protected:
     void choose(const QString& value);
     /// Under the control. Empty to remove it.
     void show_problem(const QString& problem);
+    /// A sign beside the caption that the row still lacks a value, with the reason as its tooltip. Empty to remove it.
+    void set_flag(const QString& reason);
     void paintEvent(QPaintEvent* event) override;
 
 private:
@@ -49,6 +52,7 @@ private:
     QString value_;
     QString unbound_;
     QString problem_;
+    QString flag_;
     /// Until then, results that were already under way may still carry older values.
     QDeadlineTimer echoes_until_{0};
     int caption_width_ = 0;

@@ -23,6 +23,10 @@ QString spelt(Scalar value) {
     return QString::fromStdString(to_binding(value));
 }
 
+QString lack_of_value(const QString& name, const QString& stand_in) {
+    return QString("‘%1’ has no value, estimate or default, so it is %2 until you set it.").arg(name, stand_in);
+}
+
 QLabel* make_end_label(Qt::Alignment side) {
     auto* label = new QLabel;
     label->setProperty("role", "faint");
@@ -63,7 +67,7 @@ NumberRow::NumberRow(const QString& name)
     connect(this, &Row::chosen, this, &NumberRow::forget_typed);
 }
 
-void NumberRow::set(const NumberSetting& setting, const QString& type) {
+void NumberRow::set(const NumberSetting& setting, const QString& type, Source source) {
     if (slider_->isSliderDown()) {
         return;
     }
@@ -75,7 +79,8 @@ void NumberRow::set(const NumberSetting& setting, const QString& type) {
         rescale();
         stop_ignoring_results();
     }
-    follow(spelt(setting.value), spelt(setting.unbound));
+    follow(source == Source::Nowhere ? "" : spelt(setting.value),
+           source == Source::Default ? spelt(setting.unbound) : "");
 }
 
 void NumberRow::rescale() {
@@ -88,7 +93,9 @@ void NumberRow::rescale() {
 }
 
 void NumberRow::show_value(const QString& value) {
-    setting_.value = parse_scalar(setting_.unbound.type, value.toStdString());
+    setting_.value = value.isEmpty() ? setting_.unbound : parse_scalar(setting_.unbound.type, value.toStdString());
+    field_->setPlaceholderText(value.isEmpty() ? "not set: " + spelt(setting_.unbound) : QString());
+    set_flag(value.isEmpty() ? lack_of_value(name(), spelt(setting_.unbound)) : QString());
     const bool is_off_scale =
         is_below(setting_.value, scale_->value_at(0)) || is_below(scale_->value_at(scale_->last()), setting_.value);
     if (is_off_scale || (setting_.value == setting_.unbound && !slider_->hasFocus())) {
@@ -118,7 +125,7 @@ void NumberRow::take_typed() {
 
 void NumberRow::forget_typed() {
     if (field_->isModified()) {
-        field_->setText(spelt(setting_.value));
+        field_->setText(flag().isEmpty() ? spelt(setting_.value) : QString());
         set_invalid(field_, false);
         show_problem({});
     }
@@ -151,28 +158,32 @@ SwitchRow::SwitchRow(const QString& name) : Row(name, back_to_default), box_(new
     connect(box_, &QCheckBox::clicked, this, [this](bool on) { choose(on ? "true" : "false"); });
 }
 
-void SwitchRow::set(bool value, bool unbound) {
-    follow(value ? "true" : "false", unbound ? "true" : "false");
+void SwitchRow::set(bool value, bool unbound, Source source) {
+    const auto word = [](bool on) { return QString(on ? "true" : "false"); };
+    stand_in_ = unbound;
+    follow(source == Source::Nowhere ? "" : word(value), source == Source::Default ? word(unbound) : "");
 }
 
 void SwitchRow::show_value(const QString& value) {
-    box_->setChecked(value == "true");
-    box_->setText(value);
+    const QString shown = !value.isEmpty() ? value : stand_in_ ? "true" : "false";
+    box_->setChecked(shown == "true");
+    box_->setText(value.isEmpty() ? "not set: " + shown : value);
+    set_flag(value.isEmpty() ? lack_of_value(name(), shown) : QString());
 }
 
 ChoiceRow::ChoiceRow(const QString& name) : Row(name, back_to_default), box_(new QComboBox) {
-    set_type("param");
     box_->setAccessibleName(name);
     box_->setFont(code_font());
     box_->setFocusPolicy(Qt::StrongFocus);
-    box_->setPlaceholderText("not set");
+    box_->setPlaceholderText("Choose…");
     box_->setMaxVisibleItems(20);
     box_->installEventFilter(this);
     controls().addWidget(box_, 1);
     connect(box_, &QComboBox::textActivated, this, &ChoiceRow::choose);
 }
 
-void ChoiceRow::set(const QString& value, const QString& unbound, const QStringList& choices) {
+void ChoiceRow::set(const QString& value, const QString& unbound, const QStringList& choices, const QString& type) {
+    set_type(type);
     if (choices != choices_) {
         choices_ = choices;
         box_->clear();
@@ -189,6 +200,7 @@ void ChoiceRow::show_value(const QString& value) {
         box_->addItem(value);
     }
     box_->setCurrentIndex(box_->findText(value));
+    set_flag(value.isEmpty() ? QString("The source leaves ‘%1’ to its build.").arg(name()) : QString());
 }
 
 bool ChoiceRow::eventFilter(QObject*, QEvent* event) {

@@ -10,12 +10,22 @@ class QSlider;
 
 namespace lw::inputs {
 
+/// Where the value of a scalar comes from.
+enum class Source : uint8_t {
+    /// The source has one, which a binding may replace.
+    Default,
+    /// The source has none.
+    BindingAlone,
+    /// Neither has one, so it is made up.
+    Nowhere,
+};
+
 /// A slider, and a field for a value that it does not reach.
 class NumberRow : public Row {
 public:
     explicit NumberRow(const QString& name);
 
-    void set(const NumberSetting& setting, const QString& type);
+    void set(const NumberSetting& setting, const QString& type, Source source = Source::Default);
 
 protected:
     void show_value(const QString& value) override;
@@ -38,13 +48,14 @@ class SwitchRow : public Row {
 public:
     explicit SwitchRow(const QString& name);
 
-    void set(bool value, bool unbound);
+    void set(bool value, bool unbound, Source source = Source::Default);
 
 protected:
     void show_value(const QString& value) override;
 
 private:
     QCheckBox* box_;
+    bool stand_in_ = false;
 };
 
 /// One of a few names: an enumerator, a Type or a LoopLevel, or the type or size that an input leaves open.
@@ -53,7 +64,7 @@ public:
     explicit ChoiceRow(const QString& name);
 
     /// `unbound` is empty if the source names none of the choices.
-    void set(const QString& value, const QString& unbound, const QStringList& choices);
+    void set(const QString& value, const QString& unbound, const QStringList& choices, const QString& type);
 
 protected:
     void show_value(const QString& value) override;
