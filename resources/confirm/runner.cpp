@@ -115,7 +115,8 @@ void allocate(PlannedArgument& argument) {
         throw std::runtime_error("there is not enough memory for " + argument.name);
     }
     std::memset(memory, 0, bytes);
-    argument.buffer = {argument.type, memory + before, static_cast<int>(argument.shape.size()), argument.shape.data()};
+    argument.buffer = Halide::Runtime::Buffer<void>(argument.type, memory + before,
+                                                    static_cast<int>(argument.shape.size()), argument.shape.data());
     if (argument.kind == "input") {
         Halide::Runtime::Buffer<void> dense = dense_like(argument);
         std::ifstream file(argument.file, std::ios::binary);

@@ -1,6 +1,7 @@
 #include "engine/live/bindings/couplings.h"
 
 #include "engine/ir/rewrite.h"
+#include "engine/live/bindings/shape_rules.h"
 
 #include <algorithm>
 #include <cmath>
@@ -37,6 +38,7 @@ public:
                 note_reductions(pipeline_.stages[stage].written);
             }
         }
+        note_ties();
         const std::map<InputAxis, int64_t> usual = extents_read({});
         for (const auto& [axis, extent] : usual) {
             if (extent > boundless_extent / 2) {
@@ -60,6 +62,15 @@ private:
                     use = std::max(use, slides ? Couplings::Use::Window : Couplings::Use::Reduced);
                 }
             });
+        }
+    }
+
+    /// Lowering writes the input's extent for that of an output which is tied to it, so the two are probed together.
+    void note_ties() {
+        for (const Constraint& constraint : shape_constraints(pipeline_)) {
+            if (constraint.value->op == Op::Var && extents_.contains(constraint.value->var())) {
+                ties_.emplace(constraint.var, constraint.value->var());
+            }
         }
     }
 
@@ -107,13 +118,21 @@ private:
             values.set_shape(pipeline_.buffer_inputs[axis.input].buffer, static_cast<int>(axis.dimension), 0,
                              use == Couplings::Use::Window ? default_window : boundless_extent, 1);
         }
+        std::map<VarId, int64_t> tied;
         for (size_t output = 0; output < pipeline_.outputs.size(); output++) {
             for (const BufferId buffer : pipeline_.outputs[output].buffers) {
                 for (size_t d = 0; d < ir_.buffers[buffer].dimensions.size(); d++) {
                     const int64_t extent = doubled == OutputAxis{output, d} ? 2 * probed_extent : probed_extent;
                     values.set_shape(buffer, static_cast<int>(d), 0, extent, 1);
+                    if (const auto tie = ties_.find(ir_.buffers[buffer].dimensions[d].extent->var());
+                        tie != ties_.end()) {
+                        tied[tie->second] = std::max(tied[tie->second], extent);
+                    }
                 }
             }
+        }
+        for (const auto& [var, extent] : tied) {
+            values.set(var, Scalar::from_int(Type::index(), extent));
         }
         std::map<InputAxis, int64_t> extents;
         for (size_t input = 0; input < pipeline_.buffer_inputs.size(); input++) {
@@ -151,6 +170,7 @@ private:
     const Ir& ir_;
     /// By their Shape variables.
     std::unordered_map<VarId, InputAxis> extents_;
+    std::unordered_map<VarId, VarId> ties_;
     Couplings found_;
 };
 
@@ -165,6 +185,11 @@ const Couplings::Link* Couplings::find(OutputAxis output, size_t input) const {
         }
     }
     return best;
+}
+
+bool Couplings::is_filter(size_t input) const {
+    return std::ranges::any_of(uses,
+                               [&](const auto& use) { return use.first.input == input && use.second == Use::Window; });
 }
 
 bool Couplings::links_output(OutputAxis output) const {

@@ -28,6 +28,8 @@ struct Couplings {
     /// Of each output, at most one dimension is linked to any one dimension of an input.
     std::vector<Link> links;
 
+    /// Whether some dimension is a Window.
+    bool is_filter(size_t input) const;
     /// The dimension of this input that goes with the output's.
     const Link* find(OutputAxis output, size_t input) const;
     bool links_output(OutputAxis output) const;

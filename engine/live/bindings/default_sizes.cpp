@@ -60,9 +60,10 @@ int64_t guessed_extent(const SizeProblem& problem, InputAxis axis, size_t dimens
     const size_t like = axis.dimension + (dimensions == 2 && has_channels_first(problem.pipeline, fullest) ? 1 : 0);
     const int64_t extent = like < output.size() ? output[like].extent : default_extent(axis.dimension);
     // The output's dimension in this place is not its like, so it is the depth that a layer sums over.
-    const bool is_depth = use == Couplings::Use::Reduced && dimensions >= 3 &&
-                          (couplings.find({fullest, like}, axis.input) != nullptr || output.size() >= 4);
-    return is_depth ? std::min(extent, default_depth) : extent;
+    const bool sums_channels =
+        use == Couplings::Use::Reduced &&
+        (output.size() >= 4 || (dimensions >= 3 && couplings.find({fullest, like}, axis.input) != nullptr));
+    return sums_channels ? std::min(extent, default_depth) : extent;
 }
 
 } // namespace

@@ -4,9 +4,30 @@
 #include "engine/live/bindings/default_sizes.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace lw {
 namespace {
+
+/// How many points of the output this much of the input is good for.
+int64_t steps_along(const Couplings::Link& link, int64_t extent) {
+    return std::max<int64_t>(std::llround(static_cast<double>(extent) / link.rate), 1);
+}
+
+/// An output that is half as fine as the first gets half its default extents, so that both need as much input.
+void match_first_output(const SizeProblem& problem, std::vector<SizeProposal>& proposals) {
+    const std::vector<Couplings::Link>& links = couplings_of(problem).links;
+    for (const Couplings::Link& link : links) {
+        const auto first = std::ranges::find_if(
+            links, [&](const Couplings::Link& other) { return other.output.output == 0 && other.input == link.input; });
+        SizeProposal& proposal = proposals[link.output.output];
+        if (link.output.output > 0 && first != links.end() &&
+            std::ranges::count(proposal.defaults, link.output.dimension) > 0) {
+            const auto read = static_cast<double>(proposals[0].shape[first->output.dimension].extent) * first->rate;
+            proposal.shape[link.output.dimension].extent = steps_along(link, std::llround(read));
+        }
+    }
+}
 
 class Proposer {
 public:
@@ -14,13 +35,13 @@ public:
         : problem_(problem), pipeline_(problem.pipeline), choice_(choice), index_(output),
           output_(pipeline_.outputs[output]), dimensions_(pipeline_.funcs[output_.func].args.size()) {}
 
-    Proposal propose() const {
-        using enum Proposal::Basis;
+    SizeProposal propose() const {
+        using enum SizeProposal::Basis;
         if (std::optional<Shape> stated = stated_shape()) {
             return {std::move(*stated), Stated};
         }
-        Proposal proposal{default_shape(pipeline_, index_)};
-        std::optional<Proposal::Basis> basis;
+        SizeProposal proposal{default_shape(pipeline_, index_)};
+        std::optional<SizeProposal::Basis> basis;
         for (size_t d = 0; d < dimensions_; d++) {
             const std::optional<Axis> estimate = estimate_of(output_.estimates, d);
             if (const std::optional<Axis> data = axis_of_data(d)) {
@@ -85,14 +106,14 @@ private:
             return link->input;
         }
         const InputAxis like{input, like_dimension(dimension, data)};
-        if (like.dimension >= data.size() || couplings.links_input(like, index_)) {
+        if (like.dimension >= data.size() || couplings.is_filter(input) || couplings.links_input(like, index_)) {
             return std::nullopt;
         }
         const Couplings::Use use = couplings.uses.at(like);
         if (use == Couplings::Use::Whole) {
             return like;
         }
-        const bool is_unrelated = use == Couplings::Use::Window || couplings.links_output({index_, dimension}) ||
+        const bool is_unrelated = couplings.links_output({index_, dimension}) ||
                                   (data.size() != dimensions_ && estimate_of(output_.estimates, dimension));
         return is_unrelated ? std::nullopt : std::optional(like);
     }
@@ -110,8 +131,13 @@ private:
             if (!axis) {
                 continue;
             }
-            const Axis data = given->shape[axis->dimension];
-            const bool is_linked = couplings_of(problem_).find({index_, dimension}, input) != nullptr;
+            Axis data = given->shape[axis->dimension];
+            const Couplings::Link* link = couplings_of(problem_).find({index_, dimension}, input);
+            const bool is_linked = link != nullptr;
+            if (is_linked && couplings_of(problem_).is_filter(input)) {
+                // Its channels may be tiled, and it is no picture whose size would be a limit.
+                data = {0, steps_along(*link, data.extent)};
+            }
             const int kinship = estimate && estimate == estimate_of(pipeline_, *axis) ? 2 : is_linked ? 1 : 0;
             if (const std::pair rank(kinship, kinship > 0 ? data.extent : 0); !best || rank > best_rank) {
                 best = data;
@@ -132,8 +158,7 @@ private:
             const std::optional<Axis> estimate = axis ? estimate_of(pipeline_, *axis) : std::nullopt;
             const Couplings::Link* link = couplings.find({index_, dimension}, input);
             if (estimate && link != nullptr) {
-                const auto extent = static_cast<int64_t>(static_cast<double>(estimate->extent) / link->rate);
-                return Axis{0, std::max<int64_t>(extent, 1)};
+                return Axis{0, steps_along(*link, estimate->extent)};
             }
             if (estimate && couplings.uses.at(*axis) != Couplings::Use::Part && estimated.size() == dimensions_) {
                 return estimate;
@@ -152,12 +177,13 @@ private:
 
 } // namespace
 
-std::vector<Proposal> propose_outputs(const SizeProblem& problem, const SizeChoice& choice) {
-    std::vector<Proposal> proposals;
+std::vector<SizeProposal> propose_outputs(const SizeProblem& problem, const SizeChoice& choice) {
+    std::vector<SizeProposal> proposals;
     proposals.reserve(problem.pipeline.outputs.size());
     for (size_t output = 0; output < problem.pipeline.outputs.size(); output++) {
         proposals.push_back(Proposer(problem, choice, output).propose());
     }
+    match_first_output(problem, proposals);
     return proposals;
 }
 

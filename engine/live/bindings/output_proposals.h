@@ -6,7 +6,7 @@
 namespace lw {
 
 /// The size that an output should have, before it is held against the constraints and checks.
-struct Proposal {
+struct SizeProposal {
     enum class Basis : uint8_t { Stated, Data, Estimates, InputEstimates, Default };
 
     Shape shape;
@@ -16,7 +16,7 @@ struct Proposal {
 };
 
 /// One for each output.
-std::vector<Proposal> propose_outputs(const SizeProblem& problem, const SizeChoice& choice);
+std::vector<SizeProposal> propose_outputs(const SizeProblem& problem, const SizeChoice& choice);
 
 /// The `bound` or `bound_extent` of a dimension, if it has one.
 const Range* bound_of(const Pipeline& pipeline, OutputAxis place);

@@ -15,7 +15,8 @@ constexpr int most_rule_rounds = 8;
 constexpr int64_t farthest_fixed_point = 4096;
 constexpr int64_t farthest_operand = 1 << 24;
 
-/// A `bound` on an output fixes its shape as a constraint does.
+} // namespace
+
 std::vector<Constraint> shape_constraints(const Pipeline& pipeline) {
     std::vector<Constraint> all = pipeline.constraints.empty() ? std::vector<Constraint>() : constraints_of(pipeline);
     for (const Output& output : pipeline.outputs) {
@@ -31,8 +32,6 @@ std::vector<Constraint> shape_constraints(const Pipeline& pipeline) {
     }
     return all;
 }
-
-} // namespace
 
 ShapeRules::ShapeRules(const SizeProblem& problem) : problem_(problem) {
     const Pipeline& pipeline = problem.pipeline;

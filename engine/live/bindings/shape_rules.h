@@ -8,6 +8,9 @@ namespace lw {
 
 struct SizeProblem;
 
+/// The constraints that are in force, and each `bound` of an output, which fixes its shape as they do.
+std::vector<Constraint> shape_constraints(const Pipeline& pipeline);
+
 /// The pipeline's constraints on mins and extents, as rules for the sizes that are ours to choose.
 class ShapeRules {
 public:

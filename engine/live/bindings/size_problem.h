@@ -9,6 +9,7 @@
 namespace lw {
 
 struct Couplings;
+struct InnerCheck;
 
 /// One dimension of one output.
 struct OutputAxis {
@@ -47,6 +48,8 @@ struct SizeProblem {
     std::map<InputAxis, int64_t> demanded;
     /// For `couplings_of` alone. It is only true of the present scalars.
     mutable std::shared_ptr<const Couplings> couplings;
+    /// For SizeTrial alone.
+    mutable std::shared_ptr<const std::vector<InnerCheck>> inner_checks;
 };
 
 } // namespace lw

@@ -1,6 +1,7 @@
 #include "engine/live/bindings/size_search.h"
 
 #include "engine/ir/rewrite.h"
+#include "engine/live/bindings/couplings.h"
 
 #include <algorithm>
 #include <numeric>
@@ -75,10 +76,29 @@ private:
     int64_t extent_ = 0;
 };
 
+/// Gives an axis back as much of its far end as it lost only because another output needed the cut.
+void regrow(const SizeProblem& problem, OutputAxis place, Axis whole, std::vector<Shape>& outputs) {
+    const int64_t shortfall = SizeTrial(problem, outputs).shortfall();
+    Axis& axis = outputs[place.output][place.dimension];
+    const auto suits = [&](Axis tried) {
+        const Axis before = std::exchange(axis, tried);
+        const bool is_covered = SizeTrial(problem, outputs).shortfall() <= shortfall;
+        axis = is_covered ? tried : before;
+        return is_covered;
+    };
+    if (axis == whole || suits(whole)) {
+        return;
+    }
+    for (int64_t too_much = whole.min + whole.extent - axis.min + 1; too_much - axis.extent > 1;) {
+        const int64_t middle = std::midpoint(axis.extent, too_much);
+        too_much = suits({axis.min, middle}) ? too_much : middle;
+    }
+}
+
 /// The numbers that the failed checks would report, among which are the factors and sizes that they ask for.
 std::set<int64_t> numbers_in_checks(const Ir& ir, SizeTrial& trial) {
     std::set<int64_t> numbers;
-    for (const StmtId stmt : trial.failed_checks()) {
+    for (const StmtId stmt : trial.foreseen_failures()) {
         const Check& check = *ir[stmt].as<Check>();
         for (const Expr value : check.values) {
             numbers.insert(trial.values().integer(value).value_or(0));
@@ -174,11 +194,17 @@ bool move_min(const SizeProblem& problem, OutputAxis place, std::vector<Shape>& 
     return fewest == 0;
 }
 
+bool is_depth(const SizeProblem& problem, InputAxis axis) {
+    const Couplings& couplings = couplings_of(problem);
+    return couplings.uses.at(axis) >= Couplings::Use::Reduced && !estimate_of(problem.pipeline, axis) &&
+           std::ranges::count(couplings.links, axis, &Couplings::Link::input) == 0;
+}
+
 /// The extents of generated inputs on which some failed check depends.
 std::vector<InputAxis> suspect_extents(const SizeProblem& problem, SizeTrial& trial) {
     const Ir& ir = *problem.pipeline.ir;
     std::vector<Expr> conditions;
-    for (const StmtId stmt : trial.failed_checks()) {
+    for (const StmtId stmt : trial.foreseen_failures()) {
         conditions.push_back(ir[stmt].as<Check>()->condition);
     }
     const std::vector<Expr> nodes = nodes_behind(ir, std::move(conditions));
@@ -197,6 +223,7 @@ std::vector<InputAxis> suspect_extents(const SizeProblem& problem, SizeTrial& tr
 } // namespace
 
 void shrink_to_inputs(const SizeProblem& problem, std::span<const OutputAxis> movable, std::vector<Shape>& outputs) {
+    const std::vector<Shape> whole = outputs;
     std::set<size_t> dimensions;
     for (const OutputAxis& axis : movable) {
         dimensions.insert(axis.dimension);
@@ -207,6 +234,11 @@ void shrink_to_inputs(const SizeProblem& problem, std::span<const OutputAxis> mo
                 const Edge edge(problem, movable, outputs, dimension, low);
                 outputs = edge.cut_by(edge.best_cut());
             }
+        }
+    }
+    if (outputs.size() > 1 && outputs != whole) {
+        for (const OutputAxis& axis : movable) {
+            regrow(problem, axis, whole[axis.output][axis.dimension], outputs);
         }
     }
 }
@@ -223,9 +255,12 @@ void move_to_runnable(const SizeProblem& problem, std::span<const OutputAxis> mo
     }
 }
 
-void demand_runnable_inputs(SizeProblem& problem, const std::vector<Shape>& outputs) {
+void demand_runnable_inputs(SizeProblem& problem, const std::vector<Shape>& outputs, Demands demands) {
     SizeTrial first(problem, outputs);
     for (const InputAxis axis : suspect_extents(problem, first)) {
+        if (demands == Demands::OnDepths && !is_depth(problem, axis)) {
+            continue;
+        }
         SizeTrial start(problem, outputs);
         const size_t before = start.fault_count();
         SizeProblem tried = problem;

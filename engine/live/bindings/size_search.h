@@ -11,7 +11,10 @@ void shrink_to_inputs(const SizeProblem& problem, std::span<const OutputAxis> mo
 void move_to_runnable(const SizeProblem& problem, std::span<const OutputAxis> movable, std::vector<Shape>& outputs,
                       bool prefer_smaller);
 
+/// Depths are the made-up extents that are summed over, and that no output is linked to.
+enum class Demands : uint8_t { OnDepths, OnAnyExtent };
+
 /// Gives generated inputs the extents that the checks ask of them, as far as any are found.
-void demand_runnable_inputs(SizeProblem& problem, const std::vector<Shape>& outputs);
+void demand_runnable_inputs(SizeProblem& problem, const std::vector<Shape>& outputs, Demands demands);
 
 } // namespace lw

@@ -6,6 +6,14 @@
 #include <unordered_set>
 
 namespace lw {
+
+/// A Check outside the prologue that only sizes and scalars decide, such as that of a `bound` inside a loop.
+struct InnerCheck {
+    StmtId stmt;
+    /// The conditions around it, each with the value at which it is reached.
+    std::vector<std::pair<Expr, bool>> guards;
+};
+
 namespace {
 
 /// What an input must cover may depend on its own size, and need never settle.
@@ -18,6 +26,37 @@ int64_t end_of(Axis axis) {
 Axis hull_of(Axis a, Axis b) {
     const int64_t min = std::min(a.min, b.min);
     return {min, std::max(end_of(a), end_of(b)) - min};
+}
+
+void find_inner_checks(const SizeProblem& problem, InnerCheck at, std::vector<InnerCheck>& found) {
+    const Ir& ir = *problem.pipeline.ir;
+    const Stmt& stmt = ir[at.stmt];
+    if (const auto* check = stmt.as<Check>()) {
+        const auto varies = [&](Expr e) {
+            return e->reads_memory || (e->op == Op::Var && ir[e->var()].role == VarRole::Loop);
+        };
+        if (std::ranges::count(problem.lowered.prologue, at.stmt) == 0 &&
+            std::ranges::none_of(nodes_behind(ir, {check->condition}), varies)) {
+            found.push_back(std::move(at));
+        }
+        return;
+    }
+    for (bool is_first = true; const StmtId child : children(stmt)) {
+        InnerCheck inner{child, at.guards};
+        if (const auto* branch = stmt.as<If>()) {
+            inner.guards.emplace_back(branch->condition, std::exchange(is_first, false));
+        }
+        find_inner_checks(problem, std::move(inner), found);
+    }
+}
+
+const std::vector<InnerCheck>& inner_checks_of(const SizeProblem& problem) {
+    if (!problem.inner_checks) {
+        std::vector<InnerCheck> found;
+        find_inner_checks(problem, {problem.lowered.program}, found);
+        problem.inner_checks = std::make_shared<const std::vector<InnerCheck>>(std::move(found));
+    }
+    return *problem.inner_checks;
 }
 
 } // namespace
@@ -79,6 +118,18 @@ std::vector<StmtId> SizeTrial::failed_checks() {
     return failed;
 }
 
+std::vector<StmtId> SizeTrial::foreseen_failures() {
+    std::vector<StmtId> failed = failed_checks();
+    for (const InnerCheck& check : inner_checks_of(problem_)) {
+        const auto lets_it_run = [&](const auto& guard) { return values_->integer(guard.first) == int{guard.second}; };
+        if (values_->integer((*problem_.pipeline.ir)[check.stmt].as<Check>()->condition) == 0 &&
+            std::ranges::all_of(check.guards, lets_it_run)) {
+            failed.push_back(check.stmt);
+        }
+    }
+    return failed;
+}
+
 std::vector<BufferId> SizeTrial::overlapping() {
     const Pipeline& pipeline = problem_.pipeline;
     std::vector<BufferId> found;
@@ -106,7 +157,7 @@ size_t SizeTrial::unmet_conditions(Expr condition) {
 
 size_t SizeTrial::fault_count() {
     size_t count = overlapping().size();
-    for (const StmtId stmt : problem_.lowered.prologue) {
+    for (const StmtId stmt : foreseen_failures()) {
         count += unmet_conditions((*problem_.pipeline.ir)[stmt].as<Check>()->condition);
     }
     return count;

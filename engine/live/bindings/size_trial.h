@@ -17,10 +17,14 @@ public:
     std::optional<Shape> needed(size_t input);
     /// By how many coordinates, over all their dimensions, the inputs fall short that cannot simply grow.
     int64_t shortfall();
+    /// Of the prologue.
     std::vector<StmtId> failed_checks();
+    /// Those, and the checks inside loops that would fail in every turn.
+    std::vector<StmtId> foreseen_failures();
+    bool can_start() { return failed_checks().empty() && overlapping().empty(); }
     /// The buffers whose strides are too small for their extents.
     std::vector<BufferId> overlapping();
-    /// Of both kinds. A check counts once for each of its conditions that fails, so that mending one is progress.
+    /// Of all kinds. A check counts once for each of its conditions that fails, so that mending one is progress.
     size_t fault_count();
 
 private:

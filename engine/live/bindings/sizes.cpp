@@ -14,7 +14,7 @@ namespace lw {
 namespace {
 
 /// A default extent is not halved to less than this, since tiles are about as large.
-constexpr int64_t least_default_extent = 16;
+constexpr int64_t least_default_extent = 32;
 /// What is left of an output whose estimates no buffer can hold.
 constexpr int64_t most_shrunk_elements = 1 << 24;
 
@@ -28,7 +28,7 @@ public:
         if (!given_size_has_a_use()) {
             return std::nullopt;
         }
-        for (Proposal& proposal : propose_outputs(problem_, choice_)) {
+        for (SizeProposal& proposal : propose_outputs(problem_, choice_)) {
             add_output(std::move(proposal));
         }
         lighten_defaults();
@@ -43,9 +43,9 @@ public:
     }
 
 private:
-    using Basis = Proposal::Basis;
+    using Basis = SizeProposal::Basis;
 
-    void add_output(Proposal proposal) {
+    void add_output(SizeProposal proposal) {
         for (size_t d = 0; proposal.basis != Basis::Stated && d < proposal.shape.size(); d++) {
             movable_.push_back({outputs_.size(), d});
         }
@@ -94,16 +94,17 @@ private:
     }
 
     bool search() {
+        demand_runnable_inputs(problem_, outputs_, Demands::OnDepths);
         shrink_to_inputs(problem_, movable_, outputs_);
         move_to_runnable(problem_, movable_, outputs_, std::ranges::count(bases_, Basis::Data) > 0);
         if (SizeTrial(problem_, outputs_).fault_count() == 0) {
             return true;
         }
-        demand_runnable_inputs(problem_, outputs_);
+        demand_runnable_inputs(problem_, outputs_, Demands::OnAnyExtent);
         if (!problem_.demanded.empty()) {
             move_to_runnable(problem_, movable_, outputs_, false);
         }
-        return SizeTrial(problem_, outputs_).fault_count() == 0;
+        return SizeTrial(problem_, outputs_).can_start();
     }
 
     /// Moves the proposed sizes to the nearest that can run.
