@@ -137,7 +137,7 @@ TEST_F(Sizing, AsMuchOfAnInputAsCanBeComputed) {
     EXPECT_THAT(messages_, HasSubstr("notice"));
     EXPECT_EQ(sizes("out(x, y) = in(8 * x + 7, 2 * y); out.vectorize(x, 8);", data_), "100 × 50 -> 12 × 25");
     EXPECT_EQ(sizes("out(x, y) = in(x / 2, y / 2);", data_), "100 × 50 -> 100 × 50");
-    EXPECT_EQ(sizes("out(x, y) = in(y, x);", data_), "100 × 50 -> 50 × 50");
+    EXPECT_EQ(sizes("out(x, y) = in(y, x);", data_), "100 × 50 -> 50 × 100");
     EXPECT_EQ(sizes("out(x, y) = BoundaryConditions::repeat_edge(in)(x - 9, y + 9);", data_), "100 × 50 -> 100 × 50");
 }
 
