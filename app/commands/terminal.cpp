@@ -44,7 +44,7 @@ Request request_for(const Invocation& invocation, Goal goal) {
     request.text = read_file(request.path);
     request.goal = goal;
     // These two read the text outside a Session, which would do this by itself.
-    if (invocation.command == compare_command || invocation.command == export_command) {
+    if ((invocation.command == compare_command || invocation.command == export_command) && !request.bindings.empty()) {
         InputStore store(read_data_file, {});
         Recipe recipe;
         read_with_bound_data(request, recipe, store, {});

@@ -11,9 +11,9 @@ constexpr double least_telling_change = 0.05;
 std::string change_words(double before_ms, double after_ms, double spreads) {
     const double ratio = std::max(before_ms, after_ms) / std::min(before_ms, after_ms);
     if (!(ratio > 1 + std::max(spreads, least_telling_change))) {
-        return "within noise of the baseline";
+        return "within noise";
     }
-    return fmt::format("{} {} than the baseline", ratio_text(ratio), after_ms < before_ms ? "faster" : "slower");
+    return fmt::format("{} {}", ratio_text(ratio), after_ms < before_ms ? "faster" : "slower");
 }
 
 void add_faults(const ConfirmedVersion& version, std::string_view lead, std::vector<std::string>& sentences) {
@@ -61,7 +61,7 @@ std::vector<std::string> conclusions(const Confirmation& confirmation) {
     add_faults(current, baseline ? "Current: " : "", sentences);
     if (baseline && baseline->failure.empty() && current.failure.empty()) {
         sentences.push_back(fmt::format(
-            "With Halide the current text is {}; with Loopwright, {}.",
+            "Against the baseline: {} with Halide, {} with Loopwright.",
             change_words(baseline->halide_ms, current.halide_ms, baseline->halide_spread + current.halide_spread),
             change_words(baseline->our_ms, current.our_ms, baseline->our_spread + current.our_spread)));
     }

@@ -136,6 +136,9 @@ void ConfirmDialog::offer() {
                               "and compares times and results with Loopwright's.")
                           .arg(window_.document().name(), window_.link().has_baseline() ? " and its baseline" : "",
                                window_.link().has_baseline() ? "both" : "it"));
+    busy_->setStyleSheet(
+        QString("QProgressBar { border: none; background: %1; } QProgressBar::chunk { background: %2; }")
+            .arg(theme().line.name(), theme().accent.name()));
     clear_outcome();
     look_for_halide();
     open();

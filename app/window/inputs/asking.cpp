@@ -16,7 +16,7 @@ void add_asking(MainWindow& window) {
         Workbench& bench = window.workbench();
         bench.bring_forward(PaneKind::Inputs);
         for (const PaneKind kind : {PaneKind::Loops, PaneKind::Image}) {
-            bench.announce(kind, "The generator leaves something to its build", "Choose it in the Inputs pane.");
+            bench.announce(kind, "The generator leaves a type or size open", "Choose it in the Inputs pane.");
         }
     });
 }

@@ -74,7 +74,8 @@ private:
         }
     }
 
-    /// Whether some read has a coordinate like `x + r`, and does not lead to the input that gives `r` its range.
+    /// Whether there are reads with a coordinate like `x + r`, and none leads to the input that gives `r` its range, as
+    /// one would in a sum that is taken a vector at a time.
     bool slides_over_others(const Definition& definition, VarId variable, size_t input) const {
         const auto is_sliding = [&](Expr coordinate) {
             bool has_it = false;
@@ -88,12 +89,15 @@ private:
             return has_it && has_pure && !reads;
         };
         bool slides = false;
+        bool slides_over_it = false;
         for_each_node(definition.values, [&](Expr e) {
-            std::set<FuncId> seen;
-            slides |= (e->op == Op::Call || e->is_load()) && std::ranges::any_of(e->args, is_sliding) &&
-                      !leads_to(e, pipeline_.buffer_inputs[input].buffer, seen);
+            if ((e->op == Op::Call || e->is_load()) && std::ranges::any_of(e->args, is_sliding)) {
+                std::set<FuncId> seen;
+                slides = true;
+                slides_over_it |= leads_to(e, pipeline_.buffer_inputs[input].buffer, seen);
+            }
         });
-        return slides;
+        return slides && !slides_over_it;
     }
 
     bool leads_to(Expr read, BufferId input, std::set<FuncId>& seen) const {

@@ -62,7 +62,7 @@ TEST_F(Confirm, ShowsErrorsAsTheyAre) {
     EXPECT_THAT(outcome.err, HasSubstr("Error: Input buffer is accessed at 9\n"));
     EXPECT_THAT(outcome.out, HasSubstr("Running with Halide ended with a signal (Aborted)"));
 
-    halide_.on_compiling("echo 'a.cpp:1:1: error: <no such thing>' >&2; exit 1");
+    halide_.on_compiling("case $* in *a.cpp*) echo 'a.cpp:1:1: error: <no such thing>' >&2; exit 1 ;; esac");
     outcome = confirm();
     EXPECT_THAT(outcome.err, HasSubstr("a.cpp:1:1: error: <no such thing>\n"));
     EXPECT_THAT(outcome.out, HasSubstr("Compiling a.cpp ended with status 1"));

@@ -71,7 +71,7 @@ TEST_F(Interfaces, TiedVectorsAndMatricesFollowEachOther) {
     EXPECT_EQ(sizes("blas", "axpy"), "1024, 1024 -> 1024");
     EXPECT_EQ(sizes("blas", "dot"), "1024, 1024 -> a single value");
     EXPECT_EQ(sizes("blas", "ger"), "1024, 768 -> 1024 × 768");
-    EXPECT_EQ(sizes("blas", "gemv", {{"x", "noise:77"}}), "1024 × 77, 77, 1024 -> 1024");
+    EXPECT_EQ(sizes("blas", "gemv", {{"x", "noise:77"}}), "77 × 77, 77, 77 -> 77");
     EXPECT_EQ(sizes("blas", "gemm", {{"A", "noise:100,50"}}), "100 × 50, 50 × 768, 100 × 768 -> 100 × 768");
     EXPECT_EQ(sizes("blas", "gemm", {{"transpose", "true"}, {"A", "noise:100,50"}, {"B", "noise:100,30"}}),
               "100 × 50, 100 × 30, 50 × 30 -> 50 × 30");
@@ -120,7 +120,7 @@ TEST_F(Interfaces, AllRunWithNothingGiven) {
 TEST_F(Interfaces, DataSizesTheDimensionThatReadsIt) {
     recorder_.submit(
         {.text = workload_text("demosaic"), .bindings = {{"raw", "noise:2568,1928"}}, .goal = Goal::Lower});
-    EXPECT_EQ(await_sizes(), "2568 × 1928 -> 3 × 2560 × 1920");
+    EXPECT_EQ(await_sizes(), "2568 × 1928 -> 3 × 2560 × 1922");
     const Bindings data{{"in", "noise:100,50"}};
     EXPECT_EQ(sketch_sizes("out(c, x, y) = BoundaryConditions::mirror_image(in)(x - c, y);", data),
               "100 × 50 -> 3 × 100 × 50");
