@@ -12,6 +12,7 @@
 #include <fstream>
 #include <iomanip>
 #include <iostream>
+#include <sstream>
 #include <stdexcept>
 
 namespace {
@@ -82,8 +83,21 @@ Plan& plan() {
     return plan;
 }
 
+/// An older Halide does not know the newest instruction sets of this machine.
 Halide::Target target() {
-    return Halide::Target(plan().target).with_feature(Halide::Target::JIT);
+    std::istringstream words(plan().target);
+    std::string known;
+    int count = 0;
+    for (std::string word; std::getline(words, word, '-');) {
+        const std::string longer = known.empty() ? word : known + "-" + word;
+        // The first three are the architecture, the bits and the system.
+        if (++count <= 3 || Halide::Target::validate_target_string(longer)) {
+            known = longer;
+        } else {
+            std::cerr << "This Halide does not know the target feature " << word << ", so it is left out.\n";
+        }
+    }
+    return Halide::Target(known).with_feature(Halide::Target::JIT);
 }
 
 double ms_since(Clock::time_point start) {

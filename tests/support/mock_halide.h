@@ -11,7 +11,7 @@
 namespace lw {
 
 /// Its output is the bytes 0, 1, 2, 3.
-constexpr std::string_view counting_sketch = "Var x; Func f(\"f\"); f(x) = cast<uint8_t>(x); f.realize({4});\n";
+constexpr const char* counting_sketch = "Var x; Func f(\"f\"); f(x) = cast<uint8_t>(x); f.realize({4});\n";
 
 /// A folder that looks like Halide's, and a compiler that compiles nothing. While it lives, HALIDE_ROOT and CXX name
 /// them. The compiler notes its words and sources, and what it links is a script that plays the runner.

@@ -183,7 +183,9 @@ std::vector<SizeProposal> propose_outputs(const SizeProblem& problem, const Size
     for (size_t output = 0; output < problem.pipeline.outputs.size(); output++) {
         proposals.push_back(Proposer(problem, choice, output).propose());
     }
-    match_first_output(problem, proposals);
+    if (proposals.size() > 1) {
+        match_first_output(problem, proposals);
+    }
     return proposals;
 }
 

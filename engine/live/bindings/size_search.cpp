@@ -247,8 +247,9 @@ void move_to_runnable(const SizeProblem& problem, std::span<const OutputAxis> mo
                       bool prefer_smaller) {
     const auto by_extent = [&](OutputAxis axis) { return move_extent(problem, axis, outputs, prefer_smaller); };
     const auto by_min = [&](OutputAxis axis) { return move_min(problem, axis, outputs); };
+    std::vector<Shape> before;
     for (int round = 0; round < search_rounds; round++) {
-        const std::vector<Shape> before = outputs;
+        before = outputs;
         if (std::ranges::any_of(movable, by_extent) || std::ranges::any_of(movable, by_min) || outputs == before) {
             return;
         }

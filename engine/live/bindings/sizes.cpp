@@ -1,7 +1,6 @@
 #include "engine/live/bindings/sizes.h"
 
 #include "engine/analysis/short_input.h"
-#include "engine/live/bindings/couplings.h"
 #include "engine/live/bindings/output_proposals.h"
 #include "engine/live/bindings/size_search.h"
 #include "engine/live/bindings/workload.h"
@@ -302,8 +301,6 @@ std::optional<Sizes> choose_sizes(const SizeProblem& problem, const SizeChoice& 
 
 std::optional<Sizes> nearest_sizes(const SizeProblem& problem, std::vector<Shape> wanted) {
     Diagnostics unheard;
-    // Before the problem is copied, so that the caller's next size finds them too.
-    couplings_of(problem);
     return SizeChooser(problem, {}, unheard).choose_near(std::move(wanted));
 }
 

@@ -88,7 +88,7 @@ protected:
 };
 
 TEST_F(WindowConfirm, WarnsFirstAndThenBuildsTheUnsavedTextAndTheBaseline) {
-    start("a.cpp", counting_sketch.data());
+    start("a.cpp", counting_sketch);
     ASSERT_TRUE(settle());
     window->link().set_baseline(window->request());
     window->replace_text(code().text() + "// not saved\n");
@@ -105,7 +105,7 @@ TEST_F(WindowConfirm, WarnsFirstAndThenBuildsTheUnsavedTextAndTheBaseline) {
 TEST_F(WindowConfirm, RemembersAChosenFolderAndCanBeStopped) {
     halide_.set("HALIDE_ROOT", path_of("nowhere").toStdString());
     halide_.on_compiling("sleep 1000");
-    start("a.cpp", counting_sketch.data());
+    start("a.cpp", counting_sketch);
     ConfirmDialog& dialog = offer();
     EXPECT_TRUE(label("halide").startsWith("There is no Halide in"));
     EXPECT_FALSE(window->findChild<QPushButton*>("go")->isEnabled());
