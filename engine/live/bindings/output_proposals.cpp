@@ -160,7 +160,7 @@ private:
             if (estimate && link != nullptr) {
                 return Axis{0, steps_along(*link, estimate->extent)};
             }
-            if (estimate && couplings.uses.at(*axis) != Couplings::Use::Part && estimated.size() == dimensions_) {
+            if (estimate && couplings.uses.at(*axis) == Couplings::Use::Whole && estimated.size() == dimensions_) {
                 return estimate;
             }
         }

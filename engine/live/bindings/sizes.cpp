@@ -83,7 +83,8 @@ private:
             const auto fits = [&](BufferId buffer) {
                 return fits_in_array(ir_.buffers[buffer].type, outputs_[output]);
             };
-            if (bases_[output] != Basis::Estimates || std::ranges::all_of(pipeline_.outputs[output].buffers, fits)) {
+            const bool is_estimated = bases_[output] == Basis::Estimates || bases_[output] == Basis::InputEstimates;
+            if (!is_estimated || std::ranges::all_of(pipeline_.outputs[output].buffers, fits)) {
                 continue;
             }
             while (element_count(outputs_[output]) > most_shrunk_elements) {
