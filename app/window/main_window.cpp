@@ -7,6 +7,7 @@
 #include "app/window/cost/cost.h"
 #include "app/window/documents/document.h"
 #include "app/window/documents/examples.h"
+#include "app/window/inputs/asking.h"
 #include "app/window/menus.h"
 #include "app/window/playback/player.h"
 #include "app/window/playback/stand_in.h"
@@ -69,6 +70,7 @@ MainWindow::MainWindow(const SessionOptions& options, QString settings_path)
     keep_choices(*this);
     add_program_support(*this);
     add_confirmation(*this);
+    add_asking(*this);
     top_bar_->add_offer(offer_);
     workbench_->add_offer(offer_);
     apply_editor_settings();

@@ -83,7 +83,7 @@ void Workbench::forget_results() {
     view<LoopsView>(PaneKind::Loops).set_profile(nullptr);
     view<ImageView>(PaneKind::Image).clear();
     view<ImageView>(PaneKind::Image).tools()->setEnabled(false);
-    show_problems({}, {}, {});
+    show_problems({}, {});
     explain_empty_panes("Reading the source…", {});
     emit results_forgotten();
 }
@@ -110,7 +110,7 @@ void Workbench::show_lowered(const std::shared_ptr<const LoweredResult>& result)
     view<LoopsView>(PaneKind::Loops).set_nest({result, &result->nest});
     refresh(PaneKind::Loops);
     show_parameters(result->parameters);
-    show_problems(result->diagnostics, *result->sources, result->printed);
+    show_problems(result->diagnostics, *result->sources);
     excused_.clear();
     for (const PaneInfo& info : pane_infos()) {
         if (const std::optional<Excuse> reason = excuse_for(info, link_.target(), result->nest.has_kernels)) {
@@ -154,7 +154,7 @@ void Workbench::show_verdict(const std::shared_ptr<const VerifiedResult>& result
     if (result->difference) {
         std::vector<Diagnostic> problems{*result->difference};
         problems.insert(problems.end(), result->lowered->diagnostics.begin(), result->lowered->diagnostics.end());
-        show_problems(problems, *result->lowered->sources, result->lowered->printed);
+        show_problems(problems, *result->lowered->sources);
     }
 }
 
@@ -191,7 +191,7 @@ void Workbench::show_failure(const std::shared_ptr<const FailedResult>& result) 
     if (result->parameters) {
         show_parameters(*result->parameters);
     }
-    show_problems(problems, *result->sources, result->printed);
+    show_problems(problems, *result->sources);
     if (!is_fresh(PaneKind::Loops)) {
         excused_.clear();
     }
@@ -225,10 +225,9 @@ void Workbench::mark_problems(const std::vector<Diagnostic>& problems, const Sou
     }
 }
 
-void Workbench::show_problems(const std::vector<Diagnostic>& problems, const Sources& sources,
-                              const std::string& printed) {
+void Workbench::show_problems(const std::vector<Diagnostic>& problems, const Sources& sources) {
     mark_problems(problems, sources);
-    view<ProblemsView>(PaneKind::Problems).set_problems(problems, sources, printed);
+    view<ProblemsView>(PaneKind::Problems).set_problems(problems, sources);
     Pane& problems_pane = pane(PaneKind::Problems);
     if (view<ProblemsView>(PaneKind::Problems).count() == 0) {
         problems_pane.show_message("check-circle", "No problems", "Errors and warnings appear here as you type.");

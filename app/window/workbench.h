@@ -84,7 +84,7 @@ private:
     void show_listing(const std::shared_ptr<const ListingResult>& result);
     void show_failure(const std::shared_ptr<const FailedResult>& result);
     void show_parameters(const Parameters& parameters);
-    void show_problems(const std::vector<Diagnostic>& problems, const Sources& sources, const std::string& printed);
+    void show_problems(const std::vector<Diagnostic>& problems, const Sources& sources);
     void ask_for_listings();
 
     void dim_what_is_behind();

@@ -287,7 +287,8 @@ int generate(int count, Words words, long) {
 namespace loopwright {
 
 void reach(const Halide::Pipeline& reached) {
-    if (--plan().pipeline == 0) {
+    // The generators have the first numbers.
+    if (--plan().pipeline == static_cast<int>(Halide::Internal::GeneratorRegistry::enumerate().size())) {
         measure([pipeline = reached]() {
             Halide::Pipeline own = pipeline;
             return own.compile_to_module(own.infer_arguments(), "loopwright_pipeline", target());
@@ -319,7 +320,17 @@ extern "C" int __wrap_main(int count, char** words) {
         });
     }
     finish_with([&] {
-        __real_main(count, words);
+        std::vector<std::string> given;
+        std::istringstream line(plan().generator_params["argv"]);
+        for (std::string word; line >> std::quoted(word);) {
+            given.push_back(word);
+        }
+        std::vector<char*> arguments{words[0]};
+        for (std::string& word : given) {
+            arguments.push_back(word.data());
+        }
+        arguments.push_back(nullptr);
+        __real_main(static_cast<int>(given.size()) + 1, arguments.data());
         throw std::runtime_error("main() ended before it reached the pipeline");
     });
 }

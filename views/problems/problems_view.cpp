@@ -14,11 +14,10 @@
 namespace lw {
 namespace {
 
-enum class RowKind { Error, Warning, Notice, Note, Fix, Why, Project, Printed };
+enum class RowKind { Error, Warning, Notice, Note, Fix, Why, Project };
 
 constexpr int kind_role = Qt::UserRole;
 constexpr int where_role = Qt::UserRole + 1;
-constexpr int longest_printout = 4000;
 
 struct RowLook {
     const char* icon_name;
@@ -107,8 +106,7 @@ ProblemsView::ProblemsView() {
     connect(this, &QListWidget::activated, this, &ProblemsView::choose);
 }
 
-void ProblemsView::set_problems(const std::vector<Diagnostic>& problems, const Sources& sources,
-                                const std::string& printed) {
+void ProblemsView::set_problems(const std::vector<Diagnostic>& problems, const Sources& sources) {
     clear();
     targets_.clear();
     const auto add = [&](RowKind kind, const std::string& message, Target target) {
@@ -137,9 +135,6 @@ void ProblemsView::set_problems(const std::vector<Diagnostic>& problems, const S
         if (is_about_project && is_about_project(problem)) {
             add(RowKind::Project, "Open the project settings", {.fix = fix, .to_mend = problem});
         }
-    }
-    if (!printed.empty()) {
-        add(RowKind::Printed, printed.substr(0, longest_printout) + (printed.size() > longest_printout ? "…" : ""), {});
     }
 }
 

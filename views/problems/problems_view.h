@@ -19,8 +19,7 @@ public:
     /// A problem for which this holds gets a row that leads to the project's settings.
     std::function<bool(const Diagnostic&)> is_about_project;
 
-    /// `printed` is what the document's host code wrote.
-    void set_problems(const std::vector<Diagnostic>& problems, const Sources& sources, const std::string& printed);
+    void set_problems(const std::vector<Diagnostic>& problems, const Sources& sources);
     /// That of the problem to which the current row belongs.
     std::optional<Diagnostic::Fix> current_fix() const;
 

@@ -2,25 +2,18 @@
 
 #include "app/window/bars/top_bar.h"
 #include "app/window/confirm/confirm_dialog.h"
-#include "app/window/inputs/asking.h"
 #include "app/window/main_window.h"
 #include "app/window/menus.h"
 
-#include <QMenuBar>
+#include <QMenu>
 
 namespace lw {
 
 void add_confirmation(MainWindow& window) {
     auto* dialog = new ConfirmDialog(window);
-    for (const QAction* entry : window.top_bar().menus().actions()) {
-        if (entry->text().remove('&') == "Pipeline") {
-            entry->menu()->addSeparator();
-            add_item(*entry->menu(), "Confirm with &Halide…", "Ctrl+Shift+H", [dialog] {
-                dialog->offer();
-            })->setObjectName("confirm");
-        }
-    }
-    add_asking(window);
+    QMenu& menu = window.top_bar().menu("&Pipeline");
+    menu.addSeparator();
+    add_item(menu, "Confirm with &Halide…", "Ctrl+Shift+H", [dialog] { dialog->offer(); })->setObjectName("confirm");
 }
 
 } // namespace lw

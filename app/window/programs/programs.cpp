@@ -32,6 +32,7 @@ public:
         connect(&link, &LiveLink::submitted, this, [this] { show_list(box_->list()); });
         // A whole program may run for seconds, so a list that is only to be renewed waits until the timing is done.
         connect(&link, &LiveLink::lowered, this, [this] { renew_if(!has_list_ || !window_.link().is_timed()); });
+        connect(&link, &LiveLink::lowered, this, &PipelinePicker::reveal_if_new);
         connect(&link, &LiveLink::measured, this, [this](const auto& result) { renew_if(result->settled); });
         connect(&link, &LiveLink::not_run, this, [this] { renew_if(true); });
         connect(&link, &LiveLink::failed, this, [this] { renew_if(true); });
@@ -43,9 +44,17 @@ private:
     void forget() {
         legwork_.cancel();
         has_list_ = false;
+        is_newly_chosen_ = false;
         listed_.reset();
         choices_.clear();
         show_list({});
+    }
+
+    /// In a long program it may be defined far from the last one.
+    void reveal_if_new(const std::shared_ptr<const LoweredResult>& result) {
+        if (std::exchange(is_newly_chosen_, false)) {
+            window_.selection().select({.func = result->pipeline->outputs.front().func}, this);
+        }
     }
 
     void renew_if(bool is_time) {
@@ -107,6 +116,7 @@ private:
         }
         request.generator = entry.is_generator && number > 1 ? entry.name : "";
         request.pipeline = entry.is_generator || number == 1 ? 0 : number;
+        is_newly_chosen_ = true;
         window_.set_choices(request);
         window_.submit();
     }
@@ -115,6 +125,7 @@ private:
     PipelineBox* box_;
     QList<QAction*> actions_;
     bool has_list_ = false;
+    bool is_newly_chosen_ = false;
     /// What the list was last asked for.
     std::optional<Request> listed_;
     std::map<int, std::pair<Bindings, SizeChoice>> choices_;

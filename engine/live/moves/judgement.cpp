@@ -89,10 +89,14 @@ Setup same_setup(const LoweredResult& from, const Program& program, std::string&
         refusal = "the pipeline would have other inputs or outputs";
         return setup;
     }
-    std::ranges::transform(from.parameters.scalars, std::back_inserter(setup.scalars), &Parameters::ScalarParam::value);
+    setup.scalars = scalars_of(from.parameters);
     SizeProblem problem{pipeline, *program.lowered, setup.scalars};
     for (const Parameters::Buffer& input : from.parameters.inputs) {
         const bool is_given = !input.binding.empty() || !input.preset.empty();
+        // A requirement may have fixed these.
+        for (size_t d = 0; !is_given && d < input.shape.size(); d++) {
+            problem.demanded[{problem.inputs.size(), d}] = input.shape[d].extent;
+        }
         problem.inputs.push_back(is_given ? std::optional(GivenInput{input.shape}) : std::nullopt);
     }
     std::vector<Shape> outputs;
