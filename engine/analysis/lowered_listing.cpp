@@ -9,6 +9,7 @@
 #include "engine/ir/rewrite.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <tuple>
 #include <unordered_set>
 
@@ -160,7 +161,12 @@ struct Remarks {
     std::string operator()(const auto&) const { return ""; }
 
     std::string source_line() const {
-        return span ? fmt::format("line {}", sources[span.file].position(span.begin).line) : "";
+        if (!span) {
+            return "";
+        }
+        const SourceFile& file = sources[span.file];
+        const std::string name = std::filesystem::path(file.path()).filename();
+        return fmt::format("{}{}", span.file == FileId{0} ? "line " : name + ':', file.position(span.begin).line);
     }
 };
 

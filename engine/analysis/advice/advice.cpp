@@ -81,7 +81,7 @@ std::string render(const Advice& advice, const Sources& sources) {
     const std::string message = fmt::format("{}: {}{} [{}]", in_lower_case(title_of(advice.kind)), advice.message,
                                             stake.empty() ? "" : fmt::format(" ({})", stake), name_of(advice.kind));
     const std::string text = render(Diagnostic{Severity::Warning, advice.span, message, advice.notes}, sources);
-    return advice.fix ? text + fix_text(*advice.fix, sources[FileId{0}].text()) : text;
+    return advice.fix ? text + fix_text(*advice.fix, sources[advice.fix->edit.file].text()) : text;
 }
 
 } // namespace lw

@@ -37,7 +37,7 @@ struct Advice {
     struct Fix {
         /// A sentence without its full stop: "Compute 'blur_x' for each strip of 'blur_y'".
         std::string summary;
-        /// Of the document's own file.
+        /// Of one of the document's files.
         TextEdit edit;
     };
 
@@ -64,7 +64,7 @@ struct Advice {
     /// The same as time, if the run has been measured.
     std::optional<double> ms;
     std::optional<Rounds> rounds;
-    /// Absent if no edit of the document's own file was found to help.
+    /// Absent if no edit was found to help.
     std::optional<Fix> fix;
 };
 

@@ -155,6 +155,10 @@ TEST(MovesAcrossFiles, AGeneratorInAHeaderGetsTheSameOffersAndAdviceAsOnItsOwn) 
         advise(Tuning("#include \"all.h\"\n", avx2, {{"all.h", plain}}).version(), {.threads = 8});
     ASSERT_TRUE(!own.empty() && own[0].fix && !other.empty() && other[0].fix);
     EXPECT_EQ(other[0].fix->edit, (TextEdit{own[0].fix->edit.replacements, FileId{1}}));
+    const auto fix_in = [](const std::string& said) { return said.substr(said.find("= fix")); };
+    const Tuning alone(plain, avx2);
+    const Tuning included("#include \"all.h\"\n", avx2, {{"all.h", plain}});
+    EXPECT_EQ(fix_in(render(other[0], *included.version().sources)), fix_in(render(own[0], *alone.version().sources)));
 }
 
 } // namespace
