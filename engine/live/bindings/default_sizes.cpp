@@ -93,13 +93,13 @@ std::optional<Axis> estimate_of(const Pipeline& pipeline, InputAxis axis) {
 Shape default_shape(const Pipeline& pipeline, size_t output) {
     const Func& func = pipeline.funcs[pipeline.outputs[output].func];
     const size_t dimensions = func.args.size();
-    const std::optional<size_t> channel = dimensions >= 3 ? channel_dimension(pipeline, func) : std::nullopt;
+    const size_t channel = channel_dimension(pipeline, func).value_or(dimensions);
     std::vector<int64_t> extents{1024, 768, 3};
-    if (channel) {
-        const bool is_layer = is_split_widely(pipeline, func, *channel) || (channel == 0 && dimensions >= 4);
+    if (dimensions >= 3 && channel < dimensions) {
+        const bool is_layer = is_split_widely(pipeline, func, channel) || (channel == 0 && dimensions >= 4);
         extents = is_layer ? std::vector<int64_t>{128, 96} : std::vector<int64_t>{1024, 768};
         extents.resize(dimensions - 1, 1);
-        extents.insert(extents.begin() + static_cast<ptrdiff_t>(*channel), is_layer ? default_depth : 3);
+        extents.insert(extents.begin() + static_cast<ptrdiff_t>(channel), is_layer ? default_depth : 3);
     } else if (dimensions >= 3 && (dimension_named(pipeline, func, {"z"}) == 2 || is_split_widely(pipeline, func, 2))) {
         extents = {128, 96, default_depth};
     }
