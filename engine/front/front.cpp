@@ -86,7 +86,7 @@ void take_last_func(const Interpreter& interpreter, Builder& builder) {
     }
     if (!builder.result.generator_params.empty()) {
         const GeneratorParamInfo& arguments = builder.result.generator_params.front();
-        throw Rejection(arguments.span, "the program ends before it reaches a pipeline")
+        throw Rejection(arguments.span, "there is no pipeline here: the program ends before it reaches one")
             .note({}, fmt::format("if it needs arguments, bind them as {}=\"FIRST SECOND\"", arguments.name));
     }
     throw Rejection(start_of_document, "there is no pipeline here yet: define a Func, or register a generator");

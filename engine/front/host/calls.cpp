@@ -36,6 +36,12 @@ std::string_view name_in(const FunctionSyntax& definition, const FunctionSyntax&
     return name;
 }
 
+bool has_callable_base(const HostType* type) {
+    return type->definition && std::ranges::any_of(type->definition->bases(), [](const Class::Field& base) {
+               return base.type->is(Kind::Callable);
+           });
+}
+
 } // namespace
 
 Value Interpreter::evaluate_call(const Expression& e) {
@@ -241,7 +247,8 @@ void Interpreter::add_associated_overloads(const Values& args, Overloads& overlo
 bool Interpreter::has_method(const Value& object, std::string_view name) const {
     if (const Class* definition = object->type->definition) {
         const Entity::Is meaning = definition->scope.find(name).is;
-        return meaning == Entity::Is::Functions || (meaning == Entity::Is::Library && library_base(object->type));
+        return meaning == Entity::Is::Functions || (name == "operator()" && has_callable_base(object->type)) ||
+               (meaning == Entity::Is::Library && library_base(object->type));
     }
     return find_api(object->type->owners, name) != nullptr;
 }
@@ -267,6 +274,9 @@ Value Interpreter::call_method(const Value& object, const NamePart& name, Values
 }
 
 Value Interpreter::call(const Value& callee, Values args, Span span) {
+    if (has_callable_base(callee->type)) {
+        return call_callable_base(callee, std::move(args), span);
+    }
     if (callee.kind() != Kind::Callable) {
         if (!has_method(callee, "operator()")) {
             throw Rejection(callee.span, "this is '{}', which cannot be called", callee->type->name);
@@ -300,7 +310,11 @@ Value Interpreter::call_best(const Overloads& overloads, Values args, Span span)
     if (!match) {
         throw no_match(overloads, args, span ? span : overloads.name.span);
     }
-    return invoke(*match, overloads, std::move(args), span);
+    Value result = invoke(*match, overloads, std::move(args), span);
+    if (overloads.self.object && !overloads.self.is_lvalue && result.kind() == Kind::Pointer) {
+        temporaries_.push_back(overloads.self.object);
+    }
+    return result;
 }
 
 Value Interpreter::invoke(const Match& match, const Overloads& overloads, Values args, Span span) {

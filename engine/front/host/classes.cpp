@@ -99,11 +99,29 @@ void Interpreter::declare_method(const HostType* type, const FunctionSyntax& syn
         .push_back(function);
 }
 
+void Interpreter::use_members_of_pack(Class& owner, const Statement::Using& use, Span span) {
+    for (size_t i = 0, count = required_pack_length(use.expanded, span); i < count; i++) {
+        const Inner inner(*this);
+        choose_from_packs(use.expanded, i);
+        // A lambda has no members to name, and is found when the object is called.
+        if (const Entity base = resolve_qualifier(use.target); !base.type.type || base.type.type->definition) {
+            const Entity named = find_member(base, use.as);
+            if (const auto [place, is_new] = owner.scope.names.try_emplace(use.as.text, named); !is_new) {
+                std::ranges::copy(named.functions, std::back_inserter(place->second.functions));
+            }
+        }
+    }
+}
+
 void Interpreter::declare_member(const HostType* type, const Statement& member) {
     spend(member.span, steps_per_member);
     Class& owner = *type->definition;
     if (const auto* function = member.as<Statement::Function>()) {
         declare_method(type, *function->syntax);
+        return;
+    }
+    if (const auto* use = member.as<Statement::Using>(); use && !use->expanded.empty()) {
+        use_members_of_pack(owner, *use, member.span);
         return;
     }
     if (const auto* use = member.as<Statement::Using>(); use && use->target.parts.size() > 1) {
@@ -147,7 +165,8 @@ void Interpreter::add_base(const HostType* type, const TypeSyntax& syntax, const
         generator_class_ = generator_class_ || units_[unit_].is_sought ? generator_class_ : &node.name;
         return;
     }
-    if (base->is(Kind::Class) ? !base->definition->is_complete : base->owners.empty() || base->is(Kind::Enum)) {
+    const bool is_library_class = base->is(Kind::Callable) || (!base->owners.empty() && !base->is(Kind::Enum));
+    if (base->is(Kind::Class) ? !base->definition->is_complete : !is_library_class) {
         throw Rejection(syntax.span, "'{}' cannot be a base, since it is no class or is not defined yet", base->name);
     }
     definition.is_generator = definition.is_generator || (base->definition && base->definition->is_generator);

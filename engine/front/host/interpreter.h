@@ -340,6 +340,8 @@ private:
     const HostType* new_class(std::string name);
     void define_class(const HostType* type, const Statement::Class& node);
     void add_base(const HostType* type, const TypeSyntax& syntax, const Statement::Class& node);
+    /// `using Bases::name...;`
+    void use_members_of_pack(Class& owner, const Statement::Using& use, Span span);
     void declare_member(const HostType* type, const Statement& member);
     void declare_method(const HostType* type, const FunctionSyntax& syntax);
     /// The function that overrides a virtual one for this object, and the part of the object that it belongs to.
@@ -417,6 +419,8 @@ private:
 
     // calls.cpp
     Value evaluate_call(const Expression& e);
+    /// Of an object whose bases are lambdas, the one that suits best.
+    Value call_callable_base(const Value& callee, Values args, Span span);
     Value call_named(const Expression& e);
     Overloads methods(const Value& object, const NamePart& name);
     /// For a name without qualifier: those of the library and of namespaces in use.
@@ -565,6 +569,8 @@ private:
 
     /// Those that await a destructor, and that nothing refers to any more.
     Abandoned abandoned_;
+    /// Temporaries that a pointer may lead into, which last to the end of their statement.
+    std::vector<Ref> temporaries_;
     bool has_destructors_ = false;
 
     TypeTable types_;

@@ -55,6 +55,23 @@ Value Interpreter::wrap_library_function(const ApiName& api, Span span) {
     return evaluate_library_text(fmt::format("[](auto&&... a) {{ return {}{}(a...); }};", owner, api.name), span);
 }
 
+Value Interpreter::call_callable_base(const Value& callee, Values args, Span span) {
+    Overloads overloads{.name = {"operator()", callee.span}, .self = callee};
+    overloads.functions = callee->type->definition->scope.find("operator()").functions;
+    std::unordered_map<const Function*, Ref> bases;
+    for (const Ref& base : std::span(callee->parts).first(callee->type->definition->base_count)) {
+        if (base->type->is(Kind::Callable) && base->extra.has_value()) {
+            for (Function* function : base->as<Closure*>()->functions) {
+                overloads.functions.push_back(function);
+                bases[function] = base;
+            }
+        }
+    }
+    const std::optional<Match> match = best_match(overloads, args);
+    return match && bases.contains(match->function) ? call({bases[match->function], callee.span}, std::move(args), span)
+                                                    : call_best(overloads, std::move(args), span);
+}
+
 /// Takes into the closure what `word` means in the running function, if it means anything there.
 void Interpreter::capture(Closure& closure, const FunctionSyntax& lambda, std::string_view word) {
     const Entity* local = nullptr;

@@ -122,7 +122,10 @@ bool Interpreter::try_match_function(Match& match, const Overloads& overloads, c
     } catch (const Rejection& rejection) {
         const bool is_final = dynamic_cast<const Fatal*>(&rejection) || dynamic_cast<const FollowOn*>(&rejection);
         // No argument can have a type that we lack, so an overload for one is in nobody's way.
-        if (is_final ||
+        // Nor is a name of the standard library that we lack a reason to pass a template by.
+        const std::string& message = rejection.diagnostic.message;
+        const bool lacks_name = message.starts_with("'std::") && message.find("does not exist") != std::string::npos;
+        if (is_final || (lacks_name && !match.function->declaration->template_parameters.empty()) ||
             (match.function->declaration->template_parameters.empty() && !is_about_unsupported(rejection))) {
             throw;
         }

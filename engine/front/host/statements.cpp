@@ -19,11 +19,15 @@ Interpreter::Flow Interpreter::execute(const Statement& statement) {
     statement.was_run = true;
     // Those before belong to the statement that has called this one's function.
     const size_t abandoned = abandoned_.size();
+    const size_t temporaries = temporaries_.size();
     // The library's own C++ has no place, and counts as part of the statement that calls it.
     const Flow flow =
         statement.span && builder_.request.transcript
             ? execute_recorded(statement)
             : std::visit([&](const auto& node) { return execute_node(node, statement.span); }, statement.node);
+    if (temporaries_.size() > temporaries) {
+        temporaries_.resize(temporaries);
+    }
     if (abandoned_.size() > abandoned) {
         destroy_abandoned(abandoned, statement.span);
     }

@@ -335,6 +335,8 @@ struct Statement {
         Name target;
         /// Empty for `using namespace`.
         NamePart as;
+        /// Its words, if `...` follows it.
+        WordList expanded;
     };
     /// Without a path its contents belong to the enclosing scope.
     struct Namespace {

@@ -306,8 +306,9 @@ const Statement* Parser::parse_using(Specifiers specifiers) {
         return templated(specifiers, name, add(first, Statement::Alias{name, type}), false);
     } else {
         accept("typename");
+        const size_t begin = at_;
         const Name target = parse_name(true);
-        node = Statement::Using{target, target.last()};
+        node = Statement::Using{target, target.last(), accept("...") ? words_since(begin) : WordList()};
     }
     end_statement("after this declaration");
     return add(first, std::move(node));

@@ -268,8 +268,29 @@ const Expression* Parser::parse_parenthesised() {
     return add(std::move(e));
 }
 
+std::string_view Parser::literal_operator_name(std::string_view suffix) {
+    return syntax_.spellings.emplace_back(fmt::format("operator\"\"{}", suffix));
+}
+
+const Expression* Parser::call_of_literal_operator(std::string_view suffix, std::vector<const Expression*> arguments,
+                                                   Span span) {
+    const Name name{{{literal_operator_name(suffix), span}}, false, span};
+    arguments.insert(arguments.begin(), add({.kind = Expression::Kind::Name, .span = span, .name = name}));
+    return add({.kind = Expression::Kind::Call, .span = span, .operands = std::move(arguments)});
+}
+
 const Expression* Parser::parse_literal() {
     const Token& first = peek();
+    if (const size_t suffix = first.text.find('_');
+        first.kind == Token::Kind::Number && suffix != std::string_view::npos) {
+        Token digits = take();
+        digits.text = digits.text.substr(0, suffix);
+        NumberLiteral number = read_number(digits);
+        number.kind = number.kind < NumberLiteral::Kind::Float ? NumberLiteral::Kind::UnsignedLong : number.kind;
+        const Expression* value =
+            add({.kind = Expression::Kind::Number, .span = first.span, .text = digits.text, .number = number});
+        return call_of_literal_operator(first.text.substr(suffix), {value}, first.span);
+    }
     if (first.kind == Token::Kind::Number) {
         return add(
             {.kind = Expression::Kind::Number, .span = first.span, .text = first.text, .number = read_number(take())});
@@ -288,6 +309,13 @@ const Expression* Parser::parse_literal() {
         text += read_quoted(take());
     }
     const Expression* literal = add({.kind = Expression::Kind::String, .span = since(first.span), .text = text});
+    if (!peek().follows_space && is_identifier(peek()) && peek().text.starts_with('_')) {
+        const Expression* length = add({.kind = Expression::Kind::Number,
+                                        .span = literal->span,
+                                        .number = {NumberLiteral::Kind::UnsignedLong, text.size()}});
+        const std::string_view suffix = take().text;
+        return call_of_literal_operator(suffix, {literal, length}, since(first.span));
+    }
     if (peek().follows_space || !(accept("s") || accept("sv"))) {
         return literal;
     }

@@ -32,6 +32,10 @@ Name Parser::parse_name(bool is_type) {
 
 NamePart Parser::parse_operator_name() {
     const Span first = take().span;
+    if (peek().text == "\"\"" && is_identifier(peek(1))) {
+        take();
+        return {literal_operator_name(take().text), since(first)};
+    }
     if (peek().kind != Token::Kind::Punctuation) {
         throw unsupported(join(first, peek().span), fmt::format("'operator {}' in this place", peek().text));
     }

@@ -116,6 +116,10 @@ private:
     const Expression* parse_primary();
     const Expression* parse_word();
     const Expression* parse_literal();
+    std::string_view literal_operator_name(std::string_view suffix);
+    /// A literal with a suffix of the user's own is a call.
+    const Expression* call_of_literal_operator(std::string_view suffix, std::vector<const Expression*> arguments,
+                                               Span span);
     const Expression* parse_parenthesised();
     const Expression* parse_new();
     /// One element of a list, which may be designated or expanded.

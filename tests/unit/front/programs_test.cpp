@@ -231,7 +231,7 @@ TEST(Programs, TakeTheirArgumentsFromABinding) {
         Func f; f() = 1; f.realize();
     })";
     EXPECT_EQ(read(text, {.bindings = {{"argv", "\"my photo.png\"  7"}}}).printed, "my photo.png|7");
-    EXPECT_THAT(errors_in(text), HasSubstr("ends before it reaches a pipeline"));
+    EXPECT_THAT(errors_in(text), HasSubstr("ends before it reaches one"));
     EXPECT_EQ(read(text).generator_params.at(0).name, "argv");
 }
 

@@ -294,6 +294,13 @@ const HostType* Interpreter::deduce_class(const Entity& entity, const NamePart& 
     // An aggregate takes the types of its fields' values, as the usual deduction guide would say.
     Deduction deduction(primary.parameters);
     size_t next = 0;
+    for (const TypeSyntax* base : syntax ? syntax->bases : std::vector<const TypeSyntax*>()) {
+        const bool is_pack =
+            std::ranges::count(syntax->expanded_bases, base, &std::pair<const TypeSyntax*, WordList>::first) > 0;
+        for (const size_t end = is_pack ? args.size() : std::min(next + 1, args.size()); next < end;) {
+            deduction.match(*base, args[next++], types_);
+        }
+    }
     for (const Statement* member : syntax ? syntax->members : Statements{}) {
         const auto* fields = member->as<Statement::Variables>();
         for (size_t i = 0; fields && !fields->is_static && i < fields->declarators.size() && next < args.size(); i++) {
