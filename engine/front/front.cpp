@@ -19,6 +19,9 @@ namespace {
 using front::Builder;
 using front::Interpreter;
 
+/// A program often works out in plain C++ what its pipelines should give.
+constexpr int64_t further_steps_for_main = 40'000'000;
+
 /// For errors of the document as a whole.
 constexpr Span start_of_document{FileId{0}, 0, 0};
 
@@ -105,6 +108,7 @@ void interpret(const front::Syntax& syntax, Builder& builder) {
             run_generator(interpreter, builder);
             return;
         }
+        interpreter.allow_more_steps(syntax.is_program ? further_steps_for_main : 0);
         interpreter.run_main(program_arguments(interpreter, builder));
         builder.result.has_ended = !builder.result.diagnostics.has_errors();
         take_last_func(interpreter, builder);

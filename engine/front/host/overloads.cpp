@@ -22,10 +22,11 @@ int reference_misfit(DeclaredType parameter, const Value& argument) {
 /// Lower is better, for functions that suit the arguments equally.
 auto generality(const FunctionSyntax& syntax) {
     int demands = 0;
+    bool is_template = !syntax.template_parameters.empty();
     for (const Declarator& parameter : syntax.parameters) {
         demands += specificity(*parameter.type, syntax.template_parameters);
+        is_template |= parameter.type->kind == TypeSyntax::Kind::Auto;
     }
-    const bool is_template = !syntax.template_parameters.empty();
     // A friend without a body gives way to its definition, which stands outside the class.
     return std::tuple(syntax.is_friend && !syntax.body, is_template, syntax.is_variadic(), is_template ? -demands : 0,
                       syntax.template_parameters.size());
