@@ -71,13 +71,6 @@ constexpr SourceRow algorithm_texts[] = {
     {"count", R"(template <class I, class T> ptrdiff_t count(I first, I last, const T& value) {
             return std::count_if(first, last, [&](const auto& each) { return each == value; });
         })"},
-    {"equal", R"(template <class I, class J> bool equal(I first, I last, J other) {
-            for (; first != last; ++first, ++other) if (!(*first == *other)) return false;
-            return true;
-        }
-        template <class I, class J> bool equal(I first, I last, J other, J other_last) {
-            return last - first == other_last - other && std::equal(first, last, other);
-        })"},
 
     {"copy", R"(template <class I, class O> O copy(I first, I last, O out) {
             for (; first != last; ++first, ++out) *out = *first;
@@ -97,14 +90,6 @@ constexpr SourceRow algorithm_texts[] = {
     {"swap_ranges", R"(template <class I, class J> J swap_ranges(I first, I last, J other) {
         for (; first != last; ++first, ++other) std::swap(*first, *other);
         return other;
-     })"},
-    {"next_permutation", R"(template <class I> bool next_permutation(I first, I last) {
-        I tail = last - first < 2 ? first : last - 1;
-        while (tail != first && !(*(tail - 1) < *tail)) --tail;
-        std::reverse(tail, last);
-        if (tail == first) return false;
-        std::iter_swap(tail - 1, std::upper_bound(tail, last, *(tail - 1)));
-        return true;
      })"},
     {"reverse_copy", R"(template <class I, class O> O reverse_copy(I first, I last, O out) {
             for (; first != last; ++out) *out = *--last;
@@ -166,52 +151,6 @@ constexpr SourceRow algorithm_texts[] = {
         }
         return first;
      })"},
-    {"mismatch", R"(template <class I, class J> pair<I, J> mismatch(I first, I last, J other) {
-        while (first != last && *first == *other) ++first, ++other;
-        return {first, other};
-     })"},
-    {"__combine",
-     R"(template <class I, class J, class O> O __combine(I a, I a_end, J b, J b_end, O out, bool only_a, bool both, bool only_b) {
-        while (a != a_end || b != b_end) {
-            if (b == b_end || (a != a_end && *a < *b)) { if (only_a) *out = *a, ++out; ++a; }
-            else if (a == a_end || *b < *a) { if (only_b) *out = *b, ++out; ++b; }
-            else { if (both) *out = *a, ++out; ++a, ++b; }
-        }
-        return out;
-     })"},
-    {"set_union", "template <class... A> auto set_union(A... a) { return __combine(a..., true, true, true); }"},
-    {"set_intersection",
-     "template <class... A> auto set_intersection(A... a) { return __combine(a..., false, true, false); }"},
-    {"set_difference",
-     "template <class... A> auto set_difference(A... a) { return __combine(a..., true, false, false); }"},
-    {"stable_sort", R"(template <class T> vector<T> __none_like(const T&) { return {}; }
-        template <class I, class F> void stable_sort(I first, I last, F less) {
-            if (last - first < 2) return;
-            I middle = first + (last - first) / 2;
-            std::stable_sort(first, middle, less);
-            std::stable_sort(middle, last, less);
-            auto low = __collect(first, middle, __none_like(*first));
-            for (auto at = low.begin(); at != low.end(); ++first) {
-                if (middle != last && less(*middle, *at)) *first = *middle, ++middle;
-                else *first = *at, ++at;
-            }
-        }
-        template <class I> auto stable_sort(I first, I last) { return std::stable_sort(first, last, less<>()); })"},
-    {"sort", R"(template <class I, class... F> void sort(I first, I last, F... less) {
-            std::stable_sort(first, last, less...);
-        })"},
-    {"partial_sort", R"(template <class I, class... F> void partial_sort(I first, I, I last, F... less) {
-            std::stable_sort(first, last, less...);
-        })"},
-    {"nth_element", R"(template <class I, class... F> void nth_element(I first, I, I last, F... less) {
-            std::stable_sort(first, last, less...);
-        })"},
-    {"is_sorted", R"(template <class I, class F> bool is_sorted(I first, I last, F less) {
-            for (I before = first; first != last && ++first != last; before = first)
-                if (less(*first, *before)) return false;
-            return true;
-        }
-        template <class I> auto is_sorted(I first, I last) { return std::is_sorted(first, last, less<>()); })"},
     {"min_element", R"(template <class I, class F> I min_element(I first, I last, F less) {
             I best = first;
             for (; first != last; ++first) if (less(*first, *best)) best = first;
@@ -253,10 +192,6 @@ constexpr SourceRow algorithm_texts[] = {
      R"(template <class I, class T, class F = less<>> I upper_bound(I first, I last, T value, F less = {}) {
             return std::partition_point(first, last, [&](auto& each) { return !less(value, each); });
         })"},
-    {"binary_search", R"(template <class I, class T> bool binary_search(I first, I last, const T& value) {
-            first = std::lower_bound(first, last, value);
-            return first != last && !(value < *first);
-        })"},
 
     {"iota", R"(template <class I, class T> void iota(I first, I last, T value) {
             for (; first != last; ++first, ++value) *first = value;
@@ -280,16 +215,6 @@ constexpr SourceRow algorithm_texts[] = {
             for (*out = total; ++first != last; *++out = total) total = add(total, *first);
             return ++out;
         })"},
-    {"adjacent_difference", R"(template <class I, class O> O adjacent_difference(I first, I last, O out) {
-            if (first == last) return out;
-            auto before = *first;
-            for (*out = before; ++first != last;) {
-                auto here = *first;
-                *++out = here - before;
-                before = here;
-            }
-            return ++out;
-        })"},
     {"gcd", R"(template <class A, class B> common_type_t<A, B> gcd(A a, B b) {
             if (b == 0) return a < 0 ? -a : a;
             return std::gcd(b, a % b);
@@ -299,12 +224,54 @@ constexpr SourceRow algorithm_texts[] = {
             auto multiple = a / std::gcd(a, b) * b;
             return multiple < 0 ? -multiple : multiple;
         })"},
+    {"adjacent_difference",
+     R"(template <class I, class O, class F = minus<>> O adjacent_difference(I first, I last, O out, F subtract = {}) {
+            if (first == last) return out;
+            auto before = *first;
+            for (*out = before; ++first != last;) {
+                auto here = *first;
+                *++out = subtract(here, before);
+                before = here;
+            }
+            return ++out;
+        })"},
+    {"transform_reduce", R"(template <class I, class J, class T> T transform_reduce(I first, I last, J other, T total) {
+            return std::inner_product(first, last, other, total);
+        }
+        template <class I, class T, class F, class G> T transform_reduce(I first, I last, T total, F add, G f) {
+            for (; first != last; ++first) total = add(total, f(*first));
+            return total;
+        }
+        template <class I, class J, class T, class F, class G> T transform_reduce(I first, I last, J other, T total, F add, G f) {
+            return std::inner_product(first, last, other, total, add, f);
+        })"},
+    {"inclusive_scan",
+     R"(template <class I, class O, class F = plus<>> O inclusive_scan(I first, I last, O out, F add = {}) {
+            return std::partial_sum(first, last, out, add);
+        }
+        template <class I, class O, class F, class T> O inclusive_scan(I first, I last, O out, F add, T total) {
+            for (; first != last; ++first, ++out) *out = total = add(total, *first);
+            return out;
+        })"},
+    {"exclusive_scan",
+     R"(template <class I, class O, class T, class F = plus<>> O exclusive_scan(I first, I last, O out, T total, F add = {}) {
+            for (; first != last; ++first, ++out) {
+                T before = total;
+                total = add(total, *first);
+                *out = before;
+            }
+            return out;
+        })"},
+    {"__gcd", "template <class T> T __gcd(T a, T b) { return b == 0 ? a : std::__gcd<T>(b, a % b); }"},
+    {"__lg", "template <class T> T __lg(T n) { return 63 - __leading_zeros(n); }"},
 };
 
 } // namespace
 
 SourceRows algorithm_sources() {
-    return algorithm_texts;
+    static const std::vector<SourceRow> rows =
+        joined_rows<SourceRow>({algorithm_texts, search_sources(), order_sources()});
+    return rows;
 }
 
 } // namespace lw::front

@@ -2,82 +2,14 @@
 
 #include "engine/front/library/standard/standard.h"
 
+#include <fmt/format.h>
+
+#include <deque>
+
 namespace lw::front {
 namespace {
 
 constexpr SourceRow class_texts[] = {
-    {"nullopt_t", "struct nullopt_t { explicit nullopt_t(int) {} };"},
-    {"nullopt", "const nullopt_t nullopt(0);"},
-    {"optional", R"(template <class T> struct optional {
-            vector<T> __held;
-            optional() {}
-            optional(nullopt_t) {}
-            optional(const T& value) { __held.push_back(value); }
-            template <class U, class = enable_if_t<is_convertible_v<U, T>>> optional(const U& value) {
-                __held.push_back(value);
-            }
-            bool has_value() const { return !__held.empty(); }
-            explicit operator bool() const { return has_value(); }
-            T& value() {
-                if (!has_value()) throw bad_optional_access("this optional is empty");
-                return __held[0];
-            }
-            T& operator*() { return value(); }
-            T* operator->() { return &value(); }
-            T value_or(T other) const { return has_value() ? __held[0] : other; }
-            void reset() { __held.clear(); }
-            template <class... A> T& emplace(A&&... a) { return reset(), __held.emplace_back(a...); }
-            friend bool operator==(optional a, optional b) { return a.__held == b.__held; }
-            friend bool operator!=(optional a, optional b) { return a.__held != b.__held; }
-        };)"},
-    {"make_optional", "template <class T> optional<T> make_optional(T value) { return value; }"},
-    {"stack", R"(template <class T> struct stack : vector<T> {
-            void push(const T& value) { push_back(value); }
-        template <class... A> void emplace(A&&... a) { emplace_back(a...); }
-        void pop() { pop_back(); }
-            T& top() { return back(); }
-        };)"},
-    {"queue", R"(template <class T> struct queue : deque<T> {
-            void push(const T& value) { push_back(value); }
-            template <class... A> void emplace(A&&... a) { emplace_back(a...); }
-        void pop() { pop_front(); }
-        };)"},
-
-    {"complex", R"(template <class T> struct complex {
-            T __re, __im;
-            complex(T re = 0, T im = 0) : __re(re), __im(im) {}
-            template <class U> complex(const complex<U>& z) : __re(z.__re), __im(z.__im) {}
-            T real() const { return __re; }
-            T imag() const { return __im; }
-        void real(T re) { __re = re; }
-        void imag(T im) { __im = im; }
-        friend ostream& operator<<(ostream& out, complex z) { return out << '(' << z.__re << ',' << z.__im << ')'; }
-        friend complex sqrt(complex z) { return std::polar(std::sqrt(abs(z)), std::arg(z) / 2); }
-            complex operator-() const { return {-__re, -__im}; }
-            friend complex operator+(complex a, complex b) { return {a.__re + b.__re, a.__im + b.__im}; }
-            friend complex operator-(complex a, complex b) { return {a.__re - b.__re, a.__im - b.__im}; }
-            friend complex operator*(complex a, complex b) {
-                return {a.__re * b.__re - a.__im * b.__im, a.__re * b.__im + a.__im * b.__re};
-            }
-            friend complex operator/(complex a, T b) { return {a.__re / b, a.__im / b}; }
-            friend complex operator/(complex a, complex b) { return a * std::conj(b) / std::norm(b); }
-            complex& operator+=(complex b) { return *this = *this + b; }
-            complex& operator-=(complex b) { return *this = *this - b; }
-            complex& operator*=(complex b) { return *this = *this * b; }
-            complex& operator/=(complex b) { return *this = *this / b; }
-            friend bool operator==(complex a, complex b) { return a.__re == b.__re && a.__im == b.__im; }
-            friend bool operator!=(complex a, complex b) { return !(a == b); }
-            friend T abs(complex z) { return std::hypot(z.__re, z.__im); }
-            friend complex exp(complex z) { return std::polar(std::exp(z.__re), z.__im); }
-        };)"},
-    {"real", "template <class T> T real(complex<T> z) { return z.real(); }"},
-    {"imag", "template <class T> T imag(complex<T> z) { return z.imag(); }"},
-    {"arg", "template <class T> T arg(complex<T> z) { return std::atan2(z.imag(), z.real()); }"},
-    {"norm", "template <class T> T norm(complex<T> z) { return z.real() * z.real() + z.imag() * z.imag(); }"},
-    {"conj", "template <class T> complex<T> conj(complex<T> z) { return {z.real(), -z.imag()}; }"},
-    {"polar", R"(template <class T> complex<T> polar(T size, T angle = 0) {
-            return {size * std::cos(angle), size * std::sin(angle)};
-        })"},
 
     {"reverse_iterator", R"(template <class I> struct reverse_iterator {
             I __at;
@@ -95,6 +27,11 @@ constexpr SourceRow class_texts[] = {
             bool operator==(reverse_iterator other) const { return __at == other.__at; }
             bool operator!=(reverse_iterator other) const { return __at != other.__at; }
             bool operator<(reverse_iterator other) const { return other.__at < __at; }
+            bool operator>(reverse_iterator other) const { return other < *this; }
+            bool operator<=(reverse_iterator other) const { return !(other < *this); }
+            bool operator>=(reverse_iterator other) const { return !(*this < other); }
+            reverse_iterator& operator+=(ptrdiff_t n) { return __at -= n, *this; }
+            reverse_iterator& operator-=(ptrdiff_t n) { return __at += n, *this; }
         };)"},
     {"make_reverse_iterator", "template <class I> reverse_iterator<I> make_reverse_iterator(I at) { return {at}; }"},
     {"back_insert_iterator", R"(template <class C> struct back_insert_iterator {
@@ -112,26 +49,38 @@ constexpr SourceRow class_texts[] = {
         template <class Self> struct __typed<void, Self> {
             template <class A, class B> auto operator()(const A& a, const B& b) const { return Self::of(a, b); }
         };)"},
-    {"less", R"(template <class T = void> struct less : __typed<T, less<T>> {
-            template <class A, class B> static auto of(const A& a, const B& b) { return a < b; }
+
+    {"negate",
+     R"(template <class T = void> struct negate { template <class A> auto operator()(const A& a) const { return -a; } };)"},
+    {"logical_not",
+     R"(template <class T = void> struct logical_not { template <class A> auto operator()(const A& a) const { return !a; } };)"},
+    {"bit_not",
+     R"(template <class T = void> struct bit_not { template <class A> auto operator()(const A& a) const { return ~a; } };)"},
+    {"not_fn", "template <class F> auto not_fn(F f) { return [f](auto&&... a) mutable { return !f(a...); }; }"},
+    {"front_inserter", R"(template <class C> struct __front_inserter {
+            C* __all;
+            template <class T> void operator=(const T& value) { __all->push_front(value); }
+            __front_inserter& operator*() { return *this; }
+            __front_inserter& operator++() { return *this; }
+        };
+        template <class C> __front_inserter<C> front_inserter(C& all) { return {&all}; })"},
+    {"make_move_iterator", "template <class I> I make_move_iterator(I at) { return at; }"},
+    {"iterator_traits", R"(template <class I> struct iterator_traits {
+            using value_type = decay_t<decltype(*declval<I>())>;
+            using difference_type = ptrdiff_t;
         };)"},
-    {"greater", R"(template <class T = void> struct greater : __typed<T, greater<T>> {
-            template <class A, class B> static auto of(const A& a, const B& b) { return a > b; }
-        };)"},
-    {"equal_to", R"(template <class T = void> struct equal_to : __typed<T, equal_to<T>> {
-            template <class A, class B> static auto of(const A& a, const B& b) { return a == b; }
-        };)"},
-    {"divides", R"(template <class T = void> struct divides : __typed<T, divides<T>> {
-        template <class A, class B> static auto of(const A& a, const B& b) { return a / b; }
-     };)"},
-    {"plus", R"(template <class T = void> struct plus : __typed<T, plus<T>> {
-            template <class A, class B> static auto of(const A& a, const B& b) { return a + b; }
-        };)"},
-    {"minus", R"(template <class T = void> struct minus : __typed<T, minus<T>> {
-            template <class A, class B> static auto of(const A& a, const B& b) { return a - b; }
-        };)"},
-    {"multiplies", R"(template <class T = void> struct multiplies : __typed<T, multiplies<T>> {
-            template <class A, class B> static auto of(const A& a, const B& b) { return a * b; }
+    {"istream_iterator", R"(template <class T> struct istream_iterator {
+            istream* __in = nullptr;
+            T __value{};
+            istream_iterator() {}
+            istream_iterator(istream& in) : __in(&in) { ++*this; }
+            const T& operator*() const { return __value; }
+            istream_iterator& operator++() {
+                if (!(*__in >> __value)) __in = nullptr;
+                return *this;
+            }
+            bool operator==(const istream_iterator& other) const { return __in == other.__in; }
+            bool operator!=(const istream_iterator& other) const { return __in != other.__in; }
         };)"},
 
     {"cout", "ostream cout = stdout;"},
@@ -146,29 +95,81 @@ constexpr SourceRow class_texts[] = {
             const char* name;
             int amount;
             friend ostream& operator<<(ostream& out, __manipulator m) { return out.__set(m.name, m.amount); }
+            friend istream& operator>>(istream& in, __manipulator m) { return in.__set(m.name, m.amount); }
         };)"},
-    {"fixed", R"(const __manipulator fixed{"fixed"};)"},
-    {"scientific", R"(const __manipulator scientific{"scientific"};)"},
-    {"defaultfloat", R"(const __manipulator defaultfloat{"defaultfloat"};)"},
-    {"hex", R"(const __manipulator hex{"hex"};)"},
-    {"oct", R"(const __manipulator oct{"oct"};)"},
-    {"showpos", R"(const __manipulator showpos{"showpos"};)"},
-    {"uppercase", R"(const __manipulator uppercase{"uppercase"};)"},
-    {"noboolalpha", R"(const __manipulator noboolalpha{"noboolalpha"};)"},
-    {"dec", R"(const __manipulator dec{"dec"};)"},
-    {"boolalpha", R"(const __manipulator boolalpha{"boolalpha"};)"},
-    {"left", R"(const __manipulator left{"left"};)"},
-    {"right", R"(const __manipulator right{"right"};)"},
     {"setw", R"(__manipulator setw(int amount) { return {"setw", amount}; })"},
     {"setprecision", R"(__manipulator setprecision(int amount) { return {"setprecision", amount}; })"},
+    {"setbase", R"(__manipulator setbase(int base) { return base == 16 ? hex : base == 8 ? oct : dec; })"},
     {"setfill", R"(__manipulator setfill(int amount) { return {"setfill", amount}; })"},
+    {"ws", R"(class __blanks {
+            friend istream& operator>>(istream& in, __blanks) {
+                while (!in.eof() && isspace(in.peek())) in.get();
+                return in;
+            }
+        };
+        const __blanks ws;)"},
+    {"quoted", R"(string quoted(string text) {
+            string escaped;
+            for (char each : text) escaped += string(each == '"' || each == '\\', '\\') + each;
+            return '"' + escaped + '"';
+        })"},
 };
+
+constexpr SourceRow class_families[] = {
+    {"fixed scientific hexfloat defaultfloat hex oct dec showpos noshowpos showpoint noshowpoint showbase noshowbase "
+     "uppercase nouppercase boolalpha noboolalpha skipws noskipws left right internal",
+     R"(const __manipulator {0}{{"{0}"}};)"},
+    {"mutex recursive_mutex shared_mutex",
+     "struct {0} {{ void lock() {{}} void unlock() {{}} bool try_lock() {{ return true; }} }};"},
+    {"lock_guard unique_lock shared_lock scoped_lock",
+     "template <class M> struct {0} {{ {0}(M&) {{}} void lock() {{}} void unlock() {{}} }};"},
+    {"underflow_error", "struct {0} : runtime_error {{ using runtime_error::runtime_error; }};"},
+    {"bad_alloc bad_cast bad_any_cast bad_function_call", "struct {0} : exception {{ using exception::exception; }};"},
+    {"input_iterator_tag output_iterator_tag forward_iterator_tag bidirectional_iterator_tag "
+     "random_access_iterator_tag",
+     "struct {0} {{}};"},
+};
+
+constexpr std::pair<std::string_view, std::string_view> operator_classes[] = {
+    {"less", "<"},        {"greater", ">"},       {"less_equal", "<="}, {"greater_equal", ">="},
+    {"equal_to", "=="},   {"not_equal_to", "!="}, {"plus", "+"},        {"minus", "-"},
+    {"multiplies", "*"},  {"divides", "/"},       {"modulus", "%"},     {"logical_and", "&&"},
+    {"logical_or", "||"}, {"bit_and", "&"},       {"bit_or", "|"},      {"bit_xor", "^"}};
+
+std::vector<SourceRow> operator_rows() {
+    std::vector<SourceRow> rows;
+    for (const auto& [name, op] : operator_classes) {
+        rows.push_back(made_row(name, fmt::format(R"(template <class T = void> struct {0} : __typed<T, {0}<T>> {{
+            template <class A, class B> static auto of(const A& a, const B& b) {{ return a {1} b; }}
+        }};)",
+                                                  name, op)));
+    }
+    return rows;
+}
 
 } // namespace
 
+SourceRow made_row(std::string_view name, std::string source, std::string_view owner) {
+    static std::deque<std::string> texts;
+    return {name, texts.emplace_back(std::move(source)), owner};
+}
+
+std::vector<SourceRow> rows_of_families(SourceRows families) {
+    std::vector<SourceRow> rows;
+    for (const SourceRow& family : families) {
+        for (std::string_view rest = family.name; !rest.empty();) {
+            const std::string_view name = rest.substr(0, rest.find(' '));
+            rest.remove_prefix(std::min(rest.size(), name.size() + 1));
+            rows.push_back(made_row(name, fmt::format(fmt::runtime(family.source), name), family.owner));
+        }
+    }
+    return rows;
+}
+
 SourceRows class_sources() {
     static const std::vector<SourceRow> rows =
-        joined_rows<SourceRow>({class_texts, clock_sources(), utility_sources()});
+        joined_rows<SourceRow>({class_texts, rows_of_families(class_families), operator_rows(), c_sources(),
+                                clock_sources(), holder_sources(), math_sources(), utility_sources()});
     return rows;
 }
 

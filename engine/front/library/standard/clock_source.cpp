@@ -34,7 +34,30 @@ constexpr SourceRow clock_texts[] = {
         return 0;
      })",
      "C"},
-    {"ratio", "template <int64_t n, int64_t d = 1> struct ratio { static constexpr int64_t num = n, den = d; };"},
+    {"ratio", R"(template <int64_t n, int64_t d = 1> struct ratio {
+            static constexpr int64_t num = (d < 0 ? -n : n) / std::gcd(n, d), den = (d < 0 ? -d : d) / std::gcd(n, d);
+        };)"},
+    {"__lowest", "template <int64_t n, int64_t d> using __lowest = ratio<ratio<n, d>::num, ratio<n, d>::den>;"},
+    {"ratio_add",
+     R"(template <class A, class B> using ratio_add = __lowest<(A::num * B::den + B::num * A::den), (A::den * B::den)>;)"},
+    {"ratio_subtract", "template <class A, class B> using ratio_subtract = ratio_add<A, ratio<(-B::num), B::den>>;"},
+    {"ratio_multiply",
+     "template <class A, class B> using ratio_multiply = __lowest<(A::num * B::num), (A::den * B::den)>;"},
+    {"ratio_divide", "template <class A, class B> using ratio_divide = ratio_multiply<A, ratio<B::den, B::num>>;"},
+    {"ratio_equal",
+     "template <class A, class B> struct ratio_equal : bool_constant<(ratio_subtract<A, B>::num == 0)> {};"},
+    {"ratio_equal_v", "template <class A, class B> constexpr bool ratio_equal_v = ratio_equal<A, B>::value;"},
+    {"ratio_less",
+     "template <class A, class B> struct ratio_less : bool_constant<(0 > ratio_subtract<A, B>::num)> {};"},
+    {"ratio_less_v", "template <class A, class B> constexpr bool ratio_less_v = ratio_less<A, B>::value;"},
+    {"ratio_greater",
+     "template <class A, class B> struct ratio_greater : bool_constant<(ratio_subtract<A, B>::num > 0)> {};"},
+    {"ratio_greater_v", "template <class A, class B> constexpr bool ratio_greater_v = ratio_greater<A, B>::value;"},
+    {"centi", "typedef ratio<1, 100> centi;"},
+    {"deci", "typedef ratio<1, 10> deci;"},
+    {"kilo", "typedef ratio<1000> kilo;"},
+    {"mega", "typedef ratio<1000000> mega;"},
+    {"giga", "typedef ratio<1000000000> giga;"},
     {"nano", "using nano = ratio<1, 1000000000>;"},
     {"micro", "using micro = ratio<1, 1000000>;"},
     {"milli", "using milli = ratio<1, 1000>;"},
@@ -75,6 +98,7 @@ constexpr SourceRow clock_texts[] = {
         using microseconds = duration<int64_t, micro>;
         using milliseconds = duration<int64_t, milli>;
         using seconds = duration<int64_t>;
+        using hours = duration<int64_t, ratio<3600>>;
         using minutes = duration<int64_t, ratio<60>>;
         template <class C, class D = nanoseconds> struct time_point {
             D __since;

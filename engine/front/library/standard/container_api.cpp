@@ -313,6 +313,7 @@ constexpr ApiEntry container_rows[] = {
          c.self->parts.erase(c.self->parts.begin());
          return c.give_nothing();
      }},
+    {"pair", "swap", "(any other)", "", swap_values},
     {"pair", "first", "field", "", [](Call& c) { return c.self.part(0, c.span); }},
     {"pair", "second", "field", "", [](Call& c) { return c.self.part(1, c.span); }},
 
@@ -322,6 +323,8 @@ constexpr ApiEntry container_rows[] = {
     {"std", "ignore", "", "", [](Call& c) { return c.interpreter.make(plain_type(Kind::Null), c.span); }},
     {"std", "get", "<T>(any tuple)", "", tuple_element},
     {"std", "move", "(any value)", "", move_value},
+    {"std", "move", "(any first, any last, any out)", "",
+     [](Call& c) { return c.interpreter.call_standard("__move_all", c.args, c.span); }},
     {"std", "forward", "<T>(any value)", "", forward_value},
     {"std", "nullptr_t", "", "", nullptr, type_of_that_name},
 
@@ -331,6 +334,15 @@ constexpr ApiEntry container_rows[] = {
 };
 
 } // namespace
+
+Value give_tuple(const Call& c, Values parts) {
+    std::vector<const HostType*> types;
+    for (const Value& part : parts) {
+        types.push_back(part->type);
+    }
+    const HostType* type = c.interpreter.types().tuple_of(parts.size() == 2 ? "pair" : "tuple", std::move(types));
+    return c.interpreter.construct(type, std::move(parts), c.span);
+}
 
 Slice slice_between(const Call& c, size_t first, size_t last) {
     const auto position = [&](const Value& given) {
@@ -384,7 +396,8 @@ std::vector<Ref> copies_between(const Call& c, size_t first, size_t last) {
 }
 
 ApiRows container_api() {
-    static const std::vector<ApiEntry> rows = joined_rows<ApiEntry>({container_rows, memory_api()});
+    static const std::vector<ApiEntry> rows =
+        joined_rows<ApiEntry>({container_rows, memory_api(), number_text_api(), special_api()});
     return rows;
 }
 

@@ -142,8 +142,7 @@ Value give_insertion(const Call& c, const Ref& element) {
     if (Keyed(c).is_multiple()) {
         return parts[0];
     }
-    return c.interpreter.construct(c.interpreter.types().tuple_of("pair", {parts[0]->type, parts[1]->type}), parts,
-                                   c.span);
+    return give_tuple(c, parts);
 }
 
 Value insert_keyed(Call& c) {
@@ -196,9 +195,7 @@ Value search_keyed(Call& c) {
         return map.iterator(map.bound(key, name == "upper_bound"));
     }
     if (name == "equal_range") {
-        const Values ends{map.iterator(map.bound(key)), map.iterator(map.bound(key, true))};
-        return c.interpreter.construct(c.interpreter.types().tuple_of("pair", {ends[0]->type, ends[1]->type}), ends,
-                                       c.span);
+        return give_tuple(c, {map.iterator(map.bound(key)), map.iterator(map.bound(key, true))});
     }
     const int64_t at = map.find(key);
     return name == "find"    ? map.iterator(at)
@@ -213,6 +210,13 @@ constexpr ApiEntry map_rows[] = {
     {"std", "unordered_set", "<K>", "", nullptr, map_type_for},
     {"std", "multimap", "<K, V>", "", nullptr, map_type_for},
     {"std", "multiset", "<K>", "", nullptr, map_type_for},
+    {"keyed", "reserve", "(size_t count)", "", [](Call& c) { return c.give_nothing(); }},
+    {"keyed", "emplace_hint", "(any hint, any first, any... more)", "",
+     [](Call& c) {
+         c.args.erase(c.args.begin());
+         const Value result = emplace_keyed(c);
+         return result.kind() == Kind::Pair ? result.part(0, c.span) : result;
+     }},
     {"keyed", "equal_range", "(any key)", "", search_keyed},
     {"map", "map", "()", "", make_map},
     {"map", "map", "(any first, any last)", "", make_map},

@@ -110,6 +110,10 @@ constexpr ApiEntry memory_rows[] = {
     {"C", "calloc", "(size_t count, size_t bytes)", "", allocate_bytes},
     {"C", "aligned_alloc", "(size_t alignment, size_t bytes)", "", allocate_bytes},
     {"C", "free", "(any pointer)", "", free_bytes},
+    {"std", "__hash_bytes", "(any data, size_t count)", "",
+     [](Call& c) {
+         return c.give_size(std::hash<std::string>()(c.interpreter.read_bytes(c.args[0], c.integer(1), c.span)));
+     }},
     {"std", "__adopt", "(any pointer)", "", adopt_pointer},
     {"std", "__release", "(any owner)", "", release_pointer},
     {"std", "__lock", "(any pointer)", "", lock_pointer},

@@ -6,7 +6,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cerrno>
+#include <cfloat>
+#include <climits>
 #include <cmath>
+#include <cstdio>
 #include <numbers>
 
 namespace lw::front {
@@ -57,6 +61,9 @@ constexpr RealFunction real_functions[] = {{"sqrt", "sqrtf", ::sqrt},
                                                 return ::lgamma_r(x, &sign);
                                             }},
                                            {"nearbyint", "nearbyintf", ::nearbyint},
+                                           {"exp10", "exp10f", ::exp10},
+                                           {"j0", "j0f", ::j0},
+                                           {"j1", "j1f", ::j1},
                                            {"copysign", "copysignf", nullptr, ::copysign},
                                            {"remainder", "remainderf", nullptr, ::remainder},
                                            {"fdim", "fdimf", nullptr, ::fdim},
@@ -116,16 +123,44 @@ constexpr NumericConstant numeric_constants[] = {
     {"UINT8_MAX", Type::index(), UINT8_MAX},
     {"UINT16_MAX", Type::index(), UINT16_MAX},
     {"UINT32_MAX", Type::unsigned_int(32), UINT32_MAX},
+    {"SCHAR_MAX", Type::index(), SCHAR_MAX},
+    {"SCHAR_MIN", Type::index(), SCHAR_MIN},
+    {"FLT_RADIX", Type::index(), FLT_RADIX},
+    {"FLT_DIG", Type::index(), FLT_DIG},
+    {"DBL_DIG", Type::index(), DBL_DIG},
+    {"FLT_MANT_DIG", Type::index(), FLT_MANT_DIG},
+    {"DBL_MANT_DIG", Type::index(), DBL_MANT_DIG},
+    {"FLT_MAX_EXP", Type::index(), FLT_MAX_EXP},
+    {"FLT_MIN_EXP", Type::index(), FLT_MIN_EXP},
+    {"DBL_MAX_EXP", Type::index(), DBL_MAX_EXP},
+    {"DBL_MIN_EXP", Type::index(), DBL_MIN_EXP},
+    {"FLT_DECIMAL_DIG", Type::index(), FLT_DECIMAL_DIG},
+    {"DBL_DECIMAL_DIG", Type::index(), DBL_DECIMAL_DIG},
+    {"FP_NAN", Type::index(), FP_NAN},
+    {"FP_INFINITE", Type::index(), FP_INFINITE},
+    {"FP_ZERO", Type::index(), FP_ZERO},
+    {"FP_SUBNORMAL", Type::index(), FP_SUBNORMAL},
+    {"FP_NORMAL", Type::index(), FP_NORMAL},
+    {"EOF", Type::index(), EOF},
+    {"ERANGE", Type::index(), ERANGE},
+    {"EDOM", Type::index(), EDOM},
+    {"FLT_TRUE_MIN", Type::floating(32), FLT_TRUE_MIN},
+    {"HUGE_VALF", Type::floating(32), HUGE_VAL},
+    {"M_PIf", Type::floating(32), std::numbers::pi},
+    {"M_PIl", Type::floating(64), std::numbers::pi},
     {"EXIT_SUCCESS", Type::index(), 0},
     {"EXIT_FAILURE", Type::index(), 1}};
+
+bool are_all_single(const Call& c) {
+    return std::ranges::all_of(c.args, [](const Value& arg) { return arg->number.type == Type::floating(32); });
+}
 
 /// The result is a float only if every argument is.
 Value real_function(Call& c) {
     const RealFunction& function = *std::ranges::find_if(real_functions, [&](const RealFunction& known) {
         return known.name == c.entry.name || known.single_name == c.entry.name;
     });
-    const bool is_single =
-        std::ranges::all_of(c.args, [](const Value& arg) { return arg->number.type == Type::floating(32); });
+    const bool is_single = are_all_single(c);
     const double result = function.of_one ? function.of_one(c.real(0)) : function.of_two(c.real(0), c.real(1));
     return c.give(Scalar::from_double(Type::floating(is_single ? 32 : 64), result));
 }
@@ -141,8 +176,9 @@ Value wide_limit(Call& c) {
 }
 
 Value rounded_to_integer(Call& c) {
-    return c.give(Scalar::from_double(Type::signed_int(64), c.entry.name.starts_with("lrint") ? std::rint(c.real(0))
-                                                                                              : std::round(c.real(0))));
+    return c.give(Scalar::from_double(Type::signed_int(64), c.entry.name.find("rint") != std::string_view::npos
+                                                                ? std::rint(c.real(0))
+                                                                : std::round(c.real(0))));
 }
 
 Value scaled_by_two(Call& c) {
@@ -153,7 +189,7 @@ Value scaled_by_two(Call& c) {
 }
 
 Value fused_product(Call& c) {
-    if (std::ranges::all_of(c.args, [](const Value& arg) { return arg->number.type == Type::floating(32); })) {
+    if (are_all_single(c)) {
         const auto single = [&](size_t i) { return static_cast<float>(c.real(i)); };
         return c.give(Scalar::from_double(Type::floating(32), std::fma(single(0), single(1), single(2))));
     }
@@ -175,12 +211,24 @@ Value split_real(Call& c) {
     return c.give(Scalar::from_double(Type::floating(c.args[0]->number.type == Type::floating(32) ? 32 : 64), rest));
 }
 
+template <int (*count)(uint64_t)>
 Value count_bits(Call& c) {
-    const auto bits = static_cast<uint64_t>(c.integer(0));
-    return c.give_int(c.entry.name.starts_with("__builtin_clz")
-                          ? std::countl_zero(bits) - (64 - c.args[0]->number.type.bits)
-                      : c.entry.name.starts_with("__builtin_ctz") ? std::countr_zero(bits)
-                                                                  : std::popcount(bits));
+    return c.give_int(count(c.integer(0)));
+}
+
+Value next_real(Call& c) {
+    if (are_all_single(c)) {
+        return c.give(Scalar::from_double(
+            Type::floating(32), std::nextafter(static_cast<float>(c.real(0)), static_cast<float>(c.real(1)))));
+    }
+    return c.give(Scalar::from_double(Type::floating(64), std::nextafter(c.real(0), c.real(1))));
+}
+
+Value length_in_space(Call& c) {
+    const auto single = [&](size_t i) { return static_cast<float>(c.real(i)); };
+    return c.give(are_all_single(c)
+                      ? Scalar::from_double(Type::floating(32), std::hypot(single(0), single(1), single(2)))
+                      : Scalar::from_double(Type::floating(64), std::hypot(c.real(0), c.real(1), c.real(2))));
 }
 
 Value magnitude(Call& c) {
@@ -249,7 +297,10 @@ double float_limit(std::string_view name) {
     if (name == "max" || name == "lowest") {
         return name == "max" ? Limits::max() : Limits::lowest();
     }
-    if (name == "quiet_NaN") {
+    if (name == "denorm_min" || name == "round_error") {
+        return name == "denorm_min" ? Limits::denorm_min() : Limits::round_error();
+    }
+    if (name.ends_with("NaN")) {
         return Limits::quiet_NaN();
     }
     return name == "min" ? Limits::min() : name == "epsilon" ? Limits::epsilon() : Limits::infinity();
@@ -267,16 +318,33 @@ Value numeric_limit(Call& c) {
                                                       : Scalar{type});
 }
 
+/// A member of `numeric_limits` that is the same for all integers.
+struct LimitsFact {
+    std::string_view name;
+    int of_integer = 0;
+    int of_float = 0;
+    int of_double = 0;
+};
+
+constexpr LimitsFact limits_facts[] = {
+    {"max_digits10", 0, 9, 17},     {"max_exponent", 0, 128, 1024},   {"min_exponent", 0, -125, -1021},
+    {"max_exponent10", 0, 38, 308}, {"min_exponent10", 0, -37, -307}, {"radix", 2, 2, 2},
+    {"is_specialized", 1, 1, 1},    {"is_bounded", 1, 1, 1},          {"is_integer", 1, 0, 0},
+    {"is_exact", 1, 0, 0},          {"is_iec559", 0, 1, 1},           {"has_infinity", 0, 1, 1},
+    {"has_quiet_NaN", 0, 1, 1}};
+
 Value limits_fact(Call& c) {
     const Type type = c.type->element()->number;
-    if (c.entry.name == "max_digits10") {
-        return c.give_int(!type.is_float() ? 0 : type.bits == 32 ? 9 : 17);
-    }
-    if (c.entry.name == "digits") {
-        return c.give_int(type.is_float() ? (type.bits == 32 ? 24 : 53) : type.bits - (type.is_int() ? 1 : 0));
-    }
-    return c.give_bool(c.entry.name == "is_signed" ? type.is_int() || type.is_float()
-                                                   : type.is_float() == (c.entry.name == "has_infinity"));
+    const LimitsFact& fact = *std::ranges::find(limits_facts, c.entry.name, &LimitsFact::name);
+    const int value = !type.is_float() ? fact.of_integer : type.bits == 32 ? fact.of_float : fact.of_double;
+    return fact.name.starts_with("is_") || fact.name.starts_with("has_") ? c.give_bool(value != 0) : c.give_int(value);
+}
+
+Value count_digits(Call& c) {
+    const Type type = c.type->element()->number;
+    const int bits = type.is_float() ? (type.bits == 32 ? 24 : 53) : type.bits - (type.is_int() ? 1 : 0);
+    return c.give_int(
+        c.entry.name == "digits" ? bits : static_cast<int>((bits - (type.is_float() ? 1 : 0)) * std::log10(2.0)));
 }
 
 Value check_assertion(Call& c) {
@@ -309,12 +377,20 @@ constexpr ApiEntry numeric_rows[] = {
     {"std", "isinf", "(double x)", "", [](Call& c) { return c.give_bool(std::isinf(c.real(0))); }},
     {"std", "isfinite", "(double x)", "", [](Call& c) { return c.give_bool(std::isfinite(c.real(0))); }},
     {"std", "signbit", "(double x)", "", [](Call& c) { return c.give_bool(std::signbit(c.real(0))); }},
-    {"C", "__builtin_clz", "(uint32_t bits)", "", count_bits},
-    {"C", "__builtin_ctz", "(uint32_t bits)", "", count_bits},
-    {"C", "__builtin_popcount", "(uint32_t bits)", "", count_bits},
-    {"C", "__builtin_clzll", "(uint64_t bits)", "", count_bits},
-    {"C", "__builtin_ctzll", "(uint64_t bits)", "", count_bits},
-    {"C", "__builtin_popcountll", "(uint64_t bits)", "", count_bits},
+    {"std", "__leading_zeros", "(uint64_t bits)", "", count_bits<std::countl_zero<uint64_t>>},
+    {"std", "__trailing_zeros", "(uint64_t bits)", "", count_bits<std::countr_zero<uint64_t>>},
+    {"std", "__ones", "(uint64_t bits)", "", count_bits<std::popcount<uint64_t>>},
+    {"C", "nextafter", "(double x, double towards)", "", next_real},
+    {"C", "nextafterf", "(float x, float towards)", "", next_real},
+    {"std", "nextafter", "(number x, number towards)", "", next_real},
+    {"std", "hypot", "(number x, number y, number z)", "", length_in_space},
+    {"C", "scalbn", "(double x, int power)", "", scaled_by_two},
+    {"C", "scalbnf", "(float x, int power)", "", scaled_by_two},
+    {"std", "scalbn", "(number x, int power)", "", scaled_by_two},
+    {"C", "llroundf", "(float x)", "", rounded_to_integer},
+    {"C", "llrint", "(double x)", "", rounded_to_integer},
+    {"C", "isfinite", "(double x)", "", [](Call& c) { return c.give_bool(std::isfinite(c.real(0))); }},
+    {"C", "signbit", "(double x)", "", [](Call& c) { return c.give_bool(std::signbit(c.real(0))); }},
     {"C", "labs", "(int64_t x)", "", magnitude},
     {"C", "llabs", "(int64_t x)", "", magnitude},
     {"C", "lrintf", "(float x)", "", rounded_to_integer},
@@ -330,7 +406,6 @@ constexpr ApiEntry numeric_rows[] = {
     {"C", "modff", "(float x, any whole)", "", split_real},
     {"C", "isnan", "(double x)", "", [](Call& c) { return c.give_bool(std::isnan(c.real(0))); }},
     {"C", "isinf", "(double x)", "", [](Call& c) { return c.give_bool(std::isinf(c.real(0))); }},
-    {"limits", "max_digits10", "", "", limits_fact},
     {"C", "assert", "(any condition)", "", check_assertion},
     {"std", "min", "<T?>(number a, number b)", "", least_or_greatest},
     {"std", "max", "<T?>(number a, number b)", "", least_or_greatest},
@@ -338,11 +413,12 @@ constexpr ApiEntry numeric_rows[] = {
     {"std", "max", "<T?>(any list)", "", least_or_greatest},
     {"std", "min", "<T?>(any a, any b, function less)", "", least_or_greatest},
     {"std", "max", "<T?>(any a, any b, function less)", "", least_or_greatest},
-    {"limits", "digits", "", "", limits_fact},
-    {"limits", "is_signed", "", "", limits_fact},
-    {"limits", "is_integer", "", "", limits_fact},
-    {"limits", "has_infinity", "", "", limits_fact},
+    {"limits", "digits", "", "", count_digits},
+    {"limits", "digits10", "", "", count_digits},
+    {"limits", "is_signed", "", "",
+     [](Call& c) { return c.give_bool(c.type->element()->number.is_int() || c.type->element()->number.is_float()); }},
     {"std", "clamp", "<T?>(number value, number low, number high)", "", clamp_number},
+    {"std", "clamp", "<T?>(any value, any low, any high, function less)", "", clamp_number},
     {"std", "numeric_limits", "<T>", "", nullptr, limits_type},
 };
 
@@ -360,10 +436,14 @@ ApiRows numeric_api() {
             all.push_back({"C", f.single_name, f.of_one ? "(float x)" : "(float x, float y)", "", real_function});
             all.push_back({"std", f.name, f.of_one ? "(number x)" : "(number x, number y)", "", real_function});
         }
+        for (const LimitsFact& fact : limits_facts) {
+            all.push_back({"limits", fact.name, "", "", limits_fact});
+        }
         for (const NumericConstant& constant : numeric_constants) {
             all.push_back({"C", constant.name, "", "", numeric_constant});
         }
-        for (const std::string_view name : {"min", "max", "lowest", "epsilon", "infinity", "quiet_NaN"}) {
+        for (const std::string_view name : {"min", "max", "lowest", "epsilon", "infinity", "quiet_NaN", "signaling_NaN",
+                                            "denorm_min", "round_error"}) {
             all.push_back({"limits", name, "static ()", "", numeric_limit});
         }
         return all;

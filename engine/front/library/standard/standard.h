@@ -45,8 +45,22 @@ SourceRows program_sources();
 
 // These join the table as parts of those above.
 ApiRows memory_api();
+ApiRows number_text_api();
+ApiRows special_api();
+SourceRows c_sources();
 SourceRows clock_sources();
+SourceRows holder_sources();
+SourceRows math_sources();
+SourceRows order_sources();
+SourceRows search_sources();
 SourceRows utility_sources();
+
+/// Keeps the text for good. For building the table only, which one thread does.
+SourceRow made_row(std::string_view name, std::string source, std::string_view owner = "std");
+/// A family has several names, separated by spaces, and one text, in which `{0}` stands for the name.
+std::vector<SourceRow> rows_of_families(SourceRows families);
+/// A pair or tuple.
+Value give_tuple(const Call& c, Values parts);
 
 template <typename Row>
 std::vector<Row> joined_rows(std::initializer_list<std::span<const Row>> parts) {

@@ -162,6 +162,22 @@ Value read_line(Call& c) {
     return c.args[0];
 }
 
+/// `get`, `peek` and `ignore`.
+Value read_character(Call& c) {
+    int character = EOF;
+    read_from(c.interpreter, c.self, [&](std::istream& in) {
+        if (c.entry.name == "ignore") {
+            in.ignore(c.has(0) ? c.integer(0) : 1, c.has(1) ? static_cast<int>(c.integer(1)) : EOF);
+        } else {
+            character = c.entry.name == "peek" ? in.peek() : in.get();
+        }
+    });
+    if (c.entry.name == "get" && c.has(0) && character != EOF) {
+        c.interpreter.assign(c.args[0], c.give_int(character), c.span);
+    }
+    return c.has(0) || c.entry.name == "ignore" ? c.self : c.give_int(character);
+}
+
 /// What a manipulator such as `std::setw` does.
 Value set_format(Call& c) {
     using Flags = std::ios;
@@ -176,6 +192,16 @@ Value set_format(Call& c) {
         {"showpos", Flags::showpos, Flags::showpos},
         {"uppercase", Flags::uppercase, Flags::uppercase},
         {"noboolalpha", {}, Flags::boolalpha},
+        {"hexfloat", Flags::floatfield, Flags::floatfield},
+        {"noshowpos", {}, Flags::showpos},
+        {"showpoint", Flags::showpoint, Flags::showpoint},
+        {"noshowpoint", {}, Flags::showpoint},
+        {"showbase", Flags::showbase, Flags::showbase},
+        {"noshowbase", {}, Flags::showbase},
+        {"nouppercase", {}, Flags::uppercase},
+        {"skipws", Flags::skipws, Flags::skipws},
+        {"noskipws", {}, Flags::skipws},
+        {"internal", Flags::internal, Flags::adjustfield},
         {"left", Flags::left, Flags::adjustfield},
         {"right", Flags::right, Flags::adjustfield}};
 
@@ -336,6 +362,14 @@ constexpr ApiEntry stream_rows[] = {
     {"ostream", "eof", "()", "", [](Call& c) { return c.give_bool(state_of(c.self).has_ended); }},
     {"ostream", "width", "(int width = none)", "", set_measure},
     {"ostream", "precision", "(int digits = none)", "", set_measure},
+    {"ostream", "get", "(any character = none)", "", read_character},
+    {"ostream", "peek", "()", "", read_character},
+    {"ostream", "ignore", "(int64_t count = 1, int last = none)", "", read_character},
+    {"ostream", "fill", "(char character)", "",
+     [](Call& c) { return c.give_int(std::exchange(state_of(c.self).fill, static_cast<char>(c.integer(0)))); }},
+    {"ostream", "tellp", "()", "",
+     [](Call& c) { return c.give(Scalar{Type::signed_int(64), std::ssize(c.self->text)}); }},
+    {"C", "putc", "(int character, ostream file)", "", put_text},
     {"ostream", "put", "(char character)", "", put_text},
     {"ostream", "write", "(any data, size_t count)", "", write_block},
     {"ostream", "is_open", "()", "", [](Call& c) { return c.give_bool(state_of(c.self).is_open); }},
@@ -356,6 +390,7 @@ constexpr ApiEntry stream_rows[] = {
     {"C", "putchar", "(int character)", "", put_text},
     {"C", "vprintf", "(string format, any list)", "", print_formatted},
     {"C", "vfprintf", "(ostream stream, string format, any list)", "", print_formatted},
+    {"C", "vsprintf", "(any array, string format, any list)", "", print_into_array},
     {"C", "vsnprintf", "(any array, size_t size, string format, any list)", "", print_into_array},
     {"ostream", "flush", "()", "", [](Call& c) { return c.self; }},
     {"ostream", "__set", "(string name, int amount)", "", set_format},

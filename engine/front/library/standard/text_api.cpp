@@ -5,7 +5,6 @@
 #include "engine/front/library/standard/standard.h"
 
 #include <cctype>
-#include <sstream>
 
 namespace lw::front {
 namespace {
@@ -89,6 +88,15 @@ Value substring(Call& c) {
     return c.give(c.self->text.substr(position_in_text(c, true), c.has(1) ? c.integer(1) : std::string::npos));
 }
 
+/// Of the first argument, with a position and a count after it.
+std::string part_of_argument(const Call& c) {
+    if (static_cast<size_t>(c.integer(1)) > c.text(0).size()) {
+        c.interpreter.throw_standard("out_of_range",
+                                     Rejection(c.span, "position {} lies outside this string", c.integer(1)));
+    }
+    return c.text(0).substr(c.integer(1), c.integer(2));
+}
+
 Value text_length(Call& c) {
     return c.give_size(c.self->text.size());
 }
@@ -147,27 +155,6 @@ Value compare_texts(Call& c) {
     return c.give_int(order < 0 ? -1 : order > 0 ? 1 : 0);
 }
 
-/// `stoi`, `atof` and their kin. Those of C give zero for what is no number.
-Value number_from_text(Call& c) {
-    const char letter = c.entry.name.back();
-    const Type type = letter == 'i'             ? Type::index()
-                      : c.entry.name == "stoul" ? Type::unsigned_int(64)
-                      : letter == 'l'           ? Type::signed_int(64)
-                                                : Type::floating(c.entry.name == "stof" ? 32 : 64);
-    std::istringstream in(c.text(0));
-    in.imbue(std::locale::classic());
-    double real = 0;
-    int64_t whole = 0;
-    const bool is_read = type.is_float() ? static_cast<bool>(in >> real)
-                                         : in >> whole && represents(type, Scalar{Type::signed_int(64), whole});
-    if (!is_read && c.entry.owner == "std") {
-        c.interpreter.throw_standard(
-            "invalid_argument",
-            Rejection(c.args[0].span, "'std::{}' cannot read \"{}\" as a number", c.entry.name, c.text(0)));
-    }
-    return c.give(type.is_float() ? Scalar::from_double(type, real) : Scalar::from_int(type, whole));
-}
-
 template <int (*function)(int)>
 Value on_character(Call& c) {
     constexpr int64_t last_ascii = 127;
@@ -205,6 +192,23 @@ constexpr ApiEntry text_rows[] = {
     {"string", "end", "()", "", text_iterator},
     {"string", "cend", "()", "", text_iterator},
     {"string", "rend", "()", "", text_iterator},
+    {"string", "crbegin", "()", "", text_iterator},
+    {"string", "crend", "()", "", text_iterator},
+    {"string", "string", "(string text, size_t position, size_t count)", "",
+     [](Call& c) { return c.give(part_of_argument(c)); }},
+    {"string", "append", "(string text, size_t position, size_t count)", "",
+     [](Call& c) { return splice_text(c, c.self->text.size(), 0, part_of_argument(c)); }},
+    {"string", "assign", "(any first, any last_or_count)", "",
+     [](Call& c) { return splice_text(c, 0, std::string::npos, text_from_two(c)->text); }},
+    {"string", "swap", "(any other)", "",
+     [](Call& c) {
+         const Value mine = c.give(c.self->text);
+         c.interpreter.assign(c.self, c.args[0], c.span);
+         c.interpreter.assign(c.args[0], mine, c.span);
+         return c.give_nothing();
+     }},
+    {"string", "capacity", "()", "", text_length},
+    {"string", "shrink_to_fit", "()", "", [](Call& c) { return c.give_nothing(); }},
     {"string", "resize", "(size_t count, char character = 0)", "", resize_text},
     {"string", "size", "()", "", text_length},
     {"string", "length", "()", "", text_length},
@@ -278,22 +282,17 @@ constexpr ApiEntry text_rows[] = {
     {"string", "reserve", "(size_t count)", "", [](Call& c) { return c.give_nothing(); }},
     {"string", "npos", "", "", [](Call& c) { return c.give_size(std::string::npos); }},
     {"std", "to_string", "(number value)", "", number_to_string},
-    {"std", "stoi", "(string text)", "", number_from_text},
-    {"std", "stol", "(string text)", "", number_from_text},
-    {"std", "stoll", "(string text)", "", number_from_text},
-    {"std", "stof", "(string text)", "", number_from_text},
-    {"std", "stod", "(string text)", "", number_from_text},
 
-    {"C", "atoi", "(string text)", "", number_from_text},
-    {"C", "atol", "(string text)", "", number_from_text},
-    {"C", "atof", "(string text)", "", number_from_text},
     {"C", "strlen", "(string text)", "", [](Call& c) { return c.give_size(c.text(0).size()); }},
     {"C", "strcmp", "(string a, string b)", "", compare_texts},
     {"C", "strncmp", "(string a, string b, size_t count)", "", compare_texts},
     {"C", "strchr", "(string text, int character)", "", find_in_c_text},
     {"C", "strrchr", "(string text, int character)", "", find_in_c_text},
     {"C", "strstr", "(string text, string part)", "", find_in_c_text},
-    {"std", "stoul", "(string text)", "", number_from_text},
+    {"C", "isprint", "(int character)", "", on_character<::isprint>},
+    {"C", "isgraph", "(int character)", "", on_character<::isgraph>},
+    {"C", "iscntrl", "(int character)", "", on_character<::iscntrl>},
+    {"C", "isblank", "(int character)", "", on_character<::isblank>},
     {"C", "isupper", "(int character)", "", on_character<::isupper>},
     {"C", "islower", "(int character)", "", on_character<::islower>},
     {"C", "ispunct", "(int character)", "", on_character<::ispunct>},

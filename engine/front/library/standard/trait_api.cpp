@@ -19,7 +19,21 @@ bool is_number_type(const HostType* type) {
     return type->is(Kind::Number);
 }
 
+bool is_trivially_copyable(const HostType* type) {
+    if (const Class* of = type->definition; of && type->is(Kind::Class)) {
+        return !of->copy_constructor && !of->move_constructor && !of->destructor &&
+               std::ranges::all_of(of->fields, is_trivially_copyable, &Class::Field::type);
+    }
+    return type->is(Kind::Array) ? is_trivially_copyable(type->element())
+                                 : type->is_arithmetic() || type->is(Kind::Enum) || type->is(Kind::Pointer) ||
+                                       type->is(Kind::Text) || type->is(Kind::Type);
+}
+
 constexpr Trait traits[] = {
+    {"is_trivially_copyable_v", 1,
+     [](Interpreter&, const HostType* a, const HostType*) { return is_trivially_copyable(a); }},
+    {"__is_lambda_v", 1,
+     [](Interpreter&, const HostType* a, const HostType*) { return a == plain_type(Kind::Callable); }},
     {"is_same_v", 2, [](Interpreter&, const HostType* a, const HostType* b) { return a == b; }},
     {"is_base_of_v", 2, [](Interpreter&, const HostType* a, const HostType* b) { return distance_to_base(b, a) >= 0; }},
     {"is_convertible_v", 2,
@@ -62,6 +76,20 @@ Value test_trait(Call& c) {
                         trait.arity == 1 ? "a type" : "two types");
     }
     return c.give_bool(trait.holds(c.interpreter, arguments.front().type, arguments.back().type));
+}
+
+/// Whether the other types suit the parameters of the first, if that is a `std::function`.
+Value suit_signature(Call& c) {
+    const TemplateArguments& given = c.template_arguments;
+    if (given.empty() || !given[0].type || !given[0].type->is(Kind::Callable)) {
+        return c.give_bool(true);
+    }
+    const std::vector<const HostType*>& signature = given[0].type->arguments;
+    bool suits = signature.size() == given.size();
+    for (size_t i = 1; suits && i < given.size(); i++) {
+        suits = given[i].type && c.interpreter.rank(c.interpreter.make(given[i].type, {}), signature[i]) != Rank::None;
+    }
+    return c.give_bool(suits);
 }
 
 Value length_of_tuple(Call& c) {
@@ -121,6 +149,8 @@ constexpr ApiEntry trait_type_rows[] = {
     {"std", "remove_reference_t", "<T>", "", nullptr, same_type},
     {"std", "remove_const_t", "<T>", "", nullptr, same_type},
     {"std", "remove_cv_t", "<T>", "", nullptr, same_type},
+    {"std", "remove_volatile_t", "<T>", "", nullptr, same_type},
+    {"std", "add_const_t", "<T>", "", nullptr, same_type},
     {"std", "remove_pointer_t", "<T>", "", nullptr, inner_type},
     {"std", "remove_extent_t", "<T>", "", nullptr, inner_type},
     {"std", "make_signed_t", "<T>", "", nullptr, integer_type_for},
@@ -153,6 +183,39 @@ constexpr SourceRow trait_classes[] = {
     {"disjunction", "template <class... T> struct disjunction : bool_constant<(T::value || ...)> {};"},
     {"conjunction_v", "template <class... T> constexpr bool conjunction_v = (T::value && ...);"},
     {"disjunction_v", "template <class... T> constexpr bool disjunction_v = (T::value || ...);"},
+    {"negation", "template <class T> struct negation : bool_constant<!T::value> {};"},
+    {"negation_v", "template <class T> constexpr bool negation_v = !T::value;"},
+    {"invoke_result",
+     "template <class F, class... A> struct invoke_result { using type = invoke_result_t<F, A...>; };"},
+    {"__callable", R"(template <class V, class F, class... A> struct __callable : false_type {};
+        template <class F, class... A> struct __callable<void_t<invoke_result_t<F, A...>>, F, A...> : true_type {};)"},
+    {"__takes", R"(template <class R, class F, class... A> bool __takes() {
+            if constexpr (__is_lambda_v<F>) return true;
+            else if constexpr (!__callable<void, F, A...>::value) return false;
+            else return __suit_v<F, A...> && (is_void_v<R> || is_convertible_v<invoke_result_t<F, A...>, R>);
+        })"},
+    {"is_invocable_v", "template <class F, class... A> constexpr bool is_invocable_v = __takes<void, F, A...>();"},
+    {"is_invocable_r_v",
+     "template <class R, class F, class... A> constexpr bool is_invocable_r_v = __takes<R, F, A...>();"},
+    {"is_fundamental_v",
+     R"(template <class T> constexpr bool is_fundamental_v = is_arithmetic_v<T> || is_void_v<T> || is_null_pointer_v<T>;)"},
+    {"is_null_pointer_v", "template <class T> constexpr bool is_null_pointer_v = is_same_v<T, nullptr_t>;"},
+    {"rank_v", "template <class T> constexpr size_t rank_v = __shape<T>::rank;"},
+    {"extent_v", "template <class T, size_t d = 0> constexpr size_t extent_v = __shape<T>::extent(d);"},
+    {"remove_all_extents_t", "template <class T> using remove_all_extents_t = typename __shape<T>::type;"},
+    {"__shape", R"(template <class T, bool = is_array_v<T>> struct __shape {
+            using type = T;
+            static constexpr size_t rank = 0;
+            static size_t extent(size_t) { return 0; }
+        };
+        template <class T> struct __shape<T, true> {
+            using inner = __shape<remove_extent_t<T>>;
+            using type = typename inner::type;
+            static constexpr size_t rank = inner::rank + 1;
+            static size_t extent(size_t d) { return d == 0 ? sizeof(T) / sizeof(remove_extent_t<T>) : inner::extent(d - 1); }
+        };)"},
+    {"add_pointer_t", "template <class T> using add_pointer_t = T*;"},
+    {"alignment_of_v", "template <class T> constexpr size_t alignment_of_v = alignof(T);"},
     {"void_t", "template <class... T> using void_t = void;"},
     {"integer_sequence", R"(template <class T, T... i> struct integer_sequence {
         static size_t size() { return sizeof...(i); }
@@ -177,6 +240,7 @@ ApiRows trait_api() {
         for (const Trait& trait : traits) {
             all.push_back({"std", trait.name, "", "", test_trait});
         }
+        all.push_back({"std", "__suit_v", "", "", suit_signature});
         all.push_back({"std", "tuple_size_v", "", "", length_of_tuple});
         all.push_back({"std", "tuple_element_t", "<N, T>", "", nullptr, tuple_element_type});
         return all;
@@ -186,15 +250,18 @@ ApiRows trait_api() {
 
 /// Beside each `name_v` and `name_t` stands the class `name`.
 SourceRows trait_sources() {
-    static std::deque<std::string> texts;
     static const std::vector<SourceRow> rows = [] {
         std::vector<SourceRow> all(std::begin(trait_classes), std::end(trait_classes));
         const auto add = [&](std::string_view suffixed, std::string_view definition) {
             const std::string_view name = suffixed.substr(0, suffixed.size() - 2);
-            all.push_back({name, texts.emplace_back(fmt::format(fmt::runtime(definition), name))});
+            all.push_back(made_row(name, fmt::format(fmt::runtime(definition), name)));
         };
         for (const Trait& trait : traits) {
             add(trait.name, "template <class... T> struct {0} : bool_constant<{0}_v<T...>> {{}};");
+        }
+        for (const std::string_view name :
+             {"is_invocable_v", "is_invocable_r_v", "is_fundamental_v", "is_null_pointer_v"}) {
+            add(name, "template <class... T> struct {0} : bool_constant<{0}_v<T...>> {{}};");
         }
         for (const ApiEntry& row : trait_type_rows) {
             add(row.name, "template <class... T> struct {0} {{ using type = {0}_t<T...>; }};");

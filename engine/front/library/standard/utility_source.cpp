@@ -1,4 +1,4 @@
-// <memory>, <functional>, <stdexcept> and the rarer containers, written in C++.
+// <memory>, <functional>, <stdexcept> and <variant>, written in C++.
 
 #include "engine/front/library/standard/standard.h"
 
@@ -111,6 +111,7 @@ constexpr SourceRow utility_texts[] = {
     {"__placeholder", "template <int n> struct __placeholder {};"},
     {"placeholders", R"(namespace placeholders {
         const __placeholder<0> _1; const __placeholder<1> _2; const __placeholder<2> _3; const __placeholder<3> _4;
+        const __placeholder<4> _5; const __placeholder<5> _6;
      })"},
     {"__bound", R"(template <class T, class... A> T& __bound(T& given, A&...) { return given; }
      template <int n, class... A> auto& __bound(__placeholder<n>&, A&... a) { return std::get<n>(std::tie(a...)); })"},
@@ -125,7 +126,6 @@ constexpr SourceRow utility_texts[] = {
         auto with_first = [&](auto... x) { return std::apply([&](auto... y) { return std::make_tuple(x..., y...); }, b); };
         return std::tuple_cat(std::apply(with_first, a), rest...);
      })"},
-    {"monostate", "struct monostate {};"},
     {"__index_of", R"(template <class U, class... T> size_t __index_of() {
         array<bool, sizeof...(T)> same{is_same_v<U, T>...}, suits{is_convertible_v<U, T>...};
         array<bool, sizeof...(T)> alike{(is_convertible_v<U, T> && is_arithmetic_v<U> == is_arithmetic_v<T> &&
@@ -142,7 +142,11 @@ constexpr SourceRow utility_texts[] = {
             __at = __index_of<U, T...>();
             std::get<(__at)>(__held).push_back(value);
         }
+        using __types = tuple<T...>;
+        template <class U, class... A> U& emplace(A&&... a) { return *this = variant(U(a...)), std::get<U>(*this); }
         size_t index() const { return __at; }
+        bool operator==(const variant& other) const { return __held == other.__held; }
+        bool operator!=(const variant& other) const { return __held != other.__held; }
         auto& __check(size_t wanted) {
             if (wanted != __at) throw bad_variant_access("this variant holds a value of another type");
             return __held;
@@ -151,11 +155,6 @@ constexpr SourceRow utility_texts[] = {
     {"holds_alternative", R"(template <class U, class... T> bool holds_alternative(const variant<T...>& v) {
         return v.index() == __index_of<U, T...>();
      })"},
-    {"get_if", R"(template <class U, class V> U* get_if(V* v) {
-        if (std::holds_alternative<U>(*v)) return &std::get<U>(*v);
-        return nullptr;
-     })"},
-    {"visit", "template <class F, class V> auto visit(F&& f, V&& v) { return f(std::get<(v.index())>(v)); }"},
     {"ostream_iterator", R"(template <class T> struct ostream_iterator {
         ostream* __out;
         string __after;
@@ -172,57 +171,6 @@ constexpr SourceRow utility_texts[] = {
         __inserter& operator++() { return *this; }
      };
      template <class C, class I> __inserter<C, I> inserter(C& all, I at) { return {&all, at}; })"},
-    {"hash", "template <class T> struct hash { size_t operator()(const T& value) const { return value; } };"},
-    {"mutex", "struct mutex { void lock() {} void unlock() {} };"},
-    {"lock_guard", "template <class M> struct lock_guard { lock_guard(M&) {} };"},
-    {"list", R"(template <class T> struct list : deque<T> {
-        list() {}
-        list(initializer_list<T> all) : deque<T>(all.begin(), all.end()) {}
-        template <class A, class B> list(A a, B b) : deque<T>(a, b) {}
-        void reverse() { std::reverse(begin(), end()); }
-        template <class... F> void sort(F... less) { std::stable_sort(begin(), end(), less...); }
-        template <class F> void remove_if(F holds) { erase(std::remove_if(begin(), end(), holds), end()); }
-        void remove(T value) { erase(std::remove(begin(), end(), value), end()); }
-     };)"},
-    {"priority_queue", R"(template <class T, class C = vector<T>, class F = less<T>> struct priority_queue {
-        vector<T> __sorted;
-        F __less;
-        priority_queue() {}
-        explicit priority_queue(F order) : __less(order) {}
-        void push(const T& value) {
-            __sorted.insert(std::lower_bound(__sorted.begin(), __sorted.end(), value, __less), value);
-        }
-        template <class... A> void emplace(A&&... a) { push(T(a...)); }
-        const T& top() const { return __sorted.back(); }
-        void pop() { __sorted.pop_back(); }
-        size_t size() const { return __sorted.size(); }
-        bool empty() const { return __sorted.empty(); }
-     };)"},
-    {"bitset", R"(template <size_t n> struct bitset {
-        array<bool, n> __bits{};
-        bitset(uint64_t value = 0) { for (size_t i = 0; i < n && i < 64; i++) __bits[i] = value >> i & 1; }
-        bool& operator[](size_t i) { return __bits[i]; }
-        bool test(size_t i) const { return __bits[i]; }
-        bitset& set(size_t i, bool value = true) { return __bits[i] = value, *this; }
-        bitset& reset(size_t i) { return set(i, false); }
-        bitset& flip(size_t i) { return set(i, !test(i)); }
-        size_t size() const { return n; }
-        size_t count() const { return std::count(__bits.begin(), __bits.end(), true); }
-        bool any() const { return count() > 0; }
-        bool none() const { return count() == 0; }
-        bool all() const { return count() == n; }
-        uint64_t to_ulong() const {
-            uint64_t value = 0;
-            for (size_t i = n; i-- > 0;) value = value * 2 + __bits[i];
-            return value;
-        }
-        string to_string() const {
-            string text;
-            for (size_t i = n; i-- > 0;) text += __bits[i] ? '1' : '0';
-            return text;
-        }
-        friend ostream& operator<<(ostream& out, bitset b) { return out << b.to_string(); }
-     };)"},
 
     {"ofstream", R"(struct ofstream : ostream {
         ofstream(string path = "", int = 0) : ostream(__file(path, false)) {}
@@ -250,6 +198,21 @@ constexpr SourceRow utility_texts[] = {
     {"length_error", "struct length_error : logic_error { using logic_error::logic_error; };"},
     {"bad_variant_access", "struct bad_variant_access : exception { using exception::exception; };"},
     {"bad_optional_access", "struct bad_optional_access : exception { using exception::exception; };"},
+    {"hash", R"(template <class T> struct hash {
+            size_t operator()(const T& value) const {
+                if constexpr (is_same_v<T, string>) return __hash_bytes(value.c_str(), value.size());
+                else if constexpr (is_floating_point_v<T>) return value == 0 ? 0 : __hash_bytes(&value, sizeof(T));
+                else return size_t(value);
+            }
+        };)"},
+    {"make_from_tuple", R"(template <class T, class U> T make_from_tuple(U&& all) {
+            return std::apply([](auto&... a) { return T(a...); }, all);
+        })"},
+    {"const_pointer_cast",
+     "template <class T> shared_ptr<T> const_pointer_cast(const shared_ptr<T>& from) { return from; }"},
+    {"terminate", "void terminate() { abort(); }"},
+    {"byte", "enum class byte : uint8_t {};"},
+    {"to_integer", "template <class T> T to_integer(byte value) { return T(value); }"},
 };
 
 } // namespace
