@@ -29,6 +29,18 @@ void integers() {
     show(__builtin_ffs(8), __builtin_bswap32(0x01020304), __builtin_bswap64(1), (true ? __builtin_popcountll(7) : 0) / 2);
 }
 
+void built_in() {
+    int product = 0;
+    show(__builtin_mul_overflow(1 << 16, 1 << 15, &product), __builtin_mul_overflow(1 << 16, -(1 << 15), &product));
+    show(sqrtl(2), powl(2, 3), __builtin_fabsf(-1), __builtin_inff(), __builtin_abs(-2));
+    int* grown = (int*)realloc(nullptr, 2 * sizeof(int));
+    grown[1] = 4;
+    grown = (int*)realloc(grown, 4 * sizeof(int));
+    grown[3] = 5;
+    show(grown[1] + grown[3]);
+    free(grown);
+}
+
 void limits() {
     using F = std::numeric_limits<float>;
     show(F::digits10, F::max_exponent, F::denorm_min(), F::is_iec559, F::is_signed, F::has_infinity, F::max_digits10);
@@ -80,6 +92,11 @@ void characters() {
     free(copy);
     std::string a = "first", b(a, 1, 3);
     a.swap(b);
+    a.replace(a.begin(), a.begin() + 1, "xy").insert(a.end(), 2, '!');
+    a.insert(a.begin(), b.begin(), b.begin() + 2);
+    char part[4] = {};
+    a.copy(part, 3, 1);
+    cout << part;
     show(a.append(b, 3, 9));
     show(b.assign(2, '-'));
 }
@@ -97,6 +114,12 @@ void streams() {
     out << std::showbase << std::setbase(16) << 255 << std::dec << std::showpoint << ' ' << 2.0 << std::internal;
     out.fill('0');
     out << ' ' << std::setw(5) << -3;
+    const std::ios::fmtflags before = out.flags();
+    out.setf(std::ios::fixed, std::ios::floatfield);
+    out << ' ' << 1.5;
+    out.flags(before);
+    out.unsetf(std::ios_base::showpoint);
+    out << ' ' << 1.5;
     std::istringstream in("ff  ;a,1 2 3");
     int value = 0;
     char letter = 0;
@@ -106,7 +129,8 @@ void streams() {
     in.ignore(9, ',');
     std::vector<int> rest;
     std::copy(std::istream_iterator<int>(in), std::istream_iterator<int>(), std::back_inserter(rest));
-    show(letter, rest.size(), rest.back());
+    in.clear();
+    show(char(in.seekg(4).get()), letter, rest.size(), rest.back());
 }
 
 int main() {

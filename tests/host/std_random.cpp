@@ -1,6 +1,7 @@
 // Engines and distributions, which give the numbers of libstdc++.
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <iomanip>
 #include <iostream>
 #include <numeric>
@@ -31,6 +32,9 @@ template <class G> void distributions(G engine) {
     draw(std::gamma_distribution<>(3), engine);
     draw(std::geometric_distribution<>(0.1), engine);
     draw(std::poisson_distribution<>(4), engine);
+    draw(std::binomial_distribution<>(6, 0.3), engine);
+    draw(std::binomial_distribution<>(9, 0.9), engine);
+    cout << std::bind(std::uniform_real_distribution<float>(), std::ref(engine))() << ' ';
     draw(std::discrete_distribution<>{1, 2, 3, 4}, engine);
     std::vector<int> all(9);
     std::iota(all.begin(), all.end(), 0);

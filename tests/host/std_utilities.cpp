@@ -51,6 +51,10 @@ void containers() {
     a.unique();
     a.merge(b);
     for (int each : a) show(each);
+    std::map<int, int> mine{{1, 2}}, theirs{{1, 3}, {4, 5}};
+    mine.merge(theirs);
+    std::optional<Size> size(std::in_place, 6, 7);
+    show(mine.size(), theirs.at(1), size->h);
     std::unordered_map<int, int> seen;
     seen.reserve(8);
     show(b.size(), seen.emplace_hint(seen.end(), 1, 2)->second);

@@ -172,6 +172,10 @@ constexpr SourceRow algorithm_texts[] = {
             if (b < a) return {b, a};
             return {a, b};
         }
+        template <class T, class F> pair<T, T> minmax(T a, T b, F less) {
+            if (less(b, a)) return {b, a};
+            return {a, b};
+        }
         template <class T> pair<T, T> minmax(initializer_list<T> all) {
             auto [low, high] = std::minmax_element(all.begin(), all.end());
             return {*low, *high};

@@ -122,6 +122,17 @@ constexpr SourceRow c_texts[] = {
             return nullptr;
         })",
      "C"},
+    {"__builtin_abs", "int __builtin_abs(int x) { return std::abs(x); }", "C"},
+    {"__builtin_inf", "double __builtin_inf() { return HUGE_VAL; }", "C"},
+    {"__builtin_inff", "float __builtin_inff() { return HUGE_VALF; }", "C"},
+    {"__builtin_mul_overflow",
+     R"(template <class A, class B, class T> bool __builtin_mul_overflow(A a, B b, T* product) {
+            uint64_t x = a < 0 ? -uint64_t(a) : a, y = b < 0 ? -uint64_t(b) : b;
+            *product = uint64_t(a) * uint64_t(b);
+            uint64_t most = (a < 0) != (b < 0) ? -uint64_t(numeric_limits<T>::min()) : numeric_limits<T>::max();
+            return x != 0 && y > most / x;
+        })",
+     "C"},
 };
 
 /// Names, separated by spaces, that share one text, in which `{0}` is the name.
@@ -167,7 +178,8 @@ constexpr SourceRow c_families[] = {
 } // namespace
 
 SourceRows c_sources() {
-    static const std::vector<SourceRow> rows = joined_rows<SourceRow>({c_texts, rows_of_families(c_families)});
+    static const std::vector<SourceRow> rows =
+        joined_rows<SourceRow>({c_texts, rows_of_families(c_families), real_function_aliases()});
     return rows;
 }
 

@@ -88,6 +88,11 @@ constexpr SourceRow class_texts[] = {
     {"clog", "ostream clog = stderr;"},
     {"ios", R"(struct ios {
         static constexpr int app = 1, ate = 2, binary = 4, in = 8, out = 16, trunc = 32, beg = 0, cur = 1, end = 2;
+        // As libstdc++ numbers them, since they go to its streams.
+        using fmtflags = int;
+        static constexpr int boolalpha = 1, dec = 2, fixed = 4, hex = 8, internal = 16, left = 32, oct = 64, right = 128,
+            scientific = 256, showbase = 512, showpoint = 1024, showpos = 2048, skipws = 4096, uppercase = 16384,
+            adjustfield = left | right | internal, basefield = dec | oct | hex, floatfield = scientific | fixed;
      };)"},
     {"ios_base", "using ios_base = ios;"},
     {"streamsize", "using streamsize = int64_t;"},
@@ -151,7 +156,7 @@ std::vector<SourceRow> operator_rows() {
 
 SourceRow made_row(std::string_view name, std::string source, std::string_view owner) {
     static std::deque<std::string> texts;
-    return {name, texts.emplace_back(std::move(source)), owner};
+    return {texts.emplace_back(name), texts.emplace_back(std::move(source)), owner};
 }
 
 std::vector<SourceRow> rows_of_families(SourceRows families) {

@@ -276,6 +276,7 @@ constexpr ApiEntry container_rows[] = {
     {"sequence", "rend", "()", "", reversed_end},
     {"sequence", "crend", "()", "", reversed_end},
     {"sequence", "swap", "(any other)", "", swap_values},
+    {"array", "max_size", "()", "", [](Call& c) { return c.give_size(c.self->parts.size()); }},
     {"array", "fill", "(T value)", "", fill_array},
     {"vector", "vector", "(size_t count = 0)", "", make_vector},
     {"vector", "vector", "(any count_or_first, any value_or_last)", "", vector_from_iterators},
@@ -335,7 +336,7 @@ constexpr ApiEntry container_rows[] = {
 
 } // namespace
 
-Value give_tuple(const Call& c, Values parts) {
+Value give_parts(const Call& c, Values parts) {
     std::vector<const HostType*> types;
     for (const Value& part : parts) {
         types.push_back(part->type);

@@ -8,11 +8,14 @@ namespace {
 constexpr SourceRow holder_texts[] = {
     {"nullopt_t", "struct nullopt_t { explicit nullopt_t(int) {} };"},
     {"nullopt", "const nullopt_t nullopt(0);"},
+    {"in_place_t", "struct in_place_t {};"},
+    {"in_place", "const in_place_t in_place;"},
     {"optional", R"(template <class T> struct optional {
             using value_type = T;
             vector<T> __held;
             optional() {}
             optional(nullopt_t) {}
+            template <class... A> explicit optional(in_place_t, A&&... a) { emplace(a...); }
             optional(const T& value) { __held.push_back(value); }
             template <class U, class = enable_if_t<is_convertible_v<U, T>>> optional(const U& value) {
                 __held.push_back(value);

@@ -142,7 +142,7 @@ Value give_insertion(const Call& c, const Ref& element) {
     if (Keyed(c).is_multiple()) {
         return parts[0];
     }
-    return give_tuple(c, parts);
+    return give_parts(c, parts);
 }
 
 Value insert_keyed(Call& c) {
@@ -187,6 +187,19 @@ Value erase_keyed(Call& c) {
     return c.give_size(count);
 }
 
+/// What the map already has stays in the other.
+Value merge_keyed(Call& c) {
+    if (c.args[0]->type != c.type) {
+        throw Rejection(c.args[0].span, "'merge' takes a '{}', but this is '{}'", c.type->name, c.args[0]->type->name);
+    }
+    for (const Ref& element : std::exchange(c.args[0]->parts, {})) {
+        if (!Keyed(c).insert(element).second) {
+            c.args[0]->parts.push_back(element);
+        }
+    }
+    return c.give_nothing();
+}
+
 Value search_keyed(Call& c) {
     const Keyed map(c);
     const Value key = map.as_key(c.args[0]);
@@ -195,7 +208,7 @@ Value search_keyed(Call& c) {
         return map.iterator(map.bound(key, name == "upper_bound"));
     }
     if (name == "equal_range") {
-        return give_tuple(c, {map.iterator(map.bound(key)), map.iterator(map.bound(key, true))});
+        return give_parts(c, {map.iterator(map.bound(key)), map.iterator(map.bound(key, true))});
     }
     const int64_t at = map.find(key);
     return name == "find"    ? map.iterator(at)
@@ -210,6 +223,7 @@ constexpr ApiEntry map_rows[] = {
     {"std", "unordered_set", "<K>", "", nullptr, map_type_for},
     {"std", "multimap", "<K, V>", "", nullptr, map_type_for},
     {"std", "multiset", "<K>", "", nullptr, map_type_for},
+    {"keyed", "merge", "(any other)", "", merge_keyed},
     {"keyed", "reserve", "(size_t count)", "", [](Call& c) { return c.give_nothing(); }},
     {"keyed", "emplace_hint", "(any hint, any first, any... more)", "",
      [](Call& c) {

@@ -1,7 +1,10 @@
 // <cstring> and <cstdlib> on memory, and what smart pointers and `...` need from the interpreter.
 
 #include "engine/front/host/interpreter.h"
+#include "engine/front/host/memory/layout.h"
 #include "engine/front/library/standard/standard.h"
+
+#include <algorithm>
 
 namespace lw::front {
 namespace {
@@ -42,6 +45,21 @@ Value allocate_bytes(Call& c) {
         bytes = INT64_MAX;
     }
     return c.interpreter.allocate(bytes, c.span);
+}
+
+Value reallocate_bytes(Call& c) {
+    Value moved = c.interpreter.allocate(c.integer(1), c.span);
+    const Ref old = c.interpreter.take_from_heap(c.args[0], c.span);
+    if (old && old->type->is_c_array() && !old->type->element()->is(Kind::Void)) {
+        const HostType* element = old->type->element();
+        const Ref block = moved->as<Pointee>().target.lock();
+        const int64_t count = block->number.payload / std::max<int64_t>(layout_of(element, c.span).size, 1);
+        const Value grown = c.interpreter.construct(c.interpreter.types().array_of(element, count, false), {}, c.span);
+        std::copy_n(old->parts.begin(), std::min(count, std::ssize(old->parts)), grown->parts.begin());
+        block->type = grown->type;
+        block->parts = grown->parts;
+    }
+    return moved;
 }
 
 Value free_bytes(Call& c) {
@@ -109,6 +127,7 @@ constexpr ApiEntry memory_rows[] = {
     {"C", "malloc", "(size_t bytes)", "", allocate_bytes},
     {"C", "calloc", "(size_t count, size_t bytes)", "", allocate_bytes},
     {"C", "aligned_alloc", "(size_t alignment, size_t bytes)", "", allocate_bytes},
+    {"C", "realloc", "(any pointer, size_t bytes)", "", reallocate_bytes},
     {"C", "free", "(any pointer)", "", free_bytes},
     {"std", "__hash_bytes", "(any data, size_t count)", "",
      [](Call& c) {

@@ -46,7 +46,7 @@ Value variable_behind(const Call& c, const Value& given) {
 
 Value scan_for_c(Call& c) {
     const ScannedNumber number = scan_number(c.text(0), c.template_type(), c.integer(1));
-    return give_tuple(c, {c.give(number.value), c.give_size(number.length), c.give_bool(number.overflows)});
+    return give_parts(c, {c.give(number.value), c.give_size(number.length), c.give_bool(number.overflows)});
 }
 
 /// `stoi`, `atof` and their kin. Those of C give zero for what is no number.

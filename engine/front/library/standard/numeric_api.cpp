@@ -3,6 +3,7 @@
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/api.h"
 #include "engine/front/library/halide_values.h"
+#include "engine/front/library/standard/standard.h"
 
 #include <algorithm>
 #include <bit>
@@ -423,6 +424,24 @@ constexpr ApiEntry numeric_rows[] = {
 };
 
 } // namespace
+
+std::vector<SourceRow> real_function_aliases() {
+    std::vector<SourceRow> rows;
+    for (const RealFunction& f : real_functions) {
+        const auto add = [&](const std::string& name, std::string_view type) {
+            rows.push_back(
+                made_row(name,
+                         fmt::format(fmt::runtime(f.of_one ? "{0} {1}({0} x) {{ return std::{2}(x); }}"
+                                                           : "{0} {1}({0} x, {0} y) {{ return std::{2}(x, y); }}"),
+                                     type, name, f.name),
+                         "C"));
+        };
+        add(fmt::format("{}l", f.name), "double");
+        add(fmt::format("__builtin_{}", f.name), "double");
+        add(fmt::format("__builtin_{}", f.single_name), "float");
+    }
+    return rows;
+}
 
 ApiRows numeric_api() {
     static const std::vector<ApiEntry> rows = [] {

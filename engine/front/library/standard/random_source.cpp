@@ -295,6 +295,19 @@ constexpr SourceRow random_texts[] = {
                 return std::lower_bound(__sums.begin(), __sums.end() - 1, __unit<double>(draw)) - __sums.begin();
             }
         };)"},
+    {"binomial_distribution", R"(template <class T = int> struct binomial_distribution {
+            T __trials;
+            double __chance;
+            binomial_distribution(T trials = 1, double chance = 0.5) : __trials(trials), __chance(chance) {}
+            template <class G> T operator()(G& draw) {
+                double rarer = std::min(__chance, 1 - __chance), waited = 0;
+                if (__trials * rarer >= 8) throw "a binomial distribution with a mean of 8 or more is not supported yet";
+                T count = 0;
+                while (count < __trials && (waited += -std::log(1 - __unit<double>(draw)) / (__trials - count)) <= -std::log(1 - rarer))
+                    count++;
+                return rarer == __chance ? count : __trials - count;
+            }
+        };)"},
 };
 
 } // namespace

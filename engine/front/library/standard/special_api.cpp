@@ -39,7 +39,7 @@ Value of_complex(const Call& c) {
     for (const auto& [name, function] : functions) {
         if (name == c.text(0)) {
             const Z z = function(argument(1), argument(3));
-            return give_tuple(
+            return give_parts(
                 c, {c.give(Scalar::from_double(type, z.real())), c.give(Scalar::from_double(type, z.imag()))});
         }
     }

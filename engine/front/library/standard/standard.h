@@ -59,8 +59,10 @@ SourceRows utility_sources();
 SourceRow made_row(std::string_view name, std::string source, std::string_view owner = "std");
 /// A family has several names, separated by spaces, and one text, in which `{0}` stands for the name.
 std::vector<SourceRow> rows_of_families(SourceRows families);
+/// The functions of <cmath> for `long double`, and as g++ has them built in.
+std::vector<SourceRow> real_function_aliases();
 /// A pair or tuple.
-Value give_tuple(const Call& c, Values parts);
+Value give_parts(const Call& c, Values parts);
 
 template <typename Row>
 std::vector<Row> joined_rows(std::initializer_list<std::span<const Row>> parts) {

@@ -327,6 +327,18 @@ Value set_measure(Call& c) {
         measure, c.has(0) ? static_cast<int>(std::clamp<int64_t>(c.integer(0), 0, widest_field)) : measure));
 }
 
+/// `flags`, `setf` and `unsetf`, which give the flags as they were.
+Value change_flags(Call& c) {
+    std::ios::fmtflags& flags = state_of(c.self).flags;
+    const auto before = static_cast<int64_t>(flags);
+    if (c.has(0)) {
+        const int64_t group = c.entry.name == "flags" ? -1 : c.args.back()->number.payload;
+        flags =
+            static_cast<std::ios::fmtflags>((before & ~group) | (c.entry.name == "unsetf" ? 0 : c.integer(0) & group));
+    }
+    return c.give_int(before);
+}
+
 Value close_file(Call& c) {
     state_of(c.self.object ? c.self : c.args[0]).is_open = false;
     return c.give_int(0);
@@ -370,6 +382,15 @@ constexpr ApiEntry stream_rows[] = {
     {"ostream", "tellp", "()", "",
      [](Call& c) { return c.give(Scalar{Type::signed_int(64), std::ssize(c.self->text)}); }},
     {"C", "putc", "(int character, ostream file)", "", put_text},
+    {"ostream", "flags", "(int flags = none)", "", change_flags},
+    {"ostream", "setf", "(int flags, int group = none)", "", change_flags},
+    {"ostream", "unsetf", "(int flags)", "", change_flags},
+    {"ostream", "seekg", "(size_t position)", "",
+     [](Call& c) {
+         state_of(c.self).read = c.integer(0);
+         state_of(c.self).has_ended = false;
+         return c.self;
+     }},
     {"ostream", "put", "(char character)", "", put_text},
     {"ostream", "write", "(any data, size_t count)", "", write_block},
     {"ostream", "is_open", "()", "", [](Call& c) { return c.give_bool(state_of(c.self).is_open); }},

@@ -70,6 +70,17 @@ Value erase_text(Call& c) {
     return c.args[0];
 }
 
+/// Turns the first two arguments from iterators, if they are such, into a position and a count.
+void count_from_iterators(Call& c) {
+    if (c.args[0].kind() == Kind::Pointer) {
+        const size_t first = position_of_iterator(c, 0);
+        c.args[1] = c.give_size(position_of_iterator(c, 1) - first);
+        c.args[0] = c.give_size(first);
+    }
+    c.args[0] = c.interpreter.convert(c.args[0], size_type());
+    c.args[1] = c.interpreter.convert(c.args[1], size_type());
+}
+
 Value resize_text(Call& c) {
     c.interpreter.spend(c.span, static_cast<int64_t>(static_cast<uint64_t>(c.integer(0)) / 8));
     c.self->text.resize(c.integer(0), c.has(1) ? static_cast<char>(c.integer(1)) : '\0');
@@ -141,6 +152,24 @@ Value repeated_character(Call& c) {
 
 Value text_from_two(Call& c) {
     return Interpreter::decay(c.args[0])->type->is_arithmetic() ? repeated_character(c) : text_between(c);
+}
+
+Value insert_several(Call& c) {
+    const Value given = c.args[0];
+    const bool is_iterator = given.kind() == Kind::Pointer;
+    c.args[0] = is_iterator ? c.give_size(position_of_iterator(c, 0)) : c.interpreter.convert(given, size_type());
+    const size_t position = position_in_text(c, true);
+    c.args.erase(c.args.begin());
+    const Value whole = splice_text(c, position, 0, text_from_two(c)->text);
+    return is_iterator ? given : whole;
+}
+
+Value copy_out(Call& c) {
+    const Value target = c.args[0];
+    c.args = {c.self, c.has(2) ? c.args[2] : c.give_size(0), c.args[1]};
+    const std::string part = part_of_argument(c);
+    c.interpreter.write_bytes(target, part, c.span);
+    return c.give_size(part.size());
 }
 
 Value last_character(Call& c) {
@@ -261,18 +290,17 @@ constexpr ApiEntry text_rows[] = {
          return splice_text(c, position_in_text(c, true),
                             c.has(1) ? c.interpreter.to_integer(c.args[1]) : std::string::npos, "");
      }},
-    {"string", "insert", "(size_t position, size_t count, char character)", "",
-     [](Call& c) {
-         const size_t position = position_in_text(c, true);
-         c.args.erase(c.args.begin());
-         return splice_text(c, position, 0, repeated_character(c)->text);
-     }},
+    {"string", "insert", "(any position, any first_or_count, any last_or_character)", "", insert_several},
     {"string", "compare", "(size_t position, size_t count, string other)", "",
      [](Call& c) {
          return c.give_int(std::clamp(c.self->text.compare(position_in_text(c, true), c.integer(1), c.text(2)), -1, 1));
      }},
-    {"string", "replace", "(size_t position, size_t count, string text)", "",
-     [](Call& c) { return splice_text(c, position_in_text(c, true), c.integer(1), c.text(2)); }},
+    {"string", "replace", "(any position_or_first, any count_or_last, string text)", "",
+     [](Call& c) {
+         count_from_iterators(c);
+         return splice_text(c, position_in_text(c, true), c.integer(1), c.text(2));
+     }},
+    {"string", "copy", "(any target, size_t count, size_t position = 0)", "", copy_out},
     {"string", "assign", "(string text)", "", [](Call& c) { return splice_text(c, 0, std::string::npos, c.text(0)); }},
     {"string", "remove_prefix", "(size_t count)", "",
      [](Call& c) { return splice_text(c, 0, position_in_text(c, true), ""); }},

@@ -114,6 +114,7 @@ constexpr SourceRow utility_texts[] = {
         const __placeholder<4> _5; const __placeholder<5> _6;
      })"},
     {"__bound", R"(template <class T, class... A> T& __bound(T& given, A&...) { return given; }
+     template <class T, class... A> T& __bound(reference_wrapper<T>& given, A&...) { return given.get(); }
      template <int n, class... A> auto& __bound(__placeholder<n>&, A&... a) { return std::get<n>(std::tie(a...)); })"},
     {"bind", R"(template <class F, class... B> auto bind(F f, B... given) {
         return [=](auto&&... a) mutable {
