@@ -105,7 +105,8 @@ constexpr MissingNames missing_names[] = {
          "HALIDE_DEBUG_UNMATCHED_RULES HALIDE_FUZZ_TEST_RULES HALIDE_RUNTIME_BUFFER_ALLOCATION_ALIGNMENT "
          "HALIDE_RUNTIME_BUFFER_CHECK_INDICES HALIDE_RUNTIME_BUFFER_USE_ALIGNED_ALLOC"},
     {"", runtime_names, own_engine},
-    {"std", "span thread async future regex wstring gslice ranlux24 ranlux48 knuth_b"},
+    {"std", "span thread async future regex wstring gslice sample from_chars to_chars unordered_multimap "
+            "unordered_multiset is_constructible_v ranlux24 ranlux48 knuth_b"},
 };
 
 } // namespace

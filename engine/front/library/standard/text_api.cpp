@@ -250,6 +250,7 @@ constexpr ApiEntry text_rows[] = {
     {"string", "front", "()", "", [](Call& c) { return c.interpreter.element(c.self, 0, c.span); }},
     {"string", "back", "()", "", last_character},
     {"string", "pop_back", "()", "", last_character},
+    {"string", "substr", "()", "", [](Call& c) { return c.give(c.self->text); }},
     {"string", "substr", "(size_t position, size_t count = npos)", "", substring},
     {"string", "compare", "(string other)", "", compare_texts},
     {"string", "starts_with", "(any text)", "",
