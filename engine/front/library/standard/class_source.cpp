@@ -43,13 +43,6 @@ constexpr SourceRow class_texts[] = {
         };)"},
     {"back_inserter", "template <class C> back_insert_iterator<C> back_inserter(C& all) { return {&all}; }"},
 
-    {"__typed", R"(template <class T, class Self> struct __typed {
-            auto operator()(const T& a, const T& b) const { return Self::of(a, b); }
-        };
-        template <class Self> struct __typed<void, Self> {
-            template <class A, class B> auto operator()(const A& a, const B& b) const { return Self::of(a, b); }
-        };)"},
-
     {"negate",
      R"(template <class T = void> struct negate { template <class A> auto operator()(const A& a) const { return -a; } };)"},
     {"logical_not",
@@ -144,9 +137,11 @@ constexpr std::pair<std::string_view, std::string_view> operator_classes[] = {
 std::vector<SourceRow> operator_rows() {
     std::vector<SourceRow> rows;
     for (const auto& [name, op] : operator_classes) {
-        rows.push_back(made_row(name, fmt::format(R"(template <class T = void> struct {0} : __typed<T, {0}<T>> {{
-            template <class A, class B> static auto of(const A& a, const B& b) {{ return a {1} b; }}
-        }};)",
+        rows.push_back(made_row(name, fmt::format(R"(
+            template <class T = void> struct {0} {{ auto operator()(const T& a, const T& b) const {{ return a {1} b; }} }};
+            template <> struct {0}<void> {{
+                template <class A, class B> auto operator()(const A& a, const B& b) const {{ return a {1} b; }}
+            }};)",
                                                   name, op)));
     }
     return rows;

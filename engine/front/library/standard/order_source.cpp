@@ -8,7 +8,7 @@ namespace {
 constexpr SourceRow order_texts[] = {
     {"__none_like", "template <class T> vector<T> __none_like(const T&) { return {}; }"},
     {"__rise", R"(template <class I, class F> void __rise(I first, ptrdiff_t at, ptrdiff_t top, F& less) {
-            for (; at > top && less(first[(at - 1) / 2], first[at]); at = (at - 1) / 2) std::swap(first[(at - 1) / 2], first[at]);
+            for (ptrdiff_t up; at > top && less(first[up = (at - 1) / 2], first[at]); at = up) std::swap(first[up], first[at]);
         })"},
     {"__sink", R"(template <class I, class F> void __sink(I first, ptrdiff_t top, ptrdiff_t count, F& less) {
             ptrdiff_t at = top;

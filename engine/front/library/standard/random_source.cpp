@@ -82,7 +82,7 @@ constexpr SourceRow random_texts[] = {
             using result_type = uint64_t;
             static constexpr uint64_t default_seed = 5489;
             vector<W> __words;
-            int __at = 0;
+            size_t __at = 0;
             void seed(W word = 5489) {
                 W factor = n == 624 ? 1812433253 : 6364136223846793005;
                 __words.clear();
@@ -98,36 +98,16 @@ constexpr SourceRow random_texts[] = {
             }
             static uint64_t min() { return 0; }
             static uint64_t max() { return W(-1); }
-            W __next(int far, W twist) {
-                W word = (__words[__at] & ~W(0x7fffffff)) | (__words[(__at + 1) % n] & 0x7fffffff);
-                word = __words[__at] = __words[(__at + far) % n] ^ (word >> 1) ^ (word % 2 * twist);
-                __at = (__at + 1) % n;
-                return word;
-            }
+            void discard(uint64_t count) { while (count-- > 0) (*this)(); }
+            uint64_t operator()() { return __twist(__words, __at++); }
         };)"},
     {"mt19937", R"(struct mt19937 : __twister<uint32_t, 624> {
             explicit mt19937(uint32_t first = 5489) { seed(first); }
             explicit mt19937(seed_seq& source) { seed(source); }
-            void discard(uint64_t count) { while (count-- > 0) (*this)(); }
-            uint64_t operator()() {
-                uint32_t word = __next(397, 0x9908b0dfu);
-                word ^= word >> 11;
-                word ^= (word << 7) & 0x9d2c5680u;
-                word ^= (word << 15) & 0xefc60000u;
-                return word ^ (word >> 18);
-            }
         };)"},
     {"mt19937_64", R"(struct mt19937_64 : __twister<uint64_t, 312> {
             explicit mt19937_64(uint64_t first = 5489) { seed(first); }
             explicit mt19937_64(seed_seq& source) { seed(source); }
-            void discard(uint64_t count) { while (count-- > 0) (*this)(); }
-            uint64_t operator()() {
-                uint64_t word = __next(156, 0xb5026f5aa96619e9u);
-                word ^= (word >> 29) & 0x5555555555555555u;
-                word ^= (word << 17) & 0x71d67fffeda60000u;
-                word ^= (word << 37) & 0xfff7eee000000000u;
-                return word ^ (word >> 43);
-            }
         };)"},
     {"linear_congruential_engine", R"(template <class T, T a, T c, T m> struct linear_congruential_engine {
             static_assert(uint64_t(m) >> 32 == 0 || (m & (m - 1)) == 0, "so large a modulus is not supported yet");
@@ -140,7 +120,7 @@ constexpr SourceRow random_texts[] = {
             static T min() { return c == 0; }
             static T max() { return m - 1; }
             void discard(uint64_t count) { while (count-- > 0) (*this)(); }
-            T operator()() { return __word = __reduced(uint64_t(__word) * a + c); }
+            T operator()() { return __word = m == 0 ? uint64_t(__word) * a + c : (uint64_t(__word) * a + c) % m; }
         };)"},
     {"minstd_rand0", "using minstd_rand0 = linear_congruential_engine<uint64_t, 16807, 0, 2147483647>;"},
     {"minstd_rand", "using minstd_rand = linear_congruential_engine<uint64_t, 48271, 0, 2147483647>;"},
@@ -154,35 +134,42 @@ constexpr SourceRow random_texts[] = {
             unsigned operator()() { return ++__next; }
         };)"},
 
+    {"__least", "template <class G> constexpr uint64_t __least = G::min();"},
+    {"__range", "template <class G> constexpr uint64_t __range = G::max() - G::min();"},
     {"__up_to", R"(uint64_t __high_product(uint64_t a, uint64_t b) {
             uint64_t a0 = uint32_t(a), b0 = uint32_t(b), middle = (a >> 32) * b0 + (a0 * b0 >> 32);
             return (a >> 32) * (b >> 32) + (middle >> 32) + ((a0 * (b >> 32) + uint32_t(middle)) >> 32);
         }
         template <class G> uint64_t __up_to(uint64_t most, G& draw) {
-            uint64_t count = most + 1, range = draw.max() - draw.min(), drawn = 0;
-            if (most == range) return draw() - draw.min();
+            uint64_t count = most + 1, range = __range<G>, drawn = 0;
+            if (most == range) return draw() - __least<G>;
             while (most > range) {
                 uint64_t high = (range + 1) * __up_to(most / (range + 1), draw);
-                drawn = high + (draw() - draw.min());
+                drawn = high + (draw() - __least<G>);
                 if (drawn <= most && drawn >= high) return drawn;
             }
             if (range == UINT32_MAX || range == UINT64_MAX) {
                 do drawn = draw(); while ((drawn * count & range) < (range - most) % count);
                 return range == UINT32_MAX ? drawn * count >> 32 : __high_product(drawn, count);
             }
-            do drawn = draw() - draw.min(); while (drawn >= range / count * count);
+            do drawn = draw() - __least<G>; while (drawn >= range / count * count);
             return drawn / (range / count);
         })"},
     {"generate_canonical", R"(template <class T, size_t bits, class G> T generate_canonical(G& draw) {
-            double range = double(draw.max() - draw.min()) + 1;
+            double range = double(__range<G>) + 1;
             T sum = 0, scale = 1;
             for (int left = std::min<size_t>(bits, numeric_limits<T>::digits); left > 0; left -= int(std::log2(range))) {
-                sum += T(draw() - draw.min()) * scale;
+                sum += T(draw() - __least<G>) * scale;
                 scale *= range;
             }
             return std::min(sum / scale, 1 - numeric_limits<T>::epsilon() / 2);
         })"},
-    {"__unit", "template <class T, class G> T __unit(G& draw) { return generate_canonical<T, 64>(draw); }"},
+    {"__unit", R"(template <class T, class G> T __unit(G& draw) {
+            // A float takes one draw of any common engine, which spares a large table many steps.
+            if constexpr (sizeof(T) == 4 && __range<G> >= 1 << 24)
+                return std::min(T(draw() - __least<G>) / (T(__range<G>) + 1), 0.99999994f);
+            else return generate_canonical<T, 64>(draw);
+        })"},
     {"__between", R"(template <class T> struct __between {
             using result_type = T;
             T __low, __high;

@@ -1,4 +1,4 @@
-// The functions of complex numbers, and the special functions of <cmath>.
+// The functions of complex numbers, the special functions of <cmath>, and the Mersenne twister's step.
 
 #include "engine/front/host/interpreter.h"
 #include "engine/front/library/standard/standard.h"
@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <random>
 
 namespace lw::front {
 namespace {
@@ -66,7 +67,30 @@ double of_degree(double degree, double x) {
     return function(static_cast<unsigned>(degree), x);
 }
 
+/// Renews one word of the state, and gives it tempered.
+template <typename Engine>
+Value twist_word(const Call& c) {
+    const auto word_at = [&](size_t ahead) {
+        const size_t index = (static_cast<size_t>(c.integer(1)) + ahead) % Engine::state_size;
+        return c.interpreter.element(c.args[0], static_cast<int64_t>(index), c.span);
+    };
+    const auto bits_at = [&](size_t ahead) { return static_cast<uint64_t>(word_at(ahead)->number.payload); };
+    constexpr uint64_t low = (uint64_t{1} << Engine::mask_bits) - 1;
+    uint64_t word = (bits_at(0) & ~low) | (bits_at(1) & low);
+    word = bits_at(Engine::shift_size) ^ (word >> 1) ^ (word % 2 * Engine::xor_mask);
+    word_at(0)->number.payload = static_cast<int64_t>(word);
+    word ^= (word >> Engine::tempering_u) & Engine::tempering_d;
+    word ^= (word << Engine::tempering_s) & Engine::tempering_b;
+    word ^= (word << Engine::tempering_t) & Engine::tempering_c;
+    return c.give_size(word ^ (word >> Engine::tempering_l));
+}
+
 constexpr ApiEntry special_rows[] = {
+    {"std", "__twist", "(any words, size_t drawn)", "",
+     [](Call& c) {
+         return c.args[0]->parts.size() == std::mt19937::state_size ? twist_word<std::mt19937>(c)
+                                                                    : twist_word<std::mt19937_64>(c);
+     }},
     {"std", "__of_complex", "(string name, number a, number b, number c, number d)", "",
      [](Call& c) { return c.args[1]->number.type.bits == 32 ? of_complex<float>(c) : of_complex<double>(c); }},
     {"std", "cyl_bessel_i", "(number order, number x)", "", special_function<std::cyl_bessel_i<double, double>>},
