@@ -142,8 +142,7 @@ Value give_insertion(const Call& c, const Ref& element) {
     if (Keyed(c).is_multiple()) {
         return parts[0];
     }
-    return c.interpreter.construct(c.interpreter.types().tuple_of("pair", {parts[0]->type, parts[1]->type}), parts,
-                                   c.span);
+    return give_parts(c, parts);
 }
 
 Value insert_keyed(Call& c) {
@@ -188,6 +187,19 @@ Value erase_keyed(Call& c) {
     return c.give_size(count);
 }
 
+/// What the map already has stays in the other.
+Value merge_keyed(Call& c) {
+    if (c.args[0]->type != c.type) {
+        throw Rejection(c.args[0].span, "'merge' takes a '{}', but this is '{}'", c.type->name, c.args[0]->type->name);
+    }
+    for (const Ref& element : std::exchange(c.args[0]->parts, {})) {
+        if (!Keyed(c).insert(element).second) {
+            c.args[0]->parts.push_back(element);
+        }
+    }
+    return c.give_nothing();
+}
+
 Value search_keyed(Call& c) {
     const Keyed map(c);
     const Value key = map.as_key(c.args[0]);
@@ -196,9 +208,7 @@ Value search_keyed(Call& c) {
         return map.iterator(map.bound(key, name == "upper_bound"));
     }
     if (name == "equal_range") {
-        const Values ends{map.iterator(map.bound(key)), map.iterator(map.bound(key, true))};
-        return c.interpreter.construct(c.interpreter.types().tuple_of("pair", {ends[0]->type, ends[1]->type}), ends,
-                                       c.span);
+        return give_parts(c, {map.iterator(map.bound(key)), map.iterator(map.bound(key, true))});
     }
     const int64_t at = map.find(key);
     return name == "find"    ? map.iterator(at)
@@ -213,6 +223,14 @@ constexpr ApiEntry map_rows[] = {
     {"std", "unordered_set", "<K>", "", nullptr, map_type_for},
     {"std", "multimap", "<K, V>", "", nullptr, map_type_for},
     {"std", "multiset", "<K>", "", nullptr, map_type_for},
+    {"keyed", "merge", "(any other)", "", merge_keyed},
+    {"keyed", "reserve", "(size_t count)", "", [](Call& c) { return c.give_nothing(); }},
+    {"keyed", "emplace_hint", "(any hint, any first, any... more)", "",
+     [](Call& c) {
+         c.args.erase(c.args.begin());
+         const Value result = emplace_keyed(c);
+         return result.kind() == Kind::Pair ? result.part(0, c.span) : result;
+     }},
     {"keyed", "equal_range", "(any key)", "", search_keyed},
     {"map", "map", "()", "", make_map},
     {"map", "map", "(any first, any last)", "", make_map},

@@ -5,7 +5,6 @@
 #include "engine/front/library/standard/standard.h"
 
 #include <cctype>
-#include <sstream>
 
 namespace lw::front {
 namespace {
@@ -71,6 +70,17 @@ Value erase_text(Call& c) {
     return c.args[0];
 }
 
+/// Turns the first two arguments from iterators, if they are such, into a position and a count.
+void count_from_iterators(Call& c) {
+    if (c.args[0].kind() == Kind::Pointer) {
+        const size_t first = position_of_iterator(c, 0);
+        c.args[1] = c.give_size(position_of_iterator(c, 1) - first);
+        c.args[0] = c.give_size(first);
+    }
+    c.args[0] = c.interpreter.convert(c.args[0], size_type());
+    c.args[1] = c.interpreter.convert(c.args[1], size_type());
+}
+
 Value resize_text(Call& c) {
     c.interpreter.spend(c.span, static_cast<int64_t>(static_cast<uint64_t>(c.integer(0)) / 8));
     c.self->text.resize(c.integer(0), c.has(1) ? static_cast<char>(c.integer(1)) : '\0');
@@ -87,6 +97,15 @@ Value find_in_c_text(Call& c) {
 
 Value substring(Call& c) {
     return c.give(c.self->text.substr(position_in_text(c, true), c.has(1) ? c.integer(1) : std::string::npos));
+}
+
+/// Of the first argument, with a position and a count after it.
+std::string part_of_argument(const Call& c) {
+    if (static_cast<size_t>(c.integer(1)) > c.text(0).size()) {
+        c.interpreter.throw_standard("out_of_range",
+                                     Rejection(c.span, "position {} lies outside this string", c.integer(1)));
+    }
+    return c.text(0).substr(c.integer(1), c.integer(2));
 }
 
 Value text_length(Call& c) {
@@ -135,6 +154,24 @@ Value text_from_two(Call& c) {
     return Interpreter::decay(c.args[0])->type->is_arithmetic() ? repeated_character(c) : text_between(c);
 }
 
+Value insert_several(Call& c) {
+    const Value given = c.args[0];
+    const bool is_iterator = given.kind() == Kind::Pointer;
+    c.args[0] = is_iterator ? c.give_size(position_of_iterator(c, 0)) : c.interpreter.convert(given, size_type());
+    const size_t position = position_in_text(c, true);
+    c.args.erase(c.args.begin());
+    const Value whole = splice_text(c, position, 0, text_from_two(c)->text);
+    return is_iterator ? given : whole;
+}
+
+Value copy_out(Call& c) {
+    const Value target = c.args[0];
+    c.args = {c.self, c.has(2) ? c.args[2] : c.give_size(0), c.args[1]};
+    const std::string part = part_of_argument(c);
+    c.interpreter.write_bytes(target, part, c.span);
+    return c.give_size(part.size());
+}
+
 Value last_character(Call& c) {
     Value last = c.interpreter.element(c.self, std::ssize(c.self->text) - 1, c.span);
     return c.entry.name == "back" ? last : splice_text(c, c.self->text.size() - 1, 1, "");
@@ -145,27 +182,6 @@ Value compare_texts(Call& c) {
                       : c.has(1) ? c.text(0).compare(c.text(1))
                                  : c.self->text.compare(c.text(0));
     return c.give_int(order < 0 ? -1 : order > 0 ? 1 : 0);
-}
-
-/// `stoi`, `atof` and their kin. Those of C give zero for what is no number.
-Value number_from_text(Call& c) {
-    const char letter = c.entry.name.back();
-    const Type type = letter == 'i'             ? Type::index()
-                      : c.entry.name == "stoul" ? Type::unsigned_int(64)
-                      : letter == 'l'           ? Type::signed_int(64)
-                                                : Type::floating(c.entry.name == "stof" ? 32 : 64);
-    std::istringstream in(c.text(0));
-    in.imbue(std::locale::classic());
-    double real = 0;
-    int64_t whole = 0;
-    const bool is_read = type.is_float() ? static_cast<bool>(in >> real)
-                                         : in >> whole && represents(type, Scalar{Type::signed_int(64), whole});
-    if (!is_read && c.entry.owner == "std") {
-        c.interpreter.throw_standard(
-            "invalid_argument",
-            Rejection(c.args[0].span, "'std::{}' cannot read \"{}\" as a number", c.entry.name, c.text(0)));
-    }
-    return c.give(type.is_float() ? Scalar::from_double(type, real) : Scalar::from_int(type, whole));
 }
 
 template <int (*function)(int)>
@@ -205,6 +221,23 @@ constexpr ApiEntry text_rows[] = {
     {"string", "end", "()", "", text_iterator},
     {"string", "cend", "()", "", text_iterator},
     {"string", "rend", "()", "", text_iterator},
+    {"string", "crbegin", "()", "", text_iterator},
+    {"string", "crend", "()", "", text_iterator},
+    {"string", "string", "(string text, size_t position, size_t count)", "",
+     [](Call& c) { return c.give(part_of_argument(c)); }},
+    {"string", "append", "(string text, size_t position, size_t count)", "",
+     [](Call& c) { return splice_text(c, c.self->text.size(), 0, part_of_argument(c)); }},
+    {"string", "assign", "(any first, any last_or_count)", "",
+     [](Call& c) { return splice_text(c, 0, std::string::npos, text_from_two(c)->text); }},
+    {"string", "swap", "(any other)", "",
+     [](Call& c) {
+         const Value mine = c.give(c.self->text);
+         c.interpreter.assign(c.self, c.args[0], c.span);
+         c.interpreter.assign(c.args[0], mine, c.span);
+         return c.give_nothing();
+     }},
+    {"string", "capacity", "()", "", text_length},
+    {"string", "shrink_to_fit", "()", "", [](Call& c) { return c.give_nothing(); }},
     {"string", "resize", "(size_t count, char character = 0)", "", resize_text},
     {"string", "size", "()", "", text_length},
     {"string", "length", "()", "", text_length},
@@ -217,6 +250,7 @@ constexpr ApiEntry text_rows[] = {
     {"string", "front", "()", "", [](Call& c) { return c.interpreter.element(c.self, 0, c.span); }},
     {"string", "back", "()", "", last_character},
     {"string", "pop_back", "()", "", last_character},
+    {"string", "substr", "()", "", [](Call& c) { return c.give(c.self->text); }},
     {"string", "substr", "(size_t position, size_t count = npos)", "", substring},
     {"string", "compare", "(string other)", "", compare_texts},
     {"string", "starts_with", "(any text)", "",
@@ -257,18 +291,17 @@ constexpr ApiEntry text_rows[] = {
          return splice_text(c, position_in_text(c, true),
                             c.has(1) ? c.interpreter.to_integer(c.args[1]) : std::string::npos, "");
      }},
-    {"string", "insert", "(size_t position, size_t count, char character)", "",
-     [](Call& c) {
-         const size_t position = position_in_text(c, true);
-         c.args.erase(c.args.begin());
-         return splice_text(c, position, 0, repeated_character(c)->text);
-     }},
+    {"string", "insert", "(any position, any first_or_count, any last_or_character)", "", insert_several},
     {"string", "compare", "(size_t position, size_t count, string other)", "",
      [](Call& c) {
          return c.give_int(std::clamp(c.self->text.compare(position_in_text(c, true), c.integer(1), c.text(2)), -1, 1));
      }},
-    {"string", "replace", "(size_t position, size_t count, string text)", "",
-     [](Call& c) { return splice_text(c, position_in_text(c, true), c.integer(1), c.text(2)); }},
+    {"string", "replace", "(any position_or_first, any count_or_last, string text)", "",
+     [](Call& c) {
+         count_from_iterators(c);
+         return splice_text(c, position_in_text(c, true), c.integer(1), c.text(2));
+     }},
+    {"string", "copy", "(any target, size_t count, size_t position = 0)", "", copy_out},
     {"string", "assign", "(string text)", "", [](Call& c) { return splice_text(c, 0, std::string::npos, c.text(0)); }},
     {"string", "remove_prefix", "(size_t count)", "",
      [](Call& c) { return splice_text(c, 0, position_in_text(c, true), ""); }},
@@ -278,22 +311,17 @@ constexpr ApiEntry text_rows[] = {
     {"string", "reserve", "(size_t count)", "", [](Call& c) { return c.give_nothing(); }},
     {"string", "npos", "", "", [](Call& c) { return c.give_size(std::string::npos); }},
     {"std", "to_string", "(number value)", "", number_to_string},
-    {"std", "stoi", "(string text)", "", number_from_text},
-    {"std", "stol", "(string text)", "", number_from_text},
-    {"std", "stoll", "(string text)", "", number_from_text},
-    {"std", "stof", "(string text)", "", number_from_text},
-    {"std", "stod", "(string text)", "", number_from_text},
 
-    {"C", "atoi", "(string text)", "", number_from_text},
-    {"C", "atol", "(string text)", "", number_from_text},
-    {"C", "atof", "(string text)", "", number_from_text},
     {"C", "strlen", "(string text)", "", [](Call& c) { return c.give_size(c.text(0).size()); }},
     {"C", "strcmp", "(string a, string b)", "", compare_texts},
     {"C", "strncmp", "(string a, string b, size_t count)", "", compare_texts},
     {"C", "strchr", "(string text, int character)", "", find_in_c_text},
     {"C", "strrchr", "(string text, int character)", "", find_in_c_text},
     {"C", "strstr", "(string text, string part)", "", find_in_c_text},
-    {"std", "stoul", "(string text)", "", number_from_text},
+    {"C", "isprint", "(int character)", "", on_character<::isprint>},
+    {"C", "isgraph", "(int character)", "", on_character<::isgraph>},
+    {"C", "iscntrl", "(int character)", "", on_character<::iscntrl>},
+    {"C", "isblank", "(int character)", "", on_character<::isblank>},
     {"C", "isupper", "(int character)", "", on_character<::isupper>},
     {"C", "islower", "(int character)", "", on_character<::islower>},
     {"C", "ispunct", "(int character)", "", on_character<::ispunct>},
