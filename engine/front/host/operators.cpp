@@ -177,7 +177,11 @@ Value Interpreter::evaluate_binary(const Expression& e) {
         return boxed(binary_term(e), e.span);
     }
     if (op == ",") {
-        warn_if_dropped(*e.operands[0], evaluate(*e.operands[0]));
+        const Value left = evaluate(*e.operands[0]);
+        if (left.kind() == Kind::Class && has_method(left, "operator,")) {
+            return call_method(left, {"operator,", e.span}, {evaluate(*e.operands[1])}, e.span);
+        }
+        warn_if_dropped(*e.operands[0], left);
         return evaluate(*e.operands[1]);
     }
     return op == ".*" ? call_member_pointer(e, {}) : op.back() == '=' ? evaluate_assignment(e) : evaluate_logical(e);

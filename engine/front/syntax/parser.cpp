@@ -414,6 +414,16 @@ bool Parser::starts_template_arguments(const Name& name) const {
     bool starts_with_type = false;
     const Token& first_end = token(skip_type(at_ + 1, &starts_with_type));
     starts_with_type = starts_with_type && (first_end.is(",") || first_end.is(">") || first_end.is("..."));
+    // A method may call a template that its class declares further down.
+    for (size_t at = end; has_comma && token(end).is("(") && !token(at).text.empty(); at++) {
+        size_t next = token(at).is("template") && token(at + 1).is("<") ? skip_template_arguments(at + 1) : 0;
+        while (next != 0 && !token(next).text.empty() && !token(next).is("(") && !token(next).is("{")) {
+            next++;
+        }
+        if (next != 0 && token(next - 1).text == last) {
+            return true;
+        }
+    }
     // `select(x < low, a, x > (high - 1), b, c)` has the shape of a template's name, so commas need more evidence.
     return starts_with_type || (!has_comma && (token(end).is("(") || token(end).is("::")));
 }

@@ -191,7 +191,7 @@ TEST(Host, HalidesTypesMixWithThoseOfCpp) {
         {"struct C { Expr e; }; C select(Expr c, C a, C b) { return {select(c, a.e, b.e)}; } Var x; cout << select(x > "
          "0, C{1}, C{2}).e.type();",
          "int32"},
-        {"int f(const std::valarray<int>&) { return 1; } int f(int) { return 2; } cout << f(0);", "2"},
+        {"int f(const std::span<int>&) { return 1; } int f(int) { return 2; } cout << f(0);", "2"},
         {"Buffer<int> b(3); b.set_min(-1); for (int i : b.dim(0)) cout << i;", "-101"},
         {"float k[2][2] = {{1, 2}, {3, 4}}; Buffer<float> b(&k[0][0], 2, 2); cout << b(0, 1);", "3"},
     });
@@ -294,8 +294,8 @@ TEST(Host, WhatIsOutsideTheSubsetIsNamed) {
                            {"struct A {}; struct B : virtual A {}; struct C : virtual A {}; struct D : B, C {};",
                             "reaching the virtual base 'A' in two ways is not supported"},
                            {"int a; size_t n = (size_t)&a;", "turning a pointer into a number is not supported"},
-                           {"std::valarray<int> all;", "'std::valarray' is not supported"},
-                           {"std::forward_list<int> all;", "'std::forward_list' does not exist or is not supported"},
+                           {"std::span<int> all;", "'std::span' is not supported"},
+                           {"std::basic_regex<int> all;", "'std::basic_regex' does not exist or is not supported"},
                        });
 }
 

@@ -109,6 +109,21 @@ std::optional<Value> Interpreter::on_pointers(std::string_view op, const Value& 
         };
         return make_bool((functions(left) == functions(right)) == (op == "=="), span);
     }
+    // A `const char*` holds the rest of its text, so `end - p` after `strtol` is a difference of lengths.
+    const auto is_in_text = [](const Value& v) {
+        return v.kind() == Kind::Pointer && v->type->element() == char_type();
+    };
+    if ((op == "-" || compares(op)) &&
+        ((left.kind() == Kind::Text && is_in_text(right)) || (is_in_text(left) && right.kind() == Kind::Text))) {
+        const std::string a = convert(left, plain_type(Kind::Text))->text;
+        const std::string b = convert(right, plain_type(Kind::Text))->text;
+        if (a.ends_with(b) || b.ends_with(a)) {
+            const Type type = Type::signed_int(64);
+            const int64_t distance = std::ssize(b) - std::ssize(a);
+            return op == "-" ? make_number(number_type(type), {type, distance}, span)
+                             : make_bool(ordering_holds(op, distance <=> 0), span);
+        }
+    }
     // Equal literals are one, as g++ makes them.
     if (left.kind() == Kind::Text && right.kind() == Kind::Text && equates) {
         return make_bool((left->index == right->index && left->text == right->text) == (op == "=="), span);

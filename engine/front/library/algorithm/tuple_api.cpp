@@ -89,10 +89,15 @@ Value mux_tuples(Call& c) {
     return give_tuple(c, result);
 }
 
+/// Halide gives a reference, so the iterators of two calls must span one vector.
 Value tuple_as_vector(Call& c) {
-    std::vector<Expr> values;
-    std::ranges::transform(c.self->parts, std::back_inserter(values), &Object::expr);
-    return give_exprs(c, values);
+    const Ref* known = std::any_cast<Ref>(&c.self->extra);
+    if (!known || (*known)->parts != c.self->parts) {
+        const Value vector = give_exprs(c, {});
+        vector->parts = c.self->parts;
+        c.self->extra = vector.object;
+    }
+    return {c.self->as<Ref>(), c.span, true, true};
 }
 
 constexpr ApiEntry tuple_rows[] = {
