@@ -1,6 +1,7 @@
-// Runs every pipeline under tests/cases and tests/bench/workloads through the program. A case has Halide's inputs and
-// outputs in a .npz beside it, or an `// error: word` mark on the line to blame. `// args:` gives its command line,
-// and `// tolerance:` how far rounding may move an element. GPU schedules also run on Vulkan and in the interpreter.
+// Runs every pipeline under tests/cases, tests/projects and tests/bench/workloads through the program. A case has
+// Halide's inputs and outputs in a .npz beside it, or an `// error: word` mark on the line to blame. `// args:` gives
+// its command line, and `// tolerance:` how far rounding may move an element. GPU schedules also run on Vulkan and in
+// the interpreter.
 
 #include "app/files/data_files.h"
 #include "app/files/npy.h"
@@ -146,7 +147,9 @@ TEST_P(Case, AgreesWithHalide) {
     std::vector<std::string> words;
     for (const std::string_view word : split_at(arguments, " ")) {
         if (!word.empty()) {
-            words.emplace_back(word);
+            // Further sources and include folders are named from the case's own folder.
+            const fs::path file = GetParam().parent_path() / word;
+            words.push_back(fs::exists(file) ? file.string() : std::string(word));
         }
     }
     expect_stored_result(GetParam(), stored_arrays(GetParam()), words);
@@ -158,6 +161,9 @@ std::vector<fs::path> cpu_pipelines() {
     std::erase_if(found, [](const fs::path& path) {
         return path.parent_path().filename() == "gpu" && !find_mark(read_file(path), "has_gpu_feature");
     });
+    // What lies in a folder of a project is one of its further sources.
+    std::ranges::copy_if(pipelines_under("tests/projects"), std::back_inserter(found),
+                         [](const fs::path& path) { return path.parent_path().filename() == "projects"; });
     return found;
 }
 

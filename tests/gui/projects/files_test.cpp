@@ -80,7 +80,11 @@ protected:
     void await_version(int number) {
         ASSERT_TRUE(wait_until([&] { return versions().current == number && versions().find(number); }));
     }
-    QDialog& sheet() const { return *window->findChild<QDialog*>(); }
+    QDialog& sheet() const {
+        const QList<QDialog*> all = window->findChildren<QDialog*>();
+        const auto open = std::ranges::find_if(all, &QDialog::isVisible);
+        return open != all.end() ? **open : *all.constFirst();
+    }
     void await_sheet() const {
         ASSERT_TRUE(wait_until([this] { return QApplication::activeWindow() == &sheet(); }));
     }

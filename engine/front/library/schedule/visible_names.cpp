@@ -182,7 +182,12 @@ private:
             });
         } else if (type->is(Kind::Class)) {
             for_each_field(*object, [&](const NamePart& name, const Object& field) {
-                queue_.push_back({&field, fmt::format("{}.{}", reachable.text, name.text)});
+                // The library's own fields cannot be named, but a smart pointer is used like the pointer in it.
+                if (!name.text.starts_with("__")) {
+                    queue_.push_back({&field, fmt::format("{}.{}", reachable.text, name.text)});
+                } else if (field.type->is(Kind::Pointer)) {
+                    queue_.push_back({&field, reachable.text});
+                }
             });
         } else if ((type->is_sequence() || type->is(Kind::PortArray)) && !type->element()->is_arithmetic()) {
             for (size_t i = 0; i < object->parts.size(); i++) {
