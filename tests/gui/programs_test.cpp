@@ -60,10 +60,10 @@ TEST_F(ProgramWindow, PicksAPipelineAndShowsWhatIsPrintedUpToIt) {
 TEST_F(ProgramWindow, KeepsEachPipelinesOwnBindings) {
     start("two.cpp", two_pipelines);
     ASSERT_TRUE(settle() && lists(2));
-    choose(1);
+    press("Ctrl+Shift+PgDown");
     emit window->workbench().binding_changed("k", "5");
     EXPECT_TRUE(shows_output("begin\n100\n5\n10"));
-    choose(0);
+    press("Ctrl+Shift+PgUp");
     EXPECT_TRUE(window->request().bindings.empty());
     choose(1);
     EXPECT_EQ(window->request().bindings, (Bindings{{"k", "5"}}));

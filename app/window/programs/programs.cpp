@@ -3,7 +3,6 @@
 #include "app/window/bars/top_bar.h"
 #include "app/window/legwork.h"
 #include "app/window/main_window.h"
-#include "app/window/menus.h"
 #include "app/window/programs/output_feed.h"
 #include "app/window/programs/pipeline_box.h"
 #include "app/window/workbench.h"
@@ -21,10 +20,16 @@ public:
         window.top_bar().add_pipeline_box(box_);
         QMenu& menu = window.top_bar().menu("&Pipeline");
         QAction* first = menu.actions().constFirst();
-        actions_ = {add_item(menu, "&Choose a Pipeline…", "Ctrl+Shift+J", [this] { box_->showMenu(); }),
-                    add_item(menu, "&Next Pipeline", "Ctrl+Shift+PgDown", [this] { choose(box_->number() + 1); }),
-                    add_item(menu, "&Previous Pipeline", "Ctrl+Shift+PgUp", [this] { choose(box_->number() - 1); })};
-        menu.insertActions(first, actions_);
+        const auto add = [&](const QString& text, const QString& keys, const std::function<void()>& act) {
+            auto* action = new QAction(text, this);
+            action->setShortcut(keys);
+            connect(action, &QAction::triggered, this, act);
+            menu.insertAction(first, action);
+            return action;
+        };
+        actions_ = {add("&Choose a Pipeline…", "Ctrl+Shift+J", [this] { box_->showMenu(); }),
+                    add("&Next Pipeline", "Ctrl+Shift+PgDown", [this] { choose(box_->number() + 1); }),
+                    add("&Previous Pipeline", "Ctrl+Shift+PgUp", [this] { choose(box_->number() - 1); })};
         menu.insertSeparator(first);
 
         const LiveLink& link = window.link();

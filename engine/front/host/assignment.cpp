@@ -125,6 +125,13 @@ Value Interpreter::compound_assign(std::string_view op, const Value& target, Val
 
 Value Interpreter::evaluate_assignment(const Expression& e) {
     Term term = evaluate_term(*e.operands[1]);
+    if (const Expression& left = *e.operands[0]; e.text == "=" && left.kind == Expression::Kind::Member &&
+                                                 static_type(*left.operands[0]) == plain_type(Kind::Target)) {
+        // The fields of a Target are worked out when they are read, so a method sets them.
+        const Value field = make_text(Kind::String, std::string(left.name.last().text), left.name.span);
+        return call_method(evaluate_owner(left), {"__set", left.name.span}, {field, boxed(std::move(term), e.span)},
+                           e.span);
+    }
     Value target = evaluate(*e.operands[0]);
     if (term.type && target.kind() == Kind::Number && target.is_lvalue && !target.is_const) {
         const std::string_view op = e.text.substr(0, e.text.size() - 1);

@@ -1,6 +1,7 @@
 // Declaring and defining functions.
 
 #include "engine/front/host/interpreter.h"
+#include "engine/front/library/builder.h"
 
 #include <algorithm>
 
@@ -21,6 +22,21 @@ bool same_spelling(const TypeSyntax& a, const TypeSyntax& b) {
     return a.kind != TypeSyntax::Kind::Named ||
            (a.name.last().has_arguments == b.name.last().has_arguments &&
             (!a.name.last().has_arguments || a.name.last().text == b.name.last().text));
+}
+
+/// Of functions whose parameters have the same types here: `long` and `long long` are one, as are `T*` and `const T*`.
+bool differ_only_for_a_compiler(const FunctionSyntax& a, const FunctionSyntax& b, const Sources& sources) {
+    const auto is_long_long = [&](Span span) {
+        return span && std::string_view(sources[span.file].text())
+                               .substr(span.begin, span.end - span.begin)
+                               .find("long long") != std::string_view::npos;
+    };
+    return !std::ranges::equal(a.parameters, b.parameters, [&](const Declarator& first, const Declarator& second) {
+        const TypeSyntax& one = *first.type;
+        const TypeSyntax& other = *second.type;
+        return one.element && other.element ? one.element->is_const == other.element->is_const
+                                            : is_long_long(one.span) == is_long_long(other.span);
+    });
 }
 
 } // namespace
@@ -95,6 +111,11 @@ bool Interpreter::redeclare_function(const FunctionSyntax& syntax, Scope& scope,
                 return true;
             }
             if (known->definition && syntax.body && (!syntax.replaces_member || known->definition->replaces_member)) {
+                if (differ_only_for_a_compiler(*known->definition, syntax, builder_.result.sources)) {
+                    builder_.warn(syntax.name.span, "here this overload has the same parameters as an earlier one, "
+                                                    "which is always called in its place");
+                    return true;
+                }
                 throw Rejection(syntax.name.span, "'{}' is defined twice", syntax.name.last().text)
                     .note(known->definition->name.span, "it is first defined here");
             }

@@ -55,7 +55,7 @@ constexpr ApiRows (*api_parts[])() = {
     port_api, image_api, scalar_api, buffer_shape_api, buffer_element_api, generator_param_api, generator_api,
     target_api,
     // The standard library.
-    container_api, map_api, numeric_api, text_api, stream_api, trait_api,
+    container_api, map_api, numeric_api, rand_api, text_api, stream_api, trait_api,
     // Programs, and generators inside generators.
     run_api, report_api, tools_api, inner_generator_api, registration_api, stub_api, introspection_api, older_api};
 

@@ -150,6 +150,7 @@ ApiRows tools_api();
 ApiRows container_api();
 ApiRows map_api();
 ApiRows numeric_api();
+ApiRows rand_api();
 ApiRows text_api();
 ApiRows stream_api();
 ApiRows trait_api();

@@ -38,6 +38,8 @@ public:
     /// Where the interpreter keeps its innermost scope.
     Scope* const* scope = nullptr;
     std::deque<DeclaredOutput> outputs;
+    /// What `rand` keeps from call to call.
+    std::shared_ptr<void> rand_state;
 
     Ir& ir() const { return *pipeline.ir; }
     Interface& interface() const { return *interface_; }

@@ -224,6 +224,23 @@ TEST(Programs, KnowTheSettingsOfTheToolHeaders) {
               "21 2 2");
 }
 
+TEST(Programs, WriteWhatTutorialsWrite) {
+    for (const auto& [code, expected] : std::vector<Example>{
+             {"Target t; t.os = Target::Android; t.arch = Target::ARM; t.bits = 32; std::cout << t.to_string();",
+              "arm-32-android"},
+             {"f() = 7; Buffer<int> b = f.realize(); printf(\"%d\", b(0));", "7"},
+             {"int at(int* p) { return *p; } int at(const int* p) { return *p; } int n = 3; printf(\"%d\", at(&n));",
+              "3"},
+             {"int at(int* p) { return 1; } int at(int* p) { return 2; }", "error: 'at' is defined twice"},
+             {"Buffer<uint8_t> b(1200, 1000); for (int j = 0; j < 1000; j++) for (int i = 0; i < 1200; i++) b(i, j) = "
+              "i ^ j;"
+              "printf(\"%d\", b(5, 3));",
+              "6"},
+         }) {
+        EXPECT_EQ(printed_by_all(code), expected) << code;
+    }
+}
+
 TEST(Programs, TakeTheirArgumentsFromABinding) {
     const std::string text = R"(int main(int argc, char** argv) {
         if (argc < 3) return 1;

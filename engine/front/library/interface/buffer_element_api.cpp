@@ -49,7 +49,10 @@ HostPoint point_behind(const Call& c, const Value& position) {
 Value index_buffer(Call& c) {
     const auto is_host_number = [](const Value& arg) { return Interpreter::decay(arg)->type->is_arithmetic(); };
     if (std::ranges::all_of(c.args, is_host_number)) {
-        return element_at(c, own_host_buffer(c), integers_given(c, 0, c.args.size()));
+        const HostBuffer& buffer = own_host_buffer(c);
+        const HostPoint point = integers_given(c, 0, c.args.size());
+        // People read a Buffer of no dimensions as `total(0)`, which Halide allows.
+        return element_at(c, buffer, buffer.dimensions.empty() && point == HostPoint{0} ? HostPoint() : point);
     }
     const Kind first = c.args[0].kind();
     if (c.args.size() == 1 && (first == Kind::Pointer || first == Kind::Array)) {

@@ -10,6 +10,9 @@
 namespace lw::front {
 namespace {
 
+/// Host code fills a picture point by point. Small Buffers earn nothing, or an endless loop could live on them.
+constexpr int64_t steps_to_fill_an_element = 30;
+constexpr int64_t least_elements_for_more_steps = 100'000;
 constexpr size_t most_host_dimensions = 16;
 
 using HostShape = std::vector<HostBuffer::Dimension>;
@@ -444,7 +447,9 @@ Value give_unfilled_buffer(const Call& c, Type type, HostShape dimensions, const
 }
 
 Value give_new_buffer(const Call& c, Type type, HostShape dimensions, const std::vector<int64_t>& order) {
-    c.builder.interface().spend_host_elements(pack_densely(c, dimensions, order), c.span);
+    const int64_t count = pack_densely(c, dimensions, order);
+    c.builder.interface().spend_host_elements(count, c.span);
+    c.interpreter.allow_more_steps(count < least_elements_for_more_steps ? 0 : steps_to_fill_an_element * count);
     return give_unfilled_buffer(c, type, std::move(dimensions), order);
 }
 

@@ -263,6 +263,22 @@ Value dropped_feature_value(Call& c) {
     return give_enum(c, "Feature", std::ssize(target_features()) + 1 + position);
 }
 
+Value set_target_field(Call& c) {
+    Target target = own_target(c);
+    const std::string& field = c.text(0);
+    if (field == "bits") {
+        target.bits = static_cast<int>(c.interpreter.to_integer(c.args[1]));
+    } else if (field == "os") {
+        target.os = os_enumerators[c.interpreter.convert(c.args[1], type_named("OS"))->number.payload].second;
+    } else if (field == "arch") {
+        target.arch = arch_enumerators[c.interpreter.convert(c.args[1], type_named("Arch"))->number.payload].second;
+    } else {
+        throw unsupported(c.name_span, fmt::format("assigning to a Target's '{}'", field));
+    }
+    c.interpreter.assign(c.self, give_target(c, std::move(target)), c.span);
+    return c.args[1];
+}
+
 /// `target_bits` and its kin: Exprs, but constant ones, since each revision is read for one target.
 Value target_property(Call& c) {
     const Writer writer = c.builder.writer(c.span);
@@ -358,6 +374,7 @@ constexpr ApiEntry target_rows[] = {
     {"Target", "to_string", "()", "Its full spelling.", [](Call& c) { return c.give(halide_string(own_target(c))); }},
     {"Target", "arch", "field", "Its architecture, such as Target::X86.", arch_value},
     {"Target", "os", "field", "Its system, such as Target::Linux.", os_value},
+    {"Target", "__set", "(string field, any value)", "", set_target_field},
     {"Target", "bits", "field", "32 or 64.", [](Call& c) { return c.give_int(own_target(c).bits); }},
     {"Target", "Feature", "", "Something that a target may have, such as Target::AVX2.", nullptr, type_of_that_name},
     {"Target", "Arch", "", "An architecture, such as Target::X86.", nullptr, type_of_that_name},

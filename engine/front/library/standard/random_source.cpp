@@ -7,26 +7,6 @@ namespace lw::front {
 namespace {
 
 constexpr SourceRow random_texts[] = {
-    {"__lagged", R"(struct __lagged {
-            uint32_t words[31];
-            int at = 0;
-            __lagged(uint32_t seed) {
-                int64_t word = seed == 0 ? 1 : int32_t(seed);
-                for (uint32_t& each : words) {
-                    each = word;
-                    word = (word * 16807 % 2147483647 + 2147483647) % 2147483647;
-                }
-                for (int i = 0; i < 310; i++) draw();
-            }
-            int draw() {
-                uint32_t word = words[(at + 3) % 31] += words[at];
-                at = (at + 1) % 31;
-                return word >> 1;
-            }
-        };)"},
-    {"__rand_state", "__lagged __rand_state(1);"},
-    {"rand", "int rand() { return __rand_state.draw(); }", "C"},
-    {"srand", "void srand(unsigned seed) { __rand_state = __lagged(seed); }", "C"},
     // The same text must give the same pipeline each time that it is read.
     {"shuffle", R"(template <class I, class G> void shuffle(I first, I last, G&& draw) {
         uint64_t count = last - first, at = 1;
