@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/commands/export_options.h"
+#include "app/commands/export/export_options.h"
 #include "engine/live/session.h"
 
 namespace lw {

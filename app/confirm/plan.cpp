@@ -2,8 +2,8 @@
 
 #include "engine/ir/rewrite.h"
 #include "engine/live/bindings/layout_choices.h"
-#include "engine/live/bindings/size_trial.h"
 #include "engine/live/readings/counts_of.h"
+#include "engine/live/sizes/size_trial.h"
 #include "engine/live/system/files.h"
 #include "engine/lower/lower.h"
 #include "engine/pipeline/schedule/source/source_names.h"

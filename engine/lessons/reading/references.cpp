@@ -2,7 +2,7 @@
 
 #include "engine/analysis/figures.h"
 #include "engine/lessons/names.h"
-#include "engine/live/bindings/size_trial.h"
+#include "engine/live/sizes/size_trial.h"
 
 #include <algorithm>
 

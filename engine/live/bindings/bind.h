@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/live/bindings/input_store.h"
-#include "engine/live/bindings/size_trial.h"
 #include "engine/live/program.h"
 #include "engine/live/results.h"
+#include "engine/live/sizes/size_trial.h"
 
 namespace lw {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/live/bindings/sizes.h"
+#include "engine/live/sizes/sizes.h"
 
 namespace lw {
 

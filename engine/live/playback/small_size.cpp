@@ -1,8 +1,8 @@
 #include "engine/live/playback/small_size.h"
 
 #include "engine/base/cancel.h"
-#include "engine/live/bindings/sizes.h"
 #include "engine/live/playback/scaling.h"
+#include "engine/live/sizes/sizes.h"
 
 #include <algorithm>
 

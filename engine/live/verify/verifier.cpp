@@ -1,7 +1,7 @@
 #include "engine/live/verify/verifier.h"
 
 #include "engine/live/bindings/made_inputs.h"
-#include "engine/live/bindings/sizes.h"
+#include "engine/live/sizes/sizes.h"
 #include "engine/live/stopwatch.h"
 #include "engine/live/verify/awkward_sizes.h"
 #include "engine/runtime/comparison.h"

@@ -14,9 +14,9 @@ namespace {
 TEST(ProjectDiffs, NameEachFileThatDiffersUnlessOnlyTheDocumentDoes) {
     const Request before{.path = "/old/a.cpp", .text = "a\n", .files = {{"/old/b.h", "b\n"}, {"/shared/c.h", "c\n"}}};
     Request after{
-        .path = "/work/new/a.cpp", .text = "A\n", .files = {{"/work/new/b.h", "b\r\n"}, {"/shared/c.h", "c\n"}}};
+        .path = "/home/new/a.cpp", .text = "A\n", .files = {{"/home/new/b.h", "b\r\n"}, {"/shared/c.h", "c\n"}}};
     EXPECT_EQ(unified_text(diff_sources(before, after)), "@@ -1,1 +1,1 @@\n-a\n+A\n");
-    after.files["/work/new/b.h"] = "b\nB\n";
+    after.files["/home/new/b.h"] = "b\nB\n";
     after.project.defines = {"FAST"};
     EXPECT_EQ(unified_text(diff_sources(before, after)), "=== a.cpp\n@@ -1,1 +1,1 @@\n-a\n+A\n"
                                                          "=== b.h\n@@ -1,1 +1,2 @@\n b\n+B\n"

@@ -1,6 +1,6 @@
-#include "engine/live/bindings/size_trial.h"
+#include "engine/live/sizes/size_trial.h"
 
-#include "engine/live/bindings/couplings.h"
+#include "engine/live/sizes/couplings.h"
 
 #include <algorithm>
 #include <unordered_set>

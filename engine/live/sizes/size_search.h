@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/live/bindings/size_trial.h"
+#include "engine/live/sizes/size_trial.h"
 
 namespace lw {
 

@@ -1,9 +1,9 @@
-#include "engine/live/bindings/sizes.h"
+#include "engine/live/sizes/sizes.h"
 
 #include "engine/analysis/short_input.h"
-#include "engine/live/bindings/output_proposals.h"
-#include "engine/live/bindings/size_search.h"
-#include "engine/live/bindings/workload.h"
+#include "engine/live/sizes/output_proposals.h"
+#include "engine/live/sizes/size_search.h"
+#include "engine/live/sizes/workload.h"
 
 #include <fmt/ranges.h>
 

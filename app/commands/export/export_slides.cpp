@@ -1,4 +1,4 @@
-#include "app/commands/export_slides.h"
+#include "app/commands/export/export_slides.h"
 
 #include "app/commands/terminal.h"
 #include "app/files/data_files.h"

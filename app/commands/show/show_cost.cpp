@@ -1,4 +1,4 @@
-#include "app/commands/show_cost.h"
+#include "app/commands/show/show_cost.h"
 
 #include "engine/live/peaks.h"
 #include "engine/live/readings/cost_sheet_of.h"

@@ -1,7 +1,7 @@
-#include "engine/live/bindings/size_search.h"
+#include "engine/live/sizes/size_search.h"
 
 #include "engine/ir/rewrite.h"
-#include "engine/live/bindings/couplings.h"
+#include "engine/live/sizes/couplings.h"
 
 #include <algorithm>
 #include <numeric>

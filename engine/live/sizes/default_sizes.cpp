@@ -1,6 +1,6 @@
-#include "engine/live/bindings/default_sizes.h"
+#include "engine/live/sizes/default_sizes.h"
 
-#include "engine/live/bindings/couplings.h"
+#include "engine/live/sizes/couplings.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "app/commands/export_options.h"
+#include "app/commands/export/export_options.h"
 
 #include "app/commands/commands.h"
 

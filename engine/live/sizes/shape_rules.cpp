@@ -1,7 +1,7 @@
-#include "engine/live/bindings/shape_rules.h"
+#include "engine/live/sizes/shape_rules.h"
 
 #include "engine/ir/rewrite.h"
-#include "engine/live/bindings/size_trial.h"
+#include "engine/live/sizes/size_trial.h"
 
 #include <algorithm>
 #include <numeric>

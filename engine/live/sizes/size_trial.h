@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/live/bindings/default_sizes.h"
-#include "engine/live/bindings/shape_rules.h"
+#include "engine/live/sizes/default_sizes.h"
+#include "engine/live/sizes/shape_rules.h"
 
 namespace lw {
 

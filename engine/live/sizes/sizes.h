@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/base/diagnostics.h"
-#include "engine/live/bindings/size_trial.h"
 #include "engine/live/request.h"
+#include "engine/live/sizes/size_trial.h"
 
 namespace lw {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/ir/evaluate.h"
-#include "engine/live/bindings/size_problem.h"
+#include "engine/live/sizes/size_problem.h"
 
 namespace lw {
 

@@ -1,7 +1,7 @@
-#include "engine/live/bindings/couplings.h"
+#include "engine/live/sizes/couplings.h"
 
 #include "engine/ir/rewrite.h"
-#include "engine/live/bindings/shape_rules.h"
+#include "engine/live/sizes/shape_rules.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "app/commands/show_passes.h"
+#include "app/commands/show/show_passes.h"
 
 #include "engine/analysis/listing/pass_listing.h"
 #include "engine/live/readings/reading_of.h"

@@ -1,4 +1,4 @@
-#include "app/commands/show_pipelines.h"
+#include "app/commands/show/show_pipelines.h"
 
 #include "app/commands/terminal.h"
 #include "engine/base/cancel.h"

@@ -1,7 +1,7 @@
-#include "engine/live/bindings/output_proposals.h"
+#include "engine/live/sizes/output_proposals.h"
 
-#include "engine/live/bindings/couplings.h"
-#include "engine/live/bindings/default_sizes.h"
+#include "engine/live/sizes/couplings.h"
+#include "engine/live/sizes/default_sizes.h"
 
 #include <algorithm>
 #include <cmath>

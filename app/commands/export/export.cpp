@@ -1,4 +1,4 @@
-#include "app/commands/export_slides.h"
+#include "app/commands/export/export_slides.h"
 #include "app/commands/terminal.h"
 #include "engine/export/report/report.h"
 #include "engine/live/preparation.h"

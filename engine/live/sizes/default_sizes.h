@@ -2,7 +2,7 @@
 
 // The sizes that are made up where neither the user nor the source gives one.
 
-#include "engine/live/bindings/size_problem.h"
+#include "engine/live/sizes/size_problem.h"
 
 namespace lw {
 

@@ -1,4 +1,4 @@
-#include "engine/live/bindings/workload.h"
+#include "engine/live/sizes/workload.h"
 
 #include "engine/analysis/coverage.h"
 
