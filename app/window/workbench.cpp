@@ -3,6 +3,7 @@
 #include "app/window/arranging.h"
 #include "app/window/links.h"
 #include "app/window/target/target_offer.h"
+#include "engine/pipeline/pipeline.h"
 #include "views/common/panes/pane_tabs.h"
 #include "views/editor/assist/assistant.h"
 #include "views/editor/editor.h"
