@@ -228,6 +228,7 @@ TEST(Programs, WriteWhatTutorialsWrite) {
     for (const auto& [code, expected] : std::vector<Example>{
              {"Target t; t.os = Target::Android; t.arch = Target::ARM; t.bits = 32; std::cout << t.to_string();",
               "arm-32-android"},
+             {"setvbuf(stdout, NULL, _IONBF, 0); setbuf(stdout, NULL); puts(\"on\");", "on\n"},
              {"f() = 7; Buffer<int> b = f.realize(); printf(\"%d\", b(0));", "7"},
              {"int at(int* p) { return *p; } int at(const int* p) { return *p; } int n = 3; printf(\"%d\", at(&n));",
               "3"},

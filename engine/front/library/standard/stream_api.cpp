@@ -422,6 +422,8 @@ constexpr ApiEntry stream_rows[] = {
     {"C", "stdout", "", "", make_stream},
     {"C", "stderr", "", "", make_stream},
     {"C", "fflush", "(ostream stream)", "", [](Call& c) { return c.give_int(0); }},
+    {"C", "setbuf", "(ostream stream, any buffer)", "", [](Call& c) { return c.give_nothing(); }},
+    {"C", "setvbuf", "(ostream stream, any buffer, int mode, number size)", "", [](Call& c) { return c.give_int(0); }},
     {"C", "puts", "(string text)", "", print_formatted},
     {"C", "printf", "(string format, any... values)", "", print_formatted},
     {"C", "fprintf", "(ostream stream, string format, any... values)", "", print_formatted},
