@@ -2,6 +2,7 @@
 
 #include "app/commands/comparison_report.h"
 #include "app/confirm/confirm.h"
+#include "engine/live/project/request_files.h"
 #include "engine/target/registry.h"
 
 #include <CLI/App.hpp>
@@ -234,11 +235,6 @@ bool names_a_file(const std::string& word) {
 
 bool stands_for_file(const std::string& word) {
     return !is_binding(word) || names_a_file(word);
-}
-
-bool is_source_file(const std::string& word) {
-    constexpr std::array<std::string_view, 6> extensions{".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP"};
-    return std::ranges::count(extensions, std::filesystem::path(word).extension().string()) > 0;
 }
 
 /// Gives the words without it.

@@ -1,5 +1,6 @@
 #include "app/confirm/native_sources.h"
 
+#include "engine/live/project/request_files.h"
 #include "engine/live/system/files.h"
 #include "engine/pipeline/pipeline.h"
 #include "engine/pipeline/schedule/source/source_names.h"
@@ -70,10 +71,6 @@ std::string as_program(const LoweredResult& version, const std::string& text) {
                        line_mark(version.request.path), body, sketch_ending(version));
 }
 
-bool is_translation_unit(const fs::path& path) {
-    return std::set<fs::path>{".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP"}.contains(path.extension());
-}
-
 class SourceWriter {
 public:
     SourceWriter(const LoweredResult& version, fs::path folder)
@@ -88,7 +85,7 @@ public:
         for (const auto& [path, text] : texts_) {
             if (written.insert(copy_of(path)).second) {
                 // One that nothing includes was given as a further source, or found beside its header.
-                add_file(path, is_translation_unit(path) && !included_.contains(fs::path(path).filename()));
+                add_file(path, is_source_file(path) && !included_.contains(fs::path(path).filename()));
             }
         }
         for (const std::string& include : request_.project.include_folders) {

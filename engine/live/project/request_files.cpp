@@ -85,6 +85,11 @@ std::vector<std::string> paths_beside(const std::vector<std::string>& paths, con
 
 } // namespace
 
+bool is_source_file(const std::string& path) {
+    constexpr std::string_view extensions[] = {".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP"};
+    return std::ranges::count(extensions, std::filesystem::path(path).extension().string()) > 0;
+}
+
 void set_text(Request& request, const std::string& path, std::string text) {
     (path == request.path ? request.text : request.files[path]) = std::move(text);
 }

@@ -11,6 +11,9 @@
 
 namespace lw {
 
+/// Whether its name is that of a C++ source, as against a header or data.
+bool is_source_file(const std::string& path);
+
 /// Of the document's own file, or of another.
 void set_text(Request& request, const std::string& path, std::string text);
 /// Whether both have the same texts and project, and so the same code under the same bindings.
