@@ -90,12 +90,26 @@ struct Produce {
     StmtId body;
 };
 
+/// What a Check that fails has found. Each has the number of Halide's error code, which exported code gives.
+enum class Fault : int8_t {
+    BoundsTooSmall = -2,
+    OutOfBounds = -4,
+    Constraint = -8,
+    BadFold = -25,
+    FoldTooSmall = -26,
+    Requirement = -27,
+    NoSpecialization = -31,
+    StorageTooSmall = -45,
+    FactorNotPositive = -46,
+};
+
 /// Stops the run unless the scalar condition holds. Each `{}` in the message stands for one of the values, which are
 /// scalars of any type. A brace that is the user's own is doubled.
 struct Check {
     Expr condition;
     std::string message;
     std::vector<Expr> values;
+    Fault fault = Fault::Requirement;
 };
 
 /// Writes a line for the user. The message is as that of a Check.

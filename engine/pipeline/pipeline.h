@@ -172,6 +172,12 @@ struct ScalarInput {
     std::optional<Scalar> max;
 };
 
+/// One of the two.
+struct InputName {
+    BufferId buffer;
+    VarId scalar;
+};
+
 struct Output {
     FuncId func;
     /// One for each of the Func's values, all of one shape.
@@ -204,6 +210,8 @@ struct Pipeline {
     Table<DirectiveId, Directive> directives;
     std::vector<BufferInput> buffer_inputs;
     std::vector<ScalarInput> scalar_inputs;
+    /// The inputs as a compiled function takes them: as the generator declares them, or as `compile_to_*` lists them.
+    std::vector<InputName> input_order;
     std::vector<Output> outputs;
     /// Beside these, each input and output has a stride of 1 in dimension 0, unless one of these speaks of that stride.
     std::vector<Constraint> constraints;

@@ -22,6 +22,8 @@ public:
     virtual std::string_view exact() const = 0;
     virtual bool is_keyword(std::string_view word) const = 0;
     virtual bool is_type(std::string_view word) const = 0;
+    /// Of the other names that no variable may have, such as those of macros.
+    virtual bool is_reserved(std::string_view /*word*/) const { return false; }
 };
 
 /// Narrow integers are computed in 32 bits, as C does. That asks nothing of a device.

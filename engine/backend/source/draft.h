@@ -16,7 +16,7 @@ using Value = Id<struct SourceValueTag>;
 /// The body of a function before it is text: lines in nested scopes, over a graph of scalar values in which equal ones
 /// are one. Which values get a name, and where, is left to the Printer.
 ///
-/// In a pattern, `$1` is operand 1, and `@1` is the same in parentheses where it needs them.
+/// In a pattern, `$12` is operand 12, and `@12` is the same in parentheses where it needs them.
 class Draft {
 public:
     /// Before a line of a scope.
@@ -35,6 +35,8 @@ public:
         Binding binding = Binding::Atom;
         /// What to call it, if it gets a name.
         std::string name;
+        /// What stands before its name if it is declared, where the dialect's spelling of its type will not do.
+        std::string declaration;
         bool must_be_named = false;
         bool is_exact = false;
         bool is_buffer = false;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace lw::source {
 namespace {
@@ -22,6 +23,25 @@ bool is_word_letter(char c) {
 
 bool is_placeholder(char c) {
     return c == '$' || c == '@';
+}
+
+/// Takes the number off a text that starts with a placeholder.
+size_t take_operand_number(std::string_view& text) {
+    size_t number = 0;
+    text.remove_prefix(std::from_chars(text.data() + 1, text.data() + text.size(), number).ptr - text.data());
+    return number;
+}
+
+/// The string literal that a text starts with, or else nothing. What is in one is neither a placeholder nor a call.
+std::string_view leading_string(std::string_view text) {
+    if (!text.starts_with('"')) {
+        return {};
+    }
+    size_t end = 1;
+    while (end < text.size() && text[end] != '"') {
+        end += text[end] == '\\' ? 2 : 1;
+    }
+    return text.substr(0, end + 1);
 }
 
 /// The name or number that a text starts with, or else nothing.
@@ -83,7 +103,7 @@ std::vector<std::string_view> calls_in(std::string_view text) {
     std::vector<std::string_view> calls;
     while (!text.empty()) {
         const std::string_view word = leading_word(text);
-        text.remove_prefix(std::max<size_t>(word.size(), 1));
+        text.remove_prefix(std::max({word.size(), leading_string(text).size(), size_t{1}}));
         if (!word.empty() && text.starts_with('(')) {
             calls.push_back(word);
         }
@@ -124,11 +144,13 @@ Printer::Printer(const Ir& ir, const Draft& draft, const Dialect& dialect, bool 
 }
 
 void Printer::note_uses(std::string_view pattern, const std::vector<Value>& operands, Draft::Position at, int times) {
-    for (size_t i = 0; i < pattern.size(); ++i) {
-        if (is_placeholder(pattern[i])) {
-            Uses& uses = uses_[operands[pattern[i + 1] - '0'].index];
+    for (std::string_view rest = pattern; !rest.empty();) {
+        if (is_placeholder(rest[0])) {
+            Uses& uses = uses_[operands[take_operand_number(rest)].index];
             uses.first = uses.count == 0 ? at : earlier(uses.first, at);
             uses.count += times;
+        } else {
+            rest.remove_prefix(std::max<size_t>(leading_string(rest).size(), 1));
         }
     }
     for (const std::string_view call : calls_in(pattern)) {
@@ -206,8 +228,8 @@ void Printer::print_scope(int scope, int depth) {
 void Printer::declare(Value value, int depth) {
     const Draft::Node& node = draft_[value];
     const Phrase definition = expand(node.pattern, node.operands, node.binding);
-    Phrase phrase = expand(fmt::format("{}{} ", node.is_exact ? dialect_.exact() : "", dialect_.type(node.type)), {},
-                           Binding::Atom);
+    const std::string plain = fmt::format("{}{} ", node.is_exact ? dialect_.exact() : "", dialect_.type(node.type));
+    Phrase phrase = expand(node.declaration.empty() ? plain : node.declaration, {}, Binding::Atom);
     phrase << name_of(value) << " = " << definition << ";";
     Listing::Line& added = add(depth, node.stmt, std::move(phrase));
     if (node.origin && !node.must_be_named) {
@@ -244,8 +266,12 @@ Phrase Printer::expand(std::string_view pattern, const std::vector<Value>& opera
     for (std::string_view rest = pattern; !rest.empty();) {
         if (is_placeholder(rest[0])) {
             const Binding needed = rest[0] == '$' ? Binding::Lanes : needed_inside(binding, phrase.text.empty());
-            phrase.operand(phrase_of(operands[rest[1] - '0']), needed);
-            rest.remove_prefix(2);
+            phrase.operand(phrase_of(operands[take_operand_number(rest)]), needed);
+            continue;
+        }
+        if (const std::string_view string = leading_string(rest); !string.empty()) {
+            phrase << Phrase::number(string);
+            rest.remove_prefix(string.size());
             continue;
         }
         if (rest.starts_with("//")) {
@@ -288,8 +314,8 @@ const std::string& Printer::name_of(Value value) {
         return name;
     }
     const std::string stem = identifier_from(is_anonymous_ ? "" : draft_[value].name);
-    const bool is_reserved =
-        !is_anonymous_ && (dialect_.is_keyword(stem) || dialect_.is_type(stem) || functions_.contains(stem));
+    const bool is_reserved = !is_anonymous_ && (dialect_.is_keyword(stem) || dialect_.is_type(stem) ||
+                                                dialect_.is_reserved(stem) || functions_.contains(stem));
     const std::string plain = is_reserved ? stem + "_" : stem;
     name = plain;
     while (taken_.contains(name)) {

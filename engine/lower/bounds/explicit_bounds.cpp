@@ -33,7 +33,8 @@ StmtId bound_check(Lowering& cx, PlaceId production, const Func::FixedBound& bou
         fmt::format("'{}' is needed from {{}} to {{}} in '{}', but is bound to {{}} to {{}}",
                     cx.func_at(production).name, cx.dimension_name(cx.place(production).func, bound.dimension));
     const Expr holds = both(less_equal(fixed.min, needed.min), less_equal(needed.max, fixed.max));
-    return cx.ir.add(site, Check{holds, message, {needed.min, needed.max, fixed.min, fixed.max}});
+    return cx.ir.add(site,
+                     Check{holds, message, {needed.min, needed.max, fixed.min, fixed.max}, Fault::BoundsTooSmall});
 }
 
 /// Whether something that is computed at or inside `place` is stored outside `level`.

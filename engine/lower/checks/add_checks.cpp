@@ -88,8 +88,9 @@ void add_size_checks(Lowering& cx, BufferId id, const Box& box, std::vector<Stmt
         if (const auto when = cx.touched_when.find(id); !is_output && as_int(when->second) != 1) {
             holds = binary(Op::Or, negation(when->second), holds);
         }
-        checks.push_back(cx.ir.add({blame.origin, root_place},
-                                   Check{holds, blame.message, {box[d].min, box[d].max, held.min, held.max}}));
+        checks.push_back(
+            cx.ir.add({blame.origin, root_place},
+                      Check{holds, blame.message, {box[d].min, box[d].max, held.min, held.max}, Fault::OutOfBounds}));
     }
 }
 

@@ -13,7 +13,7 @@ namespace {
 StmtId equality_check(Lowering& cx, OriginId origin, Expr shape, Expr value, std::string_view why) {
     const OriginScope scope(cx.ir, origin);
     const std::string message = fmt::format("{} is {{}}, but must be {{}}{}", to_string(shape), why);
-    return cx.ir.add({origin, root_place}, Check{equal(shape, value), message, {shape, value}});
+    return cx.ir.add({origin, root_place}, Check{equal(shape, value), message, {shape, value}, Fault::Constraint});
 }
 
 void add_constraints(Lowering& cx, std::vector<StmtId>& checks) {
@@ -80,7 +80,8 @@ void add_specialize_fails(Lowering& cx, std::vector<StmtId>& checks) {
         const OriginScope scope(cx.ir, origin);
         const std::string message = fmt::format("no specialization of '{}' applies: {}",
                                                 cx.pipeline.name_of(place.stage), as_message(last.failure));
-        checks.push_back(cx.ir.add({origin, root_place}, Check{is_provided_for(cx, id), message}));
+        checks.push_back(
+            cx.ir.add({origin, root_place}, Check{is_provided_for(cx, id), message, {}, Fault::NoSpecialization}));
     }
 }
 

@@ -196,7 +196,7 @@ private:
         for (Expr& value : values) {
             value = as_uniform(value) ? as_uniform(value) : pick(value, is_first);
         }
-        return ir_.add(after(id), Check{negation(across_lanes(Op::Or, fails)), check.message, values});
+        return ir_.add(after(id), Check{negation(across_lanes(Op::Or, fails)), check.message, values, check.fault});
     }
 
     Expr pick(Expr vector, Expr is_chosen) const {

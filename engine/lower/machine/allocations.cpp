@@ -37,8 +37,13 @@ void Allocations::allocate(const Allocate& allocate) {
 }
 
 void Allocations::allocate_at_root(const Allocate& allocate) {
-    const Room& room =
-        rooms_[allocate.buffer] = {&allocate, extents_of(allocate), values_.address_at_root(allocate.buffer)};
+    builder_.source.buffer = allocate.buffer;
+    Room& room = rooms_[allocate.buffer] = {&allocate, extents_of(allocate)};
+    if (builder_.options().compiles_root) {
+        put_on_heap(room);
+    } else {
+        room.address = values_.address_at_root(allocate.buffer);
+    }
     values_.place(allocate, room.extents, room.address);
 }
 

@@ -11,7 +11,7 @@ public:
         : ir_(ir), builder_(builder), values_(values), heap_only_(options.heap_only) {}
 
     void allocate(const Allocate& allocate);
-    /// For an Allocate that the interpreter runs.
+    /// For an Allocate that stands in no nest, which is always on the heap.
     void allocate_at_root(const Allocate& allocate);
     void free(BufferId buffer);
 

@@ -27,7 +27,7 @@ size_t Builder::KeyHash::operator()(const Key& key) const {
     return hash;
 }
 
-Builder::Builder(Program& program, const Options& options) : program_(program), strict_float_(options.strict_float) {
+Builder::Builder(Program& program, const Options& options) : program_(program), options_(options) {
     open(Kind::Launch);
 }
 
@@ -98,6 +98,10 @@ Value Builder::pure(Instruction instruction) {
     // A vector is cheaper to make again than to pass, and its operations fold better beside their constants.
     if (instruction.type.is_vector()) {
         limit = std::max(limit, unit_depth());
+    }
+    // The caller of a compiled root computes nothing.
+    if (options_.compiles_root && instruction.code != Code::Variable && instruction.code != Code::Address) {
+        limit = std::max(limit, 1);
     }
     return find_or_add({std::move(instruction)}, outermost_useful(limit));
 }
@@ -261,12 +265,26 @@ std::array<Value, 2> Builder::end_forked_unit() {
     return {effect({.code = Code::Callee, .is_pointer = true, .payload = last_instance()}), frame};
 }
 
+Entry Builder::end_root_unit() {
+    const Value frame = cut_out();
+    Entry entry{.instance = static_cast<int>(last_instance()), .frame_bytes = (*this)[frame].payload};
+    for (const Value value : innermost_region()) {
+        if (const Instruction& pass = (*this)[value]; pass.code == Code::Pass) {
+            const Instruction& passed = (*this)[pass.operands[1]];
+            const auto id = static_cast<int32_t>(passed.payload);
+            entry.slots.push_back(passed.code == Code::Variable ? Entry::Slot{pass.payload, {id}}
+                                                                : Entry::Slot{pass.payload, {}, {id}});
+        }
+    }
+    return entry;
+}
+
 Value Builder::cut_out() {
     Cut cut = cut_unit(nodes_, regions_.back().list, top(), source.stmt);
     regions_.pop_back();
     unit_depths_.pop_back();
-    cut.unit.strict_float = strict_float_;
-    cut.unit.structure += static_cast<char>(strict_float_);
+    cut.unit.strict_float = options_.strict_float;
+    cut.unit.structure += static_cast<char>(options_.strict_float);
 
     const auto [known, is_new] = unit_by_structure_.try_emplace(cut.unit.structure, program_.units.size());
     if (is_new) {

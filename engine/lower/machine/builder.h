@@ -22,6 +22,8 @@ public:
 
     Builder(Program& program, const Options& options);
 
+    const Options& options() const { return options_; }
+
     /// New instructions are made for this.
     Source source;
 
@@ -91,6 +93,8 @@ public:
     void end_parallel_unit(Value first, Value end);
     /// Cuts it out for a Fork, and gives the callee and its frame.
     std::array<Value, 2> end_forked_unit();
+    /// Cuts out the outermost unit, if the root is compiled.
+    Entry end_root_unit();
     /// The call that was just made outside any unit, with all that it needs.
     Launch take_launch();
 
@@ -128,7 +132,7 @@ private:
     int64_t last_instance() const { return std::ssize(program_.instances) - 1; }
 
     Program& program_;
-    bool strict_float_;
+    const Options& options_;
     std::vector<Node> nodes_;
     std::vector<Region> regions_;
     std::vector<int> unit_depths_{0};

@@ -57,6 +57,10 @@ DeviceCalls::DeviceCalls(const Ir& ir, Program& program, Builder& builder, Value
 
 void DeviceCalls::launch(StmtId kernel) {
     KernelContents contents = contents_of(ir_, kernel);
+    if (builder_.options().compiles_root) {
+        emit(kernel, contents.buffers, builder_.options().device_values(kernel));
+        return;
+    }
     for (const BufferId buffer : contents.buffers) {
         if (const auto found = buffers_.find(buffer); found != buffers_.end()) {
             for (const Range& range : found->second->shape) {
@@ -80,18 +84,25 @@ void DeviceCalls::free(StmtId stmt) {
     buffers_.erase(buffer);
 }
 
-void DeviceCalls::emit(StmtId stmt, const std::set<BufferId>& buffers, std::span<const Expr> variables) {
+void DeviceCalls::emit(StmtId stmt, const std::set<BufferId>& buffers, std::span<const Expr> scalars) {
+    const bool compiles_root = builder_.options().compiles_root;
     DeviceCall& call = program_.device_calls[stmt];
     std::vector<Value> words;
     for (const BufferId buffer : buffers) {
         if (buffers_.contains(buffer)) {
             call.buffers.push_back(buffer);
             std::ranges::copy(allocations_.address_and_bytes(buffer), std::back_inserter(words));
+        } else if (compiles_root) {
+            call.buffers.push_back(buffer);
+            words.push_back(values_.address_at_root(buffer));
+            words.push_back(builder_.index(std::ssize(ir_.buffers[buffer].contents)));
         }
     }
-    for (const Expr variable : variables) {
-        call.variables.push_back(variable->var());
-        words.push_back(values_.value(variable));
+    for (const Expr scalar : scalars) {
+        if (!compiles_root) {
+            call.variables.push_back(scalar->var());
+        }
+        words.push_back(values_.value(scalar));
     }
     builder_.source = {stmt};
     builder_.effect({.code = Code::Device, .operands = std::move(words)});

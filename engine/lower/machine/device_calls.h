@@ -22,7 +22,7 @@ public:
     void free(StmtId stmt);
 
 private:
-    void emit(StmtId stmt, const std::set<BufferId>& buffers, std::span<const Expr> variables);
+    void emit(StmtId stmt, const std::set<BufferId>& buffers, std::span<const Expr> scalars);
     /// Those that the nest has bound, of the variables in these expressions and in their definitions.
     std::vector<Expr> variables_in(std::vector<Expr> roots, std::unordered_set<VarId> left_out) const;
 

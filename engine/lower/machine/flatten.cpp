@@ -89,7 +89,7 @@ Value Flattener::irregular_offsets(Value coordinates, const Sum& min, const Sum&
 /// Steps through the offset outermost part first, and leaves the constant for the addressing mode.
 void Flattener::set_address(Instruction& access, const Layout& layout, const Sum& offset) {
     Sum steps{0, offset.terms};
-    if (builder_.is_outside(layout.address)) {
+    if (builder_.is_outside(layout.address) && !builder_.options().embeds_sizes) {
         // Stages that are alike but for the width of their halo read at the same distances from their first tap.
         steps.constant =
             anchors_.try_emplace({builder_.unit(), layout.address, offset.terms}, offset.constant).first->second;

@@ -6,6 +6,7 @@
 
 #include "engine/ir/ir.h"
 
+#include <functional>
 #include <unordered_map>
 
 namespace lw::machine {
@@ -45,7 +46,8 @@ enum class Code : uint8_t {
     /// A semaphore is a pointer to its count.
     Variable,
     Address,
-    /// In a launch only: (constant). It reaches units as an argument, and so stays out of their structure.
+    /// In a launch or a compiled root only: (constant). It reaches other units as an argument, and so stays out of
+    /// their structure.
     Pinned,
     /// (operands...) of `op`, which is one from Cast to Tanh, or Broadcast.
     /// A payload of 1 says that a Cast from a float never meets a value that its type or int32 cannot hold.
@@ -80,6 +82,8 @@ enum class Code : uint8_t {
     Prefetch,
     /// Tells an onlooker that a production begins or ends here.
     Mark,
+    /// In a compiled root only: the time from here on is that of its Produce.
+    Clock,
     /// (pointer, value) combines the value into the element by `op`, in one step.
     Update,
     /// (pointer) gives the element. (pointer, value) stores in its place if it is still what the latest Attempt gave,
@@ -182,16 +186,34 @@ struct Instance {
 using Launch = std::vector<Instruction>;
 
 /// What a unit tells the runtime of a statement that needs the device: the address and the bytes of each of these
-/// buffers, and then the value of each of these variables.
+/// buffers, and then the value of each of these variables. In a compiled root it is every buffer that the statement
+/// touches, with zero bytes for the caller's, and then `Options::device_values`.
 struct DeviceCall {
     std::vector<BufferId> buffers;
     std::vector<VarId> variables;
+};
+
+/// How a compiled root is called.
+struct Entry {
+    /// What stands at a byte of the frame: a scalar input or a Shape variable in its own type, or else the address of a
+    /// buffer that is the caller's or a constant.
+    struct Slot {
+        int64_t offset = 0;
+        VarId var;
+        BufferId buffer;
+    };
+
+    int instance = 0;
+    std::vector<Slot> slots;
+    int64_t frame_bytes = 0;
 };
 
 struct Program {
     /// The readable form, which is interpreted but for the statements in `launches`.
     StmtId root;
     std::unordered_map<StmtId, Launch> launches;
+    /// In place of the launches, if the root is compiled.
+    std::optional<Entry> entry;
     /// No two are equal.
     std::vector<Unit> units;
     std::vector<Instance> instances;
@@ -203,6 +225,12 @@ struct Options {
     bool strict_float = false;
     /// Puts every buffer on the heap, at its exact size, where a test can guard it.
     bool heap_only = false;
+    /// Makes a unit of the code around the nests too, for a program that runs without the interpreter.
+    bool compiles_root = false;
+    /// Leaves sizes as constants, which reads better but makes units differ that are alike.
+    bool embeds_sizes = false;
+    /// With a compiled root: the scalars that the host must work out for a Kernel.
+    std::function<std::vector<Expr>(StmtId kernel)> device_values;
 };
 
 /// Needs the readable form. It may add expressions to the Ir, but no statements.

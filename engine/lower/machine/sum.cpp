@@ -154,7 +154,7 @@ Sum extreme(Builder& builder, Op op, const Sum& a, const Sum& b) {
 }
 
 Sum pin(Builder& builder, const Sum& sum) {
-    if (sum.constant >= -largest_embedded && sum.constant <= largest_embedded) {
+    if (builder.options().embeds_sizes || (sum.constant >= -largest_embedded && sum.constant <= largest_embedded)) {
         return sum;
     }
     const Value pinned = builder.pure({.code = Code::Pinned, .operands = {builder.index(sum.constant)}});

@@ -35,6 +35,8 @@ bool is_vector_let(const Stmt& stmt) {
 }
 
 class Translator {
+    using Walk = void (Translator::*)(StmtId);
+
 public:
     Translator(const Ir& ir, Program& program, const Options& options)
         : ir_(ir), program_(program), builder_(program, options), values_(ir, builder_, options),
@@ -71,7 +73,38 @@ public:
         }
     }
 
+    void compile_root(StmtId id) {
+        builder_.begin_unit();
+        walk_compiled_root(id);
+        builder_.source = {id};
+        program_.entry = builder_.end_root_unit();
+    }
+
 private:
+    /// Cuts out the same nests as `walk_root`.
+    void walk_compiled_root(StmtId id) {
+        const Stmt& stmt = ir_[id];
+        const auto* produce = stmt.as<Produce>();
+        values_.begin_statement(id);
+        if (produce) {
+            builder_.effect({.code = Code::Clock});
+        }
+        if (const auto* allocate = stmt.as<Allocate>()) {
+            allocations_.allocate_at_root(*allocate);
+            device_calls_.note(*allocate);
+        } else if (const auto* branch = stmt.as<If>()) {
+            emit_branch(id, *branch, &Translator::walk_compiled_root);
+        } else if (const auto* cached = stmt.as<Cached>()) {
+            emit_cached(id, *cached, &Translator::walk_compiled_root);
+        } else if (!is_parallel_loop(stmt) && is_nest(id)) {
+            translate_unit(id, {produce ? &produce->body : &id, 1});
+        } else if (produce || stmt.as<Block>()) {
+            std::ranges::for_each(children(stmt), [&](StmtId child) { walk_compiled_root(child); });
+        } else {
+            translate(id);
+        }
+    }
+
     /// The interpreter can start a production's parallel loops and kernels itself, which saves a unit. It cannot pass
     /// vectors, and has only one thread, so a Fork is a nest with all that is in it.
     bool is_nest(StmtId id) const {
@@ -135,21 +168,23 @@ private:
         }
     }
 
-    void emit(StmtId id, const If& branch) {
+    void emit(StmtId id, const If& branch) { emit_branch(id, branch, &Translator::translate); }
+
+    void emit_branch(StmtId id, const If& branch, Walk walk) {
+        const auto walk_side = [&](StmtId side, bool holds) {
+            const Values::Assumption assumption(values_, branch.condition, holds);
+            if (side) {
+                (this->*walk)(side);
+            }
+            builder_.source = {id};
+        };
         builder_.begin_if(values_.value(branch.condition));
-        translate_side(branch, true);
-        builder_.source = {id};
+        walk_side(branch.then, true);
         if (branch.otherwise) {
             builder_.begin_else();
-            translate_side(branch, false);
-            builder_.source = {id};
+            walk_side(branch.otherwise, false);
         }
         builder_.end_if();
-    }
-
-    void translate_side(const If& branch, bool holds) {
-        const Values::Assumption assumption(values_, branch.condition, holds);
-        translate_if_present(holds ? branch.then : branch.otherwise);
     }
 
     void emit(StmtId /*id*/, const Check& check) {
@@ -293,7 +328,9 @@ private:
         }
     }
 
-    void emit(StmtId id, const Cached& cached) {
+    void emit(StmtId id, const Cached& cached) { emit_cached(id, cached, &Translator::translate); }
+
+    void emit_cached(StmtId id, const Cached& cached, Walk walk) {
         std::vector<Value> operands;
         std::vector<Value> key = values_.values(cached.key);
         for (const BufferId buffer : cached.buffers) {
@@ -304,7 +341,7 @@ private:
         const Value hit = builder_.effect({.code = Code::Recall, .type = Type::boolean(), .operands = operands});
         builder_.forget_memory();
         builder_.begin_if(builder_.compute(Op::Not, Type::boolean(), {hit}));
-        translate(cached.body);
+        (this->*walk)(cached.body);
         builder_.source = {id};
         builder_.effect({.code = Code::Remember, .operands = std::move(operands)});
         builder_.end_if();
@@ -337,7 +374,12 @@ private:
 
 Program translate(const Ir& ir, StmtId root, const Options& options) {
     Program program{.root = root};
-    Translator(ir, program, options).walk_root(root);
+    Translator translator(ir, program, options);
+    if (options.compiles_root) {
+        translator.compile_root(root);
+    } else {
+        translator.walk_root(root);
+    }
     return program;
 }
 

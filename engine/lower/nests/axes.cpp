@@ -65,7 +65,7 @@ StageAxes::Relation StageAxes::relate(const Split& split, DirectiveId directive)
                                                 cx_.pipeline.name_of(stage_id_), old->name);
         Site site = cx_.site(place_);
         site.origin = cx_.pipeline.directives[directive].origin;
-        nest_.checks.push_back(ir_.add(site, Check{is_positive, message, {given}}));
+        nest_.checks.push_back(ir_.add(site, Check{is_positive, message, {given}, Fault::FactorNotPositive}));
     }
     const Expr factor = max(given, one);
     const Expr turns = (old->range.extent + factor - 1) / factor;

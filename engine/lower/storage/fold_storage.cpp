@@ -200,8 +200,10 @@ private:
         const Expr fits = less_equal(extent, factor);
         const std::string too_small = fmt::format(
             "{} by {{}}, but a turn of '{}' touches {{}}; give fold_storage at least that", subject, name_of(loop));
-        checks.push_back(
-            ir_.add(site, Check{first_extent ? binary(Op::Or, is_first, fits) : fits, too_small, {factor, extent}}));
+        checks.push_back(ir_.add(site, Check{first_extent ? binary(Op::Or, is_first, fits) : fits,
+                                             too_small,
+                                             {factor, extent},
+                                             Fault::FoldTooSmall}));
 
         if (motion_of(cx_, writer, loop, dimension.dimension) == Trend::Unknown) {
             const std::string out_of_order = fmt::format("{} {}, but a turn of '{}' goes {} to {{}}, which the ring "
@@ -209,8 +211,9 @@ private:
                                                          subject, dimension.folds_forward ? "forwards" : "backwards",
                                                          name_of(loop), dimension.folds_forward ? "back" : "up");
             const Expr holds = binary(Op::Or, is_first, stays_in_ring(loop, touched, factor, dimension.folds_forward));
-            checks.push_back(
-                ir_.add(site, Check{holds, out_of_order, {dimension.folds_forward ? touched.min : touched.max}}));
+            checks.push_back(ir_.add(
+                site,
+                Check{holds, out_of_order, {dimension.folds_forward ? touched.min : touched.max}, Fault::BadFold}));
         }
         if (!first_extent) {
             return factor;

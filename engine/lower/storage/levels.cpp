@@ -114,8 +114,8 @@ Expr positive_setting(Lowering& cx, PlaceId storage, const Func::Setting& settin
     if (as_int(is_positive) != 1) {
         const std::string message =
             fmt::format("'{}' has {} of {{}}, but it must be at least 1", cx.func_at(storage).name, what);
-        checks.push_back(
-            cx.ir.add(directive_site(cx, storage, setting.directive), Check{is_positive, message, {value}}));
+        checks.push_back(cx.ir.add(directive_site(cx, storage, setting.directive),
+                                   Check{is_positive, message, {value}, Fault::FactorNotPositive}));
     }
     return max(value, one);
 }

@@ -62,7 +62,8 @@ private:
         }
         const std::string message = fmt::format(
             "'{}' needs storage for {{}} points in '{}', but its storage is bound to {{}}", func_.name, name);
-        checks_.push_back(ir_.add(directive_site(cx_, id_, directive), Check{fits, message, {needed, bound}}));
+        checks_.push_back(ir_.add(directive_site(cx_, id_, directive),
+                                  Check{fits, message, {needed, bound}, Fault::StorageTooSmall}));
     }
 
     /// A constant extent gives constant strides, and lets a small buffer live on the stack or in registers. That is
