@@ -1,7 +1,7 @@
 #include "app/files/data_files.h"
 #include "engine/live/bindings/numbers.h"
 #include "engine/live/system/files.h"
-#include "tests/commands/process.h"
+#include "tests/support/process.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>

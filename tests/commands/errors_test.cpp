@@ -1,6 +1,6 @@
 // What the program says when a pipeline cannot run at the sizes that it is given.
 
-#include "tests/commands/process.h"
+#include "tests/support/process.h"
 
 #include <gmock/gmock.h>
 

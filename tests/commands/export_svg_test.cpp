@@ -1,5 +1,5 @@
 #include "engine/live/system/files.h"
-#include "tests/commands/process.h"
+#include "tests/support/process.h"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
 // What a program prints, as the commands report it. The traces and nests are those of Halide 21, but for loop names.
 
 #include "app/files/data_files.h"
-#include "tests/commands/process.h"
+#include "tests/support/process.h"
 
 #include <gmock/gmock.h>
 

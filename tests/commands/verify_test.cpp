@@ -1,4 +1,4 @@
-#include "tests/commands/process.h"
+#include "tests/support/process.h"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
-#include "tests/commands/process.h"
 #include "tests/support/mock_halide.h"
+#include "tests/support/process.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "tests/commands/process.h"
+#include "tests/support/process.h"
 
 #include "engine/live/system/files.h"
 
@@ -10,12 +10,12 @@
 
 namespace lw {
 
-Process::Process(const Scratch& scratch, std::vector<std::string> words)
+Process::Process(const Scratch& scratch, std::vector<std::string> words, const std::string& program)
     : out_path_(scratch.write("standard-output", "")), err_path_(scratch.write("standard-error", "")) {
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
         unsetenv(name);
     }
-    words.insert(words.begin(), LOOPWRIGHT_PROGRAM);
+    words.insert(words.begin(), program);
     std::vector<char*> arguments(words.size() + 1);
     for (size_t index = 0; index < words.size(); index++) {
         arguments[index] = words[index].data();
@@ -25,7 +25,7 @@ Process::Process(const Scratch& scratch, std::vector<std::string> words)
     posix_spawn_file_actions_addchdir_np(&actions, scratch.path().c_str());
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out_path_.c_str(), O_WRONLY | O_APPEND, 0);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err_path_.c_str(), O_WRONLY | O_APPEND, 0);
-    const int error = posix_spawn(&id_, arguments.front(), &actions, nullptr, arguments.data(), environ);
+    const int error = posix_spawnp(&id_, arguments.front(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) {
         throw std::system_error(error, std::generic_category(), words.front());
@@ -55,6 +55,12 @@ int Process::wait() {
 
 Outcome run_loopwright(const Scratch& scratch, std::vector<std::string> words) {
     Process process(scratch, std::move(words));
+    const int status = process.wait();
+    return {status, process.out(), process.err()};
+}
+
+Outcome run_shell(const Scratch& scratch, const std::string& command) {
+    Process process(scratch, {"-c", command}, "sh");
     const int status = process.wait();
     return {status, process.out(), process.err()};
 }

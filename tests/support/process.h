@@ -4,10 +4,11 @@
 
 namespace lw {
 
-/// The program, started in a scratch folder and without a display. It is killed with this object.
+/// A program, started in a scratch folder and without a display. It is killed with this object.
 class Process {
 public:
-    Process(const Scratch& scratch, std::vector<std::string> words);
+    /// One without a folder is looked for on the PATH.
+    Process(const Scratch& scratch, std::vector<std::string> words, const std::string& program = LOOPWRIGHT_PROGRAM);
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
     ~Process();
@@ -32,5 +33,7 @@ struct Outcome {
 };
 
 Outcome run_loopwright(const Scratch& scratch, std::vector<std::string> words);
+/// A command line for `sh`.
+Outcome run_shell(const Scratch& scratch, const std::string& command);
 
 } // namespace lw
