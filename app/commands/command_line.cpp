@@ -74,7 +74,11 @@ constexpr std::array<CommandInfo, 10> command_table{{
     {"confirm", confirm_command, "Build the file with your own Halide, run it as native code, and compare with that",
      "  loopwright confirm blur.cpp input=photo.png\n"
      "  loopwright confirm blur.cpp --baseline old.cpp --halide ~/Halide-21 --json"},
-    {"export", export_command, "Write a linked report, the playback as a GIF, or drawings as SVG",
+    {"export", export_command, "Write the pipeline as code, or a report, a GIF or drawings of it",
+     "  loopwright export blur.cpp --to c --output blur\n"
+     "  loopwright export blur.cpp --to cpp --name filters::blur --output blur\n"
+     "  loopwright export blur.cpp --to opencl --form executable --output blur\n"
+     "  loopwright export blur.cpp --to object --target arm-64-linux --output blur\n"
      "  loopwright export blur.cpp --to html --output reports\n"
      "  loopwright export blur.cpp --to gif --output slides --extents 8,8\n"
      "  loopwright export blur.cpp --to svg --output slides\n"
@@ -98,8 +102,9 @@ struct RawWords {
 };
 
 const std::vector<std::string>& view_names() {
-    static const std::vector<std::string> names{"loops",    "stmt",   "llvm", "asm",    "glsl", "spirv",
-                                                "schedule", "passes", "cost", "advice", "c",    "pipelines"};
+    static const std::vector<std::string> names{"loops",    "stmt",   "llvm", "asm",    "glsl",  "spirv",
+                                                "schedule", "passes", "cost", "advice", "c",     "pipelines",
+                                                "c-source", "cpp",    "cuda", "hip",    "opencl"};
     return names;
 }
 
@@ -189,8 +194,10 @@ void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words)
                                invocation.time_limit.count() / 1000))
         ->type_name("SECONDS");
     if (invocation.command == show_command) {
-        app.add_option("--view", words.view,
-                       "loops, c, stmt, llvm, asm, glsl, spirv, schedule, advice, passes, cost or pipelines")
+        app.add_option(
+               "--view", words.view,
+               "loops, c, stmt, llvm, asm, glsl, spirv, schedule, advice, passes, cost or pipelines; or as it is "
+               "exported: c-source, cpp, cuda, hip or opencl")
             ->type_name("VIEW")
             ->required()
             ->check(CLI::IsMember(view_names()));

@@ -27,7 +27,13 @@ enum class View : uint8_t {
     Cost,
     Advice,
     PlainLoops,
-    Pipelines
+    Pipelines,
+    /// The first file of an export.
+    C,
+    Cpp,
+    Cuda,
+    Hip,
+    OpenCl,
 };
 
 /// What the command line asks for.

@@ -11,7 +11,7 @@ int compare_command(const Invocation& invocation) {
         Invocation own = invocation;
         own.request.path = path;
         own.request.project = project_beside(invocation.request.project, path, sibling);
-        return request_for(own, Goal::Measure);
+        return settled_request_for(own, Goal::Measure);
     };
     const Request before = version_at(invocation.request.path, invocation.second_path);
     const Request after = version_at(invocation.second_path, invocation.request.path);

@@ -1,7 +1,9 @@
 #include "app/commands/terminal.h"
 
 #include "app/files/data_files.h"
+#include "engine/base/cancel.h"
 #include "engine/live/bindings/open_ports.h"
+#include "engine/live/deadline.h"
 #include "engine/live/programs/program_output.h"
 #include "engine/live/system/files.h"
 
@@ -44,11 +46,21 @@ Request request_for(const Invocation& invocation, Goal goal) {
     Request request = invocation.request;
     request.text = read_file(request.path);
     request.goal = goal;
-    // These two read the text outside a Session, which would do this by itself.
-    if ((invocation.command == compare_command || invocation.command == export_command) && !request.bindings.empty()) {
-        InputStore store(read_data_file, {});
-        Recipe recipe;
-        read_with_bound_data(request, recipe, store, {});
+    return request;
+}
+
+Request settled_request_for(const Invocation& invocation, Goal goal) {
+    Request request = request_for(invocation, goal);
+    if (request.bindings.empty()) {
+        return request;
+    }
+    InputStore store(read_data_file, {});
+    Recipe recipe;
+    const Deadline deadline({}, invocation.time_limit);
+    try {
+        read_with_bound_data(request, recipe, store, deadline.token());
+    } catch (const Cancelled&) {
+        throw DataError("the host code did not end in time; --time-limit SECONDS allows more");
     }
     return request;
 }

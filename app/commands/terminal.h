@@ -12,6 +12,8 @@ namespace lw {
 SessionOptions options_for(const Invocation& invocation);
 /// With the file's present text. Throws DataError.
 Request request_for(const Invocation& invocation, Goal goal);
+/// The same for work outside a Session, which does this by itself: what an Input leaves open is taken from its data.
+Request settled_request_for(const Invocation& invocation, Goal goal);
 
 /// To standard output, at once. Throws DataError.
 void print_result(std::string_view text);

@@ -1,5 +1,7 @@
 #include "app/commands/export/export_slides.h"
+#include "app/commands/export/exported_code.h"
 #include "app/commands/terminal.h"
+#include "engine/export/code/words/code_words.h"
 #include "engine/export/report/report.h"
 #include "engine/live/preparation.h"
 #include "engine/live/system/files.h"
@@ -10,14 +12,40 @@
 namespace lw {
 namespace {
 
-/// Before any work, so that a folder that cannot be made costs no measurement.
-void make_folder(const std::filesystem::path& folder) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) {
-        throw DataError(fmt::format("cannot make the folder '{}': {}", folder.string(), error.message()));
+/// Made before any work, so that a folder that cannot be made costs no measurement. What was made for it goes again if
+/// it stays empty.
+class OutputFolder {
+public:
+    explicit OutputFolder(const std::filesystem::path& folder) {
+        std::error_code error;
+        std::filesystem::path path;
+        for (const std::filesystem::path& part : folder) {
+            path /= part;
+            if (std::filesystem::create_directory(path, error)) {
+                made_.insert(made_.begin(), path);
+            }
+        }
+        std::filesystem::create_directories(folder, error);
+        if (error) {
+            remove_if_empty();
+            throw DataError(fmt::format("cannot make the folder '{}': {}", folder.string(), error.message()));
+        }
     }
-}
+    ~OutputFolder() { remove_if_empty(); }
+    OutputFolder(const OutputFolder&) = delete;
+    OutputFolder& operator=(const OutputFolder&) = delete;
+
+private:
+    void remove_if_empty() const {
+        for (const std::filesystem::path& path : made_) {
+            std::error_code is_in_use;
+            std::filesystem::remove(path, is_in_use);
+        }
+    }
+
+    /// Innermost first.
+    std::vector<std::filesystem::path> made_;
+};
 
 ReportParts gather_report(const Invocation& invocation) {
     SessionOptions options = options_for(invocation);
@@ -41,14 +69,22 @@ std::vector<std::string> export_report(const Invocation& invocation) {
     return {path};
 }
 
+std::vector<std::string> export_files(const Invocation& invocation) {
+    const std::string& format = invocation.exported.format;
+    if (const std::optional<CodeFormat> code = code_format_named(format)) {
+        return write_exported(exported_code(invocation, *code), invocation.output);
+    }
+    return format == "gif"   ? export_gif(invocation)
+           : format == "svg" ? export_svg(invocation)
+                             : export_report(invocation);
+}
+
 } // namespace
 
 int export_command(const Invocation& invocation) {
-    const std::string& format = invocation.exported.format;
-    refuse_idle_options(invocation.exported);
-    make_folder(invocation.output);
-    const auto write = format == "gif" ? export_gif : format == "svg" ? export_svg : export_report;
-    for (const std::string& path : write(invocation)) {
+    refuse_idle_options(invocation);
+    const OutputFolder folder(invocation.output);
+    for (const std::string& path : export_files(invocation)) {
         print_result(path + '\n');
     }
     return exit_done;

@@ -98,7 +98,7 @@ std::vector<std::string> export_gif(const Invocation& invocation) {
         throw UsageError("this build has no window, whose code draws a GIF; --to svg needs none");
     }
     const ExportOptions& options = invocation.exported;
-    Request request = request_for(invocation, Goal::Lower);
+    Request request = settled_request_for(invocation, Goal::Lower);
     if (request.size.kind == SizeChoice::Kind::Estimates) {
         throw UsageError("--extents estimate is too large to play: give a small size, such as 8,8, or none");
     }
@@ -119,7 +119,7 @@ std::vector<std::string> export_gif(const Invocation& invocation) {
 }
 
 std::vector<std::string> export_svg(const Invocation& invocation) {
-    const Request request = request_for(invocation, Goal::Lower);
+    const Request request = settled_request_for(invocation, Goal::Lower);
     const Shape& size = request.size.shape;
     const bool is_small =
         request.size.kind == SizeChoice::Kind::Given &&

@@ -1,3 +1,4 @@
+#include "app/commands/export/exported_code.h"
 #include "app/commands/show/show_cost.h"
 #include "app/commands/show/show_passes.h"
 #include "app/commands/show/show_pipelines.h"
@@ -32,6 +33,23 @@ void show_listing(OneShot& shot, const LoweredResult& lowered, const Target& tar
     print_result(to_text(result->listing, kind == ListingKind::Glsl ? "//" : ";"));
 }
 
+std::optional<CodeFormat> format_shown_by(View view) {
+    switch (view) {
+    case View::C:
+        return CodeFormat::C;
+    case View::Cpp:
+        return CodeFormat::Cpp;
+    case View::Cuda:
+        return CodeFormat::Cuda;
+    case View::Hip:
+        return CodeFormat::Hip;
+    case View::OpenCl:
+        return CodeFormat::OpenCl;
+    default:
+        return std::nullopt;
+    }
+}
+
 } // namespace
 
 int show_command(const Invocation& invocation) {
@@ -41,6 +59,10 @@ int show_command(const Invocation& invocation) {
     }
     if (view == View::Pipelines) {
         return show_pipelines(invocation);
+    }
+    if (const std::optional<CodeFormat> format = format_shown_by(view)) {
+        print_result(exported_code(invocation, *format).files.front().bytes);
+        return exit_done;
     }
     SessionOptions options = options_for(invocation);
     options.list_lowered = view == View::Stmt;
