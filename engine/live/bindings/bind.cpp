@@ -52,14 +52,6 @@ SharedArray array_of_constant(const BufferInfo& constant) {
     return array;
 }
 
-/// Without the `$1` that tells Funcs of one name apart.
-std::string plain_name(std::string name) {
-    for (size_t at = name.find('$'); at != std::string::npos; at = name.find('$')) {
-        name.erase(at, name.find_first_not_of("0123456789", at + 1) - at);
-    }
-    return name;
-}
-
 class Binder {
 public:
     Binder(Program& program, const Request& request, InputStore& store)
@@ -309,6 +301,13 @@ std::vector<Scalar> scalars_of(const Parameters& parameters) {
     std::ranges::transform(parameters.scalars, std::back_inserter(scalars), &Parameters::ScalarParam::value);
     add_interleavings(parameters, scalars);
     return scalars;
+}
+
+std::string plain_name(std::string name) {
+    for (size_t at = name.find('$'); at != std::string::npos; at = name.find('$')) {
+        name.erase(at, name.find_first_not_of("0123456789", at + 1) - at);
+    }
+    return name;
 }
 
 std::vector<std::string> argument_names(const Pipeline& pipeline) {

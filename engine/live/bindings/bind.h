@@ -31,6 +31,9 @@ std::optional<Parameters> parameters_to_blame(const FrontResult& front);
 /// The `scalars` of the Setup that these parameters describe.
 std::vector<Scalar> scalars_of(const Parameters& parameters);
 
+/// Without the `$1` that tells Funcs of one name apart.
+std::string plain_name(std::string name);
+
 /// The names of the inputs, scalars and outputs.
 std::vector<std::string> argument_names(const Pipeline& pipeline);
 

@@ -63,8 +63,12 @@ Shape parse_made_size(std::string_view kind, std::string_view text) {
     return size->shape;
 }
 
+uint64_t noise_seed(std::string_view name) {
+    return XXH3_64bits(name.data(), name.size());
+}
+
 void fill_noise(Array& array, std::string_view name, const std::optional<NoiseRange>& range) {
-    NoiseEngine engine(XXH3_64bits(name.data(), name.size()));
+    NoiseEngine engine(noise_seed(name));
     const NoiseRange ends = range.value_or(full_range(array.type()));
     visit_type(array.type(), [&]<typename Element>(Element) {
         const std::span elements(array.elements<Element>(), array.count());

@@ -13,6 +13,8 @@ struct NoiseRange {
     Scalar high;
 };
 
+/// That of a `std::mt19937_64`, from which exported programs make the same noise.
+uint64_t noise_seed(std::string_view name);
 /// The same name always gives the same noise. Without a range, floats lie in [0, 1) and integers take any value.
 void fill_noise(Array& array, std::string_view name, const std::optional<NoiseRange>& range = std::nullopt);
 
