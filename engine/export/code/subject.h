@@ -1,6 +1,8 @@
 #pragma once
 
-// What the parts of an export share.
+// What the parts of an export share. `add_library` in code_export.cpp has a case for each format, which adds its files,
+// first the one to read, and the lines of CMake that make the library. Then come the public header, whatever the form
+// adds, and `CMakeLists.txt`. A part that cannot go on adds an error to the program's diagnostics.
 
 #include "engine/export/code/code_export.h"
 #include "engine/live/program.h"
@@ -14,10 +16,15 @@ struct Subject {
     Program& program;
     CodeFormat format = CodeFormat::C;
     CodeForm form = CodeForm::Library;
-    /// A harmless identifier: that of the function, and the beginning of the files' names.
+    /// A harmless identifier: that of the function with C linkage, and the beginning of the files' names. For `a::b::f`
+    /// it is `a_b_f`, and the header has inline functions in the namespaces.
     std::string name;
-    /// Outermost first.
+    /// Outermost first, and the function's name in them.
     std::vector<std::string> namespaces;
+    std::string inner_name;
+    /// The names of CMake's targets. The program's is empty for a library, and else mostly the function's.
+    std::string library_target;
+    std::string program_target;
     std::vector<Parameter> parameters;
     BoundsQuery query;
     /// With the target in full.
@@ -27,7 +34,7 @@ struct Subject {
 /// The export so far.
 struct Package {
     std::vector<ExportedFile> files;
-    /// Lines for `CMakeLists.txt`, after those that make the library target, which has the Subject's name.
+    /// Lines for `CMakeLists.txt`, where C is enabled. Those that make the Subject's library target come first.
     std::vector<std::string> cmake;
 };
 

@@ -1,5 +1,6 @@
 #include "engine/front/library/builder.h"
 
+#include "engine/front/library/interface/input_order.h"
 #include "engine/front/library/interface/interface.h"
 #include "engine/front/library/schedule/visible_names.h"
 #include "engine/pipeline/algorithm/derived_funcs.h"
@@ -240,6 +241,7 @@ void Builder::finish(std::string name) {
         pipeline.source_names = visible_names(*this, **scope, nullptr);
     }
     program.drop_other_inputs();
+    pipeline.input_order = order_of_inputs(*this);
     result.tracings = program.chosen_tracings();
     pipeline.name = std::move(name);
     result.pipeline = std::move(pipeline);

@@ -9,8 +9,9 @@ namespace lw {
 struct BoundsQuery {
     /// In the readable form, and with the same free variables as the pipeline's. It only stores into `shapes`.
     StmtId program;
-    /// An Output of int32 with one dense dimension that starts at zero. It gets a min, an extent and a stride for each
-    /// dimension of each buffer among the parameters, in their order.
+    /// An Output of int32 with one dense dimension that starts at zero. For each dimension of each buffer among the
+    /// parameters, in their order, it gets a min, an extent and a stride, and then the min and the extent of the part
+    /// that is touched, which those must cover. The places of an unused buffer are left as they are.
     BufferId shapes;
 };
 

@@ -13,12 +13,12 @@ extern "C" {
 #define LW_HELD_IN(type)
 #endif
 
-typedef enum halide_type_code_t LW_HELD_IN(uint8_t) {
-    halide_type_int = 0,
-    halide_type_uint = 1,
-    halide_type_float = 2,
-    halide_type_handle = 3,
-    halide_type_bfloat = 4,
+typedef enum LW_HELD_IN(uint8_t) {
+    halide_type_int,
+    halide_type_uint,
+    halide_type_float,
+    halide_type_handle,
+    halide_type_bfloat
 } halide_type_code_t;
 
 /* A bool is an unsigned integer of one bit, and takes a byte. */
