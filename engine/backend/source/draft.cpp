@@ -6,6 +6,12 @@ Value Draft::symbol(std::string name, Type type) {
     return nodes_.add({.type = type, .name = std::move(name), .stmt = stmt});
 }
 
+Value Draft::local(std::string name, Type type) {
+    const Value value = symbol(std::move(name), type);
+    nodes_[value].scope = current_;
+    return value;
+}
+
 Value Draft::add(Type type, Binding binding, std::string pattern, std::vector<Value> operands) {
     Node node{std::move(pattern), std::move(operands), type, binding};
     node.stmt = stmt;

@@ -78,6 +78,8 @@ public:
 
     /// A name that holds in the whole function.
     Value symbol(std::string name, Type type = {});
+    /// One that the next line declares, and that holds to the end of the current scope.
+    Value local(std::string name, Type type = {});
     Value pure(Type type, Binding binding, std::string pattern, std::vector<Value> operands = {});
     /// A value from memory. It stays under its guards. Reads with one `version` see the same contents, and those
     /// without any see contents that never change.
@@ -88,6 +90,7 @@ public:
     /// The same, and it gets that name even if it is used only once.
     void name(Value value, std::string_view name);
 
+    /// Nothing is declared between the lines of a pattern that has several.
     void line(std::string pattern, std::vector<Value> operands = {});
     void comment(std::string text);
     /// A line that ends in a brace. `variable` is a symbol that changes from one turn to the next.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 namespace lw::source {
 namespace {
@@ -57,25 +58,6 @@ std::string_view leading_word(std::string_view text) {
     return text.substr(0, end);
 }
 
-/// Letters and digits, with one underscore for each run of anything else.
-std::string identifier_from(std::string_view wanted) {
-    std::string name;
-    for (const char c : wanted.substr(0, longest_name)) {
-        if (is_word_letter(c) && c != '_') {
-            name += c;
-        } else if (!name.empty() && name.back() != '_') {
-            name += '_';
-        }
-    }
-    if (name.ends_with('_')) {
-        name.pop_back();
-    }
-    // Languages keep such beginnings for themselves.
-    const bool needs_prefix = name.empty() || is_digit(name[0]) || name == "gl" || name == "GL" ||
-                              name.starts_with("gl_") || name.starts_with("GL_");
-    return needs_prefix ? "t" + name : name;
-}
-
 Binding needed_inside(Binding outer, bool is_first) {
     switch (outer) {
     case Binding::Lanes:
@@ -98,6 +80,24 @@ Binding needed_inside(Binding outer, bool is_first) {
 }
 
 } // namespace
+
+std::string identifier_from(std::string_view wanted) {
+    std::string name;
+    for (const char c : wanted.substr(0, longest_name)) {
+        if (is_word_letter(c) && c != '_') {
+            name += c;
+        } else if (!name.empty() && name.back() != '_') {
+            name += '_';
+        }
+    }
+    if (name.ends_with('_')) {
+        name.pop_back();
+    }
+    // Languages keep such beginnings for themselves.
+    const bool needs_prefix = name.empty() || is_digit(name[0]) || name == "gl" || name == "GL" ||
+                              name.starts_with("gl_") || name.starts_with("GL_");
+    return needs_prefix ? "t" + name : name;
+}
 
 std::vector<std::string_view> calls_in(std::string_view text) {
     std::vector<std::string_view> calls;
@@ -122,8 +122,8 @@ std::string as_comment(std::string_view text) {
     return length < text.size() ? comment + "..." : comment;
 }
 
-Printer::Printer(const Ir& ir, const Draft& draft, const Dialect& dialect, bool is_anonymous)
-    : ir_(ir), draft_(draft), dialect_(dialect), is_anonymous_(is_anonymous), uses_(draft.size()),
+Printer::Printer(const Ir& ir, const Draft& draft, const Language& language, bool is_anonymous)
+    : ir_(ir), draft_(draft), language_(language), is_anonymous_(is_anonymous), uses_(draft.size()),
       names_(draft.size()) {
     for (Draft::Position at; at.scope < std::ssize(draft.scopes()); ++at.scope) {
         const auto& lines = draft.scopes()[at.scope].lines;
@@ -210,14 +210,7 @@ void Printer::print_scope(int scope, int depth) {
                 declare(value, depth);
             }
         }
-        if (!next.pattern.empty()) {
-            line(depth, next.stmt, next.pattern, next.operands);
-        } else if (!is_anonymous_) {
-            comment(depth, next.stmt, next.comment);
-        }
-        if (next.opens != 0) {
-            print_scope(next.opens, depth + 1);
-        }
+        print_line(next, depth);
         ++at.line;
     }
     for (; in_scope_.size() > outer; in_scope_.pop_back()) {
@@ -225,10 +218,29 @@ void Printer::print_scope(int scope, int depth) {
     }
 }
 
+void Printer::print_line(const Draft::Line& next, int depth) {
+    if (next.pattern.empty() && !is_anonymous_) {
+        comment(depth, next.stmt, next.comment);
+    }
+    for (const auto part : std::views::split(next.pattern, '\n')) {
+        line(depth, next.stmt, {part.begin(), part.end()}, next.operands);
+    }
+    if (next.opens == 0) {
+        return;
+    }
+    print_scope(next.opens, depth + 1);
+    // The next loop may call its counter the same.
+    for (const Value operand : next.operands) {
+        if (draft_[operand].scope == next.opens && std::erase(in_scope_, operand) > 0) {
+            taken_.erase(names_[operand.index]);
+        }
+    }
+}
+
 void Printer::declare(Value value, int depth) {
     const Draft::Node& node = draft_[value];
     const Phrase definition = expand(node.pattern, node.operands, node.binding);
-    const std::string plain = fmt::format("{}{} ", node.is_exact ? dialect_.exact() : "", dialect_.type(node.type));
+    const std::string plain = fmt::format("{}{} ", node.is_exact ? language_.exact() : "", language_.type(node.type));
     Phrase phrase = expand(node.declaration.empty() ? plain : node.declaration, {}, Binding::Atom);
     phrase << name_of(value) << " = " << definition << ";";
     Listing::Line& added = add(depth, node.stmt, std::move(phrase));
@@ -266,7 +278,10 @@ Phrase Printer::expand(std::string_view pattern, const std::vector<Value>& opera
     for (std::string_view rest = pattern; !rest.empty();) {
         if (is_placeholder(rest[0])) {
             const Binding needed = rest[0] == '$' ? Binding::Lanes : needed_inside(binding, phrase.text.empty());
-            phrase.operand(phrase_of(operands[take_operand_number(rest)]), needed);
+            const Phrase operand = phrase_of(operands[take_operand_number(rest)]);
+            // Compilers warn of a conjunction that stands bare in a disjunction.
+            const bool is_doubtful = needed == Binding::Or && binding == Binding::Or && operand.binding == Binding::And;
+            phrase.operand(operand, is_doubtful ? Binding::Atom : needed);
             continue;
         }
         if (const std::string_view string = leading_string(rest); !string.empty()) {
@@ -286,9 +301,9 @@ Phrase Printer::expand(std::string_view pattern, const std::vector<Value>& opera
         }
         if (is_digit(word[0])) {
             phrase << Phrase::number(word);
-        } else if (dialect_.is_type(word)) {
+        } else if (language_.is_type(word)) {
             phrase << Phrase::type(word);
-        } else if (dialect_.is_keyword(word)) {
+        } else if (language_.is_keyword(word)) {
             phrase << Phrase::keyword(word);
         } else if (rest.starts_with('(')) {
             phrase << Phrase::call(word);
@@ -314,8 +329,8 @@ const std::string& Printer::name_of(Value value) {
         return name;
     }
     const std::string stem = identifier_from(is_anonymous_ ? "" : draft_[value].name);
-    const bool is_reserved = !is_anonymous_ && (dialect_.is_keyword(stem) || dialect_.is_type(stem) ||
-                                                dialect_.is_reserved(stem) || functions_.contains(stem));
+    const bool is_reserved = !is_anonymous_ && (language_.is_keyword(stem) || language_.is_type(stem) ||
+                                                language_.is_reserved(stem) || functions_.contains(stem));
     const std::string plain = is_reserved ? stem + "_" : stem;
     name = plain;
     while (taken_.contains(name)) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/backend/source/dialect.h"
 #include "engine/backend/source/draft.h"
+#include "engine/backend/source/language.h"
 #include "engine/ir/ir.h"
 
 #include <set>
@@ -13,7 +13,7 @@ namespace lw::source {
 class Printer {
 public:
     /// An anonymous text has numbers for names and no comments, so it is equal for kernels that are alike.
-    Printer(const Ir& ir, const Draft& draft, const Dialect& dialect, bool is_anonymous);
+    Printer(const Ir& ir, const Draft& draft, const Language& language, bool is_anonymous);
 
     bool is_used(Value value) const { return uses_[value.index].count > 0; }
     /// The functions that the body calls.
@@ -39,6 +39,7 @@ private:
     void choose_named();
 
     void print_scope(int scope, int depth);
+    void print_line(const Draft::Line& next, int depth);
     void declare(Value value, int depth);
     Listing::Line& add(int depth, StmtId stmt, Phrase phrase);
     Phrase expand(std::string_view pattern, const std::vector<Value>& operands, Binding binding);
@@ -47,7 +48,7 @@ private:
 
     const Ir& ir_;
     const Draft& draft_;
-    const Dialect& dialect_;
+    const Language& language_;
     bool is_anonymous_;
     std::vector<Uses> uses_;
     std::map<Draft::Position, std::vector<Value>> declared_at_;
@@ -62,6 +63,9 @@ private:
 
 /// The names in a text that a parenthesis follows.
 std::vector<std::string_view> calls_in(std::string_view text);
+
+/// Letters and digits, with one underscore for each run of anything else.
+std::string identifier_from(std::string_view wanted);
 
 /// Words of the user's, safe on one line after `//`.
 std::string as_comment(std::string_view text);

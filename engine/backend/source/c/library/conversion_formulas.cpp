@@ -16,7 +16,8 @@ std::string widening_on_x86(Type from) {
     if (bytes_of(from) >= 16) {
         return fmt::format("return ($T){}((__m{}i)a);", call, 8 * bytes_of(from));
     }
-    return fmt::format("__m128i whole = _mm_setzero_si128();\nmemcpy(&whole, &a, sizeof a);\nreturn ($T){}(whole);", call);
+    return fmt::format("__m128i whole = _mm_setzero_si128();\nmemcpy(&whole, &a, sizeof a);\nreturn ($T){}(whole);",
+                       call);
 }
 
 /// The low part of each lane comes first there.

@@ -57,21 +57,22 @@ struct Setting {
     bool is_split(Type type) const { return register_bytes > 0 && bytes_of(type) > register_bytes; }
 };
 
-/// One way to define the functions of a word. The first that suits is taken. If none does, a function is defined half by
-/// half or lane by lane, with the signature of the first for its elements.
+/// One way to define the functions of a word. The first that suits is taken. If none does, a function is defined half
+/// by half or lane by lane, with the signature of the first for its elements.
 ///
 /// A letter stands for a type. T is the function's and X its other type. From T come its Element, its Half, its Mask,
 /// the Signed and the Unsigned of its size, the one that is twice as Wide, R for arithmetic that wraps, Z for an
 /// unsigned element, F for a float that holds it with bits to spare, and I for int32 in as many lanes. Y is the mask of
-/// X. A is any address, B is bool, C is int, L is int64_t, P and Q point to elements that are read and written, and V is void.
+/// X. A is any address, B is bool, C is int, L is int64_t, P and Q point to elements that are read and written, and V
+/// is void.
 struct Formula {
     std::string_view word;
     int holdings = as_values;
     int elements = of_any;
     /// The letter of the result, and then each parameter as its letter and name: `T Ta Tb`.
     std::string_view signature;
-    /// In it `$T` is a type, `$add` the function of that word for T, `$add.W` the one for W, and `$convert.W.T` one that
-    /// has two types. A type can also be spelt out, as in `$low.u8x16`. `@bits` and the like are facts of T.
+    /// In it `$T` is a type, `$add` the function of that word for T, `$add.W` the one for W, and `$convert.W.T` one
+    /// that has two types. A type can also be spelt out, as in `$low.u8x16`. `@bits` and the like are facts of T.
     std::string_view body;
     /// In place of the body. It gives nothing if it does not suit.
     std::string (*make)(const Setting&) = nullptr;

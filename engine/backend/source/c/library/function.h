@@ -6,8 +6,8 @@
 
 namespace lw::source::c {
 
-/// One of the inline functions that exported C comes with. Vectors have a power of two of lanes, and a vector of bool is
-/// one of signed integers that are zero or minus one: a mask.
+/// One of the inline functions that exported C comes with. Vectors have a power of two of lanes, and a vector of bool
+/// is one of signed integers that are zero or minus one: a mask.
 struct Function {
     std::string word;
     Type type;

@@ -23,9 +23,9 @@ constexpr std::string_view preamble = R"(#include <math.h>
 #endif
 
 #if defined(__GNUC__)
-#define LW_ALIGNED __attribute__((aligned(64)))
+#define LW_STORAGE __attribute__((aligned(64), unused))
 #else
-#define LW_ALIGNED
+#define LW_STORAGE
 #endif
 
 // A schedule may compute on padding that nothing has written and drop the result, and a compiler cannot tell which
@@ -40,7 +40,8 @@ constexpr std::string_view preamble = R"(#include <math.h>
 
 )";
 
-constexpr std::string_view choice_of_vectors = R"(// The width of a register. Without it, a vector is an array and each operation a loop.
+constexpr std::string_view choice_of_vectors =
+    R"(// The width of a register. Without it, a vector is an array and each operation a loop.
 #if defined(__has_builtin) && !defined(LW_PLAIN_VECTORS)
 #if !__has_builtin(__builtin_shufflevector) || !__has_builtin(__builtin_convertvector)
 #elif defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__) && defined(__FMA__)

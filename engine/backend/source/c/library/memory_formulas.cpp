@@ -1,4 +1,5 @@
-// Each takes a buffer and an index. An address that lies outside the buffer is never formed, but for lanes that are off.
+// Each takes a buffer and an index. An address that lies outside the buffer is never formed, but for lanes that are
+// off.
 
 #include "engine/backend/source/c/library/formula.h"
 
@@ -38,7 +39,8 @@ std::string gather_in_registers(const Setting& setting) {
     std::vector<std::string> lanes;
     lanes.reserve(setting.function.type.lanes);
     for (int lane = 0; lane < setting.function.type.lanes; ++lane) {
-        lanes.push_back(has_offsets ? fmt::format("p[i + offsets[{}]]", lane) : fmt::format("p[i + {} * stride]", lane));
+        lanes.push_back(has_offsets ? fmt::format("p[i + offsets[{}]]", lane)
+                                    : fmt::format("p[i + {} * stride]", lane));
     }
     return fmt::format("const $T r = {{{}}};\nreturn r;", fmt::join(lanes, ", "));
 }

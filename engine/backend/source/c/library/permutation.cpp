@@ -21,7 +21,8 @@ public:
         }
         lanes_ = bytes_of(type) / element_.bytes();
         const bool is_cast = type.element() != element_;
-        parts_.push_back(is_cast ? fmt::format("($type.{}){}", short_name(element_.with_lanes(lanes_)), source) : source);
+        parts_.push_back(is_cast ? fmt::format("($type.{}){}", short_name(element_.with_lanes(lanes_)), source)
+                                 : source);
     }
 
     void fill(const std::string& target, Type type, std::span<const int> picks) {

@@ -106,7 +106,8 @@ void Section::define(const Function& function) {
         if ((formula->holdings & holding) == 0) {
             continue;
         }
-        const std::string body = formula->make ? formula->make({function, register_bytes_}) : std::string(formula->body);
+        const std::string body =
+            formula->make ? formula->make({function, register_bytes_}) : std::string(formula->body);
         if (!body.empty()) {
             add(function, signature, body);
             return;
@@ -156,8 +157,8 @@ void Section::add(const Function& function, const Signature& signature, std::str
     }
     const std::string result = spelling_of(signature.result, function);
     const std::string statements = indented(expand(body, function));
-    text_ +=
-        fmt::format("LW_INLINE {} {}({}) {{\n{}}}\n\n", result, function.name(), fmt::join(parameters, ", "), statements);
+    text_ += fmt::format("LW_INLINE {} {}({}) {{\n{}}}\n\n", result, function.name(), fmt::join(parameters, ", "),
+                         statements);
 }
 
 std::string Section::by_halves(const Function& function, const Signature& signature) {
@@ -184,9 +185,10 @@ std::string Section::by_lanes(const Function& function, const Signature& signatu
         const std::string_view lane = !vector_for(letter, function) ? "" : letter == 'M' ? "@at[i] != 0" : "@at[i]";
         arguments.push_back(parameter + std::string(lane));
     }
-    return fmt::format("${0} r = $splat.{0}(0);\nfor (int i = 0; i < @lanes; i++) {{\nr@at[i] = {1}({2}){3};\n}}\nreturn r;",
-                       signature.result, name_after_defining(with_fewer_lanes(function, function.type.lanes)),
-                       fmt::join(arguments, ", "), signature.result == 'M' ? " ? -1 : 0" : "");
+    return fmt::format(
+        "${0} r = $splat.{0}(0);\nfor (int i = 0; i < @lanes; i++) {{\nr@at[i] = {1}({2}){3};\n}}\nreturn r;",
+        signature.result, name_after_defining(with_fewer_lanes(function, function.type.lanes)),
+        fmt::join(arguments, ", "), signature.result == 'M' ? " ? -1 : 0" : "");
 }
 
 std::string Section::expand(std::string_view text, const Function& function) {
@@ -241,7 +243,11 @@ std::string Section::spelling_of(char letter, const Function& function) {
     if (letter == 'P' || letter == 'Q') {
         return fmt::format("{}{} *", letter == 'P' ? "const " : "", type_name(function.type.element()));
     }
-    return letter == 'A' ? "void *" : letter == 'B' ? "bool" : letter == 'C' ? "int" : letter == 'L' ? "int64_t" : "void";
+    return letter == 'A'   ? "void *"
+           : letter == 'B' ? "bool"
+           : letter == 'C' ? "int"
+           : letter == 'L' ? "int64_t"
+                           : "void";
 }
 
 std::string Section::name_after_defining(const Function& function) {

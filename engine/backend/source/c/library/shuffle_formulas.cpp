@@ -18,8 +18,9 @@ std::vector<int> counted_from(int first, int count) {
 std::string half_of_vector(const Setting& setting) {
     const int half = setting.function.type.lanes / 2;
     const int first = setting.function.word == "low" ? 0 : half;
-    return half == 1 ? fmt::format("return v[{}];", first)
-                     : fmt::format("return __builtin_shufflevector(v, v, {});", fmt::join(counted_from(first, half), ", "));
+    return half == 1
+               ? fmt::format("return v[{}];", first)
+               : fmt::format("return __builtin_shufflevector(v, v, {});", fmt::join(counted_from(first, half), ", "));
 }
 
 std::string joined_vector(const Setting& setting) {
@@ -28,8 +29,9 @@ std::string joined_vector(const Setting& setting) {
 }
 
 std::string ramp(const Setting& setting) {
-    return fmt::format("static const $E lanes[] = {{{}}};\nreturn $add($splat(first), $mul($load(lanes, 0), $splat(step)));",
-                       fmt::join(counted_from(0, setting.function.type.lanes), ", "));
+    return fmt::format(
+        "static const $E lanes[] = {{{}}};\nreturn $add($splat(first), $mul($load(lanes, 0), $splat(step)));",
+        fmt::join(counted_from(0, setting.function.type.lanes), ", "));
 }
 
 std::vector<std::string> names_of_operands(int count) {
@@ -46,7 +48,8 @@ std::string interleave_in_memory(const Function& function, int lanes) {
     for (int i = 0; i < function.count; ++i) {
         text += !function.type.is_vector()
                     ? fmt::format("all[{0}] = v{0};\n", i)
-                    : fmt::format("for (int i = 0; i < {0}; i++) {{\nall[@count * i + {1}] = $lane(v{1}, i);\n}}\n", lanes, i);
+                    : fmt::format("for (int i = 0; i < {0}; i++) {{\nall[@count * i + {1}] = $lane(v{1}, i);\n}}\n",
+                                  lanes, i);
     }
     return text + "return $load.X(all, 0);";
 }

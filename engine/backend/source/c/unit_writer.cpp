@@ -1,0 +1,306 @@
+#include "engine/backend/source/c/unit_writer.h"
+
+#include "engine/backend/source/c/accesses.h"
+#include "engine/backend/source/c/forks.h"
+#include "engine/backend/source/c/services.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lw::source::c {
+
+using machine::Code;
+using machine::Instruction;
+
+namespace {
+
+constexpr std::string_view counted_loop = "for (int64_t $0 = $1; $0 < $2; $0++) {";
+/// A loop in a parallel one makes tasks for the threads that are there already.
+constexpr std::string_view outer_pragma = "parallel for schedule(dynamic) num_threads(lw_threads())";
+constexpr std::string_view inner_pragma = "taskloop default(shared) num_tasks(4 * lw_threads())";
+
+/// In the order of the care that they need.
+enum class Failing : uint8_t { Never, OutsideLoops, InsideLoops };
+
+Failing failing_of(const machine::Program& program, int instance) {
+    const machine::Instance& use = program.instances[instance];
+    Failing worst = Failing::Never;
+    int loops = 0;
+    for (const Instruction& each : program.units[use.unit].instructions) {
+        loops += (each.code == Code::Loop ? 1 : 0) - (each.code == Code::EndLoop ? 1 : 0);
+        Failing own = Services::may_fail(each.code) || each.code == Code::Fork ? Failing::OutsideLoops : Failing::Never;
+        if (each.code == Code::Call || each.code == Code::Parallel) {
+            own = failing_of(program, use.callees[each.payload]);
+            own = each.code == Code::Parallel ? std::min(own, Failing::OutsideLoops) : own;
+        }
+        worst = std::max(worst, own != Failing::Never && loops > 0 ? Failing::InsideLoops : own);
+    }
+    return worst;
+}
+
+class UnitWriter {
+public:
+    UnitWriter(CFunction& function, int instance, const Frame& frame, Value task)
+        : function_(function), draft_(function.draft), ir_(function.module.ir), frame_(frame), task_(task),
+          unit_(function.program, instance), arithmetic_(ir_, function.terms, unit_, function.module.floats),
+          accesses_(function.terms, unit_), services_(function, unit_) {
+        accesses_.run = function.run;
+        for (const Instruction& each : unit_.instructions()) {
+            if (each.code == Code::Call || each.code == Code::Parallel) {
+                frames_[each.operands[0]];
+            } else if (each.code == Code::Fork) {
+                frames_[each.operands[1]];
+                frames_[each.operands[3]];
+            }
+        }
+    }
+
+    void write() {
+        for (machine::Value at = 0; at < std::ssize(unit_.instructions()); ++at) {
+            const machine::Source& source = unit_.source(at);
+            const Expr expr = source.expr ? ir_[source.expr] : Expr();
+            draft_.stmt = source.stmt;
+            // Index arithmetic is shared between stages, so its origin may lie in another.
+            draft_.origin = expr && expr->reads_memory ? expr->origin : OriginId{};
+            unit_.held(at) = held_for(at);
+            suggest_name(at);
+        }
+    }
+
+private:
+    Held held_for(machine::Value at) {
+        const Instruction& instruction = unit_[at];
+        switch (instruction.code) {
+        case Code::Constant:
+            return {function_.terms.literal({instruction.type, instruction.payload})};
+        case Code::Argument:
+            return frame_.at(instruction.payload);
+        case Code::Task:
+            return {task_};
+        case Code::Compute:
+        case Code::Fixed:
+        case Code::Dot:
+        case Code::Reduce:
+        case Code::Steps:
+        case Code::Interleave:
+            return arithmetic_.write(at);
+        case Code::Offset:
+            return accesses_.offset(instruction);
+        case Code::Load:
+        case Code::Gather:
+            return {accesses_.load(instruction)};
+        case Code::Attempt:
+            return {accesses_.attempt(instruction, function_.new_label("retry"))};
+        case Code::Stack:
+            return frames_.contains(at) ? Held{} : declare_stack(at);
+        case Code::Loop:
+            return {begin_loop(at)};
+        default:
+            return write_effect(at) ? Held{} : services_.write(at);
+        }
+    }
+
+    /// Gives false for a service of the runtime.
+    bool write_effect(machine::Value at) {
+        const Instruction& instruction = unit_[at];
+        switch (instruction.code) {
+        case Code::Store:
+        case Code::Scatter:
+            accesses_.store(instruction);
+            break;
+        case Code::Prefetch:
+            accesses_.prefetch(instruction);
+            break;
+        case Code::Update:
+            accesses_.update(instruction);
+            break;
+        case Code::Commit:
+            accesses_.commit(instruction);
+            break;
+        case Code::Lock:
+            accesses_.lock(instruction);
+            break;
+        case Code::Unlock:
+            accesses_.unlock();
+            break;
+        case Code::Pass:
+            pass(instruction);
+            break;
+        case Code::Call:
+            call(instruction);
+            break;
+        case Code::Parallel:
+            parallel(instruction, *ir_[draft_.stmt].as<For>());
+            break;
+        case Code::Fork:
+            write_fork(function_, {callee_of(unit_[instruction.operands[0]]), frames_.at(instruction.operands[1])},
+                       {callee_of(unit_[instruction.operands[2]]), frames_.at(instruction.operands[3])});
+            break;
+        case Code::If:
+            begin_branch(at);
+            break;
+        case Code::Else:
+            draft_.open_else();
+            break;
+        case Code::EndIf:
+            if (!idle_guards_.contains(at)) {
+                draft_.close();
+            }
+            break;
+        case Code::EndLoop:
+            draft_.close();
+            break;
+        default:
+            return instruction.code == Code::Mark || instruction.code == Code::Callee;
+        }
+        return true;
+    }
+
+    void suggest_name(machine::Value at) {
+        const machine::Source& source = unit_.source(at);
+        const Held& held = unit_.held(at);
+        if (held.index && source.buffer) {
+            draft_.suggest(held.index, ir_.buffers[source.buffer].name + "_at");
+        } else if (!held.value || unit_[at].is_pointer) {
+            return;
+        } else if (source.var) {
+            draft_.suggest(held.wide ? held.wide : held.value, ir_[source.var].name);
+            draft_.suggest(held.value, ir_[source.var].name);
+        } else if (draft_.origin && !ir_.origins[draft_.origin].name.empty()) {
+            draft_.suggest(held.value, ir_.origins[draft_.origin].name);
+        } else if (unit_[at].reads() && source.buffer) {
+            draft_.suggest(held.value, ir_.buffers[source.buffer].name + "_value");
+        }
+    }
+
+    Value operand(const Instruction& instruction, size_t position) const {
+        return unit_.held(instruction.operands[position]).value;
+    }
+
+    int callee_of(const Instruction& instruction) const { return unit_.instance().callees[instruction.payload]; }
+
+    /// A buffer, a semaphore, or what the machine form keeps in a register.
+    Held declare_stack(machine::Value at) {
+        const Stmt& stmt = ir_[draft_.stmt];
+        if (const auto* semaphore = stmt.as<Semaphore>()) {
+            const Held count{.value = draft_.local(ir_[semaphore->var].name), .element = machine::wide};
+            draft_.line("int64_t $0[1];", {count.value});
+            return count;
+        }
+        if (const auto* allocate = stmt.as<Allocate>()) {
+            const BufferInfo& buffer = ir_.buffers[allocate->buffer];
+            const Held array{.value = draft_.local(buffer.name), .element = in_memory(buffer.type)};
+            draft_[array.value].is_buffer = true;
+            draft_.line(fmt::format("LW_STORAGE {} $0[{}];", type_name(array.element),
+                                    unit_[at].payload / array.element.bytes()),
+                        {array.value});
+            return array;
+        }
+        const Instruction& first = *std::ranges::find_if(unit_.instructions(), [&](const Instruction& each) {
+            return each.code == Code::Store && each.operands[0] == at;
+        });
+        const machine::Value store = static_cast<machine::Value>(&first - unit_.instructions().data());
+        const BufferId buffer = unit_.source(store).buffer;
+        const Value variable = draft_.local(buffer ? ir_.buffers[buffer].name + "_kept" : "kept");
+        draft_.line(function_.module.library.use(in_memory(padded(first.type))) + " $0;", {variable});
+        return {.value = variable, .is_variable = true};
+    }
+
+    void pass(const Instruction& instruction) {
+        if (const auto frame = frames_.find(instruction.operands[0]); frame != frames_.end()) {
+            frame->second[instruction.payload] = unit_.held(instruction.operands[1]);
+        } else {
+            draft_.line("$0[0] = $1;", {operand(instruction, 0), operand(instruction, 1)});
+        }
+    }
+
+    void call(const Instruction& instruction) {
+        const int callee = callee_of(instruction);
+        // Its buffers give their room on the stack back.
+        const auto is_buffer = [&](const machine::Source& source) {
+            return ir_[source.stmt].as<Allocate>() != nullptr;
+        };
+        const bool needs_block = std::ranges::any_of(function_.program.instances[callee].sources, is_buffer);
+        if (needs_block) {
+            draft_.open("{", {});
+        }
+        write_unit(function_, callee, frames_.at(instruction.operands[0]));
+        if (needs_block) {
+            draft_.close();
+        }
+    }
+
+    void parallel(const Instruction& instruction, const For& loop) {
+        const int callee = callee_of(instruction);
+        const Failing failing = failing_of(function_.program, callee);
+        const Value counter = draft_.symbol(ir_[loop.var].name, machine::wide);
+        function_.module.uses_openmp = true;
+        function_.announce_stage();
+        function_.begin_task(fmt::format("#ifdef _OPENMP\n#pragma omp {}\n#endif\n{}",
+                                         function_.is_in_task() ? inner_pragma : outer_pragma, counted_loop),
+                             {counter, operand(instruction, 1), operand(instruction, 2)},
+                             failing == Failing::InsideLoops);
+        write_unit(function_, callee, frames_.at(instruction.operands[0]), counter);
+        function_.end_task();
+        if (failing != Failing::Never) {
+            function_.leave_if("lw_failure($0)", {function_.run});
+        }
+    }
+
+    Value begin_loop(machine::Value at) {
+        const VarId var = unit_.source(at).var;
+        const Value counter = draft_.symbol(var ? ir_[var].name : "i", machine::wide);
+        function_.announce_stage();
+        draft_.open(std::string(counted_loop), {counter, operand(unit_[at], 0), operand(unit_[at], 1)},
+                    Draft::Nesting::Loop, counter);
+        return counter;
+    }
+
+    void begin_branch(machine::Value at) {
+        if (const std::optional<machine::Value> end = end_of_idle_guard(at)) {
+            idle_guards_.insert(*end);
+        } else {
+            draft_.open("if ($0) {", {operand(unit_[at], 0)});
+        }
+    }
+
+    /// The machine form skips a loop that has no turns, which C does by itself. Gives the EndIf if that is all.
+    std::optional<machine::Value> end_of_idle_guard(machine::Value at) const {
+        const machine::Value condition = unit_[at].operands[0];
+        machine::Value loop = at + 1;
+        while (!unit_[loop].reads() && (!unit_[loop].has_effect() || unit_[loop].code == Code::Pass)) {
+            ++loop;
+        }
+        if (unit_[loop].code != Code::Loop || !unit_.is(condition, Op::Less) ||
+            unit_[condition].operands != unit_[loop].operands) {
+            return std::nullopt;
+        }
+        machine::Value end = loop + 1;
+        while (unit_[end].code != Code::EndLoop || unit_.loop_around(end) != loop) {
+            ++end;
+        }
+        return unit_[end + 1].code == Code::EndIf ? std::optional(end + 1) : std::nullopt;
+    }
+
+    CFunction& function_;
+    Draft& draft_;
+    const Ir& ir_;
+    const Frame& frame_;
+    Value task_;
+    UnitValues unit_;
+    Arithmetic arithmetic_;
+    Accesses accesses_;
+    Services services_;
+    /// Those of the units that this one calls, by their Stacks.
+    std::map<machine::Value, Frame> frames_;
+    std::set<machine::Value> idle_guards_;
+};
+
+} // namespace
+
+void write_unit(CFunction& function, int instance, const Frame& frame, Value task) {
+    UnitWriter(function, instance, frame, task).write();
+}
+
+} // namespace lw::source::c
