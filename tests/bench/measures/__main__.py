@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import chain, live, memory, ranking, rival, shares, speed, window
+from . import chain, exported, live, memory, ranking, rival, shares, speed, window
 from .pipelines import WORKLOADS, pipelines_in
 from .processes import Failure
 from .table import Row, print_table
@@ -20,6 +20,7 @@ PARTS: dict[str, Callable[[list[Path], str], list[Row]]] = {
     "memory": memory.measure,
     "ranking": ranking.measure,
     "shares": shares.measure,
+    "export": exported.measure,
     "window": lambda _sources, _target: window.measure(),
 }
 PARTS_FOR_FILES = ("speed", "live", "memory", "shares")

@@ -2,7 +2,7 @@
 
 import contextlib
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import product, rival
 from .pipelines import header
-from .processes import Failure
+from .processes import Failure, output_of
 
 # Relative to the largest expected magnitude: leaves room for fused and reordered arithmetic.
 FLOAT_TOLERANCE = 1e-4
@@ -39,11 +39,17 @@ class Expected:
             raise Failure("Halide wrote no output")
 
     def require_of_product(self, target: str, *bindings: str) -> None:
+        self.require_of(lambda words: product.call("run", self.source, target, *words, *bindings))
+
+    def require_of_program(self, exported: Path) -> None:
+        self.require_of(lambda words: output_of([exported, *words], {}))
+
+    def require_of(self, run: Callable[[list[str]], str]) -> None:
         with tempfile.TemporaryDirectory() as folder:
             files = {name: Path(folder) / f"{name}.npy" for name in self.outputs}
             words = (header(self.source, "args") or "--extents estimate").split()
             words += [f"{name}={path}" for name, path in (self.inputs | files).items()]
-            product.call("run", self.source, target, *words, *bindings)
+            run(words)
             for name, path in files.items():
                 self.compare(name, path)
 
