@@ -35,9 +35,14 @@ public:
         Binding binding = Binding::Atom;
         /// What to call it, if it gets a name.
         std::string name;
+        /// What to put before that if it is taken.
+        std::string qualifier;
         /// What stands before its name if it is declared, where the dialect's spelling of its type will not do.
         std::string declaration;
         bool must_be_named = false;
+        /// It is written out at each use, inside loops too, for the compiler to share and hoist. Only its length can
+        /// give it a name.
+        bool is_repeated = false;
         bool is_exact = false;
         bool is_buffer = false;
         /// It cannot be computed outside this scope.

@@ -171,6 +171,10 @@ Draft::Position Printer::earlier(Draft::Position a, Draft::Position b) const {
 void Printer::place(Value value) {
     const Draft::Node& node = draft_[value];
     Uses& uses = uses_[value.index];
+    if (node.is_repeated && !node.must_be_named) {
+        note_uses(node.pattern, node.operands, uses.first, std::min(uses.count, 2));
+        return;
+    }
     Draft::Position at = node.pin.value_or(uses.first);
     for (int scope = at.scope; scope != node.scope && scope != 0; scope = draft_.scopes()[scope].parent.scope) {
         if (draft_.scopes()[scope].nesting != Draft::Nesting::Branch) {
@@ -328,7 +332,11 @@ const std::string& Printer::name_of(Value value) {
     if (!name.empty()) {
         return name;
     }
-    const std::string stem = identifier_from(is_anonymous_ ? "" : draft_[value].name);
+    const Draft::Node& node = draft_[value];
+    std::string stem = identifier_from(is_anonymous_ ? "" : node.name);
+    if (!node.qualifier.empty() && taken_.contains(stem)) {
+        stem = identifier_from(node.qualifier + '_' + stem);
+    }
     const bool is_reserved = !is_anonymous_ && (language_.is_keyword(stem) || language_.is_type(stem) ||
                                                 language_.is_reserved(stem) || functions_.contains(stem));
     const std::string plain = is_reserved ? stem + "_" : stem;

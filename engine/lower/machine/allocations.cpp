@@ -109,12 +109,20 @@ std::vector<Sum> Allocations::extents_of(const Allocate& allocate) {
     std::vector<Sum> extents;
     extents.reserve(allocate.shape.size());
     for (const Range& range : allocate.shape) {
-        extents.push_back(values_.index(range.extent));
+        values_.measure(values_.index(range.min), Measure::Min, extents.size());
+        extents.push_back(values_.measure(values_.index(range.extent), Measure::Extent, extents.size()));
     }
     return extents;
 }
 
 Value Allocations::count_of(const std::vector<Sum>& extents) {
+    if (builder_.options().keeps_form && !std::ranges::all_of(extents, &Sum::is_constant)) {
+        Value count = extents.size() == 1 ? builder_.index(1) : total(builder_, extents[0]);
+        for (const Sum& extent : std::span(extents).subspan(extents.size() == 1 ? 0 : 1)) {
+            count = builder_.pure({.code = Code::Count, .operands = {count, total(builder_, extent)}});
+        }
+        return count;
+    }
     const Sum limit{too_many_elements};
     Sum count{1};
     for (const Sum& extent : extents) {

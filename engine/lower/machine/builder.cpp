@@ -108,7 +108,7 @@ Value Builder::pure(Instruction instruction) {
 
 Value Builder::load(Instruction instruction) {
     // A load may fault, so it only leaves loops that would certainly have run it.
-    const int limit = deepest_operand(instruction);
+    const int limit = options_.keeps_form && in_edge_loop() ? top() : deepest_operand(instruction);
     int depth = top();
     while (depth > limit && regions_[depth].kind == Kind::Body && !regions_[depth].loop.checks &&
            !regions_[depth].loop.waits && !regions_[depth].loop.writes.contains(instruction.memory)) {
@@ -238,6 +238,11 @@ void Builder::end_loop() {
     if (guarded) {
         end_if();
     }
+}
+
+bool Builder::is_in_loop(Value value) const {
+    const auto inner = regions_ | std::views::drop(depth_of(value) + 1);
+    return std::ranges::count(inner, Kind::Body, &Region::kind) == 0;
 }
 
 bool Builder::in_edge_loop() const {

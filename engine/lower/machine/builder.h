@@ -84,6 +84,8 @@ public:
     /// Gives the counter.
     Value begin_loop(LoopShape shape);
     void end_loop();
+    /// Whether it stands inside the innermost loop, if there is one.
+    bool is_in_loop(Value value) const;
     /// Whether the innermost loop is one that partitioning split off from a steady state.
     bool in_edge_loop() const;
 

@@ -67,7 +67,7 @@ Instruction Flattener::access(const Layout& layout, std::span<const Coordinate> 
 
 /// Multiplies the part that varies fastest on its own, so that neighbouring rows share it and the rest is hoisted.
 Sum Flattener::scale(const Sum& coordinate, const Sum& stride) {
-    if (stride.is_constant() || coordinate.is_constant()) {
+    if (stride.is_constant() || coordinate.is_constant() || builder_.options().keeps_form) {
         return product(builder_, coordinate, stride);
     }
     const Sum fastest = by_depth(builder_, coordinate).back();
@@ -89,7 +89,7 @@ Value Flattener::irregular_offsets(Value coordinates, const Sum& min, const Sum&
 /// Steps through the offset outermost part first, and leaves the constant for the addressing mode.
 void Flattener::set_address(Instruction& access, const Layout& layout, const Sum& offset) {
     Sum steps{0, offset.terms};
-    if (builder_.is_outside(layout.address) && !builder_.options().embeds_sizes) {
+    if (builder_.is_outside(layout.address) && !builder_.options().keeps_form) {
         // Stages that are alike but for the width of their halo read at the same distances from their first tap.
         steps.constant =
             anchors_.try_emplace({builder_.unit(), layout.address, offset.terms}, offset.constant).first->second;
@@ -100,6 +100,12 @@ void Flattener::set_address(Instruction& access, const Layout& layout, const Sum
 
 Value Flattener::advance(Value pointer, const Sum& offset, Type element) {
     std::vector<Sum> steps = by_depth(builder_, offset, builder_.depth_of(pointer));
+    // One name for the start of the row is enough.
+    const bool moves = !steps.empty() && builder_.is_in_loop(steps.back().terms.back().value);
+    while (builder_.options().keeps_form && steps.size() > (moves ? 2 : 1)) {
+        steps[1] = steps[0] + steps[1];
+        steps.erase(steps.begin());
+    }
     if (offset.constant != 0) {
         steps.insert(steps.begin(), {offset.constant});
     }

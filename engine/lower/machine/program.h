@@ -49,6 +49,10 @@ enum class Code : uint8_t {
     /// In a launch or a compiled root only: (constant). It reaches other units as an argument, and so stays out of
     /// their structure.
     Pinned,
+    /// Only where the form is kept. (index) is that index, as the variable in its Source or else as a Measure of the
+    /// buffer there. (count, extent) is their product, kept between zero and 2^31.
+    Named,
+    Count,
     /// (operands...) of `op`, which is one from Cast to Tanh, or Broadcast.
     /// A payload of 1 says that a Cast from a float never meets a value that its type or int32 cannot hold.
     Compute,
@@ -122,6 +126,10 @@ enum class Code : uint8_t {
     Loop,
     EndLoop,
 };
+
+/// The payload of a Named is one of these, plus `measures` times the dimension.
+enum class Measure : uint8_t { Min, Extent, Stride };
+constexpr int measures = 3;
 
 struct Instruction {
     Code code = Code::Constant;
@@ -227,8 +235,9 @@ struct Options {
     bool heap_only = false;
     /// Makes a unit of the code around the nests too, for a program that runs without the interpreter.
     bool compiles_root = false;
-    /// Leaves sizes as constants, which reads better but makes units differ that are alike.
-    bool embeds_sizes = false;
+    /// For source that people read, and that a compiler optimises: indices keep the names and the shape that they have
+    /// in the readable form, and sizes stay constants.
+    bool keeps_form = false;
     /// With a compiled root: the scalars that the host must work out for a Kernel.
     std::function<std::vector<Expr>(StmtId kernel)> device_values;
 };

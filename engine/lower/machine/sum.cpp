@@ -31,6 +31,13 @@ Value accumulate(Builder& builder, std::optional<Value> so_far, Sum group) {
     return *so_far;
 }
 
+Value total_as_written(Builder& builder, const Sum& sum) {
+    const bool leads =
+        sum.constant > 0 && std::ranges::all_of(sum.terms, [](auto term) { return term.coefficient < 0; });
+    const Value terms = accumulate(builder, leads ? std::optional(builder.index(sum.constant)) : std::nullopt, sum);
+    return leads || sum.constant == 0 ? terms : builder.compute(Op::Add, wide, {terms, builder.index(sum.constant)});
+}
+
 } // namespace
 
 Sum operator+(const Sum& a, const Sum& b) {
@@ -71,6 +78,9 @@ Sum sum_of(const Builder& builder, Value value) {
 }
 
 Value total(Builder& builder, const Sum& sum) {
+    if (builder.options().keeps_form && !sum.is_constant()) {
+        return total_as_written(builder, sum);
+    }
     const Sum whole = sum.is_constant() ? sum : pin(builder, sum);
     std::optional<Value> result;
     int64_t constant = whole.constant;
@@ -118,12 +128,19 @@ Sum divide(Builder& builder, Op op, const Sum& sum, int64_t divisor) {
     if (rest.is_constant()) {
         return op == Op::Div ? quotient : rest;
     }
+    if (builder.options().keeps_form) {
+        return sum_of(builder, builder.compute(op, wide, {total(builder, sum), builder.index(divisor)}));
+    }
     const Value dividend = total(builder, rest);
     const Sum result = sum_of(builder, builder.compute(op, wide, {dividend, builder.index(divisor)}));
     return op == Op::Div ? quotient + result : result;
 }
 
 Value compare(Builder& builder, Op op, const Sum& a, const Sum& b) {
+    if (builder.options().keeps_form) {
+        const Value left = total(builder, a);
+        return builder.compute(op, Type::boolean(), {left, total(builder, b)});
+    }
     // What varies fastest stands alone on its side, so that all the rest is hoisted.
     const Sum difference = a - b;
     const Sum fastest = difference.is_constant() ? Sum{} : by_depth(builder, difference).back();
@@ -141,7 +158,7 @@ Sum extreme(Builder& builder, Op op, const Sum& a, const Sum& b) {
     Sum common;
     for (const Sum::Term& term : a.terms) {
         const auto twin = std::ranges::find(b.terms, term.value, &Sum::Term::value);
-        if (twin != b.terms.end() && twin->coefficient == term.coefficient) {
+        if (twin != b.terms.end() && twin->coefficient == term.coefficient && !builder.options().keeps_form) {
             common.terms.push_back(term);
         }
     }
@@ -154,7 +171,7 @@ Sum extreme(Builder& builder, Op op, const Sum& a, const Sum& b) {
 }
 
 Sum pin(Builder& builder, const Sum& sum) {
-    if (builder.options().embeds_sizes || (sum.constant >= -largest_embedded && sum.constant <= largest_embedded)) {
+    if (builder.options().keeps_form || (sum.constant >= -largest_embedded && sum.constant <= largest_embedded)) {
         return sum;
     }
     const Value pinned = builder.pure({.code = Code::Pinned, .operands = {builder.index(sum.constant)}});

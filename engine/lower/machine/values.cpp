@@ -42,6 +42,11 @@ bool is_comparison_of_indices(Expr e) {
     return compares && e->args[0]->type == Type::index() && !e->reads_memory;
 }
 
+/// A Cast is that of a variable from outside.
+bool has_name(const Instruction& index) {
+    return index.code == Code::Named || index.code == Code::Loop || index.code == Code::Task || index.op == Op::Cast;
+}
+
 /// One over a float constant, or a broadcast of one, if that is an ordinary number.
 std::optional<Scalar> reciprocal_of(Expr e) {
     if (e->op == Op::Broadcast) {
@@ -85,7 +90,7 @@ Sum Values::index(Expr e) {
         return *found->second.sum;
     }
     const MadeFor made_for(builder_, e);
-    Sum made = make_index(e);
+    Sum made = abbreviated(make_index(e));
     known_[e].sum = made;
     return made;
 }
@@ -175,6 +180,9 @@ void Values::fill(Instruction slot, Value value) {
 void Values::bind(const Let& let) {
     if (!let.value->reads_memory) {
         definitions_[let.var] = let.value;
+        if (options_.keeps_form && let.value->type == Type::index()) {
+            sums_[let.var] = named(index(let.value), let.var);
+        }
         return;
     }
     computed_[let.var] = value(let.value);
@@ -203,8 +211,9 @@ void Values::place(const Allocate& allocate, std::span<const Sum> extents, Value
     placed.dimensions.resize(extents.size());
     for (size_t i = 0, inner = 0; i < extents.size(); ++i) {
         const size_t at = allocate.order.empty() ? i : allocate.order[i];
-        Sum stride = i == 0 ? Sum{1} : product(builder_, placed.dimensions[inner].stride, extents[inner]);
-        placed.dimensions[at] = {index(allocate.shape[at].min), std::move(stride)};
+        const Sum stride = i == 0 ? Sum{1} : product(builder_, placed.dimensions[inner].stride, extents[inner]);
+        const Sum min = index(allocate.shape[at].min);
+        placed.dimensions[at] = {measure(min, Measure::Min, at), measure(stride, Measure::Stride, at)};
         inner = at;
     }
     layouts_[allocate.buffer] = std::move(placed);
@@ -287,7 +296,9 @@ Value Values::make_variable(Expr e) {
     }
     Value made = 0;
     if (const auto definition = definitions_.find(var); definition != definitions_.end()) {
-        made = is_wide_arithmetic(definition->second) ? narrow_total(builder_, index(e)) : value(definition->second);
+        const bool is_named = options_.keeps_form && e->type == Type::index();
+        made = is_named || is_wide_arithmetic(definition->second) ? narrow_total(builder_, index(e))
+                                                                  : value(definition->second);
     } else if (const auto sum = sums_.find(var); sum != sums_.end()) {
         made = narrow_total(builder_, sum->second);
     } else {
@@ -365,6 +376,13 @@ Sum Values::make_index(Expr e) {
             return divide(builder_, e->op, index(e->args[0]), *divisor);
         }
         return widen(value(e));
+    case Op::Select:
+        if (options_.keeps_form && !e->reads_memory) {
+            const std::vector<Value> operands{value(e->args[0]), total(builder_, index(e->args[1])),
+                                              total(builder_, index(e->args[2]))};
+            return sum_of(builder_, builder_.compute(Op::Select, wide, operands));
+        }
+        return widen(value(e));
     default:
         return widen(value(e));
     }
@@ -389,6 +407,30 @@ Sum Values::index_of_variable(Expr e) {
 
 Sum Values::widen(Value value) {
     return sum_of(builder_, builder_.compute(Op::Cast, wide, {value}));
+}
+
+/// What differs from a named index by a constant is written in terms of that, so unrolled copies stay neighbours.
+Sum Values::named(const Sum& sum, VarId var, int64_t measure) {
+    const Sum shorter = abbreviated(sum);
+    if (shorter.is_constant() || (shorter.terms.size() == 1 && shorter.terms[0].coefficient == 1 &&
+                                  has_name(builder_[shorter.terms[0].value]))) {
+        return shorter;
+    }
+    const Value value = builder_.pure({.code = Code::Named, .operands = {total(builder_, sum)}, .payload = measure});
+    builder_.name(value, var);
+    names_[sum.terms] = sum_of(builder_, value) - Sum{sum.constant};
+    return sum_of(builder_, value);
+}
+
+Sum Values::abbreviated(const Sum& sum) const {
+    const auto found = names_.find(sum.terms);
+    const bool is_named = found != names_.end() && builder_.in_scope(found->second.terms[0].value);
+    return is_named ? found->second + Sum{sum.constant} : sum;
+}
+
+Sum Values::measure(const Sum& sum, Measure which, size_t dimension) {
+    return options_.keeps_form ? named(sum, {}, static_cast<int64_t>(dimension) * measures + static_cast<int>(which))
+                               : sum;
 }
 
 std::optional<Coordinate> Values::as_ramp(Expr e, Lanes& lanes) {

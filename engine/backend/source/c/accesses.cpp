@@ -10,11 +10,14 @@ namespace lw::source::c {
 using machine::Code;
 using machine::Instruction;
 
-Held Accesses::offset(const Instruction& instruction) {
+Held Accesses::offset(const Instruction& instruction, const std::string& name) {
     Held pointer = unit_.held(instruction.operands[0]);
-    const std::optional<Scalar> constant = unit_.constant(instruction.operands[1]);
-    pointer.index = constant ? terms_.plus(pointer.index, constant->payload)
-                             : terms_.plus(pointer.index, unit_.held(instruction.operands[1]).value);
+    // What comes before the last step is the start of a row, which is worked out before the loop along it.
+    if (pointer.index) {
+        draft_.name(pointer.index, name + "_row");
+    }
+    pointer.index = terms_.plus(pointer.index, unit_.held(instruction.operands[1]).value);
+    draft_.suggest(pointer.index, name + "_at");
     return pointer;
 }
 

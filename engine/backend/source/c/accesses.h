@@ -10,7 +10,8 @@ class Accesses {
 public:
     Accesses(Terms& terms, const UnitValues& unit) : terms_(terms), draft_(terms.draft()), unit_(unit) {}
 
-    Held offset(const machine::Instruction& instruction);
+    /// The name is that of the buffer.
+    Held offset(const machine::Instruction& instruction, const std::string& name);
     /// A Load or a Gather.
     Value load(const machine::Instruction& instruction);
     /// A Store or a Scatter.

@@ -56,6 +56,8 @@ Held Arithmetic::write(machine::Value at) {
     const Instruction& instruction = unit_[at];
     const Type type = padded(instruction.type);
     switch (instruction.code) {
+    case Code::Count:
+        return {terms_.repeated(terms_.call({"bounded_product", type}, type, operands(instruction)))};
     case Code::Fixed:
         return {fixed_point(instruction)};
     case Code::Dot:
@@ -74,8 +76,9 @@ Held Arithmetic::write(machine::Value at) {
         return {first.wide};
     }
     const bool narrows_index = instruction.op == Op::Cast && type == Type::index() && is_index(instruction.operands[0]);
-    const Value result = compute(at);
-    return {.value = type.is_bool() ? result : terms_.convert(type, result),
+    const Value computed = compute(at);
+    const Value result = type.is_bool() ? computed : terms_.convert(type, computed);
+    return {.value = narrows_index || is_about_indices(at) ? terms_.repeated(result) : result,
             .wide = narrows_index ? first.value : Value{}};
 }
 
@@ -97,11 +100,23 @@ Type Arithmetic::operand_type(const Instruction& instruction, size_t position) c
 }
 
 bool Arithmetic::is_index(machine::Value at) const {
-    const Code code = unit_[at].code;
+    const Instruction& instruction = unit_[at];
+    if (instruction.code == Code::Argument) {
+        return unit_.held(at).is_index;
+    }
     const ExprId expr = unit_.source(at).expr;
-    const bool is_users = expr && ir_[expr]->type.bits == 64 && ir_[expr]->op == unit_[at].op;
-    return unit_[at].type == machine::wide && !is_users &&
-           (code == Code::Loop || code == Code::Task || (code == Code::Compute && unit_[at].op != Op::Reinterpret));
+    return instruction.type == machine::wide && !instruction.reads() && instruction.code != Code::Attempt &&
+           instruction.op != Op::Reinterpret && !(expr && ir_[expr]->type.bits == 64);
+}
+
+bool Arithmetic::is_about_indices(machine::Value at) const {
+    const Instruction& instruction = unit_[at];
+    if (instruction.type != Type::boolean()) {
+        return is_index(at);
+    }
+    return std::ranges::all_of(instruction.operands, [&](machine::Value each) {
+        return unit_[each].type == machine::wide || terms_.draft()[unit_.held(each).value].is_repeated;
+    });
 }
 
 bool Arithmetic::stays_in_range(machine::Value at) const {
@@ -257,6 +272,9 @@ std::optional<Value> Arithmetic::with_operator(machine::Value at) {
     if (!is_safe ||
         std::ranges::all_of(instruction.operands, [&](auto each) { return unit_.constant(each).has_value(); })) {
         return std::nullopt;
+    }
+    if (op == Op::Mul && is_index(at) && unit_.constant(instruction.operands[1]) == Scalar{machine::wide, -1}) {
+        return terms_.draft().pure(type, Binding::Unary, "-@0", {operand(instruction, 0)});
     }
     if (op == Op::Add && is_index(at)) {
         const std::optional<Scalar> constant = unit_.constant(instruction.operands[1]);

@@ -19,15 +19,17 @@ public:
     Arithmetic(const Ir& ir, Terms& terms, const UnitValues& unit, FloatFreedom freedom)
         : ir_(ir), terms_(terms), unit_(unit), freedom_(freedom) {}
 
-    /// From Code::Compute to Code::Interleave.
+    /// From Code::Count to Code::Interleave.
     Held write(machine::Value at);
+    /// Whether it is 64 bits wide only because addresses are, and so cannot overflow.
+    bool is_index(machine::Value at) const;
 
 private:
     Value operand(const machine::Instruction& instruction, size_t position) const;
     std::vector<Value> operands(const machine::Instruction& instruction) const;
     Type operand_type(const machine::Instruction& instruction, size_t position) const;
-    /// Whether it is 64 bits wide only because addresses are, and so cannot overflow.
-    bool is_index(machine::Value at) const;
+    /// Whether it is an index, or says something of indices alone.
+    bool is_about_indices(machine::Value at) const;
     bool stays_in_range(machine::Value at) const;
 
     Value compute(machine::Value at);

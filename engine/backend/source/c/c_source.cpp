@@ -66,7 +66,8 @@ private:
                 const Value wide =
                     function_.given(fmt::format("{}_{}_{}", parameter.name, field, number), machine::wide,
                                     fmt::format("@0->dim[{}].{}", number, field), {descriptor});
-                variables_[shape->var()] = {.value = function_.terms.convert(Type::index(), wide), .wide = wide};
+                variables_[shape->var()] = {
+                    .value = function_.terms.repeated(function_.terms.convert(Type::index(), wide)), .wide = wide};
             }
             ++number;
         }
@@ -83,7 +84,7 @@ Listing write_root(Module& module, std::string_view name, StmtId root) {
         machine::translate(module.ir, root,
                            {.strict_float = !module.floats.reorders,
                             .compiles_root = true,
-                            .embeds_sizes = true,
+                            .keeps_form = true,
                             .device_values = [&](StmtId kernel) { return module.request.device->values_for(kernel); }});
     const machine::Entry& entry = program.entry.value();
     CFunction function(module, program, root);

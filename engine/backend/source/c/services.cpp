@@ -111,16 +111,31 @@ void Services::free(const Instruction& instruction) {
 }
 
 void Services::check(const Instruction& instruction, const Check& check) {
-    const Value fails = draft_.pure(Type::boolean(), Binding::Unary, "!@0", {operand(instruction, 0)});
-    draft_.open("if ($0) {", {fails});
+    draft_.suggest(operand(instruction, 0), "holds");
+    draft_.open("if ($0) {", {negation(instruction.operands[0])});
     const Value words = words_of(instruction, 1);
-    draft_.line(fmt::format("{}lw_fail($0, halide_error_code_{}, {}, $1);", function_.is_in_task() ? "" : "return ",
-                            error_code_of(check.fault), c_string(typed_message(check.message, check.values))),
+    draft_.line(fmt::format("{}lw_fail($0, halide_error_code_{},\n    {}, $1);",
+                            function_.is_in_task() ? "" : "return ", error_code_of(check.fault),
+                            c_string(typed_message(check.message, check.values))),
                 {function_.run, words});
     if (function_.is_in_task()) {
         function_.leave();
     }
     draft_.close();
+}
+
+Value Services::negation(machine::Value condition) {
+    const Instruction& test = unit_[condition];
+    const bool compares_integers = test.code == Code::Compute && test.op >= Op::Equal && test.op <= Op::LessEqual &&
+                                   unit_[test.operands[0]].type.is_integer();
+    if (!compares_integers) {
+        return draft_.pure(Type::boolean(), Binding::Unary, "!@0", {unit_.held(condition).value});
+    }
+    const std::string_view opposite = test.op == Op::Equal      ? "!="
+                                      : test.op == Op::NotEqual ? "=="
+                                      : test.op == Op::Less     ? ">="
+                                                                : ">";
+    return function_.terms.infix(Type::boolean(), operand(test, 0), opposite, operand(test, 1));
 }
 
 void Services::print(const Instruction& instruction, const Print& print) {

@@ -20,6 +20,7 @@ private:
     Held allocate(const machine::Instruction& instruction, const machine::Source& source);
     void free(const machine::Instruction& instruction);
     void check(const machine::Instruction& instruction, const Check& check);
+    Value negation(machine::Value condition);
     void print(const machine::Instruction& instruction, const Print& print);
     Value use_cache(const machine::Instruction& instruction, StmtId stmt);
     void use_device(const machine::Instruction& instruction, StmtId stmt);

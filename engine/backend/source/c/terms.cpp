@@ -64,20 +64,25 @@ Value Terms::infix(Type result, Value a, std::string_view symbol, Value b) {
     return draft_.pure(result, binding_of(symbol), fmt::format("@0 {} @1", symbol), {a, b});
 }
 
+Value Terms::repeated(Value value) {
+    draft_[value].is_repeated = true;
+    return value;
+}
+
 Value Terms::plus(Value a, Value b) {
     if (!a || !b) {
         return a ? a : b;
     }
     // Brackets around a sum that is added would say nothing.
     const bool is_sum = draft_[b].binding == Binding::Sum;
-    return draft_.pure(Type::signed_int(64), Binding::Sum, is_sum ? "@0 + $1" : "@0 + @1", {a, b});
+    return repeated(draft_.pure(Type::signed_int(64), Binding::Sum, is_sum ? "@0 + $1" : "@0 + @1", {a, b}));
 }
 
 Value Terms::plus(Value index, int64_t constant) {
     if (!index || constant == 0) {
         return index ? index : integer(constant);
     }
-    return infix(Type::signed_int(64), index, constant < 0 ? "-" : "+", integer(std::abs(constant)));
+    return repeated(infix(Type::signed_int(64), index, constant < 0 ? "-" : "+", integer(std::abs(constant))));
 }
 
 std::string Terms::call_pattern(const Function& function, size_t operands) {

@@ -28,6 +28,8 @@ public:
     Value splat(Type type, Value scalar);
     /// Of scalars, with the meaning that C gives it.
     Value infix(Type result, Value a, std::string_view symbol, Value b);
+    /// Marks a value as one that is better written again than given a name that says nothing.
+    Value repeated(Value value);
     /// A sum of indices, either of which may be absent.
     Value plus(Value a, Value b);
     Value plus(Value index, int64_t constant);

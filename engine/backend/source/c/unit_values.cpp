@@ -9,12 +9,15 @@ UnitValues::UnitValues(const machine::Program& program, int instance)
       uses_(instructions_.size()), held_(instructions_.size()) {
     machine::Value loop = -1;
     for (const machine::Instruction& instruction : instructions_) {
+        const auto at = static_cast<machine::Value>(loops_.size());
+        last_users_.push_back(at);
         for (const machine::Value operand : instruction.operands) {
             ++uses_[operand];
+            last_users_[operand] = at;
         }
         loops_.push_back(loop);
         if (instruction.code == machine::Code::Loop) {
-            loop = static_cast<machine::Value>(loops_.size()) - 1;
+            loop = at;
         } else if (instruction.code == machine::Code::EndLoop) {
             loop = loops_[loop];
         }

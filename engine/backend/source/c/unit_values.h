@@ -16,6 +16,8 @@ struct Held {
     bool is_read_only = false;
     /// Of a pointer: its value is no array but a variable.
     bool is_variable = false;
+    /// Of a value in a frame, as `Arithmetic::is_index`.
+    bool is_index = false;
     /// Of an int32 that was narrowed from an index.
     Value wide;
 };
@@ -30,6 +32,8 @@ public:
     const machine::Instruction& operator[](machine::Value at) const { return instructions_[at]; }
     const machine::Source& source(machine::Value at) const { return instance_.sources[at]; }
     int uses(machine::Value at) const { return uses_[at]; }
+    /// Itself if it has none.
+    machine::Value last_user(machine::Value at) const { return last_users_[at]; }
     /// Of a Constant, or of a Broadcast of one.
     std::optional<Scalar> constant(machine::Value at) const;
     bool is(machine::Value at, Op op) const;
@@ -43,6 +47,7 @@ private:
     const machine::Instance& instance_;
     const std::vector<machine::Instruction>& instructions_;
     std::vector<int> uses_;
+    std::vector<machine::Value> last_users_;
     std::vector<machine::Value> loops_;
     std::vector<Held> held_;
 };

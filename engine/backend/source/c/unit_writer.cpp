@@ -15,7 +15,6 @@ using machine::Instruction;
 
 namespace {
 
-constexpr std::string_view counted_loop = "for (int64_t $0 = $1; $0 < $2; $0++) {";
 /// A loop in a parallel one makes tasks for the threads that are there already.
 constexpr std::string_view outer_pragma = "parallel for schedule(dynamic) num_threads(lw_threads())";
 constexpr std::string_view inner_pragma = "taskloop default(shared) num_tasks(4 * lw_threads())";
@@ -78,6 +77,9 @@ private:
             return frame_.at(instruction.payload);
         case Code::Task:
             return {task_};
+        case Code::Named:
+            return {declare_index(at)};
+        case Code::Count:
         case Code::Compute:
         case Code::Fixed:
         case Code::Dot:
@@ -86,7 +88,7 @@ private:
         case Code::Interleave:
             return arithmetic_.write(at);
         case Code::Offset:
-            return accesses_.offset(instruction);
+            return accesses_.offset(instruction, ir_.buffers[unit_.source(at).buffer].name);
         case Code::Load:
         case Code::Gather:
             return {accesses_.load(instruction)};
@@ -159,19 +161,50 @@ private:
 
     void suggest_name(machine::Value at) {
         const machine::Source& source = unit_.source(at);
-        const Held& held = unit_.held(at);
-        if (held.index && source.buffer) {
-            draft_.suggest(held.index, ir_.buffers[source.buffer].name + "_at");
-        } else if (!held.value || unit_[at].is_pointer) {
+        const Value value = unit_.held(at).value;
+        const OriginId origin = origin_of(at);
+        if (!value || unit_[at].is_pointer || draft_[value].is_repeated) {
             return;
-        } else if (source.var) {
-            draft_.suggest(held.wide ? held.wide : held.value, ir_[source.var].name);
-            draft_.suggest(held.value, ir_[source.var].name);
-        } else if (draft_.origin && !ir_.origins[draft_.origin].name.empty()) {
-            draft_.suggest(held.value, ir_.origins[draft_.origin].name);
-        } else if (unit_[at].reads() && source.buffer) {
-            draft_.suggest(held.value, ir_.buffers[source.buffer].name + "_value");
         }
+        if (source.var) {
+            draft_.suggest(value, ir_[source.var].name);
+        } else if (origin && !ir_.origins[origin].name.empty()) {
+            draft_.suggest(value, ir_.origins[origin].name);
+            // The parts of an expression may share its origin.
+            if (origin_of(unit_.last_user(at)) != origin && unit_[at].code != Code::Argument) {
+                draft_.name(value, ir_.origins[origin].name);
+            }
+        } else if (source.buffer && unit_[at].reads()) {
+            draft_.suggest(value, ir_.buffers[source.buffer].name + "_value");
+        }
+    }
+
+    OriginId origin_of(machine::Value at) const {
+        const ExprId expr = unit_.source(at).expr;
+        return expr ? ir_[expr]->origin : OriginId{};
+    }
+
+    Value declare_index(machine::Value at) {
+        const machine::Source& source = unit_.source(at);
+        const int64_t measure = unit_[at].payload;
+        constexpr std::string_view fields[machine::measures] = {"min", "extent", "stride"};
+        const std::string name = source.var
+                                     ? ir_[source.var].name
+                                     : fmt::format("{}_{}_{}", ir_.buffers[source.buffer].name,
+                                                   fields[measure % machine::measures], measure / machine::measures);
+        return qualified(function_.given(name, machine::wide, "$0", {operand(unit_[at], 0)}), source.var);
+    }
+
+    /// Stages share the names of their Vars.
+    Value qualified(Value value, VarId var) {
+        if (var && ir_[var].func && ir_[var].role != VarRole::Bound) {
+            draft_[value].qualifier = function_.module.request.pipeline.funcs[ir_[var].func].name;
+        }
+        return value;
+    }
+
+    std::string loop_head(Value end) const {
+        return fmt::format("for (int64_t $0 = $1; $0 < {}2; $0++) {{", draft_[end].binding < Binding::Sum ? '@' : '$');
     }
 
     Value operand(const Instruction& instruction, size_t position) const {
@@ -209,7 +242,8 @@ private:
 
     void pass(const Instruction& instruction) {
         if (const auto frame = frames_.find(instruction.operands[0]); frame != frames_.end()) {
-            frame->second[instruction.payload] = unit_.held(instruction.operands[1]);
+            Held& passed = frame->second[instruction.payload] = unit_.held(instruction.operands[1]);
+            passed.is_index = arithmetic_.is_index(instruction.operands[1]);
         } else {
             draft_.line("$0[0] = $1;", {operand(instruction, 0), operand(instruction, 1)});
         }
@@ -234,13 +268,13 @@ private:
     void parallel(const Instruction& instruction, const For& loop) {
         const int callee = callee_of(instruction);
         const Failing failing = failing_of(function_.program, callee);
-        const Value counter = draft_.symbol(ir_[loop.var].name, machine::wide);
+        const Value counter = qualified(draft_.symbol(ir_[loop.var].name, machine::wide), loop.var);
         function_.module.uses_openmp = true;
         function_.announce_stage();
-        function_.begin_task(fmt::format("#ifdef _OPENMP\n#pragma omp {}\n#endif\n{}",
-                                         function_.is_in_task() ? inner_pragma : outer_pragma, counted_loop),
-                             {counter, operand(instruction, 1), operand(instruction, 2)},
-                             failing == Failing::InsideLoops);
+        function_.begin_task(
+            fmt::format("#ifdef _OPENMP\n#pragma omp {}\n#endif\n{}",
+                        function_.is_in_task() ? inner_pragma : outer_pragma, loop_head(operand(instruction, 2))),
+            {counter, operand(instruction, 1), operand(instruction, 2)}, failing == Failing::InsideLoops);
         write_unit(function_, callee, frames_.at(instruction.operands[0]), counter);
         function_.end_task();
         if (failing != Failing::Never) {
@@ -250,9 +284,9 @@ private:
 
     Value begin_loop(machine::Value at) {
         const VarId var = unit_.source(at).var;
-        const Value counter = draft_.symbol(var ? ir_[var].name : "i", machine::wide);
+        const Value counter = qualified(draft_.symbol(var ? ir_[var].name : "i", machine::wide), var);
         function_.announce_stage();
-        draft_.open(std::string(counted_loop), {counter, operand(unit_[at], 0), operand(unit_[at], 1)},
+        draft_.open(loop_head(operand(unit_[at], 1)), {counter, operand(unit_[at], 0), operand(unit_[at], 1)},
                     Draft::Nesting::Loop, counter);
         return counter;
     }
@@ -267,13 +301,14 @@ private:
 
     /// The machine form skips a loop that has no turns, which C does by itself. Gives the EndIf if that is all.
     std::optional<machine::Value> end_of_idle_guard(machine::Value at) const {
-        const machine::Value condition = unit_[at].operands[0];
+        if (!ir_[draft_.stmt].as<For>()) {
+            return std::nullopt;
+        }
         machine::Value loop = at + 1;
         while (!unit_[loop].reads() && (!unit_[loop].has_effect() || unit_[loop].code == Code::Pass)) {
             ++loop;
         }
-        if (unit_[loop].code != Code::Loop || !unit_.is(condition, Op::Less) ||
-            unit_[condition].operands != unit_[loop].operands) {
+        if (unit_[loop].code != Code::Loop) {
             return std::nullopt;
         }
         machine::Value end = loop + 1;

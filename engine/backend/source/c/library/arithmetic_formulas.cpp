@@ -16,6 +16,11 @@ constexpr Formula arithmetic_table[] = {
     {"mul_sub", as_values, of_floats, "T Ta Tb Tc", "return a * b - c;"},
     {"sub_mul", as_values, of_floats, "T Tc Ta Tb", "return c - a * b;"},
 
+    {"bounded_product", as_scalars, of_i64, "T Ta Tb", R"(
+        // One more than a buffer may have.
+        const $T too_many = 2147483648;
+        return $min($min($max(a, 0), too_many) * $min($max(b, 0), too_many), too_many);)"},
+
     {"and", as_values, of_any, "T Ta Tb", "return ($T)(a & b);"},
     {"or", as_values, of_any, "T Ta Tb", "return ($T)(a | b);"},
     {"xor", as_values, of_any, "T Ta Tb", "return ($T)(a ^ b);"},
