@@ -2,6 +2,7 @@
 
 #include "engine/base/cancel.h"
 #include "engine/export/code/build_file.h"
+#include "engine/export/code/driver/driver.h"
 #include "engine/export/code/library/header.h"
 #include "engine/export/code/library/identifiers.h"
 #include "engine/export/code/library/source_library.h"
@@ -113,6 +114,7 @@ std::vector<ExportedFile> files_of(const Subject& subject, const std::stop_token
     }
     if (subject.format != CodeFormat::Spirv) {
         add_header(subject, package);
+        add_driver(subject, package);
     }
 
     package.files.push_back(build_file_of(subject, package));

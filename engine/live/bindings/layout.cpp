@@ -46,11 +46,9 @@ class StrideChooser {
 public:
     StrideChooser(const Pipeline& pipeline, std::span<const Scalar> interleavings, Evaluator& values)
         : ir_(*pipeline.ir), values_(values) {
-        for (const BufferInfo& buffer : ir_.buffers) {
-            if (buffer.kind == BufferKind::Input || buffer.kind == BufferKind::Output) {
-                for (const BufferInfo::Dimension& dimension : buffer.dimensions) {
-                    open_[dimension.stride->var()] = {&buffer, dimension.extent};
-                }
+        for (const BufferId buffer : argument_buffers(pipeline)) {
+            for (const BufferInfo::Dimension& dimension : ir_.buffers[buffer].dimensions) {
+                open_[dimension.stride->var()] = {&ir_.buffers[buffer], dimension.extent};
             }
         }
         for (const Constraint& constraint : constraints_of(pipeline)) {

@@ -3,7 +3,8 @@
 enum { lw_most_dimensions = 32 };
 
 /* Not every pipeline needs each of these. */
-#define LW_HELPER static inline __attribute__((unused))
+#define LW_MAYBE_UNUSED __attribute__((unused))
+#define LW_HELPER LW_MAYBE_UNUSED static inline
 
 typedef struct lw_entries {
     const char* name;
@@ -89,3 +90,5 @@ LW_HELPER int64_t lw_truncated(double value) {
 static int64_t lw_shape_of(int argument, int dimension, lw_field field);
 LW_HELPER int64_t lw_whole_of(int argument);
 LW_HELPER double lw_real_of(int argument);
+/* Notes what a run would need of one dimension. */
+LW_HELPER void lw_touch(int argument, int dimension, int64_t min, int64_t max);

@@ -14,26 +14,39 @@ static void lw_describe(lw_argument* argument, halide_buffer_t* buffer) {
     }
 }
 
-/* Asks what the pipeline needs of each buffer, given the present shapes. */
+LW_HELPER void lw_touch(int argument, int dimension, int64_t min, int64_t max) {
+    lw_axis* axis = &lw_arguments[argument].needed.axes[dimension];
+    axis->min = lw_least(lw_greatest(min, INT32_MIN), INT32_MAX);
+    axis->extent = lw_least(lw_greatest(max, INT32_MIN), INT32_MAX) - axis->min + 1;
+}
+
 static bool lw_query_bounds(void) {
     static halide_buffer_t without_memory[lw_argument_count];
     void* arguments[lw_argument_count];
-    lw_choose_strides();
     for (int index = 0; index < lw_argument_count; index++) {
         lw_argument* argument = &lw_arguments[index];
         lw_describe(argument, &without_memory[index]);
         arguments[index] = lw_is_buffer(argument) ? (void*)&without_memory[index] : (void*)&argument->scalar;
     }
-    /* A target with `no_bounds_query` leaves the shapes as they are. */
-    const bool is_answered = !lw_pipeline_entries.answers_queries || lw_succeeded(lw_pipeline_entries.call(arguments));
-    for (lw_argument* argument = lw_arguments; argument < lw_arguments_end; argument++) {
-        argument->needed = argument->shape;
-        for (int d = 0; is_answered && d < argument->shape.dimensions; d++) {
-            argument->needed.axes[d].min = argument->dimensions[d].min;
-            argument->needed.axes[d].extent = argument->dimensions[d].extent;
+    if (!lw_succeeded(lw_pipeline_entries.call(arguments))) {
+        return false;
+    }
+    for (int index = 0; index < lw_argument_count; index++) {
+        const halide_dimension_t* answer = lw_arguments[index].dimensions;
+        for (int d = 0; d < lw_arguments[index].shape.dimensions; d++) {
+            lw_touch(index, d, answer[d].min, (int64_t)answer[d].min + answer[d].extent - 1);
         }
     }
-    return is_answered;
+    return true;
+}
+
+/* Finds what the pipeline needs of each buffer, given the present shapes. If nothing can tell, that is what it has. */
+static bool lw_find_needs(void) {
+    lw_choose_strides();
+    for (lw_argument* argument = lw_arguments; argument < lw_arguments_end; argument++) {
+        argument->needed = argument->shape;
+    }
+    return lw_find_touched() || !lw_pipeline_entries.answers_queries || lw_query_bounds();
 }
 
 static lw_axis lw_hull(lw_axis a, lw_axis b) {
@@ -120,7 +133,7 @@ static int64_t lw_try_sizes(void) {
     }
     lw_choose_strides();
     lw_obey_constraints();
-    for (int round = 0; lw_query_bounds(); round++) {
+    for (int round = 0; lw_find_needs(); round++) {
         if (round == lw_most_fitting_rounds || (round > 0 && lw_shortfall() == 0)) {
             return lw_shortfall();
         }

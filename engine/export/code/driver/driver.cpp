@@ -4,6 +4,7 @@
 #include "engine/export/code/assets/assets.h"
 #include "engine/export/code/driver/argument_facts.h"
 #include "engine/export/code/driver/shape_formulas.h"
+#include "engine/export/code/library/texts.h"
 
 #include <fmt/format.h>
 
@@ -20,26 +21,22 @@ std::string driver_part(std::string_view name) {
 }
 
 std::string entry_table(const Subject& subject) {
-    std::string function;
-    for (const std::string& space :
-         subject.format == CodeFormat::Cpp ? subject.namespaces : std::vector<std::string>()) {
-        function += space + "::";
-    }
     const bool uses_device =
         subject.format == CodeFormat::Cuda || subject.format == CodeFormat::Hip || subject.format == CodeFormat::OpenCl;
     return fmt::format("static const lw_entries lw_pipeline_entries = {{\n"
                        "    {0}, {1}_argv, {1}_metadata,\n"
                        "    {1}_set_profiler, {1}_set_option, {1}_release, {2}, {3},\n"
                        "}};\n",
-                       source::c_string(subject.name), function + subject.name, uses_device,
+                       source::c_string(subject.name), subject.name, uses_device,
                        !subject.program.target.has("no_bounds_query"));
 }
 
 std::string driver_text(const Subject& subject) {
     const bool is_server = subject.form == CodeForm::Server;
-    std::string text = fmt::format("/* {}: {} as {}. Run it with --help. */\n", export_mark, subject.name,
-                                   is_server ? "a server on standard input and output" : "a program");
-    text += driver_part("system") + fmt::format("\n#include \"{}.h\"\n", subject.name) + driver_part("facts");
+    std::string text = opening_comment(subject, is_server ? "a server on standard input and output" : "a program");
+    text += driver_part("system") +
+            fmt::format("\n#define LOOPWRIGHT_OWN_DECLARATIONS\n#include \"{}.h\"\n", subject.name) +
+            driver_part("facts");
     text += fmt::format("\n/* ---- This pipeline ---- */\n\n{}\n{}\n{}", entry_table(subject), argument_facts(subject),
                         shape_formulas(subject));
     for (const std::string_view part : driver_parts) {
@@ -56,11 +53,11 @@ void add_driver(const Subject& subject, Package& package) {
     }
     const std::string file = subject.name + (subject.format == CodeFormat::Cpp ? "_main.cpp" : "_main.c");
     package.files.push_back({file, driver_text(subject)});
-    package.cmake.push_back(fmt::format("\nfind_package(Threads REQUIRED)\n"
-                                        "add_executable({0}_program {1})\n"
-                                        "set_target_properties({0}_program PROPERTIES OUTPUT_NAME {0})\n"
-                                        "target_link_libraries({0}_program PRIVATE {0} Threads::Threads m)",
-                                        subject.name, file));
+    package.cmake.push_back(fmt::format("find_package(Threads REQUIRED)\n"
+                                        "add_executable({0} {1})\n"
+                                        "set_target_properties({0} PROPERTIES OUTPUT_NAME {2})\n"
+                                        "target_link_libraries({0} PRIVATE {3} Threads::Threads m)",
+                                        subject.program_target, file, subject.name, subject.library_target));
 }
 
 } // namespace lw

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace lw {
@@ -106,6 +107,7 @@ public:
             if (parameter.kind == Parameter::Kind::Scalar) {
                 scalars_[parameter.scalar.var] = number;
             } else if (parameter.is_buffer()) {
+                numbers_[parameter.buffer] = number;
                 for (int d = 0; const BufferInfo::Dimension& dimension : ir_.buffers[parameter.buffer].dimensions) {
                     slots_[dimension.min->var()] = fmt::format("{}, {}, lw_min", number, d);
                     slots_[dimension.extent->var()] = fmt::format("{}, {}, lw_extent", number, d);
@@ -136,22 +138,60 @@ public:
         return fmt::format("static const lw_slot lw_constraints[] = {{\n{}    {{-1, 0, lw_min}},\n}};\n\n"
                            "static const lw_use lw_uses[] = {{\n{}    {{-1, {{0, 0, lw_min}}}},\n}};\n\n"
                            "static int64_t lw_required_by(int constraint) {{\n"
-                           "    switch (constraint) {{\n{}    default:\n        return 0;\n    }}\n}}\n",
-                           slots, uses, values);
+                           "{}    switch (constraint) {{\n{}    default:\n        return 0;\n    }}\n}}\n",
+                           slots, uses, locals_, values);
     }
 
     std::string requirements() {
-        std::string text = "static int lw_unmet_requirements(void) {\n    int unmet = 0;\n";
+        std::string text;
+        begin_function();
         for (const StmtId stmt : program_.lowered->prologue) {
             const Check& check = *ir_[stmt].as<Check>();
             if (check.fault == Fault::Requirement || check.fault == Fault::NoSpecialization) {
                 text += count_unmet(check.condition);
             }
         }
-        return text + "    return unmet;\n}\n";
+        return fmt::format("static int lw_unmet_requirements(void) {{\n    int unmet = 0;\n{}{}    return unmet;\n}}\n",
+                           locals_, text);
+    }
+
+    std::string regions() {
+        const auto is_on_region = [&](const Constraint& constraint) {
+            return slots_.contains(constraint.var) && !slots_[constraint.var].ends_with("lw_stride");
+        };
+        bool is_written = program_.target.has("no_bounds_query") ||
+                          std::ranges::any_of(program_.pipeline().constraints, is_on_region);
+        std::string text;
+        begin_function();
+        for (const auto& [buffer, region, access] : program_.lowered->requirements) {
+            for (size_t d = 0; is_written && d < region.size() && numbers_.contains(buffer); d++) {
+                const Formula min = region[d].bounded() ? formula_of(region[d].min) : std::nullopt;
+                const Formula max = min ? formula_of(region[d].max) : std::nullopt;
+                is_written = max.has_value();
+                text += max ? fmt::format("    lw_touch({}, {}, {}, {});\n", numbers_[buffer], d, *min, *max) : "";
+            }
+        }
+        return fmt::format("static bool lw_find_touched(void) {{\n{}    return {};\n}}\n",
+                           is_written ? locals_ + text : "", is_written);
     }
 
 private:
+    void begin_function() {
+        known_.clear();
+        locals_.clear();
+    }
+
+    Formula as_local(Expr definition) {
+        const Formula value = formula_of(definition);
+        if (!value) {
+            return std::nullopt;
+        }
+        const std::string name = fmt::format("t{}", ++local_count_);
+        locals_ += fmt::format("    LW_MAYBE_UNUSED const {} {} = {};\n",
+                               definition->type.is_float() ? "double" : "int64_t", name, *value);
+        return name;
+    }
+
     /// Each side of an `&&` counts, so that the search sees when it has met one.
     std::string count_unmet(Expr condition) {
         if (condition->op == Op::And) {
@@ -187,7 +227,7 @@ private:
         if (scalars_.contains(var)) {
             return fmt::format("lw_{}_of({})", ir_[var].type.is_float() ? "real" : "whole", scalars_[var]);
         }
-        return ir_[var].definition ? formula_of(ir_[var].definition) : std::nullopt;
+        return ir_[var].definition ? as_local(ir_[var].definition) : std::nullopt;
     }
 
     Formula of_sum(Expr e) {
@@ -224,14 +264,20 @@ private:
     std::unordered_map<VarId, int> scalars_;
     /// The fields of an `lw_slot`.
     std::unordered_map<VarId, std::string> slots_;
+    std::unordered_map<BufferId, int> numbers_;
+    /// In the function that is being written, where each variable of the bounds is a local.
     std::unordered_map<Expr, Formula> known_;
+    std::string locals_;
+    int local_count_ = 0;
 };
 
 } // namespace
 
 std::string shape_formulas(const Subject& subject) {
     FormulaWriter writer(subject);
-    return writer.constraints() + "\n" + writer.requirements();
+    std::string text = writer.constraints();
+    text += "\n" + writer.requirements();
+    return text + "\n" + writer.regions();
 }
 
 } // namespace lw
