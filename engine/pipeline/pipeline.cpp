@@ -141,7 +141,9 @@ Span Pipeline::span_of(DirectiveId directive) const {
 std::vector<Constraint> constraints_of(const Pipeline& pipeline) {
     std::map<VarId, Constraint> latest;
     for (const BufferInfo& buffer : pipeline.ir->buffers) {
-        if ((buffer.kind == BufferKind::Input || buffer.kind == BufferKind::Output) && !buffer.dimensions.empty()) {
+        // Only the caller's buffers have variables for their shapes.
+        if ((buffer.kind == BufferKind::Input || buffer.kind == BufferKind::Output) && !buffer.dimensions.empty() &&
+            buffer.dimensions.front().stride->op == Op::Var) {
             const VarId stride = buffer.dimensions.front().stride->var();
             latest[stride] = {stride, pipeline.ir->index(1)};
         }

@@ -315,7 +315,8 @@ std::vector<std::string> argument_names(const Pipeline& pipeline) {
     const Ir& ir = *pipeline.ir;
     std::vector<std::string> names;
     for (const BufferInfo& buffer : ir.buffers) {
-        if (buffer.kind == BufferKind::Input || buffer.kind == BufferKind::Output) {
+        // The answers of an export's bounds query are an output too, but of no Func.
+        if (buffer.kind == BufferKind::Input || (buffer.kind == BufferKind::Output && buffer.func)) {
             names.push_back(buffer.name);
         }
     }

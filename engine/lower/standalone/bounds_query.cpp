@@ -11,7 +11,8 @@ namespace {
 
 constexpr int values_per_dimension = 5;
 
-/// As in Halide, a buffer is proposed the dense shape of what is touched, passed once through its constraints.
+/// As in Halide, a buffer is proposed the dense shape of what is touched, passed once through its constraints. Where
+/// that falls short of what is touched, and Halide fails, the extent is first made larger.
 class QueryWriter {
 public:
     QueryWriter(Pipeline& pipeline, const Lowered& lowered)
@@ -29,11 +30,17 @@ public:
                 note_required(parameter.buffer);
             }
         }
+        const Substitution touched = required_;
+        for (const Parameter& parameter : parameters) {
+            if (is_answered(parameter)) {
+                widen(parameter.buffer, touched);
+            }
+        }
         shapes_ = add_shapes(count);
         for (int place = 0; const Parameter& parameter : parameters) {
             for (size_t d = 0; d < parameter.estimates.size(); d++, place += values_per_dimension) {
                 if (is_answered(parameter)) {
-                    store_proposal(parameter.buffer, d, place);
+                    store_proposal(parameter.buffer, d, place, touched);
                 }
             }
         }
@@ -56,14 +63,42 @@ private:
     void note_required(BufferId id) {
         const BufferInfo& buffer = ir_.buffers[id];
         const auto touched = std::ranges::find(lowered_.requirements, id, &Requirement::buffer);
-        Expr stride = ir_.index(1);
         for (size_t d = 0; d < buffer.dimensions.size(); d++) {
             const Interval region = touched != lowered_.requirements.end()
                                         ? touched->region[d]
                                         : to_interval({buffer.layout[d].min, buffer.layout[d].extent});
             require(buffer.dimensions[d].min, region.min);
-            const Expr extent = require(buffer.dimensions[d].extent, region.max - region.min + 1);
-            stride = product_that_wraps(require(buffer.dimensions[d].stride, stride), extent);
+            require(buffer.dimensions[d].extent, region.max - region.min + 1);
+        }
+        require_dense(buffer);
+    }
+
+    void require_dense(const BufferInfo& buffer) {
+        Expr stride = ir_.index(1);
+        for (const BufferInfo::Dimension& dimension : buffer.dimensions) {
+            stride = product_that_wraps(require(dimension.stride, stride), required_.at(dimension.extent->var()));
+        }
+    }
+
+    /// A fixed min may lie before what is touched, and a constraint may round the extent down.
+    void widen(BufferId id, const Substitution& touched) {
+        const BufferInfo& buffer = ir_.buffers[id];
+        bool has_changed = false;
+        for (const auto& [min, extent, stride] : buffer.dimensions) {
+            const auto constraint = constraints_.find(extent->var());
+            if (constraint == constraints_.end() && !constraints_.contains(min->var())) {
+                continue;
+            }
+            const Expr own = touched.at(extent->var());
+            const Expr reach = touched.at(min->var()) + own - proposed(min, touched);
+            const int64_t unit = constraint == constraints_.end()
+                                     ? 1
+                                     : std::max<int64_t>(simplify(constraint->second)->facts.modulus, 1);
+            require(extent, select(less(proposed(extent, touched), reach), (reach + (unit - 1)) / unit * unit, own));
+            has_changed = true;
+        }
+        if (has_changed) {
+            require_dense(buffer);
         }
     }
 
@@ -80,10 +115,9 @@ private:
         return required_[shape->var()] = value;
     }
 
-    Expr proposed(Expr shape) const {
+    Expr proposed(Expr shape, const Substitution& required) const {
         const auto constraint = constraints_.find(shape->var());
-        return constraint == constraints_.end() ? required_.at(shape->var())
-                                                : substitute(constraint->second, required_);
+        return substitute(constraint == constraints_.end() ? shape : constraint->second, required);
     }
 
     /// The values of a Tuple all get the mins and extents of the first.
@@ -93,11 +127,12 @@ private:
         return output == pipeline_.outputs.end() ? id : output->buffers.front();
     }
 
-    void store_proposal(BufferId id, size_t dimension, int place) {
+    void store_proposal(BufferId id, size_t dimension, int place, const Substitution& touched) {
         const BufferInfo::Dimension own = ir_.buffers[id].dimensions[dimension];
         const BufferInfo::Dimension leader = ir_.buffers[leader_of(id)].dimensions[dimension];
-        for (const Expr value : {proposed(leader.min), proposed(leader.extent), proposed(own.stride),
-                                 required_.at(own.min->var()), required_.at(own.extent->var())}) {
+        for (const Expr value :
+             {proposed(leader.min, required_), proposed(leader.extent, required_), proposed(own.stride, required_),
+              touched.at(own.min->var()), touched.at(own.extent->var())}) {
             stores_.push_back(ir_.add(site_, Store{shapes_, {ir_.index(place++)}, value}));
             values_.push_back(value);
         }

@@ -27,6 +27,21 @@ Parameter input_parameter(const Pipeline& pipeline, InputName input) {
             .scalar = *std::ranges::find(pipeline.scalar_inputs, input.scalar, &ScalarInput::var)};
 }
 
+/// As in Halide, a constant `bound` is an estimate too.
+Estimates estimates_of(const Pipeline& pipeline, const Output& output) {
+    const Func& func = pipeline.funcs[output.func];
+    Estimates estimates = output.estimates;
+    estimates.resize(func.args.size());
+    for (const Func::FixedBound& bound : func.bounds) {
+        const auto min = bound.range.min ? as_int(bound.range.min) : std::nullopt;
+        const auto extent = bound.range.extent ? as_int(bound.range.extent) : std::nullopt;
+        if (min && extent && !estimates[bound.dimension]) {
+            estimates[bound.dimension] = Estimate{*min, *extent};
+        }
+    }
+    return estimates;
+}
+
 /// The variable, if the statement checks the stride of 1 that dimension 0 has by default.
 VarId default_stride_checked(const Pipeline& pipeline, const Stmt& stmt) {
     const auto* check = stmt.as<Check>();
@@ -94,7 +109,8 @@ std::vector<Parameter> parameters_of(const Pipeline& pipeline, bool has_user_con
     }
     for (const Output& output : pipeline.outputs) {
         for (const BufferId buffer : output.buffers) {
-            parameters.push_back(buffer_parameter(*pipeline.ir, Parameter::Kind::Output, buffer, output.estimates));
+            parameters.push_back(
+                buffer_parameter(*pipeline.ir, Parameter::Kind::Output, buffer, estimates_of(pipeline, output)));
         }
     }
     return parameters;

@@ -12,6 +12,17 @@
 #define LOOPWRIGHT_ARGUMENT_INFO_1
 #include <array>
 #include <string_view>
+#include <type_traits>
+
+template <typename T>
+constexpr halide_type_t halide_type_of() {
+    static_assert(std::is_arithmetic_v<T> || std::is_pointer_v<T>);
+    if (std::is_pointer_v<T>) {
+        return {halide_type_handle, 64};
+    }
+    const halide_type_code_t of_integer = std::is_signed_v<T> ? halide_type_int : halide_type_uint;
+    return {std::is_floating_point_v<T> ? halide_type_float : of_integer, std::is_same_v<T, bool> ? 1 : 8 * sizeof(T)};
+}
 
 namespace HalideFunctionInfo {
 enum ArgumentKind { InputScalar, InputBuffer, OutputBuffer };

@@ -6,8 +6,9 @@ typedef struct halide_filter_argument_t lw_argument;
 /* The pattern begins with two strings, for the argument's kind and name. Up to three more words may follow. */
 LW_API int lw_refuse(lw_run* run, int code, const lw_argument* argument, const char* pattern, int64_t first,
                      int64_t second, int64_t third) {
-    const char* kind = argument->kind == halide_argument_kind_output_buffer ? "output" : "input";
-    const int64_t words[] = {lw_address_word(kind), lw_address_word(argument->name), first, second, third};
+    static const char* const kinds[] = {"parameter", "input", "output"};
+    const int64_t words[] = {lw_address_word(kinds[argument->kind]), lw_address_word(argument->name), first, second,
+                             third};
     return lw_fail(run, code, pattern, words);
 }
 

@@ -30,12 +30,29 @@ struct halide_type_t {
 #endif
     uint8_t bits;
     uint16_t lanes;
+
+#ifdef __cplusplus
+    halide_type_t() = default;
+    constexpr halide_type_t(halide_type_code_t its_code, uint8_t its_bits, uint16_t its_lanes = 1)
+        : code(its_code), bits(its_bits), lanes(its_lanes) {}
+    constexpr int bytes() const { return (bits + 7) / 8; }
+    constexpr bool operator==(const halide_type_t& other) const {
+        return code == other.code && bits == other.bits && lanes == other.lanes;
+    }
+    constexpr bool operator!=(const halide_type_t& other) const { return !(*this == other); }
+#endif
 };
 
 /* The stride counts elements. */
 typedef struct halide_dimension_t {
     int32_t min, extent, stride;
     uint32_t flags;
+
+#ifdef __cplusplus
+    halide_dimension_t() = default;
+    constexpr halide_dimension_t(int32_t its_min, int32_t its_extent, int32_t its_stride, uint32_t its_flags = 0)
+        : min(its_min), extent(its_extent), stride(its_stride), flags(its_flags) {}
+#endif
 } halide_dimension_t;
 
 typedef enum LW_HELD_IN(uint64_t) {
@@ -56,6 +73,13 @@ typedef struct halide_buffer_t {
     int32_t dimensions;
     halide_dimension_t* dim;
     void* padding;
+
+#ifdef __cplusplus
+    bool is_bounds_query() const { return !host && device == 0; }
+    bool host_dirty() const { return (flags & halide_buffer_flag_host_dirty) != 0; }
+    bool device_dirty() const { return (flags & halide_buffer_flag_device_dirty) != 0; }
+    void set_host_dirty(bool is_dirty = true) { flags = (flags & ~(uint64_t)1) | (is_dirty ? 1 : 0); }
+#endif
 } halide_buffer_t;
 
 struct halide_scalar_value_t {

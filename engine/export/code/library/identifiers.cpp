@@ -46,7 +46,7 @@ bool is_known_macro(const std::string& word) {
 bool is_taken_by_runtimes(const std::string& word) {
     static const std::regex taken(
         "(lw|omp|GOMP|pthread)(_.*)?|(cl|cu|cuda|hip|hiprtc|nvrtc)[A-Z].*|cl_.*|.*_t|main|std|loopwright|Halide|"
-        "HalideFunctionInfo|(.*_)?(bool|mask|[iufbm][0-9]+)x[0-9]+(_.*)?|"
+        "HalideFunctionInfo|"
         "halide_(error|print|malloc|free|trace)(_.*)?|"
         "halide_(set|get|default|do|device|buffer|type|argument|memoization|mutex|cond|profiler|shutdown|copy_to)_.*");
     return std::regex_match(word, taken);
@@ -84,7 +84,7 @@ std::string_view obstacle_at_top(const std::string& word) {
 
 /// `reason` gets why it differs from the text, if it does.
 std::string harmless_name(std::string_view text, bool is_at_top, std::string& reason) {
-    static const std::regex reserved_end("(.*_)?(t|MAX|MIN|C|ENDIAN|(bool|mask|[iufbm][0-9]+)x[0-9]+(_.*)?)");
+    static const std::regex reserved_end("(.*_)?(t|MAX|MIN|C|ENDIAN)");
     std::string word = identifier_from(text, "pipeline");
     const std::string_view obstacle = is_at_top ? obstacle_at_top(word) : obstacle_in_namespace(word);
     if (!obstacle.empty()) {

@@ -9,13 +9,27 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <regex>
+
 namespace lw {
 namespace {
 
-std::string source_opening(const Subject& subject, const DeviceParts& device) {
+/// Whether the operations have one of the function's name, such as `add_f32x8`.
+bool shares_name(const Subject& subject, const source::CSource& printed) {
+    return printed.operations.find(subject.name) != std::string::npos &&
+           std::regex_search(printed.operations, std::regex("\\b" + subject.name + "\\b")) &&
+           std::regex_match(subject.name, std::regex("(.*_)?(bool|mask|[a-z][0-9]+)(x[0-9]+)?(_.*)?"));
+}
+
+std::string source_opening(const Subject& subject, const DeviceParts& device, bool hides_name) {
     std::string text = opening_comment(subject, fmt::format("the pipeline {}", subject.name));
     text += fmt::format("#define LOOPWRIGHT_OWN_DECLARATIONS\n#include \"{0}.h\"\n\n#include \"{0}_runtime.h\"\n",
                         subject.name);
+    if (hides_name) {
+        text +=
+            fmt::format("/* One of the operations has the pipeline's name. */\n#define {0} lw_own_{0}\n", subject.name);
+    }
     text += fmt::format("#include \"{}_operations.h\"\n", subject.name);
     for (const std::string& file : device.includes) {
         text += fmt::format("#include \"{}\"\n", file);
@@ -59,11 +73,13 @@ void {0}_release(void) {{
 
 Listing source_listing(const Subject& subject, const source::CSource& printed, const DeviceParts& device) {
     Listing listing;
-    add_c_text(listing, source_opening(subject, device));
+    const bool hides_name = shares_name(subject, printed);
+    add_c_text(listing, source_opening(subject, device, hides_name));
     for (const Listing* part : {&printed.compute, &printed.query}) {
         listing.lines.insert(listing.lines.end(), part->lines.begin(), part->lines.end());
         listing.lines.emplace_back();
     }
+    add_c_text(listing, hides_name ? fmt::format("#undef {}\n\n", subject.name) : "");
     add_c_text(listing, metadata_as_c(subject, device.hooks) + entry_points(subject));
     return listing;
 }
