@@ -25,6 +25,7 @@ PaneTabs::Presence presence_in(Arrangement arrangement, PaneKind kind) {
     case Assembly:
     case Glsl:
     case Spirv:
+    case Exported:
     case Cost:
     case Flame:
     case Threads:

@@ -6,6 +6,7 @@
 #include "app/window/documents/document.h"
 #include "app/window/documents/examples.h"
 #include "app/window/export/export_action.h"
+#include "app/window/export/pane/exported_feed.h"
 #include "app/window/gestures/command_palette.h"
 #include "app/window/gestures/gestures.h"
 #include "app/window/history/history_feature.h"
@@ -247,6 +248,7 @@ void add_view_menu(QMenu& menu, MainWindow& window) {
         }
     }
     menu.addSeparator();
+    feed_exported(window, menu);
     add_lowered(window, menu);
     add_pictures(menu, window);
     menu.addSeparator();

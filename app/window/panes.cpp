@@ -8,6 +8,7 @@
 #include "views/image/image_view.h"
 #include "views/inputs/inputs_view.h"
 #include "views/lesson/lesson_view.h"
+#include "views/listing/exported/exported_view.h"
 #include "views/listing/lowered/lowered_view.h"
 #include "views/loops/loops_view.h"
 #include "views/output/output_view.h"
@@ -47,6 +48,7 @@ std::span<const PaneInfo> pane_infos() {
         {Assembly, "Asm", "cpu", "Ctrl+5", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Assembly},
         {Glsl, "GLSL", "gpu-card", "Alt+4", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Glsl},
         {Spirv, "SPIR-V", "gpu-card", "Alt+5", Group::Code, Needs::Listing, make<ListingView>, ListingKind::Spirv},
+        {Exported, "Export", "download", "Alt+X", Group::Code, Needs::Lowering, make<ExportedView>},
         {Image, "Image", "image", "Ctrl+6", Group::Picture, Needs::Run, make<ImageView>},
         {Stages, "Stages", "diagram-3", "Alt+6", Group::Picture, Needs::Lowering, make<StagesView>},
         {Playback, "Playback", "play-circle", "Alt+1", Group::Picture, Needs::Nothing, make<PlaybackView>},

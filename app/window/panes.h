@@ -18,6 +18,7 @@ enum class PaneKind : uint8_t {
     Assembly,
     Glsl,
     Spirv,
+    Exported,
     Image,
     Stages,
     Playback,

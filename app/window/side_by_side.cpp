@@ -18,6 +18,9 @@ std::pair<PaneKind, PaneKind> pair_to_show(const Workbench& bench) {
     if (in_front(Glsl) || in_front(Spirv)) {
         return {Glsl, Spirv};
     }
+    if (in_front(Exported)) {
+        return {Lowered, Exported};
+    }
     if (in_front(Loops) || in_front(PlainLoops)) {
         return {in_front(Loops) ? Loops : PlainLoops, Lowered};
     }

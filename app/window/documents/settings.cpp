@@ -1,6 +1,7 @@
 #include "app/window/documents/settings.h"
 
 #include "app/window/documents/text_file.h"
+#include "engine/export/code/words/code_words.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -23,6 +24,31 @@ QJsonObject read_object(const QString& path) {
 
 QByteArray from_base64(const QJsonValue& value) {
     return QByteArray::fromBase64(value.toString().toLatin1());
+}
+
+CodeChoices code_choices_in(const QJsonObject& stored) {
+    const auto word = [&](const char* key) { return stored[key].toString().toStdString(); };
+    CodeChoices choices;
+    choices.shown = code_format_named(word("shown")).value_or(choices.shown);
+    choices.format = code_format_named(word("format")).value_or(choices.format);
+    choices.form = code_form_named(word("form")).value_or(choices.form);
+    const QJsonObject documents = stored["documents"].toObject();
+    for (const QString& document : documents.keys()) {
+        const QJsonValue own = documents[document];
+        choices.documents[document] = {own["name"].toString(), own["target"].toString(), own["folder"].toString()};
+    }
+    return choices;
+}
+
+QJsonObject to_json(const CodeChoices& choices) {
+    QJsonObject documents;
+    for (const auto& [document, own] : choices.documents.asKeyValueRange()) {
+        documents[document] = QJsonObject{{"name", own.name}, {"target", own.target}, {"folder", own.folder}};
+    }
+    return {{"shown", QString::fromUtf8(words_for(choices.shown).word)},
+            {"format", QString::fromUtf8(words_for(choices.format).word)},
+            {"form", QString::fromUtf8(words_for(choices.form).word)},
+            {"documents", documents}};
 }
 
 } // namespace
@@ -54,6 +80,7 @@ Settings load_settings(const QString& path) {
         }
     }
     settings.course_folder = stored["course_folder"].toString();
+    settings.code = code_choices_in(stored["code"].toObject());
     settings.geometry = from_base64(stored["geometry"]);
     for (const QJsonValue splitter : stored["splitters"].toArray()) {
         settings.splitters << from_base64(splitter);
@@ -85,7 +112,8 @@ void save_settings(const QString& path, const Settings& settings) {
                              {"course_folder", settings.course_folder},
                              {"geometry", QString::fromLatin1(settings.geometry.toBase64())},
                              {"splitters", splitters},
-                             {"playback_sizes", sizes}};
+                             {"playback_sizes", sizes},
+                             {"code", to_json(settings.code)}};
     QDir().mkpath(QFileInfo(path).path());
     write_text_file(path, {QString::fromUtf8(QJsonDocument(stored).toJson())});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/window/documents/code_choices.h"
 #include "views/common/style/theme.h"
 
 #include <QMap>
@@ -25,6 +26,7 @@ struct Settings {
     QMap<QString, QString> playback_sizes;
     /// The teacher's folder whose lessons are the course. Empty for the built-in one.
     QString course_folder;
+    CodeChoices code;
     /// There was no file. It is not stored.
     bool is_first_start = false;
 

@@ -1,11 +1,14 @@
 #include "app/window/export/export_action.h"
 
 #include "app/window/dialogs.h"
+#include "app/window/export/code/code_dialog.h"
 #include "app/window/export/export_dialogs.h"
 #include "app/window/export/report_exporter.h"
 #include "app/window/export/slide_actions.h"
 #include "app/window/main_window.h"
 #include "app/window/menus.h"
+#include "app/window/workbench.h"
+#include "views/listing/exported/exported_view.h"
 
 #include <QMenu>
 #include <QProgressDialog>
@@ -43,11 +46,25 @@ void export_report(MainWindow& window, ReportExporter& exporter) {
     }
 }
 
+void add_code_export(QMenu& menu, MainWindow& window) {
+    // It is made when first wanted, so that it costs the start nothing.
+    const auto offer = [&window] {
+        auto* dialog = window.findChild<CodeDialog*>();
+        const Workbench& bench = window.workbench();
+        const CodeFormat shown = bench.view<ExportedView>(PaneKind::Exported).format();
+        (dialog ? dialog : new CodeDialog(window))
+            ->offer(bench.is_in_sight(PaneKind::Exported) ? std::optional(shown) : std::nullopt);
+    };
+    add_item(menu, "Export &Code…", "Ctrl+Shift+X", offer);
+    QObject::connect(&window.workbench().view<ExportedView>(PaneKind::Exported), &ExportedView::export_wanted, offer);
+}
+
 } // namespace
 
 void add_export(QMenu& menu, MainWindow& window) {
     auto* exporter = new ReportExporter(window.link(), &window);
     QMenu& exports = *menu.addMenu("Ex&port");
+    add_code_export(exports, window);
     add_item(exports, "Export a &Report…", {}, [&window, exporter] { export_report(window, *exporter); });
     add_slide_exports(exports, window);
 }

@@ -232,7 +232,8 @@ void LoweredCode::select_loop(const std::vector<int>& loops, bool next) {
         std::ranges::find(loops, window_.selection().current().stmt, [&](int at) { return lines[at].stmt; });
     const size_t rank = next && current != loops.end() ? (current - loops.begin() + 1) % loops.size() : 0;
     const auto shows_code = [&](const PaneInfo& info) {
-        return info.needs == PaneInfo::Needs::Listing && bench_.is_in_sight(info.kind);
+        return (info.needs == PaneInfo::Needs::Listing || info.kind == PaneKind::Exported) &&
+               bench_.is_in_sight(info.kind);
     };
     if (std::ranges::none_of(pane_infos(), shows_code)) {
         bring_forward();
