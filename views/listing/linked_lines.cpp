@@ -64,7 +64,10 @@ int line_to_show(const ListingPage& page, const Selection& selection) {
             const bool shows = outline.shown_for(line) == line;
             const bool is_loop = selection.current().place && outline[line].kind == Listing::Kind::Loop;
             const double heat = is_loop ? page.heat_within(line) : page.heat(line);
-            const auto rank = linked ? std::tuple(true, shows, is_loop, heat, -outline[line].depth)
+            // A statement of C may have been hoisted out of the loops that do the work.
+            const bool is_inner_better = outline[line].text.ends_with(';') && !selection.current().place;
+            const int depth = is_inner_better ? outline[line].depth : -outline[line].depth;
+            const auto rank = linked ? std::tuple(true, shows, is_loop, heat, depth)
                                      : std::tuple(false, shows, false, page.heat(line), outline[line].depth);
             if (best < 0 || rank > best_rank) {
                 best = line;

@@ -2,19 +2,40 @@
 
 #include <algorithm>
 #include <cctype>
+#include <optional>
 
 namespace lw {
 namespace {
 
-/// The first two words, which say what a line is and seldom change with an edit: `for x`, `produce grey`.
-std::string_view head_of(std::string_view text) {
+std::string_view word_before(std::string_view text, size_t end) {
+    return text.substr(0, end).substr(text.find_last_of(" *(", end - 1) + 1);
+}
+
+/// In C, types stand before the name of a loop's variable or of a function.
+std::optional<std::string> head_in_c(const Listing::Line& line) {
+    const std::string_view text = line.text;
+    if (const size_t equals = text.find(" = "); text.starts_with("for (") && equals != std::string_view::npos) {
+        return "for " + std::string(word_before(text, equals));
+    }
+    const size_t bracket = text.rfind('(');
+    const bool is_function = line.depth == 0 && text.ends_with(") {") && !text.starts_with("define ");
+    return is_function && bracket != std::string_view::npos ? std::optional<std::string>(word_before(text, bracket))
+                                                            : std::nullopt;
+}
+
+/// Two words that say what a line is and seldom change with an edit: `for x`, `produce grey`.
+std::string head_of(const Listing::Line& line) {
+    if (std::optional<std::string> head = head_in_c(line)) {
+        return std::move(*head);
+    }
+    std::string_view text = line.text;
     // LLVM names a function only after its type.
     if (const size_t name = text.find('@'); text.starts_with("define ") && name != std::string_view::npos) {
         text.remove_prefix(name);
     }
     const size_t space = text.find(' ');
     const size_t end = space == std::string_view::npos ? space : text.find(' ', space + 1);
-    return text.substr(0, std::min(end, text.find_first_of("([")));
+    return std::string(text.substr(0, std::min(end, text.find_first_of("(["))));
 }
 
 bool names_a_stage(const Listing::Line& line) {
@@ -68,7 +89,7 @@ void Outline::assign_keys() {
         const Listing::Line& text = (*this)[line];
         const bool is_context = can_fold(line) && names_a_stage(text);
         const Key outer = parent(line) < 0 ? 0 : contexts[parent(line)];
-        std::string name(head_of(text.text));
+        std::string name = head_of(text);
         std::ranges::copy_if(text.label, std::back_inserter(name), [](unsigned char c) { return !std::isdigit(c); });
         const Key kind = mixed(is_context ? 0 : outer, std::hash<std::string>()(name));
         nodes_[line].key = mixed(kind, earlier[kind]++);
@@ -118,7 +139,7 @@ std::vector<std::string> Outline::path_to(int line) const {
     for (int outer = parent(line); outer >= 0; outer = parent(outer)) {
         const Listing::Line& text = (*this)[outer];
         const bool conditional = text.text.starts_with("if ");
-        path.emplace_back(conditional ? "if" : text.text.empty() ? std::string_view(text.label) : head_of(text.text));
+        path.emplace_back(conditional ? "if" : text.text.empty() ? text.label : head_of(text));
     }
     std::ranges::reverse(path);
     return path;

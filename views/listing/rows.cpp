@@ -22,7 +22,7 @@ int columns_for_note(const std::string& note, int margin) {
 /// How bad it is to start a row after this space.
 int cost_of_break(std::string_view text, size_t space) {
     const char next = space + 1 < text.size() ? text[space + 1] : ' ';
-    if (text[space - 1] == ',' || next == '&' || next == '|') {
+    if (text[space - 1] == ',' || text[space - 1] == ';' || next == '&' || next == '|') {
         return 0;
     }
     if (next == '+' || next == '-') {

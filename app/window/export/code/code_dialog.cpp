@@ -59,7 +59,6 @@ CodeDialog::CodeDialog(MainWindow& window)
     commands_->setAccessibleName("The commands that build it");
     commands_->setReadOnly(true);
     commands_->setFont(code_font());
-    commands_->setFixedHeight(3 * commands_->fontMetrics().lineSpacing() + 2 * metrics::gap);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(20, 18, 20, 16);
     layout->setSpacing(metrics::padding);
@@ -229,7 +228,9 @@ void CodeDialog::show_plan() {
     if (pages.back().is_file()) {
         say("info-circle", &Theme::muted, plan);
     } else {
-        say("exclamation-triangle", &Theme::warn, plan + " See the " + pages.back().title + " under the files.");
+        const bool warns = pages.back().kind == PreviewPage::Kind::Warnings;
+        say(warns ? "exclamation-triangle" : "info-circle", warns ? &Theme::warn : &Theme::muted,
+            plan + '\n' + pages.back().summary);
     }
 }
 
@@ -239,6 +240,7 @@ void CodeDialog::show_written(const CodeRequest& request, const QString& name) {
         QString("The code is written to %1.%2")
             .arg(shortened_path(form_->folder()), commands.isEmpty() ? "" : " These commands build it:"));
     commands_->setPlainText(commands.join('\n'));
+    commands_->setFixedHeight(static_cast<int>(commands.size()) * commands_->fontMetrics().lineSpacing() + 14);
     commands_->setVisible(!commands.isEmpty());
     copy_->setVisible(!commands.isEmpty());
     open_->show();

@@ -63,7 +63,7 @@ CodeChoiceForm::CodeChoiceForm()
     add_row("&Format", formats_);
     grid_->addWidget(format_note_ = make_note(), grid_->rowCount(), 1, 1, 3);
     add_row("Fo&rm", forms_, form_note_ = make_note());
-    add_row("Fu&nction", name_, make_note("It also names the files. filters::blur has a namespace."));
+    add_row("Fu&nction", name_, make_note("It names the files too, and may have a namespace, as in filters::blur."));
     add_row("&Target", target_, make_note("The window's, unless you write another, such as arm-64-linux."));
     add_row("Fol&der", folder_);
     grid_->addWidget(folder_, grid_->rowCount() - 1, 1, 1, 2);

@@ -6,6 +6,7 @@
 #include "views/common/style/icons.h"
 #include "views/common/text/code_tokens.h"
 #include "views/common/text/format.h"
+#include "views/common/text/sentence.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
@@ -61,14 +62,17 @@ std::optional<PreviewPage> page_of_messages(const FrontResult& front) {
     for (const Diagnostic& diagnostic : all) {
         text += render(diagnostic, front.sources);
     }
-    for (const Severity worst : {Severity::Error, Severity::Warning, Severity::Notice}) {
-        if (const auto count = std::ranges::count(all, worst, &Diagnostic::severity); count > 0) {
-            return PreviewPage{.kind = worst == Severity::Error ? PageKind::Errors : PageKind::Warnings,
-                               .title = format_count(count, QString::fromUtf8(to_string(worst))),
-                               .text = QString::fromStdString(text)};
-        }
+    const auto gravest = std::ranges::min_element(all, {}, &Diagnostic::severity);
+    if (gravest == all.end()) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    const Severity severity = gravest->severity;
+    const PageKind mild = severity == Severity::Warning ? PageKind::Warnings : PageKind::Notices;
+    return PreviewPage{.kind = severity == Severity::Error ? PageKind::Errors : mild,
+                       .title = format_count(std::ranges::count(all, severity, &Diagnostic::severity),
+                                             QString::fromUtf8(to_string(severity))),
+                       .text = QString::fromStdString(text),
+                       .summary = as_sentence(gravest->message)};
 }
 
 QIcon icon_for(PageKind kind) {
@@ -79,6 +83,8 @@ QIcon icon_for(PageKind kind) {
         return icon("file-earmark-text");
     case PageKind::Binary:
         return icon("file-earmark-binary");
+    case PageKind::Notices:
+        return icon("info-circle");
     case PageKind::Warnings:
         return icon("exclamation-triangle", &Theme::warn);
     default:

@@ -14,15 +14,17 @@ struct ExportedCode;
 
 /// A row of the preview, and what stands beside it when it is chosen.
 struct PreviewPage {
-    enum class Kind : uint8_t { Source, Text, Binary, Warnings, Errors };
+    enum class Kind : uint8_t { Source, Text, Binary, Notices, Warnings, Errors };
 
     Kind kind = Kind::Text;
     QString title;
     int64_t bytes = 0;
     /// Of a long file, only the beginning.
     QString text;
+    /// Of messages: the first of the gravest, as a sentence.
+    QString summary;
 
-    bool is_file() const { return kind < Kind::Warnings; }
+    bool is_file() const { return kind < Kind::Notices; }
 };
 
 /// The files, and then the messages if there are any. No job for the window's thread.

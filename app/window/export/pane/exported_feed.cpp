@@ -15,6 +15,8 @@
 
 #include <QMenu>
 
+#include <algorithm>
+
 namespace lw {
 namespace {
 
@@ -30,15 +32,32 @@ struct WrittenSource {
     QString fault;
 };
 
+bool is_of_a_stage(const Listing::Line& line) {
+    return static_cast<bool>(line.stage);
+}
+
+/// Marks the loops. Checks, helpers and tables start folded, so that the stages are what one sees.
+Listing for_reading(Listing listing) {
+    std::vector<Listing::Line>& lines = listing.lines;
+    for (auto line = lines.begin(); line != lines.end(); ++line) {
+        const auto end = std::find_if(line + 1, lines.end(), [&](const auto& any) { return any.depth <= line->depth; });
+        const bool only_fails = line->text.starts_with("if ") && (end - 1)->depth == line->depth + 1 &&
+                                (end - 1)->text.starts_with("return ");
+        line->starts_folded |= only_fails || (line->depth == 0 && std::none_of(line, end, is_of_a_stage));
+        line->kind = line->text.starts_with("for (") ? Listing::Kind::Loop : line->kind;
+    }
+    return listing;
+}
+
 WrittenSource write_source(const LoweredResult& version, CodeFormat format, const SessionOptions& options,
                            const std::stop_token& stop) {
     MadeCode made = make_code({.document = version.request, .format = format}, options, stop);
     WrittenSource written{.fault = made.fault};
     for (ExportedFile& file : made.code.files) {
         const Part part = file.name.ends_with(".c") || file.name.ends_with(".cpp") ? Part::Host : Part::Kernels;
-        if (file.listing && !written.listings.contains(part)) {
-            written.listings[part] =
-                std::make_shared<const Listing>(relinked(std::move(*file.listing), *made.code.program, version));
+        if (file.listing && (part == Part::Host || std::ranges::any_of(file.listing->lines, is_of_a_stage))) {
+            Listing listing = relinked(for_reading(std::move(*file.listing)), *made.code.program, version);
+            written.listings.emplace(part, std::make_shared<const Listing>(std::move(listing)));
         }
     }
     written.takes_heat = made.fault.isEmpty() && shares_ids(*made.code.program, version);
@@ -162,9 +181,13 @@ private:
         is_due_ = false;
         is_retired_ = false;
         patience_.stop();
-        say(written_.fault.isEmpty() ? "gpu-card" : "exclamation-circle",
-            written_.fault.isEmpty() ? excuse_for_empty_listing(ListingKind::Glsl)
-                                     : Excuse{QString("There is no %1 code").arg(language()), written_.fault});
+        if (written_.fault.isEmpty()) {
+            say("gpu-card", {QString("The file has no GPU schedule for %1").arg(language()),
+                             "All of it runs on the host. A stage becomes a kernel once it has gpu_tile or gpu_blocks "
+                             "where get_target().has_gpu_feature() holds."});
+        } else {
+            say("exclamation-circle", {QString("There is no %1 code").arg(language()), written_.fault});
+        }
         for (const auto& [part, listing] : written_.listings) {
             view_.listing_view(part).set_listing(listing);
             view_.pane(part).show_view();
