@@ -24,7 +24,25 @@ public:
     virtual bool is_type(std::string_view word) const = 0;
     /// Of the other names that no variable may have, such as those of macros.
     virtual bool is_reserved(std::string_view /*word*/) const { return false; }
+
+    /// Whether a signed integer wraps, as in GLSL. In C it must never overflow.
+    virtual bool wraps_signed_integers() const { return true; }
+    /// The pattern that gives `$1` if `$0` holds and else `$2`, if that is an operator and no function.
+    virtual std::string_view conditional() const { return {}; }
+    /// The function that multiplies floats, if only that keeps an exact product out of a fused multiply-add.
+    virtual std::string_view exact_product(Type /*type*/) const { return {}; }
+    /// An atomic function's call, up to the element that it changes.
+    virtual std::string atomic(std::string_view word, Type type) const { return function(word, type) + "("; }
+    /// The lines of a Barrier.
+    virtual std::vector<std::string> barrier(const Barrier& barrier) const;
+    /// Where a thread is among all along the x axis, if a launch can choose the size of a group.
+    virtual std::string_view position_in_grid() const { return {}; }
 };
+
+/// Of a bool or an integer. `wide_suffix` marks one of 64 bits.
+std::string integer_literal(Scalar value, std::string_view wide_suffix);
+/// The shortest digits that give a float back, with a point or an exponent. Nothing for what only its bits can spell.
+std::optional<std::string> float_digits(Scalar value);
 
 /// Narrow integers are computed in 32 bits, as C does. That asks nothing of a device.
 inline Type in_register(Type type) {

@@ -1,6 +1,9 @@
 #include "engine/backend/source/indices.h"
 
-#include <fmt/core.h>
+#include "engine/backend/source/printer.h"
+#include "engine/ir/print.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -95,6 +98,22 @@ Index host_product(const Index& a, const Index& b) {
         }
     }
     return product;
+}
+
+std::string remark_on(const HostValue& value) {
+    std::string text;
+    for (const auto& [coefficient, factors] : value.products) {
+        std::vector<std::string> parts;
+        if (std::abs(coefficient) != 1 || factors.empty()) {
+            parts.push_back(std::to_string(std::abs(coefficient)));
+        }
+        for (const Expr factor : factors) {
+            parts.push_back(factor->op == Op::Linear ? "(" + to_string(factor) + ")" : to_string(factor));
+        }
+        const std::string_view sign = coefficient < 0 ? (text.empty() ? "-" : " - ") : (text.empty() ? "" : " + ");
+        text += fmt::format("{}{}", sign, fmt::join(parts, " * "));
+    }
+    return as_comment(text);
 }
 
 Value Indices::argument(const HostValue& value, std::string_view name) {

@@ -22,6 +22,8 @@ Index host_index(Expr e);
 Index host_product(const Index& a, const Index& b);
 /// Of an Index without terms.
 HostValue to_host_value(const Index& index);
+/// A comment, in the words of the lowered code.
+std::string remark_on(const HostValue& value);
 
 /// Writes Indices with few operations and few arguments, and with the names that the user's lets gave to parts of them.
 class Indices {

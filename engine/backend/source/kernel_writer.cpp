@@ -47,7 +47,8 @@ KernelWriter::KernelWriter(const Ir& ir, const KernelSite& site, const Dialect& 
         }
     });
     add_storages(site);
-    loops_may_be_cut_ = most_turns(parts_.body) >= safe_turns;
+    loops_may_be_cut_ = options.checks_loops && most_turns(parts_.body) >= safe_turns;
+    is_grouped_ = can_be_grouped();
 
     bind_positions(parts_.blocks);
     bind_positions(parts_.threads);
@@ -112,6 +113,15 @@ int64_t KernelWriter::most_turns(StmtId id) const {
     return std::min(turns, safe_turns);
 }
 
+/// Blocks of one thread can share a group if they share nothing else.
+bool KernelWriter::can_be_grouped() const {
+    const auto has_one_turn = [&](StmtId loop) { return as_int(ir_[loop].as<For>()->extent) == 1; };
+    bool waits = false;
+    for_each_stmt(ir_, parts_.body, [&](StmtId id) { waits = waits || ir_[id].as<Barrier>(); });
+    return !dialect_.position_in_grid().empty() && std::ranges::all_of(parts_.threads, has_one_turn) &&
+           !has_one_turn(parts_.blocks[0]) && parts_.shared.empty() && !waits;
+}
+
 void KernelWriter::bind_positions(const std::vector<StmtId>& loops) {
     for (auto axis = static_cast<int>(loops.size()) - 1; axis >= 0; --axis) {
         const For& loop = *ir_[loops[axis]].as<For>();
@@ -121,8 +131,14 @@ void KernelWriter::bind_positions(const std::vector<StmtId>& loops) {
         }
         draft_.stmt = loops[axis];
         const Value position = draft_.symbol(ir_[loop.var].name);
-        draft_.line(fmt::format("{} $0 = {};", dialect_.type(Type::index()), dialect_.position(loop.kind, axis)),
+        const bool spans_groups = is_grouped_ && loops[axis] == parts_.blocks[0];
+        draft_.line(fmt::format("{} $0 = {};", dialect_.type(Type::index()),
+                                spans_groups ? dialect_.position_in_grid() : dialect_.position(loop.kind, axis)),
                     {position});
+        if (spans_groups) {
+            const Value end = indices_.total(expressions_.index(loop.extent), ir_[loop.var].name + ".end");
+            draft_.line("if ($0 >= $1) return;", {position, end});
+        }
         expressions_.bind(loop.var, indices_.of(position));
     }
 }
@@ -262,11 +278,10 @@ void KernelWriter::write_allocate(const Allocate& allocate) {
 }
 
 void KernelWriter::write_barrier(const Barrier& barrier) {
-    if (barrier.fences_device_memory) {
-        needs_coherence_ = true;
-        draft_.line(dialect_.function("fence_block", {}) + "();");
+    needs_coherence_ = needs_coherence_ || barrier.fences_device_memory;
+    for (std::string& line : dialect_.barrier(barrier)) {
+        draft_.line(std::move(line));
     }
-    draft_.line(dialect_.function("barrier", {}) + "();");
     memory_.forget();
 }
 

@@ -18,6 +18,8 @@ void for_each_kernel(const Ir& ir, StmtId program, const std::function<void(cons
 struct KernelOptions {
     FloatRules floats;
     bool has_float_atomics = true;
+    /// Whether the device may be one that ends long loops in silence.
+    bool checks_loops = true;
 };
 
 /// Drafts what one thread of a kernel runs. The dialect then puts its declarations around that.
@@ -32,6 +34,8 @@ public:
     Value status() const { return reports_.status(); }
     /// Whether threads read what others have written to device memory.
     bool needs_coherence() const { return needs_coherence_; }
+    /// Whether the launch chooses how many blocks along x make one group, as its threads.
+    bool is_grouped() const { return is_grouped_; }
     /// Filled in as far as the statements decide it: the status block, and what the atomics need.
     KernelCode& code() { return code_; }
 
@@ -45,6 +49,7 @@ private:
 
     void add_storages(const KernelSite& site);
     int64_t most_turns(StmtId id) const;
+    bool can_be_grouped() const;
     void bind_positions(const std::vector<StmtId>& loops);
 
     void write(StmtId id);
@@ -72,6 +77,7 @@ private:
     std::unordered_map<StmtId, AtomicPlan> plans_;
     bool loops_may_be_cut_ = false;
     bool needs_coherence_ = false;
+    bool is_grouped_ = false;
     /// The Atomic that is being written, if it has a plan.
     StmtId atomic_;
     std::optional<Attempt> attempt_;

@@ -72,6 +72,19 @@ Storage& Memory::add(BufferId buffer, const Allocate* allocate, Storage::Space s
     return storage;
 }
 
+/// The parts of a coordinate and of the min may be huge and cancel, so only their sum is sure not to overflow an index.
+Index Memory::summed_first(Index coordinate, std::string_view purpose) {
+    constexpr int64_t farthest_neighbour = 256;
+    const bool is_near = std::abs(coordinate.constant) <= farthest_neighbour;
+    if (is_near && coordinate.terms.empty()) {
+        return coordinate;
+    }
+    const int64_t step = is_near ? std::exchange(coordinate.constant, 0) : 0;
+    Index sum = indices_.of(indices_.total(coordinate, purpose));
+    sum.constant += step;
+    return sum;
+}
+
 /// Neighbouring points share all but the last few additions.
 Value Memory::flat_index(const Storage& storage, std::span<const Index> point) {
     const std::string& name = ir_.buffers[storage.buffer].name;
@@ -81,6 +94,9 @@ Value Memory::flat_index(const Storage& storage, std::span<const Index> point) {
         const auto& [min, stride] = storage.dimensions[i];
         Index coordinate = storage.space == Storage::Space::Private ? point[i] : indices_.abbreviated(point[i]);
         coordinate.add(min, -1);
+        if (storage.space == Storage::Space::Device && !dialect_.wraps_signed_integers()) {
+            coordinate = summed_first(coordinate, fmt::format("{}.offset.{}", name, i));
+        }
         if (stride.is_constant()) {
             base.add(coordinate, stride.constant);
             continue;
@@ -141,7 +157,7 @@ Value Memory::load(BufferId buffer, std::span<const Index> point, Value mask) {
     std::string element = "$0[$1]";
     if (type != storage.stored) {
         const std::string conversion = dialect_.conversion(storage.stored, type);
-        element = std::string(conversion).replace(conversion.find("$0"), 2, element);
+        element = std::string(conversion).replace(conversion.find_first_of("$@"), 2, element);
     }
     // An element in a register reads better by its own name than by a second one.
     storage.version += storage.space == Storage::Space::Private && operations_.constant(at->index) ? 1 : 0;
@@ -166,8 +182,8 @@ void Memory::store(BufferId buffer, std::span<const Index> point, Value value) {
         const Value others =
             encode(storage, *at, operations_.literal(word_type, -1), operations_.literal(storage.type, 0));
         const Value own = encode(storage, *at, operations_.literal(word_type, 0), value);
-        draft_.line(dialect_.function("atomic_and", word_type) + "($0[$1], $2);", {storage.symbol, at->index, others});
-        draft_.line(dialect_.function("atomic_or", word_type) + "($0[$1], $2);", {storage.symbol, at->index, own});
+        draft_.line(dialect_.atomic("atomic_and", word_type) + "$0[$1], $2);", {storage.symbol, at->index, others});
+        draft_.line(dialect_.atomic("atomic_or", word_type) + "$0[$1], $2);", {storage.symbol, at->index, own});
         return;
     }
     const Value word = encode(storage, *at, {}, value);

@@ -54,8 +54,11 @@ std::optional<Scalar> Operations::constant(Value value) const {
 Value Operations::infix(Value a, std::string_view symbol, Value b) {
     const Binding binding = binding_of(symbol);
     const Type type = binding == Binding::Compare ? Type::boolean() : draft_[a].type;
-    const Value made = draft_.pure(type, binding, fmt::format("@0 {} @1", symbol), {a, b});
-    draft_[made].is_exact = type.is_float() && rules_.is_exact;
+    const bool is_exact = type.is_float() && rules_.is_exact;
+    const std::string_view function = is_exact && symbol == "*" ? dialect_.exact_product(type) : "";
+    const Value made = function.empty() ? draft_.pure(type, binding, fmt::format("@0 {} @1", symbol), {a, b})
+                                        : draft_.pure(type, Binding::Atom, fmt::format("{}($0, $1)", function), {a, b});
+    draft_[made].is_exact = is_exact;
     return made;
 }
 
@@ -81,6 +84,9 @@ Value Operations::select(Value condition, Value then, Value otherwise) {
     if (const auto known = constant(condition)) {
         return known->payload != 0 ? then : otherwise;
     }
+    if (const std::string_view pattern = dialect_.conditional(); !pattern.empty()) {
+        return draft_.pure(draft_[then].type, Binding::Lanes, std::string(pattern), {condition, then, otherwise});
+    }
     return call("select", draft_[then].type, {condition, then, otherwise});
 }
 
@@ -104,6 +110,9 @@ Value Operations::wrap(Type type, Value value) {
 }
 
 Value Operations::unwrapped(Type type, Value value) {
+    if (draft_[value].type.is_int() && !dialect_.wraps_signed_integers()) {
+        return value;
+    }
     const auto found = wraps_.find(value);
     const bool can_skip = found != wraps_.end() && found->second >= type.bits && !draft_[value].must_be_named;
     return can_skip ? convert(draft_[value].type, draft_[value].operands[0]) : value;

@@ -5,6 +5,7 @@
 #include "engine/ir/ir.h"
 
 #include <set>
+#include <utility>
 
 namespace lw::source {
 
@@ -24,7 +25,8 @@ public:
     Listing::Line& line(int depth, StmtId stmt, std::string_view pattern, const std::vector<Value>& operands = {});
     Listing::Line& comment(int depth, StmtId stmt, std::string_view text);
     void body(int depth) { print_scope(0, depth); }
-    Listing take() { return std::move(listing_); }
+    Listing take() { return std::exchange(listing_, {}); }
+    const std::string& name_of(Value value);
 
 private:
     struct Uses {
@@ -43,7 +45,6 @@ private:
     Listing::Line& add(int depth, StmtId stmt, Phrase phrase);
     Phrase expand(std::string_view pattern, const std::vector<Value>& operands, Binding binding);
     Phrase phrase_of(Value value);
-    const std::string& name_of(Value value);
 
     const Ir& ir_;
     const Draft& draft_;

@@ -72,8 +72,8 @@ void Reports::check(const Check& check) {
 void Reports::print(const Print& print) {
     const Value line = draft_.symbol("printed");
     const std::vector<Value> words = words_of(print.values);
-    draft_.line(fmt::format("{} $0 = {}($1[{}], 1u);", dialect_.type(status_word),
-                            dialect_.function("atomic_add", status_word), code_.print_word),
+    draft_.line(fmt::format("{} $0 = {}$1[{}], 1u);", dialect_.type(status_word),
+                            dialect_.atomic("atomic_add", status_word), code_.print_word),
                 {line, status_});
     draft_.open(fmt::format("if ($0 < {}u) {{", words_for_prints / code_.words_per_print), {line});
     const auto put = [&](size_t word, Value value) {
@@ -112,7 +112,7 @@ void Reports::end() {
         return;
     }
     draft_.open("if ($0 != 0u) {", {report_});
-    const std::string claim = dialect_.function("compare_and_swap", status_word) + "($0[0], 0u, $1)";
+    const std::string claim = dialect_.atomic("compare_and_swap", status_word) + "$0[0], 0u, $1)";
     if (value_words_ == 0) {
         draft_.line(claim + ";", {status_, report_});
     } else {

@@ -57,7 +57,7 @@ void KernelWriter::write_step(const AtomicPlan& plan) {
 }
 
 void KernelWriter::write_instruction(const AtomicPlan& plan, const Storage& storage, const Memory::Address& at) {
-    draft_.line(fmt::format("{}($0[$1], {});", dialect_.function(atomic_word(plan.op), storage.type),
+    draft_.line(fmt::format("{}$0[$1], {});", dialect_.atomic(atomic_word(plan.op), storage.type),
                             plan.op == Op::Sub ? "-@2" : "$2"),
                 {storage.symbol, at.index, expressions_.value(plan.operand)});
 }
@@ -88,12 +88,14 @@ void KernelWriter::write_retries(const AtomicPlan& plan, const Memory::Address& 
     attempt_.reset();
 
     draft_.stmt = atomic_;
-    draft_.line(fmt::format("{} $0 = {}($1[$2], $3, $4);", type, dialect_.function("compare_and_swap", storage.stored)),
+    draft_.line(fmt::format("{} $0 = {}$1[$2], $3, $4);", type, dialect_.atomic("compare_and_swap", storage.stored)),
                 {found, storage.symbol, at.index, seen, wanted});
     draft_.line("$0 -= $1 == $2 ? 1 : 0;", {pending, found, seen});
     draft_.line("$0 = $1;", {seen, found});
     draft_.close();
-    reports_.check_loop("$0 != 0", {pending});
+    if (loops_may_be_cut_) {
+        reports_.check_loop("$0 != 0", {pending});
+    }
 }
 
 } // namespace lw::source

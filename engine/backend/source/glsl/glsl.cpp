@@ -3,7 +3,6 @@
 #include "engine/backend/source/glsl/glsl_dialect.h"
 #include "engine/backend/source/glsl/library.h"
 #include "engine/backend/source/printer.h"
-#include "engine/ir/print.h"
 
 #include <fmt/format.h>
 
@@ -35,23 +34,6 @@ std::string_view extension_for(DeviceFeature feature) {
     default:
         return "GL_EXT_shader_atomic_float";
     }
-}
-
-/// In the words of the lowered code.
-std::string remark_on(const HostValue& value) {
-    std::string text;
-    for (const auto& [coefficient, factors] : value.products) {
-        std::vector<std::string> parts;
-        if (std::abs(coefficient) != 1 || factors.empty()) {
-            parts.push_back(std::to_string(std::abs(coefficient)));
-        }
-        for (const Expr factor : factors) {
-            parts.push_back(factor->op == Op::Linear ? "(" + to_string(factor) + ")" : to_string(factor));
-        }
-        const std::string_view sign = coefficient < 0 ? (text.empty() ? "-" : " - ") : (text.empty() ? "" : " + ");
-        text += fmt::format("{}{}", sign, fmt::join(parts, " * "));
-    }
-    return as_comment(text);
 }
 
 /// Puts the declarations around a kernel's body, and notes in the KernelCode what each asks of the host.
@@ -122,27 +104,8 @@ private:
 
     /// Before any name of the user's, which could hide a function that the library calls.
     void write_library() {
-        for (const std::string& name : printer_.called()) {
-            define(name);
-        }
-    }
-
-    void define(std::string_view name) {
-        if (!defined_.emplace(name).second) {
-            return;
-        }
-        const std::string text = library_definition(name, dialect_);
-        for (const std::string_view call : calls_in(text)) {
-            define(call);
-        }
-        for (size_t begin = 0; begin < text.size();) {
-            const size_t indent = text.find_first_not_of(' ', begin) - begin;
-            const size_t end = std::min(text.find('\n', begin), text.size());
-            Listing::Line& added =
-                line(text.substr(begin + indent, end - begin - indent), static_cast<int>(indent / 4));
-            added.starts_folded = begin == 0 && end < text.size();
-            begin = end + 1;
-        }
+        print_library(printer_, code_.kernel, printer_.called(),
+                      [&](std::string_view name) { return glsl_definition(name, dialect_); });
     }
 
     size_t specialization_constant(const Index& value) {
@@ -266,7 +229,6 @@ private:
     Printer printer_;
     std::vector<const Storage*> storages_;
     std::vector<Indices::Argument> arguments_;
-    std::set<std::string> defined_;
 };
 
 } // namespace

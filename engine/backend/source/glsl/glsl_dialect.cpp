@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <cmath>
 #include <map>
 #include <regex>
 
@@ -13,16 +12,14 @@ namespace lw::source {
 namespace {
 
 std::string float_literal(Scalar value) {
-    const double number = value.to_double();
-    const auto single = static_cast<float>(number);
     const bool is_single = value.type.bits == 32;
-    if (value.payload != 0 && !(is_single ? std::isnormal(single) : std::isnormal(number))) {
-        const auto bits = static_cast<uint64_t>(value.payload);
-        return is_single ? fmt::format("uintBitsToFloat(0x{:X}u)", std::bit_cast<uint32_t>(single))
-                         : fmt::format("packDouble2x32(uvec2(0x{:X}u, 0x{:X}u))", bits & 0xFFFFFFFF, bits >> 32);
+    if (const auto digits = float_digits(value)) {
+        return *digits + (is_single ? "" : "lf");
     }
-    const std::string digits = is_single ? fmt::format("{}", single) : fmt::format("{}", number);
-    return digits + (digits.find_first_of(".e") == std::string::npos ? ".0" : "") + (is_single ? "" : "lf");
+    const auto bits = static_cast<uint64_t>(value.payload);
+    const auto single = static_cast<float>(value.to_double());
+    return is_single ? fmt::format("uintBitsToFloat(0x{:X}u)", std::bit_cast<uint32_t>(single))
+                     : fmt::format("packDouble2x32(uvec2(0x{:X}u, 0x{:X}u))", bits & 0xFFFFFFFF, bits >> 32);
 }
 
 } // namespace
@@ -36,18 +33,7 @@ std::string GlslDialect::type(Type type) const {
 }
 
 std::string GlslDialect::literal(Scalar value) const {
-    if (value.type.is_float()) {
-        return float_literal(value);
-    }
-    if (value.type.is_bool()) {
-        return value.payload != 0 ? "true" : "false";
-    }
-    const std::string_view size = value.type.bits == 64 ? "l" : "";
-    if (value.type.is_uint()) {
-        return fmt::format("{}u{}", static_cast<uint64_t>(value.payload), size);
-    }
-    return value == Scalar::lowest(value.type) ? fmt::format("({}{} - 1)", value.payload + 1, size)
-                                               : fmt::format("{}{}", value.payload, size);
+    return value.type.is_float() ? float_literal(value) : integer_literal(value, "l");
 }
 
 std::string GlslDialect::conversion(Type from, Type to) const {
@@ -58,7 +44,7 @@ std::string GlslDialect::conversion(Type from, Type to) const {
 }
 
 std::string GlslDialect::function(std::string_view word, Type type) const {
-    if (auto own = library_name(word, type)) {
+    if (auto own = library_name(glsl_functions(), word, type)) {
         return std::move(*own);
     }
     if (word == "to_bits" || word == "from_bits") {

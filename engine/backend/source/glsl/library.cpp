@@ -2,41 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
-#include <limits>
-#include <map>
 
 namespace lw::source {
 namespace {
 
-/// In a text, `$T` is the type, `$t` its short name, `$U` the unsigned type of its width, `$W` its highest bit, `$f`
-/// the suffix of its literals, `$I` infinity and `$N` NaN. None has a loop, which would use up Lavapipe's turns.
-struct LibraryFunction {
-    std::string_view word;
-    /// Short names.
-    std::string_view types;
-    std::string_view text;
-};
-
-constexpr std::string_view both_floats = "f32 f64";
-
-constexpr LibraryFunction library_functions[] = {
+/// None has a loop, which would use up Lavapipe's turns. `$f` is the suffix of a literal.
+constexpr LibraryFunction own_glsl_functions[] = {
     {"widen", "i32", R"(int64_t widen_i32(int x) {
     // Mesa 22 is wrong about `int64_t(x) < 0`.
     return packInt2x32(ivec2(x, x >> 31));
-})"},
-    {"div", "u32 u64", R"($T div_$t($T a, $T b) {
-    return select(b == $T(0), $T(0), a / max(b, $T(1)));
-})"},
-    {"div", "i32 i64", R"($T div_$t($T a, $T b) {
-    // Euclidean, and zero for a zero divisor.
-    $T flip = a >> $W;
-    $T quotient = $T($U(a ^ flip) / max($U(abs(b)), $U(1))) ^ flip;
-    return select(b == $T(0), $T(0), select(b < $T(0), -quotient, quotient));
-})"},
-    {"mod", "u32 u64 i32 i64", R"($T mod_$t($T a, $T b) {
-    return select(b == $T(0), $T(0), a - b * div_$t(a, b));
 })"},
     {"count_bits", "u64", R"(int count_bits_u64(uint64_t x) {
     return bitCount(uint(x)) + bitCount(uint(x >> 32));
@@ -272,64 +247,24 @@ std::string text_of(const PowerSeries& series, Type type, const Dialect& dialect
     return text + "    return sum;\n}";
 }
 
-std::string for_type(std::string_view text, Type type, const Dialect& dialect) {
-    const auto special = [&](double value) { return dialect.literal(Scalar::from_double(type, value)); };
-    const std::map<char, std::string> meanings = {
-        {'T', dialect.type(type)},
-        {'t', short_name(type)},
-        {'U', dialect.type(Type::unsigned_int(type.bits))},
-        {'W', std::to_string(type.bits - 1)},
-        {'f', type.bits == 64 ? "lf" : ""},
-        {'I', special(std::numeric_limits<double>::infinity())},
-        {'N', special(std::numeric_limits<double>::quiet_NaN())},
-    };
-    std::string result;
-    for (size_t i = 0; i < text.size(); ++i) {
-        result += text[i] == '$' ? meanings.at(text[++i]) : std::string(1, text[i]);
-    }
-    return result;
-}
-
-const LibraryFunction* find_function(std::string_view word, Type type) {
-    const auto* found = std::ranges::find_if(library_functions, [&](const LibraryFunction& function) {
-        return function.word == word && function.types.find(short_name(type)) != std::string_view::npos;
-    });
-    return found != std::end(library_functions) ? found : nullptr;
-}
-
 } // namespace
 
-std::optional<std::string> library_name(std::string_view word, Type type) {
-    return find_function(word, type) ? std::optional(fmt::format("{}_{}", word, short_name(type))) : std::nullopt;
+LibraryFunctions glsl_functions() {
+    return own_glsl_functions;
 }
 
-std::string library_definition(std::string_view name, const Dialect& dialect) {
-    static const std::map<std::string_view, std::string_view> macros = {
-        {"select", "#define select(condition, then, otherwise) mix(otherwise, then, condition)"},
-        {"u8", "#define u8(x) (uint(x) & 0xFFu)"},
-        {"u16", "#define u16(x) (uint(x) & 0xFFFFu)"},
-        {"i8", "#define i8(x) (int(x) << 24 >> 24)"},
-        {"i16", "#define i16(x) (int(x) << 16 >> 16)"},
-    };
-    if (const auto macro = macros.find(name); macro != macros.end()) {
-        return std::string(macro->second);
+std::string glsl_definition(std::string_view name, const Dialect& dialect) {
+    if (name == "select") {
+        return "#define select(condition, then, otherwise) mix(otherwise, then, condition)";
     }
-    for (const Type::Code code : {Type::Code::Int, Type::Code::UInt, Type::Code::Float}) {
-        const Type type{code, static_cast<uint8_t>(name.ends_with("64") ? 64 : 32)};
-        const std::string suffix = "_" + short_name(type);
-        if (!name.ends_with(suffix)) {
-            continue;
-        }
-        const std::string_view word = name.substr(0, name.size() - suffix.size());
-        const auto* series = std::ranges::find(power_series, word, &PowerSeries::word);
-        if (series != std::end(power_series)) {
-            return for_type(text_of(*series, type, dialect), type, dialect);
-        }
-        if (const LibraryFunction* function = find_function(word, type)) {
-            return for_type(function->text, type, dialect);
+    for (const PowerSeries& series : power_series) {
+        for (const Type type : {Type::floating(32), Type::floating(64)}) {
+            if (name.starts_with(series.word) && name.substr(series.word.size()) == "_" + short_name(type)) {
+                return for_type(text_of(series, type, dialect), type, dialect);
+            }
         }
     }
-    return {};
+    return library_definition(own_glsl_functions, name, dialect);
 }
 
 } // namespace lw::source

@@ -1,16 +1,12 @@
 #pragma once
 
-#include "engine/backend/source/dialect.h"
-
-#include <optional>
+#include "engine/backend/source/library.h"
 
 namespace lw::source {
 
-// The functions that GLSL lacks, leaves undefined for some operands, or allows to be too rough.
-
-/// Such as `div_i32`, if the library has one for this word and type.
-std::optional<std::string> library_name(std::string_view word, Type type);
-/// The lines that define a function or macro, with four spaces for each level. Empty if it is not the library's.
-std::string library_definition(std::string_view name, const Dialect& dialect);
+/// The functions that GLSL lacks, leaves undefined for some operands, or allows to be too rough.
+LibraryFunctions glsl_functions();
+/// As `library_definition`.
+std::string glsl_definition(std::string_view name, const Dialect& dialect);
 
 } // namespace lw::source
