@@ -3,6 +3,7 @@
 // Functions with our meaning, which a kernel's text defines if it calls them. Those that read the same in all languages
 // are here, and a dialect adds its own.
 
+#include "engine/backend/source/dialect.h"
 #include "engine/backend/source/printer.h"
 
 #include <functional>
