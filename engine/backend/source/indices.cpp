@@ -186,6 +186,9 @@ Value Indices::total(const Index& index, std::string_view purpose) {
     std::ranges::stable_sort(terms, {}, [&](const auto& term) {
         return std::pair(draft_.scopes()[draft_[term.first].scope].depth, term.second < 0);
     });
+    if (terms.size() == 2 && terms[0].second == -1 && terms[1].second > 0) {
+        std::swap(terms[0], terms[1]);
+    }
     Value sum;
     for (const auto& [term, coefficient] : terms) {
         sum = plus(sum, term, coefficient);

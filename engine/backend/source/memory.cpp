@@ -73,8 +73,14 @@ Storage& Memory::add(BufferId buffer, const Allocate* allocate, Storage::Space s
 }
 
 /// The parts of a coordinate and of the min may be huge and cancel, so only their sum is sure not to overflow an index.
-Index Memory::summed_first(Index coordinate, std::string_view purpose) {
+Index Memory::summed_first(const Index& point, const Index& min, std::string_view purpose) {
     constexpr int64_t farthest_neighbour = 256;
+    Index coordinate = point;
+    coordinate.add(min, -1);
+    if (coordinate.has_host()) {
+        coordinate = indices_.abbreviated(point);
+        coordinate.add(min, -1);
+    }
     const bool is_near = std::abs(coordinate.constant) <= farthest_neighbour;
     if (is_near && coordinate.terms.empty()) {
         return coordinate;
@@ -95,7 +101,7 @@ Value Memory::flat_index(const Storage& storage, std::span<const Index> point) {
         Index coordinate = storage.space == Storage::Space::Private ? point[i] : indices_.abbreviated(point[i]);
         coordinate.add(min, -1);
         if (storage.space == Storage::Space::Device && !dialect_.wraps_signed_integers()) {
-            coordinate = summed_first(coordinate, fmt::format("{}.offset.{}", name, i));
+            coordinate = summed_first(point[i], min, fmt::format("{}.offset.{}", name, i));
         }
         if (stride.is_constant()) {
             base.add(coordinate, stride.constant);

@@ -67,7 +67,7 @@ public:
     Value encode(const Storage& storage, const Address& at, Value word, Value value);
 
 private:
-    Index summed_first(Index coordinate, std::string_view purpose);
+    Index summed_first(const Index& point, const Index& min, std::string_view purpose);
     Value flat_index(const Storage& storage, std::span<const Index> point);
 
     const Ir& ir_;

@@ -2,6 +2,8 @@
 
 #include "engine/base/cancel.h"
 #include "engine/export/code/build_file.h"
+#include "engine/export/code/driver/driver.h"
+#include "engine/export/code/gpu/gpu_export.h"
 #include "engine/export/code/library/header.h"
 #include "engine/export/code/library/identifiers.h"
 #include "engine/export/code/library/source_library.h"
@@ -96,6 +98,7 @@ void add_library(const Subject& subject, Package& package) {
     case CodeFormat::Cuda:
     case CodeFormat::Hip:
     case CodeFormat::OpenCl:
+        add_gpu_library(subject, package);
         break;
 
     case CodeFormat::Spirv:
@@ -113,6 +116,7 @@ std::vector<ExportedFile> files_of(const Subject& subject, const std::stop_token
     }
     if (subject.format != CodeFormat::Spirv) {
         add_header(subject, package);
+        add_driver(subject, package);
     }
 
     package.files.push_back(build_file_of(subject, package));
@@ -130,7 +134,7 @@ ExportedCode export_code(const CodeRequest& request, const std::stop_token& stop
     for (const Diagnostic& diagnostic : of_target.all()) {
         program->front.diagnostics.add(diagnostic);
     }
-    if (!program->front.pipeline || !lower_program(*program, stop)) {
+    if (!program->front.pipeline || !lower_for_export(*program, request.format, stop)) {
         return {program};
     }
     document.files = recipe.files;

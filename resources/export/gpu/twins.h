@@ -1,7 +1,7 @@
 /* A buffer that kernels touch has a twin on the device, with the same strides. It is copied whole, and only when the
    side that needs it is stale. The twins of a call are listed in its run, and those of constants outlive it. */
 
-typedef enum lw_role { LW_INPUT, LW_OUTPUT, LW_STORAGE, LW_CONSTANT } lw_role;
+typedef enum lw_role { LW_INPUT, LW_OUTPUT, LW_INTERNAL, LW_CONSTANT } lw_role;
 
 /* A buffer on the host. */
 typedef struct lw_array {
@@ -25,7 +25,7 @@ static inline lw_array lw_output(const char *name, const halide_buffer_t *descri
 }
 
 static inline lw_array lw_storage(const char *name, void *first, int64_t bytes) {
-    const lw_array array = {name, LW_STORAGE, NULL, first, bytes};
+    const lw_array array = {name, LW_INTERNAL, NULL, first, bytes};
     return array;
 }
 

@@ -61,6 +61,8 @@ private:
         std::string type;
         Value symbol;
         StmtId stmt;
+        /// The shared array that it stands for.
+        Value array;
     };
 
     std::vector<SharedArray> add_shared_arrays() {
@@ -130,7 +132,8 @@ private:
             declarations_.push_back({{.kind = Kind::Shared, .buffer = storage->buffer, .allocate = storage->stmt},
                                      is_passed ? pointer : "int ",
                                      is_passed ? storage->symbol : start,
-                                     storage->stmt});
+                                     storage->stmt,
+                                     storage->symbol});
         }
     }
 
@@ -156,7 +159,7 @@ private:
                 remark != kernel_.draft()[declaration.symbol].name) {
                 line.remark = remark;
             }
-            declaration.parameter.name = printer_.name_of(declaration.symbol);
+            declaration.parameter.name = printer_.name_of(declaration.array ? declaration.array : declaration.symbol);
             function.parameters.push_back(declaration.parameter);
         }
     }

@@ -63,7 +63,9 @@ private:
     std::string bytes(const Allocate& allocate) const {
         std::string product = std::to_string(ir_.buffers[allocate.buffer].type.bytes());
         for (const Range& range : allocate.shape) {
-            product = fmt::format("lw_size_times({}, {})", product, of(range.extent));
+            if (as_int(range.extent) != 1) {
+                product = fmt::format("lw_size_times({}, {})", product, of(range.extent));
+            }
         }
         return product;
     }
@@ -108,7 +110,7 @@ std::string launch_of(const KernelFunction& function, source::Draft& draft, Call
                       const std::string& run) {
     std::string arguments = "NULL";
     if (has_arguments(function)) {
-        const std::string variable = speller.operand(draft.symbol(function.stage + ".launch"));
+        const std::string variable = speller.operand(draft.local(function.stage + ".launch"));
         draft.line(fmt::format("{} {};", type_of_arguments(function), variable), speller.operands());
         for (const KernelFunction::Parameter& parameter : function.parameters) {
             if (parameter.kind != KernelFunction::Parameter::Kind::Status) {
