@@ -1,4 +1,5 @@
-# The two kinds of target that the project is made of. Each takes every source file under its folder.
+# The two kinds of target that the project is made of, and files that are compiled into one. Each target takes every
+# source file under its folder.
 
 add_library(loopwright_options INTERFACE)
 target_include_directories(loopwright_options INTERFACE ${PROJECT_SOURCE_DIR})
@@ -22,4 +23,17 @@ function(loopwright_test name folder)
     # Optimising test bodies triples their build time and gains nothing.
     target_compile_options(${name}_tests PRIVATE -O0)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endfunction()
+
+# loopwright_embed(TARGET NAME FOLDER FILE...) lets TARGET include NAME.inc, whose rows Embed.cmake describes.
+function(loopwright_embed target name folder)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Embed.cmake)
+    set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+    add_custom_command(OUTPUT ${generated}/${name}.inc DEPENDS ${script} ${ARGN} VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -D FOLDER=${folder} -D "FILES=${ARGN}"
+                               -D OUTPUT=${generated}/${name}.inc -P ${script})
+    add_custom_target(${name} DEPENDS ${generated}/${name}.inc)
+    add_dependencies(generated_headers ${name})
+    add_dependencies(${target} ${name})
+    target_include_directories(${target} PRIVATE ${generated})
 endfunction()

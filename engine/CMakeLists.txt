@@ -56,13 +56,9 @@ target_include_directories(lw_export PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generat
 
 # What exported code comes with is compiled in.
 set(export_folder ${PROJECT_SOURCE_DIR}/resources/export)
-set(export_assets ${CMAKE_CURRENT_BINARY_DIR}/generated/export_assets.inc)
 file(GLOB_RECURSE export_files CONFIGURE_DEPENDS ${export_folder}/*)
-add_custom_command(OUTPUT ${export_assets} DEPENDS ${export_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedTexts.cmake
-                   COMMAND ${CMAKE_COMMAND} -DFOLDER=${export_folder} -DOUTPUT=${export_assets}
-                           -P ${PROJECT_SOURCE_DIR}/cmake/EmbedTexts.cmake)
-add_custom_target(export_assets DEPENDS ${export_assets})
-add_dependencies(generated_headers export_assets)
-add_dependencies(lw_export export_assets)
+loopwright_embed(lw_export export_assets ${export_folder} ${export_files})
+include(${PROJECT_SOURCE_DIR}/cmake/ObjectRuntime.cmake)
+loopwright_embed_object_runtime(lw_export ${export_folder} ${export_files})
 
 add_subdirectory(lessons)

@@ -1,7 +1,8 @@
 #pragma once
 
 // What generated code and the runtime know of each other. A unit names nothing outside itself but the C library's
-// mathematics, so its object code serves any program.
+// mathematics, so its object code serves any program. Each field takes eight bytes on every machine.
+// resources/export/object/units.h says the same in C, for exported object code.
 
 #include <atomic>
 #include <cstdint>
@@ -48,6 +49,8 @@ struct Thread {
     Report remember = nullptr;
     /// Not zero for a failure.
     Report device = nullptr;
+    /// Only a compiled root calls it.
+    void (*clock)(Thread* thread) = nullptr;
 };
 
 } // namespace lw::abi

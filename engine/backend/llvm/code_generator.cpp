@@ -1,13 +1,11 @@
 #include "engine/backend/llvm/code_generator.h"
 
-#include "engine/backend/llvm/emitter.h"
-#include "engine/backend/llvm/target_machine.h"
+#include "engine/backend/llvm/unit_modules.h"
 #include "engine/base/diagnostics.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
-#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
@@ -15,31 +13,13 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ModuleSlotTracker.h>
-#include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
-#include <llvm/Transforms/InstCombine/InstCombine.h>
-#include <llvm/Transforms/Scalar.h>
-
-#include <set>
 
 namespace lw {
 
 namespace {
-
-/// Whether it reads what it writes. Only then is there anything for LLVM's own passes to do.
-bool reads_back(const machine::Unit& unit) {
-    std::set<int32_t> written;
-    for (const machine::Instruction& instruction : unit.instructions) {
-        if (instruction.writes()) {
-            written.insert(instruction.memory);
-        }
-    }
-    return std::ranges::any_of(unit.instructions, [&](const machine::Instruction& instruction) {
-        return instruction.reads() && written.contains(instruction.memory);
-    });
-}
 
 /// Passes that write into a string. They serve module after module, as setting them up costs as much as a small unit.
 class Printer {
@@ -141,42 +121,9 @@ std::vector<CodeGenerator::TextLine> parse_assembly(llvm::StringRef text, llvm::
 } // namespace
 
 struct CodeGenerator::State {
-    explicit State(const Target& chosen) : target(chosen), machine(make_target_machine(chosen)) {
-        // The machine form has hoisted and shared all that it could, so what is left is to keep values out of memory:
-        // small buffers, values that were just stored, and elements that a loop accumulates into.
-        promotion.add(llvm::createTypeBasedAAWrapperPass());
-        promotion.add(llvm::createSROAPass());
-        promotion.add(llvm::createEarlyCSEPass(true));
-        promotion.add(llvm::createLICMPass());
-        if (level == 3) {
-            promotion.add(llvm::createReassociatePass());
-            promotion.add(llvm::createInstructionCombiningPass());
-            promotion.add(llvm::createEarlyCSEPass(true));
-        }
-    }
+    explicit State(const Target& target) : modules(target) {}
 
-    std::unique_ptr<llvm::Module> make_module(llvm::LLVMContext& context, const machine::Unit& unit,
-                                              std::span<const std::string> names = {}) {
-        context.setDiscardValueNames(names.empty());
-        auto module = std::make_unique<llvm::Module>(unit_symbol, context);
-        module->setTargetTriple(machine->getTargetTriple().str());
-        module->setDataLayout(machine->createDataLayout());
-        llvm::Function* function = emit_unit(*module, unit, target, names);
-        add_target_attributes(*function, target);
-        std::string fault;
-        if (llvm::raw_string_ostream stream(fault); llvm::verifyFunction(*function, &stream)) {
-            throw InternalError("malformed LLVM IR: " + fault);
-        }
-        if (level == 3 || (level == 2 && reads_back(unit))) {
-            promotion.run(*module);
-        }
-        return module;
-    }
-
-    Target target;
-    int64_t level = target.number("opt-level");
-    std::unique_ptr<llvm::TargetMachine> machine;
-    llvm::legacy::PassManager promotion;
+    UnitModules modules;
     SpillReport spills;
     std::optional<Printer> object_printer;
 };
@@ -186,7 +133,7 @@ CodeGenerator::CodeGenerator(const Target& target) : state_(std::make_unique<Sta
 CodeGenerator::~CodeGenerator() = default;
 
 const Target& CodeGenerator::target() const {
-    return state_->target;
+    return state_->modules.target();
 }
 
 std::string CodeGenerator::identity() {
@@ -195,11 +142,11 @@ std::string CodeGenerator::identity() {
 
 std::string CodeGenerator::object(const machine::Unit& unit) {
     if (!state_->object_printer) {
-        state_->object_printer.emplace(*state_->machine, llvm::CodeGenFileType::ObjectFile, &state_->spills);
+        state_->object_printer.emplace(state_->modules.machine(), llvm::CodeGenFileType::ObjectFile, &state_->spills);
     }
     state_->spills.unit = &unit;
     llvm::LLVMContext context;
-    return state_->object_printer->print(*state_->make_module(context, unit));
+    return state_->object_printer->print(*state_->modules.make(context, unit));
 }
 
 const std::vector<LoopSpills>& CodeGenerator::spills() const {
@@ -209,7 +156,7 @@ const std::vector<LoopSpills>& CodeGenerator::spills() const {
 std::vector<CodeGenerator::TextLine> CodeGenerator::llvm_text(const machine::Unit& unit,
                                                               std::span<const std::string> names) {
     llvm::LLVMContext context;
-    const std::unique_ptr<llvm::Module> module = state_->make_module(context, unit, names);
+    const std::unique_ptr<llvm::Module> module = state_->modules.make(context, unit, names);
     llvm::Function& function = *module->getFunction(unit_symbol);
     llvm::ModuleSlotTracker slots(module.get(), false);
     slots.incorporateFunction(function);
@@ -236,9 +183,9 @@ std::vector<CodeGenerator::TextLine> CodeGenerator::assembly(const machine::Unit
     for (size_t i = 0; i < unit.instructions.size(); ++i) {
         positions.push_back(unit.instructions[i].code == machine::Code::Loop ? std::to_string(i) : "");
     }
-    const std::unique_ptr<llvm::Module> module = state_->make_module(context, unit, positions);
-    return parse_assembly(Printer(*state_->machine, llvm::CodeGenFileType::AssemblyFile).print(*module),
-                          state_->machine->getMCAsmInfo()->getCommentString());
+    const std::unique_ptr<llvm::Module> module = state_->modules.make(context, unit, positions);
+    return parse_assembly(Printer(state_->modules.machine(), llvm::CodeGenFileType::AssemblyFile).print(*module),
+                          state_->modules.machine().getMCAsmInfo()->getCommentString());
 }
 
 } // namespace lw

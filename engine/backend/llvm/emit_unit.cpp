@@ -133,6 +133,8 @@ private:
                        : llvm::ConstantInt::get(type, instruction.payload, instruction.type.is_int());
         case Code::Argument:
             return fetch(type, frame_, instruction.payload);
+        case Code::Pinned:
+            return operand(instruction, 0);
         case Code::Task:
             return task_;
         case Code::Compute:
@@ -255,6 +257,10 @@ private:
             break;
         case Code::Print:
             report(offsetof(abi::Thread, print), instruction);
+            break;
+        case Code::Clock:
+            announce_position();
+            service(offsetof(abi::Thread, clock), nothing, arguments);
             break;
         default:
             throw InternalError("a unit holds an instruction that only a launch may have");
@@ -381,7 +387,9 @@ private:
         for (size_t i = 0; i < count; ++i) {
             const Type type = type_of(instruction, first + i);
             llvm::Value* word = operand(instruction, first + i);
-            if (type.bits < 64) {
+            if (word->getType()->isPointerTy()) {
+                word = builder_.CreatePtrToInt(word, builder_.getInt64Ty());
+            } else if (type.bits < 64) {
                 word = type.is_float() ? builder_.CreateFPExt(word, builder_.getDoubleTy())
                                        : builder_.CreateIntCast(word, builder_.getInt64Ty(), type.is_int());
             }

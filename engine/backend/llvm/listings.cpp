@@ -1,6 +1,7 @@
 #include "engine/backend/llvm/listings.h"
 
 #include "engine/backend/llvm/code_generator.h"
+#include "engine/backend/llvm/instance_titles.h"
 #include "engine/backend/llvm/listing_loops.h"
 #include "engine/base/cancel.h"
 #include "engine/ir/rewrite.h"
@@ -107,14 +108,7 @@ public:
 private:
     void add_in_order(int index) {
         const machine::Instance& instance = program_.instances[index];
-        const Stmt& stmt = ir_[instance.stmt];
-        std::string name = stmt.site.stage ? pipeline_.name_of(stmt.site.stage) : pipeline_.name;
-        if (const auto* produce = stmt.as<Produce>()) {
-            name = pipeline_.funcs[produce->func].name;
-        } else if (const auto* loop = stmt.as<For>()) {
-            const std::string& var = ir_[loop->var].name;
-            name = var.starts_with(name) ? var : name + "." + var;
-        }
+        const std::string name = title_of(pipeline_, instance);
         const int copy = ++copies_[name];
         titles_[index] = copy == 1 ? name : name + "." + std::to_string(copy);
         order_.push_back(index);

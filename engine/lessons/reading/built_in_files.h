@@ -11,7 +11,6 @@ struct BuiltInFile {
     std::string_view bytes;
 };
 
-/// The build writes its body.
 std::span<const BuiltInFile> built_in_files();
 
 } // namespace lw::grading

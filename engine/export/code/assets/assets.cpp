@@ -5,6 +5,7 @@
 namespace lw {
 
 std::string_view export_asset(std::string_view path) {
+    using namespace std::string_view_literals;
     static const std::map<std::string_view, std::string_view> assets{
 #include "export_assets.inc"
     };
