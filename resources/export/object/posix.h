@@ -2,7 +2,7 @@
 
 /* Room for a pthread_mutex_t, pthread_cond_t or pthread_attr_t of any of them. */
 typedef struct lw_opaque {
-    _Alignas(16) char bytes[64];
+    _Alignas(8) char bytes[64];
 } lw_opaque;
 
 int pthread_mutex_init(lw_opaque *mutex, const void *attributes);

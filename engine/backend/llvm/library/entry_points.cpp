@@ -13,33 +13,27 @@ class MetadataWriter {
 public:
     explicit MetadataWriter(Globals& globals) : globals_(globals) {}
 
-    llvm::Constant* metadata(const LibraryRequest& request) {
+    llvm::Constant* metadata(const LibraryFacts& facts) {
         std::vector<llvm::Constant*> arguments;
-        arguments.reserve(request.parameters.size());
-        for (const Parameter& parameter : request.parameters) {
-            arguments.push_back(argument(*request.pipeline.ir, parameter));
+        arguments.reserve(facts.arguments.size());
+        for (const ArgumentFacts& each : facts.arguments) {
+            arguments.push_back(argument(each));
         }
         return globals_.record({globals_.integer(32, metadata_version), globals_.integer(32, std::ssize(arguments)),
-                                globals_.array(arguments), globals_.text(request.target_name),
-                                globals_.text(request.name)});
+                                globals_.array(arguments), globals_.text(facts.target), globals_.text(facts.name)});
     }
 
 private:
-    llvm::Constant* argument(const Ir& ir, const Parameter& parameter) {
-        const int kind = parameter.kind == Parameter::Kind::Output ? 2 : parameter.is_buffer() ? 1 : 0;
-        const int64_t dimensions = parameter.is_buffer() ? std::ssize(ir.buffers[parameter.buffer].dimensions) : 0;
-        const ScalarInput& input = parameter.scalar;
-        return globals_.record({globals_.text(parameter.name), globals_.integer(32, kind),
-                                globals_.integer(32, dimensions), type_of(parameter), scalar(input.initial),
-                                scalar(input.min), scalar(input.max), scalar(input.estimate),
-                                estimates(parameter.estimates)});
-    }
-
-    llvm::Constant* type_of(const Parameter& parameter) const {
-        const bool is_handle = parameter.kind == Parameter::Kind::UserContext;
-        const int code = is_handle ? 3 : parameter.type.is_float() ? 2 : parameter.type.is_int() ? 0 : 1;
-        return globals_.record({globals_.integer(8, code), globals_.integer(8, is_handle ? 64 : parameter.type.bits),
-                                globals_.integer(16, 1)});
+    llvm::Constant* argument(const ArgumentFacts& facts) {
+        llvm::Constant* type = globals_.record(
+            {globals_.integer(8, facts.type_code), globals_.integer(8, facts.type_bits), globals_.integer(16, 1)});
+        std::vector<llvm::Constant*> fields{globals_.text(facts.name), globals_.integer(32, facts.kind),
+                                            globals_.integer(32, facts.dimensions), type};
+        for (const std::optional<Scalar>& value : facts.values) {
+            fields.push_back(scalar(value));
+        }
+        fields.push_back(estimates(facts.estimates));
+        return globals_.record(fields);
     }
 
     /// A union of eight bytes.
@@ -55,14 +49,11 @@ private:
         return globals_.place(globals_.record({own, llvm::Constant::getNullValue(rest)}));
     }
 
-    llvm::Constant* estimates(const Estimates& all) {
-        if (std::ranges::none_of(all, &std::optional<Estimate>::has_value)) {
-            return globals_.null();
-        }
+    llvm::Constant* estimates(std::span<const std::optional<int64_t>> all) {
         std::vector<llvm::Constant*> numbers;
-        for (const std::optional<Estimate>& estimate : all) {
-            numbers.push_back(estimate ? globals_.place(globals_.integer(64, estimate->min)) : globals_.null());
-            numbers.push_back(estimate ? globals_.place(globals_.integer(64, estimate->extent)) : globals_.null());
+        numbers.reserve(all.size());
+        for (const std::optional<int64_t>& estimate : all) {
+            numbers.push_back(estimate ? globals_.place(globals_.integer(64, *estimate)) : globals_.null());
         }
         return globals_.array(numbers);
     }
@@ -111,13 +102,13 @@ void publish(llvm::Function& function, const std::string& name) {
 void add_entry_points(const LibraryRequest& request, Globals& globals, llvm::Function* compute, llvm::Function* query) {
     llvm::Module& module = globals.module();
     std::vector<llvm::Constant*> needs;
-    for (const Parameter& parameter : request.parameters) {
-        needs.push_back(globals.integer(32, parameter.need));
+    needs.reserve(request.facts.arguments.size());
+    for (const ArgumentFacts& argument : request.facts.arguments) {
+        needs.push_back(globals.integer(32, argument.need));
     }
-    const int flags = (request.target.has("no_asserts") ? 1 : 0) | (request.target.has("no_bounds_query") ? 2 : 0);
     globals.define("lw_object_pipeline",
-                   globals.record({globals.place(MetadataWriter(globals).metadata(request)), compute, query,
-                                   globals.array(needs), globals.null(), globals.integer(32, flags)}));
+                   globals.record({globals.place(MetadataWriter(globals).metadata(request.facts)), compute, query,
+                                   globals.array(needs), globals.null(), globals.integer(32, request.facts.flags)}));
     publish(*add_typed_entry(request, module, module.getFunction("lw_object_argv")), request.symbol);
     for (const std::string suffix : {"_argv", "_metadata", "_set_profiler", "_set_option", "_release"}) {
         publish(*module.getFunction("lw_object" + suffix), request.symbol + suffix);

@@ -124,7 +124,7 @@ std::unique_ptr<llvm::Module> load_runtime(llvm::LLVMContext& context, const Lib
     }
     llvm::Module& module = **parsed;
     module.setSourceFileName(request.symbol);
-    if (request.target.has("no_runtime")) {
+    if (!request.facts.has_runtime) {
         drop_replaceable_functions(module);
     }
     retarget(module, request.target, machine);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/lower/standalone/bounds_query.h"
+#include "engine/lower/standalone/facts.h"
 #include "engine/target/target.h"
 
 #include <functional>
@@ -17,9 +18,7 @@ struct LibraryRequest {
     BoundsQuery query;
     /// Of the function. The other public symbols begin with it.
     std::string symbol;
-    /// The name and the target that the metadata give.
-    std::string name;
-    std::string target_name;
+    LibraryFacts facts;
     /// A text that is to be found among the archive's bytes.
     std::string mark;
     /// The bitcode of `resources/export/object/runtime.c` in a variant that cmake/ObjectRuntime.cmake names.
