@@ -5,6 +5,7 @@
 #include "engine/export/code/library/header.h"
 #include "engine/export/code/library/identifiers.h"
 #include "engine/export/code/library/source_library.h"
+#include "engine/export/code/object/object_code.h"
 #include "engine/export/code/words/code_words.h"
 #include "engine/live/preparation.h"
 #include "engine/target/registry.h"
@@ -83,7 +84,7 @@ void name_subject(Subject& subject, const std::string& wish) {
     }
 }
 
-void add_library(const Subject& subject, Package& package) {
+void add_library(const Subject& subject, Package& package, const std::stop_token& stop) {
     switch (subject.format) {
     case CodeFormat::C:
     case CodeFormat::Cpp:
@@ -91,6 +92,7 @@ void add_library(const Subject& subject, Package& package) {
         break;
 
     case CodeFormat::Object:
+        add_object_code(subject, package, stop);
         break;
 
     case CodeFormat::Cuda:
@@ -106,7 +108,7 @@ void add_library(const Subject& subject, Package& package) {
 std::vector<ExportedFile> files_of(const Subject& subject, const std::stop_token& stop) {
     const Diagnostics& diagnostics = subject.program.front.diagnostics;
     Package package;
-    add_library(subject, package);
+    add_library(subject, package, stop);
     throw_if_stopped(stop);
     if (diagnostics.has_errors()) {
         return {};

@@ -5,11 +5,7 @@
    worker is free, however loops and forks are nested. In place of that, an owner that sleeps lends its core to a spare
    worker. */
 
-typedef int (*halide_task_t)(void *user_context, int task_number, uint8_t *closure);
-typedef int (*halide_do_task_t)(void *user_context, halide_task_t task, int task_number, uint8_t *closure);
-typedef int (*halide_do_par_for_t)(void *user_context, halide_task_t task, int min, int size, uint8_t *closure);
-
-int halide_do_task(void *user_context, halide_task_t task, int task_number, uint8_t *closure);
+#include "pool_interface.h"
 
 enum { LW_MOST_THREADS = 1024, LW_MOST_WORKERS = 2 * LW_MOST_THREADS };
 

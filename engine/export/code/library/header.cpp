@@ -152,6 +152,11 @@ inline const struct halide_filter_metadata_t *{1}_metadata() {{ return ::{2}_met
                        std::string(subject.namespaces.size(), '}'));
 }
 
+std::string type_declarations(const Subject& subject) {
+    const std::string common = joined_asset("header/types.h");
+    return subject.format == CodeFormat::Object ? common + "\n" + joined_asset("object/pool_interface.h") : common;
+}
+
 std::string constant_facts(const Subject& subject) {
     constexpr std::string_view kinds[] = {"InputScalar", "InputBuffer", "OutputBuffer"};
     const LibraryFacts facts = facts_of(subject);
@@ -198,7 +203,7 @@ void add_header(const Subject& subject, Package& package) {
         fmt::format("{0}#ifndef LOOPWRIGHT_{1}_H\n#define LOOPWRIGHT_{1}_H\n\n{2}\n{3}{4}\n{5}{6}\n#endif\n",
                     opening_comment(subject, fmt::format("the interface of {}, for C and C++", subject.name)),
                     subject.name, export_asset("header/opening.h"), c_declarations(subject),
-                    namespaced_functions(subject), joined_asset("header/types.h"), constant_facts(subject));
+                    namespaced_functions(subject), type_declarations(subject), constant_facts(subject));
     package.files.push_back({subject.name + ".h", text});
     if (!subject.namespaces.empty()) {
         // Halide names the header after the function alone.
