@@ -8,7 +8,6 @@
 
 #include <llvm/IR/Verifier.h>
 #include <llvm/Object/ArchiveWriter.h>
-#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace lw {
 
@@ -105,7 +104,8 @@ std::string write_static_library(const LibraryRequest& request) {
     llvm::Function* query = programs.write(request.query.program, "bounds_query");
     lines.finish();
     add_entry_points(request, globals, compute, query);
-    llvm::appendToCompilerUsed(*module, {llvm::cast<llvm::GlobalValue>(globals.text(request.mark))});
+    // No pass follows that would drop what is not used.
+    globals.text(request.mark);
     finish_functions(*module, triple);
     return archive_of(object_file(*module, modules.machine()), request.symbol, triple);
 }
