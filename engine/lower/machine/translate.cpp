@@ -81,7 +81,7 @@ public:
     }
 
 private:
-    /// Cuts out the same nests as `walk_root`.
+    /// Cuts out the same nests as `walk_root`, but for a lone Store, which is not worth a call.
     void walk_compiled_root(StmtId id) {
         const Stmt& stmt = ir_[id];
         const auto* produce = stmt.as<Produce>();
@@ -96,7 +96,7 @@ private:
             emit_branch(id, *branch, &Translator::walk_compiled_root);
         } else if (const auto* cached = stmt.as<Cached>()) {
             emit_cached(id, *cached, &Translator::walk_compiled_root);
-        } else if (!is_parallel_loop(stmt) && is_nest(id)) {
+        } else if (!is_parallel_loop(stmt) && !stmt.as<Store>() && is_nest(id)) {
             translate_unit(id, {produce ? &produce->body : &id, 1});
         } else if (produce || stmt.as<Block>()) {
             std::ranges::for_each(children(stmt), [&](StmtId child) { walk_compiled_root(child); });
