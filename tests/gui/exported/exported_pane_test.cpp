@@ -104,6 +104,8 @@ TEST_F(ExportPane, FollowsEditsInPlaceAndKeepsTheLastGoodText) {
     open();
     press("Alt+X");
     ASSERT_TRUE(comes_to_show("1234"));
+    // The column for the heat wraps the lines anew.
+    ASSERT_TRUE(wait_until([this] { return area().page().has_heat_column; }));
     area().search("sqrt");
     const int scroll = area().verticalScrollBar()->value();
     ASSERT_GT(scroll, 0);
