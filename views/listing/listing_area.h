@@ -23,6 +23,7 @@ public:
     void set_wrapping(bool wrapping);
     void set_diff(bool is_diff);
     void reset_folds(Outline::Detail detail);
+    void scroll_to(int line) { arrange_from(line, 0); }
     /// Steps through the names on the cursor's line, for those who do not point with a mouse.
     void point_at_next_symbol();
 

@@ -65,6 +65,8 @@ TEST_F(ExportPane, CIsMadeOnlyInSightAndHasTheWindowsLinksAndHeat) {
     EXPECT_TRUE(lines().empty());
     press("Alt+X");
     ASSERT_TRUE(comes_to_show("1234"));
+    EXPECT_TRUE(area().hasFocus());
+    EXPECT_TRUE(lines()[area().top_line()].stage);
     expect_links_both_ways();
     EXPECT_THAT(area().page().outline.path_to(line_with("sqrt")), testing::IsSupersetOf({"lw_compute", "for x"}));
     EXPECT_NE(area().page().outline.shown_for(line_with("lw_fail")), line_with("lw_fail"));

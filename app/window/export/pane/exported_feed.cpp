@@ -130,6 +130,7 @@ private:
     }
 
     void follow_format() {
+        is_newly_in_sight_ = !is_in_sight();
         Settings settings = window_.settings();
         settings.code.shown = view_.format();
         window_.set_settings(settings);
@@ -144,6 +145,7 @@ private:
     void follow_sight() {
         if (!is_in_sight()) {
             writing_.cancel();
+            is_newly_in_sight_ = true;
         } else if (!is_due_) {
             heat_up();
         } else if (!writing_.is_running()) {
@@ -189,11 +191,27 @@ private:
             say("exclamation-circle", {QString("There is no %1 code").arg(language()), written_.fault});
         }
         for (const auto& [part, listing] : written_.listings) {
-            view_.listing_view(part).set_listing(listing);
-            view_.pane(part).show_view();
-            view_.pane(part).set_stale(false);
+            show_listing(part, listing);
+        }
+        // The pane was given the keyboard while only its bar could take it.
+        if (std::exchange(is_newly_in_sight_, false) && view_.format_choice().hasFocus() &&
+            written_.listings.contains(view_.part())) {
+            view_.setFocus();
         }
         heat_up();
+    }
+
+    void show_listing(Part part, const std::shared_ptr<const Listing>& listing) const {
+        ListingView& text = view_.listing_view(part);
+        const bool is_first = text.listing().lines.empty();
+        text.set_listing(listing);
+        view_.pane(part).show_view();
+        view_.pane(part).set_stale(false);
+        // The arguments and their checks fill the first screens of host code.
+        const auto stages = std::ranges::find_if(listing->lines, is_of_a_stage);
+        if (is_first && part == Part::Host && stages != listing->lines.end() && text.area().top_line() == 0) {
+            text.area().scroll_to(static_cast<int>(stages - listing->lines.begin()));
+        }
     }
 
     /// In each part that has no text.
@@ -242,6 +260,7 @@ private:
     bool is_due_ = true;
     bool is_retired_ = false;
     bool is_giving_way_ = false;
+    bool is_newly_in_sight_ = true;
     QTimer giving_way_;
     QTimer patience_;
     Legwork writing_;
@@ -253,7 +272,7 @@ private:
 void feed_exported(MainWindow& window, QMenu& view_menu) {
     new ExportedFeed(window);
     Workbench& bench = window.workbench();
-    QMenu& menu = *view_menu.addMenu("Exported Source &In");
+    QMenu& menu = *view_menu.addMenu("Exported Source In");
     for (const CodeFormat format : ExportedView::formats) {
         add_item(menu, QString::fromUtf8(words_for(format).title), {}, [&bench, format] {
             bench.view<ExportedView>(PaneKind::Exported).format_choice().choose(static_cast<int>(format));
