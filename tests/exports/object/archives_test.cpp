@@ -1,4 +1,3 @@
-#include "engine/export/code/subject.h"
 #include "engine/live/system/files.h"
 #include "tests/exports/object/libraries.h"
 
@@ -16,7 +15,7 @@ TEST(ObjectArchive, IsTheSameEachTimeAndShowsOnlyTheHeadersFunctions) {
     const std::string first = read_file(scratch.path("brighten.a"));
     export_library(scratch, "brighten", brighten);
     EXPECT_TRUE(read_file(scratch.path("brighten.a")) == first);
-    EXPECT_NE(first.find(export_mark), std::string::npos);
+    EXPECT_NE(first.find("Exported by Loopwright"), std::string::npos);
     EXPECT_EQ(must_run(scratch, "nm --extern-only --defined-only --no-weak --just-symbols brighten.a"),
               "brighten\nbrighten_argv\nbrighten_metadata\nbrighten_release\nbrighten_set_option\n"
               "brighten_set_profiler\n");
