@@ -10,10 +10,10 @@
 enum { LW_MOST_THREADS = 1024, LW_MOST_WORKERS = 2 * LW_MOST_THREADS };
 
 typedef struct lw_job {
-    struct lw_job *older;
-    void *user_context;
+    struct lw_job* older;
+    void* user_context;
     halide_task_t task;
-    uint8_t *closure;
+    uint8_t* closure;
     int first;
     uint32_t count;
     /* How many tasks a thread takes at a time. */
@@ -28,7 +28,7 @@ typedef struct lw_pool {
     lw_os_mutex mutex;
     lw_os_condition has_work;
     lw_os_condition job_done;
-    lw_job *newest;
+    lw_job* newest;
     /* Zero until it is first needed. */
     _Atomic int chosen_threads;
     /* As the latest loop found it. Another runtime's halide_get_num_threads may have taken the place of ours. */
@@ -49,7 +49,7 @@ typedef struct lw_pool {
 
 /* All pipelines of a program share it. The number changes with its layout. */
 LW_SHARED lw_pool lw_pool_1;
-static lw_pool *const lw_the_pool = &lw_pool_1;
+static lw_pool* const lw_the_pool = &lw_pool_1;
 
 static int lw_within_thread_limits(int count) {
     return !lw_has_threads || count < 1 ? 1 : count > LW_MOST_THREADS ? LW_MOST_THREADS : count;
@@ -59,12 +59,12 @@ static int lw_default_threads(void) {
     if (!lw_has_threads) {
         return 1;
     }
-    const char *wish = getenv("HL_NUM_THREADS");
+    const char* wish = getenv("HL_NUM_THREADS");
     const int count = wish ? atoi(wish) : 0;
     return lw_within_thread_limits(count > 0 ? count : lw_os_processors());
 }
 
-static void lw_take_tasks(lw_job *job) {
+static void lw_take_tasks(lw_job* job) {
     while (job->result == 0) {
         const uint32_t from = atomic_fetch_add(&job->taken, job->batch);
         if (from >= job->count) {
@@ -81,20 +81,20 @@ static void lw_take_tasks(lw_job *job) {
 
 /* The functions from here to lw_invite are called with the pool's mutex held. */
 
-static int lw_free_cores(const lw_pool *pool) {
+static int lw_free_cores(const lw_pool* pool) {
     return pool->threads - 1 + pool->lent - pool->helping;
 }
 
 /* The oldest has the largest tasks. */
-static lw_job *lw_open_job(const lw_pool *pool) {
-    lw_job *open = NULL;
-    for (lw_job *job = pool->newest; job; job = job->older) {
+static lw_job* lw_open_job(const lw_pool* pool) {
+    lw_job* open = NULL;
+    for (lw_job* job = pool->newest; job; job = job->older) {
         open = job->taken < job->count && job->result == 0 ? job : open;
     }
     return open;
 }
 
-static void lw_join_in(lw_pool *pool, lw_job *job) {
+static void lw_join_in(lw_pool* pool, lw_job* job) {
     ++job->helpers;
     ++pool->helping;
     lw_os_unlock(&pool->mutex);
@@ -107,7 +107,7 @@ static void lw_join_in(lw_pool *pool, lw_job *job) {
 }
 
 /* Loops often follow each other more quickly than a thread wakes. */
-static void lw_await_news(lw_pool *pool) {
+static void lw_await_news(lw_pool* pool) {
     const uint32_t seen = pool->news;
     if (pool->spinning < lw_free_cores(pool)) {
         ++pool->spinning;
@@ -124,10 +124,10 @@ static void lw_await_news(lw_pool *pool) {
 }
 
 static LW_OS_THREAD_FUNCTION(lw_run_worker) {
-    lw_pool *pool = argument;
+    lw_pool* pool = argument;
     lw_os_lock(&pool->mutex);
     while (!pool->is_closing) {
-        lw_job *job = lw_free_cores(pool) > 0 ? lw_open_job(pool) : NULL;
+        lw_job* job = lw_free_cores(pool) > 0 ? lw_open_job(pool) : NULL;
         if (job) {
             lw_join_in(pool, job);
         } else {
@@ -139,7 +139,7 @@ static LW_OS_THREAD_FUNCTION(lw_run_worker) {
 }
 
 /* If a worker cannot be started, there is only less help. */
-static void lw_invite(lw_pool *pool, int wanted) {
+static void lw_invite(lw_pool* pool, int wanted) {
     wanted = wanted < lw_free_cores(pool) ? wanted : lw_free_cores(pool);
     ++pool->news;
     for (int coming = pool->spinning; coming < wanted; ++coming) {
@@ -152,7 +152,7 @@ static void lw_invite(lw_pool *pool, int wanted) {
 }
 
 /* Gives false if the job is its owner's alone. */
-static bool lw_post(lw_pool *pool, lw_job *job) {
+static bool lw_post(lw_pool* pool, lw_job* job) {
     const uint32_t threads = (uint32_t)lw_within_thread_limits(halide_get_num_threads());
     if (threads == 1 || job->count == 1) {
         return false;
@@ -168,9 +168,9 @@ static bool lw_post(lw_pool *pool, lw_job *job) {
     return true;
 }
 
-static void lw_withdraw(lw_pool *pool, const lw_job *job) {
+static void lw_withdraw(lw_pool* pool, const lw_job* job) {
     lw_os_lock(&pool->mutex);
-    lw_job **link = &pool->newest;
+    lw_job** link = &pool->newest;
     while (*link != job) {
         link = &(*link)->older;
     }
@@ -178,7 +178,7 @@ static void lw_withdraw(lw_pool *pool, const lw_job *job) {
     lw_os_unlock(&pool->mutex);
 }
 
-static void lw_await_helpers(lw_pool *pool, const lw_job *job) {
+static void lw_await_helpers(lw_pool* pool, const lw_job* job) {
     for (int spin = 0; spin < LW_SPINS && job->helpers > 0; ++spin) {
         lw_system_yield();
     }
@@ -197,7 +197,7 @@ static void lw_await_helpers(lw_pool *pool, const lw_job *job) {
     lw_os_unlock(&pool->mutex);
 }
 
-static int lw_run_on_pool(void *user_context, halide_task_t task, int min, int size, uint8_t *closure) {
+static int lw_run_on_pool(void* user_context, halide_task_t task, int min, int size, uint8_t* closure) {
     if (size <= 0) {
         return 0;
     }
@@ -211,7 +211,7 @@ static int lw_run_on_pool(void *user_context, halide_task_t task, int min, int s
     return job.result;
 }
 
-static void lw_end_workers(lw_pool *pool) {
+static void lw_end_workers(lw_pool* pool) {
     lw_os_lock(&pool->mutex);
     if (!pool->is_closing) {
         pool->is_closing = true;
@@ -228,20 +228,20 @@ static void lw_end_workers(lw_pool *pool) {
     lw_os_unlock(&pool->mutex);
 }
 
-LW_SHARED int halide_default_do_task(void *user_context, halide_task_t task, int task_number, uint8_t *closure) {
+LW_SHARED int halide_default_do_task(void* user_context, halide_task_t task, int task_number, uint8_t* closure) {
     return task(user_context, task_number, closure);
 }
 
-LW_SHARED int halide_default_do_par_for(void *user_context, halide_task_t task, int min, int size, uint8_t *closure) {
+LW_SHARED int halide_default_do_par_for(void* user_context, halide_task_t task, int min, int size, uint8_t* closure) {
     return lw_run_on_pool(user_context, task, min, size, closure);
 }
 
-LW_SHARED int halide_do_task(void *user_context, halide_task_t task, int task_number, uint8_t *closure) {
+LW_SHARED int halide_do_task(void* user_context, halide_task_t task, int task_number, uint8_t* closure) {
     const halide_do_task_t custom = lw_the_pool->do_task;
     return (custom ? custom : halide_default_do_task)(user_context, task, task_number, closure);
 }
 
-LW_SHARED int halide_do_par_for(void *user_context, halide_task_t task, int min, int size, uint8_t *closure) {
+LW_SHARED int halide_do_par_for(void* user_context, halide_task_t task, int min, int size, uint8_t* closure) {
     const halide_do_par_for_t custom = lw_the_pool->do_par_for;
     return (custom ? custom : halide_default_do_par_for)(user_context, task, min, size, closure);
 }

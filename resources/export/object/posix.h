@@ -1,36 +1,37 @@
-/* Memory, threads, time and text on every system but Windows. One bitcode serves them all, so it has none of their headers. */
+/* Memory, threads, time and text on every system but Windows. One bitcode serves them all, so it has none of their
+ * headers. */
 
 /* Room for a pthread_mutex_t, pthread_cond_t or pthread_attr_t of any of them. */
 typedef struct lw_opaque {
     _Alignas(8) char bytes[64];
 } lw_opaque;
 
-int pthread_mutex_init(lw_opaque *mutex, const void *attributes);
-int pthread_mutex_destroy(lw_opaque *mutex);
-int pthread_mutex_lock(lw_opaque *mutex);
-int pthread_mutex_unlock(lw_opaque *mutex);
-int pthread_cond_init(lw_opaque *condition, const void *attributes);
-int pthread_cond_destroy(lw_opaque *condition);
-int pthread_cond_wait(lw_opaque *condition, lw_opaque *mutex);
-int pthread_cond_signal(lw_opaque *condition);
-int pthread_cond_broadcast(lw_opaque *condition);
-int pthread_attr_init(lw_opaque *attributes);
-int pthread_attr_setstacksize(lw_opaque *attributes, size_t bytes);
-int pthread_attr_destroy(lw_opaque *attributes);
-int pthread_create(void **thread, const lw_opaque *attributes, void *(*work)(void *), void *argument);
-int pthread_join(void *thread, void **result);
+int pthread_mutex_init(lw_opaque* mutex, const void* attributes);
+int pthread_mutex_destroy(lw_opaque* mutex);
+int pthread_mutex_lock(lw_opaque* mutex);
+int pthread_mutex_unlock(lw_opaque* mutex);
+int pthread_cond_init(lw_opaque* condition, const void* attributes);
+int pthread_cond_destroy(lw_opaque* condition);
+int pthread_cond_wait(lw_opaque* condition, lw_opaque* mutex);
+int pthread_cond_signal(lw_opaque* condition);
+int pthread_cond_broadcast(lw_opaque* condition);
+int pthread_attr_init(lw_opaque* attributes);
+int pthread_attr_setstacksize(lw_opaque* attributes, size_t bytes);
+int pthread_attr_destroy(lw_opaque* attributes);
+int pthread_create(void** thread, const lw_opaque* attributes, void* (*work)(void*), void* argument);
+int pthread_join(void* thread, void** result);
 int sched_yield(void);
 intptr_t sysconf(int question);
-int clock_gettime(int clock, void *time);
-int posix_memalign(void **address, size_t alignment, size_t bytes);
-int printf(const char *format, ...);
-int fflush(void *file);
-extern void *stdout;
-extern void *__stdoutp;
-int snprintf(char *text, size_t room, const char *format, ...);
+int clock_gettime(int clock, void* time);
+int posix_memalign(void** address, size_t alignment, size_t bytes);
+int printf(const char* format, ...);
+int fflush(void* file);
+extern void* stdout;
+extern void* __stdoutp;
+int snprintf(char* text, size_t room, const char* format, ...);
 
-#define LW_OS_THREAD_FUNCTION(name) void *name(void *argument)
-typedef void *lw_os_thread;
+#define LW_OS_THREAD_FUNCTION(name) void* name(void* argument)
+typedef void* lw_os_thread;
 
 /* Both begin as zeros. Not every system takes zeros for a new one, so each is made when it is first used. */
 typedef struct lw_os_mutex {
@@ -47,7 +48,7 @@ static void lw_system_yield(void) {
     }
 }
 
-static void lw_make_once(lw_os_mutex *thing, int (*make)(lw_opaque *, const void *)) {
+static void lw_make_once(lw_os_mutex* thing, int (*make)(lw_opaque*, const void*)) {
     int expected = LW_UNMADE;
     if (atomic_compare_exchange_strong(&thing->state, &expected, LW_BEING_MADE)) {
         make(&thing->own, NULL);
@@ -58,56 +59,56 @@ static void lw_make_once(lw_os_mutex *thing, int (*make)(lw_opaque *, const void
     }
 }
 
-static lw_opaque *lw_made_by(lw_os_mutex *thing, int (*make)(lw_opaque *, const void *)) {
+static lw_opaque* lw_made_by(lw_os_mutex* thing, int (*make)(lw_opaque*, const void*)) {
     if (thing->state != LW_MADE) {
         lw_make_once(thing, make);
     }
     return &thing->own;
 }
 
-static void lw_os_lock(lw_os_mutex *mutex) {
+static void lw_os_lock(lw_os_mutex* mutex) {
     if (lw_has_threads) {
         pthread_mutex_lock(lw_made_by(mutex, pthread_mutex_init));
     }
 }
 
-static void lw_os_unlock(lw_os_mutex *mutex) {
+static void lw_os_unlock(lw_os_mutex* mutex) {
     if (lw_has_threads) {
         pthread_mutex_unlock(&mutex->own);
     }
 }
 
-static void lw_os_destroy_mutex(lw_os_mutex *mutex) {
+static void lw_os_destroy_mutex(lw_os_mutex* mutex) {
     if (lw_has_threads && mutex->state == LW_MADE) {
         pthread_mutex_destroy(&mutex->own);
     }
 }
 
-static void lw_os_wait(lw_os_condition *condition, lw_os_mutex *mutex) {
+static void lw_os_wait(lw_os_condition* condition, lw_os_mutex* mutex) {
     if (lw_has_threads) {
         pthread_cond_wait(lw_made_by(condition, pthread_cond_init), &mutex->own);
     }
 }
 
-static void lw_os_wake_one(lw_os_condition *condition) {
+static void lw_os_wake_one(lw_os_condition* condition) {
     if (lw_has_threads) {
         pthread_cond_signal(lw_made_by(condition, pthread_cond_init));
     }
 }
 
-static void lw_os_wake_all(lw_os_condition *condition) {
+static void lw_os_wake_all(lw_os_condition* condition) {
     if (lw_has_threads) {
         pthread_cond_broadcast(lw_made_by(condition, pthread_cond_init));
     }
 }
 
-static void lw_os_destroy_condition(lw_os_condition *condition) {
+static void lw_os_destroy_condition(lw_os_condition* condition) {
     if (lw_has_threads && condition->state == LW_MADE) {
         pthread_cond_destroy(&condition->own);
     }
 }
 
-static bool lw_os_start(lw_os_thread *thread, LW_OS_THREAD_FUNCTION((*work)), void *argument) {
+static bool lw_os_start(lw_os_thread* thread, LW_OS_THREAD_FUNCTION((*work)), void* argument) {
     if (!lw_has_threads) {
         return false;
     }
@@ -148,16 +149,16 @@ static int64_t lw_system_nanoseconds(void) {
     return (int64_t)narrow[0] * 1000000000 + narrow[1];
 }
 
-static void *lw_system_allocate(size_t bytes) {
-    void *address = NULL;
+static void* lw_system_allocate(size_t bytes) {
+    void* address = NULL;
     return posix_memalign(&address, LW_SYSTEM_ALIGNMENT, bytes > 0 ? bytes : 1) == 0 ? address : NULL;
 }
 
-static void lw_system_free(void *address) {
+static void lw_system_free(void* address) {
     free(address);
 }
 
-static void lw_system_print(const char *text) {
+static void lw_system_print(const char* text) {
     printf("%s", text);
     /* The C libraries of bare machines, and of older Android, have no symbol for it. */
     fflush(lw_system == LW_APPLE ? __stdoutp : lw_system == LW_OTHER ? stdout : NULL);

@@ -16,7 +16,7 @@ TEST(ObjectArchive, IsTheSameEachTimeAndShowsOnlyTheHeadersFunctions) {
     export_library(scratch, "brighten", brighten);
     EXPECT_TRUE(read_file(scratch.path("brighten.a")) == first);
     EXPECT_NE(first.find("Exported by Loopwright"), std::string::npos);
-    EXPECT_EQ(must_run(scratch, "nm --extern-only --defined-only --no-weak --just-symbols brighten.a"),
+    EXPECT_EQ(must_run(scratch, "nm brighten.a | sed -n 's/.* [BDRT] //p'"),
               "brighten\nbrighten_argv\nbrighten_metadata\nbrighten_release\nbrighten_set_option\n"
               "brighten_set_profiler\n");
     must_run(scratch, "cc -shared -Wl,-z,text,--whole-archive brighten.a -Wl,--no-whole-archive -o shared.so");
@@ -27,9 +27,10 @@ TEST(ObjectArchive, NamesStagesAndPointsAtTheUsersLines) {
     export_library(scratch, "brighten", brighten);
     must_run(scratch, "cc -shared -Wl,-u,brighten brighten.a -o shared.so");
     const auto places_in = [&](const std::string& function) {
-        return must_run(scratch, fmt::format("objdump --disassemble={} shared.so | sed -n 's/^ *\\([0-9a-f]*\\):.*/\\1/p'"
-                                             " | addr2line --functions --inlines --pretty-print -e shared.so",
-                                             function));
+        return must_run(scratch,
+                        fmt::format("objdump --disassemble={} shared.so | sed -n 's/^ *\\([0-9a-f]*\\):.*/\\1/p'"
+                                    " | addr2line --functions --inlines --pretty-print -e shared.so",
+                                    function));
     };
     EXPECT_THAT(places_in("brighten.pairs.y"), HasSubstr("brighten.pairs.y at " + scratch.path("brighten.cpp:11")));
     EXPECT_THAT(places_in("brighten.output.y"), HasSubstr("scaled at " + scratch.path("brighten.cpp:12")));

@@ -15,7 +15,8 @@ Outcome call_brighten(const std::string& body, const std::string& before = "", c
         int main() {
             Image<uint8_t> input(65, 32);
             Image<uint16_t> output(64, 32);
-            memset(input.data, 1, 65 * 32);)" + body + "}");
+            memset(input.data, 1, 65 * 32);)" +
+                              body + "}");
     const Outcome outcome = run_shell(scratch, "./caller");
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return outcome;

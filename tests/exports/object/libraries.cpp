@@ -1,6 +1,8 @@
 #include "tests/exports/object/libraries.h"
 
-#include <fmt/core.h>
+#include "engine/live/system/files.h"
+
+#include <fmt/format.h>
 
 namespace lw::object_tests {
 
@@ -15,6 +17,39 @@ void export_library(const Scratch& scratch, const std::string& name, const std::
 void build_caller(const Scratch& scratch, const std::string& text, const std::string& flags) {
     scratch.write("caller.cpp", text);
     must_run(scratch, fmt::format("g++ -std=c++17 {} caller.cpp *.a -lpthread -ldl -o caller", flags));
+}
+
+std::vector<std::filesystem::path> cases_with_results() {
+    std::vector<std::filesystem::path> found = cpu_pipelines();
+    std::erase_if(found, [](const auto& path) { return find_mark(read_file(path), "// error:").has_value(); });
+    return found;
+}
+
+void expect_result_as_object(const std::filesystem::path& source, const Machine& machine) {
+    std::vector<std::string> command{"export", source,    "--to",     "object",       "--form",   "executable",
+                                     "--name", "program", "--target", machine.target, "--output", "."};
+    const bool is_workload = source.parent_path().filename() == "workloads";
+    std::vector<std::string> words = is_workload ? std::vector<std::string>() : words_of_case(source);
+    std::vector<std::string> for_program;
+    if (const auto extents = std::ranges::find(words, "--extents"); extents != words.end()) {
+        for_program.assign(extents, extents + 2);
+        words.erase(extents, extents + 2);
+    }
+    std::ranges::copy(words, std::back_inserter(command));
+    expect_stored_result(source, stored_arrays(source), [&](const Scratch& scratch, const auto& files) {
+        std::ranges::copy(files, std::back_inserter(command));
+        if (Outcome exported = run_loopwright(scratch, command); exported.status != 0) {
+            return exported;
+        }
+        // The header has a line for each parameter, and none for a GeneratorParam.
+        const std::string header = read_file(scratch.path("program.h"));
+        std::ranges::copy_if(words, std::back_inserter(for_program), [&](const std::string& word) {
+            return header.find(fmt::format("\n     {}  ", word.substr(0, word.find('=')))) != std::string::npos;
+        });
+        return run_shell(
+            scratch, fmt::format("{} program_main.c program.a -lpthread -lm -o program && {} ./program {} {}",
+                                 machine.compiler, machine.runner, fmt::join(for_program, " "), fmt::join(files, " ")));
+    });
 }
 
 const char* const caller_support = R"(
@@ -97,7 +132,8 @@ public:
         output.split(y, yo, yi, 8).parallel(yo).split(x, xo, xi, 16).parallel(xo).vectorize(xi, 8);
         second.store_at(output, yo).compute_at(output, yi).vectorize(x, 8);
         first.store_at(output, yo).compute_at(output, yi).split(x, xo, xi, 8).parallel(xo);
-        )") + (async ? "first.async();\nsecond.async();" : "") +
+        )") +
+           (async ? "first.async();\nsecond.async();" : "") +
            R"(
     }
 };
@@ -134,6 +170,7 @@ int main(void) {
 }
 )";
 
-const char* const output_of_everything = "13 with 0.500000 14293651161088\nunlucky 13\n3 with 0.500000 3298534883328\nright\n";
+const char* const output_of_everything =
+    "13 with 0.500000 14293651161088\nunlucky 13\n3 with 0.500000 3298534883328\nright\n";
 
 } // namespace lw::object_tests

@@ -46,7 +46,8 @@ void Globals::define(llvm::StringRef name, llvm::Constant* value) {
     }
 }
 
-llvm::Function* begin_function(llvm::IRBuilder<>& builder, llvm::Module& module, llvm::ArrayRef<llvm::Type*> parameters) {
+llvm::Function* begin_function(llvm::IRBuilder<>& builder, llvm::Module& module,
+                               llvm::ArrayRef<llvm::Type*> parameters) {
     auto* function = llvm::Function::Create(llvm::FunctionType::get(builder.getInt32Ty(), parameters, false),
                                             llvm::Function::InternalLinkage, "", module);
     function->addRetAttr(llvm::Attribute::SExt);

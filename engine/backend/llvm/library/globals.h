@@ -34,6 +34,7 @@ private:
 };
 
 /// Makes a function that gives an `int` and that no other object can name, and moves the builder into it.
-llvm::Function* begin_function(llvm::IRBuilder<>& builder, llvm::Module& module, llvm::ArrayRef<llvm::Type*> parameters);
+llvm::Function* begin_function(llvm::IRBuilder<>& builder, llvm::Module& module,
+                               llvm::ArrayRef<llvm::Type*> parameters);
 
 } // namespace lw

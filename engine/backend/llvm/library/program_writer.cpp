@@ -214,7 +214,7 @@ llvm::Function* ProgramWriter::write_entry(const machine::Entry& entry, const Wr
     ArgumentReader reader(request_, builder, *function);
     llvm::Value* frame = emit_stack_slot(builder, llvm::ArrayType::get(builder.getInt8Ty(), entry.frame_bytes));
     for (const machine::Entry::Slot& slot : entry.slots) {
-        llvm::Value* value = slot.var                                               ? reader.variable(slot.var)
+        llvm::Value* value = slot.var                                                ? reader.variable(slot.var)
                              : ir_.buffers[slot.buffer].kind == BufferKind::Constant ? constant_buffer(slot.buffer)
                                                                                      : reader.address(slot.buffer);
         builder.CreateStore(value, builder.CreateConstGEP1_64(builder.getInt8Ty(), frame, slot.offset));

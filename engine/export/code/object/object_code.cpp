@@ -52,8 +52,8 @@ std::vector<std::string> cmake_lines(const Subject& subject, const std::string& 
         lines.emplace_back("find_package(Threads REQUIRED)");
         libraries += " Threads::Threads";
     }
-    lines.push_back(fmt::format("target_link_libraries({} INTERFACE ${{CMAKE_CURRENT_SOURCE_DIR}}/{}{})", subject.library_target,
-                                archive, libraries));
+    lines.push_back(fmt::format("target_link_libraries({} INTERFACE ${{CMAKE_CURRENT_SOURCE_DIR}}/{}{})",
+                                subject.library_target, archive, libraries));
     return lines;
 }
 
@@ -73,7 +73,7 @@ void add_object_code(const Subject& subject, Package& package, const std::stop_t
                                                             .query = subject.query,
                                                             .symbol = subject.name,
                                                             .facts = facts_of(subject),
-.mark = std::string(export_mark),
+                                                            .mark = std::string(export_mark),
                                                             .runtime = runtime_bitcode,
                                                             .stop = stop})});
     std::ranges::copy(cmake_lines(subject, archive), std::back_inserter(package.cmake));
