@@ -37,7 +37,7 @@ struct Image {
         : all(static_cast<size_t>(width) * height * step * step + 1, untouched),
           dimensions{{min, width, step, 0}, {min, height, width * step * std::abs(step), 0}} {
         buffer.host = reinterpret_cast<uint8_t*>(step > 0 ? &all.front() : &all.back());
-        buffer.type = halide_type_t(halide_type_int, 32);
+        buffer.type = {halide_type_int, 32, 1};
         buffer.dimensions = 2;
         buffer.dim = dimensions;
     }
