@@ -163,7 +163,7 @@ for (std::string name : {"local", "constant", "half", "float4", "uint", "blockId
                          "9", "größe", "a\"b\\", "why??/", "*/ $0 {} %s"}) {
     Param<int> scalar(name + " ", 3);
     Func f(name);
-    f(x) = min(abs(x - scalar), 9u) + x / scalar;
+    f(x) = min(abs(x - scalar), 9) + x / scalar;
     total += f(x);
     stages.push_back(f);
 }
