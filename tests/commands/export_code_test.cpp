@@ -85,9 +85,9 @@ TEST_F(ExportCodeCommand, ShowPrintsTheFirstFileOfTheExport) {
 TEST_F(ExportCodeCommand, TakesTheNameTheFormAndGeneratorParams) {
     const Outcome outcome = export_with("cpp", {"--name", "filters::lift", "--form", "executable", "offset=4321"});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_THAT(outcome.out, HasSubstr("out/cpp/lift_main."));
-    EXPECT_THAT(read_file(scratch_.path("out/cpp/lift.h")), HasSubstr("namespace filters"));
-    EXPECT_THAT(read_file(scratch_.path("out/cpp/lift.cpp")), HasSubstr("4321"));
+    EXPECT_THAT(outcome.out, HasSubstr("out/cpp/filters_lift_main."));
+    EXPECT_THAT(read_file(scratch_.path("out/cpp/filters_lift.h")), HasSubstr("namespace filters"));
+    EXPECT_THAT(read_file(scratch_.path("out/cpp/filters_lift.cpp")), HasSubstr("4321"));
     EXPECT_THAT(export_with("c").out, Not(HasSubstr("_main.")));
 }
 

@@ -51,7 +51,7 @@ TEST_F(ExportSvg, NamesWhatIsWrong) {
     const Outcome broken = exported({"--to", "svg", "--extents", "8"});
     EXPECT_EQ(broken.status, 1);
     EXPECT_THAT(broken.err, HasSubstr("big.cpp:1:23: error:"));
-    EXPECT_TRUE(std::filesystem::is_empty(scratch_.path("für die Folien")));
+    EXPECT_FALSE(std::filesystem::exists(scratch_.path("für die Folien")));
 }
 
 } // namespace

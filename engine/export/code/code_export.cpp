@@ -149,7 +149,7 @@ ExportedCode export_code(const CodeRequest& request, const std::stop_token& stop
     name_subject(subject, request.name);
     settle_uses(pipeline, *program->lowered, subject.parameters);
     subject.query = make_bounds_query(pipeline, *program->lowered, subject.parameters);
-    return {program, files_of(subject, stop)};
+    return {program, files_of(subject, stop), subject.name};
 }
 
 } // namespace lw

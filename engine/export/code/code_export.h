@@ -34,6 +34,8 @@ struct ExportedCode {
     std::shared_ptr<const Program> program;
     /// None if there is an error. The one that people most want to read is first.
     std::vector<ExportedFile> files;
+    /// Of the function as C knows it, of the files, and of a form's program.
+    std::string name;
 };
 
 /// Runs no generated code and writes no file, but is no job for the window's thread. Throws Cancelled and DataError.

@@ -72,7 +72,7 @@ TEST_F(ExportCodeDialog, TheKeyboardAloneExportsTheUnsavedTextAndTheCommandsBuil
     EXPECT_EQ(part<QLineEdit>("name").placeholderText(), "roots");
     press("Tab");
     press("Right");
-    fill("Alt+N", "lift");
+    fill("Alt+N", "filters::lift");
     fill("Alt+D", "it's here");
     const QStringList promised = previewed();
     EXPECT_FALSE(QFile::exists(path_of("it's here")));
@@ -81,7 +81,7 @@ TEST_F(ExportCodeDialog, TheKeyboardAloneExportsTheUnsavedTextAndTheCommandsBuil
     rest();
     ASSERT_THAT(status(), HasSubstr("is written to"));
     EXPECT_THAT(QDir(path_of("it's here")).entryList(QDir::Files), testing::UnorderedElementsAreArray(promised));
-    const QByteArray source = read_file("it's here/lift.c");
+    const QByteArray source = read_file("it's here/filters_lift.c");
     EXPECT_TRUE(source.contains("4321") && source.contains("5678"));
     const QString commands = part<QPlainTextEdit>("commands").toPlainText();
     const Outcome built = run_shell(Scratch(), "set -e\n" + commands.toStdString());
@@ -147,6 +147,7 @@ TEST_F(ExportCodeDialog, ObjectCodeIsForTheTargetThatIsTyped) {
     rest();
     const QStringList archives = QDir(path_of("roots-object")).entryList({"*.a"});
     ASSERT_EQ(archives.size(), 1) << status();
+    EXPECT_THAT(status(), HasSubstr("build it on riscv-64-linux"));
     const QByteArray archive = read_file("roots-object/" + archives.front());
     constexpr int machine_field = 18;
     constexpr char riscv = '\xF3';

@@ -82,8 +82,12 @@ ListingView& ExportedView::listing_view(Part part) const {
 
 void ExportedView::show_part() {
     parts_->setVisible(has_parts());
+    const bool had_keyboard = stack_->isAncestorOf(window()->focusWidget());
     stack_->setCurrentWidget(&pane(part()));
     setFocusProxy(&listing_view(part()));
+    if (had_keyboard) {
+        pane(part()).message().isEmpty() ? setFocus() : formats_->setFocus();
+    }
 }
 
 void ExportedView::paintEvent(QPaintEvent*) {

@@ -7,6 +7,7 @@
 #include "app/window/export/code/making.h"
 #include "app/window/main_window.h"
 #include "engine/base/cancel.h"
+#include "engine/live/program.h"
 #include "views/common/style/fonts.h"
 #include "views/common/style/icons.h"
 #include "views/common/text/format.h"
@@ -27,16 +28,15 @@ namespace {
 
 constexpr std::chrono::milliseconds field_pause{120};
 
-/// Every file but CMake's begins with it, and one has nothing more before its extension.
-QString function_name_in(const ExportedCode& code) {
-    std::string name;
-    for (const ExportedFile& file : code.files) {
-        const std::string stem = file.name.substr(0, file.name.find('.'));
-        if (file.name != "CMakeLists.txt" && (name.empty() || stem.size() < name.size())) {
-            name = stem;
-        }
+/// Empty unless it is object code that this machine's linker cannot take.
+QString foreign_machine(CodeFormat format, const ExportedCode& code) {
+    if (format != CodeFormat::Object || code.files.empty()) {
+        return {};
     }
-    return QString::fromStdString(name);
+    const Target& target = code.program->target;
+    const Target& host = host_target();
+    const bool is_ours = target.arch == host.arch && target.bits == host.bits && target.os == host.os;
+    return is_ours ? QString() : QString::fromStdString(fmt::format("{}-{}-{}", target.arch, target.bits, target.os));
 }
 
 } // namespace
@@ -44,6 +44,7 @@ QString function_name_in(const ExportedCode& code) {
 struct CodeDialog::Draft {
     std::vector<PreviewPage> pages;
     QString name;
+    QString machine;
     /// Why there is no code, and why it could not be written.
     QString fault;
     QString refusal;
@@ -169,7 +170,8 @@ void CodeDialog::make(bool writes) {
     const auto work = [draft, request, writes, options = window_.options(),
                        place = form_->place()](const std::stop_token& stop, const auto&) {
         const MadeCode made = make_code(*request, options, stop);
-        *draft = {preview_of(made.code), function_name_in(made.code), made.fault};
+        *draft = {preview_of(made.code), QString::fromStdString(made.code.name),
+                  foreign_machine(request->format, made.code), made.fault};
         throw_if_stopped(stop);
         try {
             if (writes && made.fault.isEmpty()) {
@@ -185,7 +187,7 @@ void CodeDialog::make(bool writes) {
         if (!draft->refusal.isEmpty()) {
             say("x-circle-fill", &Theme::bad, "The export is not written. " + draft->refusal);
         } else if (writes && fault_.isEmpty()) {
-            show_written(*request, draft->name);
+            show_written(*request, *draft);
         }
     });
     if (writes) {
@@ -234,11 +236,12 @@ void CodeDialog::show_plan() {
     }
 }
 
-void CodeDialog::show_written(const CodeRequest& request, const QString& name) {
-    const QStringList commands = build_commands(request, name, form_->folder());
+void CodeDialog::show_written(const CodeRequest& request, const Draft& draft) {
+    const QStringList commands = build_commands(request, draft.name, form_->folder());
+    const QString advice =
+        QString(" These commands build it%1:").arg(draft.machine.isEmpty() ? "" : " on " + draft.machine);
     say("check-circle-fill", &Theme::good,
-        QString("The code is written to %1.%2")
-            .arg(shortened_path(form_->folder()), commands.isEmpty() ? "" : " These commands build it:"));
+        QString("The code is written to %1.%2").arg(shortened_path(form_->folder()), commands.isEmpty() ? "" : advice));
     commands_->setPlainText(commands.join('\n'));
     commands_->setFixedHeight(static_cast<int>(commands.size()) * commands_->fontMetrics().lineSpacing() + 14);
     commands_->setVisible(!commands.isEmpty());

@@ -40,7 +40,7 @@ private:
     void make(bool writes);
     void show_draft(const Draft& draft);
     void show_plan();
-    void show_written(const CodeRequest& request, const QString& name);
+    void show_written(const CodeRequest& request, const Draft& draft);
     void say(const QString& icon_name, QColor Theme::* color, const QString& text);
     void set_writing(bool writing);
     void open_folder();

@@ -39,7 +39,7 @@ public:
 
     /// The document's folder, and the window's target.
     void set_surroundings(const QString& base, const QString& target);
-    /// That of the function, without namespaces, as the last export had it.
+    /// That of the function and the files, as the last export had it.
     void set_name_in_use(const QString& name);
 
     /// What is wrong with a field, which is then outlined. Empty if nothing is.

@@ -123,12 +123,13 @@ FilePreview::FilePreview() : list_(new QTreeWidget), text_(new QPlainTextEdit), 
     row->setSpacing(metrics::gap);
     row->addWidget(list_);
     row->addWidget(text_, 1);
-    connect(list_, &QTreeWidget::currentItemChanged, this, &FilePreview::show_page);
+    connect(list_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* row) {
+        chosen_ = row ? row->text(0) : QString();
+        show_page();
+    });
 }
 
 void FilePreview::set_pages(std::vector<PreviewPage> pages) {
-    // The first file stays the one to show when the format changes.
-    const QString chosen = list_->currentIndex().row() > 0 ? list_->currentItem()->text(0) : QString();
     pages_ = std::move(pages);
     const QSignalBlocker quiet(list_);
     list_->clear();
@@ -138,10 +139,12 @@ void FilePreview::set_pages(std::vector<PreviewPage> pages) {
         row->setSizeHint(0, {0, metrics::table_row});
         row->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
         row->setForeground(1, theme().faint);
-        if (!list_->currentItem() || page.title == chosen) {
-            list_->setCurrentItem(row);
-        }
     }
+    auto shown = std::ranges::find(pages_, chosen_, &PreviewPage::title);
+    if (shown == pages_.end()) {
+        shown = std::ranges::find_if(pages_, [](const PreviewPage& page) { return page.kind != PageKind::Binary; });
+    }
+    list_->setCurrentItem(list_->topLevelItem(static_cast<int>(shown - pages_.begin())));
     show_page();
 }
 

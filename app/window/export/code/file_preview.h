@@ -35,7 +35,7 @@ class FilePreview : public QWidget {
 public:
     FilePreview();
 
-    /// The chosen row stays chosen if it is still there.
+    /// It shows the row that the user chose if that is still there, and otherwise the first that can be read.
     void set_pages(std::vector<PreviewPage> pages);
     const std::vector<PreviewPage>& pages() const { return pages_; }
     /// What stands there while there are no pages.
@@ -45,6 +45,8 @@ private:
     void show_page();
 
     std::vector<PreviewPage> pages_;
+    /// The title of the row that the user last chose.
+    QString chosen_;
     QTreeWidget* list_;
     QPlainTextEdit* text_;
     QSyntaxHighlighter* colours_;

@@ -12,7 +12,7 @@ namespace lw {
 QString about(CodeFormat format);
 QString about(CodeForm form);
 
-/// Lines for a shell. `name` is the function's, without namespaces. None if there is nothing to build.
+/// Lines for a shell. `name` is the export's. None if there is nothing to build.
 QStringList build_commands(const CodeRequest& request, const QString& name, const QString& folder);
 
 /// With `~` for the home folder.

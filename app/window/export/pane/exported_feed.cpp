@@ -127,10 +127,13 @@ private:
         heating_.cancel();
         version_.reset();
         written_ = {};
+        for (const Part part : ExportedView::parts) {
+            view_.listing_view(part).set_listing(nullptr);
+        }
     }
 
     void follow_format() {
-        is_newly_in_sight_ = !is_in_sight();
+        awaits_keyboard_ = !view_.format_choice().hasFocus();
         Settings settings = window_.settings();
         settings.code.shown = view_.format();
         window_.set_settings(settings);
@@ -145,7 +148,7 @@ private:
     void follow_sight() {
         if (!is_in_sight()) {
             writing_.cancel();
-            is_newly_in_sight_ = true;
+            awaits_keyboard_ = true;
         } else if (!is_due_) {
             heat_up();
         } else if (!writing_.is_running()) {
@@ -193,8 +196,7 @@ private:
         for (const auto& [part, listing] : written_.listings) {
             show_listing(part, listing);
         }
-        // The pane was given the keyboard while only its bar could take it.
-        if (std::exchange(is_newly_in_sight_, false) && view_.format_choice().hasFocus() &&
+        if (std::exchange(awaits_keyboard_, false) && view_.format_choice().hasFocus() &&
             written_.listings.contains(view_.part())) {
             view_.setFocus();
         }
@@ -260,7 +262,8 @@ private:
     bool is_due_ = true;
     bool is_retired_ = false;
     bool is_giving_way_ = false;
-    bool is_newly_in_sight_ = true;
+    /// If the bar has the keyboard when the text comes, that is only for want of a text.
+    bool awaits_keyboard_ = true;
     QTimer giving_way_;
     QTimer patience_;
     Legwork writing_;
