@@ -1,6 +1,10 @@
 #include "tests/exports/toolchain.h"
 
-#include <fmt/core.h>
+#include "engine/live/system/files.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 namespace lw {
 
@@ -22,6 +26,39 @@ std::vector<std::filesystem::path> spread_of(std::vector<std::filesystem::path> 
         std::erase_if(cases, [&](const auto& /*path*/) { return position++ % one_in != first; });
     }
     return cases;
+}
+
+std::vector<std::filesystem::path> cases_with_results() {
+    std::vector<std::filesystem::path> found = cpu_pipelines();
+    std::erase_if(found, [](const auto& path) { return find_mark(read_file(path), "// error:").has_value(); });
+    std::ranges::copy(pipelines_under("tests/bench/workloads"), std::back_inserter(found));
+    return found;
+}
+
+void expect_right_when_exported(const std::filesystem::path& source, const CaseBuild& build) {
+    std::vector<std::string> command{"export", source,    "--to",     build.format, "--form",   "executable",
+                                     "--name", "program", "--target", build.target, "--output", "."};
+    const bool is_workload = source.parent_path().filename() == "workloads";
+    std::vector<std::string> words = is_workload ? std::vector<std::string>() : words_of_case(source);
+    std::vector<std::string> for_program;
+    if (const auto extents = std::ranges::find(words, "--extents"); extents != words.end()) {
+        for_program.assign(extents, extents + 2);
+        words.erase(extents, extents + 2);
+    }
+    std::ranges::copy(words, std::back_inserter(command));
+    expect_stored_result(source, stored_arrays(source), [&](const Scratch& scratch, const auto& files) {
+        std::ranges::copy(files, std::back_inserter(command));
+        if (Outcome exported = run_loopwright(scratch, command); exported.status != 0) {
+            return exported;
+        }
+        // The header has a line for each parameter, and none for a GeneratorParam.
+        const std::string header = read_file(scratch.path("program.h"));
+        std::ranges::copy_if(words, std::back_inserter(for_program), [&](const std::string& word) {
+            return header.find(fmt::format("\n     {}  ", word.substr(0, word.find('=')))) != std::string::npos;
+        });
+        return run_shell(scratch, fmt::format("{} && {} ./program {} {}", build.compile, build.runner,
+                                              fmt::join(for_program, " "), fmt::join(files, " ")));
+    });
 }
 
 std::string must_run(const Scratch& scratch, const std::string& command) {

@@ -19,37 +19,9 @@ void build_caller(const Scratch& scratch, const std::string& text, const std::st
     must_run(scratch, fmt::format("g++ -std=c++17 {} caller.cpp *.a -lpthread -ldl -o caller", flags));
 }
 
-std::vector<std::filesystem::path> cases_with_results() {
-    std::vector<std::filesystem::path> found = cpu_pipelines();
-    std::erase_if(found, [](const auto& path) { return find_mark(read_file(path), "// error:").has_value(); });
-    return found;
-}
-
 void expect_result_as_object(const std::filesystem::path& source, const Machine& machine) {
-    std::vector<std::string> command{"export", source,    "--to",     "object",       "--form",   "executable",
-                                     "--name", "program", "--target", machine.target, "--output", "."};
-    const bool is_workload = source.parent_path().filename() == "workloads";
-    std::vector<std::string> words = is_workload ? std::vector<std::string>() : words_of_case(source);
-    std::vector<std::string> for_program;
-    if (const auto extents = std::ranges::find(words, "--extents"); extents != words.end()) {
-        for_program.assign(extents, extents + 2);
-        words.erase(extents, extents + 2);
-    }
-    std::ranges::copy(words, std::back_inserter(command));
-    expect_stored_result(source, stored_arrays(source), [&](const Scratch& scratch, const auto& files) {
-        std::ranges::copy(files, std::back_inserter(command));
-        if (Outcome exported = run_loopwright(scratch, command); exported.status != 0) {
-            return exported;
-        }
-        // The header has a line for each parameter, and none for a GeneratorParam.
-        const std::string header = read_file(scratch.path("program.h"));
-        std::ranges::copy_if(words, std::back_inserter(for_program), [&](const std::string& word) {
-            return header.find(fmt::format("\n     {}  ", word.substr(0, word.find('=')))) != std::string::npos;
-        });
-        return run_shell(
-            scratch, fmt::format("{} program_main.c program.a -lpthread -lm -o program && {} ./program {} {}",
-                                 machine.compiler, machine.runner, fmt::join(for_program, " "), fmt::join(files, " ")));
-    });
+    const std::string compile = machine.compiler + " program_main.c program.a -lpthread -lm -o program";
+    expect_right_when_exported(source, {"object", compile, machine.target, machine.runner});
 }
 
 const char* const caller_support = R"(
