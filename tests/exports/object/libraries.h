@@ -27,7 +27,6 @@ std::string named_by_target(const testing::TestParamInfo<Row>& info) {
     return name;
 }
 
-/// The CPU's cases that are no errors.
 /// Exports a case or a workload as a program, and builds and runs that.
 void expect_result_as_object(const std::filesystem::path& source, const Machine& machine);
 
