@@ -21,7 +21,8 @@ Held Accesses::offset(const Instruction& instruction, const std::string& name) {
     return pointer;
 }
 
-Value Accesses::load(const Instruction& instruction) {
+Value Accesses::load(machine::Value at) {
+    const Instruction& instruction = unit_[at];
     const Type type = in_memory(padded(instruction.type));
     std::vector<Value> operands = place_of(instruction);
     Value loaded;
@@ -33,7 +34,8 @@ Value Accesses::load(const Instruction& instruction) {
         const Method method = method_for(instruction);
         operands.insert(operands.end(), method.before.begin(), method.before.end());
         operands.insert(operands.end(), method.after.begin(), method.after.end());
-        const Function function{.word = std::string(method.load), .type = type, .count = method.stride};
+        const bool is_shared = method.load == "load" && unit_.uses(at) > 1;
+        const Function function{.word = std::string(is_shared ? "load_once" : method.load), .type = type, .count = method.stride};
         std::string pattern = terms_.call_pattern(function, operands.size());
         loaded = read(type, std::move(pattern), std::move(operands));
     }

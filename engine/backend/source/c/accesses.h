@@ -13,7 +13,7 @@ public:
     /// The name is that of the buffer.
     Held offset(const machine::Instruction& instruction, const std::string& name);
     /// A Load or a Gather.
-    Value load(const machine::Instruction& instruction);
+    Value load(machine::Value at);
     /// A Store or a Scatter.
     void store(const machine::Instruction& instruction);
     void prefetch(const machine::Instruction& instruction);

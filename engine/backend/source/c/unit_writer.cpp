@@ -91,7 +91,7 @@ private:
             return accesses_.offset(instruction, ir_.buffers[unit_.source(at).buffer].name);
         case Code::Load:
         case Code::Gather:
-            return {accesses_.load(instruction)};
+            return {accesses_.load(at)};
         case Code::Attempt:
             return {accesses_.attempt(instruction, function_.new_label("retry"))};
         case Code::Stack:

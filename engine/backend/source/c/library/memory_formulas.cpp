@@ -53,6 +53,8 @@ constexpr Formula memory_table[] = {
 
     {"load", as_whole_vectors, of_any, "T Pp Li", "$T r;\nmemcpy(&r, p + i, sizeof r);\nreturn r;"},
     {"load", as_halves, of_any, "T Pp Li", "return $join($load.H(p, i), $load.H(p, i + @half));"},
+    {"load_once", as_whole_vectors, of_any, "T Pp Li", "return $load(p, i);"},
+    {"load_once", as_halves, of_any, "T Pp Li", "return $join($same.H(p, i), $same.H(p, i + @half));"},
     {"store", as_whole_vectors, of_any, "V Qp Li Tv", "memcpy(p + i, &v, sizeof v);"},
     {"store", as_halves, of_any, "V Qp Li Tv", "$store.H(p, i, v.low);\n$store.H(p, i + @half, v.high);"},
 

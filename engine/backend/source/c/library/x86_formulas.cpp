@@ -55,6 +55,13 @@ constexpr Formula x86_table[] = {
     {"dot", in_avx2, of_integers, "T Ttotal Xa Xb", {}, pair_products},
     {"mixed_dot", in_avx2, of_integers, "T Ttotal Xa Yb", {}, pair_products},
 
+    {"load_once", in_avx2, of_any, "T Pp Li", R"(
+        $T r = $load(p, i);
+        #ifndef __clang__
+        // Else gcc loads it again for each instruction that uses it.
+        __asm__("" : "+v"(r));
+        #endif
+        return r;)"},
     {"load_masked", in_avx512, of_any, "T Pp Li Mm",
      "return ($T)@mm_maskz_loadu_@kind(@mm_mov@epi_mask((@ireg)m), $address.E(p, i));"},
     {"store_masked", in_avx512, of_any, "V Qp Li Tv Mm",
