@@ -119,6 +119,10 @@ std::string as_comment(std::string_view text) {
     std::string comment(text.substr(0, length));
     // A backslash at the end would take the next line into the comment.
     std::ranges::replace_if(comment, [](unsigned char c) { return c < ' ' || c == '\\'; }, ' ');
+    // So would the trigraph of one.
+    for (size_t at = comment.find("??"); at != std::string::npos; at = comment.find("??", at)) {
+        comment.insert(at + 1, " ");
+    }
     return length < text.size() ? comment + "..." : comment;
 }
 
@@ -334,7 +338,7 @@ const std::string& Printer::name_of(Value value) {
     const std::string plain = is_reserved ? stem + "_" : stem;
     name = plain;
     while (taken_.contains(name)) {
-        name = fmt::format("{}{}{}", stem, stem == "t" ? "" : "_", ++taken_[plain]);
+        name = fmt::format("{}{}{}{}", stem, stem == "t" ? "" : "_", ++taken_[plain], is_reserved ? "_" : "");
     }
     taken_[name] = 1;
     in_scope_.push_back(value);

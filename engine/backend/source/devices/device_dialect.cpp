@@ -85,7 +85,7 @@ bool DeviceDialect::is_type(std::string_view word) const {
 bool DeviceDialect::is_reserved(std::string_view word) const {
     static const std::regex reserved("global|local|constant|kernel|generic|pipe|uniform|quad|vec_step|"
                                      "read_only|write_only|read_write|threadIdx|blockIdx|blockDim|gridDim|warpSize|"
-                                     "(cuda|hip|cu|cl)[A-Z].*|(cl|cles|pocl)_.*");
+                                     "(cl|cles|pocl)_.*");
     return is_reserved_in_c(word) || std::regex_match(word.begin(), word.end(), reserved);
 }
 
