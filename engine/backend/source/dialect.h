@@ -27,6 +27,8 @@ public:
     virtual std::string atomic(std::string_view word, Type type) const { return function(word, type) + "("; }
     /// The lines of a Barrier.
     virtual std::vector<std::string> barrier(const Barrier& barrier) const;
+    /// Whether a branch or a loop that has a Barrier must also end in one.
+    virtual bool closes_with_barrier() const { return false; }
     /// Where a thread is among all along the x axis, if a launch can choose the size of a group.
     virtual std::string_view position_in_grid() const { return {}; }
 };

@@ -14,6 +14,22 @@ namespace {
 /// Lavapipe stops all loops of a thread, in silence, once they have made 65,535 turns between them.
 constexpr int64_t safe_turns = 60'000;
 
+bool has_barrier(const Ir& ir, StmtId root) {
+    bool found = false;
+    for_each_stmt(ir, root, [&](StmtId id) { found = found || ir[id].as<Barrier>(); });
+    return found;
+}
+
+/// Or in a branch or a loop that has one.
+bool ends_in_barrier(const Ir& ir, StmtId id) {
+    if (!ir[id].as<Block>() && !ir[id].as<Produce>()) {
+        return has_barrier(ir, id);
+    }
+    std::vector<StmtId> inner = children(ir[id]);
+    std::erase_if(inner, [&](StmtId child) { return ir[child].as<Free>(); });
+    return !inner.empty() && ends_in_barrier(ir, inner.back());
+}
+
 } // namespace
 
 void for_each_kernel(const Ir& ir, StmtId program, const std::function<void(const KernelSite&)>& visit) {
@@ -116,10 +132,8 @@ int64_t KernelWriter::most_turns(StmtId id) const {
 /// Blocks of one thread can share a group if they share nothing else.
 bool KernelWriter::can_be_grouped() const {
     const auto has_one_turn = [&](StmtId loop) { return as_int(ir_[loop].as<For>()->extent) == 1; };
-    bool waits = false;
-    for_each_stmt(ir_, parts_.body, [&](StmtId id) { waits = waits || ir_[id].as<Barrier>(); });
     return !dialect_.position_in_grid().empty() && std::ranges::all_of(parts_.threads, has_one_turn) &&
-           !has_one_turn(parts_.blocks[0]) && parts_.shared.empty() && !waits;
+           !has_one_turn(parts_.blocks[0]) && parts_.shared.empty() && !has_barrier(ir_, parts_.body);
 }
 
 void KernelWriter::bind_positions(const std::vector<StmtId>& loops) {
@@ -219,13 +233,20 @@ void KernelWriter::write_store(const Store& store) {
     }
 }
 
+void KernelWriter::write_scope(StmtId body) {
+    write(body);
+    if (body && dialect_.closes_with_barrier() && has_barrier(ir_, body) && !ends_in_barrier(ir_, body)) {
+        write_barrier({});
+    }
+}
+
 void KernelWriter::write_branch(StmtId id, const If& branch) {
     draft_.open("if ($0) {", {expressions_.value(branch.condition)});
-    write(branch.then);
+    write_scope(branch.then);
     if (branch.otherwise) {
         draft_.stmt = id;
         draft_.open_else();
-        write(branch.otherwise);
+        write_scope(branch.otherwise);
     }
     draft_.close();
 }
@@ -235,7 +256,7 @@ void KernelWriter::write_loop(const For& loop) {
     const Index min = expressions_.index(loop.min);
     if (as_int(loop.extent) == 1) {
         expressions_.bind(loop.var, min);
-        write(loop.body);
+        write_scope(loop.body);
         return;
     }
     Index past = min;
@@ -255,7 +276,7 @@ void KernelWriter::write_loop(const For& loop) {
     draft_.suggest(end, name + ".end");
     expressions_.bind(loop.var, indices_.of(counter));
     memory_.forget();
-    write(loop.body);
+    write_scope(loop.body);
     draft_.close();
     if (loops_may_be_cut_) {
         // A driver could see that the loop's own test fails here, and drop it.

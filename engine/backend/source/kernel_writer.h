@@ -55,6 +55,8 @@ private:
     void write(StmtId id);
     void write_plain(StmtId id);
     void write_store(const Store& store);
+    /// The body of a branch or a loop.
+    void write_scope(StmtId body);
     void write_branch(StmtId id, const If& branch);
     void write_loop(const For& loop);
     void write_allocate(const Allocate& allocate);

@@ -9,6 +9,9 @@ typedef CUfunction lw_api_function;
 
 static const char lw_api_name[] = "CUDA";
 
+/* Every device gives a block this much shared memory. For more, a kernel must ask. */
+enum { LW_CUDA_SHARED_BYTES = 48 * 1024 };
+
 static struct {
     CUdevice device;
     CUcontext context;
@@ -63,6 +66,7 @@ static inline bool lw_api_open(lw_fault *fault, int number, lw_device_limits *li
         lw_cuda_attribute(fault, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, &limits->blocks_along[2]) &&
         lw_cuda_attribute(fault, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &limits->shared_bytes) &&
         LW_CUDA(cuDevicePrimaryCtxRetain, &lw_cuda.context, lw_cuda.device);
+    limits->shared_bytes = limits->shared_bytes > LW_CUDA_SHARED_BYTES ? limits->shared_bytes : (int64_t)LW_CUDA_SHARED_BYTES;
     limits->grid_threads = INT64_MAX;
     limits->buffer_bytes = (int64_t)bytes;
     limits->argument_bytes = 4096;
@@ -197,19 +201,24 @@ static inline bool lw_cuda_stop(lw_fault *fault, double *ms) {
     return ok;
 }
 
+/* It waits whatever else fails, since the host's memory may be freed next. */
+static inline bool lw_cuda_end_copy(lw_fault *fault, double *ms) {
+    const bool ok = lw_cuda_stop(fault, ms);
+    return lw_api_wait(fault) && ok;
+}
+
 static inline bool lw_api_upload(lw_fault *fault, lw_api_memory to, const void *from, size_t bytes, double *ms) {
     return lw_cuda_start(fault, ms) && LW_CUDA(cuMemcpyHtoDAsync, to, from, bytes, lw_cuda.stream) &&
-           lw_cuda_stop(fault, ms) && lw_api_wait(fault);
+           lw_cuda_end_copy(fault, ms);
 }
 
 static inline bool lw_api_download(lw_fault *fault, void *to, lw_api_memory from, size_t bytes, double *ms) {
     return lw_cuda_start(fault, ms) && LW_CUDA(cuMemcpyDtoHAsync, to, from, bytes, lw_cuda.stream) &&
-           lw_cuda_stop(fault, ms) && lw_api_wait(fault);
+           lw_cuda_end_copy(fault, ms);
 }
 
 static inline bool lw_api_launch(lw_fault *fault, lw_api_function function, const lw_api_work *work, double *ms) {
-    /* A kernel must ask for more than 48 KiB. */
-    const bool asks = work->shared_bytes > 48 * 1024;
+    const bool asks = work->shared_bytes > LW_CUDA_SHARED_BYTES;
     return (!asks || LW_CUDA(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                              (int)work->shared_bytes)) &&
            lw_cuda_start(fault, ms) &&

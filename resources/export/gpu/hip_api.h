@@ -151,10 +151,11 @@ static inline bool lw_hip_mark(lw_fault *fault, int which, const double *ms) {
     return !ms || LW_HIP(hipEventRecord, lw_hip.marks[which], lw_hip.stream);
 }
 
-/* Waits for the command after the first mark, and times it. */
+/* Times the command after the first mark. It waits whatever else fails, since the host's memory may be freed next. */
 static inline bool lw_hip_finish(lw_fault *fault, double *ms) {
     float elapsed = 0;
-    const bool ok = lw_hip_mark(fault, 1, ms) && lw_api_wait(fault) &&
+    const bool is_marked = lw_hip_mark(fault, 1, ms);
+    const bool ok = lw_api_wait(fault) && is_marked &&
                     (!ms || LW_HIP(hipEventElapsedTime, &elapsed, lw_hip.marks[0], lw_hip.marks[1]));
     if (ms) {
         *ms = elapsed;

@@ -142,9 +142,11 @@ static inline bool lw_start_kernel(lw_launching *launching) {
         return true;
     }
     const unsigned *threads = launching->work.threads;
-    lw_is_within(launching, (int64_t)threads[0] * threads[1] * threads[2], found->most_threads,
-                 "threads in a block, for all its registers", -1);
-    return false;
+    const int64_t count = (int64_t)threads[0] * threads[1] * threads[2];
+    return count > found->most_threads &&
+           lw_explain(&turn->fault, halide_error_code_device_run_failed,
+                      "the kernel of '%s' has %lld threads in a block, but '%s' has the resources for only %lld",
+                      kernel->stage, (long long)count, lw_gpu.name, (long long)found->most_threads);
 }
 
 /* `arguments` is the kernel's own struct. It gives zero, or the code of the run's failure. */

@@ -1,8 +1,12 @@
+#include "engine/export/code/code_export.h"
+#include "engine/live/program.h"
 #include "engine/live/system/files.h"
 #include "tests/exports/gpu/apis.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+
+#include <set>
 
 namespace lw {
 namespace {
@@ -23,10 +27,13 @@ TEST_P(GpuHost, KeepsTheProtocolAndSurvivesEveryFailure) {
     ASSERT_EQ(export_for(scratch, api(), mock_file("probe.gen"), {}).status, 0);
     // OpenCL's drivers leak, and each failure costs them a compilation.
     build_export(scratch, api(), {api().is_mocked() ? std::string(sanitizers) : "", true});
-    must_run(scratch, fmt::format("./program layouts reuse callers reports profile limits {}",
-                                  api().is_mocked()                       ? "mock_devices failures"
-                                  : std::getenv("LOOPWRIGHT_ALL_CASES") ? "failures"
-                                                                          : ""));
+    must_run(scratch, "./program layouts reuse callers reports profile limits");
+    if (api().is_mocked()) {
+        must_run(scratch, "./program full_memory mock_devices");
+    }
+    if (api().is_mocked() || std::getenv("LOOPWRIGHT_ALL_CASES")) {
+        must_run(scratch, "./program failures");
+    }
 }
 
 TEST_P(GpuHost, BuildsWithCMakeAndAsCpp) {
@@ -78,6 +85,45 @@ TEST(GpuExport, WarnsIfNoKernelIsLaunched) {
         build_export(scratch, opencl);
         must_run(scratch, "HL_GPU_DEVICE=none ./program --extents 4");
     }
+}
+
+TEST(GpuExport, StrictFloatsAreNotFused) {
+    const Api& cuda = gpu_apis()[0];
+    const Api& hip = gpu_apis()[1];
+    if (!cuda.is_installed() && !hip.is_installed()) {
+        GTEST_SKIP() << "neither cuda nor hip is installed";
+    }
+    const Scratch scratch;
+    const std::string source = scratch.write(
+        "a.sketch", replaced(replaced(std::string(doubling_sketch), "Int(32)", "Float(32)"), "1000", "in(x) + 3"));
+    for (const std::string target : {"host", "host-strict_float"}) {
+        for (const Api& api : {cuda, hip}) {
+            if (api.is_installed()) {
+                ASSERT_EQ(export_for(scratch, api, source, {"--target", target}).status, 0);
+                const std::string command = api.compile_kernels("out/probe." + api.extension) + " -o code";
+                must_run(scratch, api.format == "hip" ? replaced(command, " -c ", " -S ") : replaced(command, "-cubin", "-ptx"));
+                const std::string code = read_file(scratch.path("code"));
+                const bool is_fused = code.find(api.format == "hip" ? "v_fma" : "fma.rn") != std::string::npos;
+                EXPECT_EQ(is_fused, target == "host") << api.format;
+            }
+        }
+    }
+}
+
+TEST(GpuExport, EveryLineOfAKernelKnowsWhereItCameFrom) {
+    const Request document{.path = mock_file("probe.gen"), .text = read_file(mock_file("probe.gen"))};
+    const ExportedCode code = export_code({document, CodeFormat::OpenCl});
+    const ExportedFile& file = code.files.at(0);
+    EXPECT_EQ(file.name, "probe.cl");
+    EXPECT_EQ(to_text(file.listing.value()), file.bytes);
+    std::set<std::string> stages;
+    for (const Listing::Line& line : file.listing->lines) {
+        EXPECT_TRUE(line.stmt || line.text.starts_with("/*")) << line.text;
+        if (line.text.starts_with("weighted[") || line.text.starts_with("negated[")) {
+            stages.insert(code.program->pipeline().name_of(line.stage));
+        }
+    }
+    EXPECT_THAT(stages, testing::ElementsAre("negated", "weighted"));
 }
 
 TEST(GpuExport, AKernelWithoutThreadLoopsLeavesItsGroupSizeToTheRun) {

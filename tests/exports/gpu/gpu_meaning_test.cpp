@@ -153,6 +153,20 @@ for (Func h : bins) {
     }
 }
 
+TEST_P(GpuMeaning, AGuardMayStandLastInABranchWithABarrier) {
+    const std::string algorithm = R"(Param<int> p("p", 3);
+Var x("x"), y("y"), yi("yi");
+Func f("f"), out("out");
+f(x, y) = x + y * 7;
+f(x, y) = (f(x, y) * 3 + x * 5 + y) % 251;
+out(x, y) = select(p > 1, f(x - 2, y - 1) + f(x + 1, y + 1), 7);
+)";
+    const std::string schedule = R"(out.split(y, y, yi, 3, TailStrategy::GuardWithIf).gpu(y, yi);
+f.compute_at(out, y).store_in(MemoryType::Heap).gpu_threads(x).update().unscheduled();
+)";
+    expect_same_as_on_cpu(algorithm, schedule, "6,9", {"out"});
+}
+
 TEST_P(GpuMeaning, AnyNameStaysHarmless) {
     const std::string algorithm = R"(Var x("threadIdx"), xo("global"), xi("kernel");
 Expr total = x;

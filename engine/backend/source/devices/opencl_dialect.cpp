@@ -42,6 +42,9 @@ public:
                             barrier.fences_device_memory ? " | CLK_GLOBAL_MEM_FENCE" : "")};
     }
 
+    /// Else PoCL 3 sends all threads the way of the first, in a guard that stands last in such a branch.
+    bool closes_with_barrier() const override { return true; }
+
     std::vector<std::string> preamble(const std::set<std::string, std::less<>>& called, bool is_exact) const override {
         std::vector<std::string> lines = quiet_clang();
         lines.insert(lines.begin(), "#ifdef __clang__");

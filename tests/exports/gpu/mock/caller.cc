@@ -63,19 +63,22 @@ struct Job {
     int run() const {
         Image input(min, width + taps, height, step);
         Image output(min, width, height, step);
+        Image negated(min, width, height, step);
         for (int i = 0; i < (width + taps) * height; ++i) {
             input(i % (width + taps), i / (width + taps)) = i % 7;
         }
         message.clear();
-        const int code = probe(&input.buffer, taps, bias, &output.buffer);
+        const int code = probe(&input.buffer, taps, bias, &output.buffer, &negated.buffer);
+        Image wanted_negated(min, width, height, step);
         Image wanted(min, width, height, step);
         for (int i = 0; code == 0 && i < width * height; ++i) {
+            wanted_negated(i % width, i / width) = -input(i % width, i / width);
             int32_t& value = wanted(i % width, i / width) = static_cast<int32_t>(bias + 1);
             for (int x = i % width; x < i % width + taps; ++x) {
                 value += input(x, i / width) * (((min + x) & 3) + 1);
             }
         }
-        EXPECT(code != 0 || output.all == wanted.all);
+        EXPECT(code != 0 || (output.all == wanted.all && negated.all == wanted_negated.all));
         return code;
     }
 };
@@ -160,6 +163,15 @@ void mock_devices() {
     EXPECT(probe_set_option("device", "") == 0);
 }
 
+void full_memory() {
+    EXPECT((Job{.width = 30'000, .height = 2}.run() == 0));
+    mock_memory_is_full = true;
+    EXPECT((Job{.width = 10'000, .height = 2}.run() == 0));
+    EXPECT((Job{.width = 90'000, .height = 2}.run() == halide_error_code_device_malloc_failed));
+    EXPECT(said("cannot allocate 720") && said("bytes for '"));
+    mock_memory_is_full = false;
+}
+
 /// Each call of the API fails in turn, from opening the device to closing it.
 void failures() {
     probe_set_profiler(take_time, nullptr);
@@ -189,7 +201,7 @@ int main(int count, char** words) {
     halide_set_custom_print([](void* /*context*/, const char* text) { printed += text; });
     const std::map<std::string, void (*)()> parts = {
         {"layouts", layouts}, {"reuse", reuse},   {"callers", callers},           {"reports", reports},
-        {"profile", profile}, {"limits", limits}, {"mock_devices", mock_devices}, {"failures", failures},
+        {"profile", profile}, {"limits", limits}, {"mock_devices", mock_devices}, {"failures", failures}, {"full_memory", full_memory},
     };
     for (int i = 1; i < count; ++i) {
         parts.at(words[i])();

@@ -223,7 +223,7 @@ CUresult cuMemAlloc(CUdeviceptr* memory, size_t bytes) {
     MAY_FAIL(cuMemAlloc);
     in_context();
     *memory = reinterpret_cast<CUdeviceptr>(mock::allocate(bytes));
-    return CUDA_SUCCESS;
+    return *memory ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 CUresult cuMemFree(CUdeviceptr memory) {

@@ -1,5 +1,6 @@
 #include "device.hh"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -11,6 +12,8 @@ namespace {
 
 std::vector<std::function<void()>> pending;
 std::map<const void*, size_t> sizes;
+size_t bytes_given = 0;
+size_t most_bytes_given = 0;
 /// Each command takes a millisecond.
 double now = 0;
 
@@ -24,6 +27,10 @@ void destroy(const char* kind, void* handle) {
 
 void* allocate(size_t bytes) {
     mock_require(bytes > 0, "no allocation of zero bytes");
+    if (mock_memory_is_full && bytes_given + bytes > most_bytes_given) {
+        return nullptr;
+    }
+    most_bytes_given = std::max(most_bytes_given, bytes_given += bytes);
     void* memory = std::memset(std::malloc(bytes), 0x6b, bytes);
     sizes[memory] = bytes;
     return mock_made("memory", memory);
@@ -32,6 +39,7 @@ void* allocate(size_t bytes) {
 void release(void* memory) {
     mock_require(pending.empty(), "a wait before memory is freed");
     mock_destroyed("memory", memory);
+    bytes_given -= sizes.at(memory);
     std::free(memory);
 }
 

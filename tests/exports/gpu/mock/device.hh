@@ -43,6 +43,7 @@ Handle make(const char* kind) {
 }
 
 void destroy(const char* kind, void* handle);
+/// Null if there is no room.
 void* allocate(size_t bytes);
 void release(void* memory);
 void copy(void* to, const void* from, size_t bytes, bool is_to_device);

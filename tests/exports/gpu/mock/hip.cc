@@ -142,7 +142,8 @@ hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute attribute, hipF
 
 hipError_t hipMalloc(void** memory, size_t bytes) {
     on_device();
-    return attempt("hipMalloc", [&] { *memory = mock::allocate(bytes); });
+    const hipError_t error = attempt("hipMalloc", [&] { *memory = mock::allocate(bytes); });
+    return error == hipSuccess && !*memory ? hipErrorOutOfMemory : error;
 }
 
 hipError_t hipFree(void* memory) {

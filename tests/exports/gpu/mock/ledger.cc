@@ -16,6 +16,8 @@ std::map<std::string, int> ever_made;
 
 } // namespace
 
+bool mock_memory_is_full = false;
+
 bool mock_fails(const char* call) {
     const std::scoped_lock lock(mutex);
     const bool fails = calls_to_go > 0 && --calls_to_go == 0;

@@ -16,6 +16,9 @@ void mock_fail_call(int number);
 /// The name of the call that has failed since, or null.
 const char* mock_failed_call(void);
 
+/// While it is set, the device has no more memory than it has ever given at once.
+extern bool mock_memory_is_full;
+
 /// Notes an object of the API and gives it back. It may be null.
 void* mock_made(const char* kind, void* object);
 /// These end the program unless the object is alive and of this kind.
