@@ -7,6 +7,7 @@
 #include "engine/export/code/library/header.h"
 #include "engine/export/code/library/identifiers.h"
 #include "engine/export/code/library/source_library.h"
+#include "engine/export/code/object/object_code.h"
 #include "engine/export/code/words/code_words.h"
 #include "engine/live/preparation.h"
 #include "engine/target/registry.h"
@@ -85,7 +86,7 @@ void name_subject(Subject& subject, const std::string& wish) {
     }
 }
 
-void add_library(const Subject& subject, Package& package) {
+void add_library(const Subject& subject, Package& package, const std::stop_token& stop) {
     switch (subject.format) {
     case CodeFormat::C:
     case CodeFormat::Cpp:
@@ -93,6 +94,7 @@ void add_library(const Subject& subject, Package& package) {
         break;
 
     case CodeFormat::Object:
+        add_object_code(subject, package, stop);
         break;
 
     case CodeFormat::Cuda:
@@ -109,7 +111,7 @@ void add_library(const Subject& subject, Package& package) {
 std::vector<ExportedFile> files_of(const Subject& subject, const std::stop_token& stop) {
     const Diagnostics& diagnostics = subject.program.front.diagnostics;
     Package package;
-    add_library(subject, package);
+    add_library(subject, package, stop);
     throw_if_stopped(stop);
     if (diagnostics.has_errors()) {
         return {};
@@ -147,7 +149,7 @@ ExportedCode export_code(const CodeRequest& request, const std::stop_token& stop
     name_subject(subject, request.name);
     settle_uses(pipeline, *program->lowered, subject.parameters);
     subject.query = make_bounds_query(pipeline, *program->lowered, subject.parameters);
-    return {program, files_of(subject, stop)};
+    return {program, files_of(subject, stop), subject.name};
 }
 
 } // namespace lw
