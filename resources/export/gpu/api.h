@@ -53,9 +53,9 @@ typedef struct lw_device_limits {
 } lw_device_limits;
 
 typedef struct lw_api_program {
-    const char *file;
-    const char *text;
-    const char *const *options;
+    const char* file;
+    const char* text;
+    const char* const* options;
     int option_count;
 } lw_api_program;
 
@@ -64,24 +64,24 @@ typedef struct lw_api_work {
     unsigned blocks[3];
     unsigned threads[3];
     int count;
-    unsigned char *packed;
+    unsigned char* packed;
     size_t packed_bytes;
     /* For each argument: where it lies in `packed`, and its size. That of a shared array is the array's, and its value
        is where it starts in `shared_bytes`, in words of 8 bytes. */
-    void **values;
-    size_t *sizes;
-    bool *is_shared;
+    void** values;
+    size_t* sizes;
+    bool* is_shared;
     size_t shared_bytes;
 } lw_api_work;
 
-static inline void lw_clear_fault(lw_fault *fault) {
+static inline void lw_clear_fault(lw_fault* fault) {
     fault->code = 0;
     fault->is_from_api = fault->is_out_of_memory = fault->is_explained = false;
     fault->text[0] = '\0';
 }
 
 /* Adds to a text as much as fits. */
-__attribute__((format(printf, 3, 4))) static inline void lw_extend(char *text, size_t room, const char *format, ...) {
+__attribute__((format(printf, 3, 4))) static inline void lw_extend(char* text, size_t room, const char* format, ...) {
     const size_t length = strlen(text);
     va_list values;
     va_start(values, format);
@@ -90,7 +90,7 @@ __attribute__((format(printf, 3, 4))) static inline void lw_extend(char *text, s
 }
 
 /* Notes a call of the API that has failed, unless something has before. */
-static inline bool lw_api_failed(lw_fault *fault, const char *call, const char *error, int number) {
+static inline bool lw_api_failed(lw_fault* fault, const char* call, const char* error, int number) {
     if (fault->code == 0) {
         fault->code = halide_error_code_gpu_device_error;
         lw_extend(fault->text, sizeof fault->text, "%s failed with %s (%d)", call, error ? error : "an error", number);
@@ -100,7 +100,7 @@ static inline bool lw_api_failed(lw_fault *fault, const char *call, const char *
 }
 
 /* Says what could not be done, before the cause if there is one. It gives false. */
-__attribute__((format(printf, 3, 4))) static inline bool lw_explain(lw_fault *fault, int code, const char *format,
+__attribute__((format(printf, 3, 4))) static inline bool lw_explain(lw_fault* fault, int code, const char* format,
                                                                     ...) {
     if (fault->is_explained) {
         return false;
@@ -120,8 +120,8 @@ __attribute__((format(printf, 3, 4))) static inline bool lw_explain(lw_fault *fa
 }
 
 /* Zeroed memory of the host, for the runtime's own notes. */
-static inline void *lw_room_for(lw_fault *fault, size_t count, size_t size) {
-    void *room = calloc(count > 0 ? count : 1, size);
+static inline void* lw_room_for(lw_fault* fault, size_t count, size_t size) {
+    void* room = calloc(count > 0 ? count : 1, size);
     if (!room) {
         lw_explain(fault, halide_error_code_out_of_memory, "the host has no room for %zu bytes", count * size);
     }
@@ -129,8 +129,8 @@ static inline void *lw_room_for(lw_fault *fault, size_t count, size_t size) {
 }
 
 /* The options for a compiler that takes them one by one: `first`, and then the user's. The caller frees the list. */
-static inline const char **lw_options_after(lw_fault *fault, const char *first, const lw_api_program *program) {
-    const char **options = (const char **)lw_room_for(fault, (size_t)program->option_count + 1, sizeof *options);
+static inline const char** lw_options_after(lw_fault* fault, const char* first, const lw_api_program* program) {
+    const char** options = (const char**)lw_room_for(fault, (size_t)program->option_count + 1, sizeof *options);
     for (int i = 0; options && i <= program->option_count; i++) {
         options[i] = i == 0 ? first : program->options[i - 1];
     }

@@ -20,23 +20,23 @@ static struct {
     CUmodule module;
 } lw_cuda;
 
-static inline bool lw_cuda_checked(lw_fault *fault, const char *call, CUresult result) {
+static inline bool lw_cuda_checked(lw_fault* fault, const char* call, CUresult result) {
     if (result == CUDA_SUCCESS) {
         return true;
     }
-    const char *name = NULL;
+    const char* name = NULL;
     fault->is_out_of_memory = result == CUDA_ERROR_OUT_OF_MEMORY;
     return lw_api_failed(fault, call, cuGetErrorName(result, &name) == CUDA_SUCCESS ? name : NULL, (int)result);
 }
 
-static inline bool lw_nvrtc_checked(lw_fault *fault, const char *call, nvrtcResult result) {
+static inline bool lw_nvrtc_checked(lw_fault* fault, const char* call, nvrtcResult result) {
     return result == NVRTC_SUCCESS || lw_api_failed(fault, call, nvrtcGetErrorString(result), (int)result);
 }
 
 #define LW_CUDA(call, ...) lw_cuda_checked(fault, #call, call(__VA_ARGS__))
 #define LW_NVRTC(call, ...) lw_nvrtc_checked(fault, #call, call(__VA_ARGS__))
 
-static inline bool lw_api_list(lw_fault *fault, lw_device_list *list) {
+static inline bool lw_api_list(lw_fault* fault, lw_device_list* list) {
     bool ok = LW_CUDA(cuInit, 0) && LW_CUDA(cuDeviceGetCount, &list->count);
     list->count = list->count < LW_MOST_DEVICES ? list->count : (int)LW_MOST_DEVICES;
     for (int i = 0; ok && i < list->count; i++) {
@@ -46,14 +46,14 @@ static inline bool lw_api_list(lw_fault *fault, lw_device_list *list) {
     return ok;
 }
 
-static inline bool lw_cuda_attribute(lw_fault *fault, CUdevice_attribute attribute, int64_t *value) {
+static inline bool lw_cuda_attribute(lw_fault* fault, CUdevice_attribute attribute, int64_t* value) {
     int number = 0;
     const bool ok = LW_CUDA(cuDeviceGetAttribute, &number, attribute, lw_cuda.device);
     *value = number;
     return ok;
 }
 
-static inline bool lw_api_open(lw_fault *fault, int number, lw_device_limits *limits) {
+static inline bool lw_api_open(lw_fault* fault, int number, lw_device_limits* limits) {
     size_t bytes = 0;
     const bool ok =
         LW_CUDA(cuDeviceGet, &lw_cuda.device, number) && LW_CUDA(cuDeviceTotalMem, &bytes, lw_cuda.device) &&
@@ -66,30 +66,31 @@ static inline bool lw_api_open(lw_fault *fault, int number, lw_device_limits *li
         lw_cuda_attribute(fault, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, &limits->blocks_along[2]) &&
         lw_cuda_attribute(fault, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &limits->shared_bytes) &&
         LW_CUDA(cuDevicePrimaryCtxRetain, &lw_cuda.context, lw_cuda.device);
-    limits->shared_bytes = limits->shared_bytes > LW_CUDA_SHARED_BYTES ? limits->shared_bytes : (int64_t)LW_CUDA_SHARED_BYTES;
+    limits->shared_bytes =
+        limits->shared_bytes > LW_CUDA_SHARED_BYTES ? limits->shared_bytes : (int64_t)LW_CUDA_SHARED_BYTES;
     limits->grid_threads = INT64_MAX;
     limits->buffer_bytes = (int64_t)bytes;
     limits->argument_bytes = 4096;
     return ok;
 }
 
-static inline bool lw_api_close(lw_fault *fault) {
+static inline bool lw_api_close(lw_fault* fault) {
     const bool ok = !lw_cuda.context || LW_CUDA(cuDevicePrimaryCtxRelease, lw_cuda.device);
     memset(&lw_cuda, 0, sizeof lw_cuda);
     return ok;
 }
 
-static inline bool lw_api_enter(lw_fault *fault) {
+static inline bool lw_api_enter(lw_fault* fault) {
     return LW_CUDA(cuCtxPushCurrent, lw_cuda.context);
 }
 
-static inline bool lw_api_leave(lw_fault *fault) {
+static inline bool lw_api_leave(lw_fault* fault) {
     CUcontext ours = NULL;
     return LW_CUDA(cuCtxPopCurrent, &ours);
 }
 
 /* The device's own architecture. If it is newer than NVRTC, the newest PTX, which the driver translates. */
-static inline bool lw_cuda_architecture(lw_fault *fault, char *option, size_t room) {
+static inline bool lw_cuda_architecture(lw_fault* fault, char* option, size_t room) {
     int64_t generation = 0, revision = 0;
     int count = 0;
     if (!lw_cuda_attribute(fault, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &generation) ||
@@ -97,7 +98,7 @@ static inline bool lw_cuda_architecture(lw_fault *fault, char *option, size_t ro
         !LW_NVRTC(nvrtcGetNumSupportedArchs, &count)) {
         return false;
     }
-    int *known = (int *)lw_room_for(fault, (size_t)count, sizeof *known);
+    int* known = (int*)lw_room_for(fault, (size_t)count, sizeof *known);
     const bool ok = known && LW_NVRTC(nvrtcGetSupportedArchs, known);
     const int own = (int)(10 * generation + revision);
     int best = 0;
@@ -111,29 +112,30 @@ static inline bool lw_cuda_architecture(lw_fault *fault, char *option, size_t ro
                                          (int)generation, (int)revision));
 }
 
-static inline void lw_cuda_add_log(lw_fault *fault, nvrtcProgram compiled) {
+static inline void lw_cuda_add_log(lw_fault* fault, nvrtcProgram compiled) {
     size_t size = 0;
-    char *log = LW_NVRTC(nvrtcGetProgramLogSize, compiled, &size) ? (char *)lw_room_for(fault, size + 1, 1) : NULL;
+    char* log = LW_NVRTC(nvrtcGetProgramLogSize, compiled, &size) ? (char*)lw_room_for(fault, size + 1, 1) : NULL;
     if (log && LW_NVRTC(nvrtcGetProgramLog, compiled, log)) {
         lw_extend(fault->text, sizeof fault->text, "\n%s", log);
     }
     free(log);
 }
 
-static inline bool lw_cuda_load_module(lw_fault *fault, nvrtcProgram compiled) {
+static inline bool lw_cuda_load_module(lw_fault* fault, nvrtcProgram compiled) {
     size_t size = 0;
     if (!LW_NVRTC(nvrtcGetCUBINSize, compiled, &size)) {
         return false;
     }
     const bool is_ptx = size == 0;
-    char *code = !is_ptx || LW_NVRTC(nvrtcGetPTXSize, compiled, &size) ? (char *)lw_room_for(fault, size, 1) : NULL;
-    const bool ok = code && (is_ptx ? LW_NVRTC(nvrtcGetPTX, compiled, code) : LW_NVRTC(nvrtcGetCUBIN, compiled, code)) &&
+    char* code = !is_ptx || LW_NVRTC(nvrtcGetPTXSize, compiled, &size) ? (char*)lw_room_for(fault, size, 1) : NULL;
+    const bool ok = code &&
+                    (is_ptx ? LW_NVRTC(nvrtcGetPTX, compiled, code) : LW_NVRTC(nvrtcGetCUBIN, compiled, code)) &&
                     LW_CUDA(cuModuleLoadData, &lw_cuda.module, code);
     free(code);
     return ok;
 }
 
-static inline bool lw_api_load(lw_fault *fault, const lw_api_program *program) {
+static inline bool lw_api_load(lw_fault* fault, const lw_api_program* program) {
     char architecture[64] = "";
     nvrtcProgram compiled = NULL;
     if (!LW_CUDA(cuStreamCreate, &lw_cuda.stream, CU_STREAM_NON_BLOCKING) ||
@@ -143,7 +145,7 @@ static inline bool lw_api_load(lw_fault *fault, const lw_api_program *program) {
         !LW_NVRTC(nvrtcCreateProgram, &compiled, program->text, program->file, 0, NULL, NULL)) {
         return false;
     }
-    const char **options = lw_options_after(fault, architecture, program);
+    const char** options = lw_options_after(fault, architecture, program);
     bool ok = options && LW_NVRTC(nvrtcCompileProgram, compiled, program->option_count + 1, options);
     free(options);
     if (!ok) {
@@ -153,14 +155,14 @@ static inline bool lw_api_load(lw_fault *fault, const lw_api_program *program) {
     return LW_NVRTC(nvrtcDestroyProgram, &compiled) && ok;
 }
 
-static inline bool lw_api_unload(lw_fault *fault) {
+static inline bool lw_api_unload(lw_fault* fault) {
     bool ok = !lw_cuda.module || LW_CUDA(cuModuleUnload, lw_cuda.module);
     ok = (!lw_cuda.start || LW_CUDA(cuEventDestroy, lw_cuda.start)) && ok;
     ok = (!lw_cuda.stop || LW_CUDA(cuEventDestroy, lw_cuda.stop)) && ok;
     return (!lw_cuda.stream || LW_CUDA(cuStreamDestroy, lw_cuda.stream)) && ok;
 }
 
-static inline bool lw_api_find(lw_fault *fault, const char *name, lw_api_function *function, int64_t *most_threads) {
+static inline bool lw_api_find(lw_fault* fault, const char* name, lw_api_function* function, int64_t* most_threads) {
     int threads = 0;
     const bool ok = LW_CUDA(cuModuleGetFunction, function, lw_cuda.module, name) &&
                     LW_CUDA(cuFuncGetAttribute, &threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, *function);
@@ -169,28 +171,28 @@ static inline bool lw_api_find(lw_fault *fault, const char *name, lw_api_functio
 }
 
 /* A function goes with its module. */
-static inline bool lw_api_drop(lw_fault *fault, lw_api_function function) {
+static inline bool lw_api_drop(lw_fault* fault, lw_api_function function) {
     (void)fault, (void)function;
     return true;
 }
 
-static inline bool lw_api_allocate(lw_fault *fault, size_t bytes, lw_api_memory *memory) {
+static inline bool lw_api_allocate(lw_fault* fault, size_t bytes, lw_api_memory* memory) {
     return LW_CUDA(cuMemAlloc, memory, bytes);
 }
 
-static inline bool lw_api_free(lw_fault *fault, lw_api_memory memory) {
+static inline bool lw_api_free(lw_fault* fault, lw_api_memory memory) {
     return LW_CUDA(cuMemFree, memory);
 }
 
-static inline bool lw_api_wait(lw_fault *fault) {
+static inline bool lw_api_wait(lw_fault* fault) {
     return LW_CUDA(cuStreamSynchronize, lw_cuda.stream);
 }
 
-static inline bool lw_cuda_start(lw_fault *fault, const double *ms) {
+static inline bool lw_cuda_start(lw_fault* fault, const double* ms) {
     return !ms || LW_CUDA(cuEventRecord, lw_cuda.start, lw_cuda.stream);
 }
 
-static inline bool lw_cuda_stop(lw_fault *fault, double *ms) {
+static inline bool lw_cuda_stop(lw_fault* fault, double* ms) {
     float elapsed = 0;
     if (!ms) {
         return true;
@@ -202,22 +204,22 @@ static inline bool lw_cuda_stop(lw_fault *fault, double *ms) {
 }
 
 /* It waits whatever else fails, since the host's memory may be freed next. */
-static inline bool lw_cuda_end_copy(lw_fault *fault, double *ms) {
+static inline bool lw_cuda_end_copy(lw_fault* fault, double* ms) {
     const bool ok = lw_cuda_stop(fault, ms);
     return lw_api_wait(fault) && ok;
 }
 
-static inline bool lw_api_upload(lw_fault *fault, lw_api_memory to, const void *from, size_t bytes, double *ms) {
+static inline bool lw_api_upload(lw_fault* fault, lw_api_memory to, const void* from, size_t bytes, double* ms) {
     return lw_cuda_start(fault, ms) && LW_CUDA(cuMemcpyHtoDAsync, to, from, bytes, lw_cuda.stream) &&
            lw_cuda_end_copy(fault, ms);
 }
 
-static inline bool lw_api_download(lw_fault *fault, void *to, lw_api_memory from, size_t bytes, double *ms) {
+static inline bool lw_api_download(lw_fault* fault, void* to, lw_api_memory from, size_t bytes, double* ms) {
     return lw_cuda_start(fault, ms) && LW_CUDA(cuMemcpyDtoHAsync, to, from, bytes, lw_cuda.stream) &&
            lw_cuda_end_copy(fault, ms);
 }
 
-static inline bool lw_api_launch(lw_fault *fault, lw_api_function function, const lw_api_work *work, double *ms) {
+static inline bool lw_api_launch(lw_fault* fault, lw_api_function function, const lw_api_work* work, double* ms) {
     const bool asks = work->shared_bytes > LW_CUDA_SHARED_BYTES;
     return (!asks || LW_CUDA(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                              (int)work->shared_bytes)) &&

@@ -3,19 +3,19 @@
 
 /* All the kernels, as NAME_kernels.h has them. */
 typedef struct lw_source_of_kernels {
-    const char *name;
-    const char *text;
+    const char* name;
+    const char* text;
     int kernels;
     int default_group_size;
 } lw_source_of_kernels;
 
-static inline const lw_source_of_kernels *lw_kernels(void);
+static inline const lw_source_of_kernels* lw_kernels(void);
 
 /* What NAME_set_option has set. Null and zero stand for the defaults. */
 static struct {
-    char *device;
-    char *text;
-    char **options;
+    char* device;
+    char* text;
+    char** options;
     int option_count;
     int group_size;
 } lw_chosen;
@@ -31,9 +31,9 @@ static struct {
     char name[LW_DEVICE_NAME_BYTES];
     lw_device_limits limits;
     /* By the kernel's number. */
-    lw_found_kernel *found;
-    struct lw_device_block *spares;
-    struct lw_twin *constants;
+    lw_found_kernel* found;
+    struct lw_device_block* spares;
+    struct lw_twin* constants;
     /* It is closed as soon as no call is running. */
     bool must_close;
     int running_calls;
@@ -44,18 +44,18 @@ static pthread_mutex_t lw_gpu_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* One thread's turn with the lock. */
 typedef struct lw_turn {
-    lw_run *run;
+    lw_run* run;
     bool has_entered;
     lw_fault fault;
 } lw_turn;
 
-static inline void lw_free_kept_memory(lw_turn *turn);
+static inline void lw_free_kept_memory(lw_turn* turn);
 
 static inline char lw_lower_case(char letter) {
     return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
 }
 
-static inline bool lw_contains(const char *name, const char *part) {
+static inline bool lw_contains(const char* name, const char* part) {
     for (; *name != '\0'; name++) {
         size_t same = 0;
         while (part[same] != '\0' && lw_lower_case(name[same]) == lw_lower_case(part[same])) {
@@ -70,7 +70,7 @@ static inline bool lw_contains(const char *name, const char *part) {
 
 /* `wanted` is a number or a part of a name, or null. Digits that number no device may be a name's, as 4090 is. Gives -1
    if there is no such device. */
-static inline int lw_choose_device(lw_fault *fault, const char *wanted, lw_device_list *list) {
+static inline int lw_choose_device(lw_fault* fault, const char* wanted, lw_device_list* list) {
     memset(list, 0, sizeof *list);
     if (!lw_api_list(fault, list) || list->count == 0) {
         lw_explain(fault, halide_error_code_gpu_device_error, "there is no %s device", lw_api_name);
@@ -95,28 +95,28 @@ static inline int lw_choose_device(lw_fault *fault, const char *wanted, lw_devic
     return -1;
 }
 
-static inline bool lw_enter_device(lw_turn *turn) {
+static inline bool lw_enter_device(lw_turn* turn) {
     turn->has_entered = turn->has_entered || lw_api_enter(&turn->fault);
     return turn->has_entered ||
            lw_explain(&turn->fault, halide_error_code_gpu_device_error, "cannot use '%s'", lw_gpu.name);
 }
 
-static inline void lw_leave_device(lw_turn *turn) {
+static inline void lw_leave_device(lw_turn* turn) {
     if (turn->has_entered && !lw_api_leave(&turn->fault)) {
         lw_explain(&turn->fault, halide_error_code_gpu_device_error, "cannot leave '%s'", lw_gpu.name);
     }
     turn->has_entered = false;
 }
 
-static inline bool lw_wait_for_device(lw_turn *turn) {
+static inline bool lw_wait_for_device(lw_turn* turn) {
     return lw_enter_device(turn) &&
            (lw_api_wait(&turn->fault) ||
             lw_explain(&turn->fault, halide_error_code_device_sync_failed, "a kernel has failed on '%s'", lw_gpu.name));
 }
 
 /* Goes on after a failure, so that as much as possible is freed. */
-static inline void lw_close_device(lw_turn *turn) {
-    lw_fault *fault = &turn->fault;
+static inline void lw_close_device(lw_turn* turn) {
+    lw_fault* fault = &turn->fault;
     bool ok = true;
     if (lw_gpu.found) {
         lw_enter_device(turn);
@@ -135,8 +135,8 @@ static inline void lw_close_device(lw_turn *turn) {
     lw_gpu.is_open = lw_gpu.must_close = false;
 }
 
-static inline bool lw_open_device(lw_turn *turn) {
-    lw_fault *fault = &turn->fault;
+static inline bool lw_open_device(lw_turn* turn) {
+    lw_fault* fault = &turn->fault;
     lw_device_list list;
     const int number = lw_choose_device(fault, lw_chosen.device ? lw_chosen.device : getenv("HL_GPU_DEVICE"), &list);
     if (number < 0) {
@@ -146,20 +146,20 @@ static inline bool lw_open_device(lw_turn *turn) {
     if (!lw_api_open(fault, number, &lw_gpu.limits)) {
         return lw_explain(fault, halide_error_code_gpu_device_error, "cannot open '%s'", lw_gpu.name);
     }
-    const lw_source_of_kernels *file = lw_kernels();
+    const lw_source_of_kernels* file = lw_kernels();
     const lw_api_program program = {file->name, lw_chosen.text ? lw_chosen.text : file->text,
-                                    (const char *const *)lw_chosen.options, lw_chosen.option_count};
+                                    (const char* const*)lw_chosen.options, lw_chosen.option_count};
     if (!lw_enter_device(turn)) {
         return false;
     }
-    lw_gpu.found = (lw_found_kernel *)lw_room_for(fault, (size_t)file->kernels, sizeof *lw_gpu.found);
+    lw_gpu.found = (lw_found_kernel*)lw_room_for(fault, (size_t)file->kernels, sizeof *lw_gpu.found);
     return (lw_gpu.found && lw_api_load(fault, &program)) ||
            lw_explain(fault, halide_error_code_gpu_device_error, "cannot build %s%s for '%s'",
                       lw_chosen.text ? "the loaded " : "", file->name, lw_gpu.name);
 }
 
 /* After it the API may be called, until the turn ends. */
-static inline bool lw_reach_device(lw_turn *turn) {
+static inline bool lw_reach_device(lw_turn* turn) {
     if (!lw_gpu.is_open) {
         lw_gpu.is_open = lw_open_device(turn);
     }
@@ -171,7 +171,7 @@ static inline bool lw_reach_device(lw_turn *turn) {
 }
 
 /* `run` is null outside a call. */
-static inline void lw_begin_turn(lw_turn *turn, lw_run *run) {
+static inline void lw_begin_turn(lw_turn* turn, lw_run* run) {
     turn->run = run;
     turn->has_entered = false;
     lw_clear_fault(&turn->fault);
@@ -179,7 +179,7 @@ static inline void lw_begin_turn(lw_turn *turn, lw_run *run) {
 }
 
 /* Fails the run if the turn has failed, and gives the code. */
-static inline int lw_end_turn(lw_turn *turn) {
+static inline int lw_end_turn(lw_turn* turn) {
     lw_leave_device(turn);
     lw_gpu.must_close = lw_gpu.is_open && (lw_gpu.must_close || turn->fault.is_from_api);
     if (lw_gpu.must_close && lw_gpu.running_calls == 0) {
@@ -191,11 +191,11 @@ static inline int lw_end_turn(lw_turn *turn) {
 }
 
 /* Where the API is to put a command's time: nowhere, unless a profiler wants it. */
-static inline double *lw_if_timed(const lw_turn *turn, double *ms) {
+static inline double* lw_if_timed(const lw_turn* turn, double* ms) {
     return turn->run->profiler ? ms : NULL;
 }
 
-static inline void lw_report_command(const lw_turn *turn, const char *verb, const char *name, const char *rest,
+static inline void lw_report_command(const lw_turn* turn, const char* verb, const char* name, const char* rest,
                                      double ms) {
     if (turn->run->profiler) {
         char what[256] = "";

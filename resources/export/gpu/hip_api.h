@@ -6,7 +6,7 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
-typedef void *lw_api_memory;
+typedef void* lw_api_memory;
 typedef hipFunction_t lw_api_function;
 
 static const char lw_api_name[] = "HIP";
@@ -19,10 +19,10 @@ static struct {
     hipStream_t stream;
     hipEvent_t marks[2];
     hipModule_t module;
-    char *code;
+    char* code;
 } lw_hip;
 
-static inline bool lw_hip_checked(lw_fault *fault, const char *call, hipError_t error) {
+static inline bool lw_hip_checked(lw_fault* fault, const char* call, hipError_t error) {
     if (error == hipSuccess) {
         return true;
     }
@@ -30,14 +30,14 @@ static inline bool lw_hip_checked(lw_fault *fault, const char *call, hipError_t 
     return lw_api_failed(fault, call, hipGetErrorName(error), (int)error);
 }
 
-static inline bool lw_hiprtc_checked(lw_fault *fault, const char *call, hiprtcResult result) {
+static inline bool lw_hiprtc_checked(lw_fault* fault, const char* call, hiprtcResult result) {
     return result == HIPRTC_SUCCESS || lw_api_failed(fault, call, hiprtcGetErrorString(result), (int)result);
 }
 
 #define LW_HIP(call, ...) lw_hip_checked(fault, #call, call(__VA_ARGS__))
 #define LW_HIPRTC(call, ...) lw_hiprtc_checked(fault, #call, call(__VA_ARGS__))
 
-static inline bool lw_api_list(lw_fault *fault, lw_device_list *list) {
+static inline bool lw_api_list(lw_fault* fault, lw_device_list* list) {
     int count = 0;
     bool ok = LW_HIP(hipGetDeviceCount, &count);
     for (; ok && list->count < count && list->count < LW_MOST_DEVICES; list->count++) {
@@ -48,7 +48,7 @@ static inline bool lw_api_list(lw_fault *fault, lw_device_list *list) {
     return ok;
 }
 
-static inline bool lw_api_open(lw_fault *fault, int number, lw_device_limits *limits) {
+static inline bool lw_api_open(lw_fault* fault, int number, lw_device_limits* limits) {
     hipDeviceProp_t device;
     if (!LW_HIP(hipGetDeviceProperties, &device, number)) {
         return false;
@@ -67,28 +67,28 @@ static inline bool lw_api_open(lw_fault *fault, int number, lw_device_limits *li
     return true;
 }
 
-static inline bool lw_api_close(lw_fault *fault) {
+static inline bool lw_api_close(lw_fault* fault) {
     (void)fault;
     free(lw_hip.code);
     memset(&lw_hip, 0, sizeof lw_hip);
     return true;
 }
 
-static inline bool lw_api_enter(lw_fault *fault) {
+static inline bool lw_api_enter(lw_fault* fault) {
     return LW_HIP(hipGetDevice, &lw_hip.previous) && LW_HIP(hipSetDevice, lw_hip.device);
 }
 
-static inline bool lw_api_leave(lw_fault *fault) {
+static inline bool lw_api_leave(lw_fault* fault) {
     return LW_HIP(hipSetDevice, lw_hip.previous);
 }
 
-static inline bool lw_hip_compile(lw_fault *fault, hiprtcProgram compiled, const lw_api_program *program) {
-    const char **options = lw_options_after(fault, lw_hip.architecture, program);
+static inline bool lw_hip_compile(lw_fault* fault, hiprtcProgram compiled, const lw_api_program* program) {
+    const char** options = lw_options_after(fault, lw_hip.architecture, program);
     const bool ok = options && LW_HIPRTC(hiprtcCompileProgram, compiled, program->option_count + 1, options);
     free(options);
     size_t size = 0;
     if (!ok && LW_HIPRTC(hiprtcGetProgramLogSize, compiled, &size) && size > 0) {
-        char *log = (char *)lw_room_for(fault, size + 1, 1);
+        char* log = (char*)lw_room_for(fault, size + 1, 1);
         if (log && LW_HIPRTC(hiprtcGetProgramLog, compiled, log)) {
             lw_extend(fault->text, sizeof fault->text, "\n%s", log);
         }
@@ -97,7 +97,7 @@ static inline bool lw_hip_compile(lw_fault *fault, hiprtcProgram compiled, const
     return ok;
 }
 
-static inline bool lw_api_load(lw_fault *fault, const lw_api_program *program) {
+static inline bool lw_api_load(lw_fault* fault, const lw_api_program* program) {
     hiprtcProgram compiled = NULL;
     if (!LW_HIP(hipStreamCreateWithFlags, &lw_hip.stream, hipStreamNonBlocking) ||
         !LW_HIP(hipEventCreate, &lw_hip.marks[0]) || !LW_HIP(hipEventCreate, &lw_hip.marks[1]) ||
@@ -107,13 +107,13 @@ static inline bool lw_api_load(lw_fault *fault, const lw_api_program *program) {
     size_t size = 0;
     bool ok = lw_hip_compile(fault, compiled, program) && LW_HIPRTC(hiprtcGetCodeSize, compiled, &size);
     /* The module may refer to its code for as long as it is loaded. */
-    lw_hip.code = ok ? (char *)lw_room_for(fault, size, 1) : NULL;
+    lw_hip.code = ok ? (char*)lw_room_for(fault, size, 1) : NULL;
     ok = lw_hip.code && LW_HIPRTC(hiprtcGetCode, compiled, lw_hip.code) &&
          LW_HIP(hipModuleLoadData, &lw_hip.module, lw_hip.code);
     return LW_HIPRTC(hiprtcDestroyProgram, &compiled) && ok;
 }
 
-static inline bool lw_api_unload(lw_fault *fault) {
+static inline bool lw_api_unload(lw_fault* fault) {
     bool ok = !lw_hip.module || LW_HIP(hipModuleUnload, lw_hip.module);
     for (int i = 0; i < 2; i++) {
         ok = (!lw_hip.marks[i] || LW_HIP(hipEventDestroy, lw_hip.marks[i])) && ok;
@@ -121,7 +121,7 @@ static inline bool lw_api_unload(lw_fault *fault) {
     return (!lw_hip.stream || LW_HIP(hipStreamDestroy, lw_hip.stream)) && ok;
 }
 
-static inline bool lw_api_find(lw_fault *fault, const char *name, lw_api_function *function, int64_t *most_threads) {
+static inline bool lw_api_find(lw_fault* fault, const char* name, lw_api_function* function, int64_t* most_threads) {
     int threads = 0;
     const bool ok = LW_HIP(hipModuleGetFunction, function, lw_hip.module, name) &&
                     LW_HIP(hipFuncGetAttribute, &threads, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, *function);
@@ -130,29 +130,29 @@ static inline bool lw_api_find(lw_fault *fault, const char *name, lw_api_functio
 }
 
 /* A function goes with its module. */
-static inline bool lw_api_drop(lw_fault *fault, lw_api_function function) {
+static inline bool lw_api_drop(lw_fault* fault, lw_api_function function) {
     (void)fault, (void)function;
     return true;
 }
 
-static inline bool lw_api_allocate(lw_fault *fault, size_t bytes, lw_api_memory *memory) {
+static inline bool lw_api_allocate(lw_fault* fault, size_t bytes, lw_api_memory* memory) {
     return LW_HIP(hipMalloc, memory, bytes);
 }
 
-static inline bool lw_api_free(lw_fault *fault, lw_api_memory memory) {
+static inline bool lw_api_free(lw_fault* fault, lw_api_memory memory) {
     return LW_HIP(hipFree, memory);
 }
 
-static inline bool lw_api_wait(lw_fault *fault) {
+static inline bool lw_api_wait(lw_fault* fault) {
     return LW_HIP(hipStreamSynchronize, lw_hip.stream);
 }
 
-static inline bool lw_hip_mark(lw_fault *fault, int which, const double *ms) {
+static inline bool lw_hip_mark(lw_fault* fault, int which, const double* ms) {
     return !ms || LW_HIP(hipEventRecord, lw_hip.marks[which], lw_hip.stream);
 }
 
 /* Times the command after the first mark. It waits whatever else fails, since the host's memory may be freed next. */
-static inline bool lw_hip_finish(lw_fault *fault, double *ms) {
+static inline bool lw_hip_finish(lw_fault* fault, double* ms) {
     float elapsed = 0;
     const bool is_marked = lw_hip_mark(fault, 1, ms);
     const bool ok = lw_api_wait(fault) && is_marked &&
@@ -163,20 +163,20 @@ static inline bool lw_hip_finish(lw_fault *fault, double *ms) {
     return ok;
 }
 
-static inline bool lw_api_upload(lw_fault *fault, lw_api_memory to, const void *from, size_t bytes, double *ms) {
+static inline bool lw_api_upload(lw_fault* fault, lw_api_memory to, const void* from, size_t bytes, double* ms) {
     return lw_hip_mark(fault, 0, ms) && LW_HIP(hipMemcpyAsync, to, from, bytes, hipMemcpyHostToDevice, lw_hip.stream) &&
            lw_hip_finish(fault, ms);
 }
 
-static inline bool lw_api_download(lw_fault *fault, void *to, lw_api_memory from, size_t bytes, double *ms) {
+static inline bool lw_api_download(lw_fault* fault, void* to, lw_api_memory from, size_t bytes, double* ms) {
     return lw_hip_mark(fault, 0, ms) && LW_HIP(hipMemcpyAsync, to, from, bytes, hipMemcpyDeviceToHost, lw_hip.stream) &&
            lw_hip_finish(fault, ms);
 }
 
-static inline bool lw_api_launch(lw_fault *fault, lw_api_function function, const lw_api_work *work, double *ms) {
+static inline bool lw_api_launch(lw_fault* fault, lw_api_function function, const lw_api_work* work, double* ms) {
     /* ROCm 5 documents only this way of passing arguments. */
     size_t bytes = work->packed_bytes;
-    void *extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, work->packed, HIP_LAUNCH_PARAM_BUFFER_SIZE, &bytes,
+    void* extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, work->packed, HIP_LAUNCH_PARAM_BUFFER_SIZE, &bytes,
                      HIP_LAUNCH_PARAM_END};
     return lw_hip_mark(fault, 0, ms) &&
            LW_HIP(hipModuleLaunchKernel, function, work->blocks[0], work->blocks[1], work->blocks[2], work->threads[0],

@@ -1,16 +1,16 @@
 /* The device's part in the course of a call. */
 
-static inline void lw_begin_device_call(lw_run *run, void **arguments) {
+static inline void lw_begin_device_call(lw_run* run, void** arguments) {
     (void)arguments;
     lw_turn turn;
     lw_begin_turn(&turn, run);
-    run->device = lw_room_for(&turn.fault, 1, sizeof(lw_twin *));
+    run->device = lw_room_for(&turn.fault, 1, sizeof(lw_twin*));
     lw_gpu.running_calls++;
     lw_end_turn(&turn);
 }
 
 /* The outputs are on the host by now, unless the run has failed. */
-static inline void lw_end_device_call(lw_run *run, void **arguments) {
+static inline void lw_end_device_call(lw_run* run, void** arguments) {
     (void)arguments;
     lw_turn turn;
     lw_begin_turn(&turn, run);

@@ -22,8 +22,8 @@ typedef struct lw_parameter {
    for uint32_t, f for float, and w for any of 64 bits. */
 typedef struct lw_status_message {
     int code;
-    const char *pattern;
-    const char *types;
+    const char* pattern;
+    const char* types;
 } lw_status_message;
 
 /* The status block is words that start as zero. The first thread whose check fails puts the number of that check in
@@ -36,20 +36,20 @@ typedef struct lw_status_layout {
     int checks;
     int prints;
     /* The checks, and then the prints. */
-    const lw_status_message *messages;
+    const lw_status_message* messages;
 } lw_status_layout;
 
 typedef struct lw_kernel {
     int number;
-    const char *function;
-    const char *stage;
+    const char* function;
+    const char* stage;
     /* It has no thread loops, so the launch may make one group of several blocks along x. */
     bool is_grouped;
     /* Of the shared arrays that it declares itself. */
     int64_t shared_bytes;
     int parameter_count;
-    const lw_parameter *parameters;
-    const lw_status_layout *reports;
+    const lw_parameter* parameters;
+    const lw_status_layout* reports;
 } lw_kernel;
 
 typedef struct lw_extents {

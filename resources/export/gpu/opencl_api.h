@@ -32,25 +32,48 @@ static struct {
 } lw_cl;
 
 /* OpenCL has no function for this. These are all the errors that the calls below may give. */
-static inline const char *lw_cl_error_name(cl_int error) {
+static inline const char* lw_cl_error_name(cl_int error) {
 #define LW_NAMED(name) {name, #name}
     static const struct {
         cl_int error;
-        const char *name;
+        const char* name;
     } known[] = {
-        LW_NAMED(CL_DEVICE_NOT_FOUND), LW_NAMED(CL_DEVICE_NOT_AVAILABLE), LW_NAMED(CL_COMPILER_NOT_AVAILABLE),
-        LW_NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE), LW_NAMED(CL_OUT_OF_RESOURCES), LW_NAMED(CL_OUT_OF_HOST_MEMORY),
-        LW_NAMED(CL_PROFILING_INFO_NOT_AVAILABLE), LW_NAMED(CL_BUILD_PROGRAM_FAILURE),
-        LW_NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST), LW_NAMED(CL_INVALID_VALUE),
-        LW_NAMED(CL_INVALID_DEVICE_TYPE), LW_NAMED(CL_INVALID_PLATFORM), LW_NAMED(CL_INVALID_DEVICE),
-        LW_NAMED(CL_INVALID_CONTEXT), LW_NAMED(CL_INVALID_QUEUE_PROPERTIES), LW_NAMED(CL_INVALID_COMMAND_QUEUE),
-        LW_NAMED(CL_INVALID_MEM_OBJECT), LW_NAMED(CL_INVALID_BINARY), LW_NAMED(CL_INVALID_BUILD_OPTIONS),
-        LW_NAMED(CL_INVALID_PROGRAM), LW_NAMED(CL_INVALID_PROGRAM_EXECUTABLE), LW_NAMED(CL_INVALID_KERNEL_NAME),
-        LW_NAMED(CL_INVALID_KERNEL_DEFINITION), LW_NAMED(CL_INVALID_KERNEL), LW_NAMED(CL_INVALID_ARG_INDEX),
-        LW_NAMED(CL_INVALID_ARG_VALUE), LW_NAMED(CL_INVALID_ARG_SIZE), LW_NAMED(CL_INVALID_KERNEL_ARGS),
-        LW_NAMED(CL_INVALID_WORK_DIMENSION), LW_NAMED(CL_INVALID_WORK_GROUP_SIZE), LW_NAMED(CL_INVALID_WORK_ITEM_SIZE),
-        LW_NAMED(CL_INVALID_EVENT), LW_NAMED(CL_INVALID_OPERATION), LW_NAMED(CL_INVALID_BUFFER_SIZE),
-        LW_NAMED(CL_INVALID_GLOBAL_WORK_SIZE), LW_NAMED(CL_INVALID_PROPERTY),
+        LW_NAMED(CL_DEVICE_NOT_FOUND),
+        LW_NAMED(CL_DEVICE_NOT_AVAILABLE),
+        LW_NAMED(CL_COMPILER_NOT_AVAILABLE),
+        LW_NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+        LW_NAMED(CL_OUT_OF_RESOURCES),
+        LW_NAMED(CL_OUT_OF_HOST_MEMORY),
+        LW_NAMED(CL_PROFILING_INFO_NOT_AVAILABLE),
+        LW_NAMED(CL_BUILD_PROGRAM_FAILURE),
+        LW_NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+        LW_NAMED(CL_INVALID_VALUE),
+        LW_NAMED(CL_INVALID_DEVICE_TYPE),
+        LW_NAMED(CL_INVALID_PLATFORM),
+        LW_NAMED(CL_INVALID_DEVICE),
+        LW_NAMED(CL_INVALID_CONTEXT),
+        LW_NAMED(CL_INVALID_QUEUE_PROPERTIES),
+        LW_NAMED(CL_INVALID_COMMAND_QUEUE),
+        LW_NAMED(CL_INVALID_MEM_OBJECT),
+        LW_NAMED(CL_INVALID_BINARY),
+        LW_NAMED(CL_INVALID_BUILD_OPTIONS),
+        LW_NAMED(CL_INVALID_PROGRAM),
+        LW_NAMED(CL_INVALID_PROGRAM_EXECUTABLE),
+        LW_NAMED(CL_INVALID_KERNEL_NAME),
+        LW_NAMED(CL_INVALID_KERNEL_DEFINITION),
+        LW_NAMED(CL_INVALID_KERNEL),
+        LW_NAMED(CL_INVALID_ARG_INDEX),
+        LW_NAMED(CL_INVALID_ARG_VALUE),
+        LW_NAMED(CL_INVALID_ARG_SIZE),
+        LW_NAMED(CL_INVALID_KERNEL_ARGS),
+        LW_NAMED(CL_INVALID_WORK_DIMENSION),
+        LW_NAMED(CL_INVALID_WORK_GROUP_SIZE),
+        LW_NAMED(CL_INVALID_WORK_ITEM_SIZE),
+        LW_NAMED(CL_INVALID_EVENT),
+        LW_NAMED(CL_INVALID_OPERATION),
+        LW_NAMED(CL_INVALID_BUFFER_SIZE),
+        LW_NAMED(CL_INVALID_GLOBAL_WORK_SIZE),
+        LW_NAMED(CL_INVALID_PROPERTY),
     };
 #undef LW_NAMED
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
@@ -61,7 +84,7 @@ static inline const char *lw_cl_error_name(cl_int error) {
     return NULL;
 }
 
-static inline bool lw_cl_checked(lw_fault *fault, const char *call, cl_int error) {
+static inline bool lw_cl_checked(lw_fault* fault, const char* call, cl_int error) {
     if (error == CL_SUCCESS) {
         return true;
     }
@@ -75,7 +98,7 @@ static inline bool lw_cl_checked(lw_fault *fault, const char *call, cl_int error
 #define LW_CL_MAKE(object, call, ...) ((object) = call(__VA_ARGS__, &error), lw_cl_checked(fault, #call, error))
 #define LW_CL_ASK(device, what, answer) LW_CL(clGetDeviceInfo, device, what, sizeof(answer), &(answer), NULL)
 
-static inline bool lw_cl_add_devices(lw_fault *fault, cl_platform_id platform, lw_device_list *list, bool *has_gpu) {
+static inline bool lw_cl_add_devices(lw_fault* fault, cl_platform_id platform, lw_device_list* list, bool* has_gpu) {
     cl_uint count = 0;
     const cl_int found = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, (cl_uint)(LW_MOST_DEVICES - list->count),
                                         lw_cl_devices + list->count, &count);
@@ -97,7 +120,7 @@ static inline bool lw_cl_add_devices(lw_fault *fault, cl_platform_id platform, l
     return true;
 }
 
-static inline bool lw_api_list(lw_fault *fault, lw_device_list *list) {
+static inline bool lw_api_list(lw_fault* fault, lw_device_list* list) {
     cl_platform_id platforms[LW_MOST_DEVICES];
     cl_uint count = 0;
     const cl_int found = clGetPlatformIDs(LW_MOST_DEVICES, platforms, &count);
@@ -111,7 +134,7 @@ static inline bool lw_api_list(lw_fault *fault, lw_device_list *list) {
     return ok;
 }
 
-static inline bool lw_api_open(lw_fault *fault, int number, lw_device_limits *limits) {
+static inline bool lw_api_open(lw_fault* fault, int number, lw_device_limits* limits) {
     const cl_context_properties platform[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)lw_cl_platforms[number], 0};
     size_t threads = 0, along[16] = {0}, argument_bytes = 0;
     cl_ulong shared_bytes = 0, buffer_bytes = 0;
@@ -137,29 +160,29 @@ static inline bool lw_api_open(lw_fault *fault, int number, lw_device_limits *li
     return ok;
 }
 
-static inline bool lw_api_close(lw_fault *fault) {
+static inline bool lw_api_close(lw_fault* fault) {
     const bool ok = !lw_cl.context || LW_CL(clReleaseContext, lw_cl.context);
     memset(&lw_cl, 0, sizeof lw_cl);
     return ok;
 }
 
 /* No thread has a current device. */
-static inline bool lw_api_enter(lw_fault *fault) {
+static inline bool lw_api_enter(lw_fault* fault) {
     (void)fault;
     return true;
 }
 
-static inline bool lw_api_leave(lw_fault *fault) {
+static inline bool lw_api_leave(lw_fault* fault) {
     (void)fault;
     return true;
 }
 
-static inline void lw_cl_add_log(lw_fault *fault) {
+static inline void lw_cl_add_log(lw_fault* fault) {
     size_t size = 0;
     if (!LW_CL(clGetProgramBuildInfo, lw_cl.program, lw_cl.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size)) {
         return;
     }
-    char *log = (char *)lw_room_for(fault, size + 1, 1);
+    char* log = (char*)lw_room_for(fault, size + 1, 1);
     if (log && LW_CL(clGetProgramBuildInfo, lw_cl.program, lw_cl.device, CL_PROGRAM_BUILD_LOG, size, log, NULL)) {
         lw_extend(fault->text, sizeof fault->text, "\n%s", log);
     }
@@ -167,14 +190,14 @@ static inline void lw_cl_add_log(lw_fault *fault) {
 }
 
 /* Division and square roots round as on the host, if the device can do that. */
-static inline bool lw_cl_build(lw_fault *fault, const lw_api_program *program) {
+static inline bool lw_cl_build(lw_fault* fault, const lw_api_program* program) {
     cl_device_fp_config floats = 0;
     size_t room = 128;
     for (int i = 0; i < program->option_count; i++) {
         room += strlen(program->options[i]) + 1;
     }
-    char *options =
-        LW_CL_ASK(lw_cl.device, CL_DEVICE_SINGLE_FP_CONFIG, floats) ? (char *)lw_room_for(fault, room, 1) : NULL;
+    char* options =
+        LW_CL_ASK(lw_cl.device, CL_DEVICE_SINGLE_FP_CONFIG, floats) ? (char*)lw_room_for(fault, room, 1) : NULL;
     if (!options) {
         return false;
     }
@@ -192,20 +215,20 @@ static inline bool lw_cl_build(lw_fault *fault, const lw_api_program *program) {
     return ok;
 }
 
-static inline bool lw_api_load(lw_fault *fault, const lw_api_program *program) {
-    const char *text = program->text;
+static inline bool lw_api_load(lw_fault* fault, const lw_api_program* program) {
+    const char* text = program->text;
     cl_int error = CL_SUCCESS;
     return LW_CL_MAKE(lw_cl.queue, clCreateCommandQueue, lw_cl.context, lw_cl.device, CL_QUEUE_PROFILING_ENABLE) &&
            LW_CL_MAKE(lw_cl.program, clCreateProgramWithSource, lw_cl.context, 1, &text, NULL) &&
            lw_cl_build(fault, program);
 }
 
-static inline bool lw_api_unload(lw_fault *fault) {
+static inline bool lw_api_unload(lw_fault* fault) {
     const bool ok = !lw_cl.program || LW_CL(clReleaseProgram, lw_cl.program);
     return (!lw_cl.queue || LW_CL(clReleaseCommandQueue, lw_cl.queue)) && ok;
 }
 
-static inline bool lw_api_find(lw_fault *fault, const char *name, lw_api_function *function, int64_t *most_threads) {
+static inline bool lw_api_find(lw_fault* fault, const char* name, lw_api_function* function, int64_t* most_threads) {
     size_t threads = 0;
     cl_int error = CL_SUCCESS;
     const bool ok = LW_CL_MAKE(*function, clCreateKernel, lw_cl.program, name) &&
@@ -215,25 +238,25 @@ static inline bool lw_api_find(lw_fault *fault, const char *name, lw_api_functio
     return ok;
 }
 
-static inline bool lw_api_drop(lw_fault *fault, lw_api_function function) {
+static inline bool lw_api_drop(lw_fault* fault, lw_api_function function) {
     return LW_CL(clReleaseKernel, function);
 }
 
-static inline bool lw_api_allocate(lw_fault *fault, size_t bytes, lw_api_memory *memory) {
+static inline bool lw_api_allocate(lw_fault* fault, size_t bytes, lw_api_memory* memory) {
     cl_int error = CL_SUCCESS;
     return LW_CL_MAKE(*memory, clCreateBuffer, lw_cl.context, CL_MEM_READ_WRITE, bytes, NULL);
 }
 
-static inline bool lw_api_free(lw_fault *fault, lw_api_memory memory) {
+static inline bool lw_api_free(lw_fault* fault, lw_api_memory memory) {
     return LW_CL(clReleaseMemObject, memory);
 }
 
-static inline bool lw_api_wait(lw_fault *fault) {
+static inline bool lw_api_wait(lw_fault* fault) {
     return LW_CL(clFinish, lw_cl.queue);
 }
 
 /* Takes the event, which there is only if the command is timed. */
-static inline bool lw_cl_time(lw_fault *fault, cl_event event, double *ms) {
+static inline bool lw_cl_time(lw_fault* fault, cl_event event, double* ms) {
     if (!ms) {
         return true;
     }
@@ -245,19 +268,19 @@ static inline bool lw_cl_time(lw_fault *fault, cl_event event, double *ms) {
     return LW_CL(clReleaseEvent, event) && ok;
 }
 
-static inline bool lw_api_upload(lw_fault *fault, lw_api_memory to, const void *from, size_t bytes, double *ms) {
+static inline bool lw_api_upload(lw_fault* fault, lw_api_memory to, const void* from, size_t bytes, double* ms) {
     cl_event event = NULL;
     return LW_CL(clEnqueueWriteBuffer, lw_cl.queue, to, CL_TRUE, 0, bytes, from, 0, NULL, ms ? &event : NULL) &&
            lw_cl_time(fault, event, ms);
 }
 
-static inline bool lw_api_download(lw_fault *fault, void *to, lw_api_memory from, size_t bytes, double *ms) {
+static inline bool lw_api_download(lw_fault* fault, void* to, lw_api_memory from, size_t bytes, double* ms) {
     cl_event event = NULL;
     return LW_CL(clEnqueueReadBuffer, lw_cl.queue, from, CL_TRUE, 0, bytes, to, 0, NULL, ms ? &event : NULL) &&
            lw_cl_time(fault, event, ms);
 }
 
-static inline bool lw_api_launch(lw_fault *fault, lw_api_function function, const lw_api_work *work, double *ms) {
+static inline bool lw_api_launch(lw_fault* fault, lw_api_function function, const lw_api_work* work, double* ms) {
     for (int i = 0; i < work->count; i++) {
         if (!LW_CL(clSetKernelArg, function, (cl_uint)i, work->sizes[i], work->is_shared[i] ? NULL : work->values[i])) {
             return false;

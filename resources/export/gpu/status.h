@@ -1,6 +1,6 @@
 /* What a kernel with checks or prints tells the host. The host waits for such a kernel. */
 
-static inline int64_t lw_word_from_kernel(char type, const uint32_t *halves) {
+static inline int64_t lw_word_from_kernel(char type, const uint32_t* halves) {
     float single;
     memcpy(&single, halves, sizeof single);
     switch (type) {
@@ -15,9 +15,9 @@ static inline int64_t lw_word_from_kernel(char type, const uint32_t *halves) {
     }
 }
 
-static inline void lw_pass_on(lw_turn *turn, const lw_status_message *message, const uint32_t *values) {
+static inline void lw_pass_on(lw_turn* turn, const lw_status_message* message, const uint32_t* values) {
     const size_t count = strlen(message->types);
-    int64_t *words = (int64_t *)lw_room_for(&turn->fault, count, sizeof *words);
+    int64_t* words = (int64_t*)lw_room_for(&turn->fault, count, sizeof *words);
     if (!words) {
         return;
     }
@@ -33,14 +33,14 @@ static inline void lw_pass_on(lw_turn *turn, const lw_status_message *message, c
 }
 
 /* A kernel that was edited may have left anything there. */
-static inline void lw_read_status(lw_turn *turn, const lw_kernel *kernel, const uint32_t *status) {
-    const lw_status_layout *reports = kernel->reports;
+static inline void lw_read_status(lw_turn* turn, const lw_kernel* kernel, const uint32_t* status) {
+    const lw_status_layout* reports = kernel->reports;
     bool is_sound = status[0] <= (uint32_t)reports->checks;
     if (reports->prints > 0) {
         const int64_t wanted = status[reports->print_word];
         const int64_t room = (reports->words - reports->print_word - 1) / reports->words_per_print;
         for (int64_t i = 0; is_sound && i < wanted && i < room; i++) {
-            const uint32_t *line = status + reports->print_word + 1 + i * reports->words_per_print;
+            const uint32_t* line = status + reports->print_word + 1 + i * reports->words_per_print;
             is_sound = line[0] < (uint32_t)reports->prints;
             if (is_sound) {
                 lw_pass_on(turn, &reports->messages[(uint32_t)reports->checks + line[0]], line + 1);

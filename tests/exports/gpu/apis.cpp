@@ -19,7 +19,7 @@ std::string headers_of(const Api& api) {
 /// The object file of a part of the mock, which is compiled once for all the tests in a process.
 std::string mock_object(const Api& api, const std::string& part, const std::string& flags = "") {
     static const Scratch objects;
-    const std::string path = objects.path(part + flags + ".o");
+    std::string path = objects.path(part + flags + ".o");
     if (!std::filesystem::exists(path)) {
         must_run(objects, fmt::format("c++ -std=c++20 -c {} {} {} -o {}", headers_of(api), flags,
                                       mock_file(part + ".cc"), path));
@@ -71,6 +71,10 @@ std::string Api::compile_kernels(const std::string& file) const {
 const std::vector<Api>& gpu_apis() {
     static const std::vector<Api> apis = {{"cuda", "cu"}, {"hip", "hip"}, {"opencl", "cl"}};
     return apis;
+}
+
+std::vector<Api> spread_of_apis() {
+    return std::getenv("LOOPWRIGHT_ALL_CASES") ? gpu_apis() : std::vector{gpu_apis().back()};
 }
 
 void PrintTo(const Api& api, std::ostream* out) {

@@ -4,8 +4,8 @@
 
 namespace lw {
 
-/// A GPU format, and how the tests build its exports. OpenCL's run on the machine's driver. Those of CUDA and HIP run on
-/// the mock in `mock/`, which executes their kernels on the processor once the real compiler has accepted them.
+/// A GPU format, and how the tests build its exports. OpenCL's run on the machine's driver. Those of CUDA and HIP run
+/// on the mock in `mock/`, which executes their kernels on the processor once the real compiler has accepted them.
 struct Api {
     std::string format;
     std::string extension;
@@ -17,6 +17,8 @@ struct Api {
 };
 
 const std::vector<Api>& gpu_apis();
+/// OpenCL, or all if `LOOPWRIGHT_ALL_CASES` is set.
+std::vector<Api> spread_of_apis();
 void PrintTo(const Api& api, std::ostream* out);
 
 std::string mock_file(const std::string& name);

@@ -36,7 +36,7 @@ TEST_P(OpenClCase, GivesItsResult) {
 
 INSTANTIATE_TEST_SUITE_P(, CudaCase, testing::ValuesIn(spread_of(gpu_pipelines(), 100, 7)), case_name);
 INSTANTIATE_TEST_SUITE_P(, HipCase, testing::ValuesIn(spread_of(gpu_pipelines(), 100, 35)), case_name);
-INSTANTIATE_TEST_SUITE_P(, OpenClCase, testing::ValuesIn(spread_of(gpu_pipelines(), 11)), case_name);
+INSTANTIATE_TEST_SUITE_P(, OpenClCase, testing::ValuesIn(spread_of(gpu_pipelines(), 16)), case_name);
 
 } // namespace
 } // namespace lw

@@ -69,10 +69,11 @@ TEST_P(GpuKernelText, IsDumpedLoadedAndBuiltWithOptions) {
     EXPECT_EQ(read_file(scratch.path("out.npy")) == generated, api().is_mocked());
     EXPECT_THAT(run("--dump-kernels edited/kernels").err, HasSubstr("holds other kernels"));
     EXPECT_THAT(run("--load-kernels nowhere").err, HasSubstr("cannot read 'nowhere/probe."));
-    EXPECT_THAT(run_shell(scratch, "HL_GPU_DEVICE=17 ./program --extents 4").err, HasSubstr("device '17'; the devices"));
+    EXPECT_THAT(run_shell(scratch, "HL_GPU_DEVICE=17 ./program --extents 4").err,
+                HasSubstr("device '17'; the devices"));
 }
 
-INSTANTIATE_TEST_SUITE_P(, GpuKernelText, testing::ValuesIn(gpu_apis()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, GpuKernelText, testing::ValuesIn(spread_of_apis()), testing::PrintToStringParamName());
 
 TEST(GpuExport, WarnsIfNoKernelIsLaunched) {
     const Scratch scratch;
@@ -101,7 +102,8 @@ TEST(GpuExport, StrictFloatsAreNotFused) {
             if (api.is_installed()) {
                 ASSERT_EQ(export_for(scratch, api, source, {"--target", target}).status, 0);
                 const std::string command = api.compile_kernels("out/probe." + api.extension) + " -o code";
-                must_run(scratch, api.format == "hip" ? replaced(command, " -c ", " -S ") : replaced(command, "-cubin", "-ptx"));
+                must_run(scratch,
+                         api.format == "hip" ? replaced(command, " -c ", " -S ") : replaced(command, "-cubin", "-ptx"));
                 const std::string code = read_file(scratch.path("code"));
                 const bool is_fused = code.find(api.format == "hip" ? "v_fma" : "fma.rn") != std::string::npos;
                 EXPECT_EQ(is_fused, target == "host") << api.format;

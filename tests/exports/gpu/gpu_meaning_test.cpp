@@ -193,7 +193,7 @@ for (int i = 1; i <= 2; i++) stages[stages.size() - i].gpu_blocks(x);
     expect_same_as_on_cpu(algorithm, schedule, "8", {"out"});
 }
 
-INSTANTIATE_TEST_SUITE_P(, GpuMeaning, testing::ValuesIn(gpu_apis()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, GpuMeaning, testing::ValuesIn(spread_of_apis()), testing::PrintToStringParamName());
 
 } // namespace
 } // namespace lw

@@ -37,9 +37,10 @@ bool is_c_keyword(std::string_view word) {
 }
 
 bool is_reserved_in_c(std::string_view word) {
-    static const std::set<std::string_view> macros = set_of_words(
-        "E2BIG I cdecl complex errno far i386 imaginary interface linux math_errhandling mips near noreturn pascal pixel "
-        "sched_priority small sparc stderr stdin stdout sun unix vector");
+    static const std::set<std::string_view> macros =
+        set_of_words("E2BIG I cdecl complex errno far i386 imaginary interface linux math_errhandling mips near "
+                     "noreturn pascal pixel "
+                     "sched_priority small sparc stderr stdin stdout sun unix vector");
     const bool looks_like_macro = word.size() > 1 && is_capital(word[0]) && (is_capital(word[1]) || word[1] == '_');
     const auto begins_it = [&](std::string_view prefix) { return word.starts_with(prefix); };
     constexpr std::string_view prefixes[] = {"lw_", "halide_", "si_", "sa_", "sigev_", "st_"};

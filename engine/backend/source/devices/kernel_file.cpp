@@ -154,7 +154,8 @@ private:
         printer_.line(0, function.code.kernel, head).kind = Listing::Kind::Loop;
         for (Declaration& declaration : declarations_) {
             const std::string end = &declaration == &declarations_.back() ? ") {" : ",";
-            Listing::Line& line = printer_.line(2, declaration.stmt, declaration.type + "$0" + end, {declaration.symbol});
+            Listing::Line& line =
+                printer_.line(2, declaration.stmt, declaration.type + "$0" + end, {declaration.symbol});
             if (const std::string remark = remark_on(declaration.parameter.value);
                 remark != kernel_.draft()[declaration.symbol].name) {
                 line.remark = remark;

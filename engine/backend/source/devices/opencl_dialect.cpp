@@ -75,7 +75,8 @@ private:
         if (!swaps && !word.starts_with(prefix)) {
             return std::string(word);
         }
-        return fmt::format("{}{}", operand.bits == 64 ? "atom_" : prefix, swaps ? "cmpxchg" : word.substr(prefix.size()));
+        return fmt::format("{}{}", operand.bits == 64 ? "atom_" : prefix,
+                           swaps ? "cmpxchg" : word.substr(prefix.size()));
     }
 };
 

@@ -80,7 +80,8 @@ std::string status_table(const Ir& ir, const source::KernelFunction& function) {
 
 std::string tables_of(const Ir& ir, const source::KernelFunction& function, size_t number) {
     const bool has_parameters = !function.parameters.empty();
-    const bool has_status = std::ranges::count(function.parameters, KernelParameter::Kind::Status, &KernelParameter::kind);
+    const bool has_status =
+        std::ranges::count(function.parameters, KernelParameter::Kind::Status, &KernelParameter::kind);
     return fmt::format("{}{}static const lw_kernel {} = {{\n    {}, \"{}\", {}, {}, {}, {}, {}, {}}};\n\n",
                        has_parameters ? parameter_table(function) : "", has_status ? status_table(ir, function) : "",
                        table_of(function), number, function.name, source::c_string(function.stage), function.is_grouped,

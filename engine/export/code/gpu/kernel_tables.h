@@ -16,7 +16,8 @@ struct KernelSource {
     int default_group_size = 1;
 };
 
-/// The C that tells the runtime of the kernels, as `resources/export/gpu/kernels.h` wants it, and that holds their text.
+/// The C that tells the runtime of the kernels, as `resources/export/gpu/kernels.h` wants it, and that holds their
+/// text.
 std::string kernel_tables(const Ir& ir, std::span<const source::KernelFunction> functions, const KernelSource& source);
 
 } // namespace lw

@@ -200,8 +200,9 @@ int main(int count, char** words) {
     halide_set_error_handler([](void* /*context*/, const char* text) { message = text; });
     halide_set_custom_print([](void* /*context*/, const char* text) { printed += text; });
     const std::map<std::string, void (*)()> parts = {
-        {"layouts", layouts}, {"reuse", reuse},   {"callers", callers},           {"reports", reports},
-        {"profile", profile}, {"limits", limits}, {"mock_devices", mock_devices}, {"failures", failures}, {"full_memory", full_memory},
+        {"layouts", layouts},           {"reuse", reuse},       {"callers", callers},
+        {"reports", reports},           {"profile", profile},   {"limits", limits},
+        {"mock_devices", mock_devices}, {"failures", failures}, {"full_memory", full_memory},
     };
     for (int i = 1; i < count; ++i) {
         parts.at(words[i])();

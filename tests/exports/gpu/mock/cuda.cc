@@ -90,18 +90,20 @@ CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device) {
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
     MAY_FAIL(cuDeviceGetAttribute);
     on_device(device);
-    *value = std::map<CUdevice_attribute, int>{
-        {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, mock::most_threads},
-        {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, mock::most_threads_along[0]},
-        {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, mock::most_threads_along[1]},
-        {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, mock::most_threads_along[2]},
-        {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, mock::most_blocks_along[0]},
-        {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, mock::most_blocks_along[1]},
-        {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, mock::most_blocks_along[2]},
-        {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, mock::most_shared_bytes},
-        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device == 100 ? 8 : 99},
-        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 0},
-    }.at(attribute);
+    *value =
+        std::map<CUdevice_attribute, int>{
+            {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, mock::most_threads},
+            {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, mock::most_threads_along[0]},
+            {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, mock::most_threads_along[1]},
+            {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, mock::most_threads_along[2]},
+            {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, mock::most_blocks_along[0]},
+            {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, mock::most_blocks_along[1]},
+            {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, mock::most_blocks_along[2]},
+            {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, mock::most_shared_bytes},
+            {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device == 100 ? 8 : 99},
+            {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 0},
+        }
+            .at(attribute);
     return CUDA_SUCCESS;
 }
 

@@ -1,5 +1,5 @@
-// The exported kernels as C++. KERNEL_FILE names their file, and KERNELS is `KERNEL(name)` for each of them. The threads
-// of a block take turns between barriers.
+// The exported kernels as C++. KERNEL_FILE names their file, and KERNELS is `KERNEL(name)` for each of them. The
+// threads of a block take turns between barriers.
 
 #include "device.hh"
 
