@@ -23,6 +23,7 @@ int pthread_join(void* thread, void** result);
 int sched_yield(void);
 intptr_t sysconf(int question);
 int clock_gettime(int clock, void* time);
+int timespec_get(void* time, int base);
 int posix_memalign(void** address, size_t alignment, size_t bytes);
 int printf(const char* format, ...);
 int fflush(void* file);
@@ -131,21 +132,31 @@ static int lw_os_processors(void) {
     return (int)sysconf(processors_online);
 }
 
+/* The C libraries of WebAssembly do not agree on how a clock is named. */
+static void lw_read_clock(void* time) {
+    const int utc = 1;
+    const int monotonic = lw_system == LW_APPLE ? 6 : 1;
+    if (lw_system == LW_WASM) {
+        timespec_get(time, utc);
+    } else {
+        clock_gettime(monotonic, time);
+    }
+}
+
 static int64_t lw_system_nanoseconds(void) {
     if (lw_system == LW_BARE) {
         return 0;
     }
-    const int monotonic = lw_system == LW_APPLE ? 6 : 1;
     if (lw_has_wide_seconds) {
         struct {
             int64_t seconds;
             intptr_t nanoseconds;
         } wide;
-        clock_gettime(monotonic, &wide);
+        lw_read_clock(&wide);
         return wide.seconds * 1000000000 + wide.nanoseconds;
     }
     int32_t narrow[2];
-    clock_gettime(monotonic, narrow);
+    lw_read_clock(narrow);
     return (int64_t)narrow[0] * 1000000000 + narrow[1];
 }
 
@@ -161,5 +172,5 @@ static void lw_system_free(void* address) {
 static void lw_system_print(const char* text) {
     printf("%s", text);
     /* The C libraries of bare machines, and of older Android, have no symbol for it. */
-    fflush(lw_system == LW_APPLE ? __stdoutp : lw_system == LW_OTHER ? stdout : NULL);
+    fflush(lw_system == LW_APPLE ? __stdoutp : lw_system == LW_ANDROID || lw_system == LW_BARE ? NULL : stdout);
 }

@@ -97,6 +97,29 @@ TEST(ObjectCallers, PassScalarsOfEveryType) {
     must_run(scratch, "./caller");
 }
 
+TEST(ObjectCallers, MixNamespacesRuntimesAndExportedC) {
+    const Scratch scratch;
+    scratch.write("brighten.cpp", brighten);
+    const std::string command = LOOPWRIGHT_PROGRAM " export brighten.cpp --output . ";
+    must_run(scratch, command + "--to object --name a::b::f --target 'host-no_runtime -workspace-byte-alignment=1024'");
+    must_run(scratch, command + "--to object --name second");
+    must_run(scratch, command + "--to c --name third && cc -c third.c");
+    EXPECT_THAT(must_run(scratch, "nm a_b_f.a"), HasSubstr("U halide_malloc"));
+    build_caller(scratch,
+                 std::string("#include \"f.h\"\n#include \"second.h\"\n#include \"third.h\"\n") + caller_support + R"(
+        int main() {
+            Image<uint8_t> input(65, 32);
+            Image<uint16_t> output(64, 32);
+            input(64, 31) = 1;
+            halide_set_num_threads(3);
+            CHECK(a::b::f(input, 3, output) == 0 && output(63, 31) == 3);
+            CHECK(second(input, 4, output) == 0 && output(63, 31) == 4);
+            CHECK(third(input, 5, output) == 0 && output(63, 31) == 5);
+        })",
+                 "third.o");
+    must_run(scratch, "./caller");
+}
+
 TEST(ObjectCallers, NeedNoChangeIfWrittenForHalide) {
     const std::optional<std::string> headers = halide_headers();
     if (!headers) {

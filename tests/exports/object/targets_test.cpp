@@ -43,9 +43,12 @@ std::string systems_own(const System& system) {
     if (system.format.starts_with("COFF")) {
         return names + "|getenv|atoi|fputs|_aligned_(malloc|free)|_fltused|_chkstk|_all(div|mul|rem)|_aull(div|rem)";
     }
-    names += "|posix_memalign|snprintf|printf|stdout";
-    return is_serial(system) ? names + (system.format == "WASM" ? "|clock_gettime" : "")
-                             : names + "|getenv|atoi|clock_gettime|pthread_.*|sched_yield|sysconf";
+    names += "|posix_memalign|snprintf|printf";
+    if (system.target.ends_with("noos")) {
+        return names;
+    }
+    names += "|stdout|clock_gettime|timespec_get";
+    return is_serial(system) ? names : names + "|getenv|atoi|pthread_.*|sched_yield|sysconf";
 }
 
 using ObjectFor = testing::TestWithParam<System>;

@@ -32,7 +32,8 @@ LineTables::LineTables(llvm::Module& module, const LibraryRequest& request)
 void LineTables::relocate(llvm::Function& function, const machine::Instance& instance) {
     const Ir& ir = *pipeline_.ir;
     const Site& site = ir[instance.stmt].site;
-    const Span start = ir.span(site.origin);
+    // The root stands for the whole pipeline, and so for its output.
+    const Span start = ir.span(site.origin ? site.origin : pipeline_.funcs[pipeline_.outputs.front().func].origin);
     llvm::DISubprogram* own = subprogram(function.getName(), start);
     llvm::DILocation* head = location(start, own, nullptr);
     std::vector<llvm::DILocation*> by_line{location({}, own, nullptr)};

@@ -21,12 +21,20 @@ std::string_view runtime_variant(const llvm::Triple& triple, const llvm::DataLay
     return is_wide ? "posix64" : layout.getABIIntegerTypeAlignment(64) == 8 ? "posix32" : "posix32_packed";
 }
 
-/// Those of resources/export/object/facts.h.
+/// As in resources/export/object/facts.h.
+enum class SystemKind : uint8_t { Other, Apple, Android, Wasm, Bare };
+
+SystemKind system_kind(const llvm::Triple& triple) {
+    return triple.isOSDarwin()    ? SystemKind::Apple
+           : triple.isAndroid()   ? SystemKind::Android
+           : triple.isWasm()      ? SystemKind::Wasm
+           : triple.isOSUnknown() ? SystemKind::Bare
+                                  : SystemKind::Other;
+}
+
 void define_facts(Globals& globals, const Target& target, const llvm::Triple& triple) {
-    enum System : uint8_t { Other, Apple, Android, Bare };
-    const bool is_bare = triple.getOS() == llvm::Triple::UnknownOS && !triple.isWasm();
     const auto define = [&](const char* name, int64_t value) { globals.define(name, globals.integer(32, value)); };
-    define("lw_system", triple.isOSDarwin() ? Apple : triple.isAndroid() ? Android : is_bare ? Bare : Other);
+    define("lw_system", static_cast<int>(system_kind(triple)));
     define("lw_has_threads", has_threads(target) ? 1 : 0);
     define("lw_has_wide_seconds", triple.isArch64Bit() || triple.isRISCV() || triple.isWasm() ? 1 : 0);
     define("lw_storage_alignment", target.number("workspace-byte-alignment"));
