@@ -3,6 +3,7 @@
 #include "engine/base/cancel.h"
 #include "engine/export/code/build_file.h"
 #include "engine/export/code/driver/driver.h"
+#include "engine/export/code/gpu/gpu_export.h"
 #include "engine/export/code/library/header.h"
 #include "engine/export/code/library/identifiers.h"
 #include "engine/export/code/library/source_library.h"
@@ -99,6 +100,7 @@ void add_library(const Subject& subject, Package& package, const std::stop_token
     case CodeFormat::Cuda:
     case CodeFormat::Hip:
     case CodeFormat::OpenCl:
+        add_gpu_library(subject, package);
         break;
 
     case CodeFormat::Spirv:
@@ -134,7 +136,7 @@ ExportedCode export_code(const CodeRequest& request, const std::stop_token& stop
     for (const Diagnostic& diagnostic : of_target.all()) {
         program->front.diagnostics.add(diagnostic);
     }
-    if (!program->front.pipeline || !lower_program(*program, stop)) {
+    if (!program->front.pipeline || !lower_for_export(*program, request.format, stop)) {
         return {program};
     }
     document.files = recipe.files;
@@ -147,7 +149,7 @@ ExportedCode export_code(const CodeRequest& request, const std::stop_token& stop
     name_subject(subject, request.name);
     settle_uses(pipeline, *program->lowered, subject.parameters);
     subject.query = make_bounds_query(pipeline, *program->lowered, subject.parameters);
-    return {program, files_of(subject, stop)};
+    return {program, files_of(subject, stop), subject.name};
 }
 
 } // namespace lw
