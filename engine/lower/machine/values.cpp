@@ -524,7 +524,14 @@ const Layout& Values::layout(BufferId buffer) {
     if (const auto found = layouts_.find(buffer); found != layouts_.end()) {
         return found->second;
     }
-    if (const auto found = given_layouts_.find(buffer); found != given_layouts_.end()) {
+    // In a compiled root, it may have been worked out in a branch that has ended.
+    const auto in_scope = [&](const Sum::Term& term) { return builder_.in_scope(term.value); };
+    const auto still_holds = [&](const Layout::Dimension& dimension) {
+        return std::ranges::all_of(dimension.min.terms, in_scope) &&
+               std::ranges::all_of(dimension.stride.terms, in_scope);
+    };
+    if (const auto found = given_layouts_.find(buffer);
+        found != given_layouts_.end() && std::ranges::all_of(found->second.dimensions, still_holds)) {
         return found->second;
     }
     const BufferInfo& info = ir_.buffers[buffer];

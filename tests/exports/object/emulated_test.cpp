@@ -30,16 +30,16 @@ protected:
         }
     }
 
-    Machine machine_{GetParam().target, fmt::format("clang-19 --target={} -static -fuse-ld=lld", GetParam().triple),
-                     fmt::format("timeout 100 {} -cpu {}", GetParam().qemu, GetParam().processor)};
+    std::string compiler_ = fmt::format("clang-19 --target={} -static -fuse-ld=lld", GetParam().triple);
+    std::string runner_ = fmt::format("timeout 100 {} -cpu {}", GetParam().qemu, GetParam().processor);
 };
 
 TEST_P(ObjectUnderQemu, UsesEveryService) {
     const Scratch scratch;
-    export_library(scratch, "everything", everything(true), machine_.target);
+    export_library(scratch, "everything", everything(true), GetParam().target);
     scratch.write("caller.c", caller_of_everything);
-    must_run(scratch, machine_.compiler + " caller.c everything.a -lpthread -lm -o caller");
-    EXPECT_EQ(must_run(scratch, machine_.runner + " ./caller"), output_of_everything);
+    must_run(scratch, compiler_ + " caller.c everything.a -lpthread -lm -o caller");
+    EXPECT_EQ(must_run(scratch, runner_ + " ./caller"), output_of_everything);
 }
 
 class ObjectCasesUnderQemu : public ObjectUnderQemu {};
@@ -48,7 +48,8 @@ TEST_P(ObjectCasesUnderQemu, GiveTheStoredResults) {
     const int position = static_cast<int>(std::ranges::find(emulated, GetParam().target, &Emulated::target) - emulated);
     for (const std::filesystem::path& source : spread_of(cases_with_results(), 200, 31 * position)) {
         SCOPED_TRACE(source.string());
-        expect_result_as_object(source, machine_);
+        expect_right_when_exported(source, {"object", compiler_ + " program_main.c program.a -lpthread -lm -o program",
+                                            GetParam().target, runner_});
     }
 }
 

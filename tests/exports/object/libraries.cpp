@@ -1,8 +1,6 @@
 #include "tests/exports/object/libraries.h"
 
-#include "engine/live/system/files.h"
-
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 namespace lw::object_tests {
 
@@ -17,11 +15,6 @@ void export_library(const Scratch& scratch, const std::string& name, const std::
 void build_caller(const Scratch& scratch, const std::string& text, const std::string& flags) {
     scratch.write("caller.cpp", text);
     must_run(scratch, fmt::format("g++ -std=c++17 {} caller.cpp *.a -lpthread -ldl -o caller", flags));
-}
-
-void expect_result_as_object(const std::filesystem::path& source, const Machine& machine) {
-    const std::string compile = machine.compiler + " program_main.c program.a -lpthread -lm -o program";
-    expect_right_when_exported(source, {"object", compile, machine.target, machine.runner});
 }
 
 const char* const caller_support = R"(

@@ -13,23 +13,12 @@ void export_library(const Scratch& scratch, const std::string& name, const std::
 /// Builds the program `caller` from C++ that needs only the headers and archives in the folder.
 void build_caller(const Scratch& scratch, const std::string& text, const std::string& flags = "");
 
-struct Machine {
-    std::string target;
-    /// The beginnings of the command lines that build a program for it, and that run one.
-    std::string compiler;
-    std::string runner;
-};
-
 template <typename Row>
 std::string named_by_target(const testing::TestParamInfo<Row>& info) {
     std::string name = info.param.target;
     std::ranges::replace(name, '-', '_');
     return name;
 }
-
-/// The CPU's cases that are no errors.
-/// Exports a case or a workload as a program, and builds and runs that.
-void expect_result_as_object(const std::filesystem::path& source, const Machine& machine);
 
 /// C++ for callers: `Image<T>`, a buffer of up to two dimensions that owns its elements, and `CHECK`, which ends the
 /// program with a message unless its condition holds. It goes after a pipeline's header.
