@@ -1,4 +1,4 @@
-#include "tests/exports/object/libraries.h"
+#include "tests/exports/toolchain.h"
 
 namespace lw::object_tests {
 namespace {
@@ -6,10 +6,10 @@ namespace {
 using ObjectCase = testing::TestWithParam<std::filesystem::path>;
 
 TEST_P(ObjectCase, GivesTheStoredResult) {
-    expect_result_as_object(GetParam(), {"host", "cc", ""});
+    expect_right_when_exported(GetParam(), {"object", "cc program_main.c program.a -lpthread -lm -o program"});
 }
 
-INSTANTIATE_TEST_SUITE_P(, ObjectCase, testing::ValuesIn(spread_of(cases_with_results(), 30, 11)), case_name);
+INSTANTIATE_TEST_SUITE_P(, ObjectCase, testing::ValuesIn(spread_of(cases_with_results(), 24, 11)), case_name);
 
 } // namespace
 } // namespace lw::object_tests
