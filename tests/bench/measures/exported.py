@@ -23,6 +23,10 @@ def built(source: Path, target: str, folder: Path, kind: str, compiler: str) -> 
     return folder / "build" / name
 
 
+def run_ms(program: Path) -> float:
+    return float(json_object(output_of([program, "--extents", "estimate", "--runs", RUNS, "--json"], {}))["run_ms"])
+
+
 def measure(sources: list[Path], target: str) -> list[Row]:
     def ratios(source: Path) -> tuple[dict[str, float], str]:
         with tempfile.TemporaryDirectory() as folder, expected_of(source) as expected:
@@ -34,10 +38,7 @@ def measure(sources: list[Path], target: str) -> list[Row]:
                 expected.require_of_program(program)
             rounds = [
                 {"JIT": product.bench(source, target, "--extents", "estimate", "--runs", RUNS)["run_ms"]}
-                | {
-                    name: json_object(output_of([path, "--extents", "estimate", "--runs", RUNS, "--json"], {}))["run_ms"]
-                    for name, path in programs.items()
-                }
+                | {name: run_ms(program) for name, program in programs.items()}
                 for _ in range(ROUNDS)
             ]
         jit = best_of(rounds, "JIT")

@@ -55,6 +55,19 @@ TEST(SourceText, LinksEachStoreToItsDefinition) {
     EXPECT_GE(stores, 2);
 }
 
+TEST(SourceText, AssignsNoSumToItself) {
+    const std::string text = exported_as_c(R"(ImageParam in(Int(32), 1, "in");
+Var x("x");
+RDom r(0, in.width());
+Func out("out");
+out(x) = x;
+out(x) = out(x) + in(r) * 0;
+out.update().reorder(r, x);
+)").files.at(0).bytes;
+    EXPECT_THAT(text, HasSubstr("out_kept"));
+    EXPECT_THAT(text, Not(HasSubstr("out_kept = out_kept;")));
+}
+
 // C++ does not jump past a declaration, and OpenMP not out of a loop.
 TEST(SourceText, LeavesNestedParallelLoopsAtAFailure) {
     const Scratch scratch;

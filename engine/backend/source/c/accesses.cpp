@@ -5,19 +5,20 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace lw::source::c {
 
 using machine::Code;
 using machine::Instruction;
 
-Held Accesses::offset(const Instruction& instruction, const std::string& name) {
+Held Accesses::offset(const Instruction& instruction) {
     Held pointer = unit_.held(instruction.operands[0]);
     // What comes before the last step is the start of a row, which is worked out before the loop along it.
     if (pointer.index) {
-        draft_.name(pointer.index, name + "_row");
+        draft_.name(pointer.index, draft_[pointer.value].name + "_row");
     }
     pointer.index = terms_.plus(pointer.index, unit_.held(instruction.operands[1]).value);
-    draft_.suggest(pointer.index, name + "_at");
     return pointer;
 }
 
@@ -42,11 +43,15 @@ Value Accesses::load(machine::Value at) {
     return instruction.type.is_bool() ? terms_.truth_of(loaded) : loaded;
 }
 
-void Accesses::store(const Instruction& instruction) {
+void Accesses::store(machine::Value at) {
+    const Instruction& instruction = unit_[at];
     std::vector<Value> operands = place_of(instruction);
     const Value value = stored_value(instruction, instruction.code == Code::Scatter ? 2 : 1);
     if (unit_.held(instruction.operands[0]).is_variable) {
-        draft_.line("$0 = $1;", {operands[0], value});
+        // Compilers warn of `sum = sum`.
+        if (!assigns_itself(at)) {
+            draft_.line("$0 = $1;", {operands[0], value});
+        }
     } else if (!instruction.type.is_vector()) {
         draft_.line("@0[$1] = $2;", {operands[0], operands[1], value});
     } else {
@@ -106,9 +111,18 @@ void Accesses::unlock() {
     draft_.line("lw_unlock" + locked_pattern_, locked_);
 }
 
+bool Accesses::assigns_itself(machine::Value store) const {
+    const machine::Value load = unit_[store].operands[1];
+    const auto between = std::span(unit_.instructions()).subspan(load, store - load);
+    return unit_[load].code == Code::Load && unit_[load].operands[0] == unit_[store].operands[0] &&
+           std::ranges::none_of(between, &Instruction::has_effect);
+}
+
 std::vector<Value> Accesses::place_of(const Instruction& instruction) {
     const Held& pointer = unit_.held(instruction.operands[0]);
-    return {pointer.value, terms_.plus(pointer.index, instruction.displacement)};
+    const Value index = terms_.plus(pointer.index, instruction.displacement);
+    draft_.suggest(index, draft_[pointer.value].name + "_at");
+    return {pointer.value, index};
 }
 
 Accesses::Method Accesses::method_for(const Instruction& instruction) {

@@ -10,12 +10,11 @@ class Accesses {
 public:
     Accesses(Terms& terms, const UnitValues& unit) : terms_(terms), draft_(terms.draft()), unit_(unit) {}
 
-    /// The name is that of the buffer.
-    Held offset(const machine::Instruction& instruction, const std::string& name);
+    Held offset(const machine::Instruction& instruction);
     /// A Load or a Gather.
     Value load(machine::Value at);
     /// A Store or a Scatter.
-    void store(const machine::Instruction& instruction);
+    void store(machine::Value at);
     void prefetch(const machine::Instruction& instruction);
     void update(const machine::Instruction& instruction);
     /// `label` is one that the function does not have yet.
@@ -37,6 +36,7 @@ private:
         int stride = 0;
     };
 
+    bool assigns_itself(machine::Value store) const;
     /// The buffer and the index.
     std::vector<Value> place_of(const machine::Instruction& instruction);
     Method method_for(const machine::Instruction& instruction);

@@ -47,7 +47,9 @@ public:
             throw InternalError(fmt::format("'{}' is used, but is no parameter",
                                             slot.var ? ir_[slot.var].name : ir_.buffers[slot.buffer].name));
         }
-        return {.value = function_.draft.pure({}, Binding::Atom, function_.module.constant(slot.buffer)),
+        const Value array = function_.draft.pure({}, Binding::Atom, function_.module.constant(slot.buffer));
+        function_.draft.suggest(array, ir_.buffers[slot.buffer].name);
+        return {.value = array,
                 .element = in_memory(ir_.buffers[slot.buffer].type),
                 .is_read_only = true};
     }

@@ -53,7 +53,7 @@ Value Terms::splat(Type type, Value scalar) {
     }
     const Draft::Node& node = draft_[scalar];
     if (node.pattern.empty() || !node.operands.empty()) {
-        return call({"splat", type}, type, {scalar});
+        return repeated(call({"splat", type}, type, {scalar}));
     }
     // Without operands it never gets a name, and so stays where the compiler sees that it is constant.
     library_.use(type);

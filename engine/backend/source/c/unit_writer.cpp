@@ -88,7 +88,7 @@ private:
         case Code::Interleave:
             return arithmetic_.write(at);
         case Code::Offset:
-            return accesses_.offset(instruction, ir_.buffers[unit_.source(at).buffer].name);
+            return accesses_.offset(instruction);
         case Code::Load:
         case Code::Gather:
             return {accesses_.load(at)};
@@ -109,7 +109,7 @@ private:
         switch (instruction.code) {
         case Code::Store:
         case Code::Scatter:
-            accesses_.store(instruction);
+            accesses_.store(at);
             break;
         case Code::Prefetch:
             accesses_.prefetch(instruction);
