@@ -38,6 +38,11 @@ constexpr std::string_view preamble = R"(#include <math.h>
 #pragma GCC diagnostic ignored "-Wstringop-overread"
 #endif
 
+// clang warns of the code that it writes itself for a task loop.
+#if defined(__clang__) && defined(_OPENMP)
+#pragma clang diagnostic ignored "-Wsign-compare"
+#endif
+
 )";
 
 constexpr std::string_view choice_of_vectors =
