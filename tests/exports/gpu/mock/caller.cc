@@ -164,11 +164,11 @@ void mock_devices() {
 }
 
 void full_memory() {
-    EXPECT((Job{.width = 30'000, .height = 2}.run() == 0));
+    EXPECT((Job{.width = 1000, .height = 64}.run() == 0));
     mock_memory_is_full = true;
-    EXPECT((Job{.width = 10'000, .height = 2}.run() == 0));
-    EXPECT((Job{.width = 90'000, .height = 2}.run() == halide_error_code_device_malloc_failed));
-    EXPECT(said("cannot allocate 720") && said("bytes for '"));
+    EXPECT((Job{.width = 1000, .height = 20}.run() == 0));
+    EXPECT((Job{.width = 1000, .height = 400}.run() == halide_error_code_device_malloc_failed));
+    EXPECT(said("cannot allocate 160") && said("bytes for '"));
     mock_memory_is_full = false;
 }
 
