@@ -167,6 +167,22 @@ f.compute_at(out, y).store_in(MemoryType::Heap).gpu_threads(x).update().unschedu
     expect_same_as_on_cpu(algorithm, schedule, "6,9", {"out"});
 }
 
+TEST_P(GpuMeaning, KernelsReadWhatIsMemoizedAndWhatAnotherThreadWrites) {
+    const std::string algorithm = R"(Param<int> p("p", 3);
+Var x("x"), y("y");
+Func table("table"), f("f"), g("g"), out("out");
+table(x) = x * p;
+f(x, y) = x + y * 7 + table(x % 8);
+g(x, y) = f(x, y) + f(x, y + 1) * 3;
+out(x, y) = g(x, y) + g(x + 1, y);
+)";
+    const std::string schedule = R"(table.compute_root().memoize().gpu_blocks(x);
+f.compute_at(out, y).async();
+g.compute_at(out, y).gpu_blocks(x);
+)";
+    expect_same_as_on_cpu(algorithm, schedule, "30,40", {"out"});
+}
+
 TEST_P(GpuMeaning, AnyNameStaysHarmless) {
     const std::string algorithm = R"(Var x("threadIdx"), xo("global"), xi("kernel");
 Expr total = x;
