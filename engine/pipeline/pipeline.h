@@ -3,6 +3,8 @@
 #include "engine/ir/ir.h"
 #include "engine/pipeline/schedule/directive.h"
 
+#include <unordered_map>
+
 namespace lw {
 
 struct SourceNames;
@@ -212,7 +214,11 @@ struct Pipeline {
     std::vector<ScalarInput> scalar_inputs;
     /// The inputs as a compiled function takes them: as the generator declares them, or as `compile_to_*` lists them.
     std::vector<InputName> input_order;
+    /// The name that `compile_to_*` gives that function, if it gives one.
+    std::string function_name;
     std::vector<Output> outputs;
+    /// From `set_host_alignment`, in bytes.
+    std::unordered_map<BufferId, int64_t> host_alignments;
     /// Beside these, each input and output has a stride of 1 in dimension 0, unless one of these speaks of that stride.
     std::vector<Constraint> constraints;
     std::vector<Precondition> preconditions;

@@ -69,7 +69,9 @@ bool is_free_in_cmake(std::string_view name) {
 }
 
 void name_subject(Subject& subject, const std::string& wish) {
-    FunctionName name = function_name_for(wish.empty() ? subject.program.pipeline().name : wish);
+    const Pipeline& pipeline = subject.program.pipeline();
+    const std::string& in_source = pipeline.function_name.empty() ? pipeline.name : pipeline.function_name;
+    FunctionName name = function_name_for(wish.empty() ? in_source : wish);
     subject.name = std::move(name.symbol);
     subject.namespaces = std::move(name.namespaces);
     subject.inner_name = std::move(name.inner);

@@ -242,6 +242,7 @@ void Builder::finish(std::string name) {
     }
     program.drop_other_inputs();
     pipeline.input_order = order_of_inputs(*this);
+    pipeline.function_name = program.signature ? program.signature->name : "";
     result.tracings = program.chosen_tracings();
     pipeline.name = std::move(name);
     result.pipeline = std::move(pipeline);

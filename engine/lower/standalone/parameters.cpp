@@ -42,23 +42,20 @@ Estimates estimates_of(const Pipeline& pipeline, const Output& output) {
     return estimates;
 }
 
-/// The variable, if the statement checks the stride of 1 that dimension 0 has by default.
-VarId default_stride_checked(const Pipeline& pipeline, const Stmt& stmt) {
+/// The Shape variable, if the statement checks a constraint on one.
+VarId shape_checked(const Ir& ir, const Stmt& stmt) {
     const auto* check = stmt.as<Check>();
-    if (!check || check->fault != Fault::Constraint || check->values.size() != 2 || check->values[0]->op != Op::Var ||
-        as_int(check->values[1]) != 1) {
-        return {};
-    }
-    const VarId var = check->values[0]->var();
-    return std::ranges::count(pipeline.constraints, var, &Constraint::var) == 0 ? var : VarId();
+    const bool has_variable =
+        check && check->fault == Fault::Constraint && !check->values.empty() && check->values[0]->op == Op::Var;
+    return has_variable && ir[check->values[0]->var()].role == VarRole::Shape ? check->values[0]->var() : VarId();
 }
 
-/// Those that the program or a bounds query reads, but for the checks of default strides.
+/// Those that the program or a bounds query reads, and those of the constraints that the source states.
 std::unordered_set<VarId> variables_read(const Pipeline& pipeline, const Lowered& lowered) {
     const Ir& ir = *pipeline.ir;
     std::vector<Expr> roots;
     for_each_stmt(ir, lowered.program, [&](StmtId id) {
-        if (!default_stride_checked(pipeline, ir[id])) {
+        if (!shape_checked(ir, ir[id])) {
             std::ranges::copy(operands(ir[id]), std::back_inserter(roots));
         }
     });
@@ -68,7 +65,9 @@ std::unordered_set<VarId> variables_read(const Pipeline& pipeline, const Lowered
         }
     }
     for (const Constraint& constraint : constraints_of(pipeline)) {
-        roots.push_back(constraint.value);
+        if (constraint.origin) {
+            roots.insert(roots.end(), {pipeline.ir->var(constraint.var), constraint.value});
+        }
     }
     std::unordered_set<VarId> read;
     while (!roots.empty()) {
@@ -113,6 +112,10 @@ std::vector<Parameter> parameters_of(const Pipeline& pipeline, bool has_user_con
                 buffer_parameter(*pipeline.ir, Parameter::Kind::Output, buffer, estimates_of(pipeline, output)));
         }
     }
+    for (Parameter& parameter : parameters) {
+        const auto alignment = pipeline.host_alignments.find(parameter.buffer);
+        parameter.alignment = alignment == pipeline.host_alignments.end() ? 1 : alignment->second;
+    }
     return parameters;
 }
 
@@ -130,8 +133,8 @@ void settle_uses(Pipeline& pipeline, Lowered& lowered, std::span<Parameter> para
     }
     std::vector<StmtId> body = children(ir[lowered.program]);
     const auto is_needless = [&](StmtId id) {
-        const VarId stride = default_stride_checked(pipeline, ir[id]);
-        return stride && !shapes_in_use.contains(stride);
+        const VarId shape = shape_checked(ir, ir[id]);
+        return shape && !shapes_in_use.contains(shape);
     };
     if (std::erase_if(body, is_needless) > 0) {
         std::erase_if(lowered.prologue, is_needless);

@@ -32,7 +32,7 @@ struct Parameter {
 /// The user context if there is one, the inputs, and last the outputs.
 std::vector<Parameter> parameters_of(const Pipeline& pipeline, bool has_user_context);
 
-/// Sets each parameter's use, and takes the check of an unused input's stride out of the program.
+/// Sets each parameter's use, and takes the checks of unused inputs out of the program.
 void settle_uses(Pipeline& pipeline, Lowered& lowered, std::span<Parameter> parameters);
 
 } // namespace lw

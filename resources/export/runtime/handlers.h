@@ -68,4 +68,10 @@ LW_SHARED void* halide_malloc(void* user_context, size_t bytes) {
 LW_SHARED void halide_free(void* user_context, void* address) {
     lw_free_handler(user_context, address);
 }
+
+LW_SHARED int halide_reuse_device_allocations(void* user_context, bool reuses) {
+    (void)user_context;
+    (void)reuses;
+    return 0;
+}
 #endif

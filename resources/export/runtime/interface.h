@@ -202,6 +202,9 @@ void halide_memoization_cache_set_size(int64_t bytes);
 void halide_memoization_cache_evict(void* user_context, uint64_t eviction_key);
 void halide_memoization_cache_cleanup(void);
 
+/* Benchmarks for Halide call it. It changes nothing, and gives zero. */
+int halide_reuse_device_allocations(void* user_context, bool reuses);
+
 #undef LW_HELD_IN
 #ifdef __cplusplus
 }

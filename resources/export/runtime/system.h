@@ -10,9 +10,9 @@
 #include <omp.h>
 #endif
 
-/* Aligned to 128 bytes. */
+/* Aligned to 128 bytes, and with 8 to spare. Code from Halide needs both, and may share this allocator. */
 LW_API void* lw_system_allocate(size_t bytes) {
-    return bytes > SIZE_MAX - 128 ? NULL : aligned_alloc(128, (bytes + 128) & ~(size_t)127);
+    return bytes > SIZE_MAX / 2 ? NULL : aligned_alloc(128, (bytes + 8 + 127) & ~(size_t)127);
 }
 
 LW_API void lw_system_free(void* address) {

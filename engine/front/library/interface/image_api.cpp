@@ -140,12 +140,12 @@ Value align_host(Call& c) {
     if (c.integer(0) < 1 || !std::has_single_bit(static_cast<uint64_t>(c.integer(0)))) {
         throw Rejection(c.args[0].span, "an alignment is a power of two, not {}", c.integer(0));
     }
-    c.builder.interface().host_alignments[c.builder.buffer_of(c.self)] = c.integer(0);
+    c.builder.pipeline.host_alignments[c.builder.buffer_of(c.self)] = c.integer(0);
     return c.self;
 }
 
 Value host_alignment(Call& c) {
-    const auto& alignments = c.builder.interface().host_alignments;
+    const auto& alignments = c.builder.pipeline.host_alignments;
     const auto found = alignments.find(c.builder.buffer_of(c.self));
     return c.give_int(found != alignments.end() ? found->second : info_of(c, c.self).type.bytes());
 }

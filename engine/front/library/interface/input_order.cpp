@@ -37,17 +37,49 @@ std::vector<InputName> inputs_as_made(const Pipeline& pipeline) {
     return inputs;
 }
 
+std::vector<InputName> inputs_as_listed(Builder& builder, const CompiledSignature& signature,
+                                        const std::vector<InputName>& all) {
+    const Ir& ir = builder.ir();
+    const auto name_of = [&](InputName input) {
+        return input.buffer ? ir.buffers[input.buffer].name : ir[input.scalar].name;
+    };
+    std::vector<InputName> inputs;
+    for (const std::string& name : signature.inputs) {
+        if (const auto found = std::ranges::find(all, name, name_of); found != all.end()) {
+            inputs.push_back(*found);
+        } else {
+            builder.warn(signature.span,
+                         fmt::format("'{}' is no ImageParam or Param, so an exported function does not take it", name));
+        }
+    }
+    return inputs;
+}
+
+/// Those that a run needs. Halide refuses a list that lacks one, and here they are added to it.
+std::vector<InputName> needed_among(const Pipeline& pipeline, std::vector<InputName> inputs) {
+    std::vector<FuncId> outputs;
+    std::ranges::transform(pipeline.outputs, std::back_inserter(outputs), &Output::func);
+    const Needs needs = needs_of(pipeline, outputs, pipeline.preconditions);
+    std::erase_if(inputs, [&](InputName input) {
+        return input.buffer ? !needs.buffers.contains(input.buffer) : !needs.scalars.contains(input.scalar);
+    });
+    return inputs;
+}
+
 } // namespace
 
 std::vector<InputName> order_of_inputs(Builder& builder) {
-    std::vector<InputName> order =
-        builder.program.is_in_generator ? inputs_of_ports(builder) : std::vector<InputName>();
-    std::set<std::pair<BufferId, VarId>> taken;
-    for (const InputName input : order) {
-        taken.emplace(input.buffer, input.scalar);
+    std::vector<InputName> order;
+    std::vector<InputName> others = inputs_as_made(builder.pipeline);
+    if (builder.program.is_in_generator) {
+        order = inputs_of_ports(builder);
+    } else if (builder.program.signature) {
+        order = inputs_as_listed(builder, *builder.program.signature, others);
+        others = needed_among(builder.pipeline, std::move(others));
     }
-    std::ranges::copy_if(inputs_as_made(builder.pipeline), std::back_inserter(order),
-                         [&](InputName input) { return !taken.contains({input.buffer, input.scalar}); });
+    order.insert(order.end(), others.begin(), others.end());
+    std::set<std::pair<BufferId, VarId>> taken;
+    std::erase_if(order, [&](InputName input) { return !taken.emplace(input.buffer, input.scalar).second; });
     return order;
 }
 

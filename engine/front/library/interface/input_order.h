@@ -6,7 +6,8 @@ namespace lw::front {
 
 class Builder;
 
-/// As a compiled function takes them: a generator's own as it declares them, and others in the order of their making.
+/// As a compiled function takes them: as a generator declares them or `compile_to_*` lists them, and any others in the
+/// order of their making.
 std::vector<InputName> order_of_inputs(Builder& builder);
 
 } // namespace lw::front

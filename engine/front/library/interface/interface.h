@@ -71,7 +71,6 @@ public:
     std::deque<Port> ports;
     /// A Buffer value holds an index into these.
     std::deque<HostBuffer> host_buffers;
-    std::unordered_map<BufferId, int64_t> host_alignments;
     HalideNames halide_names;
     /// How often `unique_name` has been asked for each prefix.
     std::unordered_map<std::string, int> unique_names;

@@ -53,6 +53,7 @@ std::vector<Tracing> HostProgram::chosen_tracings() const {
 void HostProgram::reach(const Call& call, const std::vector<FuncId>& outputs,
                         std::vector<std::vector<Estimate>> sizes) {
     if (is_in_generator) {
+        signature.reset();
         return;
     }
     const Pipeline& pipeline = builder_.pipeline;
@@ -71,6 +72,7 @@ void HostProgram::reach(const Call& call, const std::vector<FuncId>& outputs,
         stop_at(outputs, sizes);
     }
     older_requirements_ = pipeline.preconditions.size();
+    signature.reset();
 }
 
 void HostProgram::reach_nest(const std::vector<FuncId>& outputs) {

@@ -12,6 +12,14 @@ struct Call;
 /// Thrown to stop the host code at the pipeline that was asked for.
 struct PipelineReached : std::exception {};
 
+/// What a `compile_to_*` says of the function.
+struct CompiledSignature {
+    std::string name;
+    std::vector<std::string> inputs;
+    /// Of their list.
+    Span span;
+};
+
 /// The course of host code from one pipeline to the next. All of them are built in one Pipeline, and at the chosen one
 /// what only the others use is set aside.
 class HostProgram {
@@ -26,6 +34,8 @@ public:
     std::set<VarId> set_scalars;
     /// What `save_image` would have written, by path, so that a later `load_image` does not find an older file.
     std::map<std::string, HostBuffer> saved_images;
+    /// Of the pipeline that is being reached.
+    std::optional<CompiledSignature> signature;
 
     /// A `realize`, with a size for each output, or a `compile_to_*`. Throws PipelineReached at the chosen one.
     void reach(const Call& call, const std::vector<FuncId>& outputs, std::vector<std::vector<Estimate>> sizes = {});

@@ -221,27 +221,42 @@ Value compile_now(Call& c) {
     return c.give_nothing();
 }
 
+ArgumentNames names_of_arguments(const Call& c, const Value& list) {
+    ArgumentNames names;
+    for (const Value& argument : listed_values(list)) {
+        // An Argument has its name as its first field.
+        names.push_back(argument.kind() == Kind::Class && !argument->parts.empty()
+                            ? argument->parts[0]->text
+                            : c.interpreter.call_method(argument, {"name", argument.span}, {}, argument.span)->text);
+    }
+    return names;
+}
+
+/// `list` is the place of the arguments in the call. The function's name, if it has one, follows them.
+void reach_compiled(const Call& c, const std::vector<FuncId>& outputs, size_t list) {
+    const auto is_at = [&](size_t place, Kind kind) { return place < c.args.size() && c.args[place].kind() == kind; };
+    if (is_at(list, Kind::Braces) || is_at(list, Kind::Vector)) {
+        const bool has_name = is_at(list + 1, Kind::Text) || is_at(list + 1, Kind::String);
+        c.builder.program.signature = {has_name ? c.args[list + 1]->text : "", names_of_arguments(c, c.args[list]),
+                                       c.args[list].span};
+    }
+    c.builder.program.reach(c, outputs);
+}
+
 Value compile_to_files(Call& c) {
-    c.builder.program.reach(c, defined_outputs(c));
+    reach_compiled(c, defined_outputs(c), 1);
     note_unwritten_file(c);
     return c.give_nothing();
 }
 
 Value give_compiled(const Call& c, std::string_view type) {
     const std::vector<FuncId> outputs = defined_outputs(c);
-    c.builder.program.reach(c, outputs);
+    reach_compiled(c, outputs, 0);
     Value compiled = c.interpreter.make(compiled_type(c.interpreter.types(), type), c.span);
     for (const FuncId func : outputs) {
         compiled->parts.push_back(c.give_handle(plain_type(Kind::Func), func.index).object);
     }
-    ArgumentNames names;
-    for (const Value& argument : listed_values(c.args[0])) {
-        // An Argument has its name as its first field.
-        names.push_back(argument.kind() == Kind::Class && !argument->parts.empty()
-                            ? argument->parts[0]->text
-                            : c.interpreter.call_method(argument, {"name", argument.span}, {}, argument.span)->text);
-    }
-    compiled->extra = std::move(names);
+    compiled->extra = names_of_arguments(c, c.args[0]);
     return compiled;
 }
 
