@@ -114,8 +114,8 @@ int main() {
 
 TEST(ExportedNames, TheHeaderServesCppWithoutHalide) {
     const Scratch scratch;
-    const std::string_view sketch = R"(Param<int64_t> k("k", 7, INT64_MIN, 9);
-Param<double> z("z", 0.0, -INFINITY, 1e300);
+    const std::string_view sketch = R"(Param<int64_t> k("k", 7, Expr(INT64_MIN), 9);
+Param<double> z("z", 0.0, -INFINITY, Expr(1e300));
 Var x;
 Func out("out");
 out(x) = cast<float>(x + k + z);
