@@ -223,8 +223,15 @@ Value compile_now(Call& c) {
 
 ArgumentNames names_of_arguments(const Call& c, const Value& list) {
     ArgumentNames names;
-    for (const Value& argument : listed_values(list)) {
-        // An Argument has its name as its first field.
+    for (Value argument : listed_values(list)) {
+        // An Argument has its name as its first field, also where it is written in braces.
+        if (argument.kind() == Kind::Braces && !argument->as<Values>().empty()) {
+            argument = listed_values(argument).front();
+        }
+        if (argument.kind() == Kind::Text || argument.kind() == Kind::String) {
+            names.push_back(argument->text);
+            continue;
+        }
         names.push_back(argument.kind() == Kind::Class && !argument->parts.empty()
                             ? argument->parts[0]->text
                             : c.interpreter.call_method(argument, {"name", argument.span}, {}, argument.span)->text);
