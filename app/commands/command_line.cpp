@@ -185,7 +185,23 @@ void add_confirm_options(CLI::App& app, Invocation& invocation) {
     app.add_flag("--json", invocation.json, "Print one JSON object");
 }
 
+void add_kernel_options(CLI::App& app, Invocation& invocation) {
+    const CLI::Validator names_one([](const std::string& folder) { return folder.empty() ? "name a folder" : ""; }, "");
+    app.add_option("--dump-kernels", invocation.dump_kernels, "Write the GLSL of each Vulkan kernel there")
+        ->type_name("FOLDER")
+        ->check(names_one);
+    app.add_option("--load-kernels", invocation.load_kernels,
+                   invocation.command == compare_command ? "Give B the edited kernels that are there"
+                                                         : "Run the edited kernels that are there in place of those")
+        ->type_name("FOLDER")
+        ->check(names_one);
+}
+
 void add_command_options(CLI::App& app, Invocation& invocation, RawWords& words) {
+    constexpr std::array run_kernels{run_command, bench_command, watch_command, compare_command, verify_command};
+    if (std::ranges::count(run_kernels, invocation.command) > 0) {
+        add_kernel_options(app, invocation);
+    }
     if (invocation.command == confirm_command) {
         add_confirm_options(app, invocation);
     }
@@ -297,6 +313,10 @@ void read_target(Invocation& invocation) {
     ParsedTarget parsed = parse_target(text.empty() ? "host" : text);
     if (!parsed.target) {
         throw UsageError(fmt::format("{}: {}", given.empty() ? "HL_TARGET" : "--target", parsed.error));
+    }
+    if (!(invocation.dump_kernels.empty() && invocation.load_kernels.empty()) && !parsed.target->runs_on_vulkan()) {
+        throw UsageError(fmt::format("--{}-kernels: the target '{}' runs no Vulkan kernel; add --target host-vulkan",
+                                     invocation.dump_kernels.empty() ? "load" : "dump", short_string(*parsed.target)));
     }
     if (invocation.device.empty() || invocation.command == targets_command) {
         return;

@@ -61,6 +61,9 @@ struct Invocation {
     std::vector<std::string> submissions;
     /// For `targets`. The other commands have it in their target.
     std::string device;
+    /// Folders, for the commands that run kernels.
+    std::string dump_kernels;
+    std::string load_kernels;
 };
 
 // Each gives the exit status, or throws DataError or UsageError.

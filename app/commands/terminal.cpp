@@ -39,7 +39,11 @@ int exit_status_of(const std::function<int()>& work) {
 }
 
 SessionOptions options_for(const Invocation& invocation) {
-    return {.read_data = read_data_file, .time_limit = invocation.time_limit, .list_lowered = false};
+    return {.read_data = read_data_file,
+            .time_limit = invocation.time_limit,
+            .list_lowered = false,
+            .dump_kernels = invocation.dump_kernels,
+            .load_kernels = invocation.load_kernels};
 }
 
 Request request_for(const Invocation& invocation, Goal goal) {

@@ -53,13 +53,13 @@ void Compiler::warm_up(const Target& target) {
 }
 
 Compiled Compiler::compile(const Pipeline& pipeline, const Lowered& lowered, const Target& target,
-                           const std::stop_token& stop, GuardPage guard) {
+                           const std::stop_token& stop, GuardPage guard, const EditedKernels& edited) {
     Compiled compiled = jit_.compile(pipeline, lowered, target, stop, guard);
     if (target.runs_on_vulkan()) {
         warm_up(target);
         const bool has_float_atomics = device_ && adds_floats_atomically(device_->info());
         CompiledKernels made =
-            kernel_compiler_->compile(*pipeline.ir, lowered.program, target, has_float_atomics, stop);
+            kernel_compiler_->compile(*pipeline.ir, lowered.program, target, has_float_atomics, stop, edited);
         compiled.kernels = made.compiled + made.cached;
         compiled.kernels_compiled = made.compiled;
         compiled.facts = [of_units = std::move(compiled.facts), &ir = *pipeline.ir, kernels = made.kernels] {

@@ -15,7 +15,8 @@ public:
     void warm_up(const Target& target);
     /// As `Jit::compile`.
     Compiled compile(const Pipeline& pipeline, const Lowered& lowered, const Target& target,
-                     const std::stop_token& stop = {}, GuardPage guard = GuardPage::None);
+                     const std::stop_token& stop = {}, GuardPage guard = GuardPage::None,
+                     const EditedKernels& edited = {});
     /// Before a run: gives the executable the target's device, if that has one, and a new one if the last was lost.
     /// Throws RunError if there is no such device.
     void connect(Executable& executable, const Target& target);

@@ -5,6 +5,7 @@
 #include "engine/live/advice/overgrowth.h"
 #include "engine/live/bindings/open_ports.h"
 #include "engine/live/deadline.h"
+#include "engine/live/kernels/kernel_folders.h"
 #include "engine/live/preparation.h"
 #include "engine/live/probes/probe_results.h"
 #include "engine/live/system/footprint.h"
@@ -111,7 +112,8 @@ void Job::read_and_lower() {
     const Deadline deadline(stop_, workshop_.options.time_limit);
     const Stopwatch watch;
     program_ = read_with_bound_data(request_, recipe_, workshop_.inputs, deadline.token());
-    if (program_->front.pipeline && makes_code()) {
+    // Edited kernels are a part of the recipe, and are known only after lowering.
+    if (program_->front.pipeline && makes_code() && !workshop_.options.exchanges_kernels()) {
         assign_compiling();
     }
     if (!program_->front.pipeline || !lower_program(*program_, deadline.token())) {
@@ -124,7 +126,7 @@ void Job::read_and_lower() {
     const double lower_ms = watch.ms();
     const Severity unknown_names = workshop_.options.tolerate_unknown_names ? Severity::Warning : Severity::Error;
     setup_ = bind_request(*program_, request_, workshop_.inputs, unknown_names);
-    if (!setup_.sizes) {
+    if (!setup_.sizes || !exchange_kernels(workshop_.options, *program_, recipe_, stop_)) {
         fail_early(describe_failure(program_, &setup_));
         return;
     }
@@ -281,7 +283,7 @@ void Job::take(const MeasuredReply& reply) {
 
 void Job::take(const VerifiedReply& reply) {
     checking_ = Progress::Over;
-    publish(make_verdict(lowered_, reply.checks));
+    publish(make_verdict(lowered_, reply.checks, !recipe_.kernels.empty()));
     // Only a revision that nobody was in a hurry to replace comes this far.
     return_spare_memory();
 }
@@ -382,7 +384,10 @@ void Job::fail(Diagnostic error, Blame blame) {
     if (std::exchange(has_failed_, true)) {
         return;
     }
-    if (blame == Blame::Ours) {
+    if (blame == Blame::Ours && !recipe_.kernels.empty()) {
+        blame = Blame::Pipeline;
+        error.note({}, "a kernel that was loaded is the likely cause");
+    } else if (blame == Blame::Ours) {
         error.note({}, "this is a fault of Loopwright, not of the pipeline");
     }
     std::shared_ptr<const Sources> sources;

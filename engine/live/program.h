@@ -21,6 +21,8 @@ struct Recipe {
     Project project;
     /// The files that host code loaded, by path.
     std::map<std::string, SharedArray> data;
+    /// GLSL that stands in for generated kernels, by their place in the program.
+    std::map<int, std::string> kernels;
 
     bool operator==(const Recipe&) const = default;
 };

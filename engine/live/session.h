@@ -25,6 +25,11 @@ struct SessionOptions {
     bool tolerate_unknown_names = false;
     /// What a pipeline prints goes into the results, and not to standard error.
     bool keeps_printed = false;
+    /// Folders for the GLSL of Vulkan kernels, or empty. Of two versions that are compared, they are the later one's.
+    std::string dump_kernels;
+    std::string load_kernels;
+
+    bool exchanges_kernels() const { return !dump_kernels.empty() || !load_kernels.empty(); }
 };
 
 /// The live loop of one document: takes each request to its goal, off the caller's thread, and drops it for a newer

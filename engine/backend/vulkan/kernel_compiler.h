@@ -4,10 +4,14 @@
 #include "engine/runtime/device/kernel_code.h"
 #include "engine/target/target.h"
 
+#include <map>
 #include <stop_token>
 #include <unordered_map>
 
 namespace lw {
+
+/// GLSL that stands in for generated kernels, by their place in `kernels_in`. `check_kernel_file` has passed it.
+using EditedKernels = std::map<int, std::string>;
 
 struct CompiledKernels {
     /// In the order of `kernels_in`.
@@ -26,7 +30,7 @@ public:
     /// Without `has_float_atomics`, in buffers and in shared memory, floats are added by compare-and-swap.
     /// Throws Cancelled.
     CompiledKernels compile(const Ir& ir, StmtId program, const Target& target, bool has_float_atomics,
-                            const std::stop_token& stop = {});
+                            const std::stop_token& stop = {}, const EditedKernels& edited = {});
 
 private:
     /// By key.

@@ -1,9 +1,9 @@
 #include "engine/backend/vulkan/kernel_listings.h"
 
 #include "engine/backend/source/printer.h"
+#include "engine/backend/vulkan/named_kernels.h"
 #include "engine/backend/vulkan/spirv.h"
 #include "engine/base/cancel.h"
-#include "engine/ir/rewrite.h"
 
 #include <fmt/format.h>
 #include <spirv-tools/libspirv.hpp>
@@ -26,38 +26,26 @@ Listing::Line line_like(const Listing::Line& other, int depth, Phrase phrase) {
             .span = other.span};
 }
 
-std::string kernel_heading(const Pipeline& pipeline, StmtId kernel, int number) {
-    std::vector<std::string> names;
-    for_each_stmt(*pipeline.ir, kernel, [&](StmtId id) {
-        const Stmt& stmt = (*pipeline.ir)[id];
-        if (stmt.as<Store>() && stmt.site.stage && std::ranges::count(names, pipeline.name_of(stmt.site.stage)) == 0) {
-            names.push_back(pipeline.name_of(stmt.site.stage));
-        }
-    });
-    return source::as_comment(fmt::format("kernel {}: {}", number, fmt::join(names, ", ")));
-}
-
 /// Each kernel's lines fold under its heading.
 Listing list_kernels(const Pipeline& pipeline, const Lowered& lowered, const Target& target, std::string_view comment,
                      const std::stop_token& stop, const std::function<Listing(Listing)>& from_glsl) {
     Listing listing;
-    const Ir& ir = *pipeline.ir;
-    const source::KernelOptions options = kernel_options(ir, target, true);
     int number = 0;
-    source::for_each_kernel(ir, lowered.program, [&](const source::KernelSite& site) {
+    for (NamedKernel& kernel : named_kernels(pipeline, lowered, target, stop)) {
         throw_if_stopped(stop);
-        Listing glsl = source::write_glsl(ir, site, options, false).text;
+        Listing glsl = std::move(kernel.glsl.text);
         if (number > 0) {
             listing.lines.push_back(line_like(glsl.lines[0], 0, {}));
         }
         Phrase heading;
-        heading << Phrase::comment(fmt::format("{} {}", comment, kernel_heading(pipeline, site.kernel, ++number)));
+        const std::string words = fmt::format("kernel {}: {}", ++number, fmt::join(kernel.stages, ", "));
+        heading << Phrase::comment(fmt::format("{} {}", comment, source::as_comment(words)));
         listing.lines.push_back(line_like(glsl.lines[0], 0, std::move(heading)));
         for (Listing::Line& line : from_glsl(std::move(glsl)).lines) {
             ++line.depth;
             listing.lines.push_back(std::move(line));
         }
-    });
+    }
     return listing;
 }
 

@@ -4,6 +4,7 @@
 #include "engine/live/bindings/numbers.h"
 #include "engine/live/compare/compared.h"
 #include "engine/live/deadline.h"
+#include "engine/live/kernels/kernel_folders.h"
 #include "engine/live/preparation.h"
 
 #include <algorithm>
@@ -53,7 +54,7 @@ Entrant make_entrant(const SessionOptions& options, const Request& request, Inpu
     const double lower_ms = watch.ms();
     const Setup setup =
         bind_request(*program, request, inputs, options.tolerate_unknown_names ? Severity::Warning : Severity::Error);
-    if (!setup.sizes) {
+    if (!setup.sizes || !exchange_kernels(options, *program, recipe, stop)) {
         throw VersionFailed(describe_failure(program, &setup));
     }
     if (const std::optional<std::string> reason = why_cannot_run(program->target)) {
@@ -142,6 +143,8 @@ Entrant prepare_rival(const SessionOptions& options, const Request& request, con
                       const InputStore& inputs, const std::stop_token& stop) {
     SessionOptions tolerant = options;
     tolerant.tolerate_unknown_names = true;
+    tolerant.dump_kernels.clear();
+    tolerant.load_kernels.clear();
     Request alike = on_data_of(request, current);
     const auto prepare = [&] {
         // A copy shares the arrays, and cannot make the current version lose its own.

@@ -22,13 +22,15 @@ std::vector<const Stage*> stages_in_use(const LoweredResult& lowered) {
     return stages;
 }
 
-void explain_difference(VerifiedResult& result) {
+void explain_difference(VerifiedResult& result, bool has_edited_kernels) {
     const LoweredResult& lowered = *result.lowered;
     const SizeCheck& check = result.telling();
     const Pipeline& pipeline = *lowered.pipeline;
     const Span output = lowered.parameters.outputs.at(check.output).span;
-    Diagnostic& error = result.difference.emplace(
-        Diagnostic{.span = output, .message = fmt::format("the schedule changes the result: {}", check.detail)});
+    Diagnostic& error = result.difference.emplace(Diagnostic{
+        .span = output,
+        .message = fmt::format("{} changes the result: {}",
+                               has_edited_kernels ? "a loaded kernel or the schedule" : "the schedule", check.detail)});
     error.note({}, "{} of {} points differ at the size {}", check.differing, check.compared, check.size);
     const size_t plain_notes = error.notes.size();
     for (const Stage* stage : stages_in_use(lowered)) {
@@ -41,7 +43,7 @@ void explain_difference(VerifiedResult& result) {
                        pipeline.funcs[stage->func].name);
         }
     }
-    if (error.notes.size() > plain_notes) {
+    if (error.notes.size() > plain_notes || has_edited_kernels) {
         return;
     }
     result.internal = !result.uses_floats;
@@ -64,13 +66,14 @@ const SizeCheck& VerifiedResult::telling() const {
     return found != checks.end() ? *found : checks.front();
 }
 
-VerifiedResult make_verdict(const std::shared_ptr<const LoweredResult>& lowered, std::vector<SizeCheck> checks) {
+VerifiedResult make_verdict(const std::shared_ptr<const LoweredResult>& lowered, std::vector<SizeCheck> checks,
+                            bool has_edited_kernels) {
     VerifiedResult result{lowered->revision, lowered, std::move(checks)};
     for (const Stage* stage : stages_in_use(*lowered)) {
         for_each_node(expressions_of(*stage), [&](Expr e) { result.uses_floats |= e->type.is_float(); });
     }
     if (result.telling().finding == SizeCheck::Finding::Differs) {
-        explain_difference(result);
+        explain_difference(result, has_edited_kernels);
     }
     return result;
 }

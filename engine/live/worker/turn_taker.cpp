@@ -56,7 +56,8 @@ TurnReply TurnTaker::run_displaced(const Known& version, const TurnTask& task, c
 TurnReply TurnTaker::run(const Known& version, const TurnTask& task, const std::stop_token& stop) {
     const Program& program = *version.program;
     compiler_.warm_up(program.target);
-    const Compiled code = compiler_.compile(program.pipeline(), *program.lowered, program.target, stop);
+    const Compiled code = compiler_.compile(program.pipeline(), *program.lowered, program.target, stop, GuardPage::None,
+                                            version.recipe.kernels);
     Executable& executable = *code.executable;
     compiler_.connect(executable, program.target);
     LaidOut laid_out(program.pipeline(), task.scalars, task.inputs, task.outputs);

@@ -131,7 +131,8 @@ private:
             read_and_lower(task.recipe);
         }
         if (program_ && task.makes_code && !code_.executable) {
-            code_ = compiler_.compile(program_->pipeline(), *program_->lowered, program_->target, stop_);
+            code_ = compiler_.compile(program_->pipeline(), *program_->lowered, program_->target, stop_,
+                                      GuardPage::None, recipe_.kernels);
         }
         reply(CompiledReply{program_ ? program_->fingerprint : 0, code_.units, code_.units_compiled, watch.ms(),
                             code_.kernels, code_.kernels_compiled});
