@@ -45,7 +45,7 @@ target_link_libraries(lw_live PRIVATE TBB::tbb nlohmann_json::nlohmann_json PkgC
 find_package(GIF REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 loopwright_library(export export lw_live GIF::GIF)
-target_link_libraries(lw_export PRIVATE ICU::uc)
+target_link_libraries(lw_export PRIVATE ICU::uc nlohmann_json::nlohmann_json)
 foreach(kind css js)
     set(asset ${PROJECT_SOURCE_DIR}/resources/report/report.${kind})
     file(READ ${asset} report_${kind})

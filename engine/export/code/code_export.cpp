@@ -6,6 +6,7 @@
 #include "engine/export/code/library/header.h"
 #include "engine/export/code/library/identifiers.h"
 #include "engine/export/code/library/source_library.h"
+#include "engine/export/code/spirv/spirv_export.h"
 #include "engine/export/code/words/code_words.h"
 #include "engine/live/preparation.h"
 #include "engine/target/registry.h"
@@ -100,6 +101,7 @@ void add_library(const Subject& subject, Package& package) {
         break;
 
     case CodeFormat::Spirv:
+        add_spirv(subject, package);
         break;
     }
 }
