@@ -1,5 +1,6 @@
 #include "app/files/npy.h"
 #include "engine/export/code/code_export.h"
+#include "engine/live/program.h"
 #include "engine/live/system/files.h"
 #include "tests/exports/spirv/described_host.h"
 #include "tests/exports/toolchain.h"
