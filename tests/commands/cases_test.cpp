@@ -3,6 +3,7 @@
 #include "app/files/npy.h"
 #include "engine/front/front.h"
 #include "engine/ir/kernel.h"
+#include "engine/live/bindings/numbers.h"
 #include "engine/live/system/files.h"
 #include "engine/lower/lower.h"
 #include "engine/runtime/interpreter.h"
@@ -26,7 +27,7 @@ CaseRunner run_with(const fs::path& source, std::vector<std::string> words) {
     };
 }
 
-void expect_marked_error(const fs::path& source, const Mark& mark) {
+void expect_marked_error(const fs::path& source, const CaseMark& mark) {
     const Scratch scratch;
     const Outcome outcome = run_loopwright(scratch, {"run", source});
     EXPECT_EQ(outcome.status, 1);
@@ -44,7 +45,7 @@ using Case = testing::TestWithParam<fs::path>;
 
 TEST_P(Case, AgreesWithHalide) {
     const std::string text = read_file(GetParam());
-    if (const std::optional<Mark> error = find_mark(text, "// error:")) {
+    if (const std::optional<CaseMark> error = find_mark(text, "// error:")) {
         expect_marked_error(GetParam(), *error);
         return;
     }

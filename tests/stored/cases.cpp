@@ -44,14 +44,14 @@ StoredArrays stored_arrays(fs::path source, const char* extension) {
     return arrays;
 }
 
-std::optional<Mark> find_mark(const std::string& source, std::string_view mark) {
+std::optional<CaseMark> find_mark(const std::string& source, std::string_view mark) {
     const size_t at = source.find(mark);
     if (at == std::string::npos) {
         return std::nullopt;
     }
     const std::string_view before = std::string_view(source).substr(0, at);
-    return Mark{static_cast<int>(std::ranges::count(before, '\n')) + 1,
-                std::string(split_at(std::string_view(source).substr(at + mark.size()), "\n").front())};
+    return CaseMark{static_cast<int>(std::ranges::count(before, '\n')) + 1,
+                    std::string(split_at(std::string_view(source).substr(at + mark.size()), "\n").front())};
 }
 
 void expect_same(const std::string& name, const Array& got, const Array& want, double slack) {
@@ -73,7 +73,7 @@ void expect_same(const std::string& name, const Array& got, const Array& want, d
 }
 
 double slack_of(const fs::path& source) {
-    return std::stod(find_mark(read_file(source), "// tolerance:").value_or(Mark{0, "0"}).text);
+    return std::stod(find_mark(read_file(source), "// tolerance:").value_or(CaseMark{0, "0"}).text);
 }
 
 void expect_stored_result(const fs::path& source, const StoredArrays& stored, const CaseRunner& run) {
@@ -126,7 +126,8 @@ StoredArrays stored_for_gpu(const fs::path& source) {
 }
 
 std::vector<std::string> words_of_case(const fs::path& source) {
-    const std::string arguments = find_mark(read_file(source), "// args:").value_or(Mark{0, "--extents estimate"}).text;
+    const std::string arguments =
+        find_mark(read_file(source), "// args:").value_or(CaseMark{0, "--extents estimate"}).text;
     std::vector<std::string> words;
     for (const std::string_view word : split_at(arguments, " ")) {
         if (!word.empty()) {

@@ -18,12 +18,12 @@ std::vector<std::filesystem::path> cpu_pipelines();
 std::vector<std::filesystem::path> gpu_pipelines();
 std::string case_name(const testing::TestParamInfo<std::filesystem::path>& info);
 
-struct Mark {
+struct CaseMark {
     int line = 0;
     std::string text;
 };
 
-std::optional<Mark> find_mark(const std::string& source, std::string_view mark);
+std::optional<CaseMark> find_mark(const std::string& source, std::string_view mark);
 /// Those of `// args:`, or else `--extents estimate`.
 std::vector<std::string> words_of_case(const std::filesystem::path& source);
 /// The value of `--extents` for a GPU schedule.
