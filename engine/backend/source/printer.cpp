@@ -219,6 +219,9 @@ void Printer::print_scope(int scope, int depth) {
 }
 
 void Printer::print_line(const Draft::Line& next, int depth) {
+    // A counter that an earlier line has declared outlives its loop.
+    std::vector<Value> declared_here = next.operands;
+    std::erase_if(declared_here, [&](Value operand) { return !names_[operand.index].empty(); });
     if (next.pattern.empty() && !is_anonymous_) {
         comment(depth, next.stmt, next.comment);
     }
@@ -230,7 +233,7 @@ void Printer::print_line(const Draft::Line& next, int depth) {
     }
     print_scope(next.opens, depth + 1);
     // The next loop may call its counter the same.
-    for (const Value operand : next.operands) {
+    for (const Value operand : declared_here) {
         if (draft_[operand].scope == next.opens && std::erase(in_scope_, operand) > 0) {
             taken_.erase(names_[operand.index]);
         }
