@@ -28,7 +28,7 @@ const std::vector<Likeness>& likenesses() {
             out(x, y) = sum(in(x + r - 1, y + shift) * taps(r)) + x;
             out.vectorize(x, 8);)",
          {{},
-          {"in=noise:40,9"},
+          {"in=noise:40,9", "taps=noise:3"},
           {"in=noise:40,9:3..9", "taps=values:1,2,1,5,-3", "shift=2"},
           {"in=noise:fit:0..3", "taps=noise:2:-2..3", "--extents", "-5:20,3:4"},
           {"taps=noise:fit:2..3", "--extents", "9,9"},
@@ -55,7 +55,7 @@ const std::vector<Likeness>& likenesses() {
         {"tied_sizes",
          R"(ImageParam a(Float(64), 1, "a"), b(Bool(), 1, "b"); Var x; Func out("out");
             b.dim(0).set_bounds(0, a.width() + 1);
-            out(x) = select(b(x + 1), BoundaryConditions::mirror_image(a)(x - 3), 0.5f);
+            out(x) = select(b(x + 1), BoundaryConditions::mirror_image(a)(x - 3), cast<double>(0.5f));
             out.output_buffer().dim(0).set_bounds(0, a.width());)",
          {{}, {"a=noise:11"}, {"--extents", "7"}, {"b=noise:6"}}},
         {"realized_with_a_preset",

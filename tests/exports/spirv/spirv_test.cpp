@@ -80,10 +80,11 @@ TEST_F(SpirvExport, DescribesChecksPrintsConstantsAndStagesOnTheHost) {
 
 TEST_F(SpirvExport, DescribesLaunchesInLoopsAndForks) {
     const std::string description = write(exported("", R"(
-        Var x, y, xo, xi; Func rows("rows"), out("out");
-        rows(x, y) = x + 10 * y;
-        out(x, y) = rows(x, y) + rows(x, y + 1);
-        out.split(x, xo, xi, 2).gpu_blocks(xo).gpu_threads(xi);
+        Var x, y, xo, xi; Func rows("rows"), columns("columns"), out("out");
+        rows(x, y) = 10 * y;
+        columns(x, y) = 2 * x;
+        out(x, y) = rows(x, y) + rows(x, y + 1) + columns(x, y);
+        columns.compute_at(out, y).gpu_tile(x, xo, xi, 2);
         rows.store_root().compute_at(out, y).async();)"));
     EXPECT_THAT(read_file(description), HasSubstr(R"("do": "fork")"));
     const auto output = array_of(Type::index(), {{0, 2}, {0, 6}}, std::vector<double>(12));
