@@ -186,7 +186,7 @@ private:
         if (!value) {
             return std::nullopt;
         }
-        const std::string name = fmt::format("t{}", ++local_count_);
+        std::string name = fmt::format("t{}", ++local_count_);
         locals_ += fmt::format("    LW_MAYBE_UNUSED const {} {} = {};\n",
                                definition->type.is_float() ? "double" : "int64_t", name, *value);
         return name;
