@@ -8,6 +8,7 @@
 #include "engine/export/code/library/identifiers.h"
 #include "engine/export/code/library/source_library.h"
 #include "engine/export/code/object/object_code.h"
+#include "engine/export/code/spirv/spirv_export.h"
 #include "engine/export/code/words/code_words.h"
 #include "engine/live/preparation.h"
 #include "engine/target/registry.h"
@@ -104,6 +105,7 @@ void add_library(const Subject& subject, Package& package, const std::stop_token
         break;
 
     case CodeFormat::Spirv:
+        add_spirv(subject, package);
         break;
     }
 }
