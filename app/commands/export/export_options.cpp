@@ -21,7 +21,7 @@ std::vector<std::string> words_in(const auto& table, std::initializer_list<std::
 void refuse_idle_code_options(const Invocation& invocation) {
     const ExportOptions& options = invocation.exported;
     const std::optional<CodeFormat> format = code_format_named(options.format);
-    if (options.form && (!format || format == CodeFormat::Spirv)) {
+    if (options.form && (!format || (format == CodeFormat::Spirv && options.form != "library"))) {
         throw UsageError("--form needs a format with host code: --to c, cpp, object, cuda, hip or opencl");
     }
     if (options.name && !format) {
