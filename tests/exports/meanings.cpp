@@ -60,7 +60,8 @@ for (Type type : {Float(32), Float(64)}) {
 Func out("out");
 out(x, y, c) = mux(c, values);
 )";
-    return {algorithm, fmt::format("{0},{0},40", edges.size()), array_of(Type::floating(64), {{0, std::ssize(edges)}}, edges), "host-strict_float"};
+    return {algorithm, fmt::format("{0},{0},40", edges.size()),
+            array_of(Type::floating(64), {{0, std::ssize(edges)}}, edges), "host-strict_float"};
 }
 
 Meaning functions_of_floats() {
@@ -86,7 +87,8 @@ void expect_same_as_unscheduled(const Scratch& scratch, const Meaning& meaning, 
         const std::string bytes(reinterpret_cast<const char*>(meaning.input->data()), meaning.input->bytes());
         words.push_back("in=" + scratch.write("in.npy", npy_header(*meaning.input) + bytes));
     }
-    std::vector<std::string> plain{"run", scratch.write("plain.sketch", meaning.algorithm), "--target", meaning.target, "out=plain.npy"};
+    std::vector<std::string> plain{"run", scratch.write("plain.sketch", meaning.algorithm), "--target", meaning.target,
+                                   "out=plain.npy"};
     plain.insert(plain.end(), words.begin(), words.end());
     const Outcome reference = run_loopwright(scratch, plain);
     ASSERT_EQ(reference.status, 0) << reference.err;
@@ -94,7 +96,8 @@ void expect_same_as_unscheduled(const Scratch& scratch, const Meaning& meaning, 
     words.emplace_back("out=exported.npy");
     const Outcome outcome = run(scratch.write("scheduled.sketch", meaning.algorithm + schedule), words);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
-    expect_same("out", *decode_npy(read_file(scratch.path("exported.npy"))), *decode_npy(read_file(scratch.path("plain.npy"))), 0);
+    expect_same("out", *decode_npy(read_file(scratch.path("exported.npy"))),
+                *decode_npy(read_file(scratch.path("plain.npy"))), 0);
 }
 
 } // namespace lw

@@ -56,8 +56,8 @@ void expect_right_when_exported(const std::filesystem::path& source, const CaseB
         std::ranges::copy_if(words, std::back_inserter(for_program), [&](const std::string& word) {
             return header.find(fmt::format("\n     {}  ", word.substr(0, word.find('=')))) != std::string::npos;
         });
-        return run_shell(scratch, fmt::format("{} && {} ./program {} {}", build.compile, build.runner,
-                                              fmt::join(for_program, " "), fmt::join(files, " ")));
+        return run_shell(scratch, fmt::format("{} && {} ./program {} '{}'", build.compile, build.runner,
+                                              fmt::join(for_program, " "), fmt::join(files, "' '")));
     });
 }
 

@@ -18,7 +18,8 @@ std::optional<std::string> head_in_c(const Listing::Line& line) {
         return "for " + std::string(word_before(text, equals));
     }
     const size_t bracket = text.rfind('(');
-    const bool is_function = line.depth == 0 && (text.ends_with(") {") || text.ends_with('(')) && !text.starts_with("define ");
+    const bool is_function =
+        line.depth == 0 && (text.ends_with(") {") || text.ends_with('(')) && !text.starts_with("define ");
     return is_function && bracket != std::string_view::npos ? std::optional<std::string>(word_before(text, bracket))
                                                             : std::nullopt;
 }

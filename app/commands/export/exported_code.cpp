@@ -29,6 +29,11 @@ Diagnostics idle_bindings(const Program& program, const Bindings& bindings) {
     for (const GeneratorParamInfo& param : program.front.generator_params) {
         names.push_back(param.name);
     }
+    for (const Output& output : pipeline.outputs) {
+        for (size_t value = 0; value < output.buffers.size(); value++) {
+            names.push_back(name_by_func(pipeline, output, value));
+        }
+    }
     Diagnostics found;
     for (const auto& [name, value] : bindings) {
         const auto is_it = [&, name = name](const ScalarInput& input) {
@@ -37,7 +42,7 @@ Diagnostics idle_bindings(const Program& program, const Bindings& bindings) {
         const bool is_layout = name.ends_with(".layout") && std::ranges::count(names, name.substr(0, name.rfind('.')));
         if (is_layout || std::ranges::any_of(pipeline.scalar_inputs, is_it)) {
             found.warning({}, "{}={} is not exported: the function's caller decides it", name, value);
-        } else if (std::ranges::count(names, name) == 0) {
+        } else if (std::ranges::count(names, name) + std::ranges::count(names, plain_name(name)) == 0) {
             const std::optional<std::string> nearest = nearest_name(name, names);
             found
                 .error({}, "'{}' is not an input, output or parameter of this pipeline{}", name,

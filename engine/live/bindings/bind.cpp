@@ -126,14 +126,12 @@ private:
         }
     }
 
-    /// After `output = f`, Halide calls that argument of the pipeline `f`. Says whether `name` is such a one.
+    /// Says whether `name` is an output's `name_by_func`.
     bool take_as_name_of_output(const std::string& name) {
         for (const Output& output : pipeline_.outputs) {
-            const std::string func = plain_name(pipeline_.funcs[output.func].name);
             for (size_t value = 0; value < output.buffers.size(); value++) {
                 const std::string& own = ir_.buffers[output.buffers[value]].name;
-                if (binding_of(own) == nullptr &&
-                    plain_name(name) == (output.buffers.size() == 1 ? func : fmt::format("{}.{}", func, value))) {
+                if (binding_of(own) == nullptr && plain_name(name) == name_by_func(pipeline_, output, value)) {
                     other_names_[own] = name;
                     return true;
                 }
@@ -308,6 +306,11 @@ std::string plain_name(std::string name) {
         name.erase(at, name.find_first_not_of("0123456789", at + 1) - at);
     }
     return name;
+}
+
+std::string name_by_func(const Pipeline& pipeline, const Output& output, size_t value) {
+    const std::string func = plain_name(pipeline.funcs[output.func].name);
+    return output.buffers.size() == 1 ? func : fmt::format("{}.{}", func, value);
 }
 
 std::vector<std::string> argument_names(const Pipeline& pipeline) {

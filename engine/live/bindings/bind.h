@@ -34,6 +34,9 @@ std::vector<Scalar> scalars_of(const Parameters& parameters);
 /// Without the `$1` that tells Funcs of one name apart.
 std::string plain_name(std::string name);
 
+/// After `output = f`, Halide calls that argument of the pipeline `f`. This is that name, for one value of an output.
+std::string name_by_func(const Pipeline& pipeline, const Output& output, size_t value);
+
 /// The names of the inputs, scalars and outputs.
 std::vector<std::string> argument_names(const Pipeline& pipeline);
 

@@ -150,6 +150,18 @@ static void lw_close_arguments(void) {
     }
 }
 
+/* Without the `$1` by which Halide tells Funcs of one name apart. */
+static bool lw_is_plainly(lw_text name, const char* plain) {
+    bool is_in_number = false;
+    for (size_t at = 0; at < name.length; at++) {
+        is_in_number = name.at[at] == '$' || (is_in_number && name.at[at] >= '0' && name.at[at] <= '9');
+        if (!is_in_number && (*plain == '\0' || *plain++ != name.at[at])) {
+            return false;
+        }
+    }
+    return *plain == '\0';
+}
+
 static lw_argument* lw_argument_with(lw_text name, const char* suffix) {
     lw_argument* aliased = NULL;
     for (lw_argument* argument = lw_arguments; argument < lw_arguments_end; argument++) {
@@ -159,7 +171,7 @@ static lw_argument* lw_argument_with(lw_text name, const char* suffix) {
             return argument;
         }
         if (aliased == NULL && suffix[0] == '\0' && argument->facts->alias != NULL &&
-            lw_is(name, argument->facts->alias)) {
+            lw_is_plainly(name, argument->facts->alias)) {
             aliased = argument;
         }
     }

@@ -32,7 +32,7 @@ typedef struct lw_pipeline {
 
 typedef void (*lw_profiler)(void* context, const char* what, double ms);
 
-enum { LW_ADDRESS_LOCKS = 128, LW_MESSAGE_BYTES = 1024 };
+enum { LW_ADDRESS_LOCKS = 128, LW_MESSAGE_BYTES = 4096 };
 
 /* All the threads of a call share it. */
 struct lw_run {

@@ -47,7 +47,8 @@ TEST_P(SourceSanitizedByClang, AgreesWithHalide) {
     expect_right("c", "clang-19", fmt::format("-O1 -march=native {}", sanitizers));
 }
 
-INSTANTIATE_TEST_SUITE_P(, SourceSanitizedByClang, testing::ValuesIn(spread_of(cases_with_results(), 24, 9)), case_name);
+INSTANTIATE_TEST_SUITE_P(, SourceSanitizedByClang, testing::ValuesIn(spread_of(cases_with_results(), 24, 9)),
+                         case_name);
 
 struct SourceWithPlainVectors : SourceCase {};
 
@@ -55,7 +56,8 @@ TEST_P(SourceWithPlainVectors, AgreesWithHalide) {
     expect_right("c", "gcc", "-DLW_PLAIN_VECTORS");
 }
 
-INSTANTIATE_TEST_SUITE_P(, SourceWithPlainVectors, testing::ValuesIn(spread_of(cases_with_results(), 24, 15)), case_name);
+INSTANTIATE_TEST_SUITE_P(, SourceWithPlainVectors, testing::ValuesIn(spread_of(cases_with_results(), 24, 15)),
+                         case_name);
 
 struct SourceAsCpp : SourceCase {};
 

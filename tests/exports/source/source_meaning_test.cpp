@@ -49,8 +49,9 @@ protected:
             const Outcome exported = run_loopwright(scratch, {"export", sketch, "--to", "c", "--form", "executable",
                                                               "--target", meaning.target, "--output", "."});
             EXPECT_EQ(exported.status, 0) << exported.err;
-            return run_shell(scratch, fmt::format("{} {} {} *.c -o program -lm -pthread && ./program {}",
-                                                  GetParam().compiler, strict_warnings, sanitizers, fmt::join(words, " ")));
+            return run_shell(scratch,
+                             fmt::format("{} {} {} *.c -o program -lm -pthread && ./program {}", GetParam().compiler,
+                                         strict_warnings, sanitizers, fmt::join(words, " ")));
         });
     }
 };

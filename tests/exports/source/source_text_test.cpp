@@ -63,7 +63,9 @@ Func out("out");
 out(x) = x;
 out(x) = out(x) + in(r) * 0;
 out.update().reorder(r, x);
-)").files.at(0).bytes;
+)")
+                                 .files.at(0)
+                                 .bytes;
     EXPECT_THAT(text, HasSubstr("out_kept"));
     EXPECT_THAT(text, Not(HasSubstr("out_kept = out_kept;")));
 }

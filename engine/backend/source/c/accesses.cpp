@@ -36,7 +36,8 @@ Value Accesses::load(machine::Value at) {
         operands.insert(operands.end(), method.before.begin(), method.before.end());
         operands.insert(operands.end(), method.after.begin(), method.after.end());
         const bool is_shared = method.load == "load" && unit_.uses(at) > 1;
-        const Function function{.word = std::string(is_shared ? "load_once" : method.load), .type = type, .count = method.stride};
+        const Function function{
+            .word = std::string(is_shared ? "load_once" : method.load), .type = type, .count = method.stride};
         std::string pattern = terms_.call_pattern(function, operands.size());
         loaded = read(type, std::move(pattern), std::move(operands));
     }

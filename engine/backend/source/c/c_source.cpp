@@ -49,9 +49,7 @@ public:
         }
         const Value array = function_.draft.pure({}, Binding::Atom, function_.module.constant(slot.buffer));
         function_.draft.suggest(array, ir_.buffers[slot.buffer].name);
-        return {.value = array,
-                .element = in_memory(ir_.buffers[slot.buffer].type),
-                .is_read_only = true};
+        return {.value = array, .element = in_memory(ir_.buffers[slot.buffer].type), .is_read_only = true};
     }
 
 private:

@@ -133,9 +133,7 @@ private:
             if (value == output.buffers.end()) {
                 continue;
             }
-            const std::string func = plain_name(pipeline_.funcs[output.func].name);
-            row.alias = source::c_string(
-                output.buffers.size() == 1 ? func : fmt::format("{}.{}", func, value - output.buffers.begin()));
+            row.alias = source::c_string(name_by_func(pipeline_, output, value - output.buffers.begin()));
             row.leader = number_of_output(index);
             row.usual = as_extents(usual_.outputs[index]);
             row.is_stated = output.realized.size() == usual_.outputs[index].size();
