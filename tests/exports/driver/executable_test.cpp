@@ -137,6 +137,18 @@ TEST_F(ExportedExecutable, WritesOutputsAndReportsTimes) {
                 ContainsRegex("bias +scalar of int32, at least -10, at most 10, by default 1"));
 }
 
+TEST(ExportedPrograms, TakeAScalarThatIsBoundAtExportAsItsDefault) {
+    const Scratch scratch;
+    const std::string source = scratch.write("pair_sum.cpp", pair_sum_generator);
+    const ExportedProgram program(scratch, source, "executable", false, {"bias=5"});
+    EXPECT_EQ(program.run({"input=values:1,2", "--extents", "1,1", "sum=sum.npy"}).status, 0);
+    EXPECT_THAT(values_of(*read_data_file(scratch.path("sum.npy")).array), ElementsAre(8));
+    const Outcome refused =
+        run_loopwright(scratch, {"export", source, "bias=50", "--to", "c", "--form", "server", "--output", "other"});
+    EXPECT_EQ(refused.status, 1);
+    EXPECT_THAT(refused.err, HasSubstr("above its maximum"));
+}
+
 TEST(ExportedPrograms, BuildWithCMakeAsCpp) {
     const Scratch scratch;
     const Outcome exported =

@@ -27,19 +27,35 @@ std::string as_extents(const Shape& shape) {
     return fmt::to_string(fmt::join(entries, ","));
 }
 
-/// What `run` would do without a binding. Its notices are for the program to give.
-Setup unbound_setup(Program& program) {
+/// What `run` would do with no other bindings than the export's scalars. Its notices are for the program to give.
+Setup usual_setup(const Subject& subject) {
+    Program& program = subject.program;
+    Request request;
+    for (const ScalarInput& scalar : program.pipeline().scalar_inputs) {
+        const auto bound = subject.document.bindings.find((*program.pipeline().ir)[scalar.var].name);
+        if (bound != subject.document.bindings.end()) {
+            request.bindings.insert(*bound);
+        }
+    }
     InputStore store({}, {});
     Diagnostics kept = std::exchange(program.front.diagnostics, {});
-    Setup setup = bind_request(program, {}, store, Severity::Notice);
-    program.front.diagnostics = std::move(kept);
+    Setup setup = bind_request(program, request, store, Severity::Notice);
+    const Diagnostics of_binding = std::exchange(program.front.diagnostics, std::move(kept));
+    for (const Diagnostic& diagnostic : of_binding.all()) {
+        const auto is_its_binding = [&](const Parameters::ScalarParam& scalar) {
+            return scalar.is_bound && scalar.span == diagnostic.span;
+        };
+        if (diagnostic.severity == Severity::Error && std::ranges::any_of(setup.parameters.scalars, is_its_binding)) {
+            program.front.diagnostics.add(diagnostic);
+        }
+    }
     return setup;
 }
 
 class FactWriter {
 public:
     explicit FactWriter(const Subject& subject)
-        : subject_(subject), pipeline_(subject.program.pipeline()), setup_(unbound_setup(subject.program)),
+        : subject_(subject), pipeline_(subject.program.pipeline()), setup_(usual_setup(subject)),
           problem_{pipeline_, *subject.program.lowered, setup_.scalars} {
         problem_.inputs.resize(pipeline_.buffer_inputs.size());
         usual_ = setup_.sizes ? *setup_.sizes : proposed_sizes();
@@ -105,7 +121,8 @@ private:
         const Scalar stated = scalar.estimate.value_or(scalar.initial.value_or(Scalar{}));
         row.usual = to_binding(is_used ? setup_.scalars[found - pipeline_.scalar_inputs.begin()]
                                        : stated.cast_to((*pipeline_.ir)[scalar.var].type));
-        row.is_stated = scalar.estimate || scalar.initial;
+        row.is_stated =
+            scalar.estimate || scalar.initial || subject_.document.bindings.contains((*pipeline_.ir)[scalar.var].name);
     }
 
     /// Also for an input that the function takes, though the pipeline does not know it.
