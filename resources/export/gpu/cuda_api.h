@@ -220,7 +220,8 @@ static inline bool lw_api_download(lw_fault* fault, void* to, lw_api_memory from
 }
 
 static inline bool lw_api_launch(lw_fault* fault, lw_api_function function, const lw_api_work* work, double* ms) {
-    const bool asks = work->shared_bytes > LW_CUDA_SHARED_BYTES;
+    /* The arrays that the kernel declares count toward what it gets without asking, so it always asks. */
+    const bool asks = work->shared_bytes > 0;
     return (!asks || LW_CUDA(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                              (int)work->shared_bytes)) &&
            lw_cuda_start(fault, ms) &&

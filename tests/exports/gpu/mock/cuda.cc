@@ -205,7 +205,8 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
     MAY_FAIL(cuModuleGetFunction);
     mock_use("module", module);
     *function = reinterpret_cast<CUfunction>(mock::find_kernel(name));
-    allowed_shared_bytes[*function] = 48 * 1024;
+    // The 48 KiB that a kernel gets without asking include its own arrays, which may take 32.
+    allowed_shared_bytes[*function] = 16 * 1024;
     return *function ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
 }
 
@@ -253,7 +254,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned x, unsigned y, unsigned z,
     MAY_FAIL(cuLaunchKernel);
     in_stream(stream);
     mock_require(!extra, "arguments in one way only");
-    mock_require(static_cast<int>(shared_bytes) <= allowed_shared_bytes.at(function), "to be asked for above 48 KiB");
+    mock_require(static_cast<int>(shared_bytes) <= allowed_shared_bytes.at(function), "to be asked for shared memory");
     mock::launch(*reinterpret_cast<mock::Kernel*>(function), {x, y, z}, {threads_x, threads_y, threads_z}, shared_bytes,
                  values);
     return CUDA_SUCCESS;
