@@ -1,6 +1,7 @@
 #include "engine/analysis/plain_loops/c_expressions.h"
 
 #include "engine/ir/linear.h"
+#include "engine/ir/print/c_literal.h"
 #include "engine/ir/prove.h"
 
 #include <fmt/core.h>
@@ -83,31 +84,6 @@ std::string c_type(Type type) {
         return type.bits == 32 ? "float" : "double";
     }
     return type.is_bool() ? "bool" : type == Type::index() ? "int" : to_string(type) + "_t";
-}
-
-std::string c_literal(Scalar value) {
-    const Type type = value.type;
-    if (type.is_bool()) {
-        return value.payload != 0 ? "true" : "false";
-    }
-    if (type.is_uint()) {
-        return fmt::format("{}{}", static_cast<uint64_t>(value.payload),
-                           type.bits == 64   ? "ull"
-                           : type.bits == 32 ? "u"
-                                             : "");
-    }
-    if (type.is_int()) {
-        // The lowest has no literal of its own type.
-        return !is_narrow(type) && value == Scalar::lowest(type)
-                   ? fmt::format("INT{}_MIN", type.bits)
-                   : fmt::format("{}{}", value.payload, type.bits == 64 ? "ll" : "");
-    }
-    const double real = value.to_double();
-    if (!std::isfinite(real)) {
-        return std::isnan(real) ? "NAN" : real < 0 ? "-INFINITY" : "INFINITY";
-    }
-    const std::string text = type.bits == 32 ? fmt::format("{}", static_cast<float>(real)) : fmt::format("{}", real);
-    return text + (text.find_first_of(".e") == std::string::npos ? ".0" : "") + (type.bits == 32 ? "f" : "");
 }
 
 CExpressions::CExpressions(Vocabulary& vocabulary, std::span<const Expr> roots, bool names_freely)

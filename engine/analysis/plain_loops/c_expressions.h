@@ -9,7 +9,6 @@ namespace lw::plain {
 
 /// `uint8_t`, `int`, `float`.
 std::string c_type(Type type);
-std::string c_literal(Scalar value);
 
 /// What the statements of one listing share.
 struct Vocabulary {

@@ -1,5 +1,6 @@
 #include "engine/analysis/plain_loops/c_frame.h"
 
+#include "engine/ir/print/c_literal.h"
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -109,8 +109,11 @@ std::vector<Sum> Allocations::extents_of(const Allocate& allocate) {
     std::vector<Sum> extents;
     extents.reserve(allocate.shape.size());
     for (const Range& range : allocate.shape) {
-        values_.measure(values_.index(range.min), Measure::Min, extents.size());
-        extents.push_back(values_.measure(values_.index(range.extent), Measure::Extent, extents.size()));
+        if (builder_.options().keeps_form) {
+            // The extent is mostly worked out from it.
+            values_.names().measure(values_.index(range.min), Measure::Min, extents.size());
+        }
+        extents.push_back(values_.names().measure(values_.index(range.extent), Measure::Extent, extents.size()));
     }
     return extents;
 }

@@ -42,11 +42,6 @@ bool is_comparison_of_indices(Expr e) {
     return compares && e->args[0]->type == Type::index() && !e->reads_memory;
 }
 
-/// A Cast is that of a variable from outside.
-bool has_name(const Instruction& index) {
-    return index.code == Code::Named || index.code == Code::Loop || index.code == Code::Task || index.op == Op::Cast;
-}
-
 /// One over a float constant, or a broadcast of one, if that is an ordinary number.
 std::optional<Scalar> reciprocal_of(Expr e) {
     if (e->op == Op::Broadcast) {
@@ -72,7 +67,7 @@ std::pair<Expr, Expr> without_start(Expr e) {
 } // namespace
 
 Values::Values(const Ir& ir, Builder& builder, const Options& options)
-    : ir_(ir), builder_(builder), options_(options), flattener_(builder),
+    : ir_(ir), builder_(builder), options_(options), flattener_(builder), names_(builder),
       narrowing_(builder, [this](Expr e) { return value(e); }) {}
 
 Value Values::value(Expr e) {
@@ -90,7 +85,7 @@ Sum Values::index(Expr e) {
         return *found->second.sum;
     }
     const MadeFor made_for(builder_, e);
-    Sum made = abbreviated(make_index(e));
+    Sum made = options_.keeps_form ? names_.abbreviated(make_index(e)) : make_index(e);
     known_[e].sum = made;
     return made;
 }
@@ -181,7 +176,7 @@ void Values::bind(const Let& let) {
     if (!let.value->reads_memory) {
         definitions_[let.var] = let.value;
         if (options_.keeps_form && let.value->type == Type::index()) {
-            sums_[let.var] = named(index(let.value), let.var);
+            sums_[let.var] = names_.variable(index(let.value), let.var);
         }
         return;
     }
@@ -213,7 +208,7 @@ void Values::place(const Allocate& allocate, std::span<const Sum> extents, Value
         const size_t at = allocate.order.empty() ? i : allocate.order[i];
         const Sum stride = i == 0 ? Sum{1} : product(builder_, placed.dimensions[inner].stride, extents[inner]);
         const Sum min = index(allocate.shape[at].min);
-        placed.dimensions[at] = {measure(min, Measure::Min, at), measure(stride, Measure::Stride, at)};
+        placed.dimensions[at] = {names_.measure(min, Measure::Min, at), names_.measure(stride, Measure::Stride, at)};
         inner = at;
     }
     layouts_[allocate.buffer] = std::move(placed);
@@ -407,30 +402,6 @@ Sum Values::index_of_variable(Expr e) {
 
 Sum Values::widen(Value value) {
     return sum_of(builder_, builder_.compute(Op::Cast, wide, {value}));
-}
-
-/// What differs from a named index by a constant is written in terms of that, so unrolled copies stay neighbours.
-Sum Values::named(const Sum& sum, VarId var, int64_t measure) {
-    const Sum shorter = abbreviated(sum);
-    if (shorter.is_constant() || (shorter.terms.size() == 1 && shorter.terms[0].coefficient == 1 &&
-                                  has_name(builder_[shorter.terms[0].value]))) {
-        return shorter;
-    }
-    const Value value = builder_.pure({.code = Code::Named, .operands = {total(builder_, sum)}, .payload = measure});
-    builder_.name(value, var);
-    names_[sum.terms] = sum_of(builder_, value) - Sum{sum.constant};
-    return sum_of(builder_, value);
-}
-
-Sum Values::abbreviated(const Sum& sum) const {
-    const auto found = names_.find(sum.terms);
-    const bool is_named = found != names_.end() && builder_.in_scope(found->second.terms[0].value);
-    return is_named ? found->second + Sum{sum.constant} : sum;
-}
-
-Sum Values::measure(const Sum& sum, Measure which, size_t dimension) {
-    return options_.keeps_form ? named(sum, {}, static_cast<int64_t>(dimension) * measures + static_cast<int>(which))
-                               : sum;
 }
 
 std::optional<Coordinate> Values::as_ramp(Expr e, Lanes& lanes) {

@@ -3,6 +3,7 @@
 #include "engine/lower/machine/flatten.h"
 #include "engine/lower/machine/idioms/narrowing.h"
 #include "engine/lower/machine/idioms/recurrences.h"
+#include "engine/lower/machine/index_names.h"
 
 namespace lw::machine {
 
@@ -38,8 +39,7 @@ public:
     void bind_semaphore(VarId var, Value pointer);
     /// Dense storage with these extents, which may be larger than those of the Allocate.
     void place(const Allocate& allocate, std::span<const Sum> extents, Value address);
-    /// Of the buffer that new instructions are made for. It gets a name where the form is kept.
-    Sum measure(const Sum& sum, Measure which, size_t dimension);
+    IndexNames& names() { return names_; }
     Value address_at_root(BufferId buffer);
 
     /// While it lives, addresses use the strides that follow from the condition having this value.
@@ -92,8 +92,6 @@ private:
     Sum make_index(Expr e);
     Sum index_of_variable(Expr e);
     Sum widen(Value value);
-    Sum named(const Sum& sum, VarId var, int64_t measure = 0);
-    Sum abbreviated(const Sum& sum) const;
     std::optional<Value> load_in_phases(Expr e, int period);
     std::optional<Coordinate> as_ramp(Expr e, Lanes& lanes);
     std::optional<Coordinate> make_ramp(Expr e, Lanes& lanes);
@@ -108,6 +106,7 @@ private:
     Builder& builder_;
     Options options_;
     Flattener flattener_;
+    IndexNames names_;
     Narrowing narrowing_;
     std::unordered_map<Expr, Known> known_;
     std::vector<Kept> kept_;
@@ -116,8 +115,6 @@ private:
     std::unordered_map<VarId, Value> computed_;
     /// Counters, and variables whose definition was opened. One holds for as long as its terms are in scope.
     std::unordered_map<VarId, Sum> sums_;
-    /// Where the form is kept: the terms that have a name, with what must be added to that to give them.
-    std::map<std::vector<Sum::Term>, Sum> names_;
     std::unordered_map<BufferId, Layout> layouts_;
     /// Of the buffers that no Allocate makes. They hold for as long as `assumed_` stays the same.
     std::unordered_map<BufferId, Layout> given_layouts_;

@@ -1,6 +1,6 @@
 #include "engine/backend/source/c/c_source.h"
 
-#include "engine/backend/source/c/unit_writer.h"
+#include "engine/backend/source/c/units/unit_writer.h"
 #include "engine/base/diagnostics.h"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 #include "engine/backend/source/c/module.h"
 
 #include "engine/backend/source/c/host_language.h"
-#include "engine/backend/source/c/literals.h"
 #include "engine/backend/source/printer.h"
+#include "engine/ir/print/c_literal.h"
 #include "engine/runtime/buffer.h"
 
 #include <fmt/core.h>

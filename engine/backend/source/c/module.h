@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/backend/source/c/arithmetic.h"
 #include "engine/backend/source/c/c_source.h"
+#include "engine/backend/source/c/units/arithmetic.h"
 
 #include <set>
 

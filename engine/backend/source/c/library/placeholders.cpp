@@ -1,7 +1,7 @@
 #include "engine/backend/source/c/library/placeholders.h"
 
-#include "engine/backend/source/c/literals.h"
 #include "engine/base/diagnostics.h"
+#include "engine/ir/print/c_literal.h"
 
 #include <algorithm>
 #include <cmath>

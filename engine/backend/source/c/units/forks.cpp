@@ -1,7 +1,7 @@
-#include "engine/backend/source/c/forks.h"
+#include "engine/backend/source/c/units/forks.h"
 
 #include "engine/backend/source/c/host_language.h"
-#include "engine/backend/source/c/unit_writer.h"
+#include "engine/backend/source/c/units/unit_writer.h"
 #include "engine/backend/source/printer.h"
 
 #include <fmt/core.h>

@@ -1,18 +1,17 @@
-#include "engine/backend/source/c/literals.h"
+#include "engine/ir/print/c_literal.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-namespace lw::source {
+namespace lw {
 namespace {
 
 std::string real_literal(Scalar value) {
     const double number = value.to_double();
     const bool is_single = value.type.bits == 32;
     if (!std::isfinite(number)) {
-        const std::string_view name = std::isnan(number) ? "NAN" : "INFINITY";
-        return fmt::format("{}{}{}", number < 0 ? "-" : "", is_single ? "" : "(double)", name);
+        return std::isnan(number) ? "NAN" : number < 0 ? "-INFINITY" : "INFINITY";
     }
     const std::string digits = is_single ? fmt::format("{}", static_cast<float>(number)) : fmt::format("{}", number);
     return digits + (digits.find_first_of(".e") == std::string::npos ? ".0" : "") + (is_single ? "f" : "");
@@ -34,7 +33,9 @@ std::string c_literal(Scalar value) {
     if (type.is_uint()) {
         return fmt::format("{}{}", static_cast<uint64_t>(value.payload), type.bits == 32 ? "u" : "ull");
     }
-    return value == Scalar::lowest(type) ? fmt::format("INT{}_MIN", type.bits) : std::to_string(value.payload);
+    // The lowest has no literal of its own type.
+    return value == Scalar::lowest(type) ? fmt::format("INT{}_MIN", type.bits)
+                                         : fmt::format("{}{}", value.payload, type.bits == 64 ? "ll" : "");
 }
 
-} // namespace lw::source
+} // namespace lw

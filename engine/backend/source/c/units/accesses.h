@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/backend/source/c/terms.h"
-#include "engine/backend/source/c/unit_values.h"
+#include "engine/backend/source/c/units/terms.h"
+#include "engine/backend/source/c/units/unit_values.h"
 
 namespace lw::source::c {
 

@@ -1,4 +1,4 @@
-#include "engine/backend/source/c/arithmetic.h"
+#include "engine/backend/source/c/units/arithmetic.h"
 
 #include <fmt/core.h>
 

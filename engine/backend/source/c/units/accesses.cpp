@@ -1,6 +1,6 @@
-#include "engine/backend/source/c/accesses.h"
+#include "engine/backend/source/c/units/accesses.h"
 
-#include "engine/backend/source/c/arithmetic.h"
+#include "engine/backend/source/c/units/arithmetic.h"
 #include "engine/lower/machine/idioms/strided_loads.h"
 
 #include <fmt/core.h>

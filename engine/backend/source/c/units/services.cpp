@@ -1,4 +1,4 @@
-#include "engine/backend/source/c/services.h"
+#include "engine/backend/source/c/units/services.h"
 
 #include "engine/backend/source/c/names.h"
 #include "engine/base/diagnostics.h"

@@ -1,8 +1,8 @@
-#include "engine/backend/source/c/unit_writer.h"
+#include "engine/backend/source/c/units/unit_writer.h"
 
-#include "engine/backend/source/c/accesses.h"
-#include "engine/backend/source/c/forks.h"
-#include "engine/backend/source/c/services.h"
+#include "engine/backend/source/c/units/accesses.h"
+#include "engine/backend/source/c/units/forks.h"
+#include "engine/backend/source/c/units/services.h"
 
 #include <fmt/core.h>
 

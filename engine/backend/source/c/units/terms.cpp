@@ -1,6 +1,6 @@
-#include "engine/backend/source/c/terms.h"
+#include "engine/backend/source/c/units/terms.h"
 
-#include "engine/backend/source/c/literals.h"
+#include "engine/ir/print/c_literal.h"
 
 #include <fmt/core.h>
 
@@ -37,12 +37,14 @@ std::string listed_operands(size_t count, size_t first) {
 }
 
 Value Terms::literal(Scalar value) {
-    const std::string text = c_literal(value);
+    // An index has a wide operand beside it, and reads better without a suffix.
+    const bool fits_int = value.type.is_int() && value.payload > INT32_MIN && value.payload <= INT32_MAX;
+    const std::string text = c_literal(fits_int ? Scalar{Type::index(), value.payload} : value);
     Value& made = literals_[{text, type_name(value.type)}];
     if (!made) {
         made = draft_.symbol({}, value.type);
         draft_[made].pattern = text;
-        draft_[made].binding = text[0] == '-' || text[0] == '(' ? Binding::Unary : Binding::Atom;
+        draft_[made].binding = text[0] == '-' ? Binding::Unary : Binding::Atom;
     }
     return made;
 }

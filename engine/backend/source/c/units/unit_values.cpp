@@ -1,4 +1,4 @@
-#include "engine/backend/source/c/unit_values.h"
+#include "engine/backend/source/c/units/unit_values.h"
 
 #include "engine/backend/source/c/library/function.h"
 
