@@ -89,6 +89,10 @@ void Draft::open(std::string pattern, std::vector<Value> operands, Nesting nesti
     }
 }
 
+void Draft::copy_outer_values(int line_of_pattern) {
+    scopes_[scopes_[current_].parent.scope].lines.back().copies_values = line_of_pattern;
+}
+
 void Draft::open_else() {
     // Nothing can be declared between the two sides, so both stand where the `if` does.
     const Position parent = scopes_[current_].parent;

@@ -45,6 +45,8 @@ public:
         bool is_repeated = false;
         bool is_exact = false;
         bool is_buffer = false;
+        /// Of a symbol: it names storage, of which no copy would do.
+        bool is_storage = false;
         /// It cannot be computed outside this scope.
         int scope = 0;
         /// Of a read of what may change: it cannot be computed later than this.
@@ -61,6 +63,8 @@ public:
         std::string comment;
         /// The scope that follows it, or zero.
         int opens = 0;
+        /// Which line of its pattern gets a `firstprivate` clause, with the values from outside that this scope uses.
+        std::optional<int> copies_values;
     };
 
     enum class Nesting : uint8_t { Branch, Loop, NonEmptyLoop };
@@ -100,6 +104,8 @@ public:
     void comment(std::string text);
     /// A line that ends in a brace. `variable` is a symbol that changes from one turn to the next.
     void open(std::string pattern, std::vector<Value> operands, Nesting nesting = Nesting::Branch, Value variable = {});
+    /// Sets `Line::copies_values` for the scope that was just opened.
+    void copy_outer_values(int line_of_pattern);
     void open_else();
     void close();
 

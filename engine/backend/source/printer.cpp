@@ -233,18 +233,49 @@ void Printer::print_line(const Draft::Line& next, int depth) {
     if (next.pattern.empty() && !is_anonymous_) {
         comment(depth, next.stmt, next.comment);
     }
+    const size_t first_line = listing_.lines.size();
     for (const auto part : std::views::split(next.pattern, '\n')) {
         line(depth, next.stmt, {part.begin(), part.end()}, next.operands);
     }
     if (next.opens == 0) {
         return;
     }
+    const size_t first_mention = mentions_.size();
     print_scope(next.opens, depth + 1);
     // The next loop may call its counter the same.
     for (const Value operand : declared_here) {
         if (draft_[operand].scope == next.opens && std::erase(in_scope_, operand) > 0) {
             taken_.erase(names_[operand.index]);
         }
+    }
+    if (next.copies_values) {
+        add_copied_values(first_line + *next.copies_values, first_mention);
+    }
+}
+
+/// clang reads a shared variable again after each store, as that might have changed it.
+void Printer::add_copied_values(size_t pragma, size_t first_mention) {
+    const std::set<Value> mentioned(mentions_.begin() + static_cast<ptrdiff_t>(first_mention), mentions_.end());
+    std::vector<std::string> rows;
+    for (const Value value : in_scope_) {
+        if (!mentioned.contains(value) || draft_[value].is_storage) {
+            continue;
+        }
+        if (rows.empty() || rows.back().size() > longest_comment) {
+            rows.emplace_back(rows.empty() ? "    firstprivate(" : "                 ");
+        }
+        rows.back() += names_[value.index] + ", ";
+    }
+    if (rows.empty()) {
+        return;
+    }
+    rows.back().replace(rows.back().size() - 2, 2, ")");
+    Listing::Line model = listing_.lines[pragma];
+    listing_.lines[pragma].text += " \\";
+    model.tokens.clear();
+    for (const std::string& row : rows) {
+        model.text = &row == &rows.back() ? row : row + '\\';
+        listing_.lines.insert(listing_.lines.begin() + static_cast<ptrdiff_t>(++pragma), model);
     }
 }
 
@@ -330,6 +361,7 @@ Phrase Printer::phrase_of(Value value) {
     if (!node.pattern.empty() && !uses_[value.index].is_named) {
         return expand(node.pattern, node.operands, node.binding);
     }
+    mentions_.push_back(value);
     Phrase phrase;
     return node.is_buffer ? phrase << Phrase::stage(name_of(value)) : phrase << name_of(value);
 }

@@ -42,6 +42,7 @@ private:
 
     void print_scope(int scope, int depth);
     void print_line(const Draft::Line& next, int depth);
+    void add_copied_values(size_t pragma, size_t first_mention);
     void declare(Value value, int depth);
     Listing::Line& add(int depth, StmtId stmt, Phrase phrase);
     Phrase expand(std::string_view pattern, const std::vector<Value>& operands, Binding binding);
@@ -59,6 +60,8 @@ private:
     /// The names in scope, with the number to try next for each stem.
     std::map<std::string, int> taken_;
     std::vector<Value> in_scope_;
+    /// Each time that a name was printed.
+    std::vector<Value> mentions_;
     Listing listing_;
 };
 

@@ -156,7 +156,7 @@ void Values::put_back() {
 
 bool Values::is_on_own_stack(BufferId buffer) {
     const Value address = layout(buffer).address;
-    return builder_[address].code == Code::Stack && !builder_.is_outside(address);
+    return builder_[address].code == Code::Stack && !builder_.is_outside(address) && !options_.keeps_form;
 }
 
 const Values::Kept* Values::find_kept(BufferId buffer, std::span<const Expr> coordinates) const {

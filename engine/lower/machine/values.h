@@ -28,7 +28,7 @@ public:
     /// Until `stop_carrying`, its store also fills such a slot, and its load reads that.
     void carry(const Recurrence& recurrence);
     void stop_carrying() { carried_.clear(); }
-    /// Whether the buffer is on the stack of the current unit, where LLVM knows its layout.
+    /// Whether the buffer is on the stack of the current unit, where LLVM knows its layout. gcc makes little of that.
     bool is_on_own_stack(BufferId buffer);
 
     /// Computes a value that reads memory now, and any other where it is first needed.

@@ -4,6 +4,8 @@
 typedef struct lw_block {
     struct lw_block* older;
     struct lw_block* newer;
+    struct lw_block* next_spare;
+    int64_t bytes;
 } lw_block;
 
 enum { LW_BLOCK_BYTES = 64 };
@@ -24,6 +26,7 @@ LW_API void* lw_allocate(lw_run* run, int64_t count, int64_t element_bytes, cons
         lw_fail(run, halide_error_code_out_of_memory, "out of memory: there are no {i} bytes for '{s}'", words);
         return NULL;
     }
+    block->bytes = bytes;
     lw_spin_lock(&run->blocks_lock);
     block->older = run->blocks;
     block->newer = NULL;
@@ -50,6 +53,39 @@ LW_API void lw_free(lw_run* run, void* address) {
     if (address) {
         lw_free_block(run, (lw_block*)(void*)((char*)address - LW_BLOCK_BYTES));
     }
+}
+
+/* The blocks that one turn of a loop leaves to the next. They stay the run's, and only one thread uses them. */
+typedef struct lw_spares {
+    lw_block* first;
+} lw_spares;
+
+LW_API void lw_free_spares(lw_run* run, lw_spares* spares) {
+    while (spares->first) {
+        lw_block* block = spares->first;
+        spares->first = block->next_spare;
+        lw_free_block(run, block);
+    }
+}
+
+/* As lw_allocate, but it takes a spare block if one is large enough. */
+LW_API void* lw_reuse(lw_run* run, lw_spares* spares, int64_t count, int64_t element_bytes, const char* name) {
+    for (lw_block** place = &spares->first; *place && count <= INT32_MAX; place = &(*place)->next_spare) {
+        lw_block* block = *place;
+        if (block->bytes >= count * element_bytes) {
+            *place = block->next_spare;
+            return (char*)block + LW_BLOCK_BYTES;
+        }
+    }
+    /* Else sizes that grow from turn to turn would leave ever more. */
+    lw_free_spares(run, spares);
+    return lw_allocate(run, count, element_bytes, name);
+}
+
+LW_API void lw_set_aside(lw_spares* spares, void* address) {
+    lw_block* block = (lw_block*)(void*)((char*)address - LW_BLOCK_BYTES);
+    block->next_spare = spares->first;
+    spares->first = block;
 }
 
 /* What a run that failed has left. */

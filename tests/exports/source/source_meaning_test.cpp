@@ -109,7 +109,7 @@ for (Type type : {UInt(8), Float(32)}) {
     sum(x) = cast<int>(0);
     sum(x) += cast<int>(source(x + r));
     flag(x) = source(x) > 40;
-    for (Expr value : std::vector<Expr>{source(2 * x), source(3 * x + 1), source(40 - x), source(11 * x), source(x / 2),
+    for (Expr value : std::vector<Expr>{source(2 * x), source(2 * x + 1), source(2 * x + 2), source(3 * x + 1), source(40 - x), source(11 * x), source(x / 2),
                        source(clamp(x - 2, 0, 9)), source(x * x % 13), scattered(x), channels(x % 3, x), sum(x),
                        select(flag(x) && !flag(x + 1), 5, cast<int>(flag(x + 2)))}) {
         values.push_back(cast<int>(value));
@@ -130,7 +130,7 @@ out(x, c) = mux(c, values);
 out.vectorize(x, LANES, TailStrategy::GuardWithIf);
 )";
     for (const int lanes : {6, 16}) {
-        expect_same({algorithm, "37,22"}, fmt::format("const int LANES = {};\n{}", lanes, schedule));
+        expect_same({algorithm, "37,26"}, fmt::format("const int LANES = {};\n{}", lanes, schedule));
     }
 }
 

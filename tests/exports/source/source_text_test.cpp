@@ -33,7 +33,8 @@ ExportedCode exported_as_c(const std::string& text) {
 
 TEST(SourceText, HasTheUsersNames) {
     const std::string text = exported_as_c(two_stages).files.at(0).bytes;
-    EXPECT_THAT(text, ContainsRegex("#pragma omp parallel for[^\n]*\n *#endif\n *for \\(int64_t strip = 0;"));
+    EXPECT_THAT(text, ContainsRegex("#pragma omp parallel for[^#]*#endif\n *for \\(int64_t strip = 0;"));
+    EXPECT_THAT(text, HasSubstr("firstprivate(run, photo, "));
     EXPECT_THAT(text, HasSubstr("float *bright = "));
     EXPECT_THAT(text, HasSubstr("f32x8 level = "));
     EXPECT_THAT(text, HasSubstr("load_u8x8(photo, photo_row + x)"));

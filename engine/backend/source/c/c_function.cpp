@@ -54,9 +54,15 @@ void CFunction::announce_stage() {
     }
 }
 
-void CFunction::begin_task(std::string pattern, std::vector<Value> operands, bool needs_label) {
+void CFunction::begin_task(std::string_view head, std::vector<Value> operands, bool needs_label) {
     const Value counter = operands[0];
-    draft.open(std::move(pattern), std::move(operands), Draft::Nesting::Loop, counter);
+    // A loop in a parallel one makes tasks for the threads that are there already.
+    const std::string_view pragma = is_in_task() ? "taskloop default(shared) num_tasks(4 * lw_threads())"
+                                                 : "parallel for schedule(dynamic) num_threads(lw_threads())";
+    draft.open(fmt::format("#ifdef _OPENMP\n#pragma omp {}\n#endif\n{}", pragma, head), std::move(operands),
+               Draft::Nesting::Loop, counter);
+    draft.copy_outer_values(1);
+    module.uses_openmp = true;
     task_labels_.push_back(needs_label ? new_label("task_failed") : "");
     // C++ does not jump past declarations.
     if (needs_label) {

@@ -20,6 +20,8 @@ public:
     /// The `lw_run *`, and the array of the caller's arguments.
     Value run;
     Value arguments;
+    /// The `lw_spares` of the loop that is open in the current task, if its turns allocate.
+    Value spares;
 
     /// A value that the function is given, which is declared at this point if it is used.
     Value given(std::string_view name, Type type, std::string pattern, std::vector<Value> operands);
@@ -31,7 +33,7 @@ public:
     void announce_stage();
 
     /// Opens a parallel loop. With a label, a failure may leave its task from inside another loop.
-    void begin_task(std::string pattern, std::vector<Value> operands, bool needs_label);
+    void begin_task(std::string_view head, std::vector<Value> operands, bool needs_label);
     void end_task();
     bool is_in_task() const { return !task_labels_.empty(); }
     /// Adds the statement that ends the task or the function, once the run has failed.

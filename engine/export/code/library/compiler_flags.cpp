@@ -72,6 +72,13 @@ std::vector<std::string> compiler_flag_lines(const Subject& subject) {
             "  # The instruction sets of the target. Without them it runs on older processors, but slower.");
         lines.push_back(
             fmt::format("  target_compile_options({} PRIVATE {})", subject.library_target, fmt::join(flags, " ")));
+        if (target.arch == "x86") {
+            const std::string_view language = subject.format == CodeFormat::Cpp ? "CXX" : "C";
+            lines.emplace_back("  # Else Clang makes branches of clamps, which the data of a picture mispredict.");
+            lines.push_back(fmt::format("  target_compile_options({} PRIVATE "
+                                        "\"$<$<{}_COMPILER_ID:Clang>:SHELL:-mllvm -x86-cmov-converter=false>\")",
+                                        subject.library_target, language));
+        }
         lines.emplace_back("endif()");
     }
     return lines;

@@ -9,6 +9,7 @@ std::string Function::name() const {
     text += combine.empty() ? "" : combine + '_';
     text += count == 0 ? "" : fmt::format("{}{}_", count < 0 ? "back_" : "", std::abs(count));
     text += lanes == 0 ? "" : fmt::format("by_{}_", lanes);
+    text += phase ? fmt::format("from_{}_", *phase) : "";
     text += short_name(type);
     return other == type || count != 0 ? text : text + "_of_" + short_name(other);
 }

@@ -2,6 +2,7 @@
 
 #include "engine/ir/type.h"
 
+#include <optional>
 #include <string>
 
 namespace lw::source::c {
@@ -19,6 +20,8 @@ struct Function {
     int count = 0;
     /// How many lanes of each operand mean something, unless all do.
     int lanes = 0;
+    /// Of a strided load that may read the gaps of all its lanes: where its first lane lies after the index.
+    std::optional<int> phase;
 
     /// Such as `add_f32x8` or `u16x8_of_u8x8`.
     std::string name() const;

@@ -10,11 +10,13 @@
 namespace lw::source::c {
 namespace {
 
-/// The last piece is moved back to end on the last lane, since what lies beyond may be outside the buffer.
+/// Without a phase, the last piece is moved back to end on the last lane, since what lies beyond may be outside the
+/// buffer.
 std::string load_and_shuffle(const Setting& setting) {
     const Type type = setting.function.type;
     const int stride = setting.function.count;
-    const int span = (type.lanes - 1) * std::abs(stride) + 1;
+    const std::optional<int> phase = setting.function.phase;
+    const int span = phase ? type.lanes * stride : (type.lanes - 1) * std::abs(stride) + 1;
     const int lowest = std::min((type.lanes - 1) * stride, 0);
     const auto start_of = [&](int piece) { return std::min(piece * type.lanes, span - type.lanes); };
     std::string text;
@@ -26,7 +28,7 @@ std::string load_and_shuffle(const Setting& setting) {
     }
     std::vector<int> picks;
     for (int lane = 0; lane < type.lanes; ++lane) {
-        const int position = lane * stride - lowest;
+        const int position = lane * stride - lowest + phase.value_or(0);
         const int piece = position / type.lanes;
         picks.push_back(piece * type.lanes + position - start_of(piece));
     }
@@ -83,7 +85,7 @@ constexpr Formula memory_table[] = {
 
     {"load_every", as_vectors, of_any, "T Pp Li", {}, load_and_shuffle},
     {"load_every", as_halves, of_any, "T Pp Li", "return $join($same.H(p, i), $same.H(p, i + @half * @count));"},
-    {"load_every", as_arrays, of_any, "T Pp Li", "return $load_strided(p, i, @count);"},
+    {"load_every", as_arrays, of_any, "T Pp Li", "return $load_strided(p, i + @phase, @count);"},
     {"load_strided", as_vectors, of_any, "T Pp Li Lstride", {}, gather_in_registers},
     {"load_strided", as_halves, of_any, "T Pp Li Lstride",
      "return $join($same.H(p, i, stride), $same.H(p, i + @half * stride, stride));"},

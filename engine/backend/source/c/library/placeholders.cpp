@@ -29,7 +29,7 @@ std::string intrinsic_fact(std::string_view word, Type type) {
     if (word == "pointee") {
         return type.is_float() ? type_name(type.element()) : type.bits == 64 ? "long long" : "int";
     }
-    if (type.is_float() && word != "epi") {
+    if (type.is_float() && (word == "lane" || word == "kind")) {
         return is_double ? "pd" : "ps";
     }
     if (word == "lane" || word == "epi" || word == "kind") {
@@ -82,9 +82,13 @@ std::optional<Type> type_for(std::string_view placeholder, const Function& funct
 std::string fact_for(std::string_view word, const Function& function, int register_bytes) {
     const Type element = function.type.element();
     const std::pair<std::string_view, int> numbers[] = {
-        {"bits", element.bits},         {"top", element.bits - 1},
-        {"lanes", function.type.lanes}, {"half", function.type.lanes / 2},
-        {"count", function.count},      {"group", function.other.lanes / function.type.lanes},
+        {"bits", element.bits},
+        {"top", element.bits - 1},
+        {"lanes", function.type.lanes},
+        {"half", function.type.lanes / 2},
+        {"count", function.count},
+        {"phase", function.phase.value_or(0)},
+        {"group", function.other.lanes / function.type.lanes},
     };
     if (const auto* found = std::ranges::find(numbers, word, &std::pair<std::string_view, int>::first);
         found != std::end(numbers)) {

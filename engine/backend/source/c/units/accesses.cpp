@@ -1,7 +1,6 @@
 #include "engine/backend/source/c/units/accesses.h"
 
 #include "engine/backend/source/c/units/arithmetic.h"
-#include "engine/lower/machine/idioms/strided_loads.h"
 
 #include <fmt/core.h>
 
@@ -31,6 +30,15 @@ Value Accesses::load(machine::Value at) {
         loaded = read(type, "$0", {operands[0]});
     } else if (!type.is_vector()) {
         loaded = read(type, "@0[$1]", std::move(operands));
+    } else if (const auto window = windows_.find(at); window != windows_.end() && type == instruction.type) {
+        // The compiler sees that the loads of one window are the same.
+        Instruction start = instruction;
+        start.displacement -= window->second.phase;
+        const Function function{.word = "load_every",
+                                .type = type,
+                                .count = static_cast<int>(start.payload),
+                                .phase = window->second.phase};
+        loaded = read(type, terms_.call_pattern(function, 2), place_of(start));
     } else {
         const Method method = method_for(instruction);
         operands.insert(operands.end(), method.before.begin(), method.before.end());

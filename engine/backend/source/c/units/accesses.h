@@ -2,13 +2,15 @@
 
 #include "engine/backend/source/c/units/terms.h"
 #include "engine/backend/source/c/units/unit_values.h"
+#include "engine/lower/machine/idioms/strided_loads.h"
 
 namespace lw::source::c {
 
 /// Writes the instructions of a unit that touch memory.
 class Accesses {
 public:
-    Accesses(Terms& terms, const UnitValues& unit) : terms_(terms), draft_(terms.draft()), unit_(unit) {}
+    Accesses(Terms& terms, const UnitValues& unit)
+        : terms_(terms), draft_(terms.draft()), unit_(unit), windows_(machine::shared_windows(unit.unit())) {}
 
     Held offset(const machine::Instruction& instruction);
     /// A Load or a Gather.
@@ -48,6 +50,7 @@ private:
     Terms& terms_;
     Draft& draft_;
     const UnitValues& unit_;
+    std::unordered_map<machine::Value, machine::Window> windows_;
     /// Of the latest Attempt.
     Value seen_;
     std::string retry_label_;

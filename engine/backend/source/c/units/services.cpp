@@ -86,12 +86,14 @@ Held Services::allocate(const Instruction& instruction, const machine::Source& s
     const BufferInfo& buffer = ir_.buffers[ir_[source.stmt].as<Allocate>()->buffer];
     const Held pointer{.value = draft_.local(buffer.name), .element = in_memory(buffer.type)};
     draft_[pointer.value].is_buffer = true;
-    std::vector<Value> operands{pointer.value, function_.run, operand(instruction, 0)};
-    std::string address = fmt::format("({})lw_allocate($1, $2, sizeof({}), {})", pointer_type(pointer),
+    std::vector<Value> operands{pointer.value, function_.run, operand(instruction, 0),
+                                function_.spares ? function_.spares : function_.run};
+    std::string address = fmt::format("({}){}$2, sizeof({}), {})", pointer_type(pointer),
+                                      function_.spares ? "lw_reuse($1, &$3, " : "lw_allocate($1, ",
                                       type_name(pointer.element), c_string(buffer.name));
     if (instruction.operands.size() > 1) {
         address =
-            fmt::format("$2 <= {} ? $3 : {}", unit_[instruction.operands[1]].payload / instruction.payload, address);
+            fmt::format("$2 <= {} ? $4 : {}", unit_[instruction.operands[1]].payload / instruction.payload, address);
         operands.push_back(operand(instruction, 1));
     }
     draft_.line(fmt::format("{}$0 = {};", pointer_type(pointer), address), std::move(operands));
@@ -104,7 +106,11 @@ void Services::free(const Instruction& instruction) {
     if (may_be_on_stack) {
         draft_.open("if ($0 != $1) {", {operand(instruction, 0), operand(instruction, 1)});
     }
-    draft_.line("lw_free($0, $1);", {function_.run, operand(instruction, 0)});
+    if (function_.spares) {
+        draft_.line("lw_set_aside(&$0, $1);", {function_.spares, operand(instruction, 0)});
+    } else {
+        draft_.line("lw_free($0, $1);", {function_.run, operand(instruction, 0)});
+    }
     if (may_be_on_stack) {
         draft_.close();
     }

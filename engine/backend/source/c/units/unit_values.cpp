@@ -5,7 +5,7 @@
 namespace lw::source::c {
 
 UnitValues::UnitValues(const machine::Program& program, int instance)
-    : instance_(program.instances[instance]), instructions_(program.units[instance_.unit].instructions),
+    : instance_(program.instances[instance]), unit_(program.units[instance_.unit]), instructions_(unit_.instructions),
       uses_(instructions_.size()), held_(instructions_.size()) {
     machine::Value loop = -1;
     for (const machine::Instruction& instruction : instructions_) {
@@ -19,6 +19,7 @@ UnitValues::UnitValues(const machine::Program& program, int instance)
         if (instruction.code == machine::Code::Loop) {
             loop = at;
         } else if (instruction.code == machine::Code::EndLoop) {
+            last_users_[loop] = at;
             loop = loops_[loop];
         }
     }

@@ -28,23 +28,26 @@ public:
     UnitValues(const machine::Program& program, int instance);
 
     const machine::Instance& instance() const { return instance_; }
+    const machine::Unit& unit() const { return unit_; }
     const std::vector<machine::Instruction>& instructions() const { return instructions_; }
     const machine::Instruction& operator[](machine::Value at) const { return instructions_[at]; }
     const machine::Source& source(machine::Value at) const { return instance_.sources[at]; }
     int uses(machine::Value at) const { return uses_[at]; }
-    /// Itself if it has none.
+    /// Itself if it has none. That of a Loop is its EndLoop.
     machine::Value last_user(machine::Value at) const { return last_users_[at]; }
     /// Of a Constant, or of a Broadcast of one.
     std::optional<Scalar> constant(machine::Value at) const;
     bool is(machine::Value at, Op op) const;
     /// The innermost Loop around it, or -1.
     machine::Value loop_around(machine::Value at) const { return loops_[at]; }
+    machine::Value end_of_loop(machine::Value loop) const { return last_users_[loop]; }
 
     Held& held(machine::Value at) { return held_[at]; }
     const Held& held(machine::Value at) const { return held_[at]; }
 
 private:
     const machine::Instance& instance_;
+    const machine::Unit& unit_;
     const std::vector<machine::Instruction>& instructions_;
     std::vector<int> uses_;
     std::vector<machine::Value> last_users_;

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace lw::source::c {
 
@@ -14,10 +15,6 @@ using machine::Code;
 using machine::Instruction;
 
 namespace {
-
-/// A loop in a parallel one makes tasks for the threads that are there already.
-constexpr std::string_view outer_pragma = "parallel for schedule(dynamic) num_threads(lw_threads())";
-constexpr std::string_view inner_pragma = "taskloop default(shared) num_tasks(4 * lw_threads())";
 
 /// In the order of the care that they need.
 enum class Failing : uint8_t { Never, OutsideLoops, InsideLoops };
@@ -36,6 +33,17 @@ Failing failing_of(const machine::Program& program, int instance) {
         worst = std::max(worst, own != Failing::Never && loops > 0 ? Failing::InsideLoops : own);
     }
     return worst;
+}
+
+/// Whether one of these instructions of the instance does, or one that they call on the same thread.
+bool allocates(const machine::Program& program, const machine::Instance& instance, std::span<const Instruction> part) {
+    return std::ranges::any_of(part, [&](const Instruction& each) {
+        if (each.code != Code::Call) {
+            return each.code == Code::Allocate;
+        }
+        const machine::Instance& callee = program.instances[instance.callees[each.payload]];
+        return allocates(program, callee, program.units[callee.unit].instructions);
+    });
 }
 
 class UnitWriter {
@@ -95,7 +103,7 @@ private:
         case Code::Attempt:
             return {accesses_.attempt(instruction, function_.new_label("retry"))};
         case Code::Stack:
-            return frames_.contains(at) ? Held{} : declare_stack(at);
+            return frames_.contains(at) ? Held{} : as_storage(declare_stack(at));
         case Code::Loop:
             return {begin_loop(at)};
         default:
@@ -151,7 +159,7 @@ private:
             }
             break;
         case Code::EndLoop:
-            draft_.close();
+            end_loop(unit_.loop_around(at));
             break;
         default:
             return instruction.code == Code::Mark || instruction.code == Code::Callee;
@@ -213,6 +221,11 @@ private:
 
     int callee_of(const Instruction& instruction) const { return unit_.instance().callees[instruction.payload]; }
 
+    Held as_storage(const Held& held) {
+        draft_[held.value].is_storage = true;
+        return held;
+    }
+
     /// A buffer, a semaphore, or what the machine form keeps in a register.
     Held declare_stack(machine::Value at) {
         const Stmt& stmt = ir_[draft_.stmt];
@@ -269,13 +282,13 @@ private:
         const int callee = callee_of(instruction);
         const Failing failing = failing_of(function_.program, callee);
         const Value counter = qualified(draft_.symbol(ir_[loop.var].name, machine::wide), loop.var);
-        function_.module.uses_openmp = true;
         function_.announce_stage();
-        function_.begin_task(
-            fmt::format("#ifdef _OPENMP\n#pragma omp {}\n#endif\n{}",
-                        function_.is_in_task() ? inner_pragma : outer_pragma, loop_head(operand(instruction, 2))),
-            {counter, operand(instruction, 1), operand(instruction, 2)}, failing == Failing::InsideLoops);
+        function_.begin_task(loop_head(operand(instruction, 2)),
+                             {counter, operand(instruction, 1), operand(instruction, 2)},
+                             failing == Failing::InsideLoops);
+        const Value spares = std::exchange(function_.spares, {});
         write_unit(function_, callee, frames_.at(instruction.operands[0]), counter);
+        function_.spares = spares;
         function_.end_task();
         if (failing != Failing::Never) {
             function_.leave_if("lw_failure($0)", {function_.run});
@@ -283,12 +296,25 @@ private:
     }
 
     Value begin_loop(machine::Value at) {
+        const auto body = std::span(unit_.instructions()).subspan(at, unit_.end_of_loop(at) - at);
+        if (!function_.spares && allocates(function_.program, unit_.instance(), body)) {
+            loop_with_spares_ = at;
+            function_.spares = draft_.local("spares");
+            draft_.line("lw_spares $0 = {NULL};", {function_.spares});
+        }
         const VarId var = unit_.source(at).var;
         const Value counter = qualified(draft_.symbol(var ? ir_[var].name : "i", machine::wide), var);
         function_.announce_stage();
         draft_.open(loop_head(operand(unit_[at], 1)), {counter, operand(unit_[at], 0), operand(unit_[at], 1)},
                     Draft::Nesting::Loop, counter);
         return counter;
+    }
+
+    void end_loop(machine::Value loop) {
+        draft_.close();
+        if (loop == loop_with_spares_) {
+            draft_.line("lw_free_spares($0, &$1);", {function_.run, std::exchange(function_.spares, {})});
+        }
     }
 
     void begin_branch(machine::Value at) {
@@ -311,10 +337,7 @@ private:
         if (unit_[loop].code != Code::Loop) {
             return std::nullopt;
         }
-        machine::Value end = loop + 1;
-        while (unit_[end].code != Code::EndLoop || unit_.loop_around(end) != loop) {
-            ++end;
-        }
+        const machine::Value end = unit_.end_of_loop(loop);
         return unit_[end + 1].code == Code::EndIf ? std::optional(end + 1) : std::nullopt;
     }
 
@@ -330,6 +353,7 @@ private:
     /// Those of the units that this one calls, by their Stacks.
     std::map<machine::Value, Frame> frames_;
     std::set<machine::Value> idle_guards_;
+    machine::Value loop_with_spares_ = -1;
 };
 
 } // namespace
