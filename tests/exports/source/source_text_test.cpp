@@ -57,18 +57,17 @@ TEST(SourceText, LinksEachStoreToItsDefinition) {
 }
 
 TEST(SourceText, AssignsNoSumToItself) {
-    const std::string text = exported_as_c(R"(ImageParam in(Int(32), 1, "in");
+    const std::string sketch = R"(ImageParam in(Int(32), 1, "in");
 Var x("x");
 RDom r(0, in.width());
 Func out("out");
 out(x) = x;
-out(x) = out(x) + in(r) * 0;
-out.update().reorder(r, x);
-)")
-                                 .files.at(0)
-                                 .bytes;
-    EXPECT_THAT(text, HasSubstr("out_kept"));
-    EXPECT_THAT(text, Not(HasSubstr("out_kept = out_kept;")));
+out(x) = out(x) + select(x % 2 == 0, in(r), 0);
+out.bound(x, 0, 2).update().reorder(x, r).unroll(x);
+)";
+    const std::string text = exported_as_c(sketch).files.at(0).bytes;
+    EXPECT_THAT(text, HasSubstr("int32_t out_kept_2;"));
+    EXPECT_THAT(text, Not(HasSubstr("out_kept_2 = out_kept_2;")));
 }
 
 // C++ does not jump past a declaration, and OpenMP not out of a loop.

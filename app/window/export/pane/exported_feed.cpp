@@ -41,8 +41,10 @@ Listing for_reading(Listing listing) {
     std::vector<Listing::Line>& lines = listing.lines;
     for (auto line = lines.begin(); line != lines.end(); ++line) {
         const auto end = std::find_if(line + 1, lines.end(), [&](const auto& any) { return any.depth <= line->depth; });
-        const bool only_fails = line->text.starts_with("if ") && (end - 1)->depth == line->depth + 1 &&
-                                (end - 1)->text.starts_with("return ");
+        const bool only_fails =
+            line->text.starts_with("if ") &&
+            std::none_of(line + 1, end, [&](const auto& any) { return any.depth > line->depth + 1; }) &&
+            std::any_of(line + 1, end, [](const auto& any) { return any.text.starts_with("return "); });
         line->starts_folded |= only_fails || (line->depth == 0 && std::none_of(line, end, is_of_a_stage));
         line->kind = line->text.starts_with("for (") ? Listing::Kind::Loop : line->kind;
     }
