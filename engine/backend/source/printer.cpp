@@ -262,7 +262,7 @@ void Printer::add_copied_values(size_t pragma, size_t first_mention) {
             continue;
         }
         if (rows.empty() || rows.back().size() > longest_comment) {
-            rows.emplace_back(rows.empty() ? "    firstprivate(" : "                 ");
+            rows.emplace_back(rows.empty() ? "firstprivate(" : "    ");
         }
         rows.back() += names_[value.index] + ", ";
     }
@@ -272,7 +272,9 @@ void Printer::add_copied_values(size_t pragma, size_t first_mention) {
     rows.back().replace(rows.back().size() - 2, 2, ")");
     Listing::Line model = listing_.lines[pragma];
     listing_.lines[pragma].text += " \\";
+    listing_.lines[pragma].starts_folded = true;
     model.tokens.clear();
+    ++model.depth;
     for (const std::string& row : rows) {
         model.text = &row == &rows.back() ? row : row + '\\';
         listing_.lines.insert(listing_.lines.begin() + static_cast<ptrdiff_t>(++pragma), model);

@@ -200,7 +200,14 @@ private:
                                      ? ir_[source.var].name
                                      : fmt::format("{}_{}_{}", ir_.buffers[source.buffer].name,
                                                    fields[measure % machine::measures], measure / machine::measures);
-        return qualified(function_.given(name, machine::wide, "$0", {operand(unit_[at], 0)}), source.var);
+        const Value value = operand(unit_[at], 0);
+        // A long definition would else get a name of its own first.
+        const Draft::Node definition = draft_[value];
+        const bool is_copied = definition.is_repeated && !definition.must_be_named;
+        const Value declared = is_copied ? function_.given(name, machine::wide, definition.pattern, definition.operands)
+                                         : function_.given(name, machine::wide, "$0", {value});
+        draft_[declared].binding = definition.binding;
+        return qualified(declared, source.var);
     }
 
     /// Stages share the names of their Vars.
