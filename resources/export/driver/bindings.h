@@ -155,9 +155,10 @@ static bool lw_is_plainly(lw_text name, const char* plain) {
     bool is_in_number = false;
     for (size_t at = 0; at < name.length; at++) {
         is_in_number = name.at[at] == '$' || (is_in_number && name.at[at] >= '0' && name.at[at] <= '9');
-        if (!is_in_number && (*plain == '\0' || *plain++ != name.at[at])) {
+        if (!is_in_number && (*plain == '\0' || *plain != name.at[at])) {
             return false;
         }
+        plain += is_in_number ? 0 : 1;
     }
     return *plain == '\0';
 }

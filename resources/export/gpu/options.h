@@ -62,10 +62,12 @@ static inline void lw_add_build_option(lw_fault* fault, const char* option) {
         return;
     }
     char** options = (char**)lw_room_for(fault, count + 1, sizeof *options);
-    if (!options || !(options[count] = lw_joined(fault, option, "", ""))) {
+    char* copy = options ? lw_joined(fault, option, "", "") : NULL;
+    if (!copy) {
         free(options);
         return;
     }
+    options[count] = copy;
     for (size_t i = 0; i < count; i++) {
         options[i] = lw_chosen.options[i];
     }

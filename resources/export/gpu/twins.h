@@ -90,7 +90,11 @@ static inline lw_twin** lw_link_to_twin(const lw_turn* turn, lw_array array) {
 /* A new one is stale on the device if it is an input or a constant, and else current on both sides. */
 static inline lw_twin* lw_twin_of(lw_turn* turn, lw_array array) {
     lw_twin** link = lw_link_to_twin(turn, array);
-    if (!*link && (*link = (lw_twin*)lw_room_for(&turn->fault, 1, sizeof **link))) {
+    if (*link) {
+        return *link;
+    }
+    *link = (lw_twin*)lw_room_for(&turn->fault, 1, sizeof **link);
+    if (*link) {
         (*link)->array = array;
         (*link)->device_is_stale = array.role == LW_INPUT || array.role == LW_CONSTANT;
         lw_locate(*link);

@@ -31,6 +31,7 @@ extern void* stdout;
 extern void* __stdoutp;
 int snprintf(char* text, size_t room, const char* format, ...);
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration. */
 #define LW_OS_THREAD_FUNCTION(name) void* name(void* argument)
 typedef void* lw_os_thread;
 

@@ -43,8 +43,9 @@ INSTANTIATE_TEST_SUITE_P(, SourceSanitizedByGcc, testing::ValuesIn(spread_of(cas
 
 struct SourceSanitizedByClang : SourceCase {};
 
+// Optimising a large sorting network with all its checks takes clang many minutes.
 TEST_P(SourceSanitizedByClang, AgreesWithHalide) {
-    expect_right("c", "clang-19", fmt::format("-O1 -march=native {}", sanitizers));
+    expect_right("c", "clang-19", fmt::format("-march=native {}", sanitizers));
 }
 
 INSTANTIATE_TEST_SUITE_P(, SourceSanitizedByClang, testing::ValuesIn(spread_of(cases_with_results(), 24, 9)),
