@@ -25,6 +25,7 @@ std::vector<InputName> inputs_of_ports(Builder& builder) {
 std::vector<InputName> inputs_as_made(const Pipeline& pipeline) {
     const Ir& ir = *pipeline.ir;
     std::vector<InputName> inputs;
+    inputs.reserve(pipeline.buffer_inputs.size() + pipeline.scalar_inputs.size());
     for (const BufferInput& input : pipeline.buffer_inputs) {
         inputs.push_back({.buffer = input.buffer});
     }
