@@ -55,6 +55,7 @@ struct lw_services {
     /* Units do not see the rest. */
     LW_SLOT lw_run* run;
     const void* locked;
+    lw_spares spares;
 };
 
 /* A unit with its arguments. */
@@ -77,7 +78,8 @@ static const lw_site* lw_calling_site(const lw_services* services) {
 /* An alignment beyond that of lw_allocate takes room of its own, which ends with the address to free. */
 static void* lw_serve_allocate(lw_services* services, int64_t count, int64_t element_bytes) {
     const int64_t spare = lw_storage_alignment > LW_BLOCK_BYTES ? lw_storage_alignment / element_bytes : 0;
-    char* block = lw_allocate(services->run, count + spare, element_bytes, lw_calling_site(services)->text);
+    char* block =
+        lw_reuse(services->run, &services->spares, count + spare, element_bytes, lw_calling_site(services)->text);
     if (!block || lw_storage_alignment <= LW_BLOCK_BYTES) {
         return block;
     }
@@ -86,8 +88,14 @@ static void* lw_serve_allocate(lw_services* services, int64_t count, int64_t ele
     return elements;
 }
 
+/* A small block is mostly wanted again in the next turn of a loop. Keeping a large one would only raise the peak. */
 static void lw_serve_free(lw_services* services, void* address) {
-    lw_free(services->run, lw_storage_alignment > LW_BLOCK_BYTES ? ((void**)address)[-1] : address);
+    void* elements = lw_storage_alignment > LW_BLOCK_BYTES ? ((void**)address)[-1] : address;
+    if (lw_block_before(elements)->bytes <= 256 << 10) {
+        lw_set_aside(&services->spares, elements);
+    } else {
+        lw_free(services->run, elements);
+    }
 }
 
 static int lw_run_task(void* user_context, int task, uint8_t* bytes) {
@@ -184,5 +192,7 @@ static int lw_run_closure(const lw_closure* closure, int64_t task) {
         .clock = lw_serve_clock,
         .run = closure->run,
     };
-    return closure->unit->code(closure->frame, &services, closure->unit, task);
+    const int status = closure->unit->code(closure->frame, &services, closure->unit, task);
+    lw_free_spares(closure->run, &services.spares);
+    return status;
 }

@@ -10,6 +10,10 @@ typedef struct lw_block {
 
 enum { LW_BLOCK_BYTES = 64 };
 
+LW_API lw_block* lw_block_before(void* elements) {
+    return (lw_block*)(void*)((char*)elements - LW_BLOCK_BYTES);
+}
+
 /* Fails and gives null if there is no room, or if the count is 2^31, which stands for any that is too large. It gives
    an address for a count of zero too. */
 LW_API void* lw_allocate(lw_run* run, int64_t count, int64_t element_bytes, const char* name) {
@@ -51,7 +55,7 @@ LW_API void lw_free_block(lw_run* run, lw_block* block) {
 /* The address may be null. */
 LW_API void lw_free(lw_run* run, void* address) {
     if (address) {
-        lw_free_block(run, (lw_block*)(void*)((char*)address - LW_BLOCK_BYTES));
+        lw_free_block(run, lw_block_before(address));
     }
 }
 
@@ -83,7 +87,7 @@ LW_API void* lw_reuse(lw_run* run, lw_spares* spares, int64_t count, int64_t ele
 }
 
 LW_API void lw_set_aside(lw_spares* spares, void* address) {
-    lw_block* block = (lw_block*)(void*)((char*)address - LW_BLOCK_BYTES);
+    lw_block* block = lw_block_before(address);
     block->next_spare = spares->first;
     spares->first = block;
 }
