@@ -1,5 +1,7 @@
 #include "engine/backend/source/operations.h"
 
+#include "engine/backend/source/printer.h"
+
 #include "engine/ir/facts.h"
 
 #include <fmt/core.h>
@@ -12,20 +14,6 @@ namespace lw::source {
 namespace {
 
 constexpr Type uint32 = Type::unsigned_int(32);
-
-Binding binding_of(std::string_view symbol) {
-    if (symbol == "+" || symbol == "-") {
-        return Binding::Sum;
-    }
-    if (symbol == "*" || symbol == "/" || symbol == "%") {
-        return Binding::Product;
-    }
-    if (symbol == "&&" || symbol == "||") {
-        return symbol == "&&" ? Binding::And : Binding::Or;
-    }
-    const bool compares = symbol.ends_with('=') || symbol == "<" || symbol == ">";
-    return compares ? Binding::Compare : Binding::Bits;
-}
 
 bool is_comparison(Op op) {
     return op >= Op::Equal && op <= Op::LessEqual;

@@ -81,6 +81,20 @@ Binding needed_inside(Binding outer, bool is_first) {
 
 } // namespace
 
+Binding binding_of(std::string_view symbol) {
+    if (symbol == "+" || symbol == "-") {
+        return Binding::Sum;
+    }
+    if (symbol == "*" || symbol == "/" || symbol == "%") {
+        return Binding::Product;
+    }
+    if (symbol == "&&" || symbol == "||") {
+        return symbol == "&&" ? Binding::And : Binding::Or;
+    }
+    const bool compares = symbol.ends_with('=') || symbol == "<" || symbol == ">";
+    return compares ? Binding::Compare : Binding::Bits;
+}
+
 std::string identifier_from(std::string_view wanted) {
     std::string name;
     for (const char c : wanted.substr(0, longest_name)) {

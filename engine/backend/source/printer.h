@@ -68,6 +68,9 @@ private:
 /// The names in a text that a parenthesis follows.
 std::vector<std::string_view> calls_in(std::string_view text);
 
+/// Of one of C's infix operators.
+Binding binding_of(std::string_view symbol);
+
 /// Letters and digits, with one underscore for each run of anything else.
 std::string identifier_from(std::string_view wanted);
 

@@ -1,5 +1,6 @@
 #include "engine/backend/source/c/units/terms.h"
 
+#include "engine/backend/source/printer.h"
 #include "engine/ir/print/c_literal.h"
 
 #include <fmt/core.h>
@@ -7,22 +8,6 @@
 #include <bit>
 
 namespace lw::source::c {
-namespace {
-
-Binding binding_of(std::string_view symbol) {
-    if (symbol == "+" || symbol == "-") {
-        return Binding::Sum;
-    }
-    if (symbol == "*" || symbol == "/" || symbol == "%") {
-        return Binding::Product;
-    }
-    if (symbol == "&&" || symbol == "||") {
-        return symbol == "&&" ? Binding::And : Binding::Or;
-    }
-    return symbol == "<" || symbol.ends_with('=') ? Binding::Compare : Binding::Bits;
-}
-
-} // namespace
 
 Type padded(Type type) {
     return type.with_lanes(std::bit_ceil(type.lanes));
